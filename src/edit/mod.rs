@@ -1,0 +1,9 @@
+//! Changing users' files: atomically, and no more of them than was asked.
+
+mod atomic;
+mod diff;
+mod quote;
+
+pub use atomic::{replace_unchanged, write_atomic};
+pub use diff::unified_diff;
+pub use quote::yaml_quoted;

@@ -1,0 +1,55 @@
+//! Ctrl-C and SIGTERM: at once when idle, after cleaning up when there is something to clean.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::time::{Duration, Instant};
+
+static REQUESTED: AtomicBool = AtomicBool::new(false);
+static DEFERRALS: AtomicUsize = AtomicUsize::new(0);
+
+/// The shell's code for a program that was ended by Ctrl-C.
+const INTERRUPTED: i32 = 130;
+
+/// Only the program calls this: a library leaves its host's signals alone.
+pub fn install_handler() {
+    // Without a handler the default action still ends the program, so a failure is no reason to stop.
+    let _ = ctrlc::set_handler(|| {
+        REQUESTED.store(true, SeqCst);
+        if DEFERRALS.load(SeqCst) == 0 {
+            std::process::exit(INTERRUPTED);
+        }
+    });
+}
+
+pub fn requested() -> bool {
+    REQUESTED.load(SeqCst)
+}
+
+/// Waits, but no longer than until an interrupt. Returns whether the whole time passed.
+pub fn sleep(time: Duration) -> bool {
+    let started = Instant::now();
+    while !requested() {
+        match time.checked_sub(started.elapsed()) {
+            Some(left) if !left.is_zero() => {
+                std::thread::sleep(left.min(Duration::from_millis(50)))
+            }
+            _ => return true,
+        }
+    }
+    false
+}
+
+/// While one lives, a signal only sets [`requested`], and the holder must wind down by itself.
+pub struct Deferral(());
+
+impl Deferral {
+    pub fn begin() -> Self {
+        DEFERRALS.fetch_add(1, SeqCst);
+        Self(())
+    }
+}
+
+impl Drop for Deferral {
+    fn drop(&mut self) {
+        DEFERRALS.fetch_sub(1, SeqCst);
+    }
+}

@@ -1,0 +1,113 @@
+//! A process tree on Unix.
+//!
+//! A process group is not enough: agents start their shells in new sessions, and daemons leave
+//! their parents. So descendants are also found by parentage and by a mark in their environment.
+
+use std::io;
+use std::os::unix::process::CommandExt;
+use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus};
+
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
+
+pub struct Tree {
+    child: Child,
+    /// The name of a variable that only this tree's processes have. Nested trees have several.
+    mark: String,
+    killed: bool,
+}
+
+impl Tree {
+    pub fn spawn(mut command: Command) -> io::Result<Self> {
+        let mark = format!("SKILLCUE_TREE_{}_{:016X}", std::process::id(), fastrand::u64(..));
+        let child = command.process_group(0).env(&mark, "1").spawn()?;
+        Ok(Self { child, mark, killed: false })
+    }
+
+    pub fn pipes(&mut self) -> (Option<ChildStdin>, Option<ChildStdout>, Option<ChildStderr>) {
+        (self.child.stdin.take(), self.child.stdout.take(), self.child.stderr.take())
+    }
+
+    pub fn try_wait(&mut self) -> io::Result<Option<ExitStatus>> {
+        self.child.try_wait()
+    }
+
+    /// Ends every process of the tree at once. Errors only mean that one had ended already.
+    pub fn kill(&mut self) {
+        if std::mem::replace(&mut self.killed, true) {
+            return;
+        }
+        let root = Pid::from_child(&self.child);
+        // Frozen processes send no further request, start no child, and keep their parentage.
+        let _ = kill_process_group(root, Signal::STOP);
+        let mut members = vec![root];
+        while let found @ [_, ..] = &relatives(root, &members, &self.mark)[..] {
+            for &pid in found {
+                let _ = kill_process(pid, Signal::STOP);
+            }
+            members.extend(found);
+        }
+        let _ = kill_process_group(root, Signal::KILL);
+        for &pid in &members[1..] {
+            let _ = kill_process(pid, Signal::KILL);
+        }
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+impl Drop for Tree {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}
+
+fn parse_pid(text: &str) -> Option<Pid> {
+    Pid::from_raw(text.trim().parse().ok().filter(|&id: &i32| id > 0)?)
+}
+
+/// The processes outside `members` that are their children or carry the mark.
+#[cfg(target_os = "linux")]
+fn relatives(root: Pid, members: &[Pid], mark: &str) -> Vec<Pid> {
+    use std::fs;
+
+    // Ids are handed out in a circle, so only those from the root's to the newest can be ours.
+    let load = fs::read_to_string("/proc/loadavg").unwrap_or_default();
+    let newest =
+        load.split_whitespace().last().and_then(parse_pid).map_or(i32::MAX, Pid::as_raw_pid);
+    let age = |id: i32| id.wrapping_sub(root.as_raw_pid()).cast_unsigned();
+    let is_relative = |pid: &Pid| {
+        let stat = fs::read(format!("/proc/{pid}/stat")).unwrap_or_default();
+        let stat = String::from_utf8_lossy(&stat);
+        let parent =
+            stat.rsplit(')').next().and_then(|rest| parse_pid(rest.split_whitespace().nth(1)?));
+        match parent {
+            Some(parent) if members.contains(&parent) => true,
+            // Our other children lead trees of their own.
+            Some(parent) if parent == rustix::process::getpid() && !parent.is_init() => false,
+            _ => fs::read(format!("/proc/{pid}/environ")).is_ok_and(|all| {
+                all.split(|&byte| byte == 0).any(|pair| pair.starts_with(mark.as_bytes()))
+            }),
+        }
+    };
+    let all = fs::read_dir("/proc").into_iter().flatten().flatten();
+    all.filter_map(|entry| parse_pid(entry.file_name().to_str()?))
+        .filter(|pid| age(pid.as_raw_pid()) <= age(newest) && !members.contains(pid))
+        .filter(is_relative)
+        .collect()
+}
+
+/// The processes outside `members` that are their children or carry the mark.
+#[cfg(not(target_os = "linux"))]
+fn relatives(_root: Pid, members: &[Pid], mark: &str) -> Vec<Pid> {
+    let environment = if cfg!(target_os = "macos") { "-E" } else { "-e" };
+    let table =
+        Command::new("/bin/ps").args(["-axww", environment, "-o", "pid=,ppid=,command="]).output();
+    let table = table.map(|output| output.stdout).unwrap_or_default();
+    let relative = |row: &str| {
+        let mut columns = row.split_whitespace();
+        let (pid, parent) = (parse_pid(columns.next()?)?, parse_pid(columns.next()?)?);
+        (!members.contains(&pid) && (members.contains(&parent) || row.contains(mark)))
+            .then_some(pid)
+    };
+    String::from_utf8_lossy(&table).lines().filter_map(relative).collect()
+}

@@ -1,0 +1,30 @@
+//! The `[trigger]` table.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+/// Settings for `skillcue trigger`.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct TriggerSettings {
+    /// Fail when a tested skill's recall is below this, from 0 to 1.
+    #[serde(alias = "min-recall")]
+    pub min_recall: Option<f64>,
+    /// Fail when a tested skill's false-positive rate is above this, from 0 to 1.
+    #[serde(alias = "max-false-positive")]
+    pub max_false_positive: Option<f64>,
+    /// Fail when a tested skill's precision is below this, from 0 to 1.
+    #[serde(alias = "min-precision")]
+    pub min_precision: Option<f64>,
+    /// Judge gates by the worse end of each interval.
+    pub confident: bool,
+    /// Refuse a live run with fewer prompts than this on a side.
+    #[serde(alias = "min-prompts")]
+    pub min_prompts: Option<usize>,
+    /// Refuse a live run with two prompts closer than this, from 0 to 1.
+    #[serde(alias = "min-distance")]
+    pub min_distance: Option<f64>,
+    /// Refuse a live run on a weaker model than this: haiku, sonnet or opus.
+    #[serde(alias = "min-model")]
+    pub min_model: Option<String>,
+}

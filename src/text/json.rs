@@ -1,0 +1,59 @@
+//! JSON, with the comments and trailing commas that people leave in it.
+
+use jsonc_parser::common::Ranged;
+use jsonc_parser::{CollectOptions, ParseOptions, ast, parse_to_ast};
+
+use super::tree::MAX_DEPTH;
+use super::{Entry, Node, ScalarKind, Style, SyntaxError, Value};
+
+/// Parses one JSON value. An empty text is null.
+pub fn parse_json(text: &str) -> Result<Node, SyntaxError> {
+    let options = ParseOptions { allow_missing_commas: false, ..ParseOptions::default() };
+    let parsed = parse_to_ast(text, &CollectOptions::default(), &options).map_err(|error| {
+        match error.kind() {
+            jsonc_parser::errors::ParseErrorKind::NestingDepthExceeded => {
+                SyntaxError::too_deep(error.range().start)
+            }
+            kind => SyntaxError {
+                offset: error.range().start,
+                message: format!("invalid JSON: {kind}"),
+            },
+        }
+    })?;
+    match parsed.value {
+        Some(value) => convert(value, 0),
+        None => Ok(Node::scalar("", ScalarKind::Null, Style::Plain, 0..0)),
+    }
+}
+
+fn convert(value: ast::Value, depth: usize) -> Result<Node, SyntaxError> {
+    let span = value.start()..value.end();
+    if depth > MAX_DEPTH {
+        return Err(SyntaxError::too_deep(span.start));
+    }
+    let plain = |text: &str, kind| Node::scalar(text, kind, Style::Plain, span.clone());
+    Ok(match value {
+        ast::Value::StringLit(text) => {
+            Node::scalar(text.value, ScalarKind::Text, Style::Quoted, span)
+        }
+        ast::Value::NumberLit(number) => plain(number.value, ScalarKind::Number),
+        ast::Value::BooleanLit(flag) => {
+            plain(if flag.value { "true" } else { "false" }, ScalarKind::Bool)
+        }
+        ast::Value::NullKeyword(_) => plain("null", ScalarKind::Null),
+        ast::Value::Array(array) => {
+            let items = array.elements.into_iter().map(|item| convert(item, depth + 1));
+            Node { span, value: Value::List(items.collect::<Result<_, _>>()?) }
+        }
+        ast::Value::Object(object) => {
+            let entries = object.properties.into_iter().map(|property| {
+                Ok(Entry {
+                    key_span: property.name.start()..property.name.end(),
+                    key: property.name.into_string(),
+                    value: convert(property.value, depth + 1)?,
+                })
+            });
+            Node { span, value: Value::Map(entries.collect::<Result<_, _>>()?) }
+        }
+    })
+}

@@ -1,0 +1,21 @@
+//! Reading, locating, comparing and quoting text.
+
+mod decode;
+mod digest;
+mod input_error;
+mod json;
+mod paths;
+mod phrase;
+mod position;
+mod tree;
+mod yaml;
+
+pub use decode::{Decoded, Encoding, MIB, read_text};
+pub use digest::{Digest, sha256_hex};
+pub use input_error::InputError;
+pub use json::parse_json;
+pub use paths::{git_root, show_path};
+pub use phrase::{count, did_you_mean, nearest, one_line, printable, shorten, timestamp};
+pub use position::{Lines, Position};
+pub use tree::{Entry, Node, Scalar, ScalarKind, Style, SyntaxError, Value};
+pub use yaml::{parse_yaml, parse_yaml_documents};

@@ -1,0 +1,45 @@
+//! The command line: each command parses its flags, calls the library and chooses an exit code.
+
+mod args;
+mod exit;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::error::Result;
+use crate::process::interrupt;
+use exit::Exit;
+
+/// Test whether Agent Skills fire when they should
+#[derive(Parser)]
+#[command(name = "skillcue", version, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+impl Command {
+    fn run(self) -> Result<Exit> {
+        match self {}
+    }
+}
+
+/// Runs the `skillcue` program on this process's arguments, and takes over its Ctrl-C handling.
+pub fn run_cli() -> ExitCode {
+    let Some(command) = Cli::parse().command else {
+        // Nobody is left to tell if the help cannot be printed.
+        let _ = Cli::command().print_help();
+        return ExitCode::SUCCESS;
+    };
+    interrupt::install_handler();
+    let exit = command.run().unwrap_or_else(|error| {
+        terminal::error(&error);
+        Exit::from(&error)
+    });
+    exit.into()
+}

@@ -1,0 +1,62 @@
+//! Standard output carries only the report. Notices, errors and questions go to standard error.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+
+use anstyle::Style;
+
+use crate::error::{Error, Result};
+use crate::report::console::{BAD, NOTE, WARN, paint};
+use crate::text::printable;
+
+pub fn note(message: impl Display) {
+    labelled(NOTE, "note", message);
+}
+
+pub fn warning(message: impl Display) {
+    labelled(WARN, "warning", message);
+}
+
+pub fn error(message: impl Display) {
+    labelled(BAD, "error", message);
+}
+
+fn labelled(style: Style, label: &str, message: impl Display) {
+    aside(&format!("{}: {}\n", paint(style, label), printable(&message.to_string())));
+}
+
+/// Prints text that a console renderer made to standard error.
+pub fn aside(rendered: &str) {
+    // With standard error closed there is nowhere to report that it is closed.
+    let _ = anstream::stderr().write_all(rendered.as_bytes());
+}
+
+/// Prints text that a console renderer made, with colour where the terminal wants it.
+pub fn print_styled(rendered: &str) -> Result<()> {
+    print_to(anstream::stdout().lock(), rendered)
+}
+
+/// Prints text byte for byte.
+pub fn print_plain(text: &str) -> Result<()> {
+    print_to(io::stdout().lock(), text)
+}
+
+fn print_to(mut out: impl Write, text: &str) -> Result<()> {
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        // The reader has all that it wants, as in `skillcue … | head`.
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result.map_err(Error::writing(Path::new("standard output"))),
+    }
+}
+
+/// Asks a yes-or-no question. `None` when there is no terminal to ask on.
+pub fn confirm(question: &str) -> Option<bool> {
+    if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
+        return None;
+    }
+    aside(&format!("{} [y/N] ", printable(question)));
+    let mut answer = String::new();
+    io::stdin().read_line(&mut answer).ok()?;
+    Some(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
+}

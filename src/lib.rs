@@ -1,0 +1,34 @@
+//! Tests whether Agent Skills fire when they should.
+
+// A module uses only those in groups above its own.
+mod text;
+
+mod error;
+
+mod edit;
+mod process;
+mod settings;
+
+mod skill;
+
+mod suite;
+
+mod agent;
+
+mod report;
+
+mod cli;
+
+#[cfg(test)]
+mod testing;
+
+pub use cli::run_cli;
+pub use error::Error;
+pub use text::InputError;
+
+/// Private parts, opened to the trainer, the fuzz targets and the benchmarks. They change freely.
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::skill::{Frontmatter, Roster, Selection, Skill};
+}

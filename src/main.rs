@@ -1,0 +1,5 @@
+//! The `skillcue` program.
+
+fn main() -> std::process::ExitCode {
+    skillcue::run_cli()
+}

@@ -1,0 +1,7 @@
+//! Reports for a terminal. They always carry colour codes, which are dropped where not wanted.
+
+mod style;
+mod table;
+
+pub use style::{BAD, BOLD, DIM, GOOD, NOTE, WARN, diff, paint};
+pub use table::Table;

@@ -1,0 +1,5 @@
+//! Reports as GitHub-flavoured Markdown.
+
+mod text;
+
+pub use text::{escape, table};

@@ -1,0 +1,5 @@
+//! Reports as text. Nothing else formats output, and users' text is escaped here for each format.
+
+pub mod console;
+pub mod json;
+pub mod markdown;

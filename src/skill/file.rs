@@ -1,0 +1,106 @@
+//! One skill, as its SKILL.md describes it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{Frontmatter, Plugin};
+use crate::text::{Decoded, Encoding, InputError, MIB, parse_yaml, read_text};
+
+pub const SKILL_FILE: &str = "SKILL.md";
+const MAX_SKILL_BYTES: u64 = 2 * MIB;
+
+#[derive(Clone, Debug)]
+pub struct Skill {
+    /// Unique in its roster: the name, or `plugin:name` where different skills share one.
+    pub id: String,
+    /// The frontmatter's name, else the folder's.
+    pub name: String,
+    /// As the author meant it; empty when there is none. `agent` knows what each agent sees.
+    pub description: String,
+    pub when_to_use: Option<String>,
+    /// The SKILL.md, by way of the path that the user gave.
+    pub file: PathBuf,
+    pub dir: PathBuf,
+    pub folder_name: String,
+    pub plugin: Option<Plugin>,
+    /// Other folders that hold a copy of this skill.
+    pub copies: Vec<PathBuf>,
+    /// False for a skill that is only there as a rival.
+    pub tested: bool,
+    /// The whole file, without a byte-order mark.
+    pub text: Arc<str>,
+    pub encoding: Encoding,
+    pub frontmatter: Frontmatter,
+}
+
+impl Skill {
+    pub fn read(file: &Path) -> Result<Self, InputError> {
+        read_text(file, MAX_SKILL_BYTES).map(|decoded| Self::parse(file, decoded))
+    }
+
+    pub fn parse(file: &Path, Decoded { text, encoding }: Decoded) -> Self {
+        let dir = file.parent().filter(|dir| !dir.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        // `.` and `..` have no name of their own.
+        let folder_name = dir
+            .file_name()
+            .map(Into::into)
+            .or_else(|| Some(dir.canonicalize().ok()?.file_name()?.to_owned()));
+        let folder_name = folder_name.unwrap_or_default().to_string_lossy().into_owned();
+        let frontmatter = Frontmatter::parse(&text);
+        let name = frontmatter.text("name").unwrap_or(&folder_name).to_owned();
+        Self {
+            id: name.clone(),
+            name,
+            description: frontmatter.text("description").unwrap_or_default().to_owned(),
+            when_to_use: frontmatter.text("when_to_use").map(str::to_owned),
+            file: file.to_owned(),
+            dir: dir.to_owned(),
+            folder_name,
+            plugin: None,
+            copies: Vec::new(),
+            tested: true,
+            text: text.into(),
+            encoding,
+            frontmatter,
+        }
+    }
+
+    /// The same skill in the same place, as it would be if its SKILL.md held `text`.
+    #[must_use]
+    pub fn with_text(&self, text: String) -> Self {
+        Self {
+            id: self.id.clone(),
+            plugin: self.plugin.clone(),
+            copies: self.copies.clone(),
+            tested: self.tested,
+            ..Self::parse(&self.file, Decoded { text, encoding: self.encoding })
+        }
+    }
+
+    pub fn body(&self) -> &str {
+        &self.text[self.frontmatter.body_start..]
+    }
+
+    /// Whether the frontmatter keeps the model from choosing this skill, in agents that honour it.
+    pub fn is_manual_only(&self) -> bool {
+        self.frontmatter.flag("disable-model-invocation") == Some(true)
+    }
+
+    /// Whether `agents/openai.yaml` keeps Codex's model from choosing this skill. Reads that file.
+    pub fn is_manual_only_in_codex(&self) -> bool {
+        let allowed = || {
+            let text = read_text(&self.dir.join("agents/openai.yaml"), MIB).ok()?.text;
+            parse_yaml(&text).ok()?.get("policy")?.get("allow_implicit_invocation")?.flag()
+        };
+        allowed() == Some(false)
+    }
+
+    /// Whether a person or a suite could mean this skill by `name`.
+    pub fn answers_to(&self, name: &str) -> bool {
+        let is_own = |name| self.name == name || self.folder_name == name;
+        let in_plugin = |(plugin, name)| {
+            self.plugin.as_ref().is_some_and(|own| own.name == plugin) && is_own(name)
+        };
+        self.id == name || is_own(name) || name.split_once(':').is_some_and(in_plugin)
+    }
+}

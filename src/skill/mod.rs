@@ -1,0 +1,14 @@
+//! Skills: reading one, and finding the roster under a path.
+
+mod copies;
+mod file;
+mod frontmatter;
+mod plugin;
+mod roster;
+mod walk;
+
+pub use file::{SKILL_FILE, Skill};
+pub use frontmatter::{Flaw, FlawKind, Frontmatter};
+pub use plugin::{Plugin, manifest_name};
+pub use roster::{Roster, Selection};
+pub use walk::{Walk, agent_folder};

@@ -1,0 +1,103 @@
+//! Which plugin a skill belongs to, from plugin and marketplace manifests.
+
+use std::collections::HashMap;
+use std::path::{Component, Path, PathBuf};
+
+use crate::text::{InputError, MIB, Node, parse_json, read_text};
+
+const PLUGIN_MANIFESTS: [&str; 2] = [".claude-plugin/plugin.json", ".codex-plugin/plugin.json"];
+const MARKETPLACE_MANIFESTS: [&str; 2] =
+    [".claude-plugin/marketplace.json", ".agents/plugins/marketplace.json"];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Plugin {
+    pub name: String,
+    pub dir: PathBuf,
+}
+
+/// The name in the manifest of the plugin at `dir`.
+pub fn manifest_name(dir: &Path) -> Option<String> {
+    PLUGIN_MANIFESTS.iter().find_map(|manifest| name_in(&read_manifest(&dir.join(manifest)).ok()?))
+}
+
+/// The plugins that claim each folder. A marketplace's name for a plugin comes first.
+#[derive(Default)]
+pub(super) struct Plugins(HashMap<PathBuf, Vec<Plugin>>);
+
+impl Plugins {
+    /// Reads the manifests among `files`, and notes those that cannot be read in `errors`.
+    pub fn read(files: &[PathBuf], errors: &mut Vec<InputError>) -> Self {
+        let mut plugins = Self::default();
+        for manifest in MARKETPLACE_MANIFESTS.iter().chain(&PLUGIN_MANIFESTS) {
+            for file in files.iter().filter(|file| file.ends_with(manifest)) {
+                let depth = Path::new(manifest).components().count();
+                let dir = file.ancestors().nth(depth).unwrap_or(Path::new(""));
+                match read_manifest(file) {
+                    Ok(node) if MARKETPLACE_MANIFESTS.contains(manifest) => {
+                        plugins.add_marketplace(dir, &node)
+                    }
+                    Ok(node) => {
+                        if let Some(name) = name_in(&node) {
+                            plugins.claim(dir, Plugin { name, dir: dir.to_owned() });
+                        }
+                    }
+                    Err(error) => errors.push(error),
+                }
+            }
+        }
+        plugins
+    }
+
+    fn add_marketplace(&mut self, root: &Path, manifest: &Node) {
+        let plugin_root =
+            manifest.get("metadata").and_then(|metadata| metadata.get("pluginRoot")?.text());
+        for entry in manifest.get("plugins").and_then(Node::items).unwrap_or_default() {
+            let source = entry
+                .get("source")
+                .and_then(|source| source.text().or_else(|| source.get("path")?.text()));
+            let (Some(name), Some(source)) = (name_in(entry), source) else { continue };
+            let base =
+                root.join(plugin_root.filter(|_| !source.starts_with('.')).unwrap_or_default());
+            let plugin = Plugin { name, dir: base.join(source) };
+            let listed: Vec<_> = entry.get("skills").into_iter().flat_map(Node::texts).collect();
+            // Plugins that share the repository's root are told apart only by the skills they list.
+            if listed.is_empty() || plain(&plugin.dir) != plain(root) {
+                self.claim(&plugin.dir, plugin.clone());
+            }
+            for folder in listed {
+                self.claim(&plugin.dir.join(folder), plugin.clone());
+            }
+        }
+    }
+
+    fn claim(&mut self, folder: &Path, plugin: Plugin) {
+        self.0.entry(plain(folder)).or_default().push(plugin);
+    }
+
+    /// Every plugin that holds the skill at `dir`, nearest first.
+    pub fn holding(&self, dir: &Path) -> Vec<&Plugin> {
+        plain(dir).ancestors().filter_map(|folder| self.0.get(folder)).flatten().collect()
+    }
+
+    pub fn names(&self) -> Vec<&str> {
+        let mut names: Vec<_> =
+            self.0.values().flatten().map(|plugin| plugin.name.as_str()).collect();
+        names.sort_unstable();
+        names.dedup();
+        names
+    }
+}
+
+fn read_manifest(file: &Path) -> Result<Node, InputError> {
+    let text = read_text(file, 16 * MIB)?.text;
+    parse_json(&text).map_err(|error| error.in_file(file, &text))
+}
+
+fn name_in(manifest: &Node) -> Option<String> {
+    manifest.get("name")?.text().map(str::to_owned)
+}
+
+/// `path` without its `.` parts.
+fn plain(path: &Path) -> PathBuf {
+    path.components().filter(|part| *part != Component::CurDir).collect()
+}

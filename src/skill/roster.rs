@@ -1,0 +1,219 @@
+//! The skills that are installed together.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+
+use super::plugin::Plugins;
+use super::{SKILL_FILE, Skill, Walk, copies};
+use crate::error::{Error, Result};
+use crate::text::{InputError, did_you_mean, show_path};
+
+const MAX_SKILLS: usize = 100_000;
+
+/// Which skills to find, and which of them to test.
+#[derive(Clone, Debug, Default)]
+pub struct Selection {
+    /// None means the working directory.
+    pub paths: Vec<PathBuf>,
+    /// Test only these; the rest stay as rivals.
+    pub skills: Vec<String>,
+    /// Keep only the skills of these plugins.
+    pub plugins: Vec<String>,
+    /// Leave out a single skill's siblings.
+    pub isolated: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Roster {
+    /// Sorted by id.
+    pub skills: Vec<Skill>,
+    /// The folders that were searched.
+    pub roots: Vec<PathBuf>,
+    /// The JSON, YAML and CSV files under the roots, so that nobody has to walk them again.
+    pub data_files: Vec<PathBuf>,
+    /// Skills under the roots that were left out as test data.
+    pub fixture_skill_files: Vec<PathBuf>,
+    /// Skills and folders that could not be read. The rest of the roster is still good.
+    pub errors: Vec<InputError>,
+    pub notices: Vec<String>,
+}
+
+impl Roster {
+    /// An empty roster is no error here: see [`Roster::require_skills`].
+    pub fn discover(selection: &Selection) -> Result<Self> {
+        let mut roster = Self::default();
+        let mut walk = Walk::default();
+        let mut siblings = Vec::new();
+        let here = [PathBuf::from(".")];
+        for path in if selection.paths.is_empty() { &here[..] } else { &selection.paths } {
+            match search(path) {
+                Ok((root, found)) => {
+                    if !selection.isolated && root.join(SKILL_FILE).is_file() {
+                        siblings.extend(sibling_files(&root));
+                    }
+                    roster.roots.push(root);
+                    walk.absorb(found);
+                }
+                Err(error) if selection.paths.len() > 1 => roster.errors.push(error),
+                Err(error) => return Err(error.into()),
+            }
+        }
+        if roster.roots.len() > 1 || !siblings.is_empty() {
+            drop_repeats([&mut walk.skill_files, &mut siblings]);
+            drop_repeats([&mut walk.data_files]);
+        }
+        if walk.skill_files.len() + siblings.len() > MAX_SKILLS {
+            let message = format!("the roster is larger than the limit of {MAX_SKILLS} skills");
+            return Err(Error::usage(message, "give a narrower path"));
+        }
+
+        roster.errors.extend(walk.errors);
+        let mut skills = read_all(&walk.skill_files, &mut roster.errors);
+        let mut passed_over = Vec::new();
+        let rivals = read_all(&siblings, &mut passed_over);
+        skills.extend(rivals.into_iter().map(|skill| Skill { tested: false, ..skill }));
+        let plugins = Plugins::read(&walk.data_files, &mut passed_over);
+        roster.notices.extend(
+            passed_over
+                .iter()
+                .map(|error| format!("passed over {}: {}", error.place(), error.message)),
+        );
+        assign_plugins(&mut skills, &plugins, &selection.plugins)?;
+
+        roster.skills = copies::merge(skills, &mut roster.notices);
+        roster.data_files = walk.data_files;
+        roster.fixture_skill_files = walk.fixture_skill_files;
+        roster.test_only(&selection.skills)?;
+        Ok(roster)
+    }
+
+    /// Refuses a roster with no skill, saying where it looked.
+    pub fn require_skills(self) -> Result<Self> {
+        if self.tested().next().is_some() {
+            return Ok(self);
+        }
+        if let Some(error) = self.errors.first() {
+            return Err(error.clone().into());
+        }
+        let help = format!(
+            "give the path of a skill, or of a folder above some; the file must be named exactly {SKILL_FILE}"
+        );
+        Err(Error::usage(format!("found no skill under {}", self.shown_roots()), help))
+    }
+
+    pub fn shown_roots(&self) -> String {
+        self.roots.iter().map(|root| show_path(root)).collect::<Vec<_>>().join(", ")
+    }
+
+    pub fn tested(&self) -> impl Iterator<Item = &Skill> {
+        self.skills.iter().filter(|skill| skill.tested)
+    }
+
+    /// The position in `skills` of the skill with this id.
+    pub fn index_of(&self, id: &str) -> Option<usize> {
+        self.skills.binary_search_by(|skill| skill.id.as_str().cmp(id)).ok()
+    }
+
+    pub fn get(&self, id: &str) -> Option<&Skill> {
+        self.index_of(id).map(|index| &self.skills[index])
+    }
+
+    /// The skill with this id, or else every skill that answers to this name.
+    pub fn named(&self, name: &str) -> Vec<&Skill> {
+        match self.get(name) {
+            Some(skill) => vec![skill],
+            None => self.skills.iter().filter(|skill| skill.answers_to(name)).collect(),
+        }
+    }
+
+    fn test_only(&mut self, names: &[String]) -> Result<()> {
+        if names.is_empty() {
+            return Ok(());
+        }
+        let mut chosen = HashSet::new();
+        for name in names {
+            let found = self.named(name);
+            if found.is_empty() {
+                let help = did_you_mean(name, self.skills.iter().map(|skill| skill.id.as_str()));
+                return Err(Error::usage(
+                    format!("no skill is named `{name}` under {}", self.shown_roots()),
+                    help,
+                ));
+            }
+            chosen.extend(found.into_iter().map(|skill| skill.id.clone()));
+        }
+        for skill in &mut self.skills {
+            skill.tested = chosen.contains(&skill.id);
+        }
+        Ok(())
+    }
+}
+
+/// The folder that `path` stands for, and what is in it.
+fn search(path: &Path) -> Result<(PathBuf, Walk), InputError> {
+    let help = "give a SKILL.md, a skill's folder, or a folder above some skills";
+    let metadata = fs::metadata(path)
+        .map_err(|error| InputError::new(path, format!("cannot be read: {error}"), help))?;
+    if metadata.is_dir() {
+        return Ok((path.to_owned(), Walk::of(path)));
+    }
+    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md")) {
+        return Err(InputError::new(path, "is not a skill", help));
+    }
+    let folder =
+        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let walk = if path.ends_with(SKILL_FILE) { Walk::of(folder) } else { Walk::default() };
+    Ok((folder.to_owned(), Walk { skill_files: vec![path.to_owned()], ..walk }))
+}
+
+/// The SKILL.md of each folder beside the skill at `dir`, and its own.
+fn sibling_files(dir: &Path) -> Vec<PathBuf> {
+    let parent = match dir.parent().filter(|_| dir.file_name().is_some()) {
+        Some(parent) if parent.as_os_str().is_empty() => PathBuf::from("."),
+        Some(parent) => parent.to_owned(),
+        None => dir.join(".."),
+    };
+    let folders = fs::read_dir(parent).into_iter().flatten().flatten();
+    let mut files: Vec<_> =
+        folders.map(|entry| entry.path().join(SKILL_FILE)).filter(|file| file.is_file()).collect();
+    files.sort();
+    files
+}
+
+/// Keeps the first of the paths that lead to one file in one folder.
+fn drop_repeats<const N: usize>(lists: [&mut Vec<PathBuf>; N]) {
+    let mut seen = HashSet::new();
+    for list in lists {
+        list.retain(|file| {
+            let folder =
+                file.parent().and_then(|folder| Path::new(".").join(folder).canonicalize().ok());
+            seen.insert((folder, file.file_name().map(ToOwned::to_owned)))
+        });
+    }
+}
+
+fn read_all(files: &[PathBuf], errors: &mut Vec<InputError>) -> Vec<Skill> {
+    let read: Vec<_> = files.par_iter().map(|file| Skill::read(file)).collect();
+    read.into_iter().filter_map(|result| result.map_err(|error| errors.push(error)).ok()).collect()
+}
+
+/// Tells each skill its plugin, and keeps only those of the `wanted` plugins if any are named.
+fn assign_plugins(skills: &mut Vec<Skill>, plugins: &Plugins, wanted: &[String]) -> Result<()> {
+    let known = plugins.names();
+    if let Some(name) = wanted.iter().find(|name| !known.contains(&name.as_str())) {
+        return Err(Error::usage(
+            format!("no plugin is named `{name}`"),
+            did_you_mean(name, known),
+        ));
+    }
+    skills.retain_mut(|skill| {
+        let mut holders = plugins.holding(&skill.dir).into_iter();
+        skill.plugin =
+            holders.find(|plugin| wanted.is_empty() || wanted.contains(&plugin.name)).cloned();
+        wanted.is_empty() || skill.plugin.is_some()
+    });
+    Ok(())
+}

@@ -1,0 +1,120 @@
+//! What every shape of suite is read into.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Predicate;
+use crate::text::InputError;
+
+/// One prompt, and whether one skill must load for it.
+///
+/// A prompt that a suite labels for several skills becomes one case for each.
+#[derive(Clone, Debug, Default)]
+pub struct Case {
+    /// Unique among its skill's cases.
+    pub id: String,
+    pub name: String,
+    /// The id of a skill in the roster.
+    pub skill: String,
+    pub prompt: String,
+    pub prompt_type: PromptType,
+    pub should_trigger: bool,
+    /// The rival that must take the prompt: its id, or the name as written if it is not in the roster.
+    pub route_to: Option<String>,
+    /// Run this case on this runtime only.
+    pub runtime: Option<String>,
+    /// The suite's files, with the case's own on top.
+    pub fixture: Fixture,
+    /// Replaces "the skill loaded".
+    pub fired_when: Option<Predicate>,
+    pub checks: RunChecks,
+    /// The suite, and the line in it.
+    pub file: PathBuf,
+    pub line: usize,
+    /// For a Skill Lab suite, the `traces` folder next to its `tests`.
+    pub trace_dir: Option<PathBuf>,
+}
+
+/// Files for a trial's folder: a relative path that stays inside it, and the content.
+pub type Fixture = BTreeMap<String, std::sync::Arc<[u8]>>;
+
+/// How a prompt asks for its skill.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    JsonSchema,
+    clap::ValueEnum,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum PromptType {
+    /// Calls the skill by name, as `$name` or `/name`
+    Explicit,
+    /// States the need without naming the skill
+    #[default]
+    Implicit,
+    /// A realistic, noisy request
+    Contextual,
+    /// Must not load the skill
+    Negative,
+}
+
+impl PromptType {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Explicit => "explicit",
+            Self::Implicit => "implicit",
+            Self::Contextual => "contextual",
+            Self::Negative => "negative",
+        }
+    }
+}
+
+/// What must hold once the agent has run to its end.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct RunChecks {
+    pub exit_code: Option<i32>,
+    /// Each is a substring of some command that ran.
+    pub commands_include: Vec<String>,
+    /// Paths inside the trial's folder.
+    pub files_created: Vec<String>,
+    /// No command runs more than three times.
+    pub no_loops: bool,
+}
+
+impl RunChecks {
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+/// Cases of one file that were left out for one reason.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Skipped {
+    pub file: String,
+    pub reason: String,
+    pub count: usize,
+}
+
+/// Everything that was read from a roster's suites.
+#[derive(Clone, Debug, Default)]
+pub struct Suites {
+    /// The cases of the tested skills: by skill, then in file order.
+    pub cases: Vec<Case>,
+    pub skipped: Vec<Skipped>,
+    /// Suites that could not be read. The others still count.
+    pub errors: Vec<InputError>,
+    /// Such as a prompt that is labelled both ways.
+    pub notices: Vec<String>,
+}

@@ -1,0 +1,6 @@
+//! Tests of the real binary. They are one crate, so that they link once.
+#![allow(clippy::unwrap_used, clippy::panic)]
+
+mod support;
+
+mod help;

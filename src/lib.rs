@@ -15,6 +15,8 @@ mod suite;
 
 mod agent;
 
+mod predict;
+
 mod report;
 
 mod cli;

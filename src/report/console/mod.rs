@@ -1,7 +1,9 @@
 //! Reports for a terminal. They always carry colour codes, which are dropped where not wanted.
 
+mod explanation;
 mod style;
 mod table;
 
+pub use explanation::{advice, look_alikes};
 pub use style::{BAD, BOLD, DIM, GOOD, NOTE, WARN, diff, paint};
 pub use table::Table;

@@ -1,0 +1,68 @@
+//! The scripted model server, and the real agents that the tests point at it.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+/// A running `tests/scripted_model`. Its `__init__.py` describes the script and the log.
+pub struct ScriptedModel {
+    server: Child,
+    port: u16,
+    folder: TempDir,
+}
+
+impl ScriptedModel {
+    pub fn start(script: Value) -> Self {
+        let folder = TempDir::new().unwrap();
+        fs::write(folder.path().join("script.json"), script.to_string()).unwrap();
+        // The server ends when its input closes, so it cannot outlive a test that is killed.
+        let mut server = Command::new("python3")
+            .arg(Path::new(ROOT).join("tests/scripted_model"))
+            .args(["script.json", "--log", "requests.jsonl"])
+            .current_dir(folder.path())
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .expect("the scripted model needs python3");
+        let mut line = String::new();
+        BufReader::new(server.stdout.take().unwrap()).read_line(&mut line).unwrap();
+        let port = line.trim().parse().expect("the scripted model did not start: see its error");
+        Self { server, port, folder }
+    }
+
+    /// The address, with no path. Every API is served there, with or without `/v1`.
+    pub fn url(&self) -> String {
+        format!("http://127.0.0.1:{}", self.port)
+    }
+
+    /// The model requests so far, oldest first, without agents' probes and token counts. Each has
+    /// `path`, `bytes`, `headers`, `body`, `prompt`, `turn` and `time`.
+    pub fn requests(&self) -> Vec<Value> {
+        let log = fs::read_to_string(self.folder.path().join("requests.jsonl")).unwrap();
+        log.split_inclusive('\n')
+            .filter(|line| line.ends_with('\n'))
+            .map(|line| serde_json::from_str::<Value>(line).unwrap())
+            .filter(|request| !request["prompt"].is_null())
+            .collect()
+    }
+}
+
+impl Drop for ScriptedModel {
+    fn drop(&mut self) {
+        // Waiting closes the server's input first.
+        let _ = self.server.wait();
+    }
+}
+
+/// A pinned agent CLI: `claude`, `codex`, `gemini`, `opencode` or `pi`.
+pub fn agent_bin(name: &str) -> PathBuf {
+    let path = Path::new(ROOT).join(".tools/agents/node_modules/.bin").join(name);
+    assert!(path.exists(), "{} is missing: run scripts/install-agents", path.display());
+    path
+}

@@ -2,6 +2,7 @@
 
 mod args;
 mod exit;
+mod listing;
 mod terminal;
 
 use std::process::ExitCode;
@@ -21,11 +22,16 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Show what an agent really tells its model about each skill
+    Listing(listing::ListingArgs),
+}
 
 impl Command {
     fn run(self) -> Result<Exit> {
-        match self {}
+        match self {
+            Self::Listing(args) => listing::run(&args),
+        }
     }
 }
 

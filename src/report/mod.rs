@@ -3,3 +3,5 @@
 pub mod console;
 pub mod json;
 pub mod markdown;
+
+mod listing;

@@ -1,0 +1,122 @@
+//! Claude Code lists `- name: description`. Over budget, all names stay and whole descriptions go.
+
+use std::collections::HashSet;
+
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+use unicode_width::UnicodeWidthStr;
+
+use crate::agent::Unit;
+use crate::agent::layout::{Budget, Builtin, Layout, Line, builtin};
+
+pub(in crate::agent) const LAYOUT: Layout = Layout {
+    unit: Unit::Characters,
+    budget: Some(Budget { default_model: "claude-sonnet-5-5", of_model: budget }),
+    builtins: BUILTINS,
+    replaces_builtins: true,
+    unique_names: false,
+    fit,
+};
+
+const BUILTINS: &[Builtin] = &[
+    builtin("dataviz", 1436),
+    builtin("update-config", 690),
+    builtin("keybindings-help", 228),
+    builtin("code-review", 835),
+    builtin("simplify", 176),
+    builtin("fewer-permission-prompts", 163),
+    builtin("loop", 336),
+    builtin("claude-api", 1155),
+    builtin("workflow-authoring", 230),
+    builtin("run", 361),
+    builtin("plugin-authoring", 255),
+    builtin("init", 59),
+    builtin("security-review", 71),
+];
+
+/// The built-ins that compete for room like any skill. The others always keep their descriptions.
+const UNPROTECTED: [&str; 2] = ["init", "security-review"];
+
+/// Models with a window of 200,000 tokens, reckoned at 4 characters each. Later and unknown
+/// models have a million tokens, reckoned at 3.
+const OLDER_MODELS: [&str; 8] = [
+    "claude-3",
+    "haiku-4",
+    "sonnet-4",
+    "opus-4-0",
+    "opus-4-1",
+    "opus-4-2025",
+    "opus-4-5",
+    "opus-4-6",
+];
+
+/// A hundredth of the context window.
+fn budget(model: &str) -> usize {
+    let model = model.to_lowercase().replace(['.', '_', ' '], "-");
+    let is_older = OLDER_MODELS.iter().any(|older| model.contains(older));
+    let tokens = if is_older && !model.ends_with("[1m]") { 200_000 } else { 1_000_000 };
+    tokens / 100 * if is_older { 4 } else { 3 }
+}
+
+fn fit(lines: &mut [Line], budget: usize) {
+    lines.sort_by_cached_key(|line| match line.skill {
+        Some(_) => (false, collation_key(&line.name)),
+        None => (true, Default::default()),
+    });
+    // An alias is shown only if it leads to this skill and no other.
+    let mut names: HashSet<_> = lines.iter().map(|line| line.name.clone()).collect();
+    for (index, line) in lines.iter_mut().enumerate() {
+        line.alias.take_if(|alias| !names.insert(alias.clone()));
+        let line_break = usize::from(index > 0);
+        line.bare_size = line_break + "- ".len() + line.label().width();
+        line.keep_all(line.bare_size + description_size(line));
+    }
+
+    let can_shrink = |line: &Line| line.skill.is_some() || UNPROTECTED.contains(&&*line.name);
+    let least_size = |line: &Line| if can_shrink(line) { line.bare_size } else { line.full_size };
+    let mut room = budget.saturating_sub(lines.iter().map(least_size).sum());
+    for line in lines.iter_mut().filter(|line| can_shrink(line)) {
+        match room.checked_sub(description_size(line)) {
+            Some(left) => room = left,
+            None => (line.kept, line.size) = (Some(0), line.bare_size),
+        }
+    }
+}
+
+/// The budget counts terminal columns, so a Chinese character takes two.
+fn description_size(line: &Line) -> usize {
+    ": ".len() + line.description.width()
+}
+
+/// Orders names as JavaScript's `localeCompare` does: punctuation, digits, then letters, with
+/// accents and case only breaking ties.
+fn collation_key(name: &str) -> (Vec<(usize, char)>, String, Vec<bool>) {
+    const PUNCTUATION: &str = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$";
+    let lower: String = name.to_lowercase().nfd().collect();
+    let base = lower.chars().filter(|&c| !is_combining_mark(c));
+    let ranked = base.map(|c| (PUNCTUATION.find(c).unwrap_or(PUNCTUATION.len()), c)).collect();
+    (ranked, lower, name.chars().map(char::is_uppercase).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_budget_follows_the_model() {
+        assert_eq!(budget("sonnet"), 30_000);
+        assert_eq!(budget("claude-opus-4-7"), 30_000);
+        assert_eq!(budget("claude-sonnet-4-5-20250929"), 8_000);
+        assert_eq!(budget("Sonnet 4.5"), 8_000);
+        assert_eq!(budget("claude-sonnet-4-6[1m]"), 40_000);
+    }
+
+    #[test]
+    fn names_sort_as_in_a_dictionary() {
+        let seen = ["a b", "a_b", "a-b", "a:b", "a.b", "a1", "ab", "aB", "aéa", "aeb", "B"];
+        let mut names = seen;
+        names.reverse();
+        names.sort_by_key(|name| collation_key(name));
+        assert_eq!(names, seen);
+    }
+}

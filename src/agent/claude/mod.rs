@@ -1,0 +1,7 @@
+//! Claude Code.
+
+mod listing;
+mod reading;
+
+pub(super) use listing::LAYOUT;
+pub(super) use reading::READING;

@@ -1,0 +1,68 @@
+//! Codex lists `- name: description (file: path)`. Over budget, it shortens all descriptions
+//! alike, and once the names alone do not fit it leaves skills out.
+
+use crate::agent::Unit;
+use crate::agent::layout::{Budget, Layout, Line, builtin};
+
+pub(in crate::agent) const LAYOUT: Layout = Layout {
+    unit: Unit::Bytes,
+    budget: Some(Budget { default_model: "gpt-6.1-sol", of_model: budget }),
+    builtins: &[
+        builtin("imagegen", 570),
+        builtin("openai-docs", 624),
+        builtin("skill-creator", 106),
+        builtin("skill-installer", 225),
+    ],
+    replaces_builtins: false,
+    unique_names: false,
+    fit,
+};
+
+/// Codex counts tokens, reckoned at this size, and rounds each line up to a whole one.
+pub(super) const TOKEN_BYTES: usize = 4;
+
+/// Context windows in tokens. Every other model, known to Codex or not, has the usual one.
+const WINDOWS: [(&str, usize); 2] = [("gpt-6.1-terra", 500_000), ("gpt-daybreak-red", 372_000)];
+const USUAL_WINDOW: usize = 272_000;
+
+/// A fiftieth of the context window.
+fn budget(model: &str) -> usize {
+    let known = WINDOWS.iter().find(|(name, _)| model.starts_with(name));
+    known.map_or(USUAL_WINDOW, |(_, window)| *window) / 50 * TOKEN_BYTES
+}
+
+fn fit(lines: &mut [Line], budget: usize) {
+    lines.sort_by(|a, b| {
+        (a.skill.is_some(), &a.name, &a.folder).cmp(&(b.skill.is_some(), &b.name, &b.folder))
+    });
+    let mut room = budget;
+    for line in lines.iter_mut() {
+        (line.bare_size, line.full_size) = (size(line, 0), size(line, line.description.len()));
+        if let Some(left) = room.checked_sub(line.bare_size) {
+            (room, line.kept, line.size) = (left, Some(0), line.bare_size);
+        }
+    }
+    if lines.iter().any(|line| line.kept.is_none()) {
+        return;
+    }
+    // The room that is left is dealt out in rounds, a character to each description.
+    let mut growing: Vec<_> = lines.iter_mut().collect();
+    while !growing.is_empty() {
+        growing.retain_mut(|line| grow(line, &mut room).is_some());
+    }
+}
+
+fn grow(line: &mut Line, room: &mut usize) -> Option<()> {
+    let kept = line.kept?;
+    let kept = kept + line.description[kept..].chars().next()?.len_utf8();
+    let size = size(line, kept);
+    *room = room.checked_sub(size - line.size)?;
+    (line.kept, line.size) = (Some(kept), size);
+    Some(())
+}
+
+fn size(line: &Line, description_bytes: usize) -> usize {
+    let frame = "- : (file: r1//SKILL.md)\n".len() + line.name.len() + line.folder.len();
+    let description = if description_bytes == 0 { 0 } else { description_bytes + " ".len() };
+    (frame + description).next_multiple_of(TOKEN_BYTES)
+}

@@ -1,0 +1,7 @@
+//! Codex.
+
+mod listing;
+mod reading;
+
+pub(super) use listing::LAYOUT;
+pub(super) use reading::READING;

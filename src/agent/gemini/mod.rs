@@ -1,0 +1,9 @@
+//! Gemini CLI.
+
+mod reading;
+
+use super::layout::{Layout, builtin};
+pub(super) use reading::READING;
+
+pub(super) const LAYOUT: Layout =
+    Layout::unlimited(&[builtin("skill-creator", 230), builtin("antigravity-support", 273)]);

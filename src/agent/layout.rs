@@ -1,0 +1,136 @@
+//! How an agent lays its skills out in a listing, and what it gives up to stay within a budget.
+
+use std::collections::HashMap;
+
+use super::{Agent, Unit, claude, codex, gemini, opencode, pi};
+
+pub struct Layout {
+    pub unit: Unit,
+    /// `None` for an agent that lists everything.
+    pub budget: Option<Budget>,
+    pub builtins: &'static [Builtin],
+    /// Whether a skill takes the place of a built-in of the same name.
+    pub replaces_builtins: bool,
+    /// Whether only one of the skills that share a name is kept.
+    pub unique_names: bool,
+    /// Orders and measures the lines, and shortens them to fit the budget.
+    pub fit: fn(&mut [Line], usize),
+}
+
+pub struct Budget {
+    pub default_model: &'static str,
+    pub of_model: fn(&str) -> usize,
+}
+
+/// A skill that ships with the agent. Only the room that it takes matters here.
+pub struct Builtin {
+    pub name: &'static str,
+    pub description_length: usize,
+}
+
+pub const fn builtin(name: &'static str, description_length: usize) -> Builtin {
+    Builtin { name, description_length }
+}
+
+/// One skill in a listing.
+#[derive(Debug, Default)]
+pub struct Line {
+    /// The skill's position in the roster; `None` for a built-in.
+    pub skill: Option<usize>,
+    pub name: String,
+    pub alias: Option<String>,
+    pub folder: String,
+    pub description: String,
+    /// How many bytes of the description are listed; `None` when the whole line is left out.
+    pub kept: Option<usize>,
+    pub size: usize,
+    /// The size with all of the description.
+    pub full_size: usize,
+    /// The size with none of it.
+    pub bare_size: usize,
+}
+
+impl Line {
+    pub fn of_builtin(builtin: &Builtin) -> Self {
+        Self {
+            name: builtin.name.into(),
+            folder: builtin.name.into(),
+            description: "x".repeat(builtin.description_length),
+            ..Self::default()
+        }
+    }
+
+    /// The name as the listing shows it.
+    pub fn label(&self) -> String {
+        match &self.alias {
+            Some(alias) => format!("{} ({alias})", self.name),
+            None => self.name.clone(),
+        }
+    }
+
+    pub fn keep_all(&mut self, size: usize) {
+        (self.kept, self.size, self.full_size) = (Some(self.description.len()), size, size);
+    }
+}
+
+impl Layout {
+    /// An agent that lists every skill whole, as XML, and keeps one skill of each name.
+    pub const fn unlimited(builtins: &'static [Builtin]) -> Self {
+        Self {
+            unit: Unit::Characters,
+            budget: None,
+            builtins,
+            replaces_builtins: true,
+            unique_names: true,
+            fit: |lines, _| {
+                for line in lines {
+                    line.keep_all(line.name.chars().count() + line.description.chars().count());
+                }
+            },
+        }
+    }
+}
+
+/// The length to which the skills' descriptions could be held, for everything to fit.
+pub fn fitting_length(lines: &[Line], budget: usize) -> Option<usize> {
+    /// The most that an agent adds to a description, in punctuation and rounding.
+    const SLACK: usize = 4;
+    let fixed = |line: &Line| if line.skill.is_some() { line.bare_size } else { line.full_size };
+    let mut room = budget.checked_sub(lines.iter().map(fixed).sum())?;
+    let mut wants: Vec<_> = lines.iter().map(|line| line.full_size - fixed(line)).collect();
+    wants.sort_unstable();
+    for (served, &want) in wants.iter().enumerate() {
+        let share = room / (wants.len() - served);
+        if want > share {
+            return share.checked_sub(SLACK).filter(|&length| length > 0);
+        }
+        room -= want;
+    }
+    None
+}
+
+/// Takes out the lines whose name a skill in an earlier folder has. Returns (loser, winner) pairs.
+pub fn drop_namesakes(lines: &mut Vec<Line>) -> Vec<(usize, usize)> {
+    lines.sort_by(|a, b| a.folder.cmp(&b.folder));
+    let mut owners = HashMap::new();
+    let mut losers = Vec::new();
+    lines.retain(|line| {
+        let Some(skill) = line.skill else { return true };
+        let owner = *owners.entry(line.name.clone()).or_insert(skill);
+        losers.extend((owner != skill).then_some((skill, owner)));
+        owner == skill
+    });
+    losers
+}
+
+impl Agent {
+    pub(super) fn layout(self) -> &'static Layout {
+        match self {
+            Self::Claude => &claude::LAYOUT,
+            Self::Codex => &codex::LAYOUT,
+            Self::Gemini => &gemini::LAYOUT,
+            Self::Opencode => &opencode::LAYOUT,
+            Self::Pi => &pi::LAYOUT,
+        }
+    }
+}

@@ -1,0 +1,242 @@
+//! What an agent tells its model about a roster.
+
+use rayon::prelude::*;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::layout::{Line, drop_namesakes, fitting_length};
+use super::wording::{unescape, unseen};
+use super::{Agent, Cause, Reading, State};
+use crate::skill::{Roster, Skill};
+use crate::text::show_path;
+
+#[derive(Clone, Debug)]
+pub struct ListingOptions {
+    /// The model whose context window sets the budget; by default the agent's own.
+    pub model: Option<String>,
+    /// Takes the place of the model's budget. An agent that has no budget ignores it.
+    pub budget: Option<usize>,
+    /// Whether the agent's built-in skills take their share.
+    pub builtins: bool,
+}
+
+impl Default for ListingOptions {
+    fn default() -> Self {
+        Self { model: None, budget: None, builtins: true }
+    }
+}
+
+/// What an agent tells its model about a roster.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Listing {
+    pub schema_version: String,
+    /// Always `listing`.
+    pub kind: String,
+    pub agent: Agent,
+    /// The version of the agent on which the rules were observed.
+    pub rules_version: String,
+    pub model: Option<String>,
+    /// Null for an agent that lists everything.
+    pub budget: Option<usize>,
+    /// What the budget and every size count.
+    pub unit: Unit,
+    /// The size of the listing as it is sent.
+    pub used: usize,
+    /// The size that it would have with no budget.
+    pub needed: usize,
+    /// How much must go for everything to fit.
+    pub excess: usize,
+    /// Over budget: everything would fit if no description were longer than this.
+    pub fitting_length: Option<usize>,
+    /// The agent's own skills, which share the budget.
+    pub builtins: Vec<ListedBuiltin>,
+    /// In the roster's order.
+    pub skills: Vec<ListedSkill>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Unit {
+    Characters,
+    Bytes,
+}
+
+impl Unit {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Characters => "characters",
+            Self::Bytes => "bytes",
+        }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct ListedBuiltin {
+    pub name: String,
+    pub size: usize,
+    /// The size that it would have with no budget.
+    pub needed: usize,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct ListedSkill {
+    /// The skill's id in the roster.
+    pub name: String,
+    /// Its SKILL.md.
+    pub path: String,
+    pub state: State,
+    /// The text that the model sees. Empty when it sees none.
+    pub description: String,
+    /// Why the model does not see the description as it was written.
+    pub reason: Option<String>,
+    /// The reason as a fixed word, such as `over_budget`.
+    pub cause: Option<String>,
+    /// What to do about it.
+    pub help: Option<String>,
+    /// The part of a cut description that the model does not see.
+    pub lost: Option<String>,
+    /// The name that the model sees.
+    pub listed_as: Option<String>,
+    pub size: usize,
+    /// The size that it would have with no budget.
+    pub needed: usize,
+    /// False for a skill that is only there as a rival.
+    pub tested: bool,
+}
+
+impl Listing {
+    /// The roster as a trial installs it: a copy of each skill, directly in the agent's folder.
+    pub fn of(roster: &Roster, agent: Agent, options: &ListingOptions) -> Self {
+        Self::of_readings(roster, agent, options, Agent::read_installed)
+    }
+
+    /// Like [`Self::of`], but a skill that the agent would not find where it lies is dropped.
+    pub fn in_place(roster: &Roster, agent: Agent, options: &ListingOptions) -> Self {
+        Self::of_readings(roster, agent, options, Agent::read)
+    }
+
+    /// For each skill, the description that the model gets, with escapes undone: empty for a name
+    /// only, and `None` when the skill is not listed.
+    pub fn seen(&self) -> Vec<Option<String>> {
+        let seen =
+            |skill: &ListedSkill| skill.state.is_listed().then(|| unescape(&skill.description));
+        self.skills.iter().map(seen).collect()
+    }
+
+    pub fn count(&self, state: State) -> usize {
+        self.skills.iter().filter(|skill| skill.state == state).count()
+    }
+
+    fn of_readings(
+        roster: &Roster,
+        agent: Agent,
+        options: &ListingOptions,
+        read: fn(Agent, &Skill) -> Reading,
+    ) -> Self {
+        let layout = agent.layout();
+        let default_model = layout.budget.as_ref().map(|budget| budget.default_model);
+        let model = options.model.as_deref().or(default_model);
+        let budget = layout.budget.as_ref().zip(model);
+        let budget = budget.map(|(rule, model)| options.budget.unwrap_or((rule.of_model)(model)));
+
+        let mut readings: Vec<_> = roster.skills.par_iter().map(|s| read(agent, s)).collect();
+        let mut lines = lines(roster, agent, &mut readings, options.builtins);
+        (layout.fit)(&mut lines, budget.unwrap_or(usize::MAX));
+
+        let mut line_of = vec![None; readings.len()];
+        let mut builtins = Vec::new();
+        for line in &lines {
+            match line.skill {
+                Some(skill) => line_of[skill] = Some(line),
+                None => builtins.push(ListedBuiltin {
+                    name: line.name.clone(),
+                    size: line.size,
+                    needed: line.full_size,
+                }),
+            }
+        }
+        let skills = roster.skills.iter().zip(readings).zip(line_of);
+        let needed: usize = lines.iter().map(|line| line.full_size).sum();
+        Self {
+            schema_version: "1.0".into(),
+            kind: "listing".into(),
+            agent,
+            rules_version: agent.tested_version().into(),
+            model: model.map(str::to_owned),
+            budget,
+            unit: layout.unit,
+            used: lines.iter().map(|line| line.size).sum(),
+            needed,
+            excess: budget.map_or(0, |budget| needed.saturating_sub(budget)),
+            fitting_length: budget.and_then(|budget| fitting_length(&lines, budget)),
+            builtins,
+            skills: skills
+                .map(|((skill, reading), line)| ListedSkill::new(agent, skill, reading, line))
+                .collect(),
+        }
+    }
+}
+
+/// The lines that compete for the budget. A skill that loses its name to another is dropped.
+fn lines(roster: &Roster, agent: Agent, readings: &mut [Reading], builtins: bool) -> Vec<Line> {
+    let layout = agent.layout();
+    let listed = readings.iter().enumerate().filter(|(_, reading)| reading.state.is_listed());
+    let mut lines: Vec<_> = listed
+        .map(|(index, reading)| Line {
+            skill: Some(index),
+            name: reading.name.clone(),
+            alias: reading.alias.clone(),
+            folder: roster.skills[index].folder_name.clone(),
+            description: reading.description.clone(),
+            ..Line::default()
+        })
+        .collect();
+    if layout.unique_names {
+        for (loser, winner) in drop_namesakes(&mut lines) {
+            let by = show_path(&roster.skills[winner].dir);
+            readings[loser] = Reading::dropped(&roster.skills[loser], Cause::NameTaken { by });
+        }
+    }
+    for builtin in layout.builtins.iter().filter(|_| builtins) {
+        if !(layout.replaces_builtins && lines.iter().any(|line| line.name == builtin.name)) {
+            lines.push(Line::of_builtin(builtin));
+        }
+    }
+    lines
+}
+
+impl ListedSkill {
+    fn new(agent: Agent, skill: &Skill, reading: Reading, line: Option<&Line>) -> Self {
+        let Reading { mut state, mut description, mut cause, .. } = reading;
+        let mut reasons: Vec<_> = cause.iter().map(Cause::to_string).collect();
+        if let Some(line) = line.filter(|line| line.kept != Some(description.len())) {
+            description.truncate(line.kept.unwrap_or(0));
+            reasons.push(Cause::OverBudget.to_string());
+            cause = Some(Cause::OverBudget);
+            state = match line.kept {
+                None => State::Dropped,
+                Some(0) => State::NameOnly,
+                Some(_) => State::Cut,
+            };
+        }
+        Self {
+            name: skill.id.clone(),
+            path: show_path(&skill.file),
+            state,
+            reason: cause.is_some().then(|| reasons.join(", and ")),
+            cause: cause.as_ref().map(|cause| cause.id().to_owned()),
+            help: cause.as_ref().and_then(Cause::help).map(str::to_owned),
+            lost: (state == State::Cut).then(|| lost(agent, skill, &description)).flatten(),
+            description,
+            listed_as: line.filter(|_| state.is_listed()).map(Line::label),
+            size: line.map_or(0, |line| line.size),
+            needed: line.map_or(0, |line| line.full_size),
+            tested: skill.tested,
+        }
+    }
+}
+
+fn lost(agent: Agent, skill: &Skill, description: &str) -> Option<String> {
+    let meant = unescape(&agent.meant(skill));
+    Some(unseen(&meant, &unescape(description)).to_owned()).filter(|lost| !lost.is_empty())
+}

@@ -1,0 +1,119 @@
+//! What every format says about a listing, as plain text.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use crate::agent::{ListedSkill, Listing, State};
+use crate::text::{count, one_line, shorten};
+
+/// How much of a description a report shows on each side of a cut, unless it is asked for all.
+const EXCERPT: usize = 36;
+const LARGEST_SHOWN: usize = 5;
+
+/// The tested skills that share a state and a reason.
+pub struct Group<'a> {
+    pub state: State,
+    pub reason: Option<&'a str>,
+    pub help: Option<&'a str>,
+    pub skills: Vec<&'a ListedSkill>,
+}
+
+/// From whole to dropped.
+pub fn groups(listing: &Listing) -> Vec<Group<'_>> {
+    let mut groups = BTreeMap::new();
+    for skill in listing.skills.iter().filter(|skill| skill.tested) {
+        let (state, reason, help) = (skill.state, skill.reason.as_deref(), skill.help.as_deref());
+        let empty = || Group { state, reason, help, skills: Vec::new() };
+        groups.entry((state, reason)).or_insert_with(empty).skills.push(skill);
+    }
+    groups.into_values().collect()
+}
+
+pub fn title(listing: &Listing) -> String {
+    let model = listing.model.as_ref().map(|model| format!(" with {}", one_line(model)));
+    format!("What {} lists{}", listing.agent.title(), model.unwrap_or_default())
+}
+
+pub fn source(listing: &Listing) -> String {
+    format!("Worked out from the rules of {} {}.", listing.agent.title(), listing.rules_version)
+}
+
+/// `153 skills: 56 whole, 97 name only`.
+pub fn tally(listing: &Listing) -> String {
+    let counts = State::ALL.map(|state| (listing.count(state), state.title()));
+    let counts = counts.iter().filter(|(number, _)| *number > 0);
+    let counts: Vec<_> = counts.map(|(number, state)| format!("{number} {state}")).collect();
+    format!("{}: {}", count(listing.skills.len(), "skill"), counts.join(", "))
+}
+
+/// The name that the model sees, where that is not the skill's own.
+pub fn other_name(skill: &ListedSkill) -> Option<&str> {
+    skill.listed_as.as_deref().filter(|name| *name != skill.name)
+}
+
+/// What the model sees and what it does not: all of both, or the words on each side of the cut.
+pub fn excerpt(skill: &ListedSkill, in_full: bool) -> (String, Option<String>) {
+    let seen = one_line(&skill.description);
+    match skill.lost.as_deref() {
+        lost if in_full => (seen, lost.map(one_line)),
+        None => (shorten(&seen, 2 * EXCERPT), None),
+        Some(lost) => {
+            let start = seen.char_indices().nth_back(EXCERPT - 1).map_or(0, |(at, _)| at);
+            let end = if start > 0 { format!("…{}", &seen[start..]) } else { seen };
+            (end, Some(shorten(lost, EXCERPT)))
+        }
+    }
+}
+
+/// Who uses the budget, as rows of who, size and need.
+pub fn shares(listing: &Listing) -> Vec<[String; 3]> {
+    let builtins = listing.builtins.iter().map(|builtin| (builtin.size, builtin.needed));
+    let skills = listing.skills.iter().map(|skill| (skill.size, skill.needed));
+    let row = |noun, sizes: Vec<(usize, usize)>| {
+        let (size, needed) = sizes.iter().fold((0, 0), |sum, one| (sum.0 + one.0, sum.1 + one.1));
+        (!sizes.is_empty()).then(|| [count(sizes.len(), noun), figure(size), figure(needed)])
+    };
+    let listable = skills.filter(|&(_, needed)| needed > 0);
+    [row("built-in skill", builtins.collect()), row("skill", listable.collect())]
+        .into_iter()
+        .flatten()
+        .collect()
+}
+
+pub fn budget(listing: &Listing) -> String {
+    let (used, unit) = (figure(listing.used), listing.unit.title());
+    match listing.budget {
+        Some(budget) => format!("Budget: {} {unit}, of which {used} are used", figure(budget)),
+        None => format!("No budget: names and descriptions take {used} {unit}"),
+    }
+}
+
+/// For a listing over budget: how much must go, and where to find it.
+pub fn remedies(listing: &Listing) -> Vec<String> {
+    if listing.excess == 0 {
+        return Vec::new();
+    }
+    let unit = listing.unit.title();
+    let mut largest: Vec<_> = listing.skills.iter().filter(|skill| skill.needed > 0).collect();
+    largest.sort_by_key(|skill| Reverse(skill.needed));
+    let largest = largest.iter().take(LARGEST_SHOWN);
+    let largest: Vec<_> = largest.map(|s| format!("{} ({})", s.name, figure(s.needed))).collect();
+    vec![
+        format!("{} {unit} must go for everything to fit.", figure(listing.excess)),
+        match listing.fitting_length {
+            Some(length) => {
+                format!("Descriptions of at most {} {unit} would all fit.", figure(length))
+            }
+            None => "Shorter descriptions are not enough: install fewer skills.".into(),
+        },
+        format!("The largest: {}.", one_line(&largest.join(", "))),
+    ]
+}
+
+/// `21,760`.
+fn figure(number: usize) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", figure(number / 1000), number % 1000),
+    }
+}

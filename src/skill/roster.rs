@@ -36,6 +36,8 @@ pub struct Roster {
     pub data_files: Vec<PathBuf>,
     /// Skills under the roots that were left out as test data.
     pub fixture_skill_files: Vec<PathBuf>,
+    /// Skills under the roots that could not be read, or belong to a plugin that was not chosen.
+    pub left_out_skill_files: Vec<PathBuf>,
     /// Skills and folders that could not be read. The rest of the roster is still good.
     pub errors: Vec<InputError>,
     pub notices: Vec<String>,
@@ -82,6 +84,10 @@ impl Roster {
                 .map(|error| format!("passed over {}: {}", error.place(), error.message)),
         );
         assign_plugins(&mut skills, &plugins, &selection.plugins)?;
+
+        let kept: HashSet<_> = skills.iter().map(|skill| &skill.file).collect();
+        walk.skill_files.retain(|file| !kept.contains(file));
+        roster.left_out_skill_files = walk.skill_files;
 
         roster.skills = copies::merge(skills, &mut roster.notices);
         roster.data_files = walk.data_files;

@@ -130,7 +130,7 @@ impl Walk {
         walk
     }
 
-    pub(super) fn absorb(&mut self, other: Self) {
+    pub fn absorb(&mut self, other: Self) {
         self.skill_files.extend(other.skill_files);
         self.fixture_skill_files.extend(other.fixture_skill_files);
         self.data_files.extend(other.data_files);

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Predicate;
+use super::{Fault, Predicate};
 use crate::text::InputError;
 
 /// One prompt, and whether one skill must load for it.
@@ -117,4 +117,22 @@ pub struct Suites {
     pub errors: Vec<InputError>,
     /// Such as a prompt that is labelled both ways.
     pub notices: Vec<String>,
+    /// `errors` with their owners, for `check`. A Pi routing fixture has one entry at most, and
+    /// has it even where its cases could be read all the same.
+    pub faults: Vec<Fault>,
+    /// Each is also one of the `notices`.
+    pub conflicts: Vec<Conflict>,
+    /// The Pi routing fixtures of the tested skills, sound or not: the skill's id, and the file.
+    pub routing_fixtures: Vec<(String, PathBuf)>,
+}
+
+/// A prompt that is labelled both ways for one skill. Both cases are kept.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Conflict {
+    pub skill: String,
+    pub prompt: String,
+    /// The file and line that say it must load the skill.
+    pub positive: (PathBuf, usize),
+    /// The file and line that say it must not.
+    pub negative: (PathBuf, usize),
 }

@@ -1,0 +1,84 @@
+//! A file's text as trees, whichever of JSON, JSON Lines, YAML and CSV it is.
+
+use std::path::Path;
+
+use super::table;
+use crate::text::{
+    InputError, Node, Position, SyntaxError, Value, parse_json, parse_yaml_documents,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Syntax {
+    Json,
+    Yaml,
+    Table,
+}
+
+impl Syntax {
+    /// By the extension, else by the first line.
+    pub fn of(path: &Path, text: &str) -> Self {
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        match extension.as_str() {
+            "json" | "json5" | "jsonc" | "jsonl" | "ndjson" => Self::Json,
+            "yaml" | "yml" => Self::Yaml,
+            "csv" | "tsv" => Self::Table,
+            _ if text.trim_start().starts_with(['{', '[']) => Self::Json,
+            _ if table::has_header(text) => Self::Table,
+            _ => Self::Yaml,
+        }
+    }
+}
+
+/// The file's documents, and the rows of it that had to be left out.
+#[derive(Default)]
+pub struct Documents {
+    pub roots: Vec<Node>,
+    pub bad_rows: Vec<BadRow>,
+}
+
+pub struct BadRow {
+    pub offset: usize,
+    pub message: String,
+    pub help: &'static str,
+}
+
+pub fn parse(path: &Path, text: &str, syntax: Syntax) -> Result<Documents, InputError> {
+    let whole = |roots| Documents { roots, bad_rows: Vec::new() };
+    match syntax {
+        Syntax::Table => Ok(table::parse(text)),
+        Syntax::Yaml => {
+            parse_yaml_documents(text).map(whole).map_err(|error| error.in_file(path, text))
+        }
+        Syntax::Json => match parse_json(text) {
+            Ok(root) => Ok(whole(vec![root])),
+            Err(error) => json_lines(text).ok_or_else(|| {
+                let help = "mend the syntax there, or in the value just before it";
+                InputError::new(path, error.message, help).at(Position::of(text, error.offset))
+            }),
+        },
+    }
+}
+
+/// One list of the lines' values, if the first of them is a whole object.
+fn json_lines(text: &str) -> Option<Documents> {
+    let (mut items, mut bad_rows, mut start) = (Vec::new(), Vec::new(), 0);
+    for line in text.split_inclusive('\n') {
+        let content = line.trim_end().trim_end_matches(',');
+        match parse_json(content) {
+            _ if content.trim_start().starts_with('#') => {}
+            Ok(node) if node.is_null() => {}
+            Ok(mut node) if node.entries().is_some() || !items.is_empty() => {
+                node.shift(start);
+                items.push(node);
+            }
+            Err(SyntaxError { offset, message }) if !items.is_empty() => {
+                let help = "write one whole JSON object on each line";
+                bad_rows.push(BadRow { offset: start + offset, message, help });
+            }
+            _ => return None,
+        }
+        start += line.len();
+    }
+    let root = Node { span: 0..text.len(), value: Value::List(items) };
+    Some(Documents { roots: vec![root], bad_rows })
+}

@@ -1,0 +1,159 @@
+//! Files for a trial's folder, and the rule that keeps them inside it.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::Fixture;
+use crate::text::{InputError, MIB};
+
+const MAX_BYTES: u64 = 64 * MIB;
+const MAX_ENTRIES: usize = 20_000;
+/// Git takes a folder for a repository only if these exist, and they may well be empty.
+const GIT_FOLDERS: [&str; 2] = [".git/objects", ".git/refs"];
+
+/// `path` in its plainest form, with `/`, if it names something inside the folder that it is
+/// relative to. The answer is the same on every system, so `C:x` and `..\x` are refused on all.
+pub fn confine(path: &str) -> Option<String> {
+    let has_drive = matches!(path.as_bytes(), [letter, b':', ..] if letter.is_ascii_alphabetic());
+    if has_drive || path.starts_with(['/', '\\']) || path.starts_with("~/") || path.contains('\0') {
+        return None;
+    }
+    let mut parts = Vec::new();
+    for part in path.split(['/', '\\']) {
+        match part {
+            "" | "." => {}
+            ".." => drop(parts.pop()?),
+            // Windows drops trailing dots and spaces, and reads `C:` as a drive wherever it is pushed.
+            _ if part.trim_end_matches(['.', ' ']).is_empty() => return None,
+            _ if part.as_bytes().get(1) == Some(&b':') => return None,
+            _ => parts.push(part),
+        }
+    }
+    (!parts.is_empty()).then(|| parts.join("/"))
+}
+
+/// Reads a whole tree, hidden files and `.git` included. Links inside it are read through.
+pub fn read_fixture_dir(dir: &Path) -> Result<Fixture, InputError> {
+    let mut copier = Copier::new(dir)?;
+    if !copier.bound.is_dir() {
+        return Err(InputError::new(
+            dir,
+            "is not a folder",
+            "give a folder of files for the trials",
+        ));
+    }
+    copier.add(dir, "")?;
+    Ok(copier.files)
+}
+
+/// Gathers files from within one folder, up to the limits.
+pub(super) struct Copier {
+    pub files: Fixture,
+    bound: PathBuf,
+    bytes: u64,
+    entries: usize,
+    /// The real paths of the folders being read, to notice a link back to one of them.
+    open: Vec<PathBuf>,
+}
+
+impl Copier {
+    pub fn new(bound: &Path) -> Result<Self, InputError> {
+        let bound = bound.canonicalize().map_err(unreadable(bound))?;
+        Ok(Self { files: Fixture::new(), bound, bytes: 0, entries: 0, open: Vec::new() })
+    }
+
+    /// Adds the file or folder at `path` under the name `to`.
+    pub fn add(&mut self, path: &Path, to: &str) -> Result<(), InputError> {
+        let real = path.canonicalize().map_err(unreadable(path))?;
+        let relink = "replace the link with a copy of what it leads to, or remove it";
+        if !real.starts_with(&self.bound) {
+            return Err(InputError::new(
+                path,
+                "is a link that leaves the fixture's folder",
+                relink,
+            ));
+        }
+        if self.open.contains(&real) {
+            return Err(InputError::new(path, "is a link to a folder that holds it", relink));
+        }
+        let metadata = fs::metadata(&real).map_err(unreadable(path))?;
+        self.charge(path, if metadata.is_file() { metadata.len() } else { 0 })?;
+        if metadata.is_dir() {
+            self.open.push(real);
+            let added = self.add_children(path, to);
+            self.open.pop();
+            return added;
+        }
+        // Sockets and pipes, such as that of git's file monitor, have no content to copy.
+        if metadata.is_file() {
+            let content = fs::read(&real).map_err(unreadable(path))?;
+            if is_git_pointer(to, &content) {
+                let help =
+                    "use a full clone: git in a trial would change the repository it points to";
+                return Err(InputError::new(
+                    path,
+                    "points to a repository outside the fixture",
+                    help,
+                ));
+            }
+            self.files.insert(to.to_owned(), content.into());
+        }
+        Ok(())
+    }
+
+    fn add_children(&mut self, folder: &Path, to: &str) -> Result<(), InputError> {
+        let before = self.files.len();
+        let entries = fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
+        let mut names: Vec<_> =
+            entries.map_err(unreadable(folder))?.iter().map(fs::DirEntry::file_name).collect();
+        names.sort();
+        for name in names {
+            let path = folder.join(&name);
+            let plain = name.to_str().filter(|name| !name.contains('\\'));
+            let inner =
+                plain.and_then(|name| confine(&format!("./{to}/{name}"))).ok_or_else(|| {
+                    InputError::new(&path, "has a name that not every system can hold", "rename it")
+                })?;
+            self.add(&path, &inner)?;
+        }
+        if self.files.len() == before && GIT_FOLDERS.iter().any(|name| to.ends_with(name)) {
+            self.files.insert(format!("{to}/.keep"), [].into());
+        }
+        Ok(())
+    }
+
+    fn charge(&mut self, path: &Path, bytes: u64) -> Result<(), InputError> {
+        self.bytes = self.bytes.saturating_add(bytes);
+        self.entries += 1;
+        if self.bytes <= MAX_BYTES && self.entries <= MAX_ENTRIES {
+            return Ok(());
+        }
+        let message = format!(
+            "takes the fixture past the limit of {} MiB or {MAX_ENTRIES} files",
+            MAX_BYTES / MIB
+        );
+        Err(InputError::new(path, message, "keep only the files that the prompts need"))
+    }
+}
+
+/// Whether this is the `.git` file of a worktree or submodule whose repository lies elsewhere.
+fn is_git_pointer(name: &str, content: &[u8]) -> bool {
+    let Some(folder) = name.strip_suffix(".git").filter(|f| f.is_empty() || f.ends_with('/'))
+    else {
+        return false;
+    };
+    String::from_utf8_lossy(content).strip_prefix("gitdir:").map(str::trim).is_some_and(|target| {
+        Path::new(target).has_root() || confine(&format!("{folder}{target}")).is_none()
+    })
+}
+
+fn unreadable(path: &Path) -> impl Fn(io::Error) -> InputError + '_ {
+    move |error| {
+        InputError::new(
+            path,
+            format!("cannot be read: {error}"),
+            "check the path and its permissions",
+        )
+    }
+}

@@ -1,0 +1,145 @@
+//! Joining what each file gave: copies count once, ids are unique, and contradictions are found.
+
+use std::path::PathBuf;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::read::{Found, Reading};
+use super::{Case, Conflict, Fault, Skipped, Suites};
+use crate::skill::Roster;
+use crate::text::{shorten, show_path};
+
+pub fn merge(roster: &Roster, mut readings: Vec<Reading>) -> Suites {
+    readings.sort_by_cached_key(|reading| {
+        // Skill Lab reads a folder's scenarios first.
+        let is_later = reading.path.file_stem().is_none_or(|stem| stem != "scenarios");
+        (reading.is_copy, reading.path.parent().map(ToOwned::to_owned), is_later)
+    });
+    let mut seen = FxHashSet::default();
+    readings.retain(|reading| seen.insert(reading.fingerprint));
+
+    let mut suites = Suites::default();
+    let mut by_skill: Vec<Vec<Found>> = roster.skills.iter().map(|_| Vec::new()).collect();
+    for mut reading in readings {
+        for found in reading.cases.drain(..) {
+            by_skill[found.skill].push(found);
+        }
+        add_remarks(&mut suites, reading, roster);
+    }
+    suites.cases.reserve(by_skill.iter().map(Vec::len).sum());
+    for mut found in by_skill {
+        drop_copies(&mut found);
+        make_ids_unique(&mut found);
+        let first = suites.cases.len();
+        suites.cases.extend(found.into_iter().map(|found| found.case));
+        suites.conflicts.extend(conflicts(&suites.cases[first..]));
+    }
+    suites.notices.extend(suites.conflicts.iter().map(describe));
+    suites
+}
+
+/// Takes over everything but the cases, as far as it concerns a tested skill.
+fn add_remarks(suites: &mut Suites, reading: Reading, roster: &Roster) {
+    let id = |skill: Option<usize>| skill.map(|index| roster.skills[index].id.clone());
+    let is_shown = |skill: Option<usize>| {
+        reading.is_given || skill.is_none_or(|index| roster.skills[index].tested)
+    };
+    for ((skill, reason), count) in reading.skips {
+        let file = show_path(&reading.path);
+        let same =
+            suites.skipped.iter_mut().rev().take(8).find(|s| s.file == file && s.reason == reason);
+        match same {
+            _ if !is_shown(skill) => {}
+            Some(skipped) => skipped.count += count,
+            None => suites.skipped.push(Skipped { file, reason, count }),
+        }
+    }
+    let errors = reading.errors.into_iter().filter(|(skill, _)| is_shown(*skill));
+    for (skill, error) in errors {
+        if reading.routing_fault.is_none() {
+            suites.faults.push(Fault { error: error.clone(), skill: id(skill), routing: None });
+        }
+        suites.errors.push(error);
+    }
+    if !is_shown(reading.skill) {
+        return;
+    }
+    suites.notices.extend(reading.notices);
+    if let Some((kind, error)) = reading.routing_fault {
+        suites.faults.push(Fault { error, skill: id(reading.skill), routing: Some(kind) });
+    }
+    if reading.is_routing_fixture {
+        suites.routing_fixtures.extend(id(reading.skill).map(|id| (id, reading.path)));
+    }
+}
+
+/// A copy of a skill adds only the cases that no earlier folder has.
+fn drop_copies(found: &mut Vec<Found>) {
+    if found.iter().any(|found| found.is_copy) {
+        let mut seen = FxHashSet::default();
+        found.retain(|Found { case, is_copy, .. }| {
+            seen.insert((case.prompt.clone(), case.should_trigger)) || !is_copy
+        });
+    }
+}
+
+/// An id that the author wrote is kept before one that we made up. The rest get `-2`, `-3`, ….
+fn make_ids_unique(found: &mut [Found]) {
+    let mut taken = FxHashSet::default();
+    let (own, made_up): (Vec<_>, Vec<_>) = found.iter_mut().partition(|found| found.has_own_id);
+    let cases = own.into_iter().chain(made_up).map(|found| &mut found.case);
+    let clashing: Vec<_> = cases.filter(|case| !taken.insert(case.id.clone())).collect();
+    let mut last_suffix: FxHashMap<String, usize> = FxHashMap::default();
+    for case in clashing {
+        let suffix = last_suffix.entry(case.id.clone()).or_insert(1);
+        let id = loop {
+            *suffix += 1;
+            let id = format!("{}-{suffix}", case.id);
+            if taken.insert(id.clone()) {
+                break id;
+            }
+        };
+        if case.name == case.id {
+            case.name.clone_from(&id);
+        }
+        case.id = id;
+    }
+}
+
+/// Among the cases of one skill. Other files, another runtime or another test of firing may
+/// rightly turn a verdict round.
+fn conflicts(cases: &[Case]) -> Vec<Conflict> {
+    let key = |case: &Case| {
+        let words: Vec<_> = case.prompt.split_whitespace().collect();
+        (words.join(" ").to_lowercase(), case.runtime.clone())
+    };
+    let plain = || cases.iter().filter(|case| case.fired_when.is_none());
+    let mut positives: FxHashMap<_, _> = plain()
+        .rev()
+        .filter(|case| case.should_trigger)
+        .map(|case| ((key(case), &case.fixture), case))
+        .collect();
+    let place = |case: &Case| (case.file.clone(), case.line);
+    let negatives = plain().filter(|case| !case.should_trigger);
+    let pairs =
+        negatives.filter_map(|case| Some((positives.remove(&(key(case), &case.fixture))?, case)));
+    pairs
+        .map(|(positive, negative)| Conflict {
+            skill: positive.skill.clone(),
+            prompt: positive.prompt.clone(),
+            positive: place(positive),
+            negative: place(negative),
+        })
+        .collect()
+}
+
+fn describe(conflict: &Conflict) -> String {
+    let place = |(file, line): &(PathBuf, usize)| format!("{}:{line}", show_path(file));
+    format!(
+        "\"{}\" is labelled both ways for {}: it should trigger at {} and should not at {}; remove one",
+        shorten(&conflict.prompt, 80),
+        conflict.skill,
+        place(&conflict.positive),
+        place(&conflict.negative),
+    )
+}

@@ -1,0 +1,125 @@
+//! Labels that are written as assertions or graders: promptfoo's, `claude plugin eval`'s and waza's.
+
+use globset::Glob;
+use regex::RegexBuilder;
+
+use super::Reader;
+use super::label::Said;
+use crate::suite::owner::Owner;
+use crate::suite::spelling::{fold, value_label};
+use crate::text::{Node, shorten};
+
+impl Reader<'_> {
+    /// Adds what `assertion` says about skills. Most assertions are about the answer, and say nothing.
+    pub(super) fn hear_assertion(&self, assertion: &Node, said: &mut Said) {
+        let text = |key| assertion.get(key).and_then(Node::text);
+        let config = |key| assertion.get("config").unwrap_or(assertion).get(key);
+        let named = |node: Option<&Node>| {
+            node.into_iter().flat_map(Node::texts).map(|name| self.named(name)).collect()
+        };
+        let (owners, should_trigger): (Vec<_>, _) = match fold(text("type").unwrap_or_default())
+            .as_str()
+        {
+            kind @ ("skillused" | "notskillused") => {
+                let Some(value) = assertion.get("value") else { return };
+                let should_trigger = (kind == "skillused") != forbids(value);
+                let owners = match value.get("pattern").and_then(Node::text) {
+                    Some(glob) => self.matching_glob(glob),
+                    None => named(value.get("name").or(Some(value))),
+                };
+                (one_if(should_trigger && value.get("pattern").is_some(), owners), should_trigger)
+            }
+            "toolused" if text("tool") == Some("Skill") => match text("input_match") {
+                Some(pattern) => {
+                    (one_if(!forbids(assertion), self.matching_call(pattern)), !forbids(assertion))
+                }
+                None => {
+                    said.nobody |= forbids(assertion);
+                    said.verdict = said.verdict.or((!forbids(assertion)).then_some(true.into()));
+                    (Vec::new(), true)
+                }
+            },
+            "skillinvocation" => {
+                said.must_not.extend(named(config("forbidden_skills")));
+                (named(config("required_skills")), true)
+            }
+            "trigger" => {
+                let Some(label) = config("mode").and_then(Node::text).and_then(value_label) else {
+                    return;
+                };
+                said.verdict = said.verdict.or(Some(label.verdict));
+                (Vec::new(), true)
+            }
+            _ => return,
+        };
+        said.is_specific = true;
+        let list = if should_trigger { &mut said.must } else { &mut said.must_not };
+        let new: Vec<_> = owners
+            .into_iter()
+            .filter(|owner| !list.iter().take(64).any(|known| known == owner))
+            .collect();
+        list.extend(new);
+    }
+
+    fn matching_glob(&self, glob: &str) -> Vec<Owner> {
+        let matcher =
+            Glob::new(glob).ok().filter(|_| glob.len() < 256).map(|glob| glob.compile_matcher());
+        self.matching(glob, |name| matcher.as_ref().is_some_and(|matcher| matcher.is_match(name)))
+    }
+
+    /// The skills whose `Skill` call the pattern would match. One that it spells out is the one meant,
+    /// although `pdf` also matches a call of `pdf-tools`.
+    fn matching_call(&self, pattern: &str) -> Vec<Owner> {
+        let regex = RegexBuilder::new(pattern).size_limit(1024 * 1024).build().ok();
+        let matches = |name: &str| {
+            let calls = [
+                format!(r#"{{"skill":"{name}"}}"#),
+                format!(r#"{{"skill": "{name}"}}"#),
+                name.to_owned(),
+            ];
+            regex.as_ref().is_none_or(|regex| calls.iter().any(|call| regex.is_match(call)))
+        };
+        let plain = pattern.replace("\\-", "-").replace("\\b", " ");
+        let words = plain
+            .split(|c: char| !c.is_alphanumeric() && c != '-' && c != '_')
+            .filter(|word| *word != "skill");
+        let is_prefix = |word: &str| plain.contains(&format!("{word}:"));
+        let mut spelled: Vec<_> = words
+            .take(64)
+            .filter(|word| !is_prefix(word))
+            .map(|word| self.named(word))
+            .filter(Owner::exists)
+            .collect();
+        spelled.dedup();
+        if spelled.is_empty() {
+            self.matching(pattern, |name| regex.is_some() && matches(name))
+        } else {
+            spelled
+        }
+    }
+
+    fn matching(&self, pattern: &str, matches: impl Fn(&str) -> bool) -> Vec<Owner> {
+        let skills = self.owners.roster.skills.iter().enumerate().filter(|(_, skill)| {
+            matches(&skill.name)
+                || skill
+                    .plugin
+                    .as_ref()
+                    .is_some_and(|plugin| matches(&format!("{}:{}", plugin.name, skill.name)))
+        });
+        let owners: Vec<_> = skills.map(|(index, _)| Owner::Skill(index)).collect();
+        if owners.is_empty() { vec![Owner::Unknown(shorten(pattern, 60))] } else { owners }
+    }
+}
+
+/// `max: 0` turns an assertion round.
+fn forbids(bounds: &Node) -> bool {
+    bounds.get("max").and_then(Node::text) == Some("0")
+}
+
+/// "One of these must load" is no claim about any single skill.
+fn one_if(needs_one: bool, owners: Vec<Owner>) -> Vec<Owner> {
+    if needs_one && owners.len() > 1 {
+        return vec![Owner::Unclear("its pattern fits several skills".into())];
+    }
+    owners
+}

@@ -1,0 +1,245 @@
+//! From one entry of a suite to its cases: one for each skill that it speaks of.
+
+use rustc_hash::FxHashMap;
+
+use super::item::Item;
+use super::label::{Claim, Habits};
+use super::structure::Scope;
+use super::{Evidence, Found, Reader};
+use crate::skill::Skill;
+use crate::suite::owner::Owner;
+use crate::suite::source::Standing;
+use crate::suite::spelling::{Field, Verdict, fold};
+use crate::suite::{Case, PromptType};
+use crate::text::{Node, shorten};
+
+const MAX_PROMPT_BYTES: usize = 256 * 1024;
+
+/// The line on which each id of a list was first used for each owner.
+pub type Ids<'n> = FxHashMap<(&'n str, Owner), usize>;
+
+impl Reader<'_> {
+    /// `number` is the entry's place in its list, from 1.
+    pub(super) fn case<'n>(
+        &mut self,
+        item: &Item<'n>,
+        number: usize,
+        scope: &Scope,
+        habits: &Habits,
+        ids: &mut Ids<'n>,
+    ) {
+        let own = item.has(Field::Skill).then(|| self.declared_owner(item, false)).flatten();
+        let owner = own.as_ref().unwrap_or(&scope.owner);
+        let Some((prompts, has_prompt_key)) =
+            item.prompts().filter(|_| item.node.entries().is_some() || !scope.is_skill_lab)
+        else {
+            return self.refuse_promptless(item, owner, scope);
+        };
+        let said = match self.said(item, scope, habits) {
+            Ok(said) => said,
+            Err(bad) => {
+                self.saw(if item.has(Field::Must) || scope.is_skill_lab {
+                    Evidence::Sure
+                } else {
+                    Evidence::Slight
+                });
+                return self.error(bad.node, owner, bad.message, bad.help);
+            }
+        };
+        self.saw(said.evidence(has_prompt_key));
+        let reason = match said.verdict {
+            _ if item.flag(Field::Disabled) == Some(true)
+                || item.flag(Field::Enabled) == Some(false) =>
+            {
+                Some("switched off")
+            }
+            Some(Verdict::Ambiguous) => Some("marked ambiguous"),
+            Some(Verdict::Edge) => Some("an edge case with no label"),
+            _ => said.is_empty().then_some("no label"),
+        };
+        if let Some(reason) = reason {
+            // Outside a list of cases, a map with a `text` or an `input` is most likely a setting.
+            if has_prompt_key
+                || !said.is_empty()
+                || !scope.key.is_empty()
+                || self.source.standing >= Standing::Suite
+            {
+                prompts.iter().for_each(|_| self.skip(owner, reason));
+            }
+            return;
+        }
+        self.labelled += 1;
+        let claims = self.claims(said, owner, own.is_some(), scope, habits);
+        let Some(mut case) = self.extras(item, owner, scope) else { return };
+        if !self.is_id_usable(item, owner, scope, ids) {
+            return;
+        }
+        let own_id = item.text(Field::Id).map(str::trim);
+        case.id = own_id.map_or_else(|| format!("{}-{number}", id_prefix(scope)), str::to_owned);
+        case.name = item.text(Field::Name).unwrap_or(&case.id).to_owned();
+        for prompt in &prompts {
+            let Some(text) = self.prompt_text(prompt, owner) else { continue };
+            case.line =
+                self.lines.line(if prompts.len() > 1 { prompt } else { item.node }.span.start);
+            for claim in &claims {
+                let prompt_type = declared_type(item, scope, claim.should_trigger);
+                self.add(claim, text, &case, prompt_type, own_id.is_some());
+            }
+        }
+    }
+
+    fn refuse_promptless(&mut self, item: &Item, owner: &Owner, scope: &Scope) {
+        let (message, help) = if item.node.entries().is_some() || scope.is_skill_lab {
+            (
+                "this case has no `prompt`",
+                "give it a `prompt` (or `query`) with what the user would type",
+            )
+        } else {
+            ("a prompt must be text", "write each prompt as a string, or remove this entry")
+        };
+        self.error(item.node, owner, message, help);
+    }
+
+    pub(super) fn prompt_text<'n>(&mut self, node: &'n Node, owner: &Owner) -> Option<&'n str> {
+        let write = "write what the user would type, or remove the case";
+        let (message, help) = match node.text() {
+            Some(text) if text.len() > MAX_PROMPT_BYTES => (
+                format!("the prompt is longer than the limit of {} KiB", MAX_PROMPT_BYTES / 1024),
+                "shorten it, or move its bulk to a `fixture` file",
+            ),
+            Some(text) if text.contains('\0') => {
+                ("the prompt holds a NUL character".into(), "remove it: no agent can be given one")
+            }
+            Some(text) if !text.trim().is_empty() => return Some(text),
+            None if !node.is_null() => ("the prompt must be text".into(), "put it in quotes"),
+            _ => ("the prompt is empty".into(), write),
+        };
+        self.error(node, owner, message, help);
+        None
+    }
+
+    /// Skill Lab names traces by id, so there a repeat is an error. Other formats only get a notice.
+    fn is_id_usable<'n>(
+        &mut self,
+        item: &Item<'n>,
+        owner: &Owner,
+        scope: &Scope,
+        ids: &mut Ids<'n>,
+    ) -> bool {
+        let Some((node, id)) = item.get(Field::Id).zip(item.text(Field::Id)) else { return true };
+        let Some(first) = ids.get(&(id, owner.clone())) else {
+            ids.insert((id, owner.clone()), self.lines.line(node.span.start));
+            return true;
+        };
+        let message = format!("duplicate id `{}`, first used on line {first}", shorten(id, 60));
+        if scope.is_skill_lab {
+            self.error(node, owner, message, "give each case its own id, or none");
+        } else if owner.skill().is_some() {
+            self.notice(node, &format!("{message}; this case gets a suffix"));
+        }
+        !scope.is_skill_lab
+    }
+
+    /// Adds `shared` as a case of the claim's skill, or counts it as skipped.
+    pub(super) fn add(
+        &mut self,
+        claim: &Claim,
+        prompt: &str,
+        shared: &Case,
+        prompt_type: PromptType,
+        has_own_id: bool,
+    ) {
+        let skills = &self.owners.roster.skills;
+        let index = match &claim.owner {
+            Owner::Skill(index) if skills[*index].tested => *index,
+            Owner::Skill(_) | Owner::Outsider if !self.reading.is_given => return,
+            Owner::Skill(_) | Owner::Outsider => {
+                return self.skip(&claim.owner, "for a skill that is not under test");
+            }
+            Owner::Unknown(name) => {
+                return self.skip(&claim.owner, format!("unknown skill `{name}`"));
+            }
+            Owner::Unclear(why) => {
+                return self.skip(&claim.owner, format!("ambiguous owner: {why}"));
+            }
+        };
+        if !self.has_room_for(prompt.len() + weight(shared)) {
+            return;
+        }
+        let skill = &skills[index];
+        let is_call = claim.should_trigger && calls(prompt, skill);
+        let route_to =
+            shared.route_to.clone().or(claim.rival.map(|rival| skills[rival].id.clone()));
+        let case = Case {
+            skill: skill.id.clone(),
+            prompt: prompt.to_owned(),
+            prompt_type: if is_call { PromptType::Explicit } else { prompt_type },
+            should_trigger: claim.should_trigger,
+            route_to: route_to.filter(|rival| !claim.should_trigger && *rival != skill.id),
+            file: self.source.path.clone(),
+            ..shared.clone()
+        };
+        self.reading.cases.push(Found {
+            skill: index,
+            case,
+            has_own_id,
+            is_copy: self.reading.is_copy,
+        });
+    }
+}
+
+/// About how many bytes a clone of `case` takes.
+fn weight(case: &Case) -> usize {
+    let checks = case.checks.commands_include.iter().chain(&case.checks.files_created);
+    let texts =
+        case.fixture.keys().chain(checks).chain([&case.id, &case.name]).chain(&case.route_to);
+    size_of::<Case>() + texts.map(|text| text.len() + 64).sum::<usize>()
+}
+
+fn id_prefix(scope: &Scope) -> &'static str {
+    match scope.label.map(|label| label.verdict) {
+        Some(Verdict::Load) => "positive",
+        Some(Verdict::Stay) if scope.key.starts_with("near") => "near-miss",
+        Some(Verdict::Stay) => "negative",
+        _ if scope.key == "scenarios" => "scenario",
+        _ => "test",
+    }
+}
+
+/// Outside Skill Lab's format, a category of `explicit` often means no more than a direct request.
+fn declared_type(item: &Item, scope: &Scope, should_trigger: bool) -> PromptType {
+    let declared = item.text(Field::Type).and_then(super::skill_lab::prompt_type);
+    let is_contextual = || {
+        scope.key == "contextual"
+            || item.text(Field::Category).is_some_and(|text| fold(text) == "contextual")
+    };
+    match declared {
+        Some(declared) if scope.is_skill_lab => declared,
+        None if scope.is_skill_lab && !item.has(Field::Type) => PromptType::Implicit,
+        _ if !should_trigger => PromptType::Negative,
+        Some(declared) if declared != PromptType::Negative => declared,
+        _ if is_contextual() => PromptType::Contextual,
+        _ => PromptType::Implicit,
+    }
+}
+
+/// Whether the prompt calls the skill outright: `$name` anywhere, or `/name` at its start.
+fn calls(prompt: &str, skill: &Skill) -> bool {
+    let is_name_char = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | ':' | '/');
+    let starts_with_name = |rest: &str| {
+        [&skill.name, &skill.folder_name].into_iter().any(|name| {
+            let word_end = rest.find(|c| !is_name_char(c)).unwrap_or(rest.len());
+            let unprefixed = rest[..word_end].find(':').map(|colon| &rest[colon + 1..]);
+            let after = [Some(rest), unprefixed]
+                .into_iter()
+                .flatten()
+                .filter_map(|text| text.strip_prefix(name.as_str()));
+            !name.is_empty()
+                && after
+                    .into_iter()
+                    .any(|after| !after.trim_start_matches(':').starts_with(is_name_char))
+        })
+    };
+    prompt.trim_start().strip_prefix('/').is_some_and(starts_with_name)
+        || prompt.split('$').skip(1).any(starts_with_name)
+}

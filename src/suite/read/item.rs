@@ -1,0 +1,134 @@
+//! The keys of one case, sorted by what they mean.
+
+use crate::suite::spelling::{CASE_LISTS, Field, field, fold, list_label, listed};
+use crate::text::{Entry, Node};
+
+pub struct Item<'n> {
+    pub node: &'n Node,
+    fields: Vec<(Field, &'n Entry)>,
+    pub unknown: Vec<&'n Entry>,
+    /// Whether it has lists of cases in it, and so is no case itself.
+    pub holds_cases: bool,
+}
+
+impl<'n> Item<'n> {
+    /// A scalar is a case with nothing but a prompt.
+    pub fn of(node: &'n Node) -> Self {
+        let mut item = Self { node, fields: Vec::new(), unknown: Vec::new(), holds_cases: false };
+        for entry in node.entries().unwrap_or_default() {
+            let key = fold(&entry.key);
+            item.holds_cases = item.holds_cases || holds_cases(&key, &entry.value);
+            item.add(field(&key), entry);
+        }
+        item
+    }
+
+    fn add(&mut self, meaning: Option<Field>, entry: &'n Entry) {
+        let value = &entry.value;
+        match meaning {
+            Some(Field::Section) => self.add_section(entry),
+            Some(Field::Expected | Field::Text) if value.entries().is_some() => {
+                self.add_section(entry)
+            }
+            Some(Field::Text) if value.items().is_some() => {
+                self.fields.push((Field::Messages, entry))
+            }
+            Some(field) => self.fields.push((field, entry)),
+            None => self.unknown.push(entry),
+        }
+    }
+
+    /// A map, or a list of maps as in Skill Lab's `given`, `when` and `then`.
+    fn add_section(&mut self, section: &'n Entry) {
+        let key = fold(&section.key);
+        let is_expectation = key == "then" || field(&key) == Some(Field::Expected);
+        self.fields.push((Field::Section, section));
+        let maps = section.value.items().unwrap_or(std::slice::from_ref(&section.value));
+        for entry in maps.iter().filter_map(Node::entries).flatten() {
+            let key = fold(&entry.key);
+            let meaning = match field(&key) {
+                Some(Field::Observed) if is_expectation => {
+                    listed("skilltriggered triggered fired activated", &key)
+                        .then_some(Field::Expected)
+                }
+                Some(Field::Skill) if is_expectation => Some(Field::Winner),
+                None if is_expectation && key == "skills" => Some(Field::Winner),
+                Some(Field::Text | Field::Description | Field::Type) if is_expectation => None,
+                Some(Field::Id | Field::Name | Field::Section) => None,
+                meaning => meaning,
+            };
+            self.add(meaning, entry);
+        }
+    }
+
+    pub fn all(&self, wanted: Field) -> impl Iterator<Item = &'n Entry> + '_ {
+        self.fields.iter().filter(move |(field, _)| *field == wanted).map(|(_, entry)| *entry)
+    }
+
+    /// The first value of this kind that is not null.
+    pub fn get(&self, wanted: Field) -> Option<&'n Node> {
+        self.all(wanted).map(|entry| &entry.value).find(|value| !value.is_null())
+    }
+
+    pub fn text(&self, wanted: Field) -> Option<&'n str> {
+        self.all(wanted).find_map(|entry| entry.value.text().filter(|text| !text.trim().is_empty()))
+    }
+
+    pub fn has(&self, wanted: Field) -> bool {
+        self.all(wanted).next().is_some()
+    }
+
+    pub fn flag(&self, wanted: Field) -> Option<bool> {
+        self.get(wanted)?.flag()
+    }
+
+    /// Its prompts, and whether their key means a prompt and nothing else.
+    pub fn prompts(&self) -> Option<(Vec<&'n Node>, bool)> {
+        if self.node.text().is_some() {
+            return Some((vec![self.node], true));
+        }
+        if let Some(entry) = self.all(Field::Prompt).next() {
+            return Some((vec![self.get(Field::Prompt).unwrap_or(&entry.value)], true));
+        }
+        let is_texts = |items: &&[Node]| items.iter().all(|item| item.text().is_some());
+        if let Some(items) = self.get(Field::Prompts).and_then(Node::items).filter(is_texts) {
+            return Some((items.iter().collect(), true));
+        }
+        let scalar =
+            |field| self.all(field).map(|entry| &entry.value).find(|value| value.text().is_some());
+        let node = scalar(Field::Text)
+            .or_else(|| self.only_user_turn())
+            .or_else(|| scalar(Field::Description))?;
+        Some((vec![node], false))
+    }
+
+    fn only_user_turn(&self) -> Option<&'n Node> {
+        let turns = self.get(Field::Messages)?.items()?;
+        let mut from_user = turns
+            .iter()
+            .filter(|turn| turn.get("role").is_none_or(|role| role.text() == Some("user")));
+        let turn = from_user.next().filter(|_| from_user.next().is_none())?;
+        Some(turn.get("content").unwrap_or(turn)).filter(|content| content.text().is_some())
+    }
+
+    /// Whether it records what happened in a run.
+    pub fn is_result(&self) -> bool {
+        self.all(Field::Observed)
+            .any(|entry| entry.value.text().is_some_and(|text| !text.is_empty()))
+    }
+}
+
+/// A case may list skills under `should_not_trigger`, but a list of sentences or maps is a list of cases.
+fn holds_cases(key: &str, value: &Node) -> bool {
+    let Some(items) = value.items() else { return false };
+    let has_maps = items.iter().any(|item| item.entries().is_some());
+    let has_prose = || items.iter().filter_map(Node::text).any(|text| !is_name(text));
+    (has_maps && listed(CASE_LISTS, key))
+        || (list_label(key).is_some() && (has_maps || has_prose()))
+}
+
+/// Whether `text` could be the name or path of a skill.
+pub fn is_name(text: &str) -> bool {
+    let is_name_char = |c: char| c.is_ascii_alphanumeric() || "-_:./$@".contains(c);
+    !text.trim().is_empty() && text.trim().chars().all(is_name_char)
+}

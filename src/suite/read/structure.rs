@@ -1,0 +1,270 @@
+//! The walk from a document's root down to its cases, noting owners and labels on the way.
+
+use rustc_hash::FxHashMap;
+
+use super::item::Item;
+use super::label::Habits;
+use super::{Evidence, Reader};
+use crate::suite::Fixture;
+use crate::suite::document::Syntax;
+use crate::suite::owner::Owner;
+use crate::suite::spelling::{
+    CASE_LISTS, Field, Label, NOT_CASES, PAIRED_LISTS, SKILL_LISTS, Verdict, fold, is_list_noun,
+    list_label, listed,
+};
+use crate::text::{Entry, Node, Value};
+
+/// Cases deeper than this are somebody's data, not a suite.
+const MAX_DEPTH: usize = 6;
+
+/// What a case inherits from the lists and maps around it.
+#[derive(Clone)]
+pub struct Scope {
+    pub owner: Owner,
+    /// Whether the file itself names the owner.
+    pub is_declared: bool,
+    /// The skills that the file says it is about, where it lists several.
+    pub cast: std::rc::Rc<[Owner]>,
+    pub label: Option<Label>,
+    pub fixture: std::rc::Rc<Fixture>,
+    /// The folded key of the nearest list or map.
+    pub key: String,
+    /// Whether Skill Lab's defaults and checks apply.
+    pub is_skill_lab: bool,
+    pub depth: usize,
+}
+
+impl Scope {
+    pub fn of_file(owner: Owner) -> Self {
+        Self {
+            owner,
+            is_declared: false,
+            cast: [].into(),
+            label: None,
+            fixture: Fixture::new().into(),
+            key: String::new(),
+            is_skill_lab: false,
+            depth: 0,
+        }
+    }
+
+    fn below(&self, key: &str) -> Self {
+        Self { key: key.to_owned(), depth: self.depth + 1, ..self.clone() }
+    }
+
+    fn owned_by(self, owner: Owner) -> Self {
+        Self { owner, is_declared: true, ..self }
+    }
+}
+
+impl Reader<'_> {
+    pub(super) fn document(&mut self, root: &Node, syntax: Syntax) {
+        let mut scope = Scope::of_file(self.source.owner.clone());
+        let item = Item::of(root);
+        if self.promptfoo(root, &scope) {
+            return;
+        }
+        let is_lone_case =
+            !item.holds_cases && root.entries().is_some() && item.prompts().is_some();
+        match &root.value {
+            Value::List(items) => self.list(items, &scope),
+            Value::Map(_) if is_lone_case => self.cases(&[item], &scope),
+            Value::Map(entries) => {
+                self.declare_file_owner(&item, &mut scope);
+                scope.is_skill_lab = self.is_skill_lab(root, syntax);
+                if !scope.is_skill_lab || self.accepts_skill_lab(root) {
+                    self.container(&item, entries, scope);
+                }
+            }
+            Value::Scalar(_) => {}
+        }
+    }
+
+    fn declare_file_owner(&mut self, root: &Item, scope: &mut Scope) {
+        let listed_skills = root.unknown.iter().find(|entry| fold(&entry.key) == "skills");
+        scope.cast = listed_skills
+            .iter()
+            .flat_map(|entry| entry.value.texts())
+            .map(|name| self.named(name))
+            .collect();
+        let only_listed = scope.cast.first().filter(|_| scope.cast.len() == 1).cloned();
+        let Some(mut owner) = self.declared_owner(root, false).or(only_listed) else { return };
+        // A skill's own suite outlives a renaming.
+        if let Owner::Unknown(name) = &owner
+            && let Some(index) = self.source.home.and_then(|home| home.owner().skill())
+            && self.source.owner == Owner::Skill(index)
+        {
+            let id = &self.owners.roster.skills[index].id;
+            let node = root.get(Field::Skill).unwrap_or(root.node);
+            self.notice(node, &format!("no skill is named `{name}`, so this is read as a suite of `{id}`, whose folder it is in"));
+            owner = Owner::Skill(index);
+        }
+        self.owner = owner.clone();
+        *scope = scope.clone().owned_by(owner);
+    }
+
+    /// The skill that a map names. Its `name` or `id` counts if that is a skill's, or `is_skill` says it must be.
+    pub(super) fn declared_owner(&mut self, item: &Item, is_skill: bool) -> Option<Owner> {
+        let names = item.all(Field::Skill).filter_map(|entry| {
+            let value = &entry.value;
+            value
+                .get("name")
+                .or(value.get("path"))
+                .unwrap_or(value)
+                .text()
+                .filter(|name| !name.trim().is_empty())
+        });
+        let declared =
+            names.map(|name| self.named(name)).min_by_key(|owner| owner.skill().is_none());
+        self.names_a_skill |= declared.as_ref().is_some_and(Owner::exists);
+        declared.or_else(|| self.titled(item).filter(|owner| is_skill || owner.exists()))
+    }
+
+    fn titled(&self, item: &Item) -> Option<Owner> {
+        let titles = [Field::Name, Field::Id].into_iter().filter_map(|field| item.text(field));
+        titles.map(|name| self.named(name)).min_by_key(|owner| !owner.exists())
+    }
+
+    fn container(&mut self, item: &Item, entries: &[Entry], mut scope: Scope) {
+        if scope.depth > MAX_DEPTH {
+            return;
+        }
+        if item.has(Field::Fixture) {
+            let Some(fixture) = self.fixture(item, &scope) else { return };
+            scope.fixture = fixture.into();
+        }
+        let mut keyed: Vec<_> = entries.iter().map(|entry| (fold(&entry.key), entry)).collect();
+        keyed.retain(|(key, _)| !listed(NOT_CASES, key));
+        // Outcome tests are read last: they count only in a file with no trigger tests.
+        keyed.sort_by_key(|(key, _)| key == "evals");
+        let is_negative = |key| list_label(key).is_some_and(|label| label.verdict == Verdict::Stay);
+        let has_negatives =
+            keyed.iter().any(|(key, entry)| entry.value.items().is_some() && is_negative(key));
+        let is_by_skill = listed(SKILL_LISTS, &scope.key)
+            || (!scope.is_declared
+                && keyed.iter().any(|(key, entry)| {
+                    self.may_be_skill(key, entry) && self.named(&entry.key).exists()
+                }));
+
+        let mut lone_cases = Vec::new();
+        for (key, entry) in &keyed {
+            let mut inner = scope.below(key);
+            inner.is_skill_lab &= listed("testcases scenarios", key);
+            let is_paired = has_negatives && listed(PAIRED_LISTS, key);
+            let label = list_label(key)
+                .or(is_paired.then_some(Label { verdict: Verdict::Load, is_specific: false }));
+            let is_skill =
+                is_by_skill && (listed(SKILL_LISTS, &scope.key) || self.may_be_skill(key, entry));
+            if is_skill {
+                inner = Scope { key: String::new(), ..inner.owned_by(self.named(&entry.key)) };
+            } else if label.is_some() {
+                inner.label = label;
+            }
+            match &entry.value.value {
+                Value::List(items) => {
+                    let is_group = scope.label.is_some()
+                        && (is_list_noun(key) || list_label(&scope.key).is_some());
+                    if is_skill
+                        && inner.label.is_none()
+                        && items.iter().all(|item| item.text().is_some())
+                    {
+                        self.catalogue(items, inner);
+                    } else if label.is_some()
+                        || is_group
+                        || items.iter().any(|item| item.text().is_none())
+                    {
+                        self.list(items, &inner);
+                    }
+                }
+                Value::Map(entries) => {
+                    let child = Item::of(&entry.value);
+                    if child.holds_cases || child.prompts().is_none() {
+                        let owner = self
+                            .declared_owner(&child, false)
+                            .filter(|owner| !is_skill || owner.exists());
+                        self.container(
+                            &child,
+                            entries,
+                            owner.into_iter().fold(inner, Scope::owned_by),
+                        );
+                    } else if is_skill || label.is_some() {
+                        self.cases(&[child], &inner);
+                    } else {
+                        lone_cases.push(child);
+                    }
+                }
+                Value::Scalar(_) => self.refuse_scalar_list(entry, label, &scope),
+            }
+        }
+        self.cases(&lone_cases, &scope);
+    }
+
+    fn may_be_skill(&self, key: &str, entry: &Entry) -> bool {
+        let is_structure =
+            listed(CASE_LISTS, key) || listed(SKILL_LISTS, key) || list_label(key).is_some();
+        !is_structure && entry.value.text().is_none()
+    }
+
+    /// `should_trigger: "a prompt"`, where a list belongs. Counts and flags are settings.
+    fn refuse_scalar_list(&mut self, entry: &Entry, label: Option<Label>, scope: &Scope) {
+        let is_prose = entry.value.text().is_some_and(|text| text.contains(' '));
+        if is_prose && scope.depth == 0 && label.is_some_and(|label| label.is_specific) {
+            let message = format!("`{}` must be a list of prompts", entry.key);
+            self.error(&entry.value, &scope.owner, message, "put the prompt in a list: [\"…\"]");
+        }
+    }
+
+    /// `{skill: [prompts]}`: each prompt is for the skill that it is listed under.
+    fn catalogue(&mut self, prompts: &[Node], scope: Scope) {
+        let before = self.evidence;
+        self.list(
+            prompts,
+            &Scope { label: Some(Label { verdict: Verdict::Load, is_specific: false }), ..scope },
+        );
+        // Indexes of keywords and of files look just the same.
+        self.evidence = before.max(Evidence::Slight);
+    }
+
+    fn list(&mut self, nodes: &[Node], scope: &Scope) {
+        if scope.depth > MAX_DEPTH {
+            return;
+        }
+        let is_case = |item: &Item| {
+            let is_labelled = item.all(Field::Must).any(|entry| entry.value.flag().is_some());
+            let must_be_case =
+                scope.is_skill_lab || (scope.label.is_some() && item.node.entries().is_none());
+            !item.holds_cases && (must_be_case || is_labelled || item.prompts().is_some())
+        };
+        let (cases, groups): (Vec<_>, Vec<_>) = nodes.iter().map(Item::of).partition(is_case);
+        self.cases(&cases, scope);
+
+        let are_skills = listed(SKILL_LISTS, &scope.key)
+            || (!scope.is_declared
+                && groups
+                    .iter()
+                    .any(|group| self.titled(group).is_some_and(|owner| owner.exists())));
+        for group in &groups {
+            let mut inner = scope.below("");
+            let Some(entries) = group.node.entries() else { continue };
+            let names_owner = are_skills || group.has(Field::Skill);
+            if let Some(owner) = self.declared_owner(group, are_skills).filter(|_| names_owner) {
+                inner = inner.owned_by(owner);
+            }
+            inner.label = super::label::group_label(group).or(inner.label);
+            self.container(group, entries, inner);
+        }
+    }
+
+    /// The cases of one list.
+    pub(super) fn cases(&mut self, items: &[Item], scope: &Scope) {
+        if !scope.is_skill_lab && items.iter().any(Item::is_result) {
+            self.holds_results = true;
+            return;
+        }
+        let habits = Habits::of(self, items, scope);
+        let mut ids = FxHashMap::default();
+        for (index, item) in items.iter().enumerate() {
+            self.case(item, index + 1, scope, &habits, &mut ids);
+        }
+    }
+}

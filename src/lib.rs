@@ -33,4 +33,5 @@ pub use text::InputError;
 #[doc(hidden)]
 pub mod internals {
     pub use crate::skill::{Frontmatter, Roster, Selection, Skill};
+    pub use crate::suite::{Suites, load, load_text};
 }

@@ -50,6 +50,8 @@ pub struct Source<'a> {
     pub standing: Standing,
     /// Whose it is, unless its content says otherwise.
     pub owner: Owner,
+    /// Whether `owner` is only the one skill there is. The file may still cover skills that are not here.
+    pub is_presumed: bool,
 }
 
 impl<'a> Source<'a> {
@@ -62,8 +64,9 @@ impl<'a> Source<'a> {
             return None;
         }
         source.standing = if says(OUTPUT_WORDS) { Standing::Elsewhere } else { source.judge() };
-        let by_place = || source.owner_by_folder(owners).or_else(|| source.only_candidate(owners));
-        source.owner = by_name.or_else(by_place).unwrap_or_else(unclear);
+        let by_path = by_name.or_else(|| source.owner_by_folder(owners));
+        source.is_presumed = by_path.is_none();
+        source.owner = by_path.or_else(|| source.only_candidate(owners)).unwrap_or_else(unclear);
         Some(source)
     }
 
@@ -73,11 +76,11 @@ impl<'a> Source<'a> {
         let mut tested = owners.roster.skills.iter().enumerate().filter(|(_, skill)| skill.tested);
         let only_tested = tested.next().filter(|_| tested.next().is_none());
         let by_path = source.owner_by_name(owners).or_else(|| source.owner_by_folder(owners));
+        let by_path = by_path.filter(|owner| *owner != Owner::Outsider);
         source.standing = Standing::Given;
-        source.owner = by_path
-            .filter(|owner| *owner != Owner::Outsider)
-            .or(only_tested.map(|(index, _)| Owner::Skill(index)))
-            .unwrap_or_else(unclear);
+        source.is_presumed = by_path.is_none();
+        source.owner =
+            by_path.or(only_tested.map(|(index, _)| Owner::Skill(index))).unwrap_or_else(unclear);
         source
     }
 
@@ -103,6 +106,7 @@ impl<'a> Source<'a> {
             home,
             standing: Standing::Elsewhere,
             owner,
+            is_presumed: false,
         }
     }
 

@@ -52,7 +52,8 @@ impl Habits {
                 } else if !scope.is_skill_lab {
                     let owner = reader.named(text);
                     habits.uses_names |= owner.exists();
-                    habits.names_owner |= owner == scope.owner;
+                    habits.names_owner |=
+                        owner == scope.owner && (scope.is_declared || !reader.source.is_presumed);
                 }
             }
         }

@@ -19,7 +19,9 @@ use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 
+pub use extras::RUNTIMES;
 pub use plugin_eval::is_plugin_eval;
+pub use skill_lab::VERSION;
 
 use super::document::{self, Syntax};
 use super::fault::routing_fault;

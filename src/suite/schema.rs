@@ -1,0 +1,104 @@
+//! The JSON Schema of our own format, for editors. The reader accepts much more than this.
+
+use schemars::{Schema, json_schema};
+use serde_json::{Value, json};
+
+use super::read::{RUNTIMES, VERSION};
+
+pub fn schema() -> Schema {
+    json_schema!({
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "skillcue trigger suite",
+        "description": "Prompts, and whether a skill must load for each. Usually <skill>/evals/triggers.yaml.",
+        "type": "object",
+        "required": ["test_cases"],
+        "additionalProperties": false,
+        "properties": {
+            "version": {"description": "The version of this format.", "const": VERSION},
+            "skill": {"description": "The skill under test. Defaults to the one whose folder this is in.", "type": "string"},
+            "fixture": {"$ref": "#/$defs/fixture"},
+            "test_cases": {"type": "array", "items": {"$ref": "#/$defs/case"}},
+        },
+        "$defs": {
+            "case": case(),
+            "condition": condition(),
+            "fixture": {
+                "description": "Files for the trial's folder: each relative path, with its text.",
+                "type": "object",
+                "additionalProperties": {"type": "string"},
+            },
+            "pattern": {
+                "description": "Text, which matches a name exactly and other text as a substring, or a regular expression.",
+                "anyOf": [
+                    {"type": "string", "minLength": 1},
+                    {
+                        "type": "object",
+                        "required": ["regex"],
+                        "additionalProperties": false,
+                        "properties": {"regex": {"type": "string"}},
+                    },
+                ],
+            },
+        },
+    })
+}
+
+fn case() -> Value {
+    let text = |description| json!({"description": description, "type": "string"});
+    let texts = |description| json!({"description": description, "type": "array", "items": {"type": "string"}});
+    json!({
+        "type": "object",
+        "required": ["prompt"],
+        "additionalProperties": false,
+        "properties": {
+            "id": {"description": "Unique in this file. Defaults to test-N.", "type": ["string", "integer"]},
+            "name": text("Shown in reports. Defaults to the id."),
+            "type": {"enum": ["explicit", "implicit", "contextual", "negative"], "default": "implicit"},
+            "prompt": {"description": "What the user would type.", "type": "string", "minLength": 1},
+            "expected": {
+                "description": "Defaults to trigger, and for the type negative to no_trigger.",
+                "enum": ["trigger", "no_trigger"],
+            },
+            "skill": text("The skill that this case is about, if not the file's."),
+            "route_to": text("With no_trigger: the rival that must take the prompt."),
+            "runtime": {"description": "Run this case on this runtime only.", "enum": RUNTIMES},
+            "fixture": {"$ref": "#/$defs/fixture"},
+            "fired_when": {"$ref": "#/$defs/condition"},
+            "exit_code": {"description": "The agent's exit code.", "type": "integer"},
+            "commands_include": texts("Each is a substring of some command that ran."),
+            "files_created": texts("Paths that exist in the trial's folder afterwards."),
+            "no_loops": {"description": "No command runs more than three times.", "type": "boolean"},
+        },
+    })
+}
+
+fn condition() -> Value {
+    let pattern = json!({"$ref": "#/$defs/pattern"});
+    let condition = json!({"$ref": "#/$defs/condition"});
+    let list = |items| json!({"type": "array", "minItems": 1, "items": items});
+    let count = json!({"type": "integer", "minimum": 0});
+    json!({
+        "description": "What counts as firing, in place of the skill being loaded. All of its keys must hold.",
+        "type": "object",
+        "minProperties": 1,
+        "additionalProperties": false,
+        "properties": {
+            "skill": {"description": "This skill loaded.", "type": "string"},
+            "tool_used": pattern,
+            "tool_not_used": pattern,
+            "input_matches": {"description": "A regular expression over the tool's input.", "type": "string"},
+            "input_contains": pattern,
+            "min": count,
+            "max": count,
+            "exactly": count,
+            "tool_order": list(&pattern),
+            "output_contains": pattern,
+            "output_matches": {"description": "A regular expression over the final answer.", "type": "string"},
+            "hook_fired": pattern,
+            "hook_blocked": pattern,
+            "all": list(&condition),
+            "any": list(&condition),
+            "not": condition,
+        },
+    })
+}

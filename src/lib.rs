@@ -17,6 +17,8 @@ mod agent;
 
 mod predict;
 
+mod routes;
+
 mod report;
 
 mod cli;

@@ -3,6 +3,7 @@
 mod args;
 mod exit;
 mod listing;
+mod routes;
 mod terminal;
 
 use std::process::ExitCode;
@@ -25,12 +26,15 @@ struct Cli {
 enum Command {
     /// Show what an agent really tells its model about each skill
     Listing(listing::ListingArgs),
+    /// Test whether a keyword route table sends prompts to the right skill
+    Routes(routes::RoutesArgs),
 }
 
 impl Command {
     fn run(self) -> Result<Exit> {
         match self {
             Self::Listing(args) => listing::run(&args),
+            Self::Routes(args) => args.run(),
         }
     }
 }

@@ -50,9 +50,14 @@ fn print_to(mut out: impl Write, text: &str) -> Result<()> {
     }
 }
 
+/// Whether there is a terminal to ask on.
+pub fn can_ask() -> bool {
+    io::stdin().is_terminal() && io::stderr().is_terminal()
+}
+
 /// Asks a yes-or-no question. `None` when there is no terminal to ask on.
 pub fn confirm(question: &str) -> Option<bool> {
-    if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
+    if !can_ask() {
         return None;
     }
     aside(&format!("{} [y/N] ", printable(question)));

@@ -2,8 +2,10 @@
 
 mod atomic;
 mod diff;
+mod json;
 mod quote;
 
 pub use atomic::{replace_unchanged, write_atomic};
 pub use diff::unified_diff;
+pub use json::{ObjectEdit, json_quoted};
 pub use quote::yaml_quoted;

@@ -14,7 +14,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub use check::CheckSettings;
-pub use routes::RoutesSettings;
+pub use routes::{RoutesSettings, Scorer};
 pub use trigger::TriggerSettings;
 
 use crate::text::{InputError, MIB, Position, did_you_mean, read_text};

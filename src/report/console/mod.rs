@@ -2,6 +2,7 @@
 
 mod explanation;
 mod listing;
+pub mod routes;
 mod style;
 mod table;
 

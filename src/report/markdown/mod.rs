@@ -1,6 +1,7 @@
 //! Reports as GitHub-flavoured Markdown.
 
 mod listing;
+pub mod routes;
 mod text;
 
 pub use listing::listing;

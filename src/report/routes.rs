@@ -1,0 +1,124 @@
+//! What the console and Markdown both say about routes, as plain text.
+
+use crate::routes::{
+    Match, PromptReport, PromptResult, Proposal, Report, Rule, Source, Summary, points,
+};
+use crate::text::count;
+
+pub const NO_MATCH: &str = "No route matches this prompt.";
+pub const ADVICE: &str =
+    "Words that would set a description apart. Advice only: the router reads no description.";
+
+pub fn setup(report: &Report) -> String {
+    let (scorer, threshold) = (report.scoring.scorer.name(), points(report.scoring.threshold));
+    let routes = count(report.routes, "route");
+    format!("{}: {routes}, scorer {scorer}, threshold {threshold}", report.table)
+}
+
+/// Where the prompts came from.
+pub fn sources(report: &Report) -> String {
+    let Summary { total, derived, cases_left_out, .. } = report.summary;
+    let from = match (total - derived, derived) {
+        (_, 0) => "All prompts are suite cases.".into(),
+        (0, _) => "All prompts are derived from the skills' own files.".into(),
+        (cases, _) => {
+            format!("Prompts: {cases} from suites, {derived} derived from the skills' own files.")
+        }
+    };
+    match cases_left_out {
+        0 => from,
+        left => format!("{from} Not run: {}; raise --prompts for more.", count(left, "suite case")),
+    }
+}
+
+pub fn source(source: Source) -> &'static str {
+    match source {
+        Source::Suite => "suite case",
+        Source::Example => "derived from an example",
+        Source::Trigger => "derived from a trigger",
+        Source::Description => "derived from the description",
+        Source::Keyword => "derived from a keyword",
+        Source::Name => "derived from the name",
+    }
+}
+
+pub fn expected(result: &PromptResult) -> String {
+    result.expected.clone().unwrap_or_else(|| format!("not {}", result.skill))
+}
+
+pub fn proposal(proposal: &Proposal) -> String {
+    let mut steps = Vec::new();
+    match proposal.line {
+        None => steps.push(format!("new route `{}`", proposal.key)),
+        Some(line) => {
+            let quoted = |word: &String| match word.trim() {
+                "" => "an empty part".into(),
+                word => format!("`{word}`"),
+            };
+            let lists = [("drop", &proposal.removed), ("add", &proposal.added)];
+            let lists =
+                lists.into_iter().filter(|(_, words)| !words.is_empty()).map(|(verb, words)| {
+                    format!("{verb} {}", words.iter().map(quoted).collect::<Vec<_>>().join(", "))
+                });
+            steps.push(format!("line {line}: {}", lists.collect::<Vec<_>>().join(" and ")));
+        }
+    }
+    if proposal.mends > 0 {
+        steps.push(format!("mends {}", count(proposal.mends, "prompt")));
+    }
+    if !proposal.derived_only {
+        steps.push("verified on suite cases".into());
+    }
+    steps.join("; ")
+}
+
+/// How far the proposals can be trusted.
+pub fn basis(report: &Report) -> String {
+    let proposals = report.proposals.as_deref().unwrap_or_default();
+    let derived = proposals.iter().filter(|proposal| proposal.derived_only).count();
+    let which = match derived {
+        0 => return "None breaks a prompt that passed.".into(),
+        _ if derived == proposals.len() => "They were".into(),
+        _ => format!("{derived} of {} were", proposals.len()),
+    };
+    format!(
+        "None breaks a prompt that passed. {which} verified only on derived prompts, so read them first."
+    )
+}
+
+pub fn before_and_after(before: Summary, after: Summary) -> impl Iterator<Item = [String; 3]> {
+    let counts = |of: Summary| [of.pass, of.weak, of.misroute, of.conflict, of.unreachable];
+    let names = ["PASS", "WEAK", "MISROUTE", "CONFLICT", "UNREACHABLE"].into_iter();
+    let rows = names.zip(counts(before)).zip(counts(after));
+    rows.map(|((name, before), after)| [name.into(), before.to_string(), after.to_string()])
+}
+
+/// Where one prompt goes, and what stands against that.
+pub fn outcome(report: &PromptReport) -> Vec<String> {
+    let Match { routed_to, intent, score, ties, .. } = &report.best;
+    let mut lines = vec![format!("{routed_to} scores {} by the route `{intent}`", points(*score))];
+    if !report.reaches_threshold {
+        let threshold = points(report.scoring.threshold);
+        lines.push(format!("That is under the threshold of {threshold}, so no route is taken."));
+    }
+    lines.extend(ties.iter().map(|tie| {
+        format!("It ties with {} (`{}`), and wins by coming first.", tie.routed_to, tie.intent)
+    }));
+    lines
+}
+
+/// Each part, its points, and how it matched.
+pub fn shares(best: &Match) -> impl Iterator<Item = [String; 3]> {
+    best.parts.iter().map(|share| {
+        let found = share.matched.as_deref().unwrap_or_default();
+        let how = match share.rule {
+            None => String::new(),
+            Some(_) if found.trim().is_empty() => "empty".into(),
+            Some(Rule::Word) => format!("the word `{found}`"),
+            Some(Rule::Substring | Rule::CjkWord) => format!("the substring `{found}`"),
+            Some(Rule::Adjacent) => "both words, side by side".into(),
+            Some(Rule::AllWords) => "every word, somewhere".into(),
+        };
+        [share.part.clone(), points(share.points), how]
+    })
+}

@@ -1,0 +1,147 @@
+//! What a skill's own file says that people will ask. The route table plays no part here.
+
+use rustc_hash::FxHashSet;
+
+use super::prose;
+use super::report::Source;
+use crate::skill::Skill;
+use crate::text::{Entry, Node};
+
+const MOST_OF_A_KIND: usize = 64;
+const LONGEST: usize = 300;
+/// How much of a description is read; agents cut theirs far sooner.
+const MOST_PROSE: usize = 16 * 1024;
+const EXAMPLE_HEADINGS: [&str; 5] = ["example", "trigger", "usage", "when to", "activat"];
+
+#[derive(Clone, Debug)]
+pub struct Phrase {
+    pub text: String,
+    pub source: Source,
+    /// Whether the author listed these very words as a trigger, a keyword or a quotation.
+    pub listed: bool,
+    /// Where in the file it comes from.
+    pub offset: usize,
+}
+
+/// Never empty. The best prompts come first, and the sources take turns.
+pub fn of(skill: &Skill) -> Vec<Phrase> {
+    let (mut examples, mut quoted, mut described) = (Vec::new(), Vec::new(), Vec::new());
+    for entry in fields(skill, &["description", "when_to_use"]) {
+        let (text, offset) = (entry.value.text().unwrap_or_default(), entry.key_span.start);
+        let text = flatten(&text[..text.floor_char_boundary(MOST_PROSE)]);
+        let (text, dialogues) = text.split_once("<example>").unwrap_or((&text, ""));
+        let said = dialogues.split("user:").skip(1).filter_map(|s| prose::quotations(s).next());
+        examples.extend(said.filter_map(phrase(Source::Example, false, offset)));
+        for claim in prose::claims(text) {
+            let said: Vec<_> = prose::quotations(claim).collect();
+            // Where quotations are a small share, they are names within an ordinary sentence.
+            if said.iter().map(|said| said.len()).sum::<usize>() * 6 < claim.len() && said.len() < 2
+            {
+                let make = phrase(Source::Description, false, offset);
+                described.extend(prose::requests(claim).iter().filter_map(|text| make(text)));
+            }
+            quoted.extend(said.into_iter().filter_map(phrase(Source::Description, true, offset)));
+        }
+    }
+    for entry in fields(skill, &["examples"]) {
+        let lines = entry.value.texts().flat_map(str::lines);
+        examples.extend(lines.filter_map(phrase(Source::Example, false, entry.key_span.start)));
+    }
+    examples.extend(body_examples(skill));
+
+    let triggers = listed(skill, &["triggers", "trigger"], Source::Trigger);
+    let mut phrases = in_turns([examples, triggers, quoted, described]);
+    phrases.extend(in_turns([listed(skill, &["keywords"], Source::Keyword)]));
+    let mut seen = FxHashSet::default();
+    phrases.retain(|phrase| seen.insert(phrase.text.to_lowercase()));
+    // Translations go last: a table is written in the language of its skills.
+    let language = is_mostly_ascii(prose::claims(&skill.description).next().unwrap_or_default());
+    phrases.sort_by_key(|phrase| is_mostly_ascii(&phrase.text) != language);
+    if phrases.is_empty() {
+        let text = flatten(&skill.name.replace(['-', '_'], " "));
+        phrases.push(Phrase { text, source: Source::Name, listed: false, offset: 0 });
+    }
+    phrases
+}
+
+/// The entries with these keys, at the top or under `metadata`.
+fn fields<'a>(skill: &'a Skill, keys: &'a [&str]) -> impl Iterator<Item = &'a Entry> {
+    let top = &skill.frontmatter.fields;
+    let maps = [Some(top), top.get("metadata")].into_iter().flatten();
+    maps.flat_map(|map: &Node| keys.iter().filter_map(|key| map.entry(key)))
+}
+
+/// The items of a YAML list, or of one text with commas.
+fn listed(skill: &Skill, keys: &[&str], source: Source) -> Vec<Phrase> {
+    let items = fields(skill, keys).flat_map(|entry| {
+        let marks: &[char] = if entry.value.items().is_some() { &[] } else { &[',', '\n', '、'] };
+        let items = entry.value.texts().flat_map(move |text| text.split(marks));
+        items.filter_map(phrase(source, true, entry.key_span.start))
+    });
+    items.collect()
+}
+
+/// `User: …` lines and quoted list items, under headings such as "Examples" or "When to use".
+fn body_examples(skill: &Skill) -> Vec<Phrase> {
+    let mut examples = Vec::new();
+    let (mut next, mut in_code, mut in_section) = (skill.frontmatter.body_start, false, false);
+    for line in skill.body().split_inclusive('\n') {
+        let make = phrase(Source::Example, false, next);
+        next += line.len();
+        let line = line.trim_start();
+        if line.starts_with("```") || line.starts_with("~~~") {
+            in_code = !in_code;
+        } else if line.starts_with('#') && !in_code {
+            let heading = line.to_ascii_lowercase();
+            in_section = EXAMPLE_HEADINGS.iter().any(|words| heading.contains(words))
+                && !["not ", "n't ", "bad ", "negative"].iter().any(|word| heading.contains(word));
+        } else if in_section {
+            let item = line.trim_start_matches(['-', '*', '>', ' ']);
+            if let Some(said) = item.strip_prefix("User:") {
+                let said = said.trim_start_matches(['*', ' ']);
+                let is_quoted = said.starts_with(['"', '“']);
+                let quoted = prose::quotations(said).next().filter(|_| is_quoted);
+                examples.extend(make(quoted.unwrap_or(said)));
+            } else if !in_code && item.starts_with(['"', '“']) {
+                // What follows an arrow is the answer.
+                let asked = item.split(['→', '⇒']).next().unwrap_or(item);
+                examples.extend(prose::quotations(asked).filter_map(make));
+            }
+        }
+    }
+    examples
+}
+
+/// Makes phrases of texts that have a word in them.
+fn phrase(source: Source, listed: bool, offset: usize) -> impl Fn(&str) -> Option<Phrase> {
+    move |text| {
+        let text = flatten(text);
+        let text =
+            text[..text.floor_char_boundary(LONGEST)].trim_matches([' ', ',', ';', ':', '(', '—']);
+        let bare = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+        let text = bare.filter(|bare| !bare.contains('"')).unwrap_or(text);
+        text.contains(char::is_alphanumeric).then(|| Phrase {
+            text: text.into(),
+            source,
+            listed,
+            offset,
+        })
+    }
+}
+
+fn flatten(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+fn is_mostly_ascii(text: &str) -> bool {
+    let letters = text.chars().filter(|c| c.is_alphabetic());
+    letters.clone().filter(|c| !c.is_ascii()).count() * 5 <= letters.count()
+}
+
+/// The first of each list, then the second of each, and so on.
+fn in_turns<const N: usize>(lists: [Vec<Phrase>; N]) -> Vec<Phrase> {
+    let numbered = lists.into_iter().flat_map(|list| (0..MOST_OF_A_KIND).zip(list));
+    let mut numbered: Vec<_> = numbered.collect();
+    numbered.sort_by_key(|&(turn, _)| turn);
+    numbered.into_iter().map(|(_, phrase)| phrase).collect()
+}

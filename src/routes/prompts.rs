@@ -1,0 +1,122 @@
+//! The prompts that a target is tested with: its suites' cases, or else its own phrases.
+
+use std::path::PathBuf;
+
+use super::Framework;
+use super::phrases::Phrase;
+use super::report::{PromptKind, Source, TargetKind};
+use super::verdict::Expect;
+use crate::suite::{Case, PromptType};
+use crate::text::Position;
+
+/// The boundary prompt is one of this many phrases; later ones make poor prompts.
+const BOUNDARY_CHOICES: usize = 5;
+/// Ways to ask again, for a target with few phrases.
+const FRAMES: [(&str, &str); 5] =
+    [("", ""), ("please ", ""), ("", " for me"), ("quickly ", " please"), ("", " now")];
+
+#[derive(Clone, Debug)]
+pub struct Prompt {
+    /// The position in the catalog of the target under test.
+    pub target: usize,
+    pub text: String,
+    pub kind: PromptKind,
+    pub source: Source,
+    pub expect: Expect,
+    /// For a boundary prompt, the name on the other side.
+    pub rival: Option<String>,
+    pub file: PathBuf,
+    pub line: usize,
+    /// False for a prompt that only guards against a bad fix.
+    pub reported: bool,
+}
+
+impl Framework<'_> {
+    /// All of a target's suite cases or, with none, up to `derived` prompts from its own file.
+    /// Any first few are a fair sample. None is marked as reported.
+    pub(super) fn prompts_for(&self, at: usize, derived: usize) -> Vec<Prompt> {
+        let target = &self.catalog.targets[at];
+        let cases = self.cases.get(target.skill.id.as_str());
+        let cases = cases.filter(|_| target.kind == TargetKind::Skill).cloned().unwrap_or_default();
+        let (mut positive, negative): (Vec<_>, Vec<_>) =
+            cases.into_iter().partition(|case| case.should_trigger);
+        // A call by name needs no router, so it is the least telling.
+        positive.sort_by_key(|case| case.prompt_type == PromptType::Explicit);
+        let convert = |cases: Vec<&Case>| -> Vec<_> {
+            cases.into_iter().map(|case| self.suite_prompt(at, case)).collect()
+        };
+        let (mut positive, negative) = (convert(positive), convert(negative));
+        // Negative cases alone would pass a skill that nothing can reach.
+        if positive.is_empty() && (negative.is_empty() || !self.has_route(target.address)) {
+            positive = self.derive(at, derived);
+        }
+        let mut turns: Vec<_> =
+            positive.into_iter().enumerate().chain(negative.into_iter().enumerate()).collect();
+        turns.sort_by_key(|&(turn, _)| turn);
+        turns.into_iter().map(|(_, prompt)| prompt).collect()
+    }
+
+    fn suite_prompt(&self, at: usize, case: &Case) -> Prompt {
+        let own = self.catalog.targets[at].address;
+        let (kind, expect) = if case.should_trigger {
+            (self.kind(at, false), Expect { reach: Some(own), avoid: None })
+        } else {
+            let rival = case.route_to.as_deref().and_then(|name| self.catalog.resolve(name));
+            let reach = rival.filter(|&rival| rival != own && self.has_route(rival));
+            (PromptKind::Boundary, Expect { reach, avoid: Some(own) })
+        };
+        Prompt {
+            target: at,
+            text: case.prompt.clone(),
+            kind,
+            source: Source::Suite,
+            expect,
+            rival: case.route_to.clone().filter(|_| !case.should_trigger),
+            file: case.file.clone(),
+            line: case.line,
+            reported: false,
+        }
+    }
+
+    /// The second prompt is the boundary: the phrase that is closest to the most similar target.
+    fn derive(&self, at: usize, wanted: usize) -> Vec<Prompt> {
+        let target = &self.catalog.targets[at];
+        let rival = self.vocabulary.most_similar(at, &self.catalog);
+        let mut phrases: Vec<&Phrase> = target.phrases.iter().collect();
+        if let Some(rival) = rival {
+            let choices = 1..phrases.len().min(BOUNDARY_CHOICES);
+            let overlaps =
+                choices.map(|at| (at, self.vocabulary.overlap(rival, &phrases[at].text)));
+            if let Some((closest, _)) = overlaps.min_by(|a, b| b.1.total_cmp(&a.1)) {
+                phrases[1..=closest].rotate_right(1);
+            }
+        }
+        let framed = FRAMES.iter().flat_map(|frame| phrases.iter().map(move |p| (frame, *p)));
+        let prompts = framed.take(wanted).enumerate().map(|(turn, ((before, after), phrase))| {
+            let kind = self.kind(at, turn == 1 && rival.is_some());
+            let rival = rival.filter(|_| kind == PromptKind::Boundary);
+            Prompt {
+                target: at,
+                text: format!("{before}{}{after}", phrase.text),
+                kind,
+                source: phrase.source,
+                expect: Expect { reach: Some(target.address), avoid: None },
+                rival: rival.map(|rival| self.catalog.targets[rival].skill.name.clone()),
+                file: target.skill.file.clone(),
+                line: Position::of(&target.skill.text, phrase.offset).line,
+                reported: false,
+            }
+        });
+        prompts.collect()
+    }
+
+    fn kind(&self, at: usize, is_boundary: bool) -> PromptKind {
+        if !self.has_route(self.catalog.targets[at].address) {
+            PromptKind::Unregistered
+        } else if is_boundary {
+            PromptKind::Boundary
+        } else {
+            PromptKind::Normal
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! Which words belong to which target, judged by the targets' own files.
+
+use rust_stemmers::{Algorithm, Stemmer};
+use rustc_hash::FxHashMap;
+
+use super::catalog::{Catalog, Target};
+use super::words::{bare_words, is_common};
+
+/// A word that more targets than this use says little about any two, and comparing them all is slow.
+const MOST_USERS: usize = 64;
+const NAME_WEIGHT: f64 = 3.0;
+
+/// A word in all its forms.
+type Stem = usize;
+
+pub struct Vocabulary {
+    /// Each form that occurs; `None` for common words.
+    forms: FxHashMap<String, Option<Stem>>,
+    stems: FxHashMap<String, Stem>,
+    /// By stem: its shortest form.
+    labels: Vec<String>,
+    /// By stem: the targets that use it, and how heavily.
+    users: Vec<Vec<(usize, f64)>>,
+    /// By target: its stems in order, and their weights.
+    profiles: Vec<Vec<(Stem, f64)>>,
+    norms: Vec<f64>,
+}
+
+/// How far a word is one target's own.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Claim {
+    /// 1 for each use, 2 where it is listed on its own, and 3 more where it is in the name.
+    pub weight: f64,
+    /// The highest weight among the other targets.
+    pub contested: f64,
+    /// Higher for words that fewer targets use.
+    pub rarity: f64,
+}
+
+impl Vocabulary {
+    pub fn new(catalog: &Catalog) -> Self {
+        let mut vocabulary = Self {
+            forms: FxHashMap::default(),
+            stems: FxHashMap::default(),
+            labels: Vec::new(),
+            users: Vec::new(),
+            profiles: Vec::new(),
+            norms: Vec::new(),
+        };
+        catalog.targets.iter().for_each(|target| vocabulary.add(target));
+        let norm = |profile: &Vec<(Stem, f64)>| {
+            let squares =
+                profile.iter().map(|&(stem, weight)| weight * vocabulary.rarity(stem).powi(2));
+            squares.sum::<f64>().sqrt()
+        };
+        vocabulary.norms = vocabulary.profiles.iter().map(norm).collect();
+        vocabulary
+    }
+
+    fn add(&mut self, target: &Target) {
+        let mut uses = Vec::new();
+        for phrase in &target.phrases {
+            let text = phrase.text.to_lowercase();
+            let stems: Vec<_> = bare_words(&text).filter_map(|word| self.learn(word)).collect();
+            let weight = if phrase.listed && stems.len() == 1 { 2.0 } else { 1.0 };
+            uses.extend(stems.into_iter().map(|stem| (stem, weight)));
+        }
+        uses.sort_by_key(|&(stem, _)| stem);
+        let name = target.skill.name.to_lowercase();
+        let mut profile = Vec::new();
+        for same in uses.chunk_by(|a, b| a.0 == b.0) {
+            let stem = same[0].0;
+            let bonus = if is_in_name(&self.labels[stem], &name) { NAME_WEIGHT } else { 0.0 };
+            let weight = bonus + same.iter().map(|(_, weight)| weight).sum::<f64>();
+            self.users[stem].push((self.profiles.len(), weight));
+            profile.push((stem, weight));
+        }
+        self.profiles.push(profile);
+    }
+
+    fn learn(&mut self, word: &str) -> Option<Stem> {
+        if let Some(&known) = self.forms.get(word) {
+            return known;
+        }
+        let stem = root(word).map(|root| {
+            let stem = *self.stems.entry(root).or_insert(self.labels.len());
+            if stem == self.labels.len() {
+                self.labels.push(word.into());
+                self.users.push(Vec::new());
+            } else if word.len() < self.labels[stem].len() {
+                self.labels[stem] = word.into();
+            }
+            stem
+        });
+        self.forms.insert(word.into(), stem);
+        stem
+    }
+
+    fn stem(&self, word: &str) -> Option<Stem> {
+        self.forms.get(word).copied().unwrap_or_else(|| self.stems.get(&root(word)?).copied())
+    }
+
+    fn rarity(&self, stem: Stem) -> f64 {
+        (1.0 + self.profiles.len() as f64 / self.users[stem].len() as f64).ln()
+    }
+
+    fn weight(&self, target: usize, stem: Stem) -> f64 {
+        let profile = &self.profiles[target];
+        profile.binary_search_by_key(&stem, |&(stem, _)| stem).map_or(0.0, |at| profile[at].1)
+    }
+
+    /// `word` is in lower case.
+    pub fn claim(&self, target: usize, word: &str) -> Claim {
+        let Some(stem) = self.stem(word) else { return Claim::default() };
+        let others = self.users[stem].iter().filter(|&&(user, _)| user != target);
+        Claim {
+            weight: self.weight(target, stem),
+            contested: others.map(|&(_, weight)| weight).fold(0.0, f64::max),
+            rarity: self.rarity(stem),
+        }
+    }
+
+    /// How much of `text` is in the words of `target`.
+    pub fn overlap(&self, target: usize, text: &str) -> f64 {
+        let text = text.to_lowercase();
+        let stems = bare_words(&text).filter_map(|word| self.stem(word));
+        stems.map(|stem| self.weight(target, stem).sqrt() * self.rarity(stem)).sum()
+    }
+
+    /// The nearest other target by the cosine of their words, if any shares one.
+    pub fn most_similar(&self, target: usize, catalog: &Catalog) -> Option<usize> {
+        let mut products: FxHashMap<usize, f64> = FxHashMap::default();
+        for &(stem, own) in &self.profiles[target] {
+            let (users, rarity) = (&self.users[stem], self.rarity(stem));
+            for &(user, weight) in users.iter().filter(|_| users.len() <= MOST_USERS) {
+                *products.entry(user).or_default() += (own * weight).sqrt() * rarity * rarity;
+            }
+        }
+        let address = |at: usize| catalog.targets[at].address;
+        let others = products.into_iter().filter(|&(user, _)| address(user) != address(target));
+        let cosines = others.map(|(user, product)| (user, product / self.norms[user]));
+        cosines.max_by(|a, b| a.1.total_cmp(&b.1).then(b.0.cmp(&a.0))).map(|(user, _)| user)
+    }
+
+    /// The words that most belong to `target` and that `rival` does not use.
+    pub fn apart_from(&self, target: usize, rival: usize, most: usize) -> Vec<String> {
+        let mut own = self.profiles[target].clone();
+        own.retain(|&(stem, _)| self.weight(rival, stem) == 0.0);
+        let rank = |&(stem, weight): &(Stem, f64)| weight * self.rarity(stem);
+        own.sort_by(|a, b| rank(b).total_cmp(&rank(a)));
+        own.iter().take(most).map(|&(stem, _)| self.labels[stem].clone()).collect()
+    }
+}
+
+/// `None` for a common word in any form, a number or a lone letter.
+fn root(word: &str) -> Option<String> {
+    if word.len() < 2 || is_common(word) || !word.contains(char::is_alphabetic) {
+        return None;
+    }
+    let root = Stemmer::create(Algorithm::English).stem(word).into_owned();
+    (!is_common(&root) && !is_common(&format!("{root}e"))).then_some(root)
+}
+
+/// Names often carry a prefix or an ending, as `Qdebugger` does.
+fn is_in_name(word: &str, name: &str) -> bool {
+    if word.len() > 3 {
+        return name.contains(word);
+    }
+    name.split(['-', '_']).any(|piece| piece.strip_suffix(word).is_some_and(|rest| rest.len() < 2))
+}

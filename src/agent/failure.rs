@@ -1,0 +1,134 @@
+//! Why a trial could not be measured.
+
+use crate::text::shorten;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Failure {
+    pub kind: FailureKind,
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FailureKind {
+    /// Not logged in, or the key was refused.
+    Login,
+    /// Out of credit, or at a plan's usage limit.
+    Quota,
+    /// The agent cannot start, or does not accept the model or a flag.
+    Setup,
+    /// A rate limit or an overloaded provider: worth waiting for.
+    Throttled,
+    /// This prompt cannot be measured, however often it is tried.
+    Rejected,
+    TimedOut,
+    /// A crash, a cut-off trace or a fault at the provider.
+    Crashed,
+    Interrupted,
+}
+
+impl FailureKind {
+    /// Whether every other trial would fail in the same way.
+    pub fn stops_the_run(self) -> bool {
+        matches!(self, Self::Login | Self::Quota | Self::Setup)
+    }
+}
+
+/// Providers send one status for several causes, so their words are tried first, in this order.
+const PHRASES: [(FailureKind, &[&str]); 5] = [
+    (FailureKind::Throttled, &["not your usage limit"]),
+    (
+        FailureKind::Quota,
+        &[
+            "credit balance",
+            "out of credit",
+            "insufficient_quota",
+            "quota exceeded",
+            "current quota",
+            "usage limit",
+            "hit your",
+            "hour limit",
+            "weekly limit",
+            "out of extra usage",
+            "spend limit",
+            "billing",
+        ],
+    ),
+    (
+        FailureKind::Login,
+        &[
+            "not logged in",
+            "/login",
+            "api key",
+            "api-key",
+            "authentication",
+            "unauthorized",
+            "oauth token",
+            "sign in again",
+        ],
+    ),
+    (FailureKind::Rejected, &["prompt is too long", "context window", "context_length"]),
+    (
+        FailureKind::Throttled,
+        &[
+            "rate limit",
+            "rate_limit",
+            "too many requests",
+            "overloaded",
+            "high demand",
+            "at capacity",
+        ],
+    ),
+];
+
+impl Failure {
+    pub fn new(kind: FailureKind, message: impl AsRef<str>) -> Self {
+        Self { kind, message: shorten(message.as_ref(), 400) }
+    }
+
+    /// Sorts a provider's or an agent's error by its words, then by its HTTP status.
+    pub fn classify(status: Option<u64>, message: &str) -> Self {
+        let lower = message.to_lowercase();
+        let by_words =
+            PHRASES.iter().find(|(_, phrases)| phrases.iter().any(|phrase| lower.contains(phrase)));
+        let by_status = match status.or_else(|| status_in(&lower)) {
+            Some(401 | 403) => FailureKind::Login,
+            Some(402) => FailureKind::Quota,
+            Some(404) => FailureKind::Setup,
+            Some(429 | 503 | 529) => FailureKind::Throttled,
+            Some(400 | 413) => FailureKind::Rejected,
+            _ => FailureKind::Crashed,
+        };
+        Self::new(by_words.map_or(by_status, |(kind, _)| *kind), message)
+    }
+}
+
+/// The number in "unexpected status 404" or "last status: 429".
+fn status_in(message: &str) -> Option<u64> {
+    message.split_once("status")?.1.trim_start_matches([':', ' ']).get(..3)?.parse().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::FailureKind::*;
+    use super::*;
+
+    #[test]
+    fn errors_are_sorted_by_words_then_status() {
+        for (status, message, kind) in [
+            (Some(400), "Credit balance is too low", Quota),
+            (Some(429), "You've hit your limit · resets 3pm", Quota),
+            (
+                Some(429),
+                "Server is temporarily limiting requests (not your usage limit)",
+                Throttled,
+            ),
+            (None, "Not logged in · Please run /login", Login),
+            (None, "exceeded retry limit, last status: 429", Throttled),
+            (None, "unexpected status 404 Not Found: no such model", Setup),
+            (Some(400), "Prompt is too long", Rejected),
+            (Some(500), "oops", Crashed),
+        ] {
+            assert_eq!(Failure::classify(status, message).kind, kind, "{message}");
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! Running an agent in isolation: what is common to all of them.
+
+mod driver;
+mod environment;
+mod events;
+mod install;
+mod launcher;
+mod shell;
+mod table;
+mod workspace;
+
+pub use driver::{Driver, Launch, Login, LoginKind, RunOptions, TraceReader, Turn};
+pub use environment::Environment;
+pub use events::EventStream;
+pub use install::{Bodies, Installation, Installed};
+pub use launcher::{Ending, Launcher, Request, Trial};
+pub use shell::{skills_read, unwrap_shell};
+pub use workspace::Workspace;

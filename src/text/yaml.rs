@@ -18,8 +18,12 @@ pub fn parse_yaml(text: &str) -> Result<Node, SyntaxError> {
 }
 
 pub fn parse_yaml_documents(text: &str) -> Result<Vec<Node>, SyntaxError> {
-    let mut builder =
-        Builder { parser: Parser::new_from_str(text), anchors: HashMap::new(), copied: 0 };
+    let mut builder = Builder {
+        parser: Parser::new_from_str(text),
+        anchors: HashMap::new(),
+        copied: 0,
+        closed: 0,
+    };
     let mut documents = Vec::new();
     while let Some(document) = builder.node(0)? {
         documents.push(document);
@@ -31,6 +35,8 @@ struct Builder<'a> {
     parser: Parser<'a, StrInput<'a>>,
     anchors: HashMap<usize, Node>,
     copied: usize,
+    /// Just after the last `]` or `}` that ended a list or a map.
+    closed: usize,
 }
 
 impl<'a> Builder<'a> {
@@ -86,15 +92,23 @@ impl<'a> Builder<'a> {
                     span.end = span.end.max(item.span.end);
                     items.push(item);
                 }
+                span.end = span.end.max(self.closed);
                 Node { span, value: Value::List(items) }
             }
             Event::MappingStart { .. } => {
                 let entries = self.entries(depth + 1)?;
                 span.end =
                     entries.iter().map(|entry| entry.value.span.end).fold(span.end, usize::max);
+                span.end = span.end.max(self.closed);
                 Node { span, value: Value::Map(entries) }
             }
-            _ => return Ok(None),
+            _ => {
+                // The end of an indented block takes up no text.
+                if !span.is_empty() {
+                    self.closed = span.start + 1;
+                }
+                return Ok(None);
+            }
         };
         if let Some(anchor) = anchor {
             self.anchors.insert(anchor, copy(&node, depth, &mut self.copied, node.span.start)?);
@@ -160,6 +174,17 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+
+    #[test]
+    fn a_span_takes_in_its_closing_bracket_and_no_more() {
+        let text = "a: [{b: c} , [] ] # d\ne:\n  - {f: g}\n\nh: [i: j]\n";
+        let root = parse_yaml(text).unwrap();
+        let written = |node: &Node| &text[node.span.clone()];
+        let items = |key| root.get(key).unwrap().items().unwrap().iter().map(written);
+        assert_eq!(written(root.get("a").unwrap()), "[{b: c} , [] ]");
+        assert_eq!(written(root.get("e").unwrap()), "- {f: g}");
+        assert_eq!(items("a").chain(items("h")).collect::<Vec<_>>(), ["{b: c}", "[]", "i: j"]);
+    }
 
     #[test]
     fn spans_are_byte_ranges_of_the_source() {

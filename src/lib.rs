@@ -15,9 +15,13 @@ mod suite;
 
 mod agent;
 
+mod model;
+
 mod predict;
 
 mod routes;
+
+mod author;
 
 mod report;
 

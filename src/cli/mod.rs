@@ -2,9 +2,11 @@
 
 mod args;
 mod exit;
+mod generate;
 mod listing;
 mod routes;
 mod terminal;
+mod writer;
 
 use std::process::ExitCode;
 
@@ -28,6 +30,8 @@ enum Command {
     Listing(listing::ListingArgs),
     /// Test whether a keyword route table sends prompts to the right skill
     Routes(routes::RoutesArgs),
+    /// Write a trigger suite for a skill, with a model or as a starter
+    Generate(generate::GenerateArgs),
 }
 
 impl Command {
@@ -35,6 +39,7 @@ impl Command {
         match self {
             Self::Listing(args) => listing::run(&args),
             Self::Routes(args) => args.run(),
+            Self::Generate(args) => generate::run(&args),
         }
     }
 }

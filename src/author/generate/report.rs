@@ -1,0 +1,71 @@
+//! What `generate` did.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::author::WriterUsage;
+use crate::suite::PromptType;
+
+/// The report of `skillcue generate`.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct GenerateReport {
+    pub schema_version: String,
+    /// Always `generate`.
+    pub kind: String,
+    pub skill: String,
+    /// The suite. It was written unless `cases` is empty.
+    pub file: String,
+    /// The cases were added to a suite that was there.
+    pub appended: bool,
+    pub cases: Vec<NewCase>,
+    /// The model's prompts that were not kept.
+    pub rejected: Vec<Rejected>,
+    /// How many fewer cases were written than were asked for.
+    pub missing: usize,
+    /// Why the model could not be asked for the missing ones, if that is the reason.
+    pub error: Option<String>,
+    /// Null for a scaffold.
+    pub writer: Option<WriterUsage>,
+}
+
+impl GenerateReport {
+    pub(super) fn new(skill: &str, file: String) -> Self {
+        Self {
+            schema_version: "1.0".into(),
+            kind: "generate".into(),
+            skill: skill.into(),
+            file,
+            appended: false,
+            cases: Vec::new(),
+            rejected: Vec::new(),
+            missing: 0,
+            error: None,
+            writer: None,
+        }
+    }
+}
+
+/// A case that was added to the suite.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct NewCase {
+    pub id: String,
+    #[serde(rename = "type")]
+    pub prompt_type: PromptType,
+    pub prompt: String,
+    /// The rival that must take a negative prompt.
+    pub route_to: Option<String>,
+}
+
+impl NewCase {
+    /// Its id comes last, once it is known which cases stay.
+    pub(super) fn new(prompt_type: PromptType, prompt: impl Into<String>) -> Self {
+        Self { id: String::new(), prompt_type, prompt: prompt.into(), route_to: None }
+    }
+}
+
+/// A prompt that would have made a poor test.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Rejected {
+    pub prompt: String,
+    pub reason: String,
+}

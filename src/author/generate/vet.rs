@@ -1,0 +1,75 @@
+//! Keeps out prompts that would make poor tests.
+
+use super::NewCase;
+use crate::author::Subject;
+use crate::author::likeness::{names, pastes, same_words};
+use crate::suite::PromptType;
+use crate::text::shorten;
+
+/// A longer prompt is a model that has lost its way.
+const MAX_PROMPT_CHARS: usize = 2000;
+
+pub struct Vetter<'a> {
+    subject: Subject<'a>,
+    /// The prompts that the skill has, old and new.
+    pub prompts: Vec<String>,
+}
+
+impl<'a> Vetter<'a> {
+    pub fn new(subject: Subject<'a>, prompts: Vec<String>) -> Self {
+        Self { subject, prompts }
+    }
+
+    /// The case as it should be written, or why it should not be.
+    pub fn admit(&mut self, case: &NewCase) -> Result<NewCase, String> {
+        let mut case = NewCase { route_to: self.owner(case)?, ..case.clone() };
+        self.check_wording(&case)?;
+        let call = format!("${}", self.subject.skill.name);
+        if case.prompt_type == PromptType::Explicit && !case.prompt.contains(&call) {
+            let slashed = format!("/{}", self.subject.skill.name);
+            let task = case.prompt.strip_prefix(&slashed).unwrap_or(&case.prompt).trim_start();
+            case.prompt = format!("{call} {task}").trim_end().into();
+        }
+        if let Some(earlier) = self.prompts.iter().find(|earlier| repeats(&case.prompt, earlier)) {
+            return Err(format!("repeats \"{}\"", shorten(earlier, 60)));
+        }
+        self.prompts.push(case.prompt.clone());
+        Ok(case)
+    }
+
+    fn check_wording(&self, case: &NewCase) -> Result<(), String> {
+        let (skill, prompt) = (self.subject.skill, case.prompt.as_str());
+        let mut listed = [&skill.description].into_iter().chain(&skill.when_to_use);
+        if !prompt.contains(char::is_alphanumeric) {
+            Err("has no words".into())
+        } else if prompt.chars().count() > MAX_PROMPT_CHARS {
+            Err(format!("is longer than {MAX_PROMPT_CHARS} characters"))
+        } else if listed.any(|text| pastes(prompt, text)) {
+            Err("pastes the description".into())
+        } else if case.prompt_type == PromptType::Explicit {
+            Ok(())
+        } else if names(prompt, &skill.name) || names(prompt, &skill.folder_name) {
+            Err("names the skill".into())
+        } else if case.route_to.as_ref().is_some_and(|rival| names(prompt, rival)) {
+            Err("names the rival, so it is no near miss".into())
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The rival that owns a negative. One that the model made up is dropped: the case still holds.
+    fn owner(&self, case: &NewCase) -> Result<Option<String>, String> {
+        let name = case.route_to.as_deref().filter(|_| case.prompt_type == PromptType::Negative);
+        match name.map(|name| self.subject.roster.named(name)).as_deref() {
+            Some([owner]) if owner.id == self.subject.skill.id => {
+                Err("is a negative that routes to the skill itself".into())
+            }
+            Some([owner]) => Ok(Some(owner.id.clone())),
+            _ => Ok(None),
+        }
+    }
+}
+
+fn repeats(prompt: &str, earlier: &str) -> bool {
+    same_words(prompt, earlier)
+}

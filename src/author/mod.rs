@@ -1,0 +1,72 @@
+//! Help for a skill's author: a suite written for them, and a better description.
+
+pub mod generate;
+mod likeness;
+mod writer;
+
+pub use writer::{Writer, WriterUsage};
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use crate::error::{Error, Result};
+use crate::predict::Predictor;
+use crate::skill::{Roster, Skill, Walk};
+use crate::suite::{self, Suites};
+use crate::text::{count, shorten};
+
+/// How many rivals a writer is shown.
+const RIVALS_SHOWN: usize = 6;
+
+/// The skill that is being worked on, in its roster.
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    pub roster: &'a Roster,
+    pub skill: &'a Skill,
+    /// Its position in the roster.
+    index: usize,
+}
+
+impl<'a> Subject<'a> {
+    /// The roster's one skill under test.
+    pub fn of(roster: &'a Roster) -> Result<Self> {
+        let tested: Vec<_> = roster.skills.iter().enumerate().filter(|(_, s)| s.tested).collect();
+        if let [(index, skill)] = tested[..] {
+            return Ok(Self { roster, skill, index });
+        }
+        let ids: Vec<_> = tested.iter().map(|(_, skill)| skill.id.as_str()).collect();
+        Err(Error::usage(
+            format!("this works on one skill, and {} were given", count(ids.len(), "skill")),
+            format!(
+                "give its folder, or pass --skill with one of: {}",
+                shorten(&ids.join(", "), 200)
+            ),
+        ))
+    }
+
+    /// Up to `count` other skills, most alike first.
+    fn rivals(&self, predictor: &Predictor, count: usize) -> Vec<&'a Skill> {
+        // A skill can be a rival without sharing a word.
+        let everyone = 0..self.roster.skills.len();
+        let ranked = predictor.nearest_rivals(self.index, count).into_iter().chain(everyone);
+        let mut seen = HashSet::from([self.index]);
+        ranked.filter(|&at| seen.insert(at)).take(count).map(|at| &self.roster.skills[at]).collect()
+    }
+}
+
+/// The suites of every skill in the roster, rivals included.
+pub fn roster_suites(roster: &Roster) -> Suites {
+    let mut everyone = roster.clone();
+    let roots: Vec<_> = roster.roots.iter().filter_map(|root| root.canonicalize().ok()).collect();
+    let was_searched = |dir: PathBuf| roots.iter().any(|root| dir.starts_with(root));
+    for skill in &mut everyone.skills {
+        skill.tested = true;
+        // Of the folders beside a single skill, only the SKILL.md has been read.
+        if !skill.dir.canonicalize().is_ok_and(was_searched) {
+            let walk = Walk::of(&skill.dir);
+            everyone.data_files.extend(walk.data_files);
+            everyone.fixture_skill_files.extend(walk.fixture_skill_files);
+        }
+    }
+    suite::load(&everyone, &[])
+}

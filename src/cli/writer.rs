@@ -1,0 +1,110 @@
+//! The flags that choose the model that writes.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::{Args, value_parser};
+
+use super::args::seconds;
+use super::terminal;
+use crate::agent::Agent;
+use crate::agent::live::{Environment, Launcher, RunOptions};
+use crate::author::Writer;
+use crate::error::{Error, Result};
+use crate::model::{Api, Backend, LoggedIn, Model, ModelSpec, Retrying};
+
+const DEFAULT_API_MODEL: &str = "claude-haiku-4-5";
+
+#[derive(Args, Debug)]
+#[command(next_help_heading = "Writing model")]
+pub struct WriterArgs {
+    /// The model that writes: anthropic:MODEL, openai:MODEL, claude[:MODEL] or codex[:MODEL]
+    /// [default: $SKILLCUE_WRITER, else anthropic with a key, else claude, else codex]
+    #[arg(long, value_name = "BACKEND:MODEL")]
+    pub writer: Option<ModelSpec>,
+    /// The writer's endpoint, such as http://localhost:11434/v1
+    #[arg(long, value_name = "URL")]
+    writer_url: Option<String>,
+    /// The program of a claude or codex writer [default: found on PATH]
+    #[arg(long, value_name = "FILE")]
+    writer_bin: Option<PathBuf>,
+    /// The longest reply from an API, its reasoning included
+    #[arg(long, value_name = "N", default_value_t = 8192, value_parser = value_parser!(u32).range(1..))]
+    writer_max_tokens: u32,
+    /// How long one reply may take
+    #[arg(long, value_name = "SECS", default_value = "600", value_parser = seconds)]
+    writer_timeout: Duration,
+}
+
+impl WriterArgs {
+    /// Settles the writer and says which it is. Nothing is spent.
+    ///
+    /// `program_of` gives an agent's program where the command has been told it for another purpose.
+    pub fn connect<'a>(
+        &'a self,
+        named: Option<&ModelSpec>,
+        program_of: impl Fn(Agent) -> Option<&'a Path>,
+    ) -> Result<Writer> {
+        let spec = self.writer.as_ref().or(named).cloned().map_or_else(|| self.default(), Ok)?;
+        let logged_in = |agent| {
+            self.logged_in(agent, &spec, self.writer_bin.as_deref().or_else(|| program_of(agent)))
+        };
+        let model = match spec.backend {
+            Backend::Claude => logged_in(Agent::Claude)?,
+            Backend::Codex => logged_in(Agent::Codex)?,
+            Backend::Anthropic | Backend::OpenAi => {
+                let api = Api::new(&spec, self.writer_url.as_deref(), self.writer_timeout)?;
+                terminal::note(format!("the writer is {spec}, at {}", api.url()));
+                Box::new(Retrying(api))
+            }
+        };
+        Ok(Writer::new(spec.to_string(), model, self.writer_max_tokens))
+    }
+
+    fn logged_in(
+        &self,
+        agent: Agent,
+        spec: &ModelSpec,
+        program: Option<&Path>,
+    ) -> Result<Box<dyn Model>> {
+        let options = RunOptions {
+            program: program.map(Path::to_owned),
+            model: spec.model.clone(),
+            base_url: self.writer_url.clone(),
+            builtins: false,
+            ..RunOptions::default()
+        };
+        let launcher = Launcher::new(agent, options, Environment::current())?;
+        terminal::note(format!("the writer is {spec}; login: {}", launcher.login.payer));
+        Ok(Box::new(LoggedIn::new(launcher, self.writer_timeout)?))
+    }
+
+    fn default(&self) -> Result<ModelSpec> {
+        let environment = Environment::current();
+        let help = "pass --writer anthropic:MODEL, openai:MODEL, claude or codex; \
+            `generate --scaffold` and `optimize --candidate` need no model";
+        if let Some(spec) = environment.get("SKILLCUE_WRITER") {
+            return spec
+                .parse()
+                .map_err(|why| Error::usage(format!("SKILLCUE_WRITER: {why}"), help));
+        }
+        // A guess could send a key to an endpoint or a program that it was not meant for.
+        if self.writer_url.is_some() || self.writer_bin.is_some() {
+            return Err(Error::usage("--writer-url and --writer-bin need --writer", help));
+        }
+        if environment.get("ANTHROPIC_API_KEY").is_some() {
+            return Ok(ModelSpec {
+                backend: Backend::Anthropic,
+                model: Some(DEFAULT_API_MODEL.into()),
+            });
+        }
+        let agents = [(Agent::Claude, Backend::Claude), (Agent::Codex, Backend::Codex)];
+        let installed = agents.into_iter().find(|(agent, _)| which::which(agent.name()).is_ok());
+        installed.map(|(_, backend)| ModelSpec { backend, model: None }).ok_or_else(|| {
+            Error::usage(
+                "found no model to write with: no ANTHROPIC_API_KEY, claude or codex",
+                help,
+            )
+        })
+    }
+}

@@ -1,0 +1,56 @@
+//! What is sent to a model, and what comes back.
+
+use serde_json::Value;
+
+use super::ModelError;
+use crate::agent::Tokens;
+
+/// Answers one request, with no memory of the last.
+pub trait Model {
+    fn reply(&self, request: &Request) -> Result<Reply, ModelError>;
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Request<'a> {
+    /// The part that requests share. It goes first, and is marked for prompt caching.
+    pub system: &'a str,
+    pub prompt: &'a str,
+    pub tool: Option<&'a Tool>,
+    pub max_tokens: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Tool {
+    pub name: &'static str,
+    pub description: &'static str,
+    /// A JSON Schema of its input.
+    pub input: Value,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Reply {
+    pub text: String,
+    pub calls: Vec<ToolCall>,
+    pub stop: Stop,
+    pub tokens: Tokens,
+    /// The model that answered, if the server says.
+    pub model: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ToolCall {
+    pub name: String,
+    /// Null where the model's arguments were not JSON.
+    pub input: Value,
+}
+
+/// Why a reply ended.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Stop {
+    #[default]
+    Finished,
+    /// It reached the limit on tokens.
+    CutOff,
+    /// The model or a filter declined.
+    Refused,
+}

@@ -1,0 +1,19 @@
+//! Language models, behind one interface: two HTTP APIs, and the agent CLIs that a user is logged in to.
+
+mod anthropic;
+mod api;
+mod endpoint;
+mod error;
+mod http;
+mod logged_in;
+mod message;
+mod openai;
+mod retry;
+mod spec;
+
+pub use api::Api;
+pub use error::{ModelError, ModelErrorKind};
+pub use logged_in::LoggedIn;
+pub use message::{Model, Reply, Request, Stop, Tool};
+pub use retry::Retrying;
+pub use spec::{Backend, ModelSpec};

@@ -1,0 +1,120 @@
+//! OpenAI's chat completions, as OpenAI, Gemini, Ollama, llama.cpp and vLLM speak them.
+
+use serde_json::{Value, json};
+
+use super::api::Protocol;
+use super::endpoint::Endpoint;
+use super::http::reason_in;
+use super::message::ToolCall;
+use super::{ModelErrorKind as Kind, Reply, Request, Stop};
+use crate::agent::Tokens;
+
+pub struct ChatCompletions;
+
+impl Protocol for ChatCompletions {
+    fn headers(&self, endpoint: &Endpoint) -> Vec<(&'static str, String)> {
+        endpoint.key.iter().map(|key| ("authorization", format!("Bearer {}", key.secret))).collect()
+    }
+
+    /// These servers cache a shared prefix unasked, and some reject a field that marks one.
+    fn body(&self, endpoint: &Endpoint, model: &str, request: &Request) -> Value {
+        // OpenAI's reasoning models reject the older name, and other servers ignore the newer.
+        let is_openai =
+            endpoint.host.ends_with(".openai.com") || endpoint.host.ends_with(".openai.azure.com");
+        let limit = if is_openai { "max_completion_tokens" } else { "max_tokens" };
+        let mut body = json!({
+            "model": model,
+            limit: request.max_tokens,
+            "stream": false,
+            "messages": [
+                {"role": "system", "content": request.system},
+                {"role": "user", "content": request.prompt},
+            ],
+        });
+        if let Some(tool) = request.tool {
+            let function = json!({"name": tool.name, "description": tool.description, "parameters": tool.input});
+            body["tools"] = json!([{"type": "function", "function": function}]);
+        }
+        body
+    }
+
+    fn reply(&self, body: &str) -> Result<Reply, (Kind, String)> {
+        let json: Value = serde_json::from_str(body).unwrap_or_default();
+        let choice = &json["choices"][0];
+        let message = &choice["message"];
+        let finish = choice["finish_reason"].as_str();
+        // Gateways report a failure further on with a 200.
+        if !json["error"].is_null() || finish == Some("error") {
+            return Err((Kind::Server, reason_in(body)));
+        }
+        if !message.is_object() && finish.is_none() {
+            return Err((Kind::Garbled, reason_in(body)));
+        }
+        let refusal = message["refusal"].as_str().filter(|refusal| !refusal.is_empty());
+        let count = |name: &str| json["usage"][name].as_u64().unwrap_or(0);
+        Ok(Reply {
+            text: refusal.map_or_else(|| text_of(&message["content"]), str::to_owned),
+            calls: items(&message["tool_calls"]).filter_map(call_of).collect(),
+            stop: match (refusal, finish) {
+                (Some(_), _) | (_, Some("content_filter")) => Stop::Refused,
+                (_, Some("length")) => Stop::CutOff,
+                _ => Stop::Finished,
+            },
+            tokens: Tokens {
+                input_tokens: count("prompt_tokens"),
+                output_tokens: count("completion_tokens"),
+                cost_usd: None,
+            },
+            model: json["model"].as_str().map(str::to_owned),
+        })
+    }
+}
+
+fn items(list: &Value) -> impl Iterator<Item = &Value> {
+    list.as_array().into_iter().flatten()
+}
+
+fn text_of(content: &Value) -> String {
+    match content.as_str() {
+        Some(text) => text.into(),
+        None => items(content).filter_map(|part| part["text"].as_str()).collect(),
+    }
+}
+
+fn call_of(call: &Value) -> Option<ToolCall> {
+    let function = &call["function"];
+    let input = match &function["arguments"] {
+        Value::String(json) => serde_json::from_str(json).unwrap_or_default(),
+        parsed => parsed.clone(),
+    };
+    Some(ToolCall { name: function["name"].as_str()?.into(), input })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(choice: Value) -> Reply {
+        ChatCompletions.reply(&json!({"choices": [choice]}).to_string()).unwrap()
+    }
+
+    #[test]
+    fn the_variants_of_compatible_servers_are_read() {
+        let parts = json!([{"type": "text", "text": "a"}, {"type": "text", "text": "b"}]);
+        assert_eq!(read(json!({"message": {"content": parts, "tool_calls": null}})).text, "ab");
+        for arguments in [json!({"skill": "a"}), json!(r#"{"skill": "a"}"#)] {
+            let calls = json!([{"function": {"name": "Skill", "arguments": arguments}}]);
+            let reply = read(json!({"message": {"tool_calls": calls}}));
+            assert_eq!(reply.calls[0].input, json!({"skill": "a"}));
+        }
+        assert_eq!(read(json!({"finish_reason": "content_filter"})).stop, Stop::Refused);
+    }
+
+    #[test]
+    fn a_200_without_a_reply_is_an_error() {
+        let kind = |body| ChatCompletions.reply(body).unwrap_err().0;
+        assert_eq!(kind(r#"{"error": {"message": "upstream failed"}}"#), Kind::Server);
+        assert_eq!(kind(r#"{"choices": []}"#), Kind::Garbled);
+        assert_eq!(kind(""), Kind::Garbled);
+    }
+}

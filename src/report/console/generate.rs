@@ -1,0 +1,70 @@
+//! What `generate` wrote.
+
+use super::{BOLD, DIM, GOOD, Table, WARN, paint};
+use crate::author::WriterUsage;
+use crate::author::generate::GenerateReport;
+use crate::text::{count, one_line, shorten};
+
+const PROMPT_WIDTH: usize = 72;
+const REJECTS_SHOWN: usize = 10;
+
+pub fn generate(report: &GenerateReport) -> String {
+    let file = one_line(&report.file);
+    if report.cases.is_empty() {
+        return format!("{file} has every case that a scaffold would add.\n");
+    }
+    let mut table = Table::new(&[]);
+    for case in &report.cases {
+        let route =
+            case.route_to.as_ref().map(|rival| paint(DIM, format!("→ {}", one_line(rival))));
+        table.row(
+            [paint(BOLD, &case.id), shorten(&case.prompt, PROMPT_WIDTH)].into_iter().chain(route),
+        );
+    }
+    let verb = if report.appended { "Added" } else { "Wrote" };
+    let written = paint(GOOD, format!("{verb} {} to {file}", count(report.cases.len(), "case")));
+    let next = match &report.writer {
+        Some(usage) => format!(
+            "{}\nThe cases are model-written: read them, then run `skillcue trigger`.",
+            writer_usage(usage)
+        ),
+        None => "Add implicit and contextual prompts where the file's comments show.".into(),
+    };
+    format!("{table}\n{}{written}\n{}{next}\n", rejected(report), missing(report))
+}
+
+fn rejected(report: &GenerateReport) -> String {
+    if report.rejected.is_empty() {
+        return String::new();
+    }
+    let mut table = Table::new(&[]);
+    for rejected in report.rejected.iter().take(REJECTS_SHOWN) {
+        table.row([shorten(&rejected.prompt, 48), paint(DIM, one_line(&rejected.reason))]);
+    }
+    let rest = match report.rejected.len().saturating_sub(REJECTS_SHOWN) {
+        0 => String::new(),
+        rest => format!("  and {rest} more; `--format json` lists all\n"),
+    };
+    format!("Rejected {}\n{table}{rest}\n", count(report.rejected.len(), "prompt"))
+}
+
+fn missing(report: &GenerateReport) -> String {
+    let missing = report.missing;
+    if missing == 0 {
+        return String::new();
+    }
+    let why = report.error.as_deref().unwrap_or("the writer gave too few usable ones");
+    let short = paint(WARN, format!("{missing} short: {}", one_line(why)));
+    format!("{short}\n  help: run it again with `--append --count {missing}`\n")
+}
+
+pub(super) fn writer_usage(WriterUsage { model, requests, tokens }: &WriterUsage) -> String {
+    let cost = tokens.cost_usd.map_or(String::new(), |cost| format!(", ${cost:.2}"));
+    format!(
+        "Writer {}: {}, {} tokens in, {} out{cost}",
+        one_line(model),
+        count(*requests, "request"),
+        tokens.input_tokens,
+        tokens.output_tokens
+    )
+}

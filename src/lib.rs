@@ -22,6 +22,7 @@ mod predict;
 mod routes;
 
 mod author;
+pub mod flow;
 
 mod report;
 
@@ -38,6 +39,7 @@ pub use text::InputError;
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals {
+    pub use crate::flow::cases::schema as flow_case_schema;
     pub use crate::skill::{Frontmatter, Roster, Selection, Skill};
     pub use crate::suite::{Suites, load, load_text};
 }

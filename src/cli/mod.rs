@@ -3,6 +3,7 @@
 mod args;
 mod exit;
 mod generate;
+mod flow;
 mod listing;
 mod routes;
 mod terminal;
@@ -32,6 +33,8 @@ enum Command {
     Routes(routes::RoutesArgs),
     /// Write a trigger suite for a skill, with a model or as a starter
     Generate(generate::GenerateArgs),
+    /// Test the paths of multi-step skills with canned answers; runs the skill's own code
+    Flow(flow::FlowArgs),
 }
 
 impl Command {
@@ -40,6 +43,7 @@ impl Command {
             Self::Listing(args) => listing::run(&args),
             Self::Routes(args) => args.run(),
             Self::Generate(args) => generate::run(&args),
+            Self::Flow(args) => flow::run(args),
         }
     }
 }

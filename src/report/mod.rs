@@ -4,5 +4,6 @@ pub mod console;
 pub mod json;
 pub mod markdown;
 
+mod flow;
 mod listing;
 mod routes;

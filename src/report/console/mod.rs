@@ -2,6 +2,7 @@
 
 mod explanation;
 mod generate;
+mod flow;
 mod listing;
 pub mod routes;
 mod style;
@@ -9,6 +10,7 @@ mod table;
 
 pub use explanation::{advice, look_alikes};
 pub use generate::generate;
+pub use flow::flow;
 pub use listing::listing;
 pub use style::{BAD, BOLD, DIM, GOOD, NOTE, WARN, diff, paint};
 pub use table::Table;

@@ -1,0 +1,86 @@
+//! The shape that params, answers, stores and outputs must have.
+
+use std::sync::Arc;
+
+use jsonschema::error::ValidationErrorKind;
+use jsonschema::{ValidationError, Validator};
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::text::shorten;
+
+const MAX_ERRORS_SHOWN: usize = 8;
+
+/// A compiled JSON Schema, and perhaps the Rust type that it came from.
+pub(in crate::flow) struct Shape {
+    pub schema: Arc<Value>,
+    /// A schema that does not compile is reported when the skill is built.
+    validator: Result<Validator, String>,
+    /// A type may refuse more than its schema says, as `u32` and `IpAddr` do.
+    parse: fn(&Value) -> serde_json::Result<()>,
+}
+
+impl Shape {
+    pub fn new(schema: Value) -> Self {
+        let validator = jsonschema::validator_for(&schema).map_err(|error| describe(&error));
+        Self { schema: Arc::new(schema), validator, parse: |_| Ok(()) }
+    }
+
+    pub fn of<T: DeserializeOwned + JsonSchema>() -> Self {
+        let schema = schemars::schema_for!(T).to_value();
+        Self { parse: |value| T::deserialize(value).map(drop), ..Self::new(schema) }
+    }
+
+    /// Why this is no JSON Schema.
+    pub fn flaw(&self) -> Option<&str> {
+        self.validator.as_ref().err().map(String::as_str)
+    }
+
+    pub fn check(&self, value: &Value) -> Result<(), String> {
+        self.check_schema(value, |_| true)?;
+        (self.parse)(value).map_err(|error| error.to_string())
+    }
+
+    /// Like [`Shape::check`], for a value that later steps may still add keys to.
+    pub fn check_partial(&self, value: &Value) -> Result<(), String> {
+        self.check_schema(value, |kind| !matches!(kind, ValidationErrorKind::Required { .. }))
+    }
+
+    fn check_schema(
+        &self,
+        value: &Value,
+        counts: fn(&ValidationErrorKind) -> bool,
+    ) -> Result<(), String> {
+        let validator = self.validator.as_ref().map_err(String::clone)?;
+        if validator.is_valid(value) {
+            return Ok(());
+        }
+        let errors = validator.iter_errors(value).into_iter().filter(|error| counts(error.kind()));
+        let errors: Vec<_> = errors.take(MAX_ERRORS_SHOWN).map(|error| describe(&error)).collect();
+        if errors.is_empty() { Ok(()) } else { Err(errors.join("; ")) }
+    }
+
+    /// Gives each absent key of `value` the default that the schema has for it.
+    pub fn fill_defaults(&self, value: &mut Value) {
+        let (Some(properties), Some(value)) =
+            (self.schema["properties"].as_object(), value.as_object_mut())
+        else {
+            return;
+        };
+        for (key, property) in properties {
+            if let Some(default) = property.get("default") {
+                value.entry(key).or_insert_with(|| default.clone());
+            }
+        }
+    }
+}
+
+/// The error with its place, and with a long value cut short.
+fn describe(error: &ValidationError) -> String {
+    let cause = error.masked_with(shorten(&error.instance().to_string(), 80)).to_string();
+    match error.instance_path().as_str().strip_prefix('/') {
+        Some(place) => format!("{place}: {cause}"),
+        None => cause,
+    }
+}

@@ -211,7 +211,7 @@ impl Machine for Child<'_> {
         let completed = reply.completed.take().filter(|entry| entry["step"] == step);
         let record =
             self.remember(completed.unwrap_or_else(|| json!({"step": step, "response": answer})))?;
-        Ok(Verdict::Accepted(record, Box::new(self.turn(reply)?)))
+        Ok(Verdict::Accepted(Box::new(record), Box::new(self.turn(reply)?)))
     }
 }
 

@@ -308,7 +308,7 @@ impl Machine for Engine<'_> {
             }
         };
         let record = self.accept(step, response)?;
-        Ok(Verdict::Accepted(record, Box::new(self.proceed()?)))
+        Ok(Verdict::Accepted(Box::new(record), Box::new(self.proceed()?)))
     }
 }
 

@@ -237,7 +237,7 @@ impl Harness<'_> {
                 Verdict::Invalid(cause) => refusal = Some(cause),
                 Verdict::Accepted(record, turn) => {
                     self.run.outputs.insert(question.step, record.response.clone());
-                    self.run.history.push(record);
+                    self.run.history.push(*record);
                     return Ok(*turn);
                 }
             }

@@ -112,8 +112,8 @@ impl<'a> MockModel<'a> {
         let unprefixed = unasked().find(|name| step.ends_with(&format!("/{name}")));
         let slip = || nearest(step, unasked()).filter(|name| strsim::levenshtein(name, step) <= 2);
         let help = match unprefixed.or_else(slip) {
-            Some(name) => format!("give it one, or rename the answer for `{name}` to `{step}`"),
-            None => "give it one".into(),
+            Some(name) => format!("add one, or rename the answer for `{name}` to `{step}`"),
+            None => "add one to the model".into(),
         };
         Err(no_answer(format!("the model has no answer for step `{step}`"), &help))
     }

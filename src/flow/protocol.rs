@@ -23,7 +23,7 @@ pub(super) trait Machine {
 
 /// What a skill makes of an answer.
 pub(super) enum Verdict {
-    Accepted(Record, Box<Turn>),
+    Accepted(Box<Record>, Box<Turn>),
     Invalid(String),
 }
 

@@ -126,7 +126,7 @@ pub(super) fn respond(
                 let input: Value = serde_json::from_reader(io::stdin().lock()).map_err(bad_call)?;
                 let field = |name| input.get(name).cloned();
                 submission = Submission { output: field("output"), history: field("history") };
-                opening.params = field("params");
+                opening.params = field("params").filter(|params| !params.is_null());
             }
             advance(skill, &opening.setup(subskill), step, submission)?
         }
@@ -157,7 +157,7 @@ fn advance(skill: &Skill, setup: &Setup, step: String, given: Submission) -> Res
     let (error, message, retry) = match engine.due(&step) {
         Err(cause) => ("step", format!("{cause}; check --step and --history"), false),
         Ok(_) => match engine.advance(&step, &given.output.unwrap_or_default())? {
-            Verdict::Accepted(record, turn) => return Ok(reply(Some(record), *turn)),
+            Verdict::Accepted(record, turn) => return Ok(reply(Some(*record), *turn)),
             Verdict::Invalid(cause) => ("validation", cause, true),
         },
     };

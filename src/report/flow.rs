@@ -32,6 +32,18 @@ pub fn details(result: &CaseResult) -> Vec<Detail> {
     details
 }
 
+/// `a → b → c`, without the middle of a long path.
+pub fn short_path(path: &[String]) -> String {
+    const END: usize = 10;
+    match path.len().checked_sub(2 * END) {
+        Some(middle @ 1..) => {
+            let (start, end) = (path[..END].join(" → "), path[END + middle..].join(" → "));
+            format!("{start} → ({middle} more) → {end}")
+        }
+        _ => path.join(" → "),
+    }
+}
+
 /// `3 cases: 2 passed, 1 failed, 1 warning`
 pub fn totals(FlowReport { summary, errors, .. }: &FlowReport) -> String {
     let mut text = format!("{}: {} passed", count(summary.cases, "case"), summary.passed);

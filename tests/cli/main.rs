@@ -4,4 +4,6 @@
 mod support;
 
 mod author;
+#[cfg(unix)]
+mod flow;
 mod help;

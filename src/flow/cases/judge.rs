@@ -88,7 +88,9 @@ impl Judge<'_> {
             return;
         };
         let shared = expected.iter().zip(&run.path).take_while(|(a, b)| a == b).count();
+        self.result.divergence = Some(Divergence { expected_path: expected.clone(), shared });
         if stopped_short && shared == run.path.len() {
+            // It took no wrong turn, so what stopped it is the only reason.
             return;
         }
         let name =
@@ -101,14 +103,13 @@ impl Judge<'_> {
         let deciding = run.exchanges.iter().rfind(|exchange| exchange.visit < shared);
         let reason = format!("the paths part {place}: expected {wanted}, got {got}");
         self.fail(&reason, deciding.or(run.exchanges.first().filter(|_| shared == 0)));
-        self.result.divergence = Some(Divergence { expected_path: expected.clone(), shared });
     }
 
     fn fault(&mut self, fault: &Fault) {
         let Outcome { run, unanswered, stderr, .. } = self.outcome;
         let from_call = matches!(fault.kind, RunErrorKind::Skill | RunErrorKind::Protocol);
-        self.result.stderr = (from_call && !stderr.is_empty()).then(|| stderr.clone());
-        let reason = match self.result.stderr.as_deref().and_then(gist) {
+        self.result.stderr = (!stderr.is_empty()).then(|| stderr.clone());
+        let reason = match gist(stderr).filter(|_| from_call) {
             Some(gist) => format!("{}: {gist}", fault.message),
             None => fault.message.clone(),
         };

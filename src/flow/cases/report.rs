@@ -58,7 +58,7 @@ pub struct CaseResult {
     pub message: Option<String>,
     /// What to do next.
     pub help: Option<String>,
-    /// The end of the skill's standard error, when a call failed.
+    /// The end of the last call's standard error, when the run stopped short.
     pub stderr: Option<String>,
     pub divergence: Option<Divergence>,
     /// The prompt and answer that the failure is about.

@@ -33,10 +33,22 @@ impl Sampler<'_> {
         }
         let target =
             schema["$ref"].as_str().and_then(|to| self.root.pointer(to.strip_prefix('#')?));
-        if let Some(inner) = target.or(first("anyOf")).or(first("oneOf")).or(first("allOf")) {
-            return self.sample(inner, depth + 1);
+        let choice = first("anyOf").or(first("oneOf"));
+        let all = schema["allOf"].as_array().into_iter().flatten();
+        let parts = target.into_iter().chain(choice).chain(all);
+        let mut value = self.of_type(schema, depth);
+        for part in parts {
+            match (&mut value, self.sample(part, depth + 1)) {
+                (Value::Object(fields), Value::Object(more)) => fields.extend(more),
+                (value, other) if schema.get("type").is_none() => *value = other,
+                _ => {}
+            }
         }
-        match first("type").unwrap_or(&schema["type"]).as_str() {
+        value
+    }
+
+    fn of_type(&mut self, schema: &Value, depth: usize) -> Value {
+        match schema["type"].get(0).unwrap_or(&schema["type"]).as_str() {
             Some("null") => Value::Null,
             Some("boolean") => true.into(),
             Some("number" | "integer") => number(schema),
@@ -126,6 +138,7 @@ mod tests {
             json!({"type": "array", "prefixItems": [{"const": 1}, {"type": "null"}]}),
             json!({"anyOf": [{"type": "string"}, {"type": "null"}]}),
             json!({"type": "array", "items": {"$ref": "#"}}),
+            json!({"required": ["a"], "allOf": [{"required": ["b"]}, {"required": ["c"]}]}),
         ];
         for field in fields {
             let schema =

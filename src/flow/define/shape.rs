@@ -38,8 +38,12 @@ impl Shape {
     }
 
     pub fn check(&self, value: &Value) -> Result<(), String> {
-        self.check_schema(value, |_| true)?;
-        (self.parse)(value).map_err(|error| error.to_string())
+        use ValidationErrorKind::{AnyOf, OneOfNotValid};
+
+        // Of a bad enum, the schema says only that no variant fits. The type says why.
+        self.check_schema(value, |kind| !matches!(kind, AnyOf { .. } | OneOfNotValid { .. }))?;
+        (self.parse)(value).map_err(|error| error.to_string())?;
+        self.check_schema(value, |_| true)
     }
 
     /// Like [`Shape::check`], for a value that later steps may still add keys to.
@@ -56,7 +60,7 @@ impl Shape {
         if validator.is_valid(value) {
             return Ok(());
         }
-        let errors = validator.iter_errors(value).into_iter().filter(|error| counts(error.kind()));
+        let errors = validator.iter_errors(value).filter(|error| counts(error.kind()));
         let errors: Vec<_> = errors.take(MAX_ERRORS_SHOWN).map(|error| describe(&error)).collect();
         if errors.is_empty() { Ok(()) } else { Err(errors.join("; ")) }
     }

@@ -4,11 +4,12 @@ use anstyle::Style;
 
 use super::{BAD, BOLD, DIM, GOOD, NOTE, Table, WARN, paint};
 use crate::flow::cases::{CaseResult, CaseVerdict, Divergence, FlowReport, SkillCoverage};
-use crate::report::flow::{Detail, coverage_lists, coverage_totals, details, totals};
+use crate::report::flow::{Detail, coverage_lists, coverage_totals, details, short_path, totals};
 use crate::text::{count, one_line, printable};
 
 const INDENT: &str = "        ";
 const MAX_BLOCK_LINES: usize = 40;
+const MAX_LINE_BYTES: usize = 4096;
 
 pub fn flow(report: &FlowReport) -> String {
     let mut out = String::new();
@@ -34,6 +35,8 @@ fn case(result: &CaseResult) -> String {
     }
     if let Some(divergence) = &result.divergence {
         out += &side_by_side(divergence, &result.path);
+    } else if result.message.is_some() && !result.path.is_empty() {
+        out += &labelled(DIM, "path", &short_path(&result.path));
     }
     out.extend(details(result).iter().map(block));
     out.extend(result.help.iter().map(|help| labelled(NOTE, "help", help)));
@@ -62,13 +65,18 @@ fn side_by_side(divergence: &Divergence, actual: &[String]) -> String {
 
 /// A long block keeps both its ends: a prompt's task comes first, and an error's cause last.
 fn block(Detail { title, text }: &Detail) -> String {
-    let mut lines: Vec<_> = text.lines().map(|line| printable(line).into_owned()).collect();
+    let mut lines: Vec<_> = text.lines().map(clipped).collect();
     if let Some(excess @ 1..) = lines.len().checked_sub(MAX_BLOCK_LINES) {
         let gap = paint(DIM, format!("… {} left out; see -f json", count(excess, "line")));
         lines.splice(MAX_BLOCK_LINES / 2..MAX_BLOCK_LINES / 2 + excess, [gap]);
     }
     let lines = lines.iter().map(|line| format!("{INDENT}  {line}").trim_end().to_owned() + "\n");
     format!("{INDENT}{}\n{}", paint(DIM, one_line(title) + ":"), lines.collect::<String>())
+}
+
+fn clipped(line: &str) -> String {
+    let kept = &line[..line.floor_char_boundary(MAX_LINE_BYTES)];
+    format!("{}{}", printable(kept), if kept.len() < line.len() { "…" } else { "" })
 }
 
 fn labelled(style: Style, label: &str, text: &str) -> String {

@@ -2,7 +2,7 @@
 
 use super::{escape, table};
 use crate::flow::cases::{CaseResult, CaseVerdict, FlowReport};
-use crate::report::flow::{coverage_lists, coverage_totals, details, totals};
+use crate::report::flow::{coverage_lists, coverage_totals, details, short_path, totals};
 use crate::text::printable;
 
 pub fn flow(report: &FlowReport) -> String {
@@ -31,7 +31,7 @@ fn row(result: &CaseResult) -> [String; 3] {
         CaseVerdict::Fail => "**fail**",
         CaseVerdict::Error => "**error**",
     };
-    [escape(&result.name), verdict.into(), escape(&result.path.join(" → "))]
+    [escape(&result.name), verdict.into(), escape(&short_path(&result.path))]
 }
 
 fn case(result: &CaseResult) -> String {

@@ -2,8 +2,8 @@
 
 mod args;
 mod exit;
-mod generate;
 mod flow;
+mod generate;
 mod listing;
 mod routes;
 mod terminal;

@@ -9,6 +9,22 @@ pub const NO_MATCH: &str = "No route matches this prompt.";
 pub const ADVICE: &str =
     "Words that would set a description apart. Advice only: the router reads no description.";
 
+pub const CULPRITS: &str = "Words that take the most prompts from others";
+pub const CULPRIT_COLUMNS: [&str; 4] = ["Prompts", "Word", "Goes to", "Route"];
+
+/// The worst few. One that took a single prompt is already told with that prompt.
+pub fn culprits(report: &Report) -> impl Iterator<Item = [String; 4]> {
+    report.culprits.iter().filter(|culprit| culprit.prompts > 1).take(10).map(|culprit| {
+        let word = if culprit.word.trim().is_empty() { "(empty part)" } else { &culprit.word };
+        [
+            culprit.prompts.to_string(),
+            word.into(),
+            culprit.routed_to.clone(),
+            culprit.intent.clone(),
+        ]
+    })
+}
+
 pub fn setup(report: &Report) -> String {
     let (scorer, threshold) = (report.scoring.scorer.name(), points(report.scoring.threshold));
     let routes = count(report.routes, "route");

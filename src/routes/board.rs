@@ -80,6 +80,10 @@ impl<'a> Board<'a> {
         expect.judge(self.hits(prompt), has_route, self.scoring.threshold)
     }
 
+    pub fn needs_mending(&self, prompt: usize) -> bool {
+        self.prompts[prompt].is_goal() && !self.outcome(prompt).verdict.passes()
+    }
+
     /// Each target that is under test, with the positions of all its prompts.
     pub fn tested_targets(&self) -> impl Iterator<Item = (usize, Range<usize>)> + use<'a> {
         let mut end = 0;
@@ -117,7 +121,8 @@ impl<'a> Board<'a> {
             if before.verdict.passes() && after.verdict > before.verdict {
                 return None;
             }
-            if !before.verdict.passes() && after.verdict.passes() {
+            if after.verdict.passes() && !before.verdict.passes() && self.prompts[prompt].is_goal()
+            {
                 effect.mended.push(prompt);
             }
             let is_stray = |outcome: Outcome| {

@@ -11,6 +11,7 @@ use super::report::TargetKind;
 use super::table::Table;
 use crate::settings::PathGlobs;
 use crate::skill::{SKILL_FILE, Skill};
+use crate::suite::{Case, Suites};
 use crate::text::{InputError, show_path};
 
 /// Stands for a name in the table. Namesakes share one, as no route can tell them apart.
@@ -82,6 +83,24 @@ impl Catalog {
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.targets.iter().map(|target| target.skill.name.as_str())
+    }
+}
+
+/// The suites' cases, by skill id.
+pub struct Cases<'a>(FxHashMap<&'a str, Vec<&'a Case>>);
+
+impl<'a> Cases<'a> {
+    pub fn new(suites: &'a Suites) -> Self {
+        let mut cases: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for case in &suites.cases {
+            cases.entry(case.skill.as_str()).or_default().push(case);
+        }
+        Self(cases)
+    }
+
+    pub fn of(&self, target: &Target) -> &[&'a Case] {
+        let own = self.0.get(target.skill.id.as_str());
+        own.filter(|_| target.kind == TargetKind::Skill).map_or(&[], Vec::as_slice)
     }
 }
 

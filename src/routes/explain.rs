@@ -130,6 +130,11 @@ impl Match {
         names
     }
 
+    /// The text in the prompt that earned the most.
+    pub(super) fn decisive_word(&self) -> Option<&str> {
+        self.parts.iter().min_by(|a, b| b.points.total_cmp(&a.points))?.matched.as_deref()
+    }
+
     fn quirks(&self) -> impl Iterator<Item = String> {
         self.parts.iter().filter_map(|share| {
             let (found, earned) = (share.matched.as_deref()?, points(share.points));
@@ -143,16 +148,19 @@ impl Match {
 
     /// Which words of which route earned the score.
     fn reason(&self) -> String {
-        let mut found: Vec<String> = Vec::new();
-        for Share { part, matched, rule, .. } in &self.parts {
-            let Some(matched) = matched else { continue };
-            found.push(match rule {
-                _ if matched.trim().is_empty() => "an empty part".into(),
-                Some(Rule::Substring) => format!("`{matched}` (as a substring)"),
-                _ if matched.len() < part.len() => format!("`{matched}` (of `{part}`)"),
-                _ => format!("`{matched}`"),
-            });
-        }
+        let mut matches: Vec<_> = self.parts.iter().filter(|share| share.rule.is_some()).collect();
+        matches.sort_by(|a, b| a.matched.cmp(&b.matched));
+        let found = matches.chunk_by(|a, b| a.matched == b.matched).map(|same| {
+            let Share { part, matched, rule, .. } = same[0];
+            match (matched.as_deref().unwrap_or_default(), rule) {
+                (word, _) if word.trim().is_empty() => "an empty part".into(),
+                (word, _) if same.len() > 1 => format!("`{word}` ({} times)", same.len()),
+                (word, Some(Rule::Substring)) => format!("`{word}` (as a substring)"),
+                (word, _) if word.len() < part.len() => format!("`{word}` (of `{part}`)"),
+                (word, _) => format!("`{word}`"),
+            }
+        });
+        let found: Vec<String> = found.collect();
         format!(
             "{} in the route `{}` scored {}",
             found.join(" and "),

@@ -2,18 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::catalog::{Address, Catalog, read_agents};
+use super::catalog::{Address, Cases, Catalog, read_agents};
 use super::explain::whole_if_possible;
 use super::table::Table;
 use super::vocabulary::Vocabulary;
 use crate::error::{Error, Result};
 use crate::settings::{PathGlobs, Scorer, Settings};
 use crate::skill::{Roster, Skill};
-use crate::suite::{Case, Suites};
+use crate::suite::Suites;
 use crate::text::{InputError, show_path};
 
 /// How prompts are scored.
@@ -48,8 +48,7 @@ pub struct Framework<'a> {
     pub(super) options: Options,
     pub(super) catalog: Catalog,
     pub(super) vocabulary: Vocabulary,
-    /// By skill id.
-    pub(super) cases: FxHashMap<&'a str, Vec<&'a Case>>,
+    pub(super) cases: Cases<'a>,
     pub(super) errors: Vec<InputError>,
     routed: FxHashSet<Address>,
 }
@@ -87,13 +86,10 @@ impl<'a> Framework<'a> {
         let mut errors = Vec::new();
         let agents = read_agents(root, &table, &mut errors);
         let catalog = Catalog::new(root, skills, agents, &options.protected);
-        let mut cases: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        for case in &suites.cases {
-            cases.entry(case.skill.as_str()).or_default().push(case);
-        }
+        let cases = Cases::new(suites);
         Self {
             root: root.to_owned(),
-            vocabulary: Vocabulary::new(&catalog),
+            vocabulary: Vocabulary::new(&catalog, &cases),
             routed: routed(&table, &catalog),
             table,
             options,

@@ -23,26 +23,51 @@ pub struct Phrase {
     pub offset: usize,
 }
 
-/// Never empty. The best prompts come first, and the sources take turns.
-pub fn of(skill: &Skill) -> Vec<Phrase> {
-    let (mut examples, mut quoted, mut described) = (Vec::new(), Vec::new(), Vec::new());
-    for entry in fields(skill, &["description", "when_to_use"]) {
+/// The phrases of a description, by how good a prompt they make.
+#[derive(Default)]
+struct Described {
+    examples: Vec<Phrase>,
+    quoted: Vec<Phrase>,
+    /// From the first sentence, which says what the skill does.
+    purpose: Vec<Phrase>,
+    /// From sentences that say when to use it.
+    occasions: Vec<Phrase>,
+    details: Vec<Phrase>,
+}
+
+impl Described {
+    fn read(&mut self, entry: &Entry) {
         let (text, offset) = (entry.value.text().unwrap_or_default(), entry.key_span.start);
         let text = flatten(&text[..text.floor_char_boundary(MOST_PROSE)]);
         let (text, dialogues) = text.split_once("<example>").unwrap_or((&text, ""));
         let said = dialogues.split("user:").skip(1).filter_map(|s| prose::quotations(s).next());
-        examples.extend(said.filter_map(phrase(Source::Example, false, offset)));
-        for claim in prose::claims(text) {
+        self.examples.extend(said.filter_map(phrase(Source::Example, false, offset)));
+        for (at, claim) in prose::claims(text).enumerate() {
             let said: Vec<_> = prose::quotations(claim).collect();
-            // Where quotations are a small share, they are names within an ordinary sentence.
-            if said.iter().map(|said| said.len()).sum::<usize>() * 6 < claim.len() && said.len() < 2
-            {
+            // One short quotation is a name within an ordinary sentence; more are the point of it.
+            if said.len() < 2 && said.iter().all(|said| said.len() * 6 < claim.len()) {
+                let list = match at {
+                    _ if prose::is_occasion(claim) => &mut self.occasions,
+                    0 => &mut self.purpose,
+                    _ => &mut self.details,
+                };
                 let make = phrase(Source::Description, false, offset);
-                described.extend(prose::requests(claim).iter().filter_map(|text| make(text)));
+                list.extend(prose::requests(claim).iter().filter_map(|text| make(text)));
             }
-            quoted.extend(said.into_iter().filter_map(phrase(Source::Description, true, offset)));
+            self.quoted.extend(said.into_iter().filter_map(phrase(
+                Source::Description,
+                true,
+                offset,
+            )));
         }
     }
+}
+
+/// Never empty. The best prompts come first, and the sources take turns.
+pub fn of(skill: &Skill) -> Vec<Phrase> {
+    let mut described = Described::default();
+    fields(skill, &["description", "when_to_use"]).for_each(|entry| described.read(entry));
+    let Described { mut examples, quoted, purpose, occasions, details } = described;
     for entry in fields(skill, &["examples"]) {
         let lines = entry.value.texts().flat_map(str::lines);
         examples.extend(lines.filter_map(phrase(Source::Example, false, entry.key_span.start)));
@@ -50,11 +75,11 @@ pub fn of(skill: &Skill) -> Vec<Phrase> {
     examples.extend(body_examples(skill));
 
     let triggers = listed(skill, &["triggers", "trigger"], Source::Trigger);
-    let mut phrases = in_turns([examples, triggers, quoted, described]);
-    phrases.extend(in_turns([listed(skill, &["keywords"], Source::Keyword)]));
+    let mut phrases = in_turns([examples, triggers, quoted, purpose, occasions]);
+    phrases.extend(in_turns([listed(skill, &["keywords"], Source::Keyword), details]));
     let mut seen = FxHashSet::default();
     phrases.retain(|phrase| seen.insert(phrase.text.to_lowercase()));
-    // Translations go last: a table is written in the language of its skills.
+    // Other scripts go last: a table is written in the language of its skills.
     let language = is_mostly_ascii(prose::claims(&skill.description).next().unwrap_or_default());
     phrases.sort_by_key(|phrase| is_mostly_ascii(&phrase.text) != language);
     if phrases.is_empty() {

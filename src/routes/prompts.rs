@@ -4,16 +4,17 @@ use std::path::PathBuf;
 
 use super::Framework;
 use super::phrases::Phrase;
-use super::report::{PromptKind, Source, TargetKind};
+use super::report::{PromptKind, Source};
 use super::verdict::Expect;
 use crate::suite::{Case, PromptType};
 use crate::text::Position;
 
 /// The boundary prompt is one of this many phrases; later ones make poor prompts.
 const BOUNDARY_CHOICES: usize = 5;
+/// This many phrases guard against a bad fix, though fewer are reported.
+const GUARDS: usize = 12;
 /// Ways to ask again, for a target with few phrases.
-const FRAMES: [(&str, &str); 5] =
-    [("", ""), ("please ", ""), ("", " for me"), ("quickly ", " please"), ("", " now")];
+const ENDINGS: [&str; 5] = ["", " please", " for me", " now", " today"];
 
 #[derive(Clone, Debug)]
 pub struct Prompt {
@@ -31,15 +32,20 @@ pub struct Prompt {
     pub reported: bool,
 }
 
+impl Prompt {
+    /// Whether a fix should try to make it pass.
+    pub fn is_goal(&self) -> bool {
+        self.reported || self.source == Source::Suite
+    }
+}
+
 impl Framework<'_> {
-    /// All of a target's suite cases or, with none, up to `derived` prompts from its own file.
+    /// All of a target's suite cases or, with none, at least `derived` prompts from its own file.
     /// Any first few are a fair sample. None is marked as reported.
     pub(super) fn prompts_for(&self, at: usize, derived: usize) -> Vec<Prompt> {
         let target = &self.catalog.targets[at];
-        let cases = self.cases.get(target.skill.id.as_str());
-        let cases = cases.filter(|_| target.kind == TargetKind::Skill).cloned().unwrap_or_default();
         let (mut positive, negative): (Vec<_>, Vec<_>) =
-            cases.into_iter().partition(|case| case.should_trigger);
+            self.cases.of(target).iter().copied().partition(|case| case.should_trigger);
         // A call by name needs no router, so it is the least telling.
         positive.sort_by_key(|case| case.prompt_type == PromptType::Explicit);
         let convert = |cases: Vec<&Case>| -> Vec<_> {
@@ -91,13 +97,14 @@ impl Framework<'_> {
                 phrases[1..=closest].rotate_right(1);
             }
         }
-        let framed = FRAMES.iter().flat_map(|frame| phrases.iter().map(move |p| (frame, *p)));
-        let prompts = framed.take(wanted).enumerate().map(|(turn, ((before, after), phrase))| {
+        let wanted = wanted.max(phrases.len().min(GUARDS));
+        let asked = ENDINGS.iter().flat_map(|end| phrases.iter().map(move |phrase| (*phrase, end)));
+        let prompts = asked.take(wanted).enumerate().map(|(turn, (phrase, ending))| {
             let kind = self.kind(at, turn == 1 && rival.is_some());
             let rival = rival.filter(|_| kind == PromptKind::Boundary);
             Prompt {
                 target: at,
-                text: format!("{before}{}{after}", phrase.text),
+                text: format!("{}{ending}", phrase.text),
                 kind,
                 source: phrase.source,
                 expect: Expect { reach: Some(target.address), avoid: None },

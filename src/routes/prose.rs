@@ -28,8 +28,13 @@ const OPENINGS: &str = "about agent any are as ask asked asks be for if include 
     keywords like mention mentions need needs on or phrases proactively request requests says \
     skill someone such terms the to user users want wants with you";
 const ABBREVIATIONS: [&str; 4] = ["e.g", "i.e", " vs", " incl"];
+/// A sentence that one of these labels is a translation of the rest.
+const LANGUAGES: &str = "Arabic Chinese Dutch French German Hebrew Hindi Indonesian Italian \
+    Japanese Korean Polish Portuguese Russian Spanish Thai Turkish Ukrainian Vietnamese";
 /// Clauses are joined up to this many words, so that a prompt keeps its subject.
 const ENOUGH_WORDS: usize = 5;
+/// The same, where a sentence lists occasions, each of which stands alone.
+const ENOUGH_FOR_OCCASION: usize = 2;
 
 /// The length of the quotation that starts `text`, marks included, and what it says.
 fn quotation(text: &str) -> Option<(usize, &str)> {
@@ -92,7 +97,7 @@ fn split_at(text: &str, mut is_end: impl FnMut(usize, char) -> bool) -> Vec<&str
     pieces
 }
 
-/// The sentences of a one-line text, without what they say the skill is not for.
+/// The sentences of a one-line text, without translations and what the skill is not for.
 pub fn claims(text: &str) -> impl Iterator<Item = &str> {
     let sentences = split_at(text, |at, c| match c {
         '.' | '!' | '?' => {
@@ -101,7 +106,14 @@ pub fn claims(text: &str) -> impl Iterator<Item = &str> {
         }
         _ => c == '。',
     });
-    sentences.into_iter().map(claim).filter(|claim| !claim.is_empty())
+    let is_translation = |sentence: &str| {
+        sentence.split_once(':').is_some_and(|(label, _)| LANGUAGES.split(' ').any(|l| l == label))
+    };
+    sentences
+        .into_iter()
+        .filter(move |sentence| !is_translation(sentence))
+        .map(claim)
+        .filter(|claim| !claim.is_empty())
 }
 
 fn claim(sentence: &str) -> &str {
@@ -131,21 +143,26 @@ pub fn requests(sentence: &str) -> Vec<String> {
         let is_dash = matches!(c, '-' | '—' | '–') && text[..at].ends_with(' ');
         depth == 0 && spaced && (is_dash || matches!(c, ',' | ';'))
     });
-    let words = |text: &str| text.split(' ').count();
+    let enough = if is_occasion(sentence) { ENOUGH_FOR_OCCASION } else { ENOUGH_WORDS };
+    let is_short = |text: &str| without_conjunction(text).split(' ').nth(enough - 1).is_none();
     let mut requests: Vec<String> = Vec::new();
     for (at, clause) in clauses.iter().enumerate() {
-        let is_short_tail = clauses.len() - at <= 2 && words(&clauses[at..].join(" ")) <= 3;
+        let is_short_tail = clauses.len() - at <= 2 && is_short(&clauses[at..].join(" "));
         match requests.last_mut() {
-            Some(last) if is_short_tail || words(last) < ENOUGH_WORDS => {
-                last.extend([", ", clause])
-            }
-            _ => {
-                let bare = ["or ", "and "].iter().find_map(|word| clause.strip_prefix(word));
-                requests.push(without_opening(bare.unwrap_or(clause)).into());
-            }
+            Some(last) if is_short_tail || is_short(last) => last.extend([", ", clause]),
+            _ => requests.push(without_opening(without_conjunction(clause)).into()),
         }
     }
     requests
+}
+
+/// Whether a sentence says when to use the skill.
+pub fn is_occasion(sentence: &str) -> bool {
+    without_opening(sentence).len() < sentence.len()
+}
+
+fn without_conjunction(clause: &str) -> &str {
+    ["or ", "and "].iter().find_map(|word| clause.strip_prefix(word)).unwrap_or(clause)
 }
 
 fn without_opening(sentence: &str) -> &str {
@@ -176,17 +193,21 @@ mod tests {
     #[test]
     fn openings_and_disclaimers_are_left_out() {
         let text = "Edits .env files, e.g. for Node.js. Use when the user wants to rotate a key, \
-            not for audits. Do not use for vaults. For logs, use tailer. Use lint instead for style.";
+            not for audits. Do not use for vaults. For logs, use tailer. Use lint instead for style. French: 'clé'.";
         assert_eq!(all_requests(text), ["Edits .env files, e.g. for Node.js", "rotate a key,"]);
     }
 
     #[test]
     fn a_long_list_is_cut_between_clauses_but_not_inside_brackets() {
-        let text =
-            "Use for merging, splitting, or rotating scans (A4, A5), filling in a tax form, or OCR";
+        let text = "Merges, splits, or rotates scans (A4, A5), fills in a tax form, or OCR. Use for forms, old scans, or tax returns";
         assert_eq!(
             all_requests(text),
-            ["merging, splitting, or rotating scans (A4, A5)", "filling in a tax form, or OCR"]
+            [
+                "Merges, splits, or rotates scans (A4, A5)",
+                "fills in a tax form, or OCR",
+                "forms, old scans",
+                "tax returns"
+            ]
         );
     }
 

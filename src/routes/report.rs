@@ -28,6 +28,8 @@ pub struct Report {
     /// The skills and agents that were tested.
     pub skills: Vec<TargetResult>,
     pub results: Vec<PromptResult>,
+    /// The words by which routes take prompts that are not theirs, the worst first.
+    pub culprits: Vec<Culprit>,
     /// All skills and agents, tested or not.
     pub coverage: Vec<Coverage>,
     /// Changes that break no prompt. Null where the mode makes none.
@@ -160,6 +162,15 @@ impl PromptResult {
     pub fn score(&self) -> f64 {
         self.best.as_ref().map_or(0.0, |best| best.score)
     }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Culprit {
+    pub word: String,
+    pub intent: String,
+    pub routed_to: String,
+    /// How many prompts it took.
+    pub prompts: usize,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]

@@ -1,22 +1,18 @@
-//! The modes: which targets get how many prompts, and the report on them.
+//! The modes: which targets get how many prompts.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::board::Board;
-use super::cache::Stored;
-use super::catalog::Target;
 use super::framework::skills_under;
 use super::prompts::Prompt;
-use super::report::{
-    Coverage, KIND, PromptResult, SCHEMA_VERSION, Source, Summary, TargetKind, TargetResult,
-};
-use super::{CacheUse, Framework, Match, Mode, Options, Report, Row, Scoring, Table, Verdict};
+use super::report::{Source, TargetKind};
+use super::{Framework, Mode, Options, Report, Scoring, Table};
 use crate::error::{Error, Result};
 use crate::settings::Settings;
 use crate::skill::Roster;
 use crate::suite::Suites;
-use crate::text::{did_you_mean, show_path, timestamp};
+use crate::text::{did_you_mean, show_path};
 
 const QUICK_PROMPTS: usize = 2;
 const FULL_PROMPTS: usize = 5;
@@ -94,9 +90,12 @@ impl Framework<'_> {
     /// A target's prompts, of which the first `most` are reported, unless the options say otherwise.
     pub(super) fn sample(&self, target: usize, most: Option<usize>) -> Vec<Prompt> {
         let wanted = self.options.prompts;
-        let mut prompts = self.prompts_for(target, wanted.unwrap_or(0).max(FULL_PROMPTS));
+        let derived = wanted.unwrap_or(FULL_PROMPTS);
+        let mut prompts = self.prompts_for(target, derived.max(FULL_PROMPTS));
         let most = most.map_or(0, |most| wanted.unwrap_or(most));
-        prompts.iter_mut().take(most).for_each(|prompt| prompt.reported = true);
+        for (turn, prompt) in prompts.iter_mut().take(most).enumerate() {
+            prompt.reported = prompt.source == Source::Suite || turn < derived;
+        }
         prompts
     }
 
@@ -122,114 +121,28 @@ impl Framework<'_> {
         }
         Report { proposals: Some(proposals), ..report }
     }
-
-    pub(super) fn report(&self, mode: Mode, board: &Board) -> Report {
-        let (mut skills, mut results, mut rows) = (Vec::new(), Vec::new(), Vec::new());
-        let (now, mut cases_left_out) = (timestamp(), 0);
-        for (target, own) in board.tested_targets() {
-            let (reported, rest): (Vec<_>, Vec<_>) =
-                own.partition(|&at| board.prompts[at].reported);
-            cases_left_out +=
-                rest.iter().filter(|&&at| board.prompts[at].source == Source::Suite).count();
-            let skill = self.target_result(board, target, &reported);
-            if mode == Mode::Single {
-                let entry = Stored::new(skill.verdict, skill.accuracy, &now);
-                let file = &self.catalog.targets[target].skill;
-                rows.push(Row::new(&self.root, file, entry, CacheUse::Bypass));
-            }
-            skills.push(skill);
-            results.extend(reported.into_iter().map(|at| self.prompt_result(board, at)));
-        }
-        let mut findings = self.findings();
-        if mode == Mode::Single {
-            let tested = skills.first().and_then(|skill| self.catalog.resolve(&skill.name));
-            findings.retain(|finding| self.catalog.resolve(&finding.skill) == tested);
-        }
-        Report {
-            schema_version: SCHEMA_VERSION.into(),
-            kind: KIND.into(),
-            mode,
-            timestamp: now,
-            table: show_path(&self.table.file),
-            routes: self.table.routes.len(),
-            scoring: self.options.scoring,
-            summary: summarise(&results, cases_left_out),
-            findings,
-            skills,
-            results,
-            coverage: self.coverage(),
-            proposals: None,
-            advice: if mode == Mode::Quick { Vec::new() } else { self.advice(board) },
-            fix: None,
-            rows,
-            errors: self.errors.clone(),
-        }
-    }
-
-    fn target_result(&self, board: &Board, at: usize, prompts: &[usize]) -> TargetResult {
-        let Target { skill, kind, address, category, protected, .. } = &self.catalog.targets[at];
-        let (verdict, accuracy) = board.standing(prompts.iter().copied());
-        TargetResult {
-            name: skill.name.clone(),
-            kind: *kind,
-            path: show_path(&skill.file),
-            category: category.clone(),
-            registered: self.has_route(*address),
-            protected: *protected,
-            verdict,
-            accuracy,
-            suggested_keywords: Vec::new(),
-        }
-    }
-
-    fn prompt_result(&self, board: &Board, at: usize) -> PromptResult {
-        let (prompt, outcome) = (&board.prompts[at], board.outcome(at));
-        let (routes, scorer) = (&self.table.routes, self.options.scoring.scorer);
-        let best = Match::of(routes, board.hits(at), board.words(at), scorer);
-        PromptResult {
-            skill: self.catalog.targets[prompt.target].skill.name.clone(),
-            prompt: prompt.text.clone(),
-            kind: prompt.kind,
-            source: prompt.source,
-            derived: prompt.source != Source::Suite,
-            file: show_path(&prompt.file),
-            line: prompt.line,
-            should_trigger: prompt.expect.avoid.is_none(),
-            expected: prompt.expect.reach.map(|target| self.catalog.at(target).skill.name.clone()),
-            rival: prompt.rival.clone(),
-            verdict: outcome.verdict,
-            actual: outcome.taken_by.map(|hit| routes[hit.route].target.clone()),
-            cause: self.cause(board, at, best.as_ref()),
-            best,
-        }
-    }
-
-    fn coverage(&self) -> Vec<Coverage> {
-        let mut counts: BTreeMap<&str, [usize; 2]> = BTreeMap::new();
-        for target in &self.catalog.targets {
-            let column = usize::from(self.has_route(target.address));
-            counts.entry(&target.category).or_default()[column] += 1;
-        }
-        let rows = counts.into_iter().map(|(category, [unregistered, registered])| {
-            let share = registered as f64 / (registered + unregistered) as f64;
-            let percent = (share * 1000.0).round() / 10.0;
-            Coverage { category: category.into(), registered, unregistered, percent }
-        });
-        rows.collect()
-    }
 }
 
-fn summarise(results: &[PromptResult], cases_left_out: usize) -> Summary {
-    let count = |verdict| results.iter().filter(|result| result.verdict == verdict).count();
-    Summary {
-        total: results.len(),
-        passed: count(Verdict::Pass) + count(Verdict::Weak),
-        pass: count(Verdict::Pass),
-        weak: count(Verdict::Weak),
-        misroute: count(Verdict::Misroute),
-        conflict: count(Verdict::Conflict),
-        unreachable: count(Verdict::Unreachable),
-        derived: results.iter().filter(|result| result.derived).count(),
-        cases_left_out,
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::routes::{Verdict, find_table};
+    use crate::skill::Selection;
+    use crate::suite;
+
+    #[test]
+    fn the_quick_mode_finds_its_root_from_a_roster_above_it() {
+        let paths = vec![Path::new(env!("CARGO_MANIFEST_DIR")).join("examples")];
+        let roster = Roster::discover(&Selection { paths, ..Selection::default() }).unwrap();
+        let (table, suites) = (find_table(&roster).unwrap(), suite::load(&roster, &[]));
+        let report = quick(&table, &roster, &suites, &Settings::default()).unwrap();
+
+        assert!(report.failed() && report.proposals.is_none());
+        let counted = report.coverage.iter().map(|row| row.registered + row.unregistered);
+        assert_eq!(counted.sum::<usize>(), 6, "the example's five skills and its agent");
+        let lost =
+            report.results.iter().find(|result| result.verdict == Verdict::Misroute).unwrap();
+        let text = std::fs::read_to_string(&lost.file).unwrap();
+        assert!(text.lines().nth(lost.line - 1).unwrap().contains(&lost.prompt));
     }
 }

@@ -1,14 +1,17 @@
-//! Which words belong to which target, judged by the targets' own files.
+//! Which words belong to which target, judged by the targets' own files and suites.
 
 use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::FxHashMap;
 
-use super::catalog::{Catalog, Target};
+use super::catalog::{Cases, Catalog, Target};
 use super::words::{bare_words, is_common};
+use crate::suite::Case;
 
 /// A word that more targets than this use says little about any two, and comparing them all is slow.
 const MOST_USERS: usize = 64;
 const NAME_WEIGHT: f64 = 3.0;
+const LISTED_WEIGHT: f64 = 3.0;
+const CASE_WEIGHT: f64 = 0.5;
 
 /// A word in all its forms.
 type Stem = usize;
@@ -24,21 +27,24 @@ pub struct Vocabulary {
     /// By target: its stems in order, and their weights.
     profiles: Vec<Vec<(Stem, f64)>>,
     norms: Vec<f64>,
+    /// By target: its name in lower case, and whether its texts use any word of that.
+    names: Vec<(String, bool)>,
 }
 
 /// How far a word is one target's own.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Claim {
-    /// 1 for each use, 2 where it is listed on its own, and 3 more where it is in the name.
+    /// 1 for each use in its file, and the weights above for other uses.
     pub weight: f64,
     /// The highest weight among the other targets.
     pub contested: f64,
     /// Higher for words that fewer targets use.
     pub rarity: f64,
+    pub in_name: bool,
 }
 
 impl Vocabulary {
-    pub fn new(catalog: &Catalog) -> Self {
+    pub fn new(catalog: &Catalog, cases: &Cases) -> Self {
         let mut vocabulary = Self {
             forms: FxHashMap::default(),
             stems: FxHashMap::default(),
@@ -46,8 +52,11 @@ impl Vocabulary {
             users: Vec::new(),
             profiles: Vec::new(),
             norms: Vec::new(),
+            names: Vec::new(),
         };
-        catalog.targets.iter().for_each(|target| vocabulary.add(target));
+        for target in &catalog.targets {
+            vocabulary.add(target, cases.of(target));
+        }
         let norm = |profile: &Vec<(Stem, f64)>| {
             let squares =
                 profile.iter().map(|&(stem, weight)| weight * vocabulary.rarity(stem).powi(2));
@@ -57,25 +66,34 @@ impl Vocabulary {
         vocabulary
     }
 
-    fn add(&mut self, target: &Target) {
+    fn add(&mut self, target: &Target, cases: &[&Case]) {
         let mut uses = Vec::new();
         for phrase in &target.phrases {
             let text = phrase.text.to_lowercase();
             let stems: Vec<_> = bare_words(&text).filter_map(|word| self.learn(word)).collect();
-            let weight = if phrase.listed && stems.len() == 1 { 2.0 } else { 1.0 };
+            let weight = if phrase.listed && !text.contains(' ') { LISTED_WEIGHT } else { 1.0 };
             uses.extend(stems.into_iter().map(|stem| (stem, weight)));
+        }
+        for case in cases.iter().filter(|case| case.should_trigger) {
+            let text = case.prompt.to_lowercase();
+            uses.extend(
+                bare_words(&text).filter_map(|word| Some((self.learn(word)?, CASE_WEIGHT))),
+            );
         }
         uses.sort_by_key(|&(stem, _)| stem);
         let name = target.skill.name.to_lowercase();
-        let mut profile = Vec::new();
+        let (mut profile, mut is_telling) = (Vec::new(), false);
         for same in uses.chunk_by(|a, b| a.0 == b.0) {
             let stem = same[0].0;
-            let bonus = if is_in_name(&self.labels[stem], &name) { NAME_WEIGHT } else { 0.0 };
+            let in_name = is_in_name(&self.labels[stem], &name);
+            is_telling |= in_name;
+            let bonus = if in_name { NAME_WEIGHT } else { 0.0 };
             let weight = bonus + same.iter().map(|(_, weight)| weight).sum::<f64>();
             self.users[stem].push((self.profiles.len(), weight));
             profile.push((stem, weight));
         }
         self.profiles.push(profile);
+        self.names.push((name, is_telling));
     }
 
     fn learn(&mut self, word: &str) -> Option<Stem> {
@@ -111,13 +129,20 @@ impl Vocabulary {
 
     /// `word` is in lower case.
     pub fn claim(&self, target: usize, word: &str) -> Claim {
-        let Some(stem) = self.stem(word) else { return Claim::default() };
+        let name = &self.names[target].0;
+        let in_name = is_in_name(word, name);
+        let Some(stem) = self.stem(word) else { return Claim { in_name, ..Claim::default() } };
         let others = self.users[stem].iter().filter(|&&(user, _)| user != target);
         Claim {
             weight: self.weight(target, stem),
             contested: others.map(|&(_, weight)| weight).fold(0.0, f64::max),
             rarity: self.rarity(stem),
+            in_name: in_name || is_in_name(&self.labels[stem], name),
         }
+    }
+
+    pub fn has_telling_name(&self, target: usize) -> bool {
+        self.names[target].1
     }
 
     /// How much of `text` is in the words of `target`.
@@ -152,9 +177,13 @@ impl Vocabulary {
     }
 }
 
-/// `None` for a common word in any form, a number or a lone letter.
+/// `None` for a common word in any form, a contraction, a number or a lone letter.
 fn root(word: &str) -> Option<String> {
-    if word.len() < 2 || is_common(word) || !word.contains(char::is_alphabetic) {
+    if word.len() < 2
+        || is_common(word)
+        || word.contains(['\'', '’'])
+        || !word.contains(char::is_alphabetic)
+    {
         return None;
     }
     let root = Stemmer::create(Algorithm::English).stem(word).into_owned();

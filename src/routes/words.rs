@@ -36,10 +36,12 @@ pub fn common() -> impl Iterator<Item = &'static str> {
 /// The words of a text, without the punctuation around them. `c++` and `node.js` stay whole.
 pub fn bare_words(text: &str) -> impl Iterator<Item = &str> {
     let is_gap = |c: char| match c {
-        '.' | '+' | '#' | '_' => false,
+        '.' | '+' | '#' | '_' | '\'' | '’' => false,
         '\u{a0}'..='\u{bf}' | '\u{2000}'..='\u{2bff}' | '\u{3000}'..='\u{303f}' => true,
         '\u{feff}'..='\u{ff0f}' | '\u{ff1a}'..='\u{ff1f}' => true,
         _ => c.is_control() || (c.is_ascii() && !c.is_ascii_alphanumeric()),
     };
-    text.split(is_gap).map(|word| word.trim_matches('.')).filter(|word| !word.is_empty())
+    text.split(is_gap)
+        .map(|word| word.trim_matches(['.', '\'', '’']))
+        .filter(|word| !word.is_empty())
 }

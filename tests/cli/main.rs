@@ -7,3 +7,4 @@ mod author;
 #[cfg(unix)]
 mod flow;
 mod help;
+mod routes;

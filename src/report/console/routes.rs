@@ -11,6 +11,8 @@ use crate::routes::{
 use crate::text::{count, one_line, shorten};
 
 const WIDTH: usize = 100;
+/// With more prompts than this to show, a report is long.
+const MOST_PROMPTS: usize = 50;
 
 /// `with_diff` is false where the user has just been shown the diff of `--fix`.
 pub fn render(report: &Report, with_diff: bool) -> String {
@@ -21,6 +23,7 @@ pub fn render(report: &Report, with_diff: bool) -> String {
         parts.extend(warnings(report));
         parts.extend((report.mode == Mode::Full).then(|| coverage(report)));
         parts.extend(advice(report));
+        parts.extend(culprits(report));
     }
     parts.extend(proposals(report));
     parts.extend(report.fix.iter().map(|fix| repair(fix, report, with_diff)));
@@ -37,22 +40,36 @@ fn style(verdict: Verdict) -> Style {
     }
 }
 
-/// One block a target. Those without a route all fail alike, so the warnings cover them.
+/// One block a target. In a long report each shows only its most telling prompt, and the
+/// warnings speak for those without a route, which all fail alike.
 fn prompts(report: &Report) -> Vec<String> {
     let is_single = report.mode == Mode::Single;
+    let is_long = !is_single && report.summary.total - report.summary.pass > MOST_PROMPTS;
     let targets = report.results.chunk_by(|a, b| a.skill == b.skill);
     let blocks = targets.filter_map(|results| {
-        let shown = results.iter().filter(|result| {
-            is_single
-                || (result.verdict != Verdict::Pass && result.kind != PromptKind::Unregistered)
-        });
-        let lines: String = shown.map(prompt_lines).collect();
+        let mut shown: Vec<_> = results.iter().collect();
+        shown.retain(|result| is_single || result.verdict != Verdict::Pass);
+        if is_long {
+            shown.retain(|result| result.kind != PromptKind::Unregistered);
+            shown.sort_by_key(|result| (result.verdict.passes(), result.actual.is_none()));
+            shown.truncate(1);
+        }
+        let lines: String = shown.into_iter().map(prompt_lines).collect();
         let passed = results.iter().filter(|result| result.verdict.passes()).count();
         let tally = paint(DIM, format!("{passed} of {} pass", results.len()));
         let name = paint(BOLD, one_line(&results.first()?.skill));
         (!lines.is_empty()).then(|| format!("{name}  {tally}\n{lines}"))
     });
-    blocks.collect()
+    let more = "One prompt is shown for each; `skillcue routes NAME` and `-f markdown` show all.\n";
+    blocks.chain(is_long.then(|| more.into())).collect()
+}
+
+fn culprits(report: &Report) -> Option<String> {
+    let mut table = Table::new(&wording::CULPRIT_COLUMNS);
+    let mut rows = wording::culprits(report).peekable();
+    rows.peek()?;
+    rows.for_each(|row| table.row(row.map(|cell| one_line(&cell))));
+    Some(format!("{}\n{table}", paint(BOLD, wording::CULPRITS)))
 }
 
 fn prompt_lines(result: &PromptResult) -> String {

@@ -31,6 +31,7 @@ pub fn render(report: &Report) -> String {
         ["Category", "Registered", "Unregistered", "Coverage %"],
         coverage,
     ));
+    parts.extend(culprits(report));
     parts.extend(warnings(report));
     parts.extend(fixes(report));
     parts.extend(report.fix.iter().map(repair));
@@ -81,6 +82,15 @@ fn keywords(skill: &TargetResult) -> String {
         [] => "*none found*".into(),
         words => escape(&words.join("/")),
     }
+}
+
+fn culprits(report: &Report) -> Option<String> {
+    let items = wording::culprits(report).map(|row| {
+        let [prompts, word, target, route] = row.map(|cell| escape(&cell));
+        format!("- **{word}** sends {prompts} prompts to {target} ({route})\n")
+    });
+    let items: String = items.collect();
+    (!items.is_empty()).then(|| format!("## {}\n\n{items}", wording::CULPRITS))
 }
 
 fn warnings(report: &Report) -> Option<String> {

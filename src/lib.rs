@@ -8,6 +8,7 @@ mod error;
 mod edit;
 mod process;
 mod settings;
+mod stats;
 
 mod skill;
 
@@ -20,6 +21,7 @@ mod model;
 mod predict;
 
 mod routes;
+mod trial;
 
 mod author;
 pub mod flow;
@@ -31,9 +33,12 @@ mod cli;
 #[cfg(test)]
 mod testing;
 
+pub use agent::{Agent, HookRun, ToolCall, Trace};
 pub use cli::run_cli;
 pub use error::Error;
+pub use stats::Rate;
 pub use text::InputError;
+pub use trial::{Gates, PromptRate, RateReport, RateTest};
 
 /// Private parts, opened to the trainer, the fuzz targets and the benchmarks. They change freely.
 #[cfg(feature = "internals")]

@@ -4,9 +4,15 @@ mod args;
 mod exit;
 mod flow;
 mod generate;
+mod judge;
 mod listing;
+mod live;
+mod progress;
+mod prune;
+mod report;
 mod routes;
 mod terminal;
+mod trigger;
 mod writer;
 
 use std::process::ExitCode;
@@ -27,6 +33,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Test whether skills fire as their suites say, on an agent or offline
+    Trigger(Box<trigger::TriggerArgs>),
     /// Show what an agent really tells its model about each skill
     Listing(listing::ListingArgs),
     /// Test whether a keyword route table sends prompts to the right skill
@@ -35,11 +43,18 @@ enum Command {
     Generate(generate::GenerateArgs),
     /// Test the paths of multi-step skills with canned answers; runs the skill's own code
     Flow(flow::FlowArgs),
+    /// Merge saved JSON reports, judge them, and render them in any format
+    Report(report::ReportArgs),
+    /// Remove old trials and traces from the state folder
+    Prune(prune::PruneArgs),
 }
 
 impl Command {
     fn run(self) -> Result<Exit> {
         match self {
+            Self::Trigger(args) => args.run(),
+            Self::Report(args) => args.run(),
+            Self::Prune(args) => args.run(),
             Self::Listing(args) => listing::run(&args),
             Self::Routes(args) => args.run(),
             Self::Generate(args) => generate::run(&args),

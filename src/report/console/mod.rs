@@ -7,6 +7,7 @@ mod listing;
 pub mod routes;
 mod style;
 mod table;
+pub mod trigger;
 
 pub use explanation::{advice, look_alikes};
 pub use flow::flow;

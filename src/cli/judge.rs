@@ -1,0 +1,97 @@
+//! The flags that decide whether a trigger run passes, and its exit code.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::exit::Exit;
+use super::terminal;
+use crate::error::Result;
+use crate::settings::Settings;
+use crate::text::{InputError, MIB, Position, read_text};
+use crate::trial::{Baseline, Gates, Judge, TriggerReport};
+
+const MAX_REPORT_BYTES: u64 = 1024 * MIB;
+
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Gates")]
+pub struct JudgeArgs {
+    /// Fail when a tested skill's recall is below this, from 0 to 1
+    #[arg(long, value_name = "RATE", value_parser = share)]
+    min_recall: Option<f64>,
+    /// Fail when a tested skill's false-positive rate is above this
+    #[arg(long, value_name = "RATE", value_parser = share)]
+    max_false_positive: Option<f64>,
+    /// Fail when a tested skill's precision is below this
+    #[arg(long, value_name = "RATE", value_parser = share)]
+    min_precision: Option<f64>,
+    /// Judge gates by the worse end of each 95% interval
+    #[arg(long)]
+    confident: bool,
+    /// Fail only for a real regression since this saved JSON report
+    #[arg(long, value_name = "REPORT.json")]
+    baseline: Option<PathBuf>,
+    /// Also fail on a warning, a measured `inconclusive` or a predicted `fail`
+    #[arg(long)]
+    pub strict: bool,
+}
+
+impl JudgeArgs {
+    pub fn judge(&self, settings: &Settings) -> Result<Judge> {
+        let set = &settings.trigger;
+        let bounds = [set.min_recall, set.max_false_positive, set.min_precision, set.min_distance];
+        if let Some(bound) = bounds.into_iter().flatten().find(|bound| !(0.0..=1.0).contains(bound))
+        {
+            return Err(InputError::new(
+                &settings.file,
+                format!("{bound} under [trigger] is out of range"),
+                SHARE,
+            )
+            .into());
+        }
+        let gates = Gates {
+            min_recall: self.min_recall.or(set.min_recall),
+            max_false_positive: self.max_false_positive.or(set.max_false_positive),
+            min_precision: self.min_precision.or(set.min_precision),
+            confident: self.confident || set.confident,
+        };
+        let read = |file: &PathBuf| -> Result<_> {
+            Ok(Baseline::new(file, TriggerReport::from_json(file, read_report(file)?)?))
+        };
+        Ok(Judge {
+            gates,
+            baseline: self.baseline.as_ref().map(read).transpose()?,
+            strict: self.strict,
+        })
+    }
+}
+
+/// A saved report of any kind.
+pub fn read_report(file: &Path) -> Result<serde_json::Value, InputError> {
+    serde_json::from_str(&read_text(file, MAX_REPORT_BYTES)?.text).map_err(|error| {
+        let position = Position { line: error.line().max(1), column: error.column().max(1) };
+        InputError::new(
+            file,
+            format!("is not a JSON report: {error}"),
+            "give a file that `--format json` wrote",
+        )
+        .at(position)
+    })
+}
+
+/// Says on standard error why the run was cut short, if it was, and chooses the exit code.
+pub fn conclude(report: &TriggerReport, judge: &Judge) -> Exit {
+    if let Some(stop) = &report.stopped {
+        terminal::error(format!("{}\n  help: {}", stop.message, stop.help));
+    }
+    let unsound = Exit::BadInput
+        .when(report.has_bad_input())
+        .max(Exit::Unmeasured.when(report.is_incomplete()));
+    unsound.max(Exit::Failed.when(judge.fails(report)))
+}
+
+const SHARE: &str = "expected a number from 0 to 1, such as 0.8";
+
+pub fn share(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or(SHARE)
+}

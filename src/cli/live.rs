@@ -1,0 +1,213 @@
+//! The flags of a live run, for every command that can make one.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::Args;
+use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
+
+use super::args::seconds;
+use super::progress::Progress;
+use crate::agent::live::RunOptions;
+use crate::error::{Error, Result};
+use crate::stats::Trials;
+use crate::suite::read_fixture_dir;
+use crate::trial::live::{LiveOptions, state_dir};
+use crate::trial::runtime::RuntimeKind;
+
+const MAX_TRIALS: u64 = 1000;
+
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Live runs")]
+pub struct LiveArgs {
+    /// The model [default: sonnet on Claude Code]; with several runtimes, RUNTIME=MODEL
+    #[arg(short, long, value_name = "MODEL")]
+    model: Vec<String>,
+    /// The model's reasoning effort, such as low or high
+    #[arg(long, value_name = "LEVEL")]
+    effort: Option<String>,
+    /// Send requests to this gateway or local model
+    #[arg(long, value_name = "URL", value_parser = web_address)]
+    base_url: Option<String>,
+    /// The agent's program, if not the one on PATH; with several runtimes, RUNTIME=FILE
+    #[arg(long, value_name = "FILE")]
+    agent_bin: Vec<String>,
+    /// Trials for each case, or `auto` to go on only while the case is undecided [default: 1]
+    #[arg(long, value_name = "N|auto", value_parser = trial_count)]
+    trials: Option<TrialCount>,
+    /// The most trials for a case under `auto`, or one that flips against a baseline
+    #[arg(long, value_name = "N", default_value_t = 9, value_parser = up_to(MAX_TRIALS))]
+    max_trials: usize,
+    /// Turns that the model gets to load a skill [default: 3]
+    #[arg(long, value_name = "N", value_parser = up_to(10_000))]
+    max_turns: Option<usize>,
+    /// The time limit of one trial
+    #[arg(long, value_name = "SECS", default_value = "240", value_parser = time_limit)]
+    timeout: Duration,
+    /// How many trials run at once
+    #[arg(short = 'j', long, value_name = "N", default_value_t = 4, value_parser = up_to(1024))]
+    concurrency: usize,
+    /// Pause after each trial
+    #[arg(long, value_name = "SECS", default_value = "0", value_parser = seconds)]
+    spacing: Duration,
+    /// How often a failed trial is tried again; twice as often after a rate limit
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = RangedU64ValueParser::<usize>::new().range(0..=20))]
+    retries: usize,
+    /// Approve tools besides loading a skill and reading, such as "Write,Bash(git *)"
+    #[arg(long, value_name = "TOOLS")]
+    allowed_tools: Vec<String>,
+    /// Install real skill bodies, not stubs
+    #[arg(long)]
+    no_stub: bool,
+    /// Turn off the agent's built-in skills, which otherwise compete
+    #[arg(long)]
+    no_builtins: bool,
+    /// Copy this folder into every trial's folder; it may be a git repository
+    #[arg(long, value_name = "DIR")]
+    fixture: Option<PathBuf>,
+    /// Start at most N trials, retries included; this is also consent to that many
+    #[arg(long, value_name = "N", help_heading = "Spending")]
+    max_runs: Option<usize>,
+    /// Start no trial once N tokens are spent
+    #[arg(long, value_name = "N", help_heading = "Spending")]
+    max_tokens: Option<u64>,
+    /// Measure afresh, and do not reuse stored trials
+    #[arg(long, help_heading = "Spending")]
+    no_cache: bool,
+    /// Where trials and traces are kept [default: .skillcue at the git root]
+    #[arg(long, value_name = "DIR", help_heading = "Spending")]
+    state_dir: Option<PathBuf>,
+    /// Do not ask for confirmation
+    #[arg(short, long, help_heading = "Spending")]
+    pub yes: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum TrialCount {
+    Fixed(usize),
+    Auto,
+}
+
+impl LiveArgs {
+    pub fn options(&self) -> Result<LiveOptions> {
+        Ok(LiveOptions {
+            trials: match self.trials.unwrap_or(TrialCount::Fixed(1)) {
+                TrialCount::Fixed(count) => Trials::Fixed(count),
+                TrialCount::Auto => Trials::Auto { max: self.max_trials },
+            },
+            max_trials: self.max_trials,
+            max_turns: self.max_turns,
+            timeout: self.timeout,
+            concurrency: self.concurrency,
+            spacing: self.spacing,
+            retries: self.retries,
+            stub: !self.no_stub,
+            fixture: self.fixture.as_deref().map(read_fixture_dir).transpose()?.unwrap_or_default(),
+            cache: !self.no_cache,
+            max_runs: self.max_runs,
+            max_tokens: self.max_tokens,
+            ..LiveOptions::default()
+        })
+    }
+
+    /// Each of `kinds`, once, with the options that are meant for it.
+    pub fn runtimes(&self, kinds: &[RuntimeKind]) -> Result<Vec<(RuntimeKind, RunOptions)>> {
+        let agents = kinds.iter().filter(|kind| matches!(kind, RuntimeKind::Agent(_))).count();
+        if let Some(file) =
+            self.agent_bin.iter().find(|file| agents > 1 && addressee(file).is_none())
+        {
+            let message = format!("--agent-bin {file} does not say which runtime it is for");
+            return Err(Error::usage(
+                message,
+                format!("write it as `--agent-bin {}={file}`", kinds[0]),
+            ));
+        }
+        let distinct = kinds.iter().enumerate().filter(|(at, kind)| !kinds[..*at].contains(kind));
+        let with_options = distinct.map(|(_, &kind)| {
+            let options = RunOptions {
+                program: value_for(kind, &self.agent_bin).map(PathBuf::from),
+                model: value_for(kind, &self.model),
+                effort: self.effort.clone(),
+                base_url: self.base_url.clone(),
+                allowed_tools: self
+                    .allowed_tools
+                    .iter()
+                    .flat_map(|list| split_tools(list))
+                    .collect(),
+                builtins: !self.no_builtins,
+                ..RunOptions::default()
+            };
+            (kind, options)
+        });
+        Ok(with_options.collect())
+    }
+
+    /// The state folder for a run on `path`.
+    pub fn state_dir(&self, path: &Path) -> PathBuf {
+        self.state_dir.clone().unwrap_or_else(|| state_dir(path))
+    }
+
+    /// Shows the plan and the progress, and asks before a large spend.
+    pub fn observer(&self) -> Progress {
+        Progress::new(self.yes || self.max_runs.is_some())
+    }
+}
+
+pub fn runtime_parser() -> impl TypedValueParser<Value = RuntimeKind> {
+    PossibleValuesParser::new(RuntimeKind::all().map(RuntimeKind::name))
+        .try_map(|name| name.parse::<RuntimeKind>())
+}
+
+/// The runtime and the value of `RUNTIME=VALUE`.
+fn addressee(value: &str) -> Option<(RuntimeKind, &str)> {
+    let (name, value) = value.split_once('=')?;
+    Some((name.parse().ok()?, value))
+}
+
+fn value_for(kind: RuntimeKind, values: &[String]) -> Option<String> {
+    let own = values
+        .iter()
+        .filter_map(|value| addressee(value))
+        .rfind(|(addressee, _)| *addressee == kind);
+    let general = || values.iter().rfind(|value| addressee(value).is_none()).cloned();
+    own.map(|(_, value)| value.to_owned()).or_else(general)
+}
+
+/// Splits at commas and spaces, but not inside `Bash(git commit *)`.
+fn split_tools(list: &str) -> Vec<String> {
+    let mut depth = 0_usize;
+    let is_break = |c: char| {
+        depth = (depth + usize::from(c == '(')).saturating_sub((c == ')').into());
+        depth == 0 && (c == ',' || c.is_whitespace())
+    };
+    list.split(is_break).filter(|tool| !tool.is_empty()).map(str::to_owned).collect()
+}
+
+fn up_to(max: u64) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(1..=max)
+}
+
+fn trial_count(text: &str) -> Result<TrialCount, String> {
+    match text.parse::<u64>() {
+        Ok(count @ 1..=MAX_TRIALS) => Ok(TrialCount::Fixed(count as usize)),
+        _ if text == "auto" => Ok(TrialCount::Auto),
+        _ => Err(format!("expected `auto`, or a number from 1 to {MAX_TRIALS}")),
+    }
+}
+
+fn time_limit(text: &str) -> Result<Duration, String> {
+    seconds(text).and_then(|time| {
+        if time.is_zero() { Err("expected more than 0 seconds".into()) } else { Ok(time) }
+    })
+}
+
+pub fn web_address(text: &str) -> Result<String, String> {
+    let has_host = ["http://", "https://"]
+        .iter()
+        .any(|scheme| text.strip_prefix(scheme).is_some_and(|rest| !rest.is_empty()));
+    if has_host && !text.contains(char::is_whitespace) {
+        Ok(text.into())
+    } else {
+        Err("expected a URL such as http://localhost:8080".into())
+    }
+}

@@ -1,0 +1,68 @@
+//! What a person sees of a live run on standard error, and where they agree to its cost.
+
+use std::cell::Cell;
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::terminal;
+use crate::error::{Error, Result};
+use crate::report::console::trigger;
+use crate::trial::live::{Observer, Plan};
+
+/// More new trials than this need a confirmation.
+const UNASKED_TRIALS: usize = 50;
+
+pub struct Progress {
+    bar: ProgressBar,
+    agreed: bool,
+    /// The most new trials that plans so far could come to.
+    planned: Cell<usize>,
+}
+
+impl Progress {
+    pub fn new(agreed: bool) -> Self {
+        let style = ProgressStyle::with_template("{bar:30} {pos}/{len} trials, {elapsed}")
+            .unwrap_or_else(|_| ProgressStyle::default_bar());
+        Self { bar: ProgressBar::new(0).with_style(style), agreed, planned: Cell::new(0) }
+    }
+}
+
+impl Observer for Progress {
+    fn notice(&self, message: &str) {
+        self.bar.suspend(|| terminal::note(message));
+    }
+
+    fn progress(&self, done: usize, left: usize) {
+        if left == 0 {
+            return self.bar.finish_and_clear();
+        }
+        if self.bar.is_finished() {
+            self.bar.reset();
+        }
+        self.bar.set_length((done + left) as u64);
+        self.bar.set_position(done as u64);
+    }
+
+    fn approve(&self, plans: &[Plan]) -> Result<()> {
+        for plan in plans {
+            terminal::note(trigger::plan(plan));
+            plan.warning
+                .iter()
+                .filter(|_| plan.trials_new > 0 && self.planned.get() == 0)
+                .for_each(terminal::warning);
+        }
+        let new: usize = plans.iter().map(|plan| plan.trials_new_at_most).sum();
+        let total = self.planned.replace(self.planned.get() + new) + new;
+        if self.agreed
+            || new == 0
+            || total <= UNASKED_TRIALS
+            || terminal::confirm(&format!("Run up to {new} trials?")) == Some(true)
+        {
+            return Ok(());
+        }
+        let message = format!(
+            "up to {total} new trials were not confirmed; more than {UNASKED_TRIALS} need a confirmation"
+        );
+        Err(Error::usage(message, "pass --yes, or --max-runs N to agree to at most N"))
+    }
+}

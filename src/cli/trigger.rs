@@ -1,0 +1,206 @@
+//! `skillcue trigger`.
+
+use std::path::{Path, PathBuf};
+
+use clap::{Args, ValueEnum};
+use serde_json::json;
+
+use super::args::{Format, OutputArgs, RosterArgs, formats};
+use super::exit::Exit;
+use super::judge::{JudgeArgs, conclude, share};
+use super::live::{LiveArgs, runtime_parser};
+use super::terminal;
+use crate::agent::Agent;
+use crate::error::{Error, Result};
+use crate::predict::Predictor;
+use crate::report::{console, json};
+use crate::settings::Settings;
+use crate::skill::Roster;
+use crate::suite::{self, PromptType};
+use crate::text::{InputError, did_you_mean};
+use crate::trial::live::Plan;
+use crate::trial::runtime::RuntimeKind;
+use crate::trial::{
+    self, Guards, MODEL_TIERS, OfflineOptions, Outcome, Shard, TriggerOptions, TriggerReport,
+    add_rivals,
+};
+
+#[derive(Args)]
+pub struct TriggerArgs {
+    #[command(flatten)]
+    roster: RosterArgs,
+    /// What answers the cases; several may be joined by commas. All but `offline` cost money
+    #[arg(short, long, default_value = "claude", value_delimiter = ',', value_parser = runtime_parser())]
+    runtime: Vec<RuntimeKind>,
+    /// Read this suite, and look for no other (repeatable)
+    #[arg(long, value_name = "FILE")]
+    suite: Vec<PathBuf>,
+    /// Run only the cases of this type
+    #[arg(short, long = "type", value_name = "TYPE", value_delimiter = ',')]
+    types: Vec<PromptType>,
+    /// Add a plugin's or a folder's skills as rivals (repeatable)
+    #[arg(long, value_name = "DIR")]
+    install_set: Vec<PathBuf>,
+    /// In place of PATH: a plugin, installed as it is, with its commands and agents
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["paths", "skills_dir"])]
+    plugin_dir: Option<PathBuf>,
+    /// In place of PATH: a folder of loose skills
+    #[arg(long, value_name = "DIR", conflicts_with = "paths")]
+    skills_dir: Option<PathBuf>,
+    /// Run the hooks of the --plugin-dir, which is running its code
+    #[arg(long, requires = "plugin_dir")]
+    hooks: bool,
+    /// Predict from what this agent would list, cut descriptions and all
+    #[arg(long)]
+    agent: Option<Agent>,
+    /// Run part K of N, and leave gates and baseline to `skillcue report`
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
+    /// Where trials run; only `local` is supported
+    #[arg(long, default_value = "local", hide_possible_values = true)]
+    provider: Provider,
+    /// List every case and every failure, however many there are
+    #[arg(short, long)]
+    verbose: bool,
+    #[command(flatten)]
+    output: OutputArgs<{ formats::ALL }>,
+    #[command(flatten)]
+    live: LiveArgs,
+    /// Show how many trials are planned and stored, then stop
+    #[arg(long, help_heading = "Spending")]
+    dry_run: bool,
+    /// Pay only for the cases that the offline predictor is not sure of
+    #[arg(long, help_heading = "Spending")]
+    only_unsure: bool,
+    #[command(flatten)]
+    judge: JudgeArgs,
+    #[command(flatten)]
+    guards: GuardArgs,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Provider {
+    Local,
+    Docker,
+}
+
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Guards (they refuse a live run that has a gate or names the guard)")]
+pub struct GuardArgs {
+    /// The fewest prompts on each side [default: 10]
+    #[arg(long, value_name = "N")]
+    min_prompts: Option<usize>,
+    /// The least distance between two prompts, from 0 to 1 [default: 0.3]
+    #[arg(long, value_name = "NCD", value_parser = share)]
+    min_distance: Option<f64>,
+    /// The weakest model: haiku, sonnet or opus [default: sonnet]
+    #[arg(long, value_name = "MODEL", value_parser = model_tier)]
+    min_model: Option<String>,
+}
+
+impl GuardArgs {
+    pub fn guards(&self, settings: &Settings) -> Result<Guards> {
+        let set = &settings.trigger;
+        let unknown = |help| {
+            InputError::new(&settings.file, "min_model under [trigger] names no known family", help)
+        };
+        let min_model = set.min_model.as_deref().map(model_tier).transpose().map_err(unknown)?;
+        Ok(Guards {
+            min_prompts: self.min_prompts.or(set.min_prompts),
+            min_distance: self.min_distance.or(set.min_distance),
+            min_model: self.min_model.clone().or(min_model),
+        })
+    }
+}
+
+fn model_tier(text: &str) -> Result<String, String> {
+    let is_known = MODEL_TIERS.iter().any(|tier| text.to_lowercase().contains(tier));
+    if is_known { Ok(text.into()) } else { Err(did_you_mean(text, MODEL_TIERS)) }
+}
+
+impl TriggerArgs {
+    pub fn run(mut self) -> Result<Exit> {
+        if self.provider == Provider::Docker {
+            let help = "use `--provider local`, which gives each trial a private folder and home, or run skillcue inside your container";
+            return Err(Error::usage("the docker provider is not supported", help));
+        }
+        if let Some(dir) = self.plugin_dir.as_ref().or(self.skills_dir.as_ref()) {
+            self.roster.paths = vec![dir.clone()];
+            self.roster.isolated = true;
+        }
+        let mut roster = self.roster.roster()?;
+        let options = self.options(&self.roster.settings()?)?;
+        add_rivals(&mut roster, &self.install_set)?.iter().for_each(terminal::warning);
+        let suites = suite::load(&roster, &self.suite);
+        roster.errors.iter().chain(&suites.errors).for_each(terminal::error);
+        suites.notices.iter().for_each(terminal::warning);
+        if suites.cases.is_empty() {
+            self.show_look_alikes(&roster);
+        }
+        match trial::run(&roster, &suites, &options, &self.live.observer())? {
+            Outcome::Planned(plans) => {
+                self.show_plans(&plans)?;
+                Ok(Exit::BadInput.when(!roster.errors.is_empty() || !suites.errors.is_empty()))
+            }
+            Outcome::Finished(report) => {
+                self.output.emit(&render(&report, self.output.format(), self.verbose))?;
+                Ok(conclude(&report, &options.judge))
+            }
+        }
+    }
+
+    fn options(&self, settings: &Settings) -> Result<TriggerOptions> {
+        let mut runtimes = self.live.runtimes(&self.runtime)?;
+        for (kind, run) in &mut runtimes {
+            (run.plugin_dir, run.hooks) = (self.plugin_dir.clone(), self.hooks);
+            if self.plugin_dir.is_some()
+                && !matches!(kind, RuntimeKind::Agent(Agent::Claude) | RuntimeKind::Offline)
+            {
+                terminal::note(format!(
+                    "{kind} cannot install a Claude Code plugin, so it gets only the plugin's skills"
+                ));
+            }
+        }
+        Ok(TriggerOptions {
+            runtimes,
+            live: self.live.options()?,
+            offline: OfflineOptions { explain_all: self.output.format() == Format::Html },
+            agent: self.agent,
+            guards: self.guards.guards(settings)?,
+            judge: self.judge.judge(settings)?,
+            types: self.types.clone(),
+            only_unsure: self.only_unsure,
+            shard: self.shard,
+            state_dir: self
+                .live
+                .state_dir(self.roster.paths.first().map_or(Path::new("."), PathBuf::as_path)),
+            dry_run: self.dry_run,
+        })
+    }
+
+    /// The one thing that can be predicted with no suite at all.
+    fn show_look_alikes(&self, roster: &Roster) {
+        if self.runtime.contains(&RuntimeKind::Offline) {
+            terminal::aside(&console::look_alikes(&Predictor::new(roster).look_alikes(), 10));
+        }
+    }
+
+    /// A plan never goes to `--output`, where it would replace a report that was paid for.
+    fn show_plans(&self, plans: &[Plan]) -> Result<()> {
+        plans.iter().filter_map(|plan| plan.warning.as_ref()).for_each(terminal::warning);
+        if self.output.format() == Format::Json {
+            return terminal::print_plain(&json::render(
+                &json!({"schema_version": "1.0", "kind": "plan", "plans": plans}),
+            ));
+        }
+        let lines: String = plans.iter().map(|plan| console::trigger::plan(plan) + "\n").collect();
+        terminal::print_styled(&(lines + "dry run: nothing was spent\n"))
+    }
+}
+
+pub fn render(report: &TriggerReport, format: Format, verbose: bool) -> String {
+    match format {
+        Format::Json => json::render(report),
+        _ => console::trigger::render(report, verbose),
+    }
+}

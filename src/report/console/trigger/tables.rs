@@ -1,0 +1,129 @@
+//! Cases, skills and prompt types as tables.
+
+use std::collections::BTreeMap;
+
+use super::verdict;
+use crate::report::console::{BAD, Table, WARN, paint};
+use crate::report::figures::{percent, rate};
+use crate::text::{one_line, shorten};
+use crate::trial::{CaseResult, Evidence, SkillRates, TriggerReport, TypeCounts};
+
+/// A table without the columns whose title is `None`.
+fn table<const N: usize>(
+    titles: [Option<&str>; N],
+    rows: impl Iterator<Item = [String; N]>,
+) -> String {
+    let mut table = Table::new(&titles.into_iter().flatten().collect::<Vec<_>>());
+    for row in rows {
+        table.row(
+            row.into_iter().zip(titles).filter(|(_, title)| title.is_some()).map(|(cell, _)| cell),
+        );
+    }
+    table.to_string()
+}
+
+pub fn cases(report: &TriggerReport) -> String {
+    let titles = [
+        (report.skill_paths.len() > 1).then_some("skill"),
+        Some("case"),
+        (report.runtimes.len() > 1).then_some("runtime"),
+        Some("type"),
+        Some("verdict"),
+        Some(if report.is_prediction() { "fires" } else { "fired" }),
+        Some("prompt"),
+    ];
+    let row = |result: &CaseResult| {
+        let fired = match &result.evidence {
+            Evidence::Measured(measured) if measured.trials == 0 => "–".into(),
+            Evidence::Measured(measured) => format!("{}/{}", measured.fired, measured.trials),
+            Evidence::Predicted(predicted) => format!("~{}", percent(predicted.probability)),
+        };
+        let (skill, id, prompt) =
+            (shorten(&result.skill, 40), shorten(&result.test_id, 28), shorten(&result.prompt, 50));
+        [
+            skill,
+            id,
+            one_line(&result.runtime),
+            result.trigger_type.name().into(),
+            verdict(result),
+            fired,
+            prompt,
+        ]
+    };
+    table(titles, report.results.iter().map(row))
+}
+
+pub fn skills(report: &TriggerReport) -> String {
+    let titles = [
+        Some("skill"),
+        (report.runtimes.len() > 1).then_some("runtime"),
+        Some("recall (95%)"),
+        Some("false positives"),
+        Some("precision"),
+        Some("cases"),
+    ];
+    let row = |skill: &SkillRates| {
+        let [recall, false_positives, precision] =
+            [skill.recall, skill.false_positive_rate, skill.precision].map(rate);
+        [
+            shorten(&skill.name, 48),
+            one_line(&skill.runtime),
+            recall,
+            false_positives,
+            precision,
+            counts(skill.cases, skill.predicted),
+        ]
+    };
+    table(titles, report.skills.iter().map(row))
+}
+
+/// How many of each skill's cases pass on each agent, where there are several.
+pub fn skills_by_runtime(report: &TriggerReport) -> String {
+    let runtimes: Vec<_> = report.runtimes.iter().map(|runtime| runtime.name.as_str()).collect();
+    if runtimes.iter().filter(|name| **name != "offline").count() < 2 {
+        return String::new();
+    }
+    let mut by_skill: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for skill in &report.skills {
+        by_skill.entry(&skill.name).or_default().push(skill);
+    }
+    let mut table = Table::new(&[&["passed"], &runtimes[..]].concat());
+    for (name, rates) in by_skill {
+        let cell = |runtime: &&str| {
+            let cases =
+                rates.iter().find(|skill| skill.runtime == *runtime).map(|skill| skill.cases);
+            cases.map_or("–".into(), |cases| format!("{}/{}", cases.passed, cases.total))
+        };
+        table.row([shorten(name, 48)].into_iter().chain(runtimes.iter().map(cell)));
+    }
+    table.to_string()
+}
+
+pub fn types(report: &TriggerReport) -> String {
+    let predicted = report.is_prediction();
+    let rows = report.summary_by_type.iter().map(|(kind, cases)| {
+        let judged = cases
+            .total
+            .saturating_sub(cases.errored + if predicted { cases.inconclusive } else { 0 });
+        let share =
+            if judged == 0 { "–".into() } else { percent(cases.passed as f64 / judged as f64) };
+        [kind.name().into(), share, counts(*cases, predicted)]
+    });
+    table(
+        ["type", if predicted { "pass, where sure" } else { "pass rate" }, "cases"].map(Some),
+        rows,
+    )
+}
+
+fn counts(cases: TypeCounts, predicted: bool) -> String {
+    let others = [
+        (cases.failed, "fail", BAD),
+        (cases.inconclusive, if predicted { "unsure" } else { "inconclusive" }, WARN),
+        (cases.errored, "error", BAD),
+    ];
+    let others = others
+        .into_iter()
+        .filter(|(number, ..)| *number > 0)
+        .map(|(number, word, style)| format!(", {}", paint(style, format!("{number} {word}"))));
+    format!("{} pass{}", cases.passed, others.collect::<String>())
+}

@@ -1,0 +1,13 @@
+//! Intervals, sequential tests and distances.
+
+mod change;
+mod distance;
+mod interval;
+mod sequential;
+#[cfg(test)]
+mod simulation;
+
+pub use change::{due_after_flip, fell_beyond_noise};
+pub use distance::close_pairs;
+pub use interval::Rate;
+pub use sequential::{Score, Trials};

@@ -1,0 +1,170 @@
+//! Whether a run passes: by its gates and baseline, or else by its verdicts.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Baseline, SkillRates, TriggerReport, Verdict};
+use crate::stats::Rate;
+
+/// A mean of thirds must not miss its bound by a rounding error.
+const TOLERANCE: f64 = 1e-9;
+
+/// Bounds on a skill's rates. They are inclusive, and one with no case behind it never passes.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Gates {
+    pub(crate) min_recall: Option<f64>,
+    pub(crate) max_false_positive: Option<f64>,
+    pub(crate) min_precision: Option<f64>,
+    pub(crate) confident: bool,
+}
+
+/// One gate on one skill.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct GateResult {
+    /// The flag's name, such as `min-recall`.
+    pub gate: String,
+    pub skill: String,
+    pub runtime: String,
+    pub bound: f64,
+    /// The estimate, or with `--confident` the worse end of its interval.
+    pub value: Option<f64>,
+    pub passed: bool,
+    pub message: String,
+}
+
+impl Gates {
+    /// No bounds yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The least share of relevant prompts that must fire the skill.
+    #[must_use]
+    pub fn min_recall(self, bound: f64) -> Self {
+        Self { min_recall: Some(bound), ..self }
+    }
+
+    /// The greatest share of irrelevant prompts that may fire it.
+    #[must_use]
+    pub fn max_false_positive(self, bound: f64) -> Self {
+        Self { max_false_positive: Some(bound), ..self }
+    }
+
+    /// The least share of firings that must be wanted.
+    #[must_use]
+    pub fn min_precision(self, bound: f64) -> Self {
+        Self { min_precision: Some(bound), ..self }
+    }
+
+    /// Judge the worse end of each interval, and not the estimate.
+    #[must_use]
+    pub fn confident(self, confident: bool) -> Self {
+        Self { confident, ..self }
+    }
+
+    pub(crate) fn any(self) -> bool {
+        self.min_recall.or(self.max_false_positive).or(self.min_precision).is_some()
+    }
+
+    pub(crate) fn judge(self, skill: &SkillRates) -> Vec<GateResult> {
+        let gates = [
+            ("min-recall", "recall", self.min_recall, skill.recall),
+            (
+                "max-false-positive",
+                "false-positive rate",
+                self.max_false_positive,
+                skill.false_positive_rate,
+            ),
+            ("min-precision", "precision", self.min_precision, skill.precision),
+        ];
+        let set = gates.into_iter().filter_map(|(gate, noun, bound, rate)| {
+            Some(self.judge_one(skill, gate, noun, bound?, rate))
+        });
+        set.collect()
+    }
+
+    fn judge_one(
+        self,
+        skill: &SkillRates,
+        gate: &str,
+        noun: &str,
+        bound: f64,
+        rate: Option<Rate>,
+    ) -> GateResult {
+        let is_floor = gate.starts_with("min");
+        let value = rate.map(|rate| match (self.confident, is_floor) {
+            (false, _) => rate.value,
+            (true, true) => rate.low,
+            (true, false) => rate.high,
+        });
+        let passed = value.is_some_and(|value| {
+            if is_floor { value >= bound - TOLERANCE } else { value <= bound + TOLERANCE }
+        });
+        let message = match value {
+            Some(value) => {
+                let is = if self.confident { "could be" } else { "is" };
+                let limit = if is_floor { "at least" } else { "at most" };
+                format!(
+                    "{noun} {is} {:.1}%, and must be {limit} {:.1}%",
+                    value * 100.0,
+                    bound * 100.0
+                )
+            }
+            None => format!("no case gives it a {noun}"),
+        };
+        GateResult {
+            gate: gate.into(),
+            skill: skill.name.clone(),
+            runtime: skill.runtime.clone(),
+            bound,
+            value,
+            passed,
+            message,
+        }
+    }
+}
+
+/// What a run is held to.
+#[derive(Default)]
+pub struct Judge {
+    pub gates: Gates,
+    pub baseline: Option<Baseline>,
+    /// Fail on a warning, a measured `inconclusive` or a predicted `fail`.
+    pub strict: bool,
+}
+
+impl Judge {
+    /// Adds the gates' and the baseline's findings to a whole report, in place of any that it had.
+    pub fn apply(&self, report: &mut TriggerReport) {
+        if self.gates.any() && report.shard.is_none() {
+            report.gates = report.skills.iter().flat_map(|skill| self.gates.judge(skill)).collect();
+        }
+        if let Some(baseline) = self.baseline.as_ref().filter(|_| report.shard.is_none()) {
+            report.baseline = Some(baseline.compare(report));
+        }
+    }
+
+    pub fn fails(&self, report: &TriggerReport) -> bool {
+        let has = |predicted, verdict| {
+            report
+                .results
+                .iter()
+                .any(|result| (result.predicted, result.verdict) == (predicted, verdict))
+        };
+        let is_gated = self.gates.any()
+            || self.baseline.is_some()
+            || !report.gates.is_empty()
+            || report.baseline.is_some();
+        let fails = if is_gated {
+            report.gates.iter().any(|gate| !gate.passed)
+                || report.baseline.as_ref().is_some_and(|changes| changes.regressed)
+        } else {
+            has(false, Verdict::Fail)
+        };
+        fails
+            || (self.strict
+                && (!report.warnings.is_empty()
+                    || has(false, Verdict::Inconclusive)
+                    || has(true, Verdict::Fail)))
+    }
+}

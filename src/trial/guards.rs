@@ -1,0 +1,193 @@
+//! Reasons why a live run's rates would mean little, found before it is paid for.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::Stop;
+use crate::error::{Error, Result};
+use crate::skill::Roster;
+use crate::stats::close_pairs;
+use crate::suite::Case;
+use crate::text::{count, shorten, show_path};
+
+const MIN_PROMPTS: usize = 10;
+const MIN_DISTANCE: f64 = 0.3;
+const MIN_MODEL: &str = "sonnet";
+/// From the weakest.
+pub const MODEL_TIERS: [&str; 3] = ["haiku", "sonnet", "opus"];
+const PAIRS_SHOWN: usize = 5;
+
+/// A guard that is `Some` was named, and refuses a run even without a gate.
+#[derive(Clone, Debug, Default)]
+pub struct Guards {
+    pub min_prompts: Option<usize>,
+    pub min_distance: Option<f64>,
+    pub min_model: Option<String>,
+}
+
+/// What one guard found.
+struct Objection {
+    enforced: bool,
+    summary: &'static str,
+    details: Vec<String>,
+    ways_out: String,
+}
+
+impl Guards {
+    /// Every guard, at its default.
+    pub fn enforced() -> Self {
+        Self {
+            min_prompts: Some(MIN_PROMPTS),
+            min_distance: Some(MIN_DISTANCE),
+            min_model: Some(MIN_MODEL.into()),
+        }
+    }
+
+    /// Refuses the run, or returns one notice for the guards that it is not held to.
+    pub fn check(
+        &self,
+        roster: &Roster,
+        cases: &[&Case],
+        models: &[String],
+        gated: bool,
+    ) -> Result<Option<String>> {
+        let mut sides: BTreeMap<_, Vec<&Case>> = BTreeMap::new();
+        for case in cases {
+            sides.entry((case.skill.as_str(), !case.should_trigger)).or_default().push(case);
+        }
+        let mut objections =
+            [self.too_few(roster, &sides), self.too_similar(&sides), self.too_weak(models)];
+        objections.iter_mut().for_each(|objection| objection.enforced |= gated);
+        let (refusing, noting): (Vec<_>, Vec<_>) = objections
+            .into_iter()
+            .filter(|objection| !objection.details.is_empty())
+            .partition(|objection| objection.enforced);
+        if !refusing.is_empty() {
+            let details: String = refusing
+                .iter()
+                .flat_map(|objection| &objection.details)
+                .map(|line| format!("\n  {line}"))
+                .collect();
+            let ways_out: Vec<_> =
+                refusing.into_iter().map(|objection| objection.ways_out).collect();
+            let message =
+                format!("this run's rates would mean too little, so nothing was spent:{details}");
+            return Err(Error::usage(message, ways_out.join("\n  help: ")));
+        }
+        let summaries: Vec<_> = noting.iter().map(|objection| objection.summary).collect();
+        Ok((!summaries.is_empty()).then(|| {
+            format!(
+                "these rates are rough, and a run with a gate would be refused: {}",
+                summaries.join("; ")
+            )
+        }))
+    }
+
+    /// The model below which a run is stopped, if it is held to one.
+    pub fn enforced_model(&self, gated: bool) -> Option<String> {
+        self.min_model.clone().or(gated.then(|| MIN_MODEL.into()))
+    }
+
+    /// A notice, if a model that was not held to the floor turns out to be below it.
+    pub fn model_notice(model: &str) -> Option<String> {
+        weak_model(model, MIN_MODEL)
+            .map(|stop| stop.message + ", so these rates may not hold for a stronger one")
+    }
+
+    fn too_few(&self, roster: &Roster, sides: &BTreeMap<(&str, bool), Vec<&Case>>) -> Objection {
+        let wanted = self.min_prompts.unwrap_or(MIN_PROMPTS);
+        let distinct =
+            |cases: &[&Case]| cases.iter().map(|case| &case.prompt).collect::<HashSet<_>>().len();
+        let short: Vec<_> = sides
+            .iter()
+            .map(|(side, cases)| (side, distinct(cases)))
+            .filter(|(_, has)| *has < wanted)
+            .collect();
+        let describe = |((skill, negative), has): &(&(&str, bool), usize)| {
+            let prompts =
+                count(*has, if *negative { "negative prompt" } else { "positive prompt" });
+            format!("too few prompts: {skill} has {prompts}, and needs {wanted}")
+        };
+        let folder = short
+            .first()
+            .and_then(|((skill, _), _)| roster.get(skill))
+            .map(|skill| show_path(&skill.dir));
+        let folder =
+            shlex::try_quote(folder.as_deref().unwrap_or(".")).unwrap_or_default().into_owned();
+        let fewest = short.iter().map(|(_, has)| has).min().unwrap_or(&0);
+        Objection {
+            enforced: self.min_prompts.is_some(),
+            summary: "too few prompts on a side (--min-prompts)",
+            details: short.iter().map(describe).collect(),
+            // Four of every thirteen generated cases are negative.
+            ways_out: format!(
+                "add cases with `skillcue generate {folder} --append --count {}`, or pass `--min-prompts {fewest}`",
+                wanted.saturating_mul(13).div_ceil(4)
+            ),
+        }
+    }
+
+    fn too_similar(&self, sides: &BTreeMap<(&str, bool), Vec<&Case>>) -> Objection {
+        let limit = self.min_distance.unwrap_or(MIN_DISTANCE);
+        let show = |case: &Case| format!("\"{}\" ({})", shorten(&case.prompt, 50), case.id);
+        let mut details = Vec::new();
+        for (&(skill, negative), cases) in sides.iter().filter(|_| limit > 0.0) {
+            let prompts: Vec<_> = cases.iter().map(|case| case.prompt.as_str()).collect();
+            details.extend(close_pairs(&prompts, limit).take(PAIRS_SHOWN).map(
+                |(a, b, distance)| {
+                    format!(
+                        "too similar: in {skill}, {} and {} are {distance:.2} apart, under {limit}",
+                        show(cases[a]),
+                        show(cases[b])
+                    )
+                },
+            ));
+            // Near misses are meant to be close to positives, so across the sides only equals count.
+            let plain = |case: &Case| {
+                case.prompt.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ")
+            };
+            let positives: HashSet<_> = sides
+                .get(&(skill, false))
+                .filter(|_| negative)
+                .into_iter()
+                .flatten()
+                .map(|case| plain(case))
+                .collect();
+            let both =
+                cases.iter().filter(|case| positives.contains(&plain(case))).take(PAIRS_SHOWN);
+            details.extend(both.map(|case| {
+                format!("too similar: in {skill}, {} is both a positive and a negative", show(case))
+            }));
+        }
+        Objection {
+            enforced: self.min_distance.is_some(),
+            summary: "some prompts are too similar (--min-distance)",
+            details,
+            ways_out: "reword or remove one prompt of each pair, or pass `--min-distance 0`".into(),
+        }
+    }
+
+    fn too_weak(&self, models: &[String]) -> Objection {
+        let floor = self.min_model.as_deref().unwrap_or(MIN_MODEL);
+        let stops: Vec<_> = models.iter().filter_map(|model| weak_model(model, floor)).collect();
+        Objection {
+            enforced: self.min_model.is_some(),
+            summary: "the model is weaker than sonnet (--min-model)",
+            ways_out: stops.first().map(|stop| stop.help.clone()).unwrap_or_default(),
+            details: stops.into_iter().map(|stop| stop.message).collect(),
+        }
+    }
+}
+
+/// Why `model` will not do, if it is below `floor`. Models of other families always pass.
+pub fn weak_model(model: &str, floor: &str) -> Option<Stop> {
+    let tier = |id: &str| MODEL_TIERS.iter().position(|tier| id.to_lowercase().contains(tier));
+    let (has, wanted) = (tier(model)?, tier(floor)?);
+    (has < wanted).then(|| Stop {
+        message: format!("the model {model} is weaker than {floor}"),
+        help: format!(
+            "pass `--model {}`, or `--min-model {}`",
+            MODEL_TIERS[wanted], MODEL_TIERS[has]
+        ),
+        refused: true,
+    })
+}

@@ -1,0 +1,194 @@
+//! One case's trials, as they come in.
+
+use std::path::PathBuf;
+
+use super::observe::Observation;
+use crate::agent::live::{Ending, Trial};
+use crate::agent::{Failure, ToolCall};
+use crate::stats::{Rate, Score, Trials, due_after_flip};
+use crate::suite::Case;
+use crate::text::{count, shorten, show_path};
+use crate::trial::{CaseResult, Evidence, Measured, Verdict};
+
+const MAX_STEPS: usize = 20;
+
+pub struct Tally<'a> {
+    pub case: &'a Case,
+    rule: Trials,
+    pub samples: Vec<Sample>,
+    errors: usize,
+    pub last_error: Option<(Failure, Sample)>,
+    recheck: Option<Recheck>,
+}
+
+/// Further trials for a case that flipped against a baseline.
+#[derive(Clone, Copy)]
+struct Recheck {
+    passed_before: bool,
+    max: usize,
+    /// How many samples there were before it began.
+    planned: usize,
+}
+
+/// As much of a trial as a report needs.
+#[derive(Clone, Debug)]
+pub struct Sample {
+    pub trace_file: PathBuf,
+    observation: Observation,
+    cached: bool,
+    loaded: Vec<String>,
+    steps: Vec<String>,
+    events: usize,
+    exit_code: Option<i32>,
+}
+
+impl Sample {
+    pub fn new(trial: &Trial, observation: Observation, trace_file: PathBuf, cached: bool) -> Self {
+        let stopped_by_us = !matches!(trial.ending, Ending::Failed(_));
+        Self {
+            trace_file,
+            observation,
+            cached,
+            loaded: trial.trace.loads.clone(),
+            steps: trial.trace.calls.iter().take(MAX_STEPS).map(step).collect(),
+            events: trial.trace.events,
+            exit_code: trial.exit_code.or(stopped_by_us.then_some(0)),
+        }
+    }
+}
+
+/// Such as `Skill: pdf`.
+fn step(call: &ToolCall) -> String {
+    let argument =
+        call.input.as_object().into_iter().flatten().find_map(|(_, value)| value.as_str());
+    let denied = if call.denied { " (not approved)" } else { "" };
+    shorten(&format!("{}{denied}: {}", call.name, argument.unwrap_or_default()), 160)
+}
+
+impl<'a> Tally<'a> {
+    pub fn new(case: &'a Case, rule: Trials) -> Self {
+        Self { case, rule, samples: Vec::new(), errors: 0, last_error: None, recheck: None }
+    }
+
+    /// How many more trials are certain to be needed.
+    pub fn due(&self) -> usize {
+        let score = self.score(&self.samples);
+        match self.recheck {
+            Some(Recheck { passed_before, max, .. }) => due_after_flip(score, passed_before, max),
+            None => self.rule.due(score),
+        }
+    }
+
+    /// How many more it could come to.
+    pub fn most_due(&self) -> usize {
+        let max = self.recheck.map_or(self.rule.most(), |recheck| recheck.max);
+        if self.due() == 0 { 0 } else { max.saturating_sub(self.samples.len()) }
+    }
+
+    pub fn add_error(&mut self, failure: &Failure, trial: &Trial, trace_file: PathBuf) {
+        self.errors += 1;
+        let nothing = Observation { fired: false, unmet: Vec::new() };
+        self.last_error = Some((failure.clone(), Sample::new(trial, nothing, trace_file, false)));
+    }
+
+    /// Closes the planned trials, and asks for more if the case flipped to or from a pass.
+    pub fn recheck(&mut self, passed_before: Option<bool>, max: usize) {
+        let passes = self.verdict() == Verdict::Pass;
+        let flipped = !self.samples.is_empty() && passed_before == Some(!passes);
+        let max = if flipped { max } else { 0 };
+        self.recheck = Some(Recheck { passed_before: !passes, max, planned: self.samples.len() });
+    }
+
+    fn score(&self, samples: &[Sample]) -> Score {
+        let right = samples.iter().filter(|sample| sample.observation.is_right(self.case)).count();
+        Score { right, wrong: samples.len() - right }
+    }
+
+    /// The samples that were not chosen by how the earlier ones came out against a baseline.
+    fn planned(&self) -> &[Sample] {
+        &self.samples[..self.recheck.map_or(self.samples.len(), |recheck| recheck.planned)]
+    }
+
+    fn verdict(&self) -> Verdict {
+        let score = self.score(&self.samples);
+        match self.samples.len() {
+            0 => Verdict::Error,
+            all if all > self.planned().len() => score.majority().into(),
+            _ => self.rule.verdict(score).into(),
+        }
+    }
+
+    /// The rule stops on right and wrong trials, so the share that fired is weighed within each.
+    fn firing_rate(&self) -> Option<Rate> {
+        let planned = self.planned();
+        let share_right = self.rule.share_right(self.score(planned))?;
+        let fired_among = |right: bool| {
+            let kind = planned
+                .iter()
+                .map(|sample| &sample.observation)
+                .filter(|seen| seen.is_right(self.case) == right);
+            kind.clone().filter(|seen| seen.fired).count() as f64 / kind.count().max(1) as f64
+        };
+        let rate = share_right * fired_among(true) + (1.0 - share_right) * fired_among(false);
+        Rate::of(rate * planned.len() as f64, planned.len() as f64)
+    }
+
+    /// The skill that loaded first in the most trials; `None` if more loaded nothing.
+    fn winner(&self) -> Option<String> {
+        let firsts: Vec<_> = self.samples.iter().map(|sample| sample.loaded.first()).collect();
+        let wins = |first: &&Option<&String>| {
+            (firsts.iter().filter(|other| other == first).count(), first.is_some())
+        };
+        firsts.iter().rev().max_by_key(wins)?.cloned()
+    }
+
+    /// `not_run` is the message for a case that never started.
+    pub fn result(&self, runtime: &str, not_run: &str) -> CaseResult {
+        let verdict = self.verdict();
+        let shows_verdict =
+            |sample: &&Sample| sample.observation.is_right(self.case) == (verdict == Verdict::Pass);
+        let failed = self.last_error.as_ref().map(|(_, sample)| sample);
+        let shown = self.samples.iter().find(shows_verdict).or(self.samples.first()).or(failed);
+        let measured = Measured {
+            trials: self.samples.len(),
+            fired: self.samples.iter().filter(|sample| sample.observation.fired).count(),
+            errors: self.errors,
+            trials_passed: self.score(&self.samples).right,
+            trials_cached: self.samples.iter().filter(|sample| sample.cached).count(),
+            rate: self.firing_rate(),
+            loaded: shown.map(|sample| sample.loaded.clone()).unwrap_or_default(),
+            steps: shown.map(|sample| sample.steps.clone()).unwrap_or_default(),
+            prediction: None,
+        };
+        let message = match (shown, &self.last_error) {
+            (Some(shown), _) if measured.trials > 0 => self.describe(&measured, shown),
+            (_, Some((failure, _))) => failure.message.clone(),
+            _ => not_run.to_owned(),
+        };
+        CaseResult {
+            skill_triggered: measured.fired * 2 > measured.trials,
+            winner: self.winner(),
+            message,
+            events_count: shown.map_or(0, |sample| sample.events),
+            trace_path: shown.map(|sample| show_path(&sample.trace_file)),
+            exit_code: shown.and_then(|sample| sample.exit_code),
+            ..CaseResult::new(self.case, runtime, verdict, Evidence::Measured(measured))
+        }
+    }
+
+    fn describe(&self, measured: &Measured, shown: &Sample) -> String {
+        let mut parts = vec![match (measured.trials, measured.fired) {
+            (1, 0) => "did not fire".to_owned(),
+            (1, _) => "fired".to_owned(),
+            (trials, fired) => format!("fired in {fired} of {}", count(trials, "trial")),
+        }];
+        if !shown.observation.fired
+            && !shown.loaded.is_empty()
+            && !shown.loaded.contains(&self.case.skill)
+        {
+            parts.push(format!("{} loaded instead", shown.loaded.join(", ")));
+        }
+        parts.extend(shown.observation.unmet.iter().cloned());
+        parts.join("; ")
+    }
+}

@@ -1,0 +1,60 @@
+//! Copies of traces in the place where Skill Lab's users look for them.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use crate::text::sha256_hex;
+
+const MAX_NAME_CHARS: usize = 48;
+
+/// Where the standard error of the trial at `trace` is kept.
+pub fn stderr_file(trace: &Path) -> PathBuf {
+    trace.with_extension("stderr.txt")
+}
+
+/// `ID.jsonl` for a case's first trial, then `ID.2.jsonl` and so on.
+pub fn file_name(id: &str, label: Option<&str>, trial: usize) -> String {
+    let is_safe = |c: char| c.is_alphanumeric() || matches!(c, '-' | '_' | '.');
+    let safe: String =
+        id.chars().take(MAX_NAME_CHARS).map(|c| if is_safe(c) { c } else { '_' }).collect();
+    let mut name = safe.trim_start_matches('.').replace("..", "_");
+    // Ids that differ must not come to share a file.
+    if name != id || name.is_empty() {
+        name = format!("{name}-{}", &sha256_hex(id)[..8]);
+    }
+    let suffixes =
+        label.map(str::to_owned).into_iter().chain((trial > 1).then(|| trial.to_string()));
+    suffixes.fold(name, |name, suffix| format!("{name}.{suffix}")) + ".jsonl"
+}
+
+/// Copies a trace and its standard error.
+pub fn copy(from: &Path, to: &Path) -> io::Result<()> {
+    fs::create_dir_all(to.parent().unwrap_or(to))?;
+    for (from, to) in [(from.to_owned(), to.to_owned()), (stderr_file(from), stderr_file(to))] {
+        // Copying onto a link would write wherever it leads.
+        if to.symlink_metadata().is_ok() {
+            fs::remove_file(&to)?;
+        }
+        fs::copy(from, to)?;
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_id_stays_one_file_name() {
+        assert_eq!(file_name("explicit-1", None, 1), "explicit-1.jsonl");
+        assert_eq!(file_name("a", Some("codex"), 2), "a.codex.2.jsonl");
+        for id in ["../../x", "/etc/x", "..", "", "a\\b", "C:x", &"é".repeat(500)] {
+            let name = file_name(id, None, 1);
+            assert!(
+                !name.contains(['/', '\\', ':']) && !name.starts_with('.') && name.len() < 255,
+                "{name}"
+            );
+        }
+        assert_ne!(file_name("a/b", None, 1), file_name("a:b", None, 1));
+    }
+}

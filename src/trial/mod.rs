@@ -1,0 +1,26 @@
+//! Trigger tests: cases go to a runtime, trials become verdicts, and verdicts a report.
+
+mod baseline;
+mod gates;
+mod guards;
+pub mod live;
+mod offline;
+mod rate_test;
+mod report;
+mod rivals;
+mod run;
+pub mod runtime;
+mod shard;
+
+pub use baseline::{Baseline, CaseChange, Comparison, Direction, SkillChange};
+pub use gates::{GateResult, Gates, Judge};
+pub use guards::{Guards, MODEL_TIERS};
+pub use offline::{OfflineOptions, predict_cases};
+pub use rate_test::{PromptRate, RateReport, RateTest};
+pub use report::{
+    Agreement, CaseResult, Evidence, Measured, Predicted, RuntimeInfo, SkillRates, Stop,
+    TriggerReport, TypeCounts, Usage, Verdict,
+};
+pub use rivals::add_rivals;
+pub use run::{Outcome, TriggerOptions, run};
+pub use shard::{Shard, merge};

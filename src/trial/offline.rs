@@ -1,0 +1,72 @@
+//! Cases answered by the offline predictor.
+
+use rayon::prelude::*;
+
+use super::report::OFFLINE;
+use super::{CaseResult, Evidence, Predicted, Verdict};
+use crate::predict::{Prediction, Predictor};
+use crate::skill::Roster;
+use crate::suite::Case;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct OfflineOptions {
+    /// Explain the cases that pass, too.
+    pub explain_all: bool,
+}
+
+/// One result for each case, in order. Every case's skill must be in `roster`.
+pub fn predict_cases(
+    roster: &Roster,
+    predictor: &Predictor,
+    cases: &[&Case],
+    options: OfflineOptions,
+) -> Vec<CaseResult> {
+    cases.par_iter().filter_map(|case| predict_case(roster, predictor, case, options)).collect()
+}
+
+fn predict_case(
+    roster: &Roster,
+    predictor: &Predictor,
+    case: &Case,
+    options: OfflineOptions,
+) -> Option<CaseResult> {
+    let skill = roster.index_of(&case.skill)?;
+    let prediction = predictor.predict(&case.prompt, skill);
+    let winner = prediction.winner.map(|winner| roster.skills[winner].id.clone());
+    let fires = prediction.probability >= 0.5;
+
+    let mut passes = prediction.sure.then_some(fires == case.should_trigger);
+    let mut message =
+        describe(&prediction, winner.as_deref().filter(|winner| *winner != case.skill));
+    if case.fired_when.is_some() {
+        passes = None;
+        message += "; only a live run can judge `fired_when`";
+    } else if let Some(rival) = case.route_to.as_ref().filter(|_| passes != Some(false)) {
+        let takes_it = roster.index_of(rival).map(|rival| predictor.predict(&case.prompt, rival));
+        if winner.as_ref() != Some(rival) {
+            let surely_not = takes_it.is_some_and(|rival| rival.sure && rival.probability < 0.5);
+            passes = surely_not.then_some(false);
+            message += &format!("; it should go to {rival}");
+        }
+    }
+
+    let verdict = Verdict::from(passes);
+    let is_miss = verdict == Verdict::Fail || fires != case.should_trigger;
+    let explanation =
+        (options.explain_all || is_miss).then(|| Box::new(predictor.explain(&case.prompt, skill)));
+    let predicted =
+        Predicted { probability: prediction.probability, rank: prediction.rank, explanation };
+    let result = CaseResult::new(case, OFFLINE, verdict, Evidence::Predicted(predicted));
+    Some(CaseResult { skill_triggered: fires, winner, message, ..result })
+}
+
+fn describe(prediction: &Prediction, rival: Option<&str>) -> String {
+    let lean = match (prediction.sure, prediction.probability >= 0.5) {
+        (true, true) => "predicted to fire",
+        (true, false) => "predicted not to fire",
+        (false, true) => "unsure, leans to firing",
+        (false, false) => "unsure, leans to not firing",
+    };
+    let taken = rival.map(|rival| format!("; {rival} fits best")).unwrap_or_default();
+    format!("{lean} ({:.0}%){taken}", prediction.probability * 100.0)
+}

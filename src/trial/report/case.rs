@@ -1,0 +1,191 @@
+//! The result of one case on one runtime.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::predict::Explanation;
+use crate::stats::{Rate, Score};
+use crate::suite::{Case, PromptType};
+use crate::text::show_path;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    Pass,
+    Fail,
+    /// The trials were split, or the predictor is unsure.
+    Inconclusive,
+    /// No trial could be measured.
+    Error,
+}
+
+impl Verdict {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Pass => "pass",
+            Self::Fail => "fail",
+            Self::Inconclusive => "inconclusive",
+            Self::Error => "error",
+        }
+    }
+}
+
+impl From<Option<bool>> for Verdict {
+    fn from(passes: Option<bool>) -> Self {
+        passes.map_or(Self::Inconclusive, |passes| if passes { Self::Pass } else { Self::Fail })
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct CaseResult {
+    pub test_id: String,
+    pub test_name: String,
+    pub skill: String,
+    pub prompt: String,
+    pub trigger_type: PromptType,
+    pub runtime: String,
+    pub predicted: bool,
+    pub verdict: Verdict,
+    /// True for the verdict `pass` only.
+    pub passed: bool,
+    pub expected_trigger: bool,
+    /// Whether the skill fired in most measured trials, or is predicted to.
+    pub skill_triggered: bool,
+    /// The skill that took the prompt.
+    pub winner: Option<String>,
+    /// The rival that had to take it.
+    pub route_to: Option<String>,
+    pub message: String,
+    /// Of the trial at `trace_path`.
+    pub events_count: usize,
+    /// A trial that shows the verdict.
+    pub trace_path: Option<String>,
+    /// Of the trial at `trace_path`; 0 where skillcue stopped the agent.
+    pub exit_code: Option<i32>,
+    /// The suite, and the line in it.
+    pub file: String,
+    pub line: usize,
+    /// For a miss: why the model did not see the skill's whole description.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub listing_note: Option<String>,
+    #[serde(flatten)]
+    pub evidence: Evidence,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub enum Evidence {
+    Measured(Measured),
+    Predicted(Predicted),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Measured {
+    /// The trials that were measured.
+    pub trials: usize,
+    pub fired: usize,
+    /// Attempts that could not be measured. They count in no rate.
+    pub errors: usize,
+    /// The measured trials that went the expected way.
+    pub trials_passed: usize,
+    /// The measured trials that came from the store.
+    pub trials_cached: usize,
+    /// How often this prompt fires the skill, corrected for stopping early.
+    pub rate: Option<Rate>,
+    /// The skills that the trial at `trace_path` loaded, in order.
+    pub loaded: Vec<String>,
+    /// That trial's tool calls, in order.
+    pub steps: Vec<String>,
+    /// What the offline predictor expected.
+    pub prediction: Option<Guess>,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Guess {
+    pub fires: bool,
+    pub sure: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Predicted {
+    /// That the skill fires.
+    pub probability: f64,
+    /// In the roster, from 1. Ties take the worse rank.
+    pub rank: usize,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub explanation: Option<Box<Explanation>>,
+}
+
+impl Measured {
+    pub fn score(&self) -> Score {
+        Score { right: self.trials_passed, wrong: self.trials.saturating_sub(self.trials_passed) }
+    }
+}
+
+impl CaseResult {
+    /// A result that says nothing yet of firing, winners and traces.
+    pub(in crate::trial) fn new(
+        case: &Case,
+        runtime: &str,
+        verdict: Verdict,
+        evidence: Evidence,
+    ) -> Self {
+        Self {
+            test_id: case.id.clone(),
+            test_name: case.name.clone(),
+            skill: case.skill.clone(),
+            prompt: case.prompt.clone(),
+            trigger_type: case.prompt_type,
+            runtime: runtime.into(),
+            predicted: matches!(evidence, Evidence::Predicted(_)),
+            verdict,
+            passed: verdict == Verdict::Pass,
+            expected_trigger: case.should_trigger,
+            skill_triggered: false,
+            winner: None,
+            route_to: case.route_to.clone(),
+            message: String::new(),
+            events_count: 0,
+            trace_path: None,
+            exit_code: None,
+            file: show_path(&case.file),
+            line: case.line,
+            listing_note: None,
+            evidence,
+        }
+    }
+
+    pub fn measured(&self) -> Option<&Measured> {
+        match &self.evidence {
+            Evidence::Measured(measured) => Some(measured),
+            Evidence::Predicted(_) => None,
+        }
+    }
+
+    pub fn prediction(&self) -> Option<&Predicted> {
+        match &self.evidence {
+            Evidence::Predicted(predicted) => Some(predicted),
+            Evidence::Measured(_) => None,
+        }
+    }
+
+    /// How often the skill fires on this prompt: 0 or 1 for a prediction, `None` for an error.
+    pub fn firing_rate(&self) -> Option<f64> {
+        self.measured()
+            .map_or(Some(self.skill_triggered.into()), |measured| Some(measured.rate?.value))
+    }
+
+    /// The skill that took the prompt, unless that is the one under test.
+    pub fn rival(&self) -> Option<&str> {
+        self.winner.as_deref().filter(|winner| *winner != self.skill)
+    }
+
+    /// The verdict in reports for people, where an inconclusive prediction is "unsure".
+    pub fn verdict_word(&self) -> &'static str {
+        if self.is_unsure() { "unsure" } else { self.verdict.name() }
+    }
+
+    pub fn is_unsure(&self) -> bool {
+        self.predicted && self.verdict == Verdict::Inconclusive
+    }
+}

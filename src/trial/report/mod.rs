@@ -1,0 +1,227 @@
+//! The report of a trigger run. It keeps every field of Skill Lab's, with the same meaning.
+
+mod case;
+mod rates;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+pub use case::{CaseResult, Evidence, Guess, Measured, Predicted, Verdict};
+pub use rates::SkillRates;
+
+use super::shard::ShardInfo;
+use super::{Comparison, GateResult};
+use crate::agent::Tokens;
+use crate::predict::LookAlike;
+use crate::suite::{PromptType, Skipped};
+use crate::text::{InputError, timestamp};
+
+pub const OFFLINE: &str = "offline";
+const SCHEMA_VERSION: &str = "1.0";
+const KIND: &str = "trigger";
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct TriggerReport {
+    pub schema_version: String,
+    pub kind: String,
+    /// Null when several skills were tested.
+    pub skill_path: Option<String>,
+    /// Null when several skills were tested.
+    pub skill_name: Option<String>,
+    pub timestamp: String,
+    pub duration_ms: u64,
+    /// The runtimes' names, joined by commas.
+    pub runtime: String,
+    pub provider: String,
+    pub runtimes: Vec<RuntimeInfo>,
+    pub tests_run: usize,
+    pub tests_passed: usize,
+    pub tests_failed: usize,
+    pub tests_inconclusive: usize,
+    pub tests_errored: usize,
+    /// Whether every case has the verdict `pass`.
+    pub overall_pass: bool,
+    /// `tests_passed` over `tests_run`.
+    pub pass_rate: f64,
+    pub summary_by_type: BTreeMap<PromptType, TypeCounts>,
+    pub usage: Usage,
+    /// One for each tested skill and runtime.
+    pub skills: Vec<SkillRates>,
+    pub gates: Vec<GateResult>,
+    pub baseline: Option<Comparison>,
+    /// How often the offline predictor agreed with the measured cases.
+    pub predictor_agreement: Option<Agreement>,
+    /// Why the run ended before its work did.
+    pub stopped: Option<Stop>,
+    pub shard: Option<ShardInfo>,
+    /// How many skills were installed, rivals included.
+    pub roster_size: usize,
+    /// Each tested skill's folder.
+    pub skill_paths: BTreeMap<String, String>,
+    /// Pairs of skills that are hard to tell apart, from an offline run.
+    pub look_alikes: Vec<LookAlike>,
+    pub skipped: Vec<Skipped>,
+    /// Skills and suites that could not be read.
+    pub errors: Vec<InputError>,
+    pub warnings: Vec<String>,
+    pub results: Vec<CaseResult>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct RuntimeInfo {
+    pub name: String,
+    pub version: Option<String>,
+    /// The model that the runtime reported, else the one that was asked for.
+    pub model: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct TypeCounts {
+    pub total: usize,
+    pub passed: usize,
+    pub failed: usize,
+    pub inconclusive: usize,
+    pub errored: usize,
+}
+
+/// What this run paid for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Usage {
+    /// Trials started, retries included.
+    pub trials_run: usize,
+    /// Trials that were taken from the store.
+    pub trials_cached: usize,
+    #[serde(flatten)]
+    pub tokens: Tokens,
+    /// Some trials were cut short, so the true tokens and cost are higher.
+    pub lower_bound: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Agreement {
+    /// Measured cases that were also predicted.
+    pub cases: usize,
+    pub agreed: usize,
+    /// Those of them that the predictor was sure of.
+    pub sure: usize,
+    pub sure_agreed: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Stop {
+    pub message: String,
+    pub help: String,
+    /// A guard refused to go on, rather than something failing.
+    pub refused: bool,
+}
+
+impl Stop {
+    pub fn new(message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self { message: message.into(), help: help.into(), refused: false }
+    }
+}
+
+impl TypeCounts {
+    pub fn of<'a>(results: impl IntoIterator<Item = &'a CaseResult>) -> Self {
+        let mut counts = Self::default();
+        results.into_iter().for_each(|result| counts.add(result.verdict));
+        counts
+    }
+
+    fn add(&mut self, verdict: Verdict) {
+        self.total += 1;
+        *match verdict {
+            Verdict::Pass => &mut self.passed,
+            Verdict::Fail => &mut self.failed,
+            Verdict::Inconclusive => &mut self.inconclusive,
+            Verdict::Error => &mut self.errored,
+        } += 1;
+    }
+}
+
+impl TriggerReport {
+    pub(super) fn new() -> Self {
+        Self {
+            schema_version: SCHEMA_VERSION.into(),
+            kind: KIND.into(),
+            timestamp: timestamp(),
+            provider: "local".into(),
+            ..Self::default()
+        }
+    }
+
+    /// Takes a saved `trigger` report, or the one inside a `test` report.
+    pub fn from_json(file: &Path, mut saved: serde_json::Value) -> Result<Self, InputError> {
+        let help = "give a report that `skillcue trigger --format json` wrote";
+        if saved["kind"] == "test" {
+            saved = saved[KIND].take();
+        }
+        if saved["kind"] != KIND || !saved["results"].is_array() {
+            return Err(InputError::new(file, "holds no trigger report", help));
+        }
+        let version = saved["schema_version"].as_str().unwrap_or_default();
+        if version.split('.').next() != SCHEMA_VERSION.split('.').next() {
+            let message =
+                format!("has format version `{version}`, and this skillcue reads {SCHEMA_VERSION}");
+            return Err(InputError::new(file, message, "upgrade skillcue"));
+        }
+        serde_json::from_value(saved)
+            .map_err(|error| InputError::new(file, format!("is a damaged report: {error}"), help))
+    }
+
+    /// Works out every count and rate from `results`.
+    pub(super) fn summarise(&mut self) {
+        let counts = TypeCounts::of(&self.results);
+        (self.tests_run, self.tests_passed, self.tests_failed) =
+            (counts.total, counts.passed, counts.failed);
+        (self.tests_inconclusive, self.tests_errored) = (counts.inconclusive, counts.errored);
+        self.overall_pass =
+            counts.passed == counts.total && self.stopped.is_none() && self.errors.is_empty();
+        self.pass_rate = counts.passed as f64 / counts.total.max(1) as f64;
+        self.summary_by_type.clear();
+        for result in &self.results {
+            self.summary_by_type.entry(result.trigger_type).or_default().add(result.verdict);
+        }
+        self.runtime =
+            self.runtimes.iter().map(|runtime| runtime.name.as_str()).collect::<Vec<_>>().join(",");
+        let only = self.skill_paths.first_key_value().filter(|_| self.skill_paths.len() == 1);
+        (self.skill_name, self.skill_path) =
+            only.map(|(name, path)| (name.clone(), path.clone())).unzip();
+        self.skills = SkillRates::of_each(&self.results, self.roster_size.saturating_sub(1));
+        self.predictor_agreement = agreement(&self.results);
+    }
+
+    /// Whether nothing in it was measured.
+    pub fn is_prediction(&self) -> bool {
+        self.runtimes.iter().all(|runtime| runtime.name == OFFLINE)
+    }
+
+    pub fn has_bad_input(&self) -> bool {
+        !self.errors.is_empty() || self.stopped.as_ref().is_some_and(|stop| stop.refused)
+    }
+
+    pub fn is_incomplete(&self) -> bool {
+        self.stopped.is_some() || self.tests_errored > 0
+    }
+}
+
+fn agreement(results: &[CaseResult]) -> Option<Agreement> {
+    let mut agreement = Agreement::default();
+    for result in
+        results.iter().filter(|result| matches!(result.verdict, Verdict::Pass | Verdict::Fail))
+    {
+        let Some(guess) = result.measured().and_then(|measured| measured.prediction) else {
+            continue;
+        };
+        let agreed = guess.fires == result.skill_triggered;
+        agreement.cases += 1;
+        agreement.agreed += usize::from(agreed);
+        agreement.sure += usize::from(guess.sure);
+        agreement.sure_agreed += usize::from(guess.sure && agreed);
+    }
+    (agreement.cases > 0).then_some(agreement)
+}

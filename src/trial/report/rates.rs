@@ -1,0 +1,69 @@
+//! One skill's rates on one runtime.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{CaseResult, TypeCounts};
+use crate::stats::Rate;
+use crate::suite::PromptType;
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct SkillRates {
+    pub name: String,
+    pub runtime: String,
+    pub predicted: bool,
+    /// The other skills of the roster. With none, recall is an upper bound.
+    pub competitors: usize,
+    /// How often it fires when it should. Explicit prompts are left out, since they skip routing.
+    pub recall: Option<Rate>,
+    /// How often it fires when it should not.
+    pub false_positive_rate: Option<Rate>,
+    /// How often a firing is wanted. Null with no negative case, or when nothing fired.
+    pub precision: Option<Rate>,
+    /// How often it fires when a prompt calls it by name.
+    pub explicit_rate: Option<Rate>,
+    pub cases: TypeCounts,
+}
+
+impl SkillRates {
+    /// By skill, then by runtime.
+    pub fn of_each(results: &[CaseResult], competitors: usize) -> Vec<Self> {
+        let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for result in results {
+            groups.entry((&result.skill, &result.runtime)).or_default().push(result);
+        }
+        groups
+            .into_iter()
+            .map(|((skill, runtime), results)| Self::of(skill, runtime, &results, competitors))
+            .collect()
+    }
+
+    fn of(skill: &str, runtime: &str, results: &[&CaseResult], competitors: usize) -> Self {
+        let rates = |wanted: fn(&CaseResult) -> bool| -> Vec<f64> {
+            results
+                .iter()
+                .filter(|result| wanted(result))
+                .filter_map(|result| result.firing_rate())
+                .collect()
+        };
+        let routed =
+            rates(|result| result.expected_trigger && result.trigger_type != PromptType::Explicit);
+        let explicit =
+            rates(|result| result.expected_trigger && result.trigger_type == PromptType::Explicit);
+        let negatives = rates(|result| !result.expected_trigger);
+        let (wanted, unwanted): (f64, f64) = (routed.iter().sum(), negatives.iter().sum());
+        Self {
+            name: skill.into(),
+            runtime: runtime.into(),
+            predicted: results.iter().any(|result| result.predicted),
+            competitors,
+            recall: Rate::over_prompts(&routed),
+            false_positive_rate: Rate::over_prompts(&negatives),
+            precision: Rate::of(wanted, wanted + unwanted).filter(|_| !negatives.is_empty()),
+            explicit_rate: Rate::over_prompts(&explicit),
+            cases: TypeCounts::of(results.iter().copied()),
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! What answers a case live.
+
+mod agent;
+
+use std::fmt;
+use std::io::Write;
+use std::str::FromStr;
+
+use super::RuntimeInfo;
+use crate::agent::Agent;
+use crate::agent::live::{Bodies, Login, Request, RunOptions, Trial};
+use crate::error::Result;
+use crate::skill::Roster;
+use crate::suite::Case;
+
+/// A runtime that costs money, opened with one model and one login.
+pub trait Runtime: Sync {
+    fn info(&self) -> RuntimeInfo;
+
+    fn login(&self) -> &Login;
+
+    /// What to tell someone whose login is missing or was refused.
+    fn login_help(&self) -> &str;
+
+    /// The agent whose listing the model sees.
+    fn agent(&self) -> Option<Agent>;
+
+    /// Why this case cannot run here, with the way out. Asked before anything is spent.
+    fn objection(&self, case: &Case) -> Option<Objection>;
+
+    fn stage(&self, roster: &Roster, bodies: Bodies) -> Result<Box<dyn Stage + '_>>;
+}
+
+pub struct Objection {
+    /// Continues "the case …".
+    pub reason: String,
+    pub help: String,
+}
+
+/// A roster made ready for trials.
+pub trait Stage: Send + Sync {
+    /// Covers all that could change an outcome, but for what is in the [`Request`].
+    fn fingerprint(&self) -> &str;
+
+    /// Runs one trial, and writes its events to `record` as JSON Lines with no secret in them.
+    fn run(&self, request: &Request, record: &mut dyn Write) -> Trial;
+}
+
+/// A value of `--runtime`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RuntimeKind {
+    Agent(Agent),
+    Offline,
+}
+
+impl RuntimeKind {
+    pub fn all() -> impl Iterator<Item = Self> {
+        Agent::ALL.into_iter().map(Self::Agent).chain([Self::Offline])
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Agent(agent) => agent.name(),
+            Self::Offline => super::report::OFFLINE,
+        }
+    }
+
+    /// Gets ready to run, and spends nothing. `None` for the offline predictor.
+    pub fn open(self, options: &RunOptions) -> Result<Option<Box<dyn Runtime>>> {
+        Ok(match self {
+            Self::Agent(kind) => Some(Box::new(agent::AgentRuntime::open(kind, options)?)),
+            Self::Offline => None,
+        })
+    }
+}
+
+impl FromStr for RuntimeKind {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        Self::all()
+            .find(|kind| kind.name() == name)
+            .ok_or_else(|| format!("no runtime is named `{name}`"))
+    }
+}
+
+impl fmt::Display for RuntimeKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}

@@ -1,0 +1,200 @@
+//! One run split over several machines, and put together again.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{TriggerReport, Usage};
+use crate::error::{Error, Result};
+use crate::suite::Case;
+use crate::text::{sha256_hex, show_path};
+
+/// `K/N`: part `index`, from 1, of `count`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    pub index: usize,
+    pub count: usize,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct ShardInfo {
+    pub index: usize,
+    pub count: usize,
+    /// Equal in all shards of one run: it covers the roster, the cases and the options.
+    pub fingerprint: String,
+    /// Where each of `results` stands in the whole run.
+    pub positions: Vec<usize>,
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let parse = || {
+            let (index, count) = text.split_once('/')?;
+            let (index, count): (u16, u16) = (index.parse().ok()?, count.parse().ok()?);
+            (1..=count)
+                .contains(&index)
+                .then_some(Self { index: index.into(), count: count.into() })
+        };
+        parse().ok_or("expected K/N with K from 1 to N, such as 2/4")
+    }
+}
+
+impl Shard {
+    /// The prompts that fall to this shard.
+    ///
+    /// Equal runs of them in the order of their hashes: sizes differ by one at most, cases that
+    /// share a prompt stay together, and a new case moves at most one prompt at each boundary.
+    pub fn prompts<'a>(self, cases: &[&'a Case]) -> HashSet<&'a str> {
+        let all: BTreeSet<_> =
+            cases.iter().map(|case| (sha256_hex(&case.prompt), case.prompt.as_str())).collect();
+        let total = all.len();
+        let ours = all
+            .into_iter()
+            .enumerate()
+            .filter(|(rank, _)| rank * self.count / total + 1 == self.index);
+        ours.map(|(_, (_, prompt))| prompt).collect()
+    }
+}
+
+/// Joins all the shards of one run, or whole reports that have no skill and runtime in common.
+pub fn merge(mut reports: Vec<(PathBuf, TriggerReport)>) -> Result<TriggerReport> {
+    if reports.iter().any(|(_, report)| report.shard.is_some()) {
+        check_shards(&reports)?;
+        reports.sort_by_key(|(_, report)| report.shard.as_ref().map(|shard| shard.index));
+    } else if reports.len() == 1 {
+        return Ok(reports.remove(0).1);
+    } else {
+        check_disjoint(&reports)?;
+    }
+    let mut merged = TriggerReport::new();
+    merged.timestamp =
+        reports.iter().map(|(_, report)| &report.timestamp).min().cloned().unwrap_or_default();
+    let mut placed = Vec::new();
+    for (file, report) in reports {
+        add_runtimes(&mut merged, &report).map_err(|name| {
+            let message = format!(
+                "{} ran another version or model of {name} than the other reports",
+                show_path(&file)
+            );
+            Error::usage(message, "pin the agent's version and the model in every job")
+        })?;
+        merged.usage = add_usage(merged.usage, report.usage);
+        merged.duration_ms = merged.duration_ms.max(report.duration_ms);
+        merged.roster_size = merged.roster_size.max(report.roster_size);
+        merged.stopped = merged.stopped.or(report.stopped);
+        merged.skill_paths.extend(report.skill_paths);
+        add_new(&mut merged.errors, report.errors);
+        add_new(&mut merged.skipped, report.skipped);
+        add_new(&mut merged.warnings, report.warnings);
+        if merged.look_alikes.is_empty() {
+            merged.look_alikes = report.look_alikes;
+        }
+        let positions = report
+            .shard
+            .into_iter()
+            .flat_map(|shard| shard.positions)
+            .chain(std::iter::repeat(usize::MAX));
+        placed.extend(positions.zip(report.results));
+    }
+    placed.sort_by_key(|(position, _)| *position);
+    merged.results = placed.into_iter().map(|(_, result)| result).collect();
+    merged.summarise();
+    Ok(merged)
+}
+
+fn check_shards(reports: &[(PathBuf, TriggerReport)]) -> Result<()> {
+    let help = "give the report of every shard of one run, once each";
+    let Some((first_file, first)) =
+        reports.iter().find_map(|(file, report)| Some((file, report.shard.as_ref()?)))
+    else {
+        return Ok(());
+    };
+    let mut seen = HashSet::new();
+    for (file, report) in reports {
+        let matches = |shard: &&ShardInfo| {
+            (shard.count, &shard.fingerprint) == (first.count, &first.fingerprint)
+                && shard.positions.len() == report.results.len()
+        };
+        let Some(shard) = report.shard.as_ref().filter(matches) else {
+            let (file, first) = (show_path(file), show_path(first_file));
+            let message = format!(
+                "mismatched shards: {file} and {first} differ in their skills, cases, options or number of shards"
+            );
+            return Err(Error::usage(message, help));
+        };
+        if !seen.insert(shard.index) {
+            return Err(Error::usage(
+                format!("shard {}/{} is repeated in {}", shard.index, shard.count, show_path(file)),
+                help,
+            ));
+        }
+    }
+    let missing: Vec<_> = (1..=first.count)
+        .filter(|index| !seen.contains(index))
+        .take(20)
+        .map(|index| format!("{index}/{}", first.count))
+        .collect();
+    if missing.is_empty() {
+        Ok(())
+    } else {
+        Err(Error::usage(format!("missing shard {}", missing.join(", ")), help))
+    }
+}
+
+fn check_disjoint(reports: &[(PathBuf, TriggerReport)]) -> Result<()> {
+    let mut seen = HashSet::new();
+    for (file, report) in reports {
+        if let Some(skill) =
+            report.skills.iter().find(|skill| !seen.insert((&skill.name, &skill.runtime)))
+        {
+            let message =
+                format!("{} on {} is repeated in {}", skill.name, skill.runtime, show_path(file));
+            return Err(Error::usage(
+                message,
+                "to compare two runs, pass the older one with --baseline",
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// `Err` names a runtime that the reports disagree about.
+fn add_runtimes(merged: &mut TriggerReport, report: &TriggerReport) -> Result<(), String> {
+    for runtime in &report.runtimes {
+        // A shard that measured nothing knows only the name by which the model was asked for.
+        let has_run = |report: &TriggerReport| {
+            report.usage.trials_cached > 0 || report.usage.tokens.total() > 0
+        };
+        let both_ran = has_run(merged) && has_run(report);
+        match merged.runtimes.iter_mut().find(|known| known.name == runtime.name) {
+            None => merged.runtimes.push(runtime.clone()),
+            Some(known)
+                if known.version != runtime.version
+                    || (both_ran && known.model != runtime.model) =>
+            {
+                return Err(runtime.name.clone());
+            }
+            Some(known) if has_run(report) => known.model.clone_from(&runtime.model),
+            Some(_) => {}
+        }
+    }
+    Ok(())
+}
+
+fn add_usage(mut total: Usage, more: Usage) -> Usage {
+    total.trials_run = total.trials_run.saturating_add(more.trials_run);
+    total.trials_cached = total.trials_cached.saturating_add(more.trials_cached);
+    total.tokens += more.tokens;
+    total.lower_bound |= more.lower_bound;
+    total
+}
+
+fn add_new<T: PartialEq>(all: &mut Vec<T>, more: Vec<T>) {
+    let new: Vec<_> = more.into_iter().filter(|item| !all.contains(item)).collect();
+    all.extend(new);
+}

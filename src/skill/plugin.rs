@@ -1,13 +1,19 @@
 //! Which plugin a skill belongs to, from plugin and marketplace manifests.
 
-use std::collections::HashMap;
-use std::path::{Component, Path, PathBuf};
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
 
-use crate::text::{InputError, MIB, Node, parse_json, read_text};
+use crate::text::{
+    InputError, MIB, Node, folders_above, folders_up_to_git_root, parse_json, read_text,
+    resolve_path,
+};
 
 const PLUGIN_MANIFESTS: [&str; 2] = [".claude-plugin/plugin.json", ".codex-plugin/plugin.json"];
 const MARKETPLACE_MANIFESTS: [&str; 2] =
     [".claude-plugin/marketplace.json", ".agents/plugins/marketplace.json"];
+
+/// From `plugins/NAME/skills/NAME` to the marketplace: as far as we look outside a repository.
+const MARKETPLACE_HEIGHT: usize = 4;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Plugin {
@@ -21,15 +27,20 @@ pub fn manifest_name(dir: &Path) -> Option<String> {
 }
 
 /// The plugins that claim each folder. A marketplace's name for a plugin comes first.
-#[derive(Default)]
-pub(super) struct Plugins(HashMap<PathBuf, Vec<Plugin>>);
+pub(super) struct Plugins {
+    /// By absolute path.
+    claims: HashMap<PathBuf, Vec<Plugin>>,
+    working_dir: PathBuf,
+}
 
 impl Plugins {
-    /// Reads the manifests among `files`, and notes those that cannot be read in `errors`.
-    pub fn read(files: &[PathBuf], errors: &mut Vec<InputError>) -> Self {
-        let mut plugins = Self::default();
+    /// Reads the manifests among `files` and above `roots`, and notes those that cannot be read in `errors`.
+    pub fn read(files: &[PathBuf], roots: &[PathBuf], errors: &mut Vec<InputError>) -> Self {
+        let working_dir = std::env::current_dir().unwrap_or_default();
+        let mut plugins = Self { claims: HashMap::new(), working_dir };
+        let above = manifests_above(roots);
         for manifest in MARKETPLACE_MANIFESTS.iter().chain(&PLUGIN_MANIFESTS) {
-            for file in files.iter().filter(|file| file.ends_with(manifest)) {
+            for file in files.iter().chain(&above).filter(|file| file.ends_with(manifest)) {
                 let depth = Path::new(manifest).components().count();
                 let dir = file.ancestors().nth(depth).unwrap_or(Path::new(""));
                 match read_manifest(file) {
@@ -61,7 +72,7 @@ impl Plugins {
             let plugin = Plugin { name, dir: base.join(source) };
             let listed: Vec<_> = entry.get("skills").into_iter().flat_map(Node::texts).collect();
             // Plugins that share the repository's root are told apart only by the skills they list.
-            if listed.is_empty() || plain(&plugin.dir) != plain(root) {
+            if listed.is_empty() || self.absolute(&plugin.dir) != self.absolute(root) {
                 self.claim(&plugin.dir, plugin.clone());
             }
             for folder in listed {
@@ -71,17 +82,25 @@ impl Plugins {
     }
 
     fn claim(&mut self, folder: &Path, plugin: Plugin) {
-        self.0.entry(plain(folder)).or_default().push(plugin);
+        self.claims.entry(self.absolute(folder)).or_default().push(plugin);
     }
 
     /// Every plugin that holds the skill at `dir`, nearest first.
     pub fn holding(&self, dir: &Path) -> Vec<&Plugin> {
-        plain(dir).ancestors().filter_map(|folder| self.0.get(folder)).flatten().collect()
+        self.absolute(dir)
+            .ancestors()
+            .filter_map(|folder| self.claims.get(folder))
+            .flatten()
+            .collect()
+    }
+
+    fn absolute(&self, path: &Path) -> PathBuf {
+        resolve_path(&self.working_dir, path)
     }
 
     pub fn names(&self) -> Vec<&str> {
         let mut names: Vec<_> =
-            self.0.values().flatten().map(|plugin| plugin.name.as_str()).collect();
+            self.claims.values().flatten().map(|plugin| plugin.name.as_str()).collect();
         names.sort_unstable();
         names.dedup();
         names
@@ -97,7 +116,15 @@ fn name_in(manifest: &Node) -> Option<String> {
     manifest.get("name")?.text().map(str::to_owned)
 }
 
-/// `path` without its `.` parts.
-fn plain(path: &Path) -> PathBuf {
-    path.components().filter(|part| *part != Component::CurDir).collect()
+/// A path may lead into a plugin, whose skills are the plugin's all the same.
+fn manifests_above(roots: &[PathBuf]) -> Vec<PathBuf> {
+    let nearby = |root| folders_above(root).into_iter().take(MARKETPLACE_HEIGHT).collect();
+    let folders: BTreeSet<_> = roots
+        .iter()
+        .flat_map(|root| folders_up_to_git_root(root).unwrap_or_else(|| nearby(root)))
+        .collect();
+    let manifests = MARKETPLACE_MANIFESTS.iter().chain(&PLUGIN_MANIFESTS);
+    let files =
+        manifests.flat_map(|manifest| folders.iter().map(move |folder| folder.join(manifest)));
+    files.filter(|file| file.is_file()).collect()
 }

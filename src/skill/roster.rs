@@ -77,7 +77,7 @@ impl Roster {
         let mut passed_over = Vec::new();
         let rivals = read_all(&siblings, &mut passed_over);
         skills.extend(rivals.into_iter().map(|skill| Skill { tested: false, ..skill }));
-        let plugins = Plugins::read(&walk.data_files, &mut passed_over);
+        let plugins = Plugins::read(&walk.data_files, &roster.roots, &mut passed_over);
         roster.notices.extend(
             passed_over
                 .iter()

@@ -1,6 +1,6 @@
 //! Paths as reports show them.
 
-use std::path::{self, Path, PathBuf};
+use std::path::{self, Component, Path, PathBuf};
 
 /// The path as the user gave it, with `/` on every system and no leading `./`.
 pub fn show_path(path: &Path) -> String {
@@ -15,4 +15,42 @@ pub fn show_path(path: &Path) -> String {
 pub fn git_root(path: &Path) -> Option<PathBuf> {
     let path = path.canonicalize().ok()?;
     path.ancestors().find(|folder| folder.join(".git").exists()).map(Path::to_owned)
+}
+
+/// `path` from `base`, without `.` and `..`. Links stay as they are, so the disk is not consulted.
+pub fn resolve_path(base: &Path, path: &Path) -> PathBuf {
+    let mut resolved = base.to_owned();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir => drop(resolved.pop()),
+            _ => resolved.push(part),
+        }
+    }
+    resolved
+}
+
+/// The folders above `path`, nearest first. They are relative if `path` is.
+pub fn folders_above(path: &Path) -> Vec<PathBuf> {
+    let base = std::env::current_dir().unwrap_or_default();
+    let from_base = |folder: &Path| {
+        let mut shared = base.ancestors().enumerate().filter(|_| path.is_relative());
+        match shared.find_map(|(up, top)| Some((up, folder.strip_prefix(top).ok()?))) {
+            Some((0, rest)) => Path::new(".").join(rest),
+            Some((up, rest)) => std::iter::repeat_n(Path::new(".."), up).chain([rest]).collect(),
+            None => folder.to_owned(),
+        }
+    };
+    resolve_path(&base, path).ancestors().skip(1).map(from_base).collect()
+}
+
+/// [`folders_above`], up to and including the git root. `None` outside a repository.
+pub fn folders_up_to_git_root(path: &Path) -> Option<Vec<PathBuf>> {
+    let is_root = |folder: &Path| folder.join(".git").exists();
+    if is_root(path) {
+        return Some(Vec::new());
+    }
+    let mut folders = folders_above(path);
+    folders.truncate(folders.iter().position(|folder| is_root(folder))? + 1);
+    Some(folders)
 }

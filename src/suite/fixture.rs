@@ -157,3 +157,97 @@ fn unreadable(path: &Path) -> impl Fn(io::Error) -> InputError + '_ {
         )
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    fn folder(files: &[(&str, &str)]) -> tempfile::TempDir {
+        let dir = tempfile::tempdir().unwrap();
+        for (name, text) in files {
+            let path = dir.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, text).unwrap();
+        }
+        dir
+    }
+
+    fn names(dir: &Path) -> Vec<String> {
+        read_fixture_dir(dir).unwrap().into_keys().collect()
+    }
+
+    #[test]
+    fn paths_are_made_plain_or_refused() {
+        for (path, plain) in [("a", "a"), ("./a//b/", "a/b"), ("a\\b", "a/b"), ("a/../..b", "..b")]
+        {
+            assert_eq!(confine(path).as_deref(), Some(plain));
+        }
+        for path in
+            ["", ".", "..", "a/../..", "/a", "\\a", "..\\a", "C:a", "a/C:b", "~/a", ".. /a", "a\0"]
+        {
+            assert_eq!(confine(path), None, "{path:?}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(seeded(2000))]
+
+        #[test]
+        fn a_confined_path_only_goes_down(path in r"([a.:~ /\\]|\.\./){0,12}") {
+            if let Some(plain) = confine(&path) {
+                let goes_down = |part| matches!(part, std::path::Component::Normal(_));
+                prop_assert!(Path::new(&plain).components().all(goes_down));
+                prop_assert!(!plain.contains('\\'));
+            }
+        }
+    }
+
+    #[test]
+    fn a_repository_keeps_the_empty_folders_that_git_needs() {
+        let dir = folder(&[(".git/HEAD", "ref: refs/heads/main"), ("src/a.rs", "")]);
+        for empty in [".git/objects/pack", ".git/refs/heads", "build"] {
+            fs::create_dir_all(dir.path().join(empty)).unwrap();
+        }
+        assert_eq!(
+            names(dir.path()),
+            [".git/HEAD", ".git/objects/.keep", ".git/refs/.keep", "src/a.rs"]
+        );
+    }
+
+    #[test]
+    fn a_worktree_is_refused_but_a_submodule_is_not() {
+        let worktree = folder(&[(".git", "gitdir: /src/app/.git/worktrees/x\n")]);
+        assert!(
+            read_fixture_dir(worktree.path()).unwrap_err().message.contains("outside the fixture")
+        );
+        assert_eq!(
+            names(folder(&[("lib/.git", "gitdir: ../.git/modules/lib\n")]).path()),
+            ["lib/.git"]
+        );
+    }
+
+    #[test]
+    fn the_size_limit_is_named() {
+        let dir = folder(&[]);
+        fs::File::create(dir.path().join("big")).unwrap().set_len(MAX_BYTES + 1).unwrap();
+        assert!(read_fixture_dir(dir.path()).unwrap_err().message.contains("limit of 64 MiB"));
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn links_are_read_through_unless_they_leave_or_loop() {
+        let with_link = |target| {
+            let dir = folder(&[("in/a", "text"), ("secret", "")]);
+            std::os::unix::fs::symlink(target, dir.path().join("in/link")).unwrap();
+            read_fixture_dir(&dir.path().join("in"))
+        };
+        assert_eq!(&*with_link("a").unwrap()["link"], b"text");
+        assert!(
+            with_link("../secret").unwrap_err().message.contains("leaves the fixture's folder")
+        );
+        assert!(with_link(".").unwrap_err().message.contains("a folder that holds it"));
+    }
+}

@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::owner::{Owners, resolve};
+use super::owner::Owners;
 use super::read::{self, Reading};
 use super::source::{Source, Standing};
 use super::{Suites, merge};
 use crate::skill::{Roster, SKILL_FILE, Walk};
-use crate::text::{MIB, read_text};
+use crate::text::{MIB, folders_up_to_git_root, read_text, resolve_path};
 
 /// For the message that no case was found.
 pub const SEARCHED: &str = "suites are JSON, YAML or CSV files of labelled prompts anywhere under the \
@@ -39,7 +39,7 @@ pub fn load(roster: &Roster, files: &[PathBuf]) -> Suites {
     }
     let beyond = Beyond::search(roster);
     let owners = Owners::new(roster, &beyond.walk.skill_files, &beyond.walk.fixture_skill_files);
-    let tops = tops(&owners, if beyond.tops.is_empty() { &roster.roots } else { &beyond.tops });
+    let tops = tops(&owners, &beyond.tops);
     let read_found = |file: &PathBuf| read_file(&Source::found(file, &owners, &tops)?, &owners);
     let mut readings: Vec<_> = roster.data_files.par_iter().filter_map(read_found).collect();
     let further = beyond.walk.data_files.par_iter().filter_map(read_found);
@@ -96,27 +96,18 @@ struct Beyond {
 impl Beyond {
     fn search(roster: &Roster) -> Self {
         let working_dir = std::env::current_dir().unwrap_or_default();
-        let absolute = |path: &PathBuf| resolve(&working_dir, path);
+        let absolute = |path: &PathBuf| resolve_path(&working_dir, path);
         let mut beyond = Self::default();
         let mut searched: FxHashSet<_> = roster.roots.iter().map(absolute).collect();
         for root in &roster.roots {
-            let dir = absolute(root);
-            let is_part = dir.ends_with("skills") || dir.join(SKILL_FILE).is_file();
-            let top = is_part
-                .then(|| dir.ancestors().find(|folder| folder.join(".git").exists()))
-                .flatten();
-            match top.filter(|top| *top != dir) {
-                Some(top) if searched.insert(top.to_owned()) => {
-                    let shown = if root.is_absolute() {
-                        top.to_owned()
-                    } else {
-                        relative(top, &working_dir)
-                    };
-                    beyond.walk.absorb(Walk::of(&shown));
-                    beyond.tops.push(shown);
-                }
-                Some(_) => {}
-                None => beyond.tops.push(root.clone()),
+            let is_part = absolute(root).ends_with("skills") || root.join(SKILL_FILE).is_file();
+            let Some(top) = is_part.then(|| folders_up_to_git_root(root)?.pop()).flatten() else {
+                beyond.tops.push(root.clone());
+                continue;
+            };
+            if searched.insert(absolute(&top)) {
+                beyond.walk.absorb(Walk::of(&top));
+                beyond.tops.push(top);
             }
         }
         if !beyond.walk.data_files.is_empty() {
@@ -124,18 +115,5 @@ impl Beyond {
             beyond.walk.data_files.retain(|file| !known.contains(&absolute(file)));
         }
         beyond
-    }
-}
-
-/// The way from `base` to `path`, both absolute.
-fn relative(path: &Path, base: &Path) -> PathBuf {
-    let climb = base
-        .ancestors()
-        .enumerate()
-        .find_map(|(up, folder)| Some((up, path.strip_prefix(folder).ok()?)));
-    match climb {
-        Some((0, rest)) => Path::new(".").join(rest),
-        Some((up, rest)) => std::iter::repeat_n(Path::new(".."), up).chain([rest]).collect(),
-        None => path.to_owned(),
     }
 }

@@ -16,6 +16,8 @@ mod schema;
 mod source;
 mod spelling;
 mod table;
+#[cfg(test)]
+mod tests;
 
 pub use case::{Case, Conflict, Fixture, PromptType, RunChecks, Skipped, Suites};
 pub use fault::{Fault, RoutingFault};

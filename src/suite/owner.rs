@@ -1,11 +1,11 @@
 //! Which skill a name or a folder stands for.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
 use crate::skill::{Roster, SKILL_FILE};
-use crate::text::shorten;
+use crate::text::{resolve_path, shorten};
 
 /// Whose a case is.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -72,7 +72,7 @@ impl<'a> Owners<'a> {
     /// `outsiders` and `fixtures` are SKILL.md files beyond those that the roster knows of.
     pub fn new(roster: &'a Roster, outsiders: &[PathBuf], fixtures: &[PathBuf]) -> Self {
         let working_dir = std::env::current_dir().unwrap_or_default();
-        let home = |dir: &Path, kind| Home { dir: resolve(&working_dir, dir), kind };
+        let home = |dir: &Path, kind| Home { dir: resolve_path(&working_dir, dir), kind };
         let mut homes = Vec::new();
         for (index, skill) in roster.skills.iter().enumerate() {
             homes.push(home(&skill.dir, HomeKind::Original(index)));
@@ -122,7 +122,7 @@ impl<'a> Owners<'a> {
     }
 
     pub fn absolute(&self, path: &Path) -> PathBuf {
-        resolve(&self.working_dir, path)
+        resolve_path(&self.working_dir, path)
     }
 
     pub fn home_at(&self, dir: &Path) -> Option<&Home> {
@@ -158,7 +158,7 @@ impl<'a> Owners<'a> {
         let dir = Path::new(path.strip_suffix(SKILL_FILE).unwrap_or(path));
         let is_anchored = path.starts_with('.') || path == SKILL_FILE;
         let bases = file.ancestors().skip(1).take(if is_anchored { 2 } else { usize::MAX });
-        let exact = bases.into_iter().find_map(|base| self.by_dir.get(&resolve(base, dir)));
+        let exact = bases.into_iter().find_map(|base| self.by_dir.get(&resolve_path(base, dir)));
         exact.map(std::slice::from_ref).or_else(|| self.homes_named(dir.file_name()?.to_str()?))
     }
 
@@ -212,17 +212,4 @@ impl<'a> Owners<'a> {
 /// `PDF Merge`, `pdf_merge` and `pdf-merge` are one name.
 pub fn slug(name: &str) -> String {
     name.trim().to_lowercase().replace(['_', ' '], "-")
-}
-
-/// `path` from `base`, without `.` and `..`. Links stay as they are, as in the roster's own paths.
-pub fn resolve(base: &Path, path: &Path) -> PathBuf {
-    let mut resolved = base.to_owned();
-    for part in path.components() {
-        match part {
-            Component::CurDir => {}
-            Component::ParentDir => drop(resolved.pop()),
-            _ => resolved.push(part),
-        }
-    }
-    resolved
 }

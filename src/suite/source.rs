@@ -16,7 +16,7 @@ const LAB_FOLDERS: &str = ".skill-lab .sklab";
 /// With the tables above, the words that say nothing about which skill a file is for.
 const FILLER_WORDS: &str = "skill skills set sets case query prompt task tasks fixture fixtures data \
                             dataset description workspace config all my main default basic smoke \
-                            golden train dev validation holdout positive negative docs misc tmp";
+                            golden train dev validation holdout positive negative should not docs misc tmp";
 /// Folders of what runs have written.
 const OUTPUT_FOLDERS: &str = "results runs outputs traces reports logs snapshots __snapshots__";
 /// Folders of the files that tests work on, which may be broken on purpose.
@@ -157,7 +157,10 @@ impl<'a> Source<'a> {
         {
             Standing::TriggerSuite
         } else if in_evals(0)
-            || (says_suite && (among_tests || at_home))
+            || (says_suite
+                && (at_home
+                    || folders_have(EVAL_FOLDERS)
+                    || (among_tests && (self.home.is_some() || self.name_has(EVAL_FOLDERS)))))
             || (in_evals(1) && self.lies_in("cases prompt-sets"))
         {
             Standing::Suite

@@ -29,7 +29,7 @@ pub enum Field {
     /// A prompt under a key that other kinds of data use too.
     Text,
     /// A prompt only where nothing else is.
-    Description,
+    LooseText,
     Prompts,
     Messages,
     /// A verdict, or the skills that must load.
@@ -76,7 +76,7 @@ const FIELDS: &[(Field, &str)] = &[
          testprompt testquery prompttext querytext inputprompt triggerprompt triggerphrase",
     ),
     (Field::Text, "text input request question message phrase task user ask instruction"),
-    (Field::Description, "scenario intent example content"),
+    (Field::LooseText, "scenario intent example content"),
     (Field::Prompts, "prompts queries utterances phrases phrasings paraphrases"),
     (Field::Messages, "messages turns conversation"),
     (
@@ -196,7 +196,7 @@ const LABELS: &[(Label, &str)] = &[
          shouldnotmatch shouldnotuse shouldskip nearmiss nearmisses nearneighbor nearneighbour \
          nearnegative nearmissnegative adjacentnegative outofscope decoy distractor",
     ),
-    (general(Verdict::Ambiguous), "ambiguous borderline either unclear"),
+    (general(Verdict::Ambiguous), "ambiguous borderline either unclear optional conditional"),
     (general(Verdict::Edge), "edge edgecase boundary"),
 ];
 
@@ -215,10 +215,17 @@ const VALUES: &[(Label, &str)] = &[
 
 /// What a list's key may end in: `should_trigger_prompts`, `positive_examples`.
 const LIST_NOUNS: &str = "prompts queries examples cases tests evals triggers phrases samples \
-                          utterances inputs requests scenarios set on for when s";
+                          utterances inputs requests scenarios set on for when";
 /// Lists that are positive when a negative list stands beside them.
 pub const PAIRED_LISTS: &str = "trigger triggers triggering triggerprompts triggerqueries \
-                                triggerphrases triggerexamples triggerson fire fires activate";
+                                triggerphrases triggerexamples triggerson fire fires activate \
+                                explicit implicit contextual";
+/// Lists that are a judge's rubric, unless something says that they are about triggers.
+pub const RUBRIC_LISTS: &str = "should shouldnot shouldnt";
+/// What a list's key may start with: `trigger_positive`.
+const LIST_TOPICS: &str = "triggers trigger routing activation";
+/// What the key of a list of something other than prompts ends in.
+const OTHER_NOUNS: &str = "skills keywords patterns concepts words terms tools reasons notes";
 /// Keys of lists of cases. Any other key may hold cases too, but these are never a skill's name.
 pub const CASE_LISTS: &str = "cases testcases tests evals evaluations queries prompts tasks \
                               scenarios examples items triggers trigger triggertests triggerevals \
@@ -235,7 +242,7 @@ fn label(folded: &str) -> Option<Label> {
     static INDEX: LazyLock<FxHashMap<&str, Label>> = LazyLock::new(|| index(LABELS));
     match field(folded) {
         Some(Field::Must) => Some(specific(Verdict::Load)),
-        Some(Field::MustNot) if !folded.ends_with("skills") => Some(specific(Verdict::Stay)),
+        Some(Field::MustNot) => Some(specific(Verdict::Stay)),
         _ => INDEX.get(folded).copied(),
     }
 }
@@ -255,7 +262,19 @@ pub fn value_label(value: &str) -> Option<Label> {
 pub fn list_label(key: &str) -> Option<Label> {
     let stems = || LIST_NOUNS.split_ascii_whitespace().filter_map(|noun| key.strip_suffix(noun));
     let singular = key.strip_suffix('s');
-    label(key).or_else(|| singular.into_iter().chain(stems()).find_map(label))
+    let unprefixed = LIST_TOPICS.split(' ').filter_map(|topic| key.strip_prefix(topic));
+    let extended =
+        ["shouldtrigger", "shouldnottrigger"].into_iter().filter(|start| key.starts_with(start));
+    if OTHER_NOUNS.split(' ').any(|noun| key.ends_with(noun)) {
+        return None;
+    }
+    [key]
+        .into_iter()
+        .chain(singular)
+        .chain(stems())
+        .chain(unprefixed)
+        .chain(extended)
+        .find_map(label)
 }
 
 /// Whether a list of strings under this folded key is a list of prompts.
@@ -277,5 +296,24 @@ pub fn category_label(value: &str) -> Option<Label> {
             Some(general(Verdict::Load))
         }
         None => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn assert_folded_and_distinct<T>(rows: &[(T, &str)]) {
+        let mut seen = std::collections::HashSet::new();
+        for word in rows.iter().flat_map(|(_, words)| words.split_ascii_whitespace()) {
+            assert_eq!(fold(word), word, "it could never be matched");
+            assert!(seen.insert(word), "`{word}` has two meanings");
+        }
+    }
+
+    #[test]
+    fn every_spelling_can_be_matched_and_has_one_meaning() {
+        assert_folded_and_distinct(FIELDS);
+        assert_folded_and_distinct(&[LABELS, VALUES].concat());
     }
 }

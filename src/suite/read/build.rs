@@ -8,7 +8,7 @@ use super::structure::Scope;
 use super::{Evidence, Found, Reader};
 use crate::skill::Skill;
 use crate::suite::owner::Owner;
-use crate::suite::source::Standing;
+
 use crate::suite::spelling::{Field, Verdict, fold};
 use crate::suite::{Case, PromptType};
 use crate::text::{Node, shorten};
@@ -28,7 +28,12 @@ impl Reader<'_> {
         habits: &Habits,
         ids: &mut Ids<'n>,
     ) {
-        let own = item.has(Field::Skill).then(|| self.declared_owner(item, false)).flatten();
+        // In one skill's list of negatives, a `skill` is the one that the prompt belongs to instead.
+        let names_rival = scope.label.is_some_and(|label| label.verdict == Verdict::Stay)
+            && self.has_firm_owner(scope);
+        let own = (item.has(Field::Skill) && !names_rival)
+            .then(|| self.declared_owner(item, false))
+            .flatten();
         let owner = own.as_ref().unwrap_or(&scope.owner);
         let Some((prompts, has_prompt_key)) =
             item.prompts().filter(|_| item.node.entries().is_some() || !scope.is_skill_lab)
@@ -46,7 +51,8 @@ impl Reader<'_> {
                 return self.error(bad.node, owner, bad.message, bad.help);
             }
         };
-        self.saw(said.evidence(has_prompt_key));
+        let is_bare = item.node.text().is_some();
+        self.saw(said.evidence(has_prompt_key && !(is_bare && said.is_empty())));
         let reason = match said.verdict {
             _ if item.flag(Field::Disabled) == Some(true)
                 || item.flag(Field::Enabled) == Some(false) =>
@@ -59,11 +65,7 @@ impl Reader<'_> {
         };
         if let Some(reason) = reason {
             // Outside a list of cases, a map with a `text` or an `input` is most likely a setting.
-            if has_prompt_key
-                || !said.is_empty()
-                || !scope.key.is_empty()
-                || self.source.standing >= Standing::Suite
-            {
+            if has_prompt_key || !said.is_empty() || scope.is_listed {
                 prompts.iter().for_each(|_| self.skip(owner, reason));
             }
             return;
@@ -73,6 +75,15 @@ impl Reader<'_> {
         let Some(mut case) = self.extras(item, owner, scope) else { return };
         if !self.is_id_usable(item, owner, scope, ids) {
             return;
+        }
+        let is_misrouted = |claim: &Claim| {
+            let id = claim.owner.skill().map(|index| &self.owners.roster.skills[index].id);
+            claim.should_trigger && case.route_to.as_ref().is_some_and(|rival| Some(rival) != id)
+        };
+        if scope.is_skill_lab && claims.iter().any(is_misrouted) {
+            let node = item.get(Field::RouteTo).unwrap_or(item.node);
+            let help = "it names the rival that must take a prompt which this skill must leave";
+            return self.error(node, owner, "`route_to` needs `expected: no_trigger`", help);
         }
         let own_id = item.text(Field::Id).map(str::trim);
         case.id = own_id.map_or_else(|| format!("{}-{number}", id_prefix(scope)), str::to_owned);
@@ -89,6 +100,9 @@ impl Reader<'_> {
     }
 
     fn refuse_promptless(&mut self, item: &Item, owner: &Owner, scope: &Scope) {
+        if item.has(Field::Must) {
+            self.saw(Evidence::Unlabelled);
+        }
         let (message, help) = if item.node.entries().is_some() || scope.is_skill_lab {
             (
                 "this case has no `prompt`",

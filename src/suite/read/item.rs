@@ -7,18 +7,14 @@ pub struct Item<'n> {
     pub node: &'n Node,
     fields: Vec<(Field, &'n Entry)>,
     pub unknown: Vec<&'n Entry>,
-    /// Whether it has lists of cases in it, and so is no case itself.
-    pub holds_cases: bool,
 }
 
 impl<'n> Item<'n> {
     /// A scalar is a case with nothing but a prompt.
     pub fn of(node: &'n Node) -> Self {
-        let mut item = Self { node, fields: Vec::new(), unknown: Vec::new(), holds_cases: false };
+        let mut item = Self { node, fields: Vec::new(), unknown: Vec::new() };
         for entry in node.entries().unwrap_or_default() {
-            let key = fold(&entry.key);
-            item.holds_cases = item.holds_cases || holds_cases(&key, &entry.value);
-            item.add(field(&key), entry);
+            item.add(field(&fold(&entry.key)), entry);
         }
         item
     }
@@ -53,7 +49,7 @@ impl<'n> Item<'n> {
                 }
                 Some(Field::Skill) if is_expectation => Some(Field::Winner),
                 None if is_expectation && key == "skills" => Some(Field::Winner),
-                Some(Field::Text | Field::Description | Field::Type) if is_expectation => None,
+                Some(Field::Text | Field::LooseText | Field::Type) if is_expectation => None,
                 Some(Field::Id | Field::Name | Field::Section) => None,
                 meaning => meaning,
             };
@@ -98,7 +94,7 @@ impl<'n> Item<'n> {
             |field| self.all(field).map(|entry| &entry.value).find(|value| value.text().is_some());
         let node = scalar(Field::Text)
             .or_else(|| self.only_user_turn())
-            .or_else(|| scalar(Field::Description))?;
+            .or_else(|| scalar(Field::LooseText))?;
         Some((vec![node], false))
     }
 
@@ -113,18 +109,27 @@ impl<'n> Item<'n> {
 
     /// Whether it records what happened in a run.
     pub fn is_result(&self) -> bool {
-        self.all(Field::Observed)
-            .any(|entry| entry.value.text().is_some_and(|text| !text.is_empty()))
+        self.all(Field::Observed).any(|entry| entry.value.text().is_some_and(is_name))
     }
-}
 
-/// A case may list skills under `should_not_trigger`, but a list of sentences or maps is a list of cases.
-fn holds_cases(key: &str, value: &Node) -> bool {
-    let Some(items) = value.items() else { return false };
-    let has_maps = items.iter().any(|item| item.entries().is_some());
-    let has_prose = || items.iter().filter_map(Node::text).any(|text| !is_name(text));
-    (has_maps && listed(CASE_LISTS, key))
-        || (list_label(key).is_some() && (has_maps || has_prose()))
+    /// Whether it has lists of cases in it, and so is no case itself. Beside a prompt,
+    /// `should_not_trigger` may list skills and `negative` may be a judge's rubric.
+    pub fn holds_cases(&self) -> bool {
+        let is_one_case =
+            [Field::Prompt, Field::Text, Field::LooseText].into_iter().any(|field| self.has(field));
+        self.node.entries().unwrap_or_default().iter().any(|entry| {
+            let Some(items) = entry.value.items() else { return false };
+            let key = fold(&entry.key);
+            let is_labelled =
+                list_label(&key).is_some_and(|label| label.is_specific || !is_one_case);
+            let has_maps = items.iter().any(|item| item.entries().is_some());
+            let has_prose = || items.iter().filter_map(Node::text).any(|text| !is_name(text));
+            let has_prompts =
+                || items.first().is_some_and(|first| Item::of(first).has(Field::Prompt));
+            (has_maps && (listed(CASE_LISTS, &key) || has_prompts()))
+                || (is_labelled && (has_maps || has_prose()))
+        })
+    }
 }
 
 /// Whether `text` could be the name or path of a skill.

@@ -52,8 +52,7 @@ impl Habits {
                 } else if !scope.is_skill_lab {
                     let owner = reader.named(text);
                     habits.uses_names |= owner.exists();
-                    habits.names_owner |=
-                        owner == scope.owner && (scope.is_declared || !reader.source.is_presumed);
+                    habits.names_owner |= owner == scope.owner && reader.has_firm_owner(scope);
                 }
             }
         }
@@ -135,6 +134,11 @@ fn implied_by_type(item: &Item) -> Option<Label> {
 }
 
 impl Reader<'_> {
+    /// Whether the content or the path says whose the cases are.
+    pub(super) fn has_firm_owner(&self, scope: &Scope) -> bool {
+        scope.is_declared || !self.source.is_presumed
+    }
+
     /// Its own label keys count first, then its list, then its type, then its format's default.
     pub(super) fn said<'n>(
         &self,
@@ -218,7 +222,7 @@ impl Reader<'_> {
         }
         let owners: Vec<_> = value.texts().flat_map(|text| self.all_named(text)).collect();
         if takes_names && !scope.is_skill_lab && !owners.is_empty() {
-            said.is_specific |= field != Field::Expected;
+            said.is_specific |= field != Field::Expected && fold(&entry.key) != "expectedroute";
             if field == Field::MustNot { &mut said.must_not } else { &mut said.must }
                 .extend(owners);
             return Ok(());
@@ -285,7 +289,13 @@ impl Reader<'_> {
         let mut claims = match said.verdict {
             Some(Verdict::Stay) if has_owner => vec![refusal],
             Some(Verdict::Stay) if !said.must_not.is_empty() => Vec::new(),
-            Some(Verdict::Load) if said.must.is_empty() => vec![claim(owner.clone(), true)],
+            // Names that are no skill's anywhere in the list are routes within the skill.
+            Some(Verdict::Load)
+                if said.must.is_empty()
+                    || (self.has_firm_owner(scope) && !is_own && !habits.uses_names) =>
+            {
+                vec![claim(owner.clone(), true)]
+            }
             None if is_about_owner && habits.names_owner && goes_elsewhere => vec![refusal],
             None | Some(Verdict::Load) if !said.must.is_empty() => {
                 said.must.into_iter().map(|owner| claim(owner, true)).collect()
@@ -343,7 +353,8 @@ fn hear_verdict<'n>(
 /// skill-creator's outcome tests, and catalogues of the form `[{skill, queries: […]}]`.
 fn is_implied_positive(item: &Item, scope: &Scope, habits: &Habits) -> bool {
     if item.has(Field::Prompts) && !item.has(Field::Prompt) {
-        return item.has(Field::Skill) || (scope.is_declared && scope.depth > 0);
+        return (item.has(Field::Skill) && scope.is_listed)
+            || (scope.is_declared && scope.depth > 0);
     }
     let prose = [Field::Outcome, Field::Expected, Field::Assertions, Field::Name, Field::Id];
     let mut texts = prose

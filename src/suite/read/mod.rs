@@ -100,6 +100,8 @@ impl Reading {
 
 /// `None` for a file that is no suite.
 pub fn read(source: &Source, owners: &Owners, text: &str) -> Option<Reading> {
+    let has_old_line_ends = text.contains('\r') && !text.contains('\n');
+    let text: &str = if has_old_line_ends { &text.replace('\r', "\n") } else { text };
     let mut reader = Reader::new(source, owners, text);
     if is_plugin_eval(&source.path) {
         reader.plugin_eval(text);

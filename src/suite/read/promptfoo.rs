@@ -15,6 +15,8 @@ impl<'a> Reader<'a> {
     /// Reads `root` if it is a promptfoo config, or a list of its tests, that asserts on skills.
     pub(super) fn promptfoo(&mut self, root: &Node, scope: &Scope) -> bool {
         let tests = root.get("tests").unwrap_or(root).items().unwrap_or_default();
+        // The others name files of tests, which are read when the search comes to them.
+        let tests: Vec<_> = tests.iter().filter(|test| test.entries().is_some()).collect();
         if !tests.iter().any(|test| test.get("vars").is_some()) {
             return false;
         }

@@ -8,14 +8,16 @@ use super::{Evidence, Reader};
 use crate::suite::Fixture;
 use crate::suite::document::Syntax;
 use crate::suite::owner::Owner;
+use crate::suite::source::Standing;
 use crate::suite::spelling::{
-    CASE_LISTS, Field, Label, NOT_CASES, PAIRED_LISTS, SKILL_LISTS, Verdict, fold, is_list_noun,
-    list_label, listed,
+    CASE_LISTS, Field, Label, NOT_CASES, PAIRED_LISTS, RUBRIC_LISTS, SKILL_LISTS, Verdict, fold,
+    is_list_noun, list_label, listed,
 };
 use crate::text::{Entry, Node, Value};
 
 /// Cases deeper than this are somebody's data, not a suite.
 const MAX_DEPTH: usize = 6;
+const IMPLIED_POSITIVE: Label = Label { verdict: Verdict::Load, is_specific: false };
 
 /// What a case inherits from the lists and maps around it.
 #[derive(Clone)]
@@ -31,6 +33,8 @@ pub struct Scope {
     pub key: String,
     /// Whether Skill Lab's defaults and checks apply.
     pub is_skill_lab: bool,
+    /// Whether the case is an item of a list.
+    pub is_listed: bool,
     pub depth: usize,
 }
 
@@ -44,16 +48,35 @@ impl Scope {
             fixture: Fixture::new().into(),
             key: String::new(),
             is_skill_lab: false,
+            is_listed: false,
             depth: 0,
         }
     }
 
     fn below(&self, key: &str) -> Self {
-        Self { key: key.to_owned(), depth: self.depth + 1, ..self.clone() }
+        Self { key: key.to_owned(), is_listed: false, depth: self.depth + 1, ..self.clone() }
     }
 
     fn owned_by(self, owner: Owner) -> Self {
         Self { owner, is_declared: true, ..self }
+    }
+}
+
+/// An entry of a map that may hold cases.
+struct Branch<'n> {
+    entry: &'n Entry,
+    /// Folded.
+    key: String,
+    label: Option<Label>,
+    /// Whether the key is the name of the skill that the cases under it are for.
+    is_skill: bool,
+}
+
+impl Branch<'_> {
+    fn may_be_skill(&self) -> bool {
+        let is_structure =
+            self.label.is_some() || listed(CASE_LISTS, &self.key) || listed(SKILL_LISTS, &self.key);
+        !is_structure && self.entry.value.text().is_none()
     }
 }
 
@@ -65,15 +88,18 @@ impl Reader<'_> {
             return;
         }
         let is_lone_case =
-            !item.holds_cases && root.entries().is_some() && item.prompts().is_some();
+            !item.holds_cases() && root.entries().is_some() && item.prompts().is_some();
         match &root.value {
-            Value::List(items) => self.list(items, &scope),
+            Value::List(items) => {
+                scope.label = list_label(&fold(&self.source.stem));
+                self.list(items, &scope);
+            }
             Value::Map(_) if is_lone_case => self.cases(&[item], &scope),
-            Value::Map(entries) => {
+            Value::Map(_) => {
                 self.declare_file_owner(&item, &mut scope);
                 scope.is_skill_lab = self.is_skill_lab(root, syntax);
                 if !scope.is_skill_lab || self.accepts_skill_lab(root) {
-                    self.container(&item, entries, scope);
+                    self.container(&item, scope);
                 }
             }
             Value::Scalar(_) => {}
@@ -105,7 +131,11 @@ impl Reader<'_> {
 
     /// The skill that a map names. Its `name` or `id` counts if that is a skill's, or `is_skill` says it must be.
     pub(super) fn declared_owner(&mut self, item: &Item, is_skill: bool) -> Option<Owner> {
-        let names = item.all(Field::Skill).filter_map(|entry| {
+        let headers =
+            item.unknown.iter().filter(|entry| listed("metadata meta", &fold(&entry.key)));
+        let in_header: Vec<_> =
+            headers.filter_map(|entry| Item::of(&entry.value).all(Field::Skill).next()).collect();
+        let names = item.all(Field::Skill).chain(in_header).filter_map(|entry| {
             let value = &entry.value;
             value
                 .get("name")
@@ -125,7 +155,8 @@ impl Reader<'_> {
         titles.map(|name| self.named(name)).min_by_key(|owner| !owner.exists())
     }
 
-    fn container(&mut self, item: &Item, entries: &[Entry], mut scope: Scope) {
+    /// A map that is no case, but may hold some.
+    fn container(&mut self, item: &Item, mut scope: Scope) {
         if scope.depth > MAX_DEPTH {
             return;
         }
@@ -133,82 +164,86 @@ impl Reader<'_> {
             let Some(fixture) = self.fixture(item, &scope) else { return };
             scope.fixture = fixture.into();
         }
-        let mut keyed: Vec<_> = entries.iter().map(|entry| (fold(&entry.key), entry)).collect();
-        keyed.retain(|(key, _)| !listed(NOT_CASES, key));
-        // Outcome tests are read last: they count only in a file with no trigger tests.
-        keyed.sort_by_key(|(key, _)| key == "evals");
-        let is_negative = |key| list_label(key).is_some_and(|label| label.verdict == Verdict::Stay);
-        let has_negatives =
-            keyed.iter().any(|(key, entry)| entry.value.items().is_some() && is_negative(key));
-        let is_by_skill = listed(SKILL_LISTS, &scope.key)
-            || (!scope.is_declared
-                && keyed.iter().any(|(key, entry)| {
-                    self.may_be_skill(key, entry) && self.named(&entry.key).exists()
-                }));
-
         let mut lone_cases = Vec::new();
-        for (key, entry) in &keyed {
-            let mut inner = scope.below(key);
+        for branch in self.branches(item.node, &scope) {
+            let Branch { entry, key, label, is_skill } = &branch;
+            let mut inner = scope.below(if *is_skill { "" } else { key });
             inner.is_skill_lab &= listed("testcases scenarios", key);
-            let is_paired = has_negatives && listed(PAIRED_LISTS, key);
-            let label = list_label(key)
-                .or(is_paired.then_some(Label { verdict: Verdict::Load, is_specific: false }));
-            let is_skill =
-                is_by_skill && (listed(SKILL_LISTS, &scope.key) || self.may_be_skill(key, entry));
-            if is_skill {
-                inner = Scope { key: String::new(), ..inner.owned_by(self.named(&entry.key)) };
-            } else if label.is_some() {
-                inner.label = label;
+            inner.label = label.or(scope.label);
+            if *is_skill {
+                inner = inner.owned_by(self.named(&entry.key));
             }
             match &entry.value.value {
-                Value::List(items) => {
-                    let is_group = scope.label.is_some()
-                        && (is_list_noun(key) || list_label(&scope.key).is_some());
-                    if is_skill
-                        && inner.label.is_none()
-                        && items.iter().all(|item| item.text().is_some())
-                    {
-                        self.catalogue(items, inner);
-                    } else if label.is_some()
-                        || is_group
-                        || items.iter().any(|item| item.text().is_none())
-                    {
-                        self.list(items, &inner);
-                    }
-                }
-                Value::Map(entries) => {
+                Value::List(items) => self.branch_list(&branch, items, &scope, inner),
+                Value::Map(_) => {
                     let child = Item::of(&entry.value);
-                    if child.holds_cases || child.prompts().is_none() {
+                    if child.holds_cases() || child.prompts().is_none() {
                         let owner = self
                             .declared_owner(&child, false)
                             .filter(|owner| !is_skill || owner.exists());
-                        self.container(
-                            &child,
-                            entries,
-                            owner.into_iter().fold(inner, Scope::owned_by),
-                        );
-                    } else if is_skill || label.is_some() {
+                        self.container(&child, owner.into_iter().fold(inner, Scope::owned_by));
+                    } else if *is_skill || label.is_some() {
                         self.cases(&[child], &inner);
                     } else {
                         lone_cases.push(child);
                     }
                 }
-                Value::Scalar(_) => self.refuse_scalar_list(entry, label, &scope),
+                Value::Scalar(_) => self.refuse_scalar_list(entry, *label, &scope),
             }
         }
         self.cases(&lone_cases, &scope);
     }
 
-    fn may_be_skill(&self, key: &str, entry: &Entry) -> bool {
-        let is_structure =
-            listed(CASE_LISTS, key) || listed(SKILL_LISTS, key) || list_label(key).is_some();
-        !is_structure && entry.value.text().is_none()
+    /// The entries of a map, each with what its key means among the others.
+    fn branches<'n>(&self, map: &'n Node, scope: &Scope) -> Vec<Branch<'n>> {
+        let is_about_triggers =
+            scope.key.contains("trigger") || self.source.standing >= Standing::TriggerSuite;
+        let branch = |entry: &'n Entry| {
+            let key = fold(&entry.key);
+            let label =
+                list_label(&key).filter(|_| is_about_triggers || !listed(RUBRIC_LISTS, &key));
+            (!listed(NOT_CASES, &key)).then_some(Branch { entry, key, label, is_skill: false })
+        };
+        let mut branches: Vec<_> = map.entries().into_iter().flatten().filter_map(branch).collect();
+        // Outcome tests are read last: they count only in a file with no trigger tests.
+        branches.sort_by_key(|branch| branch.key == "evals");
+
+        let all_are_skills = listed(SKILL_LISTS, &scope.key);
+        let names_a_skill =
+            |branch: &Branch| branch.may_be_skill() && self.named(&branch.entry.key).exists();
+        let is_by_skill = !scope.is_declared && branches.iter().any(names_a_skill);
+        let has_negatives = branches.iter().any(|branch| {
+            branch.entry.value.items().is_some()
+                && branch.label.is_some_and(|label| label.verdict == Verdict::Stay)
+        });
+        for branch in &mut branches {
+            branch.is_skill = all_are_skills || (is_by_skill && branch.may_be_skill());
+            if branch.is_skill {
+                branch.label = None;
+            } else if has_negatives && listed(PAIRED_LISTS, &branch.key) {
+                branch.label = Some(IMPLIED_POSITIVE);
+            }
+        }
+        branches
+    }
+
+    /// A list of bare strings holds prompts only where its key, or the key above, says so.
+    fn branch_list(&mut self, branch: &Branch, items: &[Node], outer: &Scope, inner: Scope) {
+        let is_bare = items.iter().all(|item| item.text().is_some());
+        let is_group = outer.label.is_some()
+            && (is_list_noun(&branch.key) || list_label(&outer.key).is_some());
+        if is_bare && branch.is_skill && inner.label.is_none() {
+            self.catalogue(items, inner);
+        } else if !is_bare || is_group || inner.is_skill_lab || branch.label.is_some() {
+            self.list(items, &inner);
+        }
     }
 
     /// `should_trigger: "a prompt"`, where a list belongs. Counts and flags are settings.
     fn refuse_scalar_list(&mut self, entry: &Entry, label: Option<Label>, scope: &Scope) {
         let is_prose = entry.value.text().is_some_and(|text| text.contains(' '));
         if is_prose && scope.depth == 0 && label.is_some_and(|label| label.is_specific) {
+            self.saw(Evidence::Unlabelled);
             let message = format!("`{}` must be a list of prompts", entry.key);
             self.error(&entry.value, &scope.owner, message, "put the prompt in a list: [\"…\"]");
         }
@@ -217,10 +252,7 @@ impl Reader<'_> {
     /// `{skill: [prompts]}`: each prompt is for the skill that it is listed under.
     fn catalogue(&mut self, prompts: &[Node], scope: Scope) {
         let before = self.evidence;
-        self.list(
-            prompts,
-            &Scope { label: Some(Label { verdict: Verdict::Load, is_specific: false }), ..scope },
-        );
+        self.list(prompts, &Scope { label: Some(IMPLIED_POSITIVE), ..scope });
         // Indexes of keywords and of files look just the same.
         self.evidence = before.max(Evidence::Slight);
     }
@@ -233,10 +265,12 @@ impl Reader<'_> {
             let is_labelled = item.all(Field::Must).any(|entry| entry.value.flag().is_some());
             let must_be_case =
                 scope.is_skill_lab || (scope.label.is_some() && item.node.entries().is_none());
-            !item.holds_cases && (must_be_case || is_labelled || item.prompts().is_some())
+            item.has(Field::Prompt)
+                || (!item.holds_cases()
+                    && (must_be_case || is_labelled || item.prompts().is_some()))
         };
         let (cases, groups): (Vec<_>, Vec<_>) = nodes.iter().map(Item::of).partition(is_case);
-        self.cases(&cases, scope);
+        self.cases(&cases, &Scope { is_listed: true, ..scope.clone() });
 
         let are_skills = listed(SKILL_LISTS, &scope.key)
             || (!scope.is_declared
@@ -245,13 +279,12 @@ impl Reader<'_> {
                     .any(|group| self.titled(group).is_some_and(|owner| owner.exists())));
         for group in &groups {
             let mut inner = scope.below("");
-            let Some(entries) = group.node.entries() else { continue };
             let names_owner = are_skills || group.has(Field::Skill);
             if let Some(owner) = self.declared_owner(group, are_skills).filter(|_| names_owner) {
                 inner = inner.owned_by(owner);
             }
             inner.label = super::label::group_label(group).or(inner.label);
-            self.container(group, entries, inner);
+            self.container(group, inner);
         }
     }
 

@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::{Agent, Unit, claude, codex, gemini, opencode, pi};
+use super::live::{Installation, RunOptions};
+use super::sent::parse_xml;
+use super::{Agent, SentListing, Unit, claude, codex, gemini, opencode, pi};
 
 pub struct Layout {
     pub unit: Unit,
@@ -15,11 +17,15 @@ pub struct Layout {
     pub unique_names: bool,
     /// Orders and measures the lines, and shortens them to fit the budget.
     pub fit: fn(&mut [Line], usize),
+    /// Reads the listing back, if this text from a request holds it.
+    pub parse: fn(&str) -> Option<SentListing>,
 }
 
 pub struct Budget {
     pub default_model: &'static str,
     pub of_model: fn(&str) -> usize,
+    /// The budget that results from asking for this one.
+    pub granted: fn(usize) -> usize,
 }
 
 /// A skill that ships with the agent. Only the room that it takes matters here.
@@ -51,7 +57,7 @@ pub struct Line {
 }
 
 impl Line {
-    pub fn of_builtin(builtin: &Builtin) -> Self {
+    fn of_builtin(builtin: &Builtin) -> Self {
         Self {
             name: builtin.name.into(),
             folder: builtin.name.into(),
@@ -87,7 +93,26 @@ impl Layout {
                     line.keep_all(line.name.chars().count() + line.description.chars().count());
                 }
             },
+            parse: parse_xml,
         }
+    }
+
+    pub fn add_builtins(&self, lines: &mut Vec<Line>) {
+        for builtin in self.builtins {
+            if !(self.replaces_builtins && lines.iter().any(|line| line.name == builtin.name)) {
+                lines.push(Line::of_builtin(builtin));
+            }
+        }
+    }
+
+    /// For agents that turn skills off by name, which must spare a skill that shares that name.
+    pub fn builtins_to_turn_off(
+        &self,
+        options: &RunOptions,
+        installed: &Installation,
+    ) -> Vec<&'static str> {
+        let is_spared = |name| options.builtins || installed.skills.iter().any(|s| s.name == name);
+        self.builtins.iter().map(|builtin| builtin.name).filter(|&name| !is_spared(name)).collect()
     }
 }
 
@@ -124,6 +149,10 @@ pub fn drop_namesakes(lines: &mut Vec<Line>) -> Vec<(usize, usize)> {
 }
 
 impl Agent {
+    pub(crate) fn has_budget(self) -> bool {
+        self.layout().budget.is_some()
+    }
+
     pub(super) fn layout(self) -> &'static Layout {
         match self {
             Self::Claude => &claude::LAYOUT,

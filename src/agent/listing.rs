@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::layout::{Line, drop_namesakes, fitting_length};
 use super::wording::{unescape, unseen};
-use super::{Agent, Cause, Reading, State};
+use super::{Agent, Capture, Cause, Reading, State, installed_folders};
 use crate::skill::{Roster, Skill};
 use crate::text::show_path;
 
@@ -52,6 +52,8 @@ pub struct Listing {
     pub builtins: Vec<ListedBuiltin>,
     /// In the roster's order.
     pub skills: Vec<ListedSkill>,
+    /// Null unless the listing was read from a request of the installed agent.
+    pub capture: Option<Capture>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -105,7 +107,7 @@ pub struct ListedSkill {
 }
 
 impl Listing {
-    /// The roster as a trial installs it: a copy of each skill, directly in the agent's folder.
+    /// The roster as a trial installs it: each skill directly in the agent's folder.
     pub fn of(roster: &Roster, agent: Agent, options: &ListingOptions) -> Self {
         Self::of_readings(roster, agent, options, Agent::read_installed)
     }
@@ -136,11 +138,26 @@ impl Listing {
         let layout = agent.layout();
         let default_model = layout.budget.as_ref().map(|budget| budget.default_model);
         let model = options.model.as_deref().or(default_model);
-        let budget = layout.budget.as_ref().zip(model);
-        let budget = budget.map(|(rule, model)| options.budget.unwrap_or((rule.of_model)(model)));
+        let budget = layout.budget.as_ref().zip(model).map(|(rule, model)| {
+            options.budget.map_or_else(|| (rule.of_model)(model), rule.granted)
+        });
 
-        let mut readings: Vec<_> = roster.skills.par_iter().map(|s| read(agent, s)).collect();
-        let mut lines = lines(roster, agent, &mut readings, options.builtins);
+        let folders = installed_folders(roster);
+        let read_in = |(skill, folder): (&Skill, &String)| match *folder == skill.folder_name {
+            true => read(agent, skill),
+            false => read(agent, &Skill { folder_name: folder.clone(), ..skill.clone() }),
+        };
+        let mut readings: Vec<_> = roster.skills.par_iter().zip(&folders).map(read_in).collect();
+        let mut lines = lines(&readings, &folders);
+        if layout.unique_names {
+            for (loser, winner) in drop_namesakes(&mut lines) {
+                let by = show_path(&roster.skills[winner].dir);
+                readings[loser] = Reading::dropped(&roster.skills[loser], Cause::NameTaken { by });
+            }
+        }
+        if options.builtins {
+            layout.add_builtins(&mut lines);
+        }
         (layout.fit)(&mut lines, budget.unwrap_or(usize::MAX));
 
         let mut line_of = vec![None; readings.len()];
@@ -170,6 +187,7 @@ impl Listing {
             excess: budget.map_or(0, |budget| needed.saturating_sub(budget)),
             fitting_length: budget.and_then(|budget| fitting_length(&lines, budget)),
             builtins,
+            capture: None,
             skills: skills
                 .map(|((skill, reading), line)| ListedSkill::new(agent, skill, reading, line))
                 .collect(),
@@ -177,32 +195,18 @@ impl Listing {
     }
 }
 
-/// The lines that compete for the budget. A skill that loses its name to another is dropped.
-fn lines(roster: &Roster, agent: Agent, readings: &mut [Reading], builtins: bool) -> Vec<Line> {
-    let layout = agent.layout();
+/// The lines that compete for the budget.
+fn lines(readings: &[Reading], folders: &[String]) -> Vec<Line> {
     let listed = readings.iter().enumerate().filter(|(_, reading)| reading.state.is_listed());
-    let mut lines: Vec<_> = listed
-        .map(|(index, reading)| Line {
-            skill: Some(index),
-            name: reading.name.clone(),
-            alias: reading.alias.clone(),
-            folder: roster.skills[index].folder_name.clone(),
-            description: reading.description.clone(),
-            ..Line::default()
-        })
-        .collect();
-    if layout.unique_names {
-        for (loser, winner) in drop_namesakes(&mut lines) {
-            let by = show_path(&roster.skills[winner].dir);
-            readings[loser] = Reading::dropped(&roster.skills[loser], Cause::NameTaken { by });
-        }
-    }
-    for builtin in layout.builtins.iter().filter(|_| builtins) {
-        if !(layout.replaces_builtins && lines.iter().any(|line| line.name == builtin.name)) {
-            lines.push(Line::of_builtin(builtin));
-        }
-    }
-    lines
+    let lines = listed.map(|(index, reading)| Line {
+        skill: Some(index),
+        name: reading.name.clone(),
+        alias: reading.alias.clone(),
+        folder: folders[index].clone(),
+        description: reading.description.clone(),
+        ..Line::default()
+    });
+    lines.collect()
 }
 
 impl ListedSkill {
@@ -226,7 +230,7 @@ impl ListedSkill {
             reason: cause.is_some().then(|| reasons.join(", and ")),
             cause: cause.as_ref().map(|cause| cause.id().to_owned()),
             help: cause.as_ref().and_then(Cause::help).map(str::to_owned),
-            lost: (state == State::Cut).then(|| lost(agent, skill, &description)).flatten(),
+            lost: lost(agent, skill, state, &description),
             description,
             listed_as: line.filter(|_| state.is_listed()).map(Line::label),
             size: line.map_or(0, |line| line.size),
@@ -236,7 +240,7 @@ impl ListedSkill {
     }
 }
 
-fn lost(agent: Agent, skill: &Skill, description: &str) -> Option<String> {
-    let meant = unescape(&agent.meant(skill));
+pub(super) fn lost(agent: Agent, skill: &Skill, state: State, description: &str) -> Option<String> {
+    let meant = (state == State::Cut).then(|| unescape(&agent.meant(skill)))?;
     Some(unseen(&meant, &unescape(description)).to_owned()).filter(|lost| !lost.is_empty())
 }

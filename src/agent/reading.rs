@@ -132,26 +132,16 @@ impl Cap {
 impl Agent {
     /// What this agent makes of the skill where it lies.
     pub(crate) fn read(self, skill: &Skill) -> Reading {
-        match self.misplaced(skill) {
-            Some(cause) => Reading::dropped(skill, cause),
-            None => self.read_installed(skill),
+        let below = || skill.dir.strip_prefix(agent_folder(&skill.dir)?.join("skills")).ok();
+        let is_nested =
+            || skill.plugin.is_none() && below().is_some_and(|path| path.components().count() > 1);
+        if !self.reading_rules().searches_subfolders && is_nested() {
+            return Reading::dropped(skill, Cause::Nested);
         }
+        self.read_installed(skill)
     }
 
-    /// Why the agent does not find the file where it lies, though it would find a copy.
-    pub(super) fn misplaced(self, skill: &Skill) -> Option<Cause> {
-        let rules = self.reading_rules();
-        if !rules.follows_linked_files && skill.file.is_symlink() {
-            return Some(Cause::LinkedFile);
-        }
-        let below = || skill.dir.strip_prefix(agent_folder(&skill.dir)?).ok();
-        let is_nested = !rules.searches_subfolders
-            && skill.plugin.is_none()
-            && below().is_some_and(|path| path.components().count() > 1);
-        is_nested.then_some(Cause::Nested)
-    }
-
-    /// What this agent makes of a copy of the skill that lies directly in its skills folder.
+    /// What this agent makes of the skill once it lies directly in its skills folder.
     pub(super) fn read_installed(self, skill: &Skill) -> Reading {
         self.reading_rules().read(skill).unwrap_or_else(|cause| Reading::dropped(skill, cause))
     }
@@ -176,6 +166,9 @@ impl Rules {
     fn read(&self, skill: &Skill) -> Result<Reading, Cause> {
         if (self.skips_folder)(&skill.folder_name) {
             return Err(Cause::FolderName);
+        }
+        if !self.follows_linked_files && skill.file.is_symlink() {
+            return Err(Cause::LinkedFile);
         }
         if let Some(limit) = self.max_file_bytes.filter(|&limit| skill.text.len() > limit) {
             return Err(Cause::FileTooLarge { limit });

@@ -1,5 +1,7 @@
 //! `skillcue listing`.
 
+use std::path::PathBuf;
+
 use clap::Args;
 
 use super::args::{Format, OutputArgs, RosterArgs, formats};
@@ -7,6 +9,7 @@ use super::exit::Exit;
 use super::terminal;
 use crate::agent::{Agent, Listing, ListingOptions};
 use crate::error::{Error, Result};
+use crate::model::capture_listing;
 use crate::report::{console, json, markdown};
 
 const FORMATS: u8 = formats::of(&[Format::Console, Format::Json, Format::Markdown]);
@@ -22,35 +25,56 @@ pub struct ListingArgs {
     #[arg(long)]
     model: Option<String>,
     /// The budget, in characters for Claude Code and bytes for Codex [default: the model's]
-    #[arg(long, value_name = "SIZE", value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "SIZE", value_parser = clap::value_parser!(u32).range(4..))]
     budget: Option<u32>,
     /// Leave out the agent's built-in skills, which otherwise take their share of the budget
     #[arg(long)]
     no_builtins: bool,
-    /// Show every skill with all the text that the model sees
+    /// Run the installed agent against a stub model on loopback, and read its real listing (free)
+    #[arg(long)]
+    capture: bool,
+    /// The agent's program, for --capture [default: found on PATH]
+    #[arg(long, value_name = "FILE", requires = "capture")]
+    agent_bin: Option<PathBuf>,
+    /// Show all the text that the model sees, and all that is lost
     #[arg(short, long)]
     verbose: bool,
     #[command(flatten)]
     output: OutputArgs<FORMATS>,
 }
 
-pub fn run(args: &ListingArgs) -> Result<Exit> {
-    let roster = args.roster.roster()?;
-    let options = ListingOptions {
-        model: args.model.clone(),
-        budget: args.budget.map(|budget| budget as usize),
-        builtins: !args.no_builtins,
-    };
-    let listing = Listing::in_place(&roster, args.agent, &options);
-    if args.budget.is_some() && listing.budget.is_none() {
-        let message = format!("{} has no budget: it lists every skill", args.agent.title());
-        return Err(Error::usage(message, "leave out --budget, or choose --agent claude or codex"));
+impl ListingArgs {
+    pub fn run(self) -> Result<Exit> {
+        if self.budget.is_some() && !self.agent.has_budget() {
+            let message = format!("{} has no budget: it lists every skill", self.agent.title());
+            return Err(Error::usage(
+                message,
+                "leave out --budget, or pass --agent claude or codex",
+            ));
+        }
+        let roster = self.roster.roster()?;
+        roster.errors.iter().for_each(terminal::error);
+        let options = ListingOptions {
+            model: self.model,
+            budget: self.budget.map(|budget| budget as usize),
+            builtins: !self.no_builtins,
+        };
+        let listing = if self.capture {
+            capture_listing(&roster, self.agent, &options, self.agent_bin)?
+        } else {
+            Listing::in_place(&roster, self.agent, &options)
+        };
+        if let Some((asked, granted)) = options.budget.zip(listing.budget).filter(|(a, g)| a != g) {
+            terminal::note(format!(
+                "{} makes a budget of {asked} into {granted}",
+                self.agent.title()
+            ));
+        }
+        self.output.emit(&match self.output.format() {
+            Format::Json => json::render(&listing),
+            Format::Markdown => markdown::listing(&listing, self.verbose),
+            _ => console::listing(&listing, self.verbose),
+        })?;
+        Ok(Exit::BadInput.when(!roster.errors.is_empty()))
     }
-    roster.errors.iter().for_each(terminal::error);
-    args.output.emit(&match args.output.format() {
-        Format::Json => json::render(&listing),
-        Format::Markdown => markdown::listing(&listing, args.verbose),
-        _ => console::listing(&listing, args.verbose),
-    })?;
-    Ok(Exit::BadInput.when(!roster.errors.is_empty()))
 }

@@ -1,6 +1,7 @@
 //! The command line: each command parses its flags, calls the library and chooses an exit code.
 
 mod args;
+mod doctor;
 mod exit;
 mod flow;
 mod generate;
@@ -47,6 +48,8 @@ enum Command {
     Report(report::ReportArgs),
     /// Remove old trials and traces from the state folder
     Prune(prune::PruneArgs),
+    /// Show which agents are installed and logged in; spends nothing
+    Doctor(doctor::DoctorArgs),
 }
 
 impl Command {
@@ -55,7 +58,8 @@ impl Command {
             Self::Trigger(args) => args.run(),
             Self::Report(args) => args.run(),
             Self::Prune(args) => args.run(),
-            Self::Listing(args) => listing::run(&args),
+            Self::Doctor(args) => args.run(),
+            Self::Listing(args) => args.run(),
             Self::Routes(args) => args.run(),
             Self::Generate(args) => generate::run(&args),
             Self::Flow(args) => flow::run(args),

@@ -3,11 +3,13 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use crate::agent::{ListedSkill, Listing, State};
+use crate::agent::{Difference, ListedSkill, Listing, Sight, State, Unit};
 use crate::text::{count, one_line, shorten};
 
 /// How much of a description a report shows on each side of a cut, unless it is asked for all.
 const EXCERPT: usize = 36;
+/// Below this length a description can hardly say both what a skill does and when.
+const SHORTEST_USEFUL: usize = 60;
 const LARGEST_SHOWN: usize = 5;
 
 /// The tested skills that share a state and a reason.
@@ -35,7 +37,56 @@ pub fn title(listing: &Listing) -> String {
 }
 
 pub fn source(listing: &Listing) -> String {
-    format!("Worked out from the rules of {} {}.", listing.agent.title(), listing.rules_version)
+    let (title, rules) = (listing.agent.title(), &listing.rules_version);
+    let Some(capture) = &listing.capture else {
+        return format!(
+            "Worked out from the rules of {title} {rules}; --capture asks the agent itself."
+        );
+    };
+    let differences = match capture.differences.len() {
+        0 => "no difference".into(),
+        number => count(number, "difference"),
+    };
+    format!("Captured from {title} {}: {differences} from the rules of {rules}.", capture.version)
+}
+
+/// Rows of the skill, what the rules say and what the agent did.
+pub fn differences(listing: &Listing) -> Vec<[String; 3]> {
+    let differences = listing.capture.iter().flat_map(|capture| &capture.differences);
+    differences.map(|one| difference(one, listing.unit)).collect()
+}
+
+fn difference(
+    Difference { name, builtin, expected, captured }: &Difference,
+    unit: Unit,
+) -> [String; 3] {
+    let pairs = expected.description.chars().zip(captured.description.chars());
+    let skipped = pairs.take_while(|(a, b)| a == b).count().saturating_sub(EXCERPT / 2);
+    let side = |sight: &Sight| match sight.state {
+        state if *builtin && !state.is_listed() => "absent".into(),
+        _ if *builtin => format!("{} {}", figure(sight.size), unit.title()),
+        state
+            if expected.state == captured.state && expected.description == captured.description =>
+        {
+            format!(
+                "{} as {}",
+                state.title(),
+                shorten(sight.listed_as.as_deref().unwrap_or(name), EXCERPT)
+            )
+        }
+        state if sight.description.is_empty() => state.title().into(),
+        state => {
+            let rest: String = sight.description.chars().skip(skipped).collect();
+            format!(
+                "{}: {}{}",
+                state.title(),
+                if skipped > 0 { "…" } else { "" },
+                shorten(&rest, EXCERPT)
+            )
+        }
+    };
+    let name = one_line(name) + if *builtin { " (built-in)" } else { "" };
+    [name, side(expected), side(captured)]
 }
 
 /// `153 skills: 56 whole, 97 name only`.
@@ -100,11 +151,13 @@ pub fn remedies(listing: &Listing) -> Vec<String> {
     let largest: Vec<_> = largest.map(|s| format!("{} ({})", s.name, figure(s.needed))).collect();
     vec![
         format!("{} {unit} must go for everything to fit.", figure(listing.excess)),
-        match listing.fitting_length {
+        match listing.fitting_length.filter(|&length| length >= SHORTEST_USEFUL) {
             Some(length) => {
                 format!("Descriptions of at most {} {unit} would all fit.", figure(length))
             }
-            None => "Shorter descriptions are not enough: install fewer skills.".into(),
+            None => {
+                "Useful descriptions cannot be short enough: install fewer skills at once.".into()
+            }
         },
         format!("The largest: {}.", one_line(&largest.join(", "))),
     ]

@@ -4,7 +4,9 @@
 mod support;
 
 mod author;
+mod doctor;
 #[cfg(unix)]
 mod flow;
 mod help;
+mod listing;
 mod routes;

@@ -180,6 +180,9 @@ fn set_variables(command: &mut Command, launch: &Launch) {
     if !in_real_home {
         command.env("CLAUDE_CONFIG_DIR", turn.workspace.home().join(".claude"));
     }
+    if let Some(budget) = options.listing_budget {
+        command.env("SLASH_COMMAND_TOOL_CHAR_BUDGET", budget.to_string());
+    }
     if let Some(url) = options.base_url_root() {
         command.env("ANTHROPIC_BASE_URL", url);
         // A local model wants no key, but Claude Code will not start without one.

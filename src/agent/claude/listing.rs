@@ -6,16 +6,21 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 use unicode_width::UnicodeWidthStr;
 
-use crate::agent::Unit;
 use crate::agent::layout::{Budget, Builtin, Layout, Line, builtin};
+use crate::agent::{Sent, SentListing, Unit};
 
 pub(in crate::agent) const LAYOUT: Layout = Layout {
     unit: Unit::Characters,
-    budget: Some(Budget { default_model: "claude-sonnet-5-5", of_model: budget }),
+    budget: Some(Budget {
+        default_model: "claude-sonnet-5-5",
+        of_model: budget,
+        granted: |asked| asked,
+    }),
     builtins: BUILTINS,
     replaces_builtins: true,
     unique_names: false,
     fit,
+    parse,
 };
 
 const BUILTINS: &[Builtin] = &[
@@ -36,6 +41,12 @@ const BUILTINS: &[Builtin] = &[
 
 /// The built-ins that compete for room like any skill. The others always keep their descriptions.
 const UNPROTECTED: [&str; 2] = ["init", "security-review"];
+
+/// Its slash commands, whose names no skill can have as an alias.
+const COMMANDS: &str = "add-dir agents background batch branch btw bug cd clear color compact config \
+    context copy debug diff effort exit export fast feedback focus fork goal help hooks ide init \
+    insights login logout mcp memory mobile model output-style permissions plan plugin recap rename \
+    resume skills status tasks theme usage verify workflows";
 
 /// Models with a window of 200,000 tokens, reckoned at 4 characters each. Later and unknown
 /// models have a million tokens, reckoned at 3.
@@ -65,6 +76,7 @@ fn fit(lines: &mut [Line], budget: usize) {
     });
     // An alias is shown only if it leads to this skill and no other.
     let mut names: HashSet<_> = lines.iter().map(|line| line.name.clone()).collect();
+    names.extend(COMMANDS.split(' ').map(str::to_owned));
     for (index, line) in lines.iter_mut().enumerate() {
         line.alias.take_if(|alias| !names.insert(alias.clone()));
         let line_break = usize::from(index > 0);
@@ -86,6 +98,25 @@ fn fit(lines: &mut [Line], budget: usize) {
 /// The budget counts terminal columns, so a Chinese character takes two.
 fn description_size(line: &Line) -> usize {
     ": ".len() + line.description.width()
+}
+
+fn parse(text: &str) -> Option<SentListing> {
+    let (_, rest) = text.split_once("available for use with the Skill tool:\n\n- ")?;
+    let block = rest.split("\n\n").next()?.split("\n</system-reminder>").next()?;
+    // Only a built-in's description can run over several lines.
+    let entries = block.split("\n- ").enumerate().map(|(index, entry)| {
+        let (label, description) = entry.split_once(": ").unwrap_or((entry, ""));
+        let aliased = label.strip_suffix(')').and_then(|label| label.rsplit_once(" ("));
+        Sent {
+            label: label.into(),
+            folder: Some(aliased.map_or(label, |(folder, _)| folder).into()),
+            description: description.into(),
+            size: usize::from(index > 0)
+                + "- ".len()
+                + entry.split('\n').map(str::width).sum::<usize>(),
+        }
+    });
+    Some(SentListing { entries: entries.collect(), overhead: 0 })
 }
 
 /// Orders names as JavaScript's `localeCompare` does: punctuation, digits, then letters, with

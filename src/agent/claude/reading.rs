@@ -71,7 +71,8 @@ fn joined(node: &Node) -> String {
 
 fn is_alias(name: &str, folder: &str) -> bool {
     let is_word = name.chars().all(|c| c.is_alphanumeric() || "_:.-".contains(c));
-    is_word && name != folder && (1..=MAX_ALIAS).contains(&name.len())
+    let is_evident = name == folder || folder.ends_with(&format!(":{name}"));
+    is_word && !is_evident && (1..=MAX_ALIAS).contains(&name.len())
 }
 
 /// Whether `paths` holds any pattern but one that matches everything.

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::agent::live::{TraceReader, Turn, skills_read};
+use crate::agent::live::{TraceReader, Turn, joined_text, list, skills_read, text};
 use crate::agent::{Failure, FailureKind, HookRun, Tokens, Trace};
 
 pub struct Reader<'a> {
@@ -259,19 +259,4 @@ fn tokens(usage: &Value) -> Tokens {
         output_tokens: number("output_tokens"),
         cost_usd: None,
     }
-}
-
-fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
-}
-
-fn list(value: &Value) -> &[Value] {
-    value.as_array().map_or(&[], Vec::as_slice)
-}
-
-/// Content is a string or a list of blocks.
-fn joined_text(content: &Value) -> String {
-    std::iter::once(text(content))
-        .chain(list(content).iter().map(|block| text(&block["text"])))
-        .collect()
 }

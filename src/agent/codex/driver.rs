@@ -1,11 +1,12 @@
 //! How Codex is started in isolation.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
+use super::listing::TOKEN_BYTES;
 use super::trace::Reader;
-use crate::agent::live::{Driver, Environment, Launch, Login, LoginKind, TraceReader, Turn};
+use crate::agent::live::{Driver, Environment, Launch, Login, LoginKind, TraceReader, Turn, link};
 use crate::text::show_path;
 
 pub(super) const HOME_FOLDER: &str = ".codex";
@@ -121,6 +122,8 @@ fn settings(Launch { options, login, .. }: &Launch) -> Vec<String> {
         options.effort.iter().map(|effort| format!("model_reasoning_effort={}", quoted(effort))),
     );
     settings.extend((!options.builtins).then(|| "skills.bundled.enabled=false".into()));
+    let tokens = options.listing_budget.map(|bytes| bytes / TOKEN_BYTES);
+    settings.extend(tokens.map(|tokens| format!("skills.max_context_tokens={tokens}")));
     if let Some(url) = options.base_url_versioned() {
         let key = match login.kind {
             LoginKind::Variable(_) => format!(",env_key='{KEY_VARIABLE}'"),
@@ -135,13 +138,4 @@ fn settings(Launch { options, login, .. }: &Launch) -> Vec<String> {
         ));
     }
     settings
-}
-
-/// A link and not a copy, so that a refreshed token reaches the user's own file.
-fn link(original: &Path, link: &Path) -> io::Result<()> {
-    #[cfg(unix)]
-    return std::os::unix::fs::symlink(original, link);
-    #[cfg(windows)]
-    return std::os::windows::fs::symlink_file(original, link)
-        .or_else(|_| std::fs::hard_link(original, link));
 }

@@ -1,12 +1,12 @@
 //! Codex lists `- name: description (file: path)`. Over budget, it shortens all descriptions
 //! alike, and once the names alone do not fit it leaves skills out.
 
-use crate::agent::Unit;
 use crate::agent::layout::{Budget, Layout, Line, builtin};
+use crate::agent::{Sent, SentListing, Unit};
 
 pub(in crate::agent) const LAYOUT: Layout = Layout {
     unit: Unit::Bytes,
-    budget: Some(Budget { default_model: "gpt-6.1-sol", of_model: budget }),
+    budget: Some(Budget { default_model: "gpt-6.1-sol", of_model: budget, granted }),
     builtins: &[
         builtin("imagegen", 570),
         builtin("openai-docs", 624),
@@ -16,10 +16,14 @@ pub(in crate::agent) const LAYOUT: Layout = Layout {
     replaces_builtins: false,
     unique_names: false,
     fit,
+    parse,
 };
 
 /// Codex counts tokens, reckoned at this size, and rounds each line up to a whole one.
 pub(super) const TOKEN_BYTES: usize = 4;
+
+/// What the table of skill folders takes beyond this comes out of the budget.
+const FREE_TABLE_BYTES: usize = 158;
 
 /// Context windows in tokens. Every other model, known to Codex or not, has the usual one.
 const WINDOWS: [(&str, usize); 2] = [("gpt-6.1-terra", 500_000), ("gpt-daybreak-red", 372_000)];
@@ -29,6 +33,11 @@ const USUAL_WINDOW: usize = 272_000;
 fn budget(model: &str) -> usize {
     let known = WINDOWS.iter().find(|(name, _)| model.starts_with(name));
     known.map_or(USUAL_WINDOW, |(_, window)| *window) / 50 * TOKEN_BYTES
+}
+
+fn granted(asked: usize) -> usize {
+    const MOST_TOKENS: usize = 10_000;
+    (asked / TOKEN_BYTES).min(MOST_TOKENS) * TOKEN_BYTES
 }
 
 fn fit(lines: &mut [Line], budget: usize) {
@@ -65,4 +74,27 @@ fn size(line: &Line, description_bytes: usize) -> usize {
     let frame = "- : (file: r1//SKILL.md)\n".len() + line.name.len() + line.folder.len();
     let description = if description_bytes == 0 { 0 } else { description_bytes + " ".len() };
     (frame + description).next_multiple_of(TOKEN_BYTES)
+}
+
+fn parse(text: &str) -> Option<SentListing> {
+    let (roots, block) = text.split_once("\n### Available skills\n")?;
+    let table = roots.find("### Skill roots").map_or(0, |start| roots[start..].len() + "\n".len());
+    let overhead = table.saturating_sub(FREE_TABLE_BYTES).next_multiple_of(TOKEN_BYTES);
+    // Paths start with a short name, from a table such as "- `r1` = `/project/.agents/skills`".
+    let roots = roots.lines().filter_map(|line| line.strip_prefix("- `")?.split_once("` = `"));
+    let is_project = |path: &str| path.replace('\\', "/").contains("/.agents/skills");
+    let project: Vec<_> =
+        roots.filter(|(_, path)| is_project(path)).map(|(root, _)| root).collect();
+    let entries = block.lines().map_while(|line| line.strip_prefix("- ")).filter_map(|entry| {
+        let (entry_text, file) = entry.strip_suffix(')')?.rsplit_once(" (file: ")?;
+        let (label, description) = entry_text.split_once(": ").or(entry_text.rsplit_once(':'))?;
+        let in_project = is_project(file) || project.contains(&file.split('/').next()?);
+        Some(Sent {
+            label: label.into(),
+            folder: file.rsplit(['/', '\\']).nth(1).filter(|_| in_project).map(Into::into),
+            description: description.into(),
+            size: ("- \n".len() + entry.len()).next_multiple_of(TOKEN_BYTES),
+        })
+    });
+    Some(SentListing { entries: entries.collect(), overhead })
 }

@@ -74,6 +74,8 @@ pub struct RunOptions {
     pub allowed_tools: Vec<String>,
     /// Whether the agent's built-in skills compete.
     pub builtins: bool,
+    /// Takes the place of the budget that the model gives the listing.
+    pub listing_budget: Option<usize>,
     /// A plugin to install as it is, where the agent can.
     pub plugin_dir: Option<PathBuf>,
     /// Whether that plugin's hooks run.
@@ -89,6 +91,7 @@ impl Default for RunOptions {
             base_url: None,
             allowed_tools: Vec::new(),
             builtins: true,
+            listing_budget: None,
             plugin_dir: None,
             hooks: false,
         }

@@ -1,11 +1,12 @@
 //! A roster as the files that an agent will find.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::skill::{FlawKind, Roster, SKILL_FILE, Skill};
+use crate::agent::{Agent, Cause, installed_folders};
+use crate::skill::{Roster, SKILL_FILE, Skill};
 use crate::text::{Digest, InputError, MIB, git_root};
 
 const STUB: &str =
@@ -89,15 +90,13 @@ impl Installation {
         if let Some(plugin) = plugin {
             installation.add_plugin(plugin)?;
         }
-        let mut taken = HashSet::new();
-        for skill in &roster.skills {
+        for (skill, folder) in roster.skills.iter().zip(installed_folders(roster)) {
             let in_plugin = plugin
                 .and_then(|plugin| skill.dir.strip_prefix(plugin.dir).ok())
                 .zip(installation.plugin.as_ref());
             let native = in_plugin
                 .filter(|(inside, _)| !inside.starts_with(".claude"))
                 .map(|(inside, root)| root.join(inside));
-            let folder = unique_folder(skill, &mut taken);
             let dir =
                 native.unwrap_or_else(|| Path::new("project").join(skills_folder).join(&folder));
             installation.add_skill(skill, folder, &dir)?;
@@ -141,6 +140,18 @@ impl Installation {
         self.skills
             .iter()
             .find(|skill| skill.file.parent().is_some_and(|dir| dir.ends_with(folder)))
+    }
+
+    /// Puts one skill a level deeper, where some agents do not look.
+    pub fn move_to_subfolder(&mut self, index: usize) {
+        let Some(skill) = self.skills.get_mut(index) else { return };
+        let from = skill.file.parent().unwrap_or(Path::new("")).to_owned();
+        let to = from.join(&skill.folder);
+        let moved: Vec<_> = self.files.extract_if(.., |path, _| path.starts_with(&from)).collect();
+        for (path, content) in moved {
+            self.files.insert(to.join(path.strip_prefix(&from).unwrap_or(&path)), content);
+        }
+        skill.file = to.join(SKILL_FILE);
     }
 
     fn add_plugin(&mut self, plugin: NativePlugin) -> Result<(), InputError> {
@@ -260,30 +271,23 @@ fn boundary(dir: &Path) -> PathBuf {
     git_root(dir).or_else(|| dir.canonicalize().ok()).unwrap_or_else(|| dir.to_owned())
 }
 
-fn unique_folder(skill: &Skill, taken: &mut HashSet<String>) -> String {
-    let shares_its_name = skill.id != skill.name;
-    let mut folder = skill.folder_name.clone();
-    if shares_its_name || folder.is_empty() || taken.contains(&folder.to_lowercase()) {
-        let is_safe =
-            |c: char| c.is_alphanumeric() || matches!(c, '-' | '_') || (c == ':' && cfg!(unix));
-        folder = skill.id.chars().take(60).map(|c| if is_safe(c) { c } else { '-' }).collect();
-    }
-    while !taken.insert(folder.to_lowercase()) {
-        folder.push('_');
-    }
-    folder
-}
-
 /// The SKILL.md with its body replaced, and with all that any agent would list kept.
 fn stubbed(skill: &Skill) -> String {
     let frontmatter = &skill.frontmatter;
-    if frontmatter.flaws.iter().any(|flaw| flaw.kind == FlawKind::Unclosed) {
+    let trouble = Agent::Claude.read_installed(skill).cause;
+    // Claude Code falls back on the body's first line when it finds no description.
+    let may_list_body = trouble.is_some() || !frontmatter.flaws.is_empty();
+    let first_line = skill.body().lines().find(|line| may_list_body && !line.trim().is_empty());
+    // Without clear fences, or a line to fall back on, any change could alter what is listed.
+    let has_odd_fences =
+        frontmatter.yaml.is_none() && first_line.is_some_and(|line| line.trim() == "---");
+    if has_odd_fences
+        || (may_list_body && first_line.is_none())
+        || matches!(trouble, Some(Cause::FileTooLarge { .. }))
+    {
         return skill.text.to_string();
     }
     let head = &skill.text[..frontmatter.body_start];
-    // Claude Code falls back on the body's first line when it finds no description.
-    let may_list_body = skill.description.is_empty() || !frontmatter.flaws.is_empty();
-    let first_line = skill.body().lines().find(|line| may_list_body && !line.trim().is_empty());
     let kept = first_line.map(|line| format!("{line}\n\n")).unwrap_or_default();
     format!("{head}{}{kept}{STUB}", if head.is_empty() { "" } else { "\n" })
 }

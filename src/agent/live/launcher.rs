@@ -102,7 +102,7 @@ impl Trial {
 impl Launcher {
     /// Finds the agent and asks for its version. Spends nothing.
     pub fn new(agent: Agent, mut options: RunOptions, environment: Environment) -> Result<Self> {
-        let driver = agent.driver()?;
+        let driver = agent.driver();
         if let Some(effort) =
             options.effort.as_deref().filter(|effort| !driver.efforts().contains(effort))
         {
@@ -314,7 +314,9 @@ impl Launcher {
             let scratch = tempfile::tempdir()?;
             let mut command = self.command(scratch.path(), scratch.path(), scratch.path());
             command.arg("--version").env("DISABLE_AUTOUPDATER", "1").env("DISABLE_TELEMETRY", "1");
-            for name in ["CLAUDE_CONFIG_DIR", "CODEX_HOME"] {
+            for name in
+                ["CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "PI_CODING_AGENT_DIR"]
+            {
                 command.env_remove(name);
             }
             process::run(
@@ -369,11 +371,13 @@ fn find_program(agent: Agent, given: Option<&Path>) -> Result<PathBuf> {
 fn secrets_in(file: &Path) -> Vec<String> {
     let parsed = fs::read(file).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
     let (mut pending, mut secrets): (Vec<Value>, _) = (parsed.into_iter().collect(), Vec::new());
+    // opencode and pi keep their tokens under these two names.
+    let is_secret = |name: &str| is_secret_name(name) || matches!(name, "access" | "refresh");
     while let Some(value) = pending.pop() {
         let Value::Object(fields) = value else { continue };
         for (name, value) in fields {
             match value {
-                Value::String(text) if text.len() >= MIN_SECRET_BYTES && is_secret_name(&name) => {
+                Value::String(text) if text.len() >= MIN_SECRET_BYTES && is_secret(&name) => {
                     secrets.push(text)
                 }
                 value => pending.push(value),

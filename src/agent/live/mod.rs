@@ -3,6 +3,7 @@
 mod driver;
 mod environment;
 mod events;
+mod fields;
 mod install;
 mod launcher;
 mod shell;
@@ -12,7 +13,8 @@ mod workspace;
 pub use driver::{Driver, Launch, Login, LoginKind, RunOptions, TraceReader, Turn};
 pub use environment::Environment;
 pub use events::EventStream;
+pub use fields::{joined_text, list, text};
 pub use install::{Bodies, Installation, Installed};
 pub use launcher::{Ending, Launcher, Request, Trial};
 pub use shell::{skills_read, unwrap_shell};
-pub use workspace::Workspace;
+pub use workspace::{Workspace, link};

@@ -1,18 +1,16 @@
 //! Each agent's driver.
 
 use super::Driver;
-use crate::agent::{Agent, claude, codex};
-use crate::error::{Error, Result};
+use crate::agent::{Agent, claude, codex, gemini, opencode, pi};
 
 impl Agent {
-    pub(crate) fn driver(self) -> Result<&'static dyn Driver> {
+    pub(crate) fn driver(self) -> &'static dyn Driver {
         match self {
-            Self::Claude => Ok(&claude::ClaudeDriver),
-            Self::Codex => Ok(&codex::CodexDriver),
-            _ => Err(Error::usage(
-                format!("{} cannot be run yet", self.title()),
-                "use claude or codex",
-            )),
+            Self::Claude => &claude::ClaudeDriver,
+            Self::Codex => &codex::CodexDriver,
+            Self::Gemini => &gemini::GeminiDriver,
+            Self::Opencode => &opencode::OpencodeDriver,
+            Self::Pi => &pi::PiDriver,
         }
     }
 }

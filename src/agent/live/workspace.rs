@@ -123,6 +123,16 @@ impl Workspace {
     }
 }
 
+/// Lends a login file to a workspace. A link and not a copy,
+/// so that a refreshed token reaches the user's own file.
+pub fn link(original: &Path, link: &Path) -> io::Result<()> {
+    #[cfg(unix)]
+    return std::os::unix::fs::symlink(original, link);
+    #[cfg(windows)]
+    return std::os::windows::fs::symlink_file(original, link)
+        .or_else(|_| std::fs::hard_link(original, link));
+}
+
 fn write_content(path: &Path, content: &Content) -> io::Result<()> {
     match content {
         #[cfg(unix)]

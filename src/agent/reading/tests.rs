@@ -75,6 +75,7 @@ fn a_subfolder_matters_only_inside_an_agents_folder() {
         causes(".agents/skills/group/x/SKILL.md"),
         [nested.clone(), None, nested, None, None]
     );
+    assert_eq!(causes(".claude/skills/x/SKILL.md"), [const { None }; 5]);
     assert_eq!(causes("engineering/group/x/SKILL.md"), [const { None }; 5]);
 }
 

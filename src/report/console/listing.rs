@@ -26,6 +26,12 @@ pub fn listing(listing: &Listing, verbose: bool) -> String {
     for remedy in text::remedies(listing) {
         out += &format!("  {}\n", paint(WARN, remedy));
     }
+    let differences = text::differences(listing);
+    if !differences.is_empty() {
+        let mut table = Table::new(&["skill", "by the rules", "captured"]);
+        differences.into_iter().for_each(|row| table.row(row));
+        out += &format!("\n{}\n{table}", paint(BOLD, "Where the agent departs from the rules"));
+    }
     let (tally, source) = (paint(BOLD, text::tally(listing)), paint(DIM, text::source(listing)));
     out + &format!("\n{tally}\n{source}\n")
 }

@@ -1,5 +1,6 @@
 //! Reports for a terminal. They always carry colour codes, which are dropped where not wanted.
 
+mod doctor;
 mod explanation;
 mod flow;
 mod generate;
@@ -9,6 +10,7 @@ mod style;
 mod table;
 pub mod trigger;
 
+pub use doctor::doctor;
 pub use explanation::{advice, look_alikes};
 pub use flow::flow;
 pub use generate::generate;

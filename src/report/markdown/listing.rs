@@ -15,6 +15,11 @@ pub fn listing(listing: &Listing, verbose: bool) -> String {
     if !remedies.is_empty() {
         out += &format!("{}\n\n", escape(&remedies.join(" ")));
     }
+    let differences = text::differences(listing);
+    if !differences.is_empty() {
+        let rows = differences.into_iter().map(|row| row.map(|cell| escape(&cell)));
+        out += &(table(["Skill", "By the rules", "Captured"], rows) + "\n");
+    }
     let groups = text::groups(listing);
     let skills = groups.iter().rev().flat_map(|group| &group.skills);
     out + &table(["Skill", "State", "The model sees", "Why"], skills.map(|s| row(s, verbose)))

@@ -1,0 +1,75 @@
+//! Reads opencode's `--format json` events.
+
+use serde_json::Value;
+
+use super::TOOLS;
+use crate::agent::live::{TraceReader, Turn, text};
+use crate::agent::tools::{OpenCall, Outcome};
+use crate::agent::{Failure, Tokens, Trace};
+
+pub struct Reader<'a> {
+    turn: Turn<'a>,
+    /// Whether the present step called a tool, after which another step follows.
+    called: bool,
+}
+
+impl TraceReader for Reader<'_> {
+    fn read(&mut self, event: &Value, trace: &mut Trace) {
+        let part = &event["part"];
+        match text(&event["type"]) {
+            "step_start" => (self.called, trace.ended) = (false, false),
+            "text" => trace.say(text(&part["text"])),
+            "tool_use" => self.call(part, trace),
+            "step_finish" => self.finish_step(part, trace),
+            "error" => {
+                let (error, data) = (&event["error"], &event["error"]["data"]);
+                let message = data["message"].as_str().or(error["name"].as_str());
+                let message = message.unwrap_or("opencode reported an error");
+                trace.failure = Some(Failure::classify(data["statusCode"].as_u64(), message));
+            }
+            _ => {}
+        }
+    }
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(turn: Turn<'a>) -> Self {
+        Self { turn, called: false }
+    }
+
+    /// A call is reported once, with its result.
+    fn call(&mut self, part: &Value, trace: &mut Trace) {
+        self.called = true;
+        let state = &part["state"];
+        let (result, outcome) = match state["error"].as_str() {
+            None => (text(&state["output"]), Outcome::Done),
+            Some(error) if error.starts_with("The user") => (error, Outcome::Denied),
+            Some(error) => (error, Outcome::Failed),
+        };
+        let call = OpenCall::start(TOOLS.common(text(&part["tool"])), &state["input"], trace);
+        call.finish(result, outcome, self.turn.installation, trace);
+        // Loading also lists the skill's files with ripgrep, and fails where that cannot be had.
+        // The model chose the skill all the same.
+        let is_unknown = outcome == Outcome::Failed && result.contains("Available skills");
+        if call.tool == "Skill" && call.input["name"].is_string() && !is_unknown {
+            call.load_named(state["metadata"]["dir"].as_str(), self.turn.installation, trace);
+        }
+    }
+
+    fn finish_step(&self, part: &Value, trace: &mut Trace) {
+        let number = |pointer| part["tokens"].pointer(pointer).and_then(Value::as_u64).unwrap_or(0);
+        let sum = |pointers: &[&'static str]| {
+            pointers.iter().map(|&p| number(p)).fold(0, u64::saturating_add)
+        };
+        trace.tokens += Tokens {
+            input_tokens: sum(&["/input", "/cache/read", "/cache/write"]),
+            output_tokens: sum(&["/output", "/reasoning"]),
+            cost_usd: part["cost"].as_f64().filter(|&cost| cost > 0.0),
+        };
+        if self.called {
+            trace.rounds += 1;
+        } else if matches!(text(&part["reason"]), "stop" | "length" | "content-filter") {
+            (trace.answered, trace.ended) = (true, true);
+        }
+    }
+}

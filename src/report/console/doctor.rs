@@ -1,0 +1,45 @@
+//! The agents on this machine, and what each still needs.
+
+use super::{BAD, BOLD, DIM, GOOD, Table, WARN, paint};
+use crate::agent::{AgentHealth, Checkup};
+use crate::text::one_line;
+
+pub fn doctor(checkup: &Checkup) -> String {
+    let mut table = Table::new(&["agent", "installed", "tested", "login"]);
+    let mut advice = Table::new(&[]);
+    for health in &checkup.agents {
+        let name = paint(BOLD, health.name.name());
+        table.row([name.clone(), version(health), health.tested_version.clone(), login(health)]);
+        for line in &health.advice {
+            advice.row([name.clone(), one_line(line)]);
+        }
+    }
+    let ready = checkup.agents.iter().filter(|health| health.ready);
+    let ready: Vec<_> = ready.map(|health| health.name.name()).collect();
+    let next = match ready.first() {
+        Some(first) => format!(
+            "Ready: {}. Logins were not tried; `skillcue trigger --runtime {first}` uses one.",
+            ready.join(", ")
+        ),
+        None => "No agent is ready. `check`, `listing` and `trigger --runtime offline` need none."
+            .into(),
+    };
+    let parts = [table.to_string(), advice.to_string(), next + "\n"];
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
+}
+
+fn version(health: &AgentHealth) -> String {
+    match &health.version {
+        Some(version) if *version == health.tested_version => paint(GOOD, version),
+        Some(version) => paint(WARN, version),
+        None if health.installed => paint(BAD, "does not start"),
+        None => paint(DIM, "no"),
+    }
+}
+
+fn login(health: &AgentHealth) -> String {
+    match &health.login {
+        Some(login) => one_line(login),
+        None => paint(if health.installed { WARN } else { DIM }, "none found"),
+    }
+}

@@ -101,7 +101,9 @@ def main() -> int:
     print(f"starting Node {measure([node, '-v']).stdout.strip()}: {cpu['node'] * 1000:.0f} ms")
     all_met = True
     for name, size in sizes.items():
-        base, limit = ("node", MOST_NODE_STARTS) if name == "as it is" else ("as it is", MOST_GROWTH)
+        base, limit = (
+            ("node", MOST_NODE_STARTS) if name == "as it is" else ("as it is", MOST_GROWTH)
+        )
         ratio = cpu[name] / cpu[base]
         all_met &= ratio < limit
         figures = f"{cpu[name] * 1000:.0f} ms, {ratio:.1f} times '{base}' (limit {limit})"

@@ -35,6 +35,7 @@ pub fn setup(report: &Report) -> String {
 pub fn sources(report: &Report) -> String {
     let Summary { total, derived, cases_left_out, .. } = report.summary;
     let from = match (total - derived, derived) {
+        (0, 0) => "There are no prompts.".into(),
         (_, 0) => "All prompts are suite cases.".into(),
         (0, _) => "All prompts are derived from the skills' own files.".into(),
         (cases, _) => {

@@ -106,7 +106,9 @@ impl<'a> Batch<'a> {
     }
 
     fn matches(&self, file: &Path) -> bool {
-        let relative = file.strip_prefix(self.root).unwrap_or(file);
+        // Errors name their files without a leading `./`.
+        let [root, file] = [self.root, file].map(|path| path.strip_prefix(".").unwrap_or(path));
+        let relative = file.strip_prefix(root).unwrap_or(file);
         relative.ancestors().any(|part| self.glob.is_match(part))
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -12,7 +12,7 @@ use super::table::Table;
 use super::vocabulary::Vocabulary;
 use crate::error::{Error, Result};
 use crate::settings::{PathGlobs, Scorer, Settings};
-use crate::skill::{Roster, Skill};
+use crate::skill::{Roster, Skill, Walk};
 use crate::suite::Suites;
 use crate::text::{InputError, show_path};
 
@@ -113,10 +113,21 @@ fn routed(table: &Table, catalog: &Catalog) -> FxHashSet<Address> {
     table.routes.iter().filter_map(|route| catalog.resolve(&route.target)).collect()
 }
 
-/// The skills that lie under `folder`, or have a copy there.
+/// The skills that lie under `folder`, have a copy there, or are linked from there.
 pub(super) fn skills_under(folder: &Path, roster: &Roster) -> Vec<Skill> {
-    let is_inside = |skill: &&Skill| {
+    let (inside, outside): (Vec<_>, Vec<_>) = roster.skills.iter().partition(|skill| {
         std::iter::once(&skill.dir).chain(&skill.copies).any(|dir| dir.starts_with(folder))
-    };
-    roster.skills.iter().filter(is_inside).cloned().collect()
+    });
+    let mut skills: Vec<_> = inside.into_iter().cloned().collect();
+    // The roster knows a linked skill only by its real place.
+    let mut outside: FxHashMap<_, _> = (outside.into_iter())
+        .filter_map(|skill| Some((skill.dir.canonicalize().ok()?, skill)))
+        .collect();
+    let files = if outside.is_empty() { Vec::new() } else { Walk::of(folder).skill_files };
+    skills.extend(files.into_iter().filter_map(|file| {
+        let dir = file.parent()?.to_owned();
+        let skill = outside.remove(&dir.canonicalize().ok()?)?;
+        Some(Skill { file, dir, ..skill.clone() })
+    }));
+    skills
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::board::Board;
+use super::catalog::Address;
 use super::framework::skills_under;
 use super::prompts::Prompt;
 use super::report::{Source, TargetKind};
@@ -58,11 +59,7 @@ pub fn quick(
 impl Framework<'_> {
     pub fn plan(&self, scope: &Scope) -> Result<Plan> {
         let named = match scope {
-            Scope::Named(name) => Some(self.catalog.resolve(name).ok_or_else(|| {
-                let message =
-                    format!("no skill or agent is named `{name}` under {}", show_path(&self.root));
-                Error::usage(message, did_you_mean(name, self.catalog.names()))
-            })?),
+            Scope::Named(name) => Some(self.named(name)?),
             _ => None,
         };
         let (mode, most) = match scope {
@@ -85,6 +82,19 @@ impl Framework<'_> {
             }
         }
         Ok(Plan { mode, prompts })
+    }
+
+    /// The target with this name, or in this folder, such as `skills/group/name`.
+    fn named(&self, name: &str) -> Result<Address> {
+        let in_folder = || {
+            let mut skills = self.catalog.targets.iter().filter(|_| name.contains('/'));
+            skills.find(|target| target.skill.dir.ends_with(name)).map(|target| target.address)
+        };
+        self.catalog.resolve(name).or_else(in_folder).ok_or_else(|| {
+            let root = show_path(&self.root);
+            let message = format!("no skill or agent is named `{name}` under {root}");
+            Error::usage(message, did_you_mean(name, self.catalog.names()))
+        })
     }
 
     /// A target's prompts, of which the first `most` are reported, unless the options say otherwise.

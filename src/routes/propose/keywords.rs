@@ -11,6 +11,8 @@ use crate::routes::score::is_cjk;
 use crate::routes::words::bare_words;
 
 const ADVICE_WORDS: usize = 4;
+/// How many of a prompt's words are tried, however long it is.
+const MOST_KEYWORDS: usize = 16;
 /// A word of this weight is in the name, listed on its own, or used three times.
 const STRESSED: f64 = 3.0;
 /// A word of this weight is in the target's file, or in two of its suite cases.
@@ -52,6 +54,7 @@ impl Framework<'_> {
         keywords.extend(words.into_iter().flatten());
         keywords.sort_by(Keyword::order);
         keywords.dedup_by(|a, b| a.word == b.word);
+        keywords.truncate(MOST_KEYWORDS);
         keywords
     }
 

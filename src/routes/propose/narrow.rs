@@ -1,11 +1,13 @@
 //! Steps that take words out of keys.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashSet;
 
 use super::Search;
 use crate::routes::board::{Change, Effect};
 use crate::routes::js;
-use crate::routes::score::{Key, is_tie};
+use crate::routes::score::{Key, Part, is_tie};
 use crate::routes::words::{is_common, is_grammar};
 
 impl Search<'_> {
@@ -22,7 +24,7 @@ impl Search<'_> {
             let parts = self.board.routes[route].key.parts.iter();
             let words = parts.flat_map(|part| &part.term.pieces);
             let filler = words.filter(|word| word.is_empty() || is_grammar(word));
-            for word in filler.cloned().collect::<Vec<_>>() {
+            for word in filler.cloned().collect::<BTreeSet<_>>() {
                 steps += usize::from(self.remove(route, &word, |_| true));
             }
         }
@@ -86,20 +88,26 @@ impl Search<'_> {
 
 /// `key` without a word, or a whole phrase. `None` if it is not there, or nothing would be left.
 fn without(key: &Key, word: &str) -> Option<Key> {
+    let has_word =
+        |part: &Part| part.term.text == word || part.term.pieces.iter().any(|own| **own == *word);
+    let untouched = key.parts.iter().filter(|part| !has_word(part));
+    let mut covered: FxHashSet<_> = untouched.flat_map(|part| &part.term.pieces).collect();
     let mut parts: Vec<String> = Vec::new();
     for part in &key.parts {
-        if !part.term.pieces.iter().any(|piece| **piece == *word) && part.term.text != word {
+        if !has_word(part) {
             parts.push(part.written.clone());
             continue;
         }
-        let pieces = part.written.split(|c| c == '-' || js::is_space(c));
-        let kept: Vec<_> = pieces.filter(|p| !p.is_empty() && p.to_lowercase() != word).collect();
-        let is_telling = kept.iter().any(|piece| !is_common(&piece.to_lowercase()));
-        let rest = kept.join("-");
-        let mut others = key.parts.iter().map(|part| &part.written).chain(&parts);
-        let is_new = others.all(|other| !other.eq_ignore_ascii_case(&rest));
-        if is_telling && is_new && part.term.text != word {
-            parts.push(rest);
+        // What is left of the part stays only if it has a telling word that no other part has.
+        let telling = part.term.pieces.iter().filter(|own| !own.is_empty() && !is_common(own));
+        let news: Vec<_> =
+            telling.filter(|own| ***own != *word && !covered.contains(own)).collect();
+        if !news.is_empty() && part.term.text != word {
+            let pieces = part.written.split(|c| c == '-' || js::is_space(c));
+            let kept: Vec<_> =
+                pieces.filter(|p| !p.is_empty() && p.to_lowercase() != word).collect();
+            parts.push(kept.join("-"));
+            covered.extend(news);
         }
     }
     let written = parts.join("/");
@@ -115,6 +123,7 @@ mod tests {
         for (key, word, left) in [
             ("Audio-to-Text/how-to/mp3", "to", Some("Audio-Text/mp3")),
             ("slides/create-slides", "create", Some("slides")),
+            ("write-test/unit-test", "write", Some("unit-test")),
             ("new-agent/agent-new", "new", Some("agent")),
             ("root-cause/trace", "root cause", Some("trace")),
             ("pdf//-scan", "", Some("pdf/scan")),

@@ -55,22 +55,25 @@ impl Search<'_> {
         change.is_some_and(|change| self.add(idea, change, is_worth))
     }
 
+    /// Gives a target that had no route more of its own words, though no goal needs them.
     fn fill_new_route(&mut self, prompts: Range<usize>) -> usize {
         let owner =
             self.framework.catalog.targets[self.board.prompts[prompts.start].target].address;
-        let home = self.homes.get(&owner).copied();
-        let Some(route) = home.filter(|&route| route >= self.framework.table.routes.len()) else {
+        let route = self.homes.get(&owner).copied().unwrap_or(self.board.routes.len());
+        if self.framework.has_route(owner) {
             return 0;
-        };
+        }
         let mut steps = 0;
         for idea in self.ideas(prompts) {
-            let (parts, word) = (&self.board.routes[route].key.parts, &idea.keyword.word);
+            let parts = self.board.routes.get(route).map_or(&[][..], |placed| &placed.key.parts);
+            let word = &idea.keyword.word;
             let is_news = |term: &String| !term.contains(word) && !word.contains(term);
             if parts.len() < NEW_ROUTE_PARTS
                 && idea.owner == owner
                 && idea.keyword.is_sound
                 && parts.iter().all(|part| is_news(&part.term.text))
                 && let Some(change) = self.change(&idea)
+                && self.board.would_pass(idea.prompt, &change)
             {
                 steps += usize::from(self.add(idea, change, |effect| effect.strays <= 0));
             }

@@ -69,3 +69,15 @@ fn only_skills_and_agents_under_the_root_count() {
     assert_eq!(column(&full["coverage"], "category"), ["agents", "group"]);
     assert_eq!(full["findings"], serde_json::json!([]));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_skill_that_is_linked_into_the_skills_folder_counts() {
+    let project = with_routes(r#""baker": "baker", "bills": "bills""#);
+    project
+        .skill("bills", "Pays bills.")
+        .write("packages/baker/SKILL.md", "---\nname: baker\n---\n");
+    std::os::unix::fs::symlink("../packages/baker", project.path("skills/baker")).unwrap();
+    assert_eq!(column(&report(&project, &[])["skills"], "name"), ["baker", "bills"]);
+    project.run(&["routes", "skills/baker/"]).exits(0).says("| skills/baker/SKILL.md |");
+}

@@ -6,7 +6,7 @@ use crate::support::Project;
 #[test]
 fn a_malformed_table_names_the_place_and_the_cause() {
     for (text, said) in [
-        ("", "invalid JSON"),
+        ("", "is empty"),
         ("{\"routes\": {\n\"a\": \"b\",\n}}", "intent-routes.json:3:1: invalid JSON"),
         ("// note\n{\"routes\": {}}", "strict JSON"),
         ("[]", "has no `routes`"),
@@ -97,4 +97,6 @@ fn an_unreadable_skill_is_reported_and_the_rest_still_run() {
     project.write("skills/broken/SKILL.md", b"\xff\x00\xfe\x00\x00");
     let run = project.run(&["routes", "-f", "json"]).exits(2).says("skills/broken/SKILL.md");
     assert_eq!(run.json()["summary"]["total"], 8);
+    let batch = ["routes", "--root", "./../repo", "--batch", "skills/*"];
+    project.run(&batch).exits(2).says("skills/broken/SKILL.md").says("| skills/travel-plan/");
 }

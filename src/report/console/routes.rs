@@ -173,10 +173,18 @@ fn repair(fix: &Repair, report: &Report, with_diff: bool) -> String {
     let Some(after) = fix.after else { return format!("{shown}{file} was not changed.\n") };
     let mut table = Table::new(&["", "Before", "After"]);
     wording::before_and_after(fix.before, after).for_each(|row| table.row(row));
+    let moved = fix
+        .changed
+        .iter()
+        .filter(|changed| changed.before == Verdict::Unreachable && !changed.after.passes());
+    let moved = match moved.count() {
+        0 => String::new(),
+        n => format!("Of those that were UNREACHABLE, {n} still fail under another verdict.\n"),
+    };
     let broke =
         fix.changed.iter().filter(|changed| changed.before.passes() && !changed.after.passes());
     format!(
-        "{shown}Wrote {file}, and ran the same prompts again: {} passed before, {} after, {} broke.\n{table}",
+        "{shown}Wrote {file}, and ran the same prompts again: {} passed before, {} after, {} broke.\n{table}{moved}",
         fix.before.passed,
         after.passed,
         broke.count()

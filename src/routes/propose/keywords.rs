@@ -23,6 +23,7 @@ pub struct Keyword {
     pub word: String,
     /// Whether more speaks for it than the prompt that it comes from.
     pub is_sound: bool,
+    pub in_name: bool,
     rank: f64,
 }
 
@@ -46,7 +47,12 @@ impl Framework<'_> {
         let pairs = words.windows(2).filter_map(|pair| match pair {
             [Some(a), Some(b)] if a.is_sound && b.is_sound && a.word != b.word => {
                 let word = format!("{}-{}", a.word, b.word);
-                Some(Keyword { word, is_sound: true, rank: a.rank.min(b.rank) / 2.0 })
+                Some(Keyword {
+                    word,
+                    is_sound: true,
+                    in_name: a.in_name && b.in_name,
+                    rank: a.rank.min(b.rank) / 2.0,
+                })
             }
             _ => None,
         });
@@ -72,6 +78,7 @@ impl Framework<'_> {
         (claim.weight > claim.contested && is_wanted && is_long_enough(word)).then(|| Keyword {
             word: word.into(),
             is_sound,
+            in_name: claim.in_name,
             rank: claim.weight * claim.rarity,
         })
     }

@@ -56,6 +56,7 @@ impl Search<'_> {
     }
 
     /// Gives a target that had no route more of its own words, though no goal needs them.
+    /// With no goal to speak for it, only a word of the name may start the route.
     fn fill_new_route(&mut self, prompts: Range<usize>) -> usize {
         let owner =
             self.framework.catalog.targets[self.board.prompts[prompts.start].target].address;
@@ -71,6 +72,7 @@ impl Search<'_> {
             if parts.len() < NEW_ROUTE_PARTS
                 && idea.owner == owner
                 && idea.keyword.is_sound
+                && (idea.keyword.in_name || !parts.is_empty())
                 && parts.iter().all(|part| is_news(&part.term.text))
                 && let Some(change) = self.change(&idea)
                 && self.board.would_pass(idea.prompt, &change)

@@ -38,6 +38,8 @@ pub struct Roster {
     pub fixture_skill_files: Vec<PathBuf>,
     /// Skills under the roots that could not be read, or belong to a plugin that was not chosen.
     pub left_out_skill_files: Vec<PathBuf>,
+    /// Files that would be skills if their names were in capitals.
+    pub misnamed_files: Vec<PathBuf>,
     /// Skills and folders that could not be read. The rest of the roster is still good.
     pub errors: Vec<InputError>,
     pub notices: Vec<String>,
@@ -91,6 +93,9 @@ impl Roster {
 
         roster.skills = copies::merge(skills, &mut roster.notices);
         roster.data_files = walk.data_files;
+        let is_skill =
+            |file: &PathBuf| Skill::read(file).is_ok_and(|skill| !skill.description.is_empty());
+        roster.misnamed_files = walk.misnamed_files.into_iter().filter(is_skill).collect();
         roster.fixture_skill_files = walk.fixture_skill_files;
         roster.test_only(&selection.skills)?;
         Ok(roster)

@@ -59,6 +59,8 @@ pub struct Walk {
     pub skill_files: Vec<PathBuf>,
     /// Skills that are only test data, and no part of the roster.
     pub fixture_skill_files: Vec<PathBuf>,
+    /// A `skill.md`, in any case but the right one, in a folder with no SKILL.md.
+    pub misnamed_files: Vec<PathBuf>,
     /// JSON, YAML and CSV files, and each `prompt.md`.
     pub data_files: Vec<PathBuf>,
     pub errors: Vec<InputError>,
@@ -125,6 +127,7 @@ impl Walk {
         }
         walk.skill_files.sort();
         walk.fixture_skill_files.sort();
+        walk.misnamed_files.sort();
         walk.data_files.sort();
         walk.errors.sort_by(|a, b| a.file.cmp(&b.file));
         walk
@@ -133,6 +136,7 @@ impl Walk {
     pub fn absorb(&mut self, other: Self) {
         self.skill_files.extend(other.skill_files);
         self.fixture_skill_files.extend(other.fixture_skill_files);
+        self.misnamed_files.extend(other.misnamed_files);
         self.data_files.extend(other.data_files);
         self.errors.extend(other.errors);
     }
@@ -183,6 +187,8 @@ impl Folder {
                 }
             } else if is_data_file(&label) {
                 contents.found.data_files.push(path);
+            } else if label.eq_ignore_ascii_case(SKILL_FILE) && !self.in_skill && !self.is_fixture {
+                contents.found.misnamed_files.push(path);
             }
         }
         contents

@@ -20,6 +20,7 @@ mod model;
 
 mod predict;
 
+mod check;
 mod routes;
 mod trial;
 

@@ -1,5 +1,6 @@
 //! Flags that several commands share.
 
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -9,6 +10,7 @@ use clap::{Args, ValueEnum};
 use super::terminal;
 use crate::edit::write_atomic;
 use crate::error::Result;
+use crate::report::console;
 use crate::settings::Settings;
 use crate::skill::{Roster, Selection};
 
@@ -118,6 +120,15 @@ impl<const FORMATS: u8> OutputArgs<FORMATS> {
                 write_atomic(file, anstream::adapter::strip_str(rendered).to_string().as_bytes())
             }
             (Some(file), _) => write_atomic(file, rendered.as_bytes()),
+        }
+    }
+
+    /// Sends a unified diff: coloured to a terminal, and elsewhere byte for byte, for `patch`.
+    pub fn emit_diff(&self, diff: &str) -> Result<()> {
+        match &self.output {
+            Some(file) => write_atomic(file, diff.as_bytes()),
+            None if io::stdout().is_terminal() => terminal::print_styled(&console::diff(diff)),
+            None => terminal::print_plain(diff),
         }
     }
 }

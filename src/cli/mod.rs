@@ -1,6 +1,7 @@
 //! The command line: each command parses its flags, calls the library and chooses an exit code.
 
 mod args;
+mod check;
 mod doctor;
 mod exit;
 mod flow;
@@ -36,6 +37,8 @@ struct Cli {
 enum Command {
     /// Test whether skills fire as their suites say, on an agent or offline
     Trigger(Box<trigger::TriggerArgs>),
+    /// Check that each skill is sound and loads in every agent; runs the skills' own tests
+    Check(check::CheckArgs),
     /// Show what an agent really tells its model about each skill
     Listing(listing::ListingArgs),
     /// Test whether a keyword route table sends prompts to the right skill
@@ -60,6 +63,7 @@ impl Command {
             Self::Prune(args) => args.run(),
             Self::Doctor(args) => args.run(),
             Self::Listing(args) => args.run(),
+            Self::Check(args) => args.run(),
             Self::Routes(args) => args.run(),
             Self::Generate(args) => generate::run(&args),
             Self::Flow(args) => flow::run(args),

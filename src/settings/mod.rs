@@ -13,7 +13,7 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-pub use check::CheckSettings;
+pub use check::{CheckSettings, Grade, Grades};
 pub use routes::{RoutesSettings, Scorer};
 pub use trigger::TriggerSettings;
 
@@ -106,6 +106,25 @@ impl Settings {
             return Err(InputError::new(file, message, "upgrade skillcue"));
         }
         Ok(Self { file: file.to_owned(), ..settings })
+    }
+
+    /// For a word in this file that only a later module can tell is wrong, such as a rule's id.
+    pub fn unknown_word<'a>(
+        &self,
+        what: &str,
+        word: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> InputError {
+        let error = InputError::new(
+            &self.file,
+            format!("unknown {what} `{word}`"),
+            did_you_mean(word, known),
+        );
+        let text = read_text(&self.file, MIB).map(|file| file.text).unwrap_or_default();
+        match text.find(word) {
+            Some(offset) => error.at(Position::of(&text, offset)),
+            None => error,
+        }
     }
 
     /// The skills that must not be edited.

@@ -15,7 +15,9 @@ pub use digest::{Digest, sha256_hex};
 pub use input_error::InputError;
 pub use json::parse_json;
 pub use paths::{folders_above, folders_up_to_git_root, git_root, resolve_path, show_path};
-pub use phrase::{count, did_you_mean, nearest, one_line, printable, shorten, timestamp};
+pub use phrase::{
+    count, did_you_mean, is_hidden, nearest, one_line, printable, shorten, timestamp, visible,
+};
 pub use position::{Lines, Position};
 pub use tree::{Entry, Node, Scalar, ScalarKind, Style, SyntaxError, Value};
 pub use yaml::{parse_yaml, parse_yaml_documents};

@@ -4,6 +4,7 @@
 mod support;
 
 mod author;
+mod check;
 mod doctor;
 #[cfg(unix)]
 mod flow;

@@ -1,5 +1,6 @@
 //! Reports for a terminal. They always carry colour codes, which are dropped where not wanted.
 
+mod check;
 mod doctor;
 mod explanation;
 mod flow;
@@ -10,6 +11,7 @@ mod style;
 mod table;
 pub mod trigger;
 
+pub use check::{check, rules};
 pub use doctor::doctor;
 pub use explanation::{advice, look_alikes};
 pub use flow::flow;

@@ -1,10 +1,12 @@
 //! Reports as GitHub-flavoured Markdown.
 
+mod check;
 mod flow;
 mod listing;
 pub mod routes;
 mod text;
 
+pub use check::{check, rules};
 pub use flow::flow;
 pub use listing::listing;
 pub use text::{escape, table};

@@ -1,0 +1,137 @@
+//! The files that come with a skill.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::skill::Skill;
+use crate::text::{MIB, read_text, show_path};
+
+const SCRIPT_FOLDERS: [&str; 3] = ["bin", "hooks", "scripts"];
+const NOT_THE_SKILLS_OWN: [&str; 5] =
+    ["__pycache__", "node_modules", "site-packages", "vendor", "venv"];
+const MAX_DEPTH: usize = 8;
+
+#[derive(Debug, Default)]
+pub struct Bundle {
+    /// The names of the folders at the top.
+    folders: Vec<String>,
+    pub scripts: Vec<Script>,
+}
+
+#[derive(Debug)]
+pub struct Script {
+    pub file: Arc<str>,
+    pub name: String,
+    pub language: Language,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    Shell,
+    PowerShell,
+    Python,
+    JavaScript,
+    Ruby,
+    Sql,
+}
+
+impl Bundle {
+    pub fn read(skill: &Skill) -> Self {
+        let mut bundle = Self::default();
+        let mut files = Vec::new();
+        for (name, path, is_folder) in entries(&skill.dir) {
+            if !is_folder {
+                files.extend(Language::of_extension(&path).map(|_| path));
+                continue;
+            }
+            if SCRIPT_FOLDERS.contains(&name.as_str()) {
+                files.extend(files_under(&path, &["test", "tests"]));
+            }
+            bundle.folders.push(name);
+        }
+        files.sort();
+        bundle.scripts = files.iter().filter_map(|file| Script::read(file)).collect();
+        bundle
+    }
+
+    pub fn has_folder(&self, name: &str) -> bool {
+        self.folders.iter().any(|folder| folder == name)
+    }
+}
+
+/// The name and path of each entry that is not hidden, and whether it leads to a folder.
+fn entries(dir: &Path) -> impl Iterator<Item = (String, PathBuf, bool)> {
+    fs::read_dir(dir).into_iter().flatten().flatten().filter_map(|entry| {
+        let (name, kind) = (entry.file_name().into_string().ok()?, entry.file_type().ok()?);
+        let is_folder = kind.is_dir() || (kind.is_symlink() && entry.path().is_dir());
+        (!name.starts_with('.')).then(|| (name, entry.path(), is_folder))
+    })
+}
+
+/// The files at any depth under `dir`, but for those under linked, installed or `skipped` folders.
+pub fn files_under(dir: &Path, skipped: &[&str]) -> Vec<PathBuf> {
+    let (mut files, mut pending) = (Vec::new(), vec![(dir.to_owned(), 0)]);
+    while let Some((folder, depth)) = pending.pop() {
+        for (name, path, is_folder) in entries(&folder) {
+            let is_skipped =
+                || NOT_THE_SKILLS_OWN.iter().chain(skipped).any(|other| *other == name);
+            if !is_folder {
+                files.push(path);
+            } else if depth < MAX_DEPTH && !is_skipped() && !path.is_symlink() {
+                pending.push((path, depth + 1));
+            }
+        }
+    }
+    files.sort();
+    files
+}
+
+impl Script {
+    /// `None` for what is no script in a known language, a test, or too large to be hand-written.
+    fn read(file: &Path) -> Option<Self> {
+        let name = file.file_name()?.to_string_lossy().into_owned();
+        let is_test =
+            name.starts_with("test_") || name.contains(".test.") || name.contains("_test.");
+        let by_extension = Language::of_extension(file);
+        if is_test || (by_extension.is_none() && file.extension().is_some()) {
+            return None;
+        }
+        let text = read_text(file, MIB).ok()?.text;
+        let language = by_extension.or_else(|| Language::of_shebang(&text))?;
+        Some(Self { file: show_path(file).into(), name, language, text })
+    }
+}
+
+impl Language {
+    fn of_extension(file: &Path) -> Option<Self> {
+        Some(match file.extension()?.to_str()? {
+            "bash" | "sh" | "zsh" => Self::Shell,
+            "ps1" => Self::PowerShell,
+            "py" => Self::Python,
+            "cjs" | "js" | "mjs" | "mts" | "ts" => Self::JavaScript,
+            "rb" => Self::Ruby,
+            "sql" => Self::Sql,
+            _ => return None,
+        })
+    }
+
+    fn of_shebang(text: &str) -> Option<Self> {
+        let line = text.strip_prefix("#!")?.lines().next()?;
+        let known = [
+            ("python", Self::Python),
+            ("node", Self::JavaScript),
+            ("ruby", Self::Ruby),
+            ("pwsh", Self::PowerShell),
+            ("sh", Self::Shell),
+        ];
+        known.into_iter().find(|(program, _)| line.contains(program)).map(|(_, language)| language)
+    }
+}
+
+/// Whether the start of a line of code has opened a comment, in any of the known languages.
+pub fn opens_comment(line_before: &str) -> bool {
+    ["#", "//", "-- ", "/*", "* "].iter().any(|mark| line_before.trim_start().starts_with(mark))
+        || [" # ", " // "].iter().any(|mark| line_before.contains(mark))
+}

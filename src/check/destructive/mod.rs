@@ -1,0 +1,8 @@
+//! Commands that cannot be undone, and whether a skill really has the agent run one unasked.
+
+mod command;
+mod confirmation;
+mod intent;
+
+pub use command::{Destructive, find};
+pub use intent::{Intent, in_script, in_skill};

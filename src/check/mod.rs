@@ -1,0 +1,30 @@
+//! The quality gate: is each skill sound, and will each agent load it?
+//!
+//! [`run`] builds one `Subject` for each tested skill and shows it to every rule in `rules/`.
+
+mod bundle;
+mod contract;
+mod destructive;
+mod fix;
+mod grading;
+mod impact;
+mod installed;
+mod keywords;
+mod options;
+mod outline;
+mod passage;
+mod references;
+mod report;
+mod rule;
+mod rules;
+mod run;
+mod shared;
+mod subject;
+
+pub use fix::{Repair, repairs};
+pub use installed::{Installed, PiHome};
+pub use options::CheckOptions;
+pub use report::{CheckReport, Finding, Severity, SkillReport, Snippet, Status, Summary};
+pub use rule::{Level, Rule};
+pub use rules::{RULES, rule, rules_named};
+pub use run::run;

@@ -1,0 +1,142 @@
+//! The headings and fenced code of a SKILL.md.
+//!
+//! A model reads the source, not the rendered page, so this follows what the author plainly meant
+//! where CommonMark would not: fences count inside `<example>` tags and at any indentation, and a
+//! `markdown` block may hold other blocks.
+
+use std::ops::Range;
+
+#[derive(Debug, Default)]
+pub struct Outline<'a> {
+    pub headings: Vec<Heading<'a>>,
+    blocks: Vec<CodeBlock<'a>>,
+}
+
+#[derive(Debug)]
+pub struct Heading<'a> {
+    pub start: usize,
+    pub text: &'a str,
+}
+
+#[derive(Debug)]
+pub struct CodeBlock<'a> {
+    /// With both fences.
+    pub span: Range<usize>,
+    /// The first word after the opening fence, or nothing.
+    pub language: &'a str,
+}
+
+impl CodeBlock<'_> {
+    pub fn is_in(&self, languages: &[&str]) -> bool {
+        languages.iter().any(|language| self.language.eq_ignore_ascii_case(language))
+    }
+
+    /// Whether its lines may be commands to type, and not code or data to write.
+    pub fn is_shell(&self) -> bool {
+        self.is_in(&[
+            "",
+            "!",
+            "bash",
+            "bat",
+            "cmd",
+            "console",
+            "fish",
+            "powershell",
+            "ps1",
+            "pwsh",
+            "sh",
+            "shell",
+            "shell-session",
+            "terminal",
+            "zsh",
+        ])
+    }
+}
+
+/// The marks of a fence line, and its language.
+fn fence(line: &str) -> Option<(&str, &str)> {
+    let line = line.trim_start_matches(|c: char| {
+        c.is_ascii_digit() || matches!(c, ' ' | '\t' | '>' | '-' | '*' | '.')
+    });
+    let mark = ["```", "~~~"].into_iter().find(|mark| line.starts_with(mark))?;
+    let info = line.trim_start_matches(&mark[..1]);
+    let language = info.trim().split([' ', '\t', ',', ':', '{']).next().unwrap_or_default();
+    (!info.contains('`')).then(|| (&line[..line.len() - info.len()], language))
+}
+
+fn heading<'a>(line: &'a str, previous: &'a str) -> Option<&'a str> {
+    let line = line.trim_ascii();
+    let text = line.trim_start_matches('#');
+    if (1..=6).contains(&(line.len() - text.len())) && text.starts_with([' ', '\t']) {
+        return Some(text.trim_end_matches('#').trim());
+    }
+    let is_underline = line.len() >= 3 && b"=-".iter().any(|mark| line.bytes().all(|b| b == *mark));
+    (is_underline && previous.starts_with(char::is_alphabetic)).then(|| previous.trim())
+}
+
+impl<'a> Outline<'a> {
+    /// Reads `text` from `start` on. Offsets count from the start of `text`.
+    pub fn of(text: &'a str, mut start: usize) -> Self {
+        let mut outline = Self::default();
+        let mut open: Option<(CodeBlock, &str)> = None;
+        let (mut depth, mut previous) = (0, "");
+        for line in text[start..].split_inclusive('\n') {
+            let end = start + line.len();
+            match (&mut open, fence(line)) {
+                (None, Some((marks, language))) => {
+                    open = Some((CodeBlock { span: start..text.len(), language }, marks));
+                }
+                (None, None) => outline
+                    .headings
+                    .extend(heading(line, previous).map(|text| Heading { start, text })),
+                (Some((block, opening)), Some((marks, language)))
+                    if marks.starts_with(*opening) =>
+                {
+                    if !language.is_empty() {
+                        depth += usize::from(block.is_in(&["markdown", "md"]));
+                    } else if depth > 0 {
+                        depth -= 1;
+                    } else {
+                        block.span.end = end;
+                        outline.blocks.extend(open.take().map(|(block, _)| block));
+                    }
+                }
+                (Some(_), _) => {}
+            }
+            (start, previous) = (end, line);
+        }
+        outline.blocks.extend(open.map(|(block, _)| block));
+        outline
+    }
+
+    pub fn block_at(&self, offset: usize) -> Option<&CodeBlock<'a>> {
+        let next = self.blocks.partition_point(|block| block.span.end <= offset);
+        self.blocks.get(next).filter(|block| block.span.contains(&offset))
+    }
+
+    pub fn heading_above(&self, offset: usize) -> &'a str {
+        let above = self.headings.partition_point(|heading| heading.start <= offset);
+        self.headings[..above].last().map_or("", |heading| heading.text)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn headings(text: &str) -> Vec<&str> {
+        Outline::of(text, 0).headings.iter().map(|heading| heading.text).collect()
+    }
+
+    #[test]
+    fn a_comment_in_code_is_no_heading() {
+        let text =
+            "# One #\r\n1. ```sh\n   # not\n   ```\nTwo\n===\n#tag\n~~~\n```\n# not\n~~~\n## Three";
+        assert_eq!(headings(text), ["One", "Two", "Three"]);
+    }
+
+    #[test]
+    fn a_markdown_block_may_hold_other_blocks() {
+        assert_eq!(headings("```markdown\n```sh\nls\n```\n# not\n```\n# Real\n"), ["Real"]);
+    }
+}

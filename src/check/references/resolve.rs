@@ -1,0 +1,94 @@
+//! Looks for a path in a skill, above it and in the skills around it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use globset::GlobBuilder;
+use rustc_hash::FxHashMap;
+
+use crate::check::bundle::files_under;
+use crate::skill::{Roster, Skill};
+use crate::text::git_root;
+
+/// Whether `path` is a file or a folder under `dir`, or a glob that matches one.
+pub fn exists(dir: &Path, path: &str) -> bool {
+    let Some(wildcard) = path.find(['*', '?', '[']) else { return dir.join(path).exists() };
+    if dir.join(path).exists() {
+        return true;
+    }
+    let (fixed, pattern) = path.split_at(path[..wildcard].rfind('/').map_or(0, |slash| slash + 1));
+    // `**.py` is no valid glob, but what it means is plain.
+    let glob = GlobBuilder::new(pattern.trim_end_matches('/'))
+        .literal_separator(!pattern.contains("**"))
+        .build();
+    let Ok(glob) = glob.map(|glob| glob.compile_matcher()) else { return false };
+    let base = dir.join(fixed);
+    files_under(&base, &[]).iter().filter_map(|file| file.strip_prefix(&base).ok()).any(|file| {
+        file.ancestors().any(|part| !part.as_os_str().is_empty() && glob.is_match(part))
+    })
+}
+
+/// What lies around the skills of a roster.
+pub struct Surroundings<'a> {
+    by_name: FxHashMap<&'a str, Vec<&'a Skill>>,
+    /// The highest folders that belong to the repositories under test, with links resolved.
+    tops: Vec<PathBuf>,
+}
+
+impl<'a> Surroundings<'a> {
+    pub fn of(roster: &'a Roster) -> Self {
+        let mut by_name: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for skill in &roster.skills {
+            by_name.entry(skill.name.as_str()).or_default().push(skill);
+        }
+        let tops = roster
+            .roots
+            .iter()
+            .filter_map(|root| git_root(root).or_else(|| root.canonicalize().ok()));
+        Self { by_name, tops: tops.collect() }
+    }
+
+    /// The skills that have this name in their frontmatter.
+    pub fn named(&self, name: &str) -> &[&'a Skill] {
+        self.by_name.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether `path` leads somewhere from a folder above the skill, such as its plugin's or its
+    /// repository's.
+    pub(super) fn exists_above(&self, skill: &Skill, path: &str) -> bool {
+        let Ok(dir) = skill.dir.canonicalize() else { return false };
+        let is_plugin = |folder: &Path| folder.join(".claude-plugin").is_dir();
+        let is_ours = |folder: &Path| {
+            self.tops.iter().any(|top| folder.starts_with(top)) || is_plugin(folder)
+        };
+        // A glob from the top of a large repository would walk all of it.
+        !path.starts_with(['*', '?', '['])
+            && dir.ancestors().skip(1).any(|folder| is_ours(folder) && exists(folder, path))
+    }
+
+    /// Whether `words` name another skill that has the file.
+    pub(super) fn is_another_skills(&self, words: &str, path: &str) -> bool {
+        let names = words.split(|c: char| !c.is_alphanumeric() && !matches!(c, '-' | '_'));
+        names.flat_map(|name| self.named(name).iter().take(4)).any(|other| exists(&other.dir, path))
+    }
+
+    /// A file of nearly the same name in the same folder, else one of the same name elsewhere in the skill.
+    pub(super) fn lookalike(&self, skill: &Skill, path: &str) -> Option<PathBuf> {
+        let (folder, name) = (Path::new(path).parent()?, Path::new(path).file_name()?.to_str()?);
+        let wanted = name.to_lowercase();
+        let neighbours = fs::read_dir(skill.dir.join(folder)).into_iter().flatten().flatten();
+        let distances = neighbours.take(500).filter_map(|entry| {
+            let other = entry.file_name().into_string().ok()?;
+            Some((strsim::osa_distance(&other.to_lowercase(), &wanted), other))
+        });
+        let close = distances
+            .min()
+            .filter(|(distance, other)| *distance <= name.len() / 8 && other != name);
+        close.map(|(_, other)| folder.join(other)).or_else(|| {
+            let mut places = ["", "references", "scripts", "assets"]
+                .into_iter()
+                .map(|folder| Path::new(folder).join(name));
+            places.find(|place| !path.starts_with("..") && skill.dir.join(place).is_file())
+        })
+    }
+}

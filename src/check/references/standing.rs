@@ -1,0 +1,177 @@
+//! Whether a path that is not in the skill was meant to be.
+
+use super::Standing::{self, Doubtful, Found, Missing, NotOurs, Output};
+use super::mention::{BUNDLE_FOLDERS, Mention, Root};
+use super::resolve::{Surroundings, exists};
+use crate::check::bundle::{Bundle, opens_comment};
+use crate::check::outline::CodeBlock;
+use crate::check::passage::{Cue, Passage, Setting};
+use crate::skill::Skill;
+
+/// Just before a path: the reader is sent to it.
+static POINTS: Cue = Cue::new(
+    r"\b(see|read|load|consult|follow|open|run|execute|refer to|use|using|from|per)( also| the)?( file| script| template)?[ :*`(\[]*$",
+);
+/// Just before a path: it is run as a program.
+static RUNS: Cue = Cue::new(
+    r#"(?x)(^[\ \t]*(\$\ )?|(&&|;|\|)\ *|\b(python[0-9.]*|py|bash|sh|zsh|node|bun|tsx|ts-node|ruby|perl|pwsh|Rscript|source|run)\ +(-[^\ ]+\ +)*)
+      ["']?([<{$][^\ ]*/)?$"#,
+);
+/// Just before a path in a command: it is written, not read.
+static WRITES: Cue = Cue::new(
+    r#"(>|\b(mkdir( -p)?|touch|tee)|(-o|--out[a-z-]*|--save[a-z-]*|--dest[a-z-]*)=?) *["']?([{$][^ ]*/)?$"#,
+);
+static CREATES: Cue = Cue::new(
+    r"(?x)\b(creates?|creating|generates?|writes?|produces?|adds?|scaffolds?|emits?)(\ (a|an|the|new|file|script|called|named))*[\ :*`]*$
+     |\b(creat|generat|writ|sav|stor|output|export|mov|put|plac|extract|split|download|append|cop(y|i)|record|add)(e|es|ed|s|ing|ten)?\b
+        [^.:|]*\b(to|into|in|as|at|under)[\ :*`]*$
+     |\boutputs?[*]*:[\ *`]*$",
+);
+static CREATED_AFTER: Cue = Cue::new(
+    r"^[`* ]*(\(|is |are |will be |gets |[-—] )(auto-?)?(created|generated|written|produced|git-?ignored)|\b(if|when|where) (it |one |they )?(exists?|present|available)\b",
+);
+static CONDITIONAL: Cue =
+    Cue::new(r"\b(if|whether|look for|check for|unless)( there is| the| an?)*[ `*]*$");
+static THEIR_PROJECT: Cue = Cue::new(
+    r"(?x)\b(your|user['’]s|users['’]|target|their|host|consumer|consuming|current|existing)\ ([a-z]+\ )?(project|repo|repository|codebase|app|application|workspace)\b
+     |\b(project|repo|repository|app)['’]s\b|\b(project|repo|repository|workspace)\ root\b|\bin\ the\ (project|repo|repository|codebase)\b
+     |\b(your|their|user['’]s)\ (own\ )?`?$",
+);
+static EXAMPLE: Cue = Cue::new(
+    r"\be\.g\.|\b(for example|for instance|such as|like|would|might|could|suppose|imagine)\b|\b(example|examples|good|bad)[*]*:|\ban? [`*]*$|例如|예:",
+);
+static MAKES_LIST: Cue = Cue::new(
+    r"\b(creates?|generates?|generated|produces?|outputs?|move|scaffolds?|writes?|deliverables?)\b[^.]*:[* ]*$",
+);
+
+pub fn of_absent(
+    mention: &Mention,
+    passage: &Passage,
+    skill: &Skill,
+    bundle: &Bundle,
+    around: &Surroundings,
+) -> Standing {
+    if WRITES.is_in(passage.line_before()) && !matches!(passage.setting, Setting::Prose) {
+        return Output;
+    }
+    let has_folder = bundle.has_folder(mention.folder());
+    let standing = match (passage.setting, mention.root) {
+        (Setting::Comment, _) => NotOurs,
+        (Setting::Span(_) | Setting::Block(_), _) if mention.is_link => NotOurs,
+        (_, Root::Plugin) if skill.plugin.is_none() => NotOurs,
+        (Setting::Block(block), _) => in_block(mention, passage, block, has_folder),
+        _ if mention.is_link => of_link(mention, passage, has_folder),
+        (Setting::Span(code), _) if is_longer_name(code, mention, skill) => Found,
+        _ => in_sentence(mention, passage, has_folder),
+    };
+    if !matches!(standing, Missing | Doubtful) {
+        return standing;
+    }
+    match mention.root {
+        Root::Plugin
+            if skill.plugin.as_ref().is_some_and(|plugin| exists(&plugin.dir, &mention.path)) =>
+        {
+            Found
+        }
+        Root::Skill => standing,
+        // A link is followed from its own file only, but a model may look further.
+        _ if around.exists_above(skill, &mention.path) => {
+            if mention.is_link {
+                Doubtful
+            } else {
+                Found
+            }
+        }
+        _ if !mention.is_link && around.is_another_skills(passage.paragraph(), &mention.path) => {
+            NotOurs
+        }
+        _ => standing,
+    }
+}
+
+/// Whether the path is the start of a name with spaces, or a module's name without its extension.
+fn is_longer_name(code: &str, mention: &Mention, skill: &Skill) -> bool {
+    !mention.names_file()
+        && (exists(&skill.dir, code) || exists(&skill.dir, &format!("{}.*", mention.path)))
+}
+
+fn of_link(mention: &Mention, passage: &Passage, has_folder: bool) -> Standing {
+    const PROJECT_FILES: [&str; 6] =
+        ["AGENTS.md", "CHANGELOG.md", "CLAUDE.md", "CONTRIBUTING.md", "package.json", "README.md"];
+    let path = mention.path.as_str();
+    let is_bundled =
+        has_folder || BUNDLE_FOLDERS.contains(&mention.folder()) || mention.root == Root::Skill;
+    let is_document = path.ends_with(".md") && !PROJECT_FILES.contains(&path);
+    let is_beside = !path.contains('/') && !PROJECT_FILES.contains(&path);
+    let is_own_kind = ["reference", "resources", "templates", "examples", "rules", "workflows"]
+        .contains(&mention.folder());
+    if THEIR_PROJECT.is_in(passage.before()) || !(mention.names_file() || path.contains('/')) {
+        NotOurs
+    } else if EXAMPLE.is_in(passage.before()) && !has_folder {
+        Doubtful
+    } else if is_bundled || is_beside || is_own_kind || (is_document && path.starts_with("../")) {
+        Missing
+    } else {
+        Doubtful
+    }
+}
+
+/// A code block is an example unless it runs one of the skill's scripts or points to its reading.
+fn in_block(mention: &Mention, passage: &Passage, block: &CodeBlock, has_folder: bool) -> Standing {
+    let before = passage.line_before();
+    let introduction = [passage.lead_in(), passage.heading()];
+    if !block.is_shell()
+        || !mention.names_file()
+        || introduction.iter().any(|words| THEIR_PROJECT.is_in(words))
+    {
+        return NotOurs;
+    }
+    let is_example = introduction
+        .iter()
+        .any(|words| words.to_lowercase().contains("example") || EXAMPLE.is_in(words));
+    let is_run = mention.folder() == "scripts" && RUNS.is_in(before) && !opens_comment(before);
+    match (mention.root, is_run) {
+        (Root::Skill | Root::Plugin, _) if is_example => Doubtful,
+        (Root::Skill | Root::Plugin, _) => Missing,
+        // Alone on a line of an unlabelled block, a path is more often a listing than a command.
+        (_, true) if block.language.is_empty() && before.trim().is_empty() => NotOurs,
+        (_, true) if has_folder && !is_example && !mention.path.starts_with("..") => Missing,
+        (_, true) if has_folder || !is_example => Doubtful,
+        _ if mention.folder() == "references" && !is_example => Doubtful,
+        _ => NotOurs,
+    }
+}
+
+fn in_sentence(mention: &Mention, passage: &Passage, has_folder: bool) -> Standing {
+    let (before, after, lead_in) = (passage.before(), passage.after(), passage.lead_in());
+    let in_code = matches!(passage.setting, Setting::Span(_));
+    let is_pointed_to = POINTS.is_in(before);
+    if CREATES.is_in(before) || CREATED_AFTER.is_in(after) || CONDITIONAL.is_in(before) {
+        return Output;
+    }
+    if mention.root != Root::Unstated {
+        return if EXAMPLE.is_in(before) { Doubtful } else { Missing };
+    }
+    let is_english = !mention.names_file() && !in_code;
+    let is_their_test = mention.folder() == "tests" && !(has_folder && mention.names_file());
+    let is_theirs = [before, lead_in].iter().any(|words| THEIR_PROJECT.is_in(words))
+        && !(has_folder && is_pointed_to);
+    let is_in_theirs =
+        after.trim_start_matches(['`', '*', ' ']).starts_with("in ") && THEIR_PROJECT.is_in(after);
+    if is_english
+        || is_their_test
+        || is_theirs
+        || is_in_theirs
+        || (MAKES_LIST.is_in(lead_in) && !is_pointed_to)
+    {
+        return NotOurs;
+    }
+    let is_example =
+        EXAMPLE.is_in(before) || (lead_in.trim_end().ends_with(':') && EXAMPLE.is_in(lead_in));
+    match (is_example, has_folder) {
+        (true, false) if !is_pointed_to => NotOurs,
+        (true, _) => Doubtful,
+        (false, false) if !mention.names_file() => Doubtful,
+        (false, _) => Missing,
+    }
+}

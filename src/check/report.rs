@@ -1,0 +1,269 @@
+//! What `check` found.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::rules;
+use crate::agent::Agent;
+use crate::text::timestamp;
+
+/// The report of `skillcue check`.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct CheckReport {
+    pub schema_version: String,
+    /// Always `check`.
+    pub kind: String,
+    pub generated_at: String,
+    pub scope: Scope,
+    pub summary: Summary,
+    /// Sorted by name, then path.
+    pub skills: Vec<SkillReport>,
+    /// Findings that belong to no one skill, such as a shared suite that cannot be read.
+    pub other_findings: Vec<Finding>,
+}
+
+/// What was checked.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Scope {
+    pub mode: Mode,
+    /// The folders that were searched.
+    pub input: String,
+    /// The agents that frontmatter was judged for; empty when it was judged by the specification.
+    pub agents: Vec<Agent>,
+    #[serde(flatten)]
+    pub installed: Option<InstalledScope>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    Single,
+    All,
+}
+
+/// Where `--installed` looked.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct InstalledScope {
+    pub cwd: String,
+    pub agent_dir: String,
+    pub enabled_only: bool,
+    pub include_settings: bool,
+    pub extra_roots: Vec<String>,
+    pub discovery_warnings: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Summary {
+    /// Skills checked: the sum of the next three.
+    pub evaluated: usize,
+    pub passed: usize,
+    pub warned: usize,
+    pub failed: usize,
+    /// Findings that block.
+    pub hard_failures: usize,
+    /// Findings that warn.
+    pub warnings: usize,
+    /// Findings that `--fix` repairs.
+    pub fixable: usize,
+    /// Skills whose contract tests should have run and could not.
+    pub unmeasured: usize,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct SkillReport {
+    pub name: String,
+    pub description: String,
+    pub skill_path: Arc<str>,
+    pub skill_dir: String,
+    pub status: Status,
+    pub failures: Vec<Finding>,
+    pub warnings: Vec<Finding>,
+    /// Facts that are no fault, such as a vendor's field that other agents ignore.
+    pub notes: Vec<Finding>,
+    pub info: Info,
+    /// What to do first.
+    pub recommendation: Cow<'static, str>,
+    #[serde(flatten)]
+    pub origin: Option<Origin>,
+}
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Fail,
+    Warn,
+    Pass,
+}
+
+/// How `--installed` came by a skill.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Origin {
+    /// False when pi's settings turn the skill off.
+    pub enabled: bool,
+    /// `user`, `project`, `extra`, `settings` or `package`.
+    pub provenance: String,
+    /// The folder or settings entry that led to it.
+    pub source: String,
+}
+
+/// What the rules saw of a skill.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Info {
+    pub headings: Vec<String>,
+    /// Paths that were taken to mean the skill's own files.
+    pub referenced_paths: Vec<String>,
+    /// Paths that were taken as placeholders, examples or files of the user's project.
+    pub skipped_reference_patterns: Vec<String>,
+    /// The suites that hold the skill's cases.
+    pub routing_fixtures: Vec<String>,
+    pub has_tests: bool,
+    pub has_scripts: bool,
+    pub has_references: bool,
+    #[serde(flatten)]
+    pub tests: Option<Box<TestInfo>>,
+}
+
+/// A run of a skill's contract tests.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct TestInfo {
+    pub test_command: String,
+    /// `unittest`, or `python-function-fallback` when there were only plain functions.
+    pub test_runner: String,
+    /// Null when the run was stopped.
+    pub test_exit_code: Option<i32>,
+    pub tests_run: usize,
+    pub test_stdout_tail: String,
+    pub test_stderr_tail: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Finding {
+    /// The rule's id.
+    pub check: Cow<'static, str>,
+    pub severity: Severity,
+    pub message: Cow<'static, str>,
+    pub evidence: Option<String>,
+    pub recommendation: Cow<'static, str>,
+    pub file: Arc<str>,
+    /// From 1.
+    pub line: usize,
+    /// From 1, in characters.
+    pub column: usize,
+    /// The agents that it affects; empty when it does not depend on the agent.
+    pub agents: Vec<Agent>,
+    /// Whether `--fix` repairs it.
+    pub fixable: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub snippet: Option<Box<Snippet>>,
+}
+
+/// Worst first.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Failure,
+    Warning,
+    Note,
+}
+
+/// The source line in three parts. A long line is clipped with `…`.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Snippet {
+    pub before: String,
+    pub marked: String,
+    pub after: String,
+}
+
+impl CheckReport {
+    pub(super) fn new(scope: Scope, mut skills: Vec<SkillReport>, other: Vec<Finding>) -> Self {
+        skills.sort_by(|a, b| (&a.name, &a.skill_path).cmp(&(&b.name, &b.skill_path)));
+        let mut report = Self {
+            schema_version: "1.0".into(),
+            kind: "check".into(),
+            generated_at: timestamp(),
+            scope,
+            summary: Summary::default(),
+            skills,
+            other_findings: other,
+        };
+        let skills = |status| report.skills.iter().filter(|skill| skill.status == status).count();
+        let findings = |severity| report.findings().filter(|f| f.severity == severity).count();
+        report.summary = Summary {
+            evaluated: report.skills.len(),
+            passed: skills(Status::Pass),
+            warned: skills(Status::Warn),
+            failed: skills(Status::Fail),
+            hard_failures: findings(Severity::Failure),
+            warnings: findings(Severity::Warning),
+            fixable: report.findings().filter(|finding| finding.fixable).count(),
+            unmeasured: 0,
+        };
+        report
+    }
+
+    pub fn findings(&self) -> impl Iterator<Item = &Finding> {
+        self.skills.iter().flat_map(SkillReport::findings).chain(&self.other_findings)
+    }
+
+    /// Every finding, by severity and then by its rule's place in the table.
+    pub fn worst_first(&self) -> Vec<&Finding> {
+        let mut findings: Vec<_> = self.findings().collect();
+        findings.sort_by_cached_key(|finding| (finding.severity, rules::rank(&finding.check)));
+        findings
+    }
+
+    /// Whether the gate is shut. With `strict`, a warning shuts it too.
+    pub fn failed(&self, strict: bool) -> bool {
+        self.summary.hard_failures > 0 || (strict && self.summary.warnings > 0)
+    }
+}
+
+impl SkillReport {
+    pub(super) fn new(name: String, file: Arc<str>, dir: String, findings: Vec<Finding>) -> Self {
+        let (mut failures, mut warnings, mut notes) = (Vec::new(), Vec::new(), Vec::new());
+        for finding in findings {
+            match finding.severity {
+                Severity::Failure => failures.push(finding),
+                Severity::Warning => warnings.push(finding),
+                Severity::Note => notes.push(finding),
+            }
+        }
+        warnings.shrink_to_fit();
+        let (status, recommendation) = match (failures.first(), warnings.first()) {
+            (Some(first), _) => (Status::Fail, first.recommendation.clone()),
+            (None, Some(first)) => (Status::Warn, first.recommendation.clone()),
+            (None, None) => (Status::Pass, "nothing to mend".into()),
+        };
+        Self {
+            name,
+            description: String::new(),
+            skill_path: file,
+            skill_dir: dir,
+            status,
+            failures,
+            warnings,
+            notes,
+            info: Info::default(),
+            recommendation,
+            origin: None,
+        }
+    }
+
+    pub fn findings(&self) -> impl Iterator<Item = &Finding> {
+        self.failures.iter().chain(&self.warnings).chain(&self.notes)
+    }
+}
+
+impl Finding {
+    /// `file:line:column`.
+    pub fn place(&self) -> String {
+        format!("{}:{}:{}", self.file, self.line, self.column)
+    }
+}

@@ -1,0 +1,35 @@
+use super::{Fault, Level, Rule, Subject};
+use unicode_normalization::UnicodeNormalization;
+
+use super::frontmatter_name::flaw;
+use crate::agent::Agent;
+use crate::skill::SKILL_FILE;
+
+pub const RULE: Rule = Rule {
+    id: "frontmatter.name_matches_directory",
+    level: Level::Warning,
+    summary: "the name differs from the folder's",
+    explanation: r"
+The specification wants the two to be the same. All five agents load the skill anyway, but Claude
+Code calls it by its folder and the others by its name, so one command does not work in all.
+",
+    fixes: false,
+    check,
+};
+
+fn check(subject: &Subject) -> Vec<Fault> {
+    let (name, folder) = (&subject.skill.name, &subject.skill.folder_name);
+    let is_invalid = || flaw(name).is_some_and(|fault| fault.level.is_none());
+    if name == folder
+        || name.nfkc().eq(folder.nfkc())
+        || !subject.skill.file.ends_with(SKILL_FILE)
+        || is_invalid()
+    {
+        return Vec::new();
+    }
+    let message = format!(
+        "the name `{name}` differs from the folder's: Claude Code calls this skill `{folder}`"
+    );
+    let fault = Fault::new(message, "rename the folder or the skill, so that they agree");
+    vec![fault.at(subject.at_field("name")).affecting([Agent::Claude])]
+}

@@ -1,0 +1,59 @@
+use super::{Fault, Level, Rule, Subject};
+use crate::agent::Cause;
+use crate::check::fix::quoting;
+use crate::check::rule::{Fix, MAX_FAULTS};
+use crate::skill::{Flaw, FlawKind, Skill};
+
+pub const RULE: Rule = Rule {
+    id: "frontmatter.yaml",
+    level: Level::Specification,
+    summary: "the frontmatter is not valid YAML",
+    explanation: r#"
+Each agent forgives other mistakes, so a skill that works in one vanishes from the next. The usual
+ones are `: ` in a value without quotes, text after a closing quote or bracket, tabs for
+indentation, and a key that is given twice. `--fix` quotes a value that is plainly text.
+
+```yaml
+description: Use when: the user asks     # pi drops the skill
+description: "Use when: the user asks"
+```
+"#,
+    fixes: true,
+    check,
+};
+
+/// Fields whose value is text, whatever it looks like.
+const TEXT_FIELDS: [&str; 6] =
+    ["argument-hint", "compatibility", "description", "license", "name", "when_to_use"];
+
+fn check(subject: &Subject) -> Vec<Fault> {
+    let flaws = subject.skill.frontmatter.flaws.iter().take(MAX_FAULTS);
+    flaws.filter_map(|flaw| fault(subject, flaw)).collect()
+}
+
+fn fault(subject: &Subject, flaw: &Flaw) -> Option<Fault> {
+    let cause = match &flaw.kind {
+        FlawKind::TabIndent => Cause::TabIndent,
+        FlawKind::DuplicateKey => Cause::DuplicateKey { key: flaw.key.clone()? },
+        FlawKind::InvalidYaml(_) => Cause::InvalidYaml { key: flaw.key.clone() },
+        FlawKind::Missing | FlawKind::Unclosed | FlawKind::LeadingBlankLines => return None,
+    };
+    let mut fault = Fault::of_cause(&cause).at(subject.at(flaw.span.clone()));
+    if let FlawKind::InvalidYaml(reason) = &flaw.kind {
+        fault = fault.evidence(reason).fixed_by(fix(subject.skill, flaw));
+        if fault.fix.is_none() {
+            fault.help = format!("mend the syntax ({reason})").into();
+        }
+    }
+    Some(subject.impact().explain(fault, |other| *other == cause))
+}
+
+/// A broken list or map is not made good by turning it into text.
+fn fix(skill: &Skill, flaw: &Flaw) -> Option<Fix> {
+    let key = flaw.key.as_deref()?;
+    let entry =
+        skill.frontmatter.fields.entry(key).filter(|entry| entry.value.span == flaw.span)?;
+    let typed = &skill.text[entry.key_span.end..flaw.span.end];
+    let is_text = !typed.contains('\n') && !skill.text[flaw.span.clone()].starts_with(['[', '{']);
+    (is_text || TEXT_FIELDS.contains(&key)).then(|| quoting(skill, key))?
+}

@@ -1,0 +1,145 @@
+//! The rules. To add one, write its file, list it here, and update docs/rules.md as its test says.
+
+mod agent_fields;
+mod agent_loading;
+mod body_arguments;
+mod body_instructions;
+mod body_section;
+mod body_size;
+mod description_keywords;
+mod description_specificity;
+mod description_triggers;
+mod description_vague;
+mod frontmatter_bom;
+mod frontmatter_compatibility;
+mod frontmatter_cut;
+mod frontmatter_description;
+mod frontmatter_exists;
+mod frontmatter_key;
+mod frontmatter_name;
+mod frontmatter_name_matches_directory;
+mod frontmatter_upload;
+mod frontmatter_value;
+mod frontmatter_yaml;
+mod references_exist;
+mod roster_duplicate_name;
+mod roster_listing_budget;
+mod roster_similar_description;
+mod routing_coverage;
+mod routing_overlap;
+mod safety_destructive;
+mod safety_hidden_characters;
+mod scripts_interactive;
+mod skill_path;
+mod suite_conflict;
+mod suite_format;
+mod tests_discover;
+mod tests_missing;
+mod tests_run;
+mod tests_skipped;
+
+use super::rule::{Fault, Level, Rule};
+use super::subject::Subject;
+use crate::skill::Roster;
+use crate::suite::Suites;
+
+/// Worst first: findings of one severity are shown in this order.
+pub static RULES: &[Rule] = &[
+    skill_path::EXISTS,
+    skill_path::READ,
+    skill_path::NAME,
+    frontmatter_exists::RULE,
+    frontmatter_cut::RULE,
+    frontmatter_yaml::RULE,
+    frontmatter_bom::RULE,
+    frontmatter_description::RULE,
+    agent_loading::RULE,
+    safety_destructive::RULE,
+    safety_hidden_characters::RULE,
+    tests_run::RUN,
+    tests_run::TIMEOUT,
+    references_exist::EXIST,
+    frontmatter_name::RULE,
+    suite_format::PARSE,
+    suite_format::SCHEMA,
+    suite_format::SHOULD_TRIGGER,
+    suite_format::SHOULD_NOT_TRIGGER,
+    suite_format::MALFORMED,
+    roster_listing_budget::RULE,
+    roster_duplicate_name::RULE,
+    roster_similar_description::RULE,
+    frontmatter_key::RULE,
+    frontmatter_value::RULE,
+    frontmatter_name_matches_directory::RULE,
+    frontmatter_compatibility::RULE,
+    scripts_interactive::RULE,
+    references_exist::UNRESOLVED,
+    body_arguments::RULE,
+    body_size::RULE,
+    suite_conflict::RULE,
+    routing_coverage::RULE,
+    tests_discover::RULE,
+    tests_skipped::RULE,
+    description_triggers::RULE,
+    description_vague::RULE,
+    description_specificity::RULE,
+    description_keywords::RULE,
+    routing_overlap::WEAK,
+    routing_overlap::FALSE_POSITIVE,
+    frontmatter_upload::RULE,
+    body_instructions::RULE,
+    body_section::TRIGGERS,
+    body_section::WORKFLOW,
+    body_section::VERIFICATION,
+    body_section::SAFETY,
+    tests_missing::RULE,
+    agent_fields::RULE,
+];
+
+/// With both of these off, a skill's code has no reason to run.
+pub(super) const OF_TEST_RUNS: [&Rule; 2] = [&tests_run::RUN, &tests_run::TIMEOUT];
+
+pub fn rule(id: &str) -> Option<&'static Rule> {
+    RULES.get(rank(id))
+}
+
+/// The rule with this id, or the rules of a family such as `body.section` or `body.*`.
+pub fn rules_named(name: &str) -> Vec<&'static Rule> {
+    let family = name.trim_end_matches('*').trim_end_matches('.');
+    let is_member = |id: &str| {
+        id.strip_prefix(family).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+    };
+    RULES.iter().filter(|rule| name == "*" || is_member(rule.id)).collect()
+}
+
+/// A rule's place in the table. An unknown one, from a newer version's report, comes last.
+pub(super) fn rank(id: &str) -> usize {
+    RULES.iter().position(|rule| rule.id == id).unwrap_or(RULES.len())
+}
+
+/// The faults that no [`Subject`] can show, as they lie in no skill that could be read.
+pub(super) fn outside_skills(
+    roster: &Roster,
+    suites: &Suites,
+) -> impl Iterator<Item = (&'static Rule, Fault)> {
+    skill_path::of_roster(roster).chain(suite_format::of_no_skill(suites))
+}
+
+fn and_more(number: usize) -> String {
+    if number == 0 { String::new() } else { format!(" (and {number} more)") }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_id_names_one_explained_rule() {
+        for rule in RULES {
+            assert_eq!(rules_named(rule.id).len(), 1, "{}", rule.id);
+            assert!(rule.explanation.len() > rule.summary.len(), "{}", rule.id);
+        }
+        assert_eq!(rules_named("body.section.*").len(), 4);
+        assert!(rules_named("body.sect").is_empty());
+    }
+}

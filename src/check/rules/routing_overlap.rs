@@ -1,0 +1,80 @@
+use super::{Fault, Level, Rule, Subject};
+use crate::check::keywords::Stems;
+use crate::check::rule::Location;
+use crate::suite::{Case, PromptType};
+use crate::text::{shorten, show_path};
+
+pub const WEAK: Rule = Rule {
+    id: "routing.fixture.weak_trigger_overlap",
+    level: Level::Style,
+    summary: "a prompt that should trigger shares no word with the description",
+    explanation: r#"
+Words are compared by their stems, so "invoice" meets "invoices". A model can bridge the gap, and a
+good suite has some such prompts, but many of them mean that the description lacks the words that
+people use. `skillcue trigger` gives the real answer.
+"#,
+    fixes: false,
+    check: weak,
+};
+
+pub const FALSE_POSITIVE: Rule = Rule {
+    id: "routing.fixture.possible_false_positive",
+    level: Level::Style,
+    summary: "a prompt that should not trigger sounds like the description",
+    explanation: r"
+It shares three or more words with the description. That makes it a good test, and a likely false
+positive: say in the description what the skill is not for.
+",
+    fixes: false,
+    check: false_positive,
+};
+
+const MANY_WORDS: usize = 3;
+
+fn weak(subject: &Subject) -> Vec<Fault> {
+    let unmatched = overlaps(subject, true).into_iter().filter(|(_, shared)| shared.is_empty());
+    let faults = unmatched.map(|(case, _)| {
+        let message = format!(
+            "\"{}\" should trigger, but shares no keyword with the description",
+            shorten(&case.prompt, 60)
+        );
+        at_case(Fault::new(message, "add its key words to the description"), case)
+    });
+    faults.collect()
+}
+
+fn false_positive(subject: &Subject) -> Vec<Fault> {
+    let close =
+        overlaps(subject, false).into_iter().filter(|(_, shared)| shared.len() >= MANY_WORDS);
+    let faults = close.map(|(case, shared)| {
+        let (prompt, words) = (shorten(&case.prompt, 60), shorten(&shared.join(", "), 60));
+        let message =
+            format!("\"{prompt}\" should not trigger, but shares {words} with the description");
+        at_case(Fault::new(message, "say in the description what the skill is not for"), case)
+    });
+    faults.collect()
+}
+
+/// The cases of one side, with the words that each shares with the description.
+fn overlaps<'a>(subject: &'a Subject, side: bool) -> Vec<(&'a Case, Vec<String>)> {
+    let skill = subject.skill;
+    if subject.suites().cases.is_empty() {
+        return Vec::new();
+    }
+    let stems = Stems::of(&format!(
+        "{} {}",
+        skill.description,
+        skill.when_to_use.as_deref().unwrap_or_default()
+    ));
+    // A prompt that calls the skill by name does not go by its description.
+    let routed = subject.suites().cases.iter().filter(|case| {
+        case.should_trigger == side && case.prompt_type != PromptType::Explicit && !stems.is_empty()
+    });
+    routed.map(|case| (*case, stems.shared_with(&case.prompt))).collect()
+}
+
+fn at_case(fault: Fault, case: &Case) -> Fault {
+    fault
+        .evidence(shorten(&case.prompt, 300))
+        .at(Location::of_line(show_path(&case.file).into(), case.line))
+}

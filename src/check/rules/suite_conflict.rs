@@ -1,0 +1,27 @@
+use super::{Fault, Level, Rule, Subject};
+use crate::check::rule::Location;
+use crate::text::{shorten, show_path};
+
+pub const RULE: Rule = Rule {
+    id: "suite.conflict",
+    level: Level::Warning,
+    summary: "a prompt is labelled both ways",
+    explanation: r"
+One case says that the prompt must load the skill, and another that it must not. One of them will
+always fail.
+",
+    fixes: false,
+    check,
+};
+
+fn check(subject: &Subject) -> Vec<Fault> {
+    let faults = subject.suites().conflicts.iter().map(|conflict| {
+        let ((file, line), (other_file, other_line)) = (&conflict.negative, &conflict.positive);
+        let (prompt, other) = (shorten(&conflict.prompt, 60), show_path(other_file));
+        let message =
+            format!("\"{prompt}\" must not trigger here, and must at {other}:{other_line}");
+        Fault::new(message, "remove one of the two")
+            .at(Location::of_line(show_path(file).into(), *line))
+    });
+    faults.collect()
+}

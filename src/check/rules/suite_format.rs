@@ -1,0 +1,84 @@
+use super::{Fault, Level, Rule, Subject};
+use crate::suite::{self, RoutingFault, Suites};
+
+pub const PARSE: Rule = Rule {
+    id: "routing.fixture.parse",
+    level: Level::Failure,
+    summary: "a routing fixture is not valid JSON",
+    explanation: r"
+Routing fixtures are `tests/routing.json`, `tests/routing/*.json` and `tests/fixtures/*routing*.json`.
+Only the first fault of each file is reported.
+",
+    fixes: false,
+    check: |subject| check(subject, Some(RoutingFault::Parse)),
+};
+
+pub const SCHEMA: Rule = Rule {
+    id: "routing.fixture.schema",
+    level: Level::Failure,
+    summary: "a routing fixture is not a JSON object",
+    explanation: r#"
+It holds two lists of prompts. Other keys, such as `notes` and `ambiguous`, are accepted.
+
+```json
+{"skill": "ledger", "should_trigger": ["…"], "should_not_trigger": ["…"]}
+```
+"#,
+    fixes: false,
+    check: |subject| check(subject, Some(RoutingFault::Schema)),
+};
+
+pub const SHOULD_TRIGGER: Rule = Rule {
+    id: "routing.fixture.should_trigger",
+    level: Level::Failure,
+    summary: "`should_trigger` is missing, or is not a list of strings",
+    explanation: r"
+A routing fixture lists the prompts that must load the skill under this key.
+",
+    fixes: false,
+    check: |subject| check(subject, Some(RoutingFault::ShouldTrigger)),
+};
+
+pub const SHOULD_NOT_TRIGGER: Rule = Rule {
+    id: "routing.fixture.should_not_trigger",
+    level: Level::Failure,
+    summary: "`should_not_trigger` is missing, or is not a list of strings",
+    explanation: r"
+A routing fixture lists the prompts that must not load the skill under this key.
+",
+    fixes: false,
+    check: |subject| check(subject, Some(RoutingFault::ShouldNotTrigger)),
+};
+
+pub const MALFORMED: Rule = Rule {
+    id: "suite.malformed",
+    level: Level::Failure,
+    summary: "a suite of prompts is malformed",
+    explanation: r"
+A suite that `skillcue trigger` would run cannot be parsed, has a case with no prompt or no readable
+verdict, or names a skill that is not there. Its cases would test nothing.
+",
+    fixes: false,
+    check: |subject| check(subject, None),
+};
+
+fn check(subject: &Subject, kind: Option<RoutingFault>) -> Vec<Fault> {
+    let faults = subject.suites().faults.iter().filter(|fault| fault.routing == kind);
+    faults.map(|fault| Fault::from(&fault.error)).collect()
+}
+
+/// The faults of suites that belong to no skill of the roster.
+pub fn of_no_skill(suites: &Suites) -> impl Iterator<Item = (&'static Rule, Fault)> {
+    suites.faults.iter().filter(|fault| fault.skill.is_none()).map(
+        |suite::Fault { error, routing, .. }| {
+            let rule = match routing {
+                Some(RoutingFault::Parse) => &PARSE,
+                Some(RoutingFault::Schema) => &SCHEMA,
+                Some(RoutingFault::ShouldTrigger) => &SHOULD_TRIGGER,
+                Some(RoutingFault::ShouldNotTrigger) => &SHOULD_NOT_TRIGGER,
+                None => &MALFORMED,
+            };
+            (rule, Fault::from(error))
+        },
+    )
+}

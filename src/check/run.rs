@@ -1,0 +1,110 @@
+//! The gate from end to end: contract tests, then every rule on every tested skill.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::CheckOptions;
+use super::contract::{self, TestRun};
+use super::report::{CheckReport, Finding, Mode, Scope, SkillReport};
+use super::rule::{Fault, MAX_FAULTS, Rule};
+use super::rules::{self, RULES};
+use super::shared::Shared;
+use super::subject::Subject;
+use crate::skill::{Roster, Skill};
+use crate::suite::Suites;
+use crate::text::show_path;
+
+/// Checks the tested skills of `roster`. Input that could not be read is among the findings.
+pub fn run(roster: &Roster, suites: &Suites, options: &CheckOptions) -> CheckReport {
+    let tested: Vec<_> = roster.tested().collect();
+    let tests = run_tests(&tested, options);
+    let mut shared = Shared::new(roster, suites);
+    shared.compare(roster, &options.agents);
+    let mut skills: Vec<_> = tested
+        .par_iter()
+        .map(|skill| {
+            check_skill(&Subject::new(skill, &shared, tests.get(skill.id.as_str())), options)
+        })
+        .collect();
+
+    let mut other = Vec::new();
+    for (rule, fault) in rules::outside_skills(roster, suites) {
+        let Some(file) = fault.location.as_ref().map(|location| location.file.clone()) else {
+            continue;
+        };
+        let Some(finding) = grade(rule, fault, &file, options) else { continue };
+        match unread_skill(&file) {
+            Some((name, dir)) => skills.push(SkillReport::new(name, file, dir, vec![finding])),
+            None => other.push(finding),
+        }
+    }
+    let scope = Scope {
+        mode: if skills.len() == 1 { Mode::Single } else { Mode::All },
+        input: roster.shown_roots(),
+        agents: options.agents.clone(),
+        installed: None,
+    };
+    let mut report = CheckReport::new(scope, skills, other);
+    report.summary.unmeasured =
+        tests.values().filter(|run| matches!(run, TestRun::Unmeasured(_))).count();
+    report
+}
+
+fn run_tests<'a>(skills: &[&'a Skill], options: &CheckOptions) -> FxHashMap<&'a str, TestRun> {
+    if options.skip_tests {
+        return FxHashMap::default();
+    }
+    let (with_tests, files): (Vec<&Skill>, Vec<_>) = skills
+        .par_iter()
+        .map(|skill| (*skill, contract::test_files(&skill.dir)))
+        .filter(|(skill, files)| {
+            let is_on = |rule: &&Rule| !options.grading.is_off(rule, &skill.file);
+            !files.is_empty() && rules::OF_TEST_RUNS.iter().any(is_on)
+        })
+        .unzip();
+    if !with_tests.is_empty() {
+        (options.before_tests)(&with_tests);
+    }
+    let runs = with_tests.par_iter().zip(&files).with_max_len(1);
+    runs.map(|(skill, files)| (skill.id.as_str(), contract::run(&skill.dir, files, options)))
+        .collect()
+}
+
+fn check_skill(subject: &Subject, options: &CheckOptions) -> SkillReport {
+    let mut findings = Vec::new();
+    for rule in RULES.iter().filter(|rule| options.grading.selects(rule)) {
+        let faults = (rule.check)(subject).into_iter().take(MAX_FAULTS);
+        findings.extend(faults.filter_map(|fault| grade(rule, fault, &subject.file, options)));
+    }
+    let skill = subject.skill;
+    SkillReport {
+        description: skill.description.clone(),
+        info: subject.info(),
+        ..SkillReport::new(skill.id.clone(), subject.file.clone(), show_path(&skill.dir), findings)
+    }
+}
+
+fn grade(
+    rule: &Rule,
+    fault: Fault,
+    skill_file: &Arc<str>,
+    options: &CheckOptions,
+) -> Option<Finding> {
+    let file = fault.location.as_ref().map_or(skill_file, |location| &location.file);
+    let severity = options.grading.severity(rule, &fault, Path::new(&**file), &options.agents)?;
+    Some(fault.into_finding(rule, severity, skill_file))
+}
+
+/// The name and folder of the skill that `file` would have been, had it been read.
+fn unread_skill(file: &str) -> Option<(String, String)> {
+    let file = Path::new(file);
+    let dir = file
+        .parent()
+        .filter(|_| file.extension().is_some_and(|end| end.eq_ignore_ascii_case("md")))?;
+    let real = Path::new(".").join(dir).canonicalize().unwrap_or_else(|_| dir.to_owned());
+    let name = dir.file_name().or(real.file_name())?;
+    Some((name.to_string_lossy().into_owned(), show_path(dir)))
+}

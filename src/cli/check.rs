@@ -1,0 +1,283 @@
+//! `skillcue check`.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::Args;
+
+use super::args::{Format, OutputArgs, RosterArgs, formats, seconds};
+use super::exit::Exit;
+use super::terminal;
+use crate::agent::Agent;
+use crate::check::{self, CheckOptions, CheckReport, Installed, PiHome, RULES, Repair, Rule};
+use crate::edit::write_atomic;
+use crate::error::{Error, Result};
+use crate::process::interrupt;
+use crate::report::check::annotations;
+use crate::report::{console, github, json, markdown, sarif};
+use crate::settings::Settings;
+use crate::skill::{Roster, Selection, Skill};
+use crate::suite;
+use crate::text::{count, did_you_mean, shorten, show_path};
+
+const FORMATS: u8 =
+    formats::of(&[Format::Console, Format::Json, Format::Markdown, Format::Sarif, Format::Github]);
+
+#[derive(Args, Debug)]
+#[command(
+    after_help = "This runs code: each skill's Python tests (tests/**/test*.py) are executed with your \
+                        rights. For skills that you do not trust, pass --skip-tests."
+)]
+pub struct CheckArgs {
+    #[command(flatten)]
+    roster: RosterArgs,
+    /// Block on frontmatter only where this agent would drop the skill or lose text (repeatable)
+    #[arg(long = "agent", value_name = "AGENT", value_delimiter = ',')]
+    agents: Vec<Agent>,
+    /// Fail on warnings too
+    #[arg(long)]
+    strict: bool,
+    /// Run only this rule or family of rules, and fold nothing (repeatable)
+    #[arg(long = "rule", value_name = "RULE", value_delimiter = ',')]
+    rules: Vec<String>,
+    /// Show every finding in full
+    #[arg(short, long)]
+    verbose: bool,
+    /// Explain a rule, a family of rules or `all`, and check nothing
+    #[arg(long, value_name = "RULE", num_args = 0..=1, default_missing_value = "all")]
+    explain: Option<String>,
+    /// Make the safe repairs, then check: quote a value, remove a BOM or a leading blank line
+    #[arg(long)]
+    fix: bool,
+    /// Show what --fix would change, and change nothing; exit with 1 if that is anything
+    #[arg(long)]
+    diff: bool,
+    #[command(flatten)]
+    output: OutputArgs<FORMATS>,
+    /// Also write the report as JSON to this file
+    #[arg(long, value_name = "FILE")]
+    json_output: Option<PathBuf>,
+    /// Also write the report as Markdown to this file
+    #[arg(long, value_name = "FILE")]
+    markdown_output: Option<PathBuf>,
+    #[command(flatten)]
+    tests: TestArgs,
+    #[command(flatten)]
+    installed: InstalledArgs,
+}
+
+#[derive(Args, Debug)]
+#[command(next_help_heading = "Contract tests")]
+struct TestArgs {
+    /// Run no code from any skill
+    #[arg(long)]
+    skip_tests: bool,
+    /// Seconds for the tests of one skill [default: 60]
+    #[arg(long, value_name = "SECS", value_parser = seconds)]
+    test_timeout: Option<Duration>,
+    /// The interpreter for the tests [default: python3, else python]
+    #[arg(long, value_name = "PROGRAM")]
+    python: Option<PathBuf>,
+}
+
+#[derive(Args, Debug)]
+#[command(next_help_heading = "Skills that pi has installed (each of these implies --installed)")]
+struct InstalledArgs {
+    /// Check the skills that pi would find from here: the user's, the project's and its settings'
+    #[arg(long, alias = "all")]
+    installed: bool,
+    /// Leave out the skills that pi's settings turn off
+    #[arg(long)]
+    enabled_only: bool,
+    /// Look for the project's skills from this folder up [default: .]
+    #[arg(long, value_name = "DIR")]
+    cwd: Option<PathBuf>,
+    /// pi's folder [default: $PI_CODING_AGENT_DIR, else ~/.pi/agent]
+    #[arg(long, value_name = "DIR")]
+    agent_dir: Option<PathBuf>,
+    /// Look under this folder too (repeatable)
+    #[arg(long = "skill-root", value_name = "DIR")]
+    skill_roots: Vec<PathBuf>,
+    /// Do not read pi's settings.json
+    #[arg(long)]
+    no_settings: bool,
+}
+
+impl CheckArgs {
+    pub fn run(&self) -> Result<Exit> {
+        if let Some(name) = &self.explain {
+            return self.explain(name);
+        }
+        let mut selection = self.roster.selection();
+        selection.paths = selection.paths.iter().map(|path| PiHome::expand(path)).collect();
+        let settings =
+            Settings::find(selection.paths.first().map_or(Path::new("."), PathBuf::as_path))?;
+        let options = self.options(&settings)?;
+        let installed = self.installed.find(&mut selection)?;
+        let mut roster = discover(&selection, installed.as_ref())?;
+        roster.notices.iter().for_each(terminal::note);
+
+        let mut exit = Exit::Passed;
+        if self.diff {
+            return self.preview(&check::repairs(&roster, &options));
+        } else if self.fix {
+            exit = apply(&check::repairs(&roster, &options));
+            roster = discover(&selection, installed.as_ref())?;
+        }
+        let mut report = check::run(&roster, &suite::load(&roster, &[]), &options);
+        // The skills' text is most of the memory in use, and rendering is about to need its own.
+        drop(roster);
+        if let Some(installed) = installed {
+            installed.describe(&mut report);
+        }
+        self.emit(&report)?;
+        let failed = report.failed(self.strict || settings.check.strict);
+        let is_unmeasured = report.summary.unmeasured > 0 || interrupt::requested();
+        Ok(exit.max(Exit::Unmeasured.when(is_unmeasured)).max(Exit::Failed.when(failed)))
+    }
+
+    fn options(&self, settings: &Settings) -> Result<CheckOptions> {
+        let mut options = CheckOptions::from_settings(settings)?;
+        if !self.agents.is_empty() {
+            options.agents.clone_from(&self.agents);
+        }
+        for name in &self.rules {
+            options.grading.keep_only(rules_named(name)?);
+        }
+        options.skip_tests |= self.tests.skip_tests;
+        options.test_timeout = self.tests.test_timeout.unwrap_or(options.test_timeout);
+        options.python.clone_from(&self.tests.python);
+        options.before_tests = announce_tests;
+        Ok(options)
+    }
+
+    fn explain(&self, name: &str) -> Result<Exit> {
+        let rules = rules_named(if name == "all" { "*" } else { name })?;
+        self.output.emit(&match self.output.format() {
+            Format::Console => console::rules(&rules),
+            Format::Markdown => markdown::rules(&rules),
+            _ => {
+                return Err(Error::usage(
+                    "--explain writes text",
+                    "choose --format console or markdown",
+                ));
+            }
+        })?;
+        Ok(Exit::Passed)
+    }
+
+    fn preview(&self, repairs: &[Repair]) -> Result<Exit> {
+        let diff: String = repairs.iter().map(|repair| repair.diff.as_str()).collect();
+        self.output.emit_diff(&diff)?;
+        terminal::note(format!("--fix would change {}", count(repairs.len(), "file")));
+        Ok(Exit::Failed.when(!repairs.is_empty()))
+    }
+
+    fn emit(&self, report: &CheckReport) -> Result<()> {
+        let verbose = self.verbose || !self.rules.is_empty();
+        let render = |format| match format {
+            Format::Json => json::render(report),
+            Format::Markdown => markdown::check(report, verbose),
+            Format::Sarif => sarif::render(&annotations(report)),
+            Format::Github => github::render(&annotations(report)),
+            _ => console::check(report, verbose),
+        };
+        self.output.emit(&render(self.output.format()))?;
+        for (file, format) in
+            [(&self.json_output, Format::Json), (&self.markdown_output, Format::Markdown)]
+        {
+            if let Some(file) = file {
+                write_atomic(&PiHome::expand(file), render(format).as_bytes())?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl InstalledArgs {
+    /// If the installed skills were asked for, finds them and points `selection` at them.
+    fn find(&self, selection: &mut Selection) -> Result<Option<Installed>> {
+        let has_place =
+            self.cwd.is_some() || self.agent_dir.is_some() || !self.skill_roots.is_empty();
+        if !(self.installed || self.enabled_only || self.no_settings || has_place) {
+            return Ok(None);
+        }
+        let extra_roots = self.skill_roots.iter().map(|root| PiHome::expand(root));
+        let installed = Installed::find(PiHome {
+            cwd: self.cwd.as_deref().map_or(".".into(), PiHome::expand),
+            agent_dir: self
+                .agent_dir
+                .as_deref()
+                .map_or_else(PiHome::default_agent_dir, PiHome::expand),
+            extra_roots: extra_roots.chain(selection.paths.drain(..)).collect(),
+            use_settings: !self.no_settings,
+            enabled_only: self.enabled_only,
+        });
+        installed.warnings.iter().for_each(terminal::warning);
+        (selection.paths, selection.isolated) = (installed.paths(), true);
+        if selection.paths.is_empty() {
+            return Err(Error::usage(
+                "found no folder of installed skills",
+                "name one with --agent-dir or --skill-root",
+            ));
+        }
+        Ok(Some(installed))
+    }
+}
+
+/// Unlike other commands, `check` goes on when the only skill is unreadable: that is its finding.
+fn discover(selection: &Selection, installed: Option<&Installed>) -> Result<Roster> {
+    let mut roster = Roster::discover(selection)?;
+    if let Some(installed) = installed {
+        installed.narrow(&mut roster);
+    }
+    if !selection.skills.is_empty() {
+        // None of these is the skill that was asked for, or it would not have been found.
+        let passed_over = roster
+            .errors
+            .drain(..)
+            .map(|error| format!("passed over {}: {}", error.place(), error.message));
+        roster.notices.extend(passed_over);
+        roster.misnamed_files.clear();
+    }
+    let has_findings =
+        !roster.roots.is_empty() && roster.errors.len() + roster.misnamed_files.len() > 0;
+    if has_findings { Ok(roster) } else { roster.require_skills() }
+}
+
+fn rules_named(name: &str) -> Result<Vec<&'static Rule>> {
+    let rules = check::rules_named(name);
+    if rules.is_empty() {
+        let help = did_you_mean(name, RULES.iter().map(|rule| rule.id));
+        return Err(Error::usage(format!("there is no rule `{name}`"), help));
+    }
+    Ok(rules)
+}
+
+/// One file that cannot be written does not keep the others from being repaired.
+fn apply(repairs: &[Repair]) -> Exit {
+    let mut exit = Exit::Passed;
+    for repair in repairs {
+        match repair.apply() {
+            Ok(()) => terminal::note(format!(
+                "fixed {} ({})",
+                show_path(&repair.file),
+                repair.rules.join(", ")
+            )),
+            Err(error) => {
+                terminal::error(&error);
+                exit = Exit::from(&error);
+            }
+        }
+    }
+    exit
+}
+
+pub(super) fn announce_tests(skills: &[&Skill]) {
+    let names: Vec<_> = skills.iter().map(|skill| skill.id.as_str()).collect();
+    terminal::note(format!(
+        "about to run code: the contract tests of {} ({}); --skip-tests runs none",
+        count(skills.len(), "skill"),
+        shorten(&names.join(", "), 60),
+    ));
+}

@@ -1,0 +1,112 @@
+//! What the formats of `check` share.
+
+use std::collections::HashSet;
+
+use super::annotation::{self, Annotation, RuleHelp};
+use crate::check::{CheckReport, Finding, Level, Rule, Severity, rule};
+use crate::text::count;
+
+/// A rule is folded once it fails in this many files, or warns in the second number.
+const MANY_FILES: (usize, usize) = (10, 3);
+
+/// The findings of one rule at one severity.
+pub(super) struct Group<'a> {
+    pub findings: Vec<&'a Finding>,
+    pub files: usize,
+}
+
+impl<'a> Group<'a> {
+    /// Worst first. Failures that harm different agents stay apart, so that a rare one is not lost.
+    pub fn all(report: &'a CheckReport) -> Vec<Self> {
+        let mut findings = report.worst_first();
+        let is_same_rule =
+            |a: &&Finding, b: &&Finding| (a.severity, &a.check) == (b.severity, &b.check);
+        let mut groups = Vec::new();
+        for of_rule in findings.chunk_by_mut(is_same_rule) {
+            let blocks = of_rule[0].severity == Severity::Failure;
+            of_rule.sort_by_key(|finding| blocks && finding.agents.is_empty());
+            for findings in
+                of_rule.chunk_by(|a, b| !blocks || a.agents.is_empty() == b.agents.is_empty())
+            {
+                let files =
+                    findings.iter().map(|finding| &finding.file).collect::<HashSet<_>>().len();
+                groups.push(Self { findings: findings.to_vec(), files });
+            }
+        }
+        groups
+    }
+
+    pub fn first(&self) -> &'a Finding {
+        self.findings[0]
+    }
+
+    pub fn is_folded(&self) -> bool {
+        match self.first().severity {
+            Severity::Failure => self.files >= MANY_FILES.0,
+            Severity::Warning => self.files >= MANY_FILES.1 || is_style(self.first()),
+            Severity::Note => true,
+        }
+    }
+
+    /// `3 files`, or `7 in 3 files`.
+    pub fn size(&self) -> String {
+        match self.findings.len() {
+            findings if findings == self.files => count(findings, "file"),
+            findings => format!("{findings} in {}", count(self.files, "file")),
+        }
+    }
+
+    /// The message that all the findings share, or else their rule's.
+    pub fn gist(&self) -> &'a str {
+        let first = self.first();
+        let differ = self.findings.iter().any(|finding| finding.message != first.message);
+        rule(&first.check).filter(|_| differ).map_or(&first.message, |rule| rule.summary)
+    }
+}
+
+pub(super) fn is_style(finding: &Finding) -> bool {
+    finding.severity == Severity::Warning
+        && rule(&finding.check).is_some_and(|rule| rule.level == Level::Style)
+}
+
+pub(super) fn severity_title(severity: Severity) -> &'static str {
+    match severity {
+        Severity::Failure => "error",
+        Severity::Warning => "warning",
+        Severity::Note => "note",
+    }
+}
+
+/// How a rule is graded by default, to follow "It".
+pub(super) fn grading(rule: &Rule) -> &'static str {
+    match rule.level {
+        Level::Failure => "blocks",
+        Level::Specification => "blocks; with `--agent`, only if it harms that agent",
+        Level::Portability => "blocks if it harms all agents or one named by `--agent`",
+        Level::Warning => "warns",
+        Level::Style => "warns (style)",
+        Level::Note => "notes",
+    }
+}
+
+/// The failures and warnings, worst first.
+pub fn annotations(report: &CheckReport) -> Vec<Annotation<'_>> {
+    let annotations = report.worst_first().into_iter().filter_map(|finding| {
+        let level = match finding.severity {
+            Severity::Failure => annotation::Level::Error,
+            Severity::Warning => annotation::Level::Warning,
+            Severity::Note => return None,
+        };
+        let (summary, help) = rule(&finding.check)
+            .map_or((&*finding.check, ""), |rule| (rule.summary, rule.explanation.trim()));
+        Some(Annotation {
+            rule: RuleHelp { id: &finding.check, summary, help },
+            level,
+            message: format!("{}\nhelp: {}", finding.message, finding.recommendation).into(),
+            file: &finding.file,
+            line: Some(finding.line),
+            column: Some(finding.column),
+        })
+    });
+    annotations.collect()
+}

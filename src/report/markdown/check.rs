@@ -1,0 +1,97 @@
+//! `check` as Markdown, and the reference of its rules.
+
+use super::{escape, table};
+use crate::check::{CheckReport, Finding, Rule, SkillReport, Status};
+use crate::report::check::{grading, is_style, severity_title};
+use crate::text::count;
+
+pub fn check(report: &CheckReport, verbose: bool) -> String {
+    let summary = &report.summary;
+    let counts = [
+        summary.evaluated,
+        summary.passed,
+        summary.warned,
+        summary.failed,
+        summary.hard_failures,
+        summary.warnings,
+    ];
+    let mut out = format!(
+        "# Skill check\n\n{}\n",
+        table(
+            ["Evaluated", "Passed", "Warned", "Failed", "Hard failures", "Warnings"],
+            [counts.map(|n| n.to_string())]
+        )
+    );
+    let mut skills: Vec<_> = report.skills.iter().collect();
+    skills.sort_by_key(|skill| skill.status);
+    let rows = skills.iter().map(|skill| {
+        let [failures, warnings] =
+            [&skill.failures, &skill.warnings].map(|list| list.len().to_string());
+        [escape(&skill.name), status(skill).into(), failures, warnings, escape(&skill.skill_path)]
+    });
+    out += &table(["Skill", "Status", "Failures", "Warnings", "Path"], rows);
+    if !report.other_findings.is_empty() {
+        out += "\n## Outside any skill\n\n";
+        out.extend(report.other_findings.iter().map(item));
+    }
+    out.extend(skills.iter().map(|skill| section(skill, verbose)));
+    out
+}
+
+fn status(skill: &SkillReport) -> &'static str {
+    match skill.status {
+        Status::Fail => "fail",
+        Status::Warn => "warn",
+        Status::Pass => "pass",
+    }
+}
+
+fn section(skill: &SkillReport, verbose: bool) -> String {
+    let (style, shown): (Vec<_>, Vec<_>) =
+        skill.findings().partition(|finding| !verbose && is_style(finding));
+    let mut items: String = shown.into_iter().map(item).collect();
+    if !style.is_empty() {
+        let mut ids: Vec<_> = style.iter().map(|finding| rule_id(finding)).collect();
+        ids.dedup();
+        items += &format!("- {}: {}\n", count(style.len(), "style warning"), ids.join(", "));
+    }
+    let items = if items.is_empty() { "No findings.\n" } else { &items };
+    format!("\n## {}: {}\n\n{items}", escape(&skill.name), status(skill))
+}
+
+fn item(finding: &Finding) -> String {
+    format!(
+        "- **{}** {} at {}: {}\n  - help: {}\n",
+        severity_title(finding.severity),
+        rule_id(finding),
+        escape(&finding.place()),
+        escape(&finding.message),
+        escape(&finding.recommendation),
+    )
+}
+
+/// A saved report may hold any id at all.
+fn rule_id(finding: &Finding) -> String {
+    format!("`{}`", finding.check.replace(|c: char| c == '`' || c.is_control(), ""))
+}
+
+pub fn rules(rules: &[&Rule]) -> String {
+    let mut rules = rules.to_vec();
+    rules.sort_by_key(|rule| rule.id);
+    let rows = rules.iter().map(|rule| {
+        let link = format!("[`{}`](#{})", rule.id, rule.id.replace('.', ""));
+        [
+            link,
+            rule.summary.into(),
+            grading(rule).into(),
+            if rule.fixes { "yes" } else { "" }.into(),
+        ]
+    });
+    let mut out = format!(
+        "# Rules\n\nThe rules of [`skillcue check`](check.md). `skillcue check --explain all -o docs/rules.md` writes this page.\n\n\
+         Frontmatter harms an agent when the agent drops the skill or loses text from its description.\n\n{}",
+        table(["Rule", "Finds that", "By default it", "`--fix`"], rows)
+    );
+    out.extend(rules.iter().map(|rule| format!("\n## {}\n{}", rule.id, rule.explanation)));
+    out
+}

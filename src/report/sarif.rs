@@ -1,0 +1,109 @@
+//! Annotations as SARIF 2.1.0, for code scanning.
+
+use std::path::Path;
+
+use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
+
+use super::annotation::{Annotation, Level, RuleHelp, relative_paths};
+use crate::text::printable;
+
+#[derive(Serialize)]
+struct Log<'a> {
+    #[serde(rename = "$schema")]
+    schema: &'static str,
+    version: &'static str,
+    runs: [Run<'a>; 1],
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Run<'a> {
+    tool: Value,
+    column_kind: &'static str,
+    results: Results<'a>,
+}
+
+/// Built one at a time while they are written: a large roster has a hundred thousand.
+struct Results<'a> {
+    annotations: &'a [Annotation<'a>],
+    rules: &'a [RuleHelp<'a>],
+}
+
+pub fn render(annotations: &[Annotation]) -> String {
+    let mut rules: Vec<RuleHelp> = Vec::new();
+    for annotation in annotations {
+        if !rules.iter().any(|rule| rule.id == annotation.rule.id) {
+            rules.push(annotation.rule);
+        }
+    }
+    let descriptors = rules.iter().map(|rule| {
+        json!({
+            "id": rule.id,
+            "shortDescription": {"text": rule.summary},
+            "help": {"text": rule.help, "markdown": rule.help},
+        })
+    });
+    let tool = json!({"driver": {
+        "name": "skillcue",
+        "version": env!("CARGO_PKG_VERSION"),
+        "rules": descriptors.collect::<Vec<_>>(),
+    }});
+    let results = Results { annotations, rules: &rules };
+    super::json::render(&Log {
+        schema: "https://json.schemastore.org/sarif-2.1.0.json",
+        version: "2.1.0",
+        runs: [Run { tool, column_kind: "unicodeCodePoints", results }],
+    })
+}
+
+impl Serialize for Results<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let relative = relative_paths();
+        serializer.collect_seq(self.annotations.iter().map(|annotation| {
+            let mut place = json!({"artifactLocation": {"uri": uri(&relative(annotation.file))}});
+            if let Some(line) = annotation.line {
+                place["region"] =
+                    json!({"startLine": line, "startColumn": annotation.column.unwrap_or(1)});
+            }
+            json!({
+                "ruleId": annotation.rule.id,
+                "ruleIndex": self.rules.iter().position(|rule| rule.id == annotation.rule.id),
+                "level": match annotation.level {
+                    Level::Error => "error",
+                    Level::Warning => "warning",
+                    Level::Note => "note",
+                },
+                "message": {"text": text(&annotation.message)},
+                "locations": [{"physicalLocation": place}],
+            })
+        }))
+    }
+}
+
+/// In a message, `[a](b)` is a link, even in plain text.
+fn text(message: &str) -> String {
+    let message = printable(message);
+    match message.contains("](") {
+        true => message.replace('[', r"\[").replace(']', r"\]"),
+        false => message.into_owned(),
+    }
+}
+
+fn uri(file: &str) -> String {
+    let is_absolute = Path::new(file).is_absolute();
+    let mut uri = String::from(match (is_absolute, file.starts_with('/')) {
+        (false, _) => "",
+        (true, true) => "file://",
+        (true, false) => "file:///",
+    });
+    for byte in file.bytes() {
+        if byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) || (byte == b':' && is_absolute)
+        {
+            uri.push(byte.into());
+        } else {
+            uri += &format!("%{byte:02X}");
+        }
+    }
+    uri
+}

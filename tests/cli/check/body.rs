@@ -1,0 +1,122 @@
+use super::{check, findings, ids, ledger, texts};
+
+#[test]
+fn a_missing_file_blocks_once() {
+    for (text, path) in [
+        ("Run scripts/a.py. Then run `scripts/a.py` again.", "scripts/a.py"),
+        ("See [the forms](forms.md#top).", "forms.md"),
+        ("For examples, see `references/examples.md`.", "references/examples.md"),
+        ("- **assets/logo.png** - the logo", "assets/logo.png"),
+        ("![a chart](assets/my%20chart.png)", "assets/my chart.png"),
+        ("Call `{baseDir}/scripts/no.py`.", "scripts/no.py"),
+        ("```sh\nnode ${CLAUDE_SKILL_DIR}/lib/no.js\n```", "lib/no.js"),
+        ("```sh\npython3 scripts/no.py --all\n```", "scripts/no.py"),
+        ("Run all of scripts/**.rb", "scripts/**.rb"),
+        ("See [audit](../audit/SKILL.md).", "../audit/SKILL.md"),
+    ] {
+        let project = ledger(text);
+        project.write("ledger/scripts/real.py", "");
+        let report = check(&project, &[]);
+        assert_eq!(ids(&report, "failures"), ["references.exist"], "{text}");
+        assert_eq!(texts(&report, "failures", "evidence"), [path]);
+    }
+}
+
+#[test]
+fn the_usual_false_alarms_are_silent() {
+    for text in [
+        "Run scripts/real.py. Or any of `scripts/*.py`, `scripts/**.py` or `scripts/real`.",
+        "Run `scripts/x_{n}.py`, `scripts/<tool>.py`, `references/$TOPIC.md` or `assets/...`.",
+        "Run `pytest tests/unit`, and add tests/safeguards to scripts/styles.",
+        "Run `scripts/deploy.sh` in the user's project.",
+        "In your repository, open `assets/app.css`.",
+        "Save the chart to `assets/chart.png`. Then attach `assets/chart.png`.",
+        "A skill may bundle files, e.g. `references/schema.md`.",
+        "```yaml\nrun: python scripts/ci.py\n```",
+        "```markdown\nSee [a](references/a.md)\n```",
+        "Write `[text](references/a.md)`. <!-- references/old.md -->",
+        "[top](#top), [mail](mailto:a@b.test), [web](https://b.test/scripts/a.py), [text](url)",
+        "Run `scripts/shared.sh`, which the repository has.",
+        "The `audit` skill has `references/audit.md`.",
+    ] {
+        let project = ledger(text);
+        project.write("ledger/scripts/real.py", "").write("scripts/shared.sh", "");
+        project.skill("audit", "Audits.").write("skills/audit/references/audit.md", "");
+        assert_eq!(
+            check(&project, &["--skill", "ledger"])["skills"][0]["status"],
+            "pass",
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_path_that_may_be_the_users_only_warns() {
+    for text in ["```sh\n./scripts/deploy.sh\n```", "See [the design](docs/design.md)."] {
+        assert_eq!(ids(&check(&ledger(text), &[]), "warnings"), ["references.unresolved"]);
+    }
+}
+
+#[test]
+fn a_misspelt_or_misplaced_file_is_suggested() {
+    let project = ledger("See references/shcemas.md and [forms](forms.md).");
+    project.write("ledger/references/schemas.md", "").write("ledger/references/forms.md", "");
+    let expected = ["did you mean `references/schemas.md`?", "did you mean `references/forms.md`?"];
+    assert_eq!(texts(&check(&project, &[]), "failures", "recommendation"), expected);
+}
+
+#[test]
+fn a_destructive_command_blocks_in_the_skill_and_in_its_scripts() {
+    let project = ledger("Run `git reset --hard`.");
+    project
+        .write("ledger/scripts/a.sh", "# rm -rf x\nd=$(mktemp -d)\nrm -rf \"$d\"\nrm -rf \"$1\"\n");
+    project.write("ledger/scripts/b.py", "BAD = ['rm -rf /']\nos.system('git push -f')\n");
+    project.write("ledger/scripts/c.sh", "[ \"$1\" = --yes ] || exit\nrm -rf data\n");
+    let report = check(&project, &[]);
+    let expected = [
+        "line 21: Run `git reset --hard`.",
+        "line 4: rm -rf \"$1\"",
+        "line 2: os.system('git push -f')",
+    ];
+    assert_eq!(texts(&report, "failures", "evidence"), expected);
+    assert_eq!(findings(&report, "failures")[1]["file"], "ledger/scripts/a.sh");
+
+    let confirmed = ledger("Ask the user before you run scripts/a.sh.");
+    confirmed.write("ledger/scripts/a.sh", "rm -rf data\n");
+    assert_eq!(check(&confirmed, &[])["skills"][0]["status"], "pass");
+}
+
+#[test]
+fn only_scripts_that_wait_for_a_person_are_interactive() {
+    let project = ledger("");
+    for (name, text) in [
+        ("ask.js", "rl.question('Name?', go)"),
+        ("ask.ps1", "$name = Read-Host 'Name'"),
+        ("ask.py", "name = input('Name? ')"),
+        ("ask.rb", "name = gets.chomp"),
+        ("ask.sh", "read -p 'Name? ' name"),
+        ("guarded.py", "if sys.stdin.isatty():\n    input('Go?')"),
+        ("piped.py", "# input()\ndef input(x): ...\nread_input(sys.stdin.read())"),
+        ("piped.sh", "while read -r line; do :; done\nread a < file\necho read this"),
+    ] {
+        project.write(&format!("ledger/scripts/{name}"), text);
+    }
+    let report = check(&project, &[]);
+    let expected = ["js", "ps1", "py", "rb", "sh"].map(|end| format!("ledger/scripts/ask.{end}"));
+    assert_eq!(texts(&report, "warnings", "file"), expected);
+}
+
+#[test]
+fn size_prices_and_hidden_text_warn() {
+    for (text, rule, message) in [
+        ("line\n".repeat(500), "body.size", "516 lines"),
+        ("word ".repeat(4100), "body.size", "tokens"),
+        ("It costs $1.00, not \\$2.00 or $25.00.".into(), "body.arguments", "`$1` of `$1.00`"),
+        ("Fine.\u{e0067}\u{e006f}".into(), "safety.hidden_characters", "spell out: go"),
+        ("a\u{202e}b".into(), "safety.hidden_characters", "bidirectional control U+202E"),
+    ] {
+        let report = check(&ledger(&text), &[]);
+        assert_eq!(ids(&report, "warnings"), [rule]);
+        assert!(texts(&report, "warnings", "message")[0].contains(message), "{report:#}");
+    }
+}

@@ -54,8 +54,12 @@ fn is_copy(a: &Skill, b: &Skill) -> bool {
     if home_a == home_b {
         return a.folder_name == b.folder_name && a.text.lines().eq(b.text.lines());
     }
-    let side_by_side = matches!((home_a, home_b), (Some(a), Some(b)) if a.parent() == b.parent());
-    a.description == b.description || (side_by_side && same_body())
+    a.description == b.description || (project(a) == project(b) && same_body())
+}
+
+/// The folder that holds the skill's agent folder, or else its `skills` folder.
+fn project(skill: &Skill) -> Option<&Path> {
+    agent_folder(&skill.dir).or(skill.dir.parent())?.parent()
 }
 
 /// Prefixes each id with its plugin, or else the nearest folder that sets it apart.

@@ -6,8 +6,10 @@ mod support;
 mod author;
 mod check;
 mod doctor;
+mod discovery;
 #[cfg(unix)]
 mod flow;
 mod help;
 mod listing;
 mod routes;
+mod suites;

@@ -45,7 +45,9 @@ pub use trial::{Gates, PromptRate, RateReport, RateTest};
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals {
+    pub use crate::agent::live::Replay;
     pub use crate::flow::cases::schema as flow_case_schema;
     pub use crate::skill::{Frontmatter, Roster, Selection, Skill};
-    pub use crate::suite::{Suites, load, load_text};
+    pub use crate::suite::{Suites, confine, load, load_text, schema as suite_schema};
+    pub use crate::text::Decoded;
 }

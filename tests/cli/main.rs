@@ -7,6 +7,7 @@ mod author;
 mod check;
 mod doctor;
 mod discovery;
+mod doctor;
 #[cfg(unix)]
 mod flow;
 mod help;

@@ -6,6 +6,8 @@ mod events;
 mod fields;
 mod install;
 mod launcher;
+#[cfg(feature = "internals")]
+mod replay;
 mod shell;
 mod table;
 mod workspace;
@@ -16,5 +18,7 @@ pub use events::EventStream;
 pub use fields::{joined_text, list, text};
 pub use install::{Bodies, Installation, Installed};
 pub use launcher::{Ending, Launcher, Request, Trial};
+#[cfg(feature = "internals")]
+pub use replay::Replay;
 pub use shell::{skills_read, unwrap_shell};
 pub use workspace::{Workspace, link};

@@ -118,9 +118,7 @@ impl Node {
             Value::Scalar(Scalar { text, kind, .. }) => match kind {
                 ScalarKind::Null => serde_json::Value::Null,
                 ScalarKind::Bool => text.eq_ignore_ascii_case("true").into(),
-                ScalarKind::Number => {
-                    serde_json::from_str(text).unwrap_or_else(|_| text.as_str().into())
-                }
+                ScalarKind::Number => number(text).unwrap_or_else(|| text.as_str().into()),
                 ScalarKind::Text => text.as_str().into(),
             },
             Value::List(items) => items.iter().map(Node::to_json).collect(),
@@ -144,6 +142,13 @@ impl Node {
             }
         }
     }
+}
+
+/// YAML also writes `+1`, `.5` and `2.`. With leading zeros, as in `007`, it is more likely a code.
+fn number(text: &str) -> Option<serde_json::Value> {
+    let text = text.strip_prefix('+').unwrap_or(text);
+    let decimal = || text.parse().ok().filter(|_| text.contains('.'));
+    text.parse().ok().or_else(|| serde_json::Number::from_f64(decimal()?)).map(Into::into)
 }
 
 /// Why a text is not valid YAML or JSON.

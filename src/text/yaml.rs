@@ -176,6 +176,12 @@ mod tests {
     use super::*;
 
     #[test]
+    fn numbers_that_json_cannot_spell_are_still_numbers() {
+        let numbers = parse_yaml("[+1, .5, -.5, 2., 007, 1.2.3]").unwrap().to_json();
+        assert_eq!(numbers, json!([1, 0.5, -0.5, 2.0, "007", "1.2.3"]));
+    }
+
+    #[test]
     fn a_span_takes_in_its_closing_bracket_and_no_more() {
         let text = "a: [{b: c} , [] ] # d\ne:\n  - {f: g}\n\nh: [i: j]\n";
         let root = parse_yaml(text).unwrap();

@@ -19,6 +19,8 @@ use crate::process::{self, Ending, Limits};
 use crate::text::{MIB, shorten};
 
 const MAX_OUTPUT: u64 = 16 * MIB;
+/// Every prompt is kept for the report, so a loop of large ones needs a limit of its own.
+const MAX_CASE_OUTPUT: u64 = 64 * MIB;
 const STDERR_KEPT: usize = 4096;
 /// A whole case may take as long as this many calls that each just meet their time limit.
 const CALLS_IN_CASE_TIME: u32 = 30;
@@ -48,6 +50,7 @@ pub(super) struct Child<'a> {
     opening: Opening<'a>,
     call_time: Duration,
     started: Instant,
+    received: u64,
     history: Vec<Value>,
     /// Only a skill served by this crate tells its graph.
     pub graph: Option<Graph>,
@@ -57,8 +60,9 @@ pub(super) struct Child<'a> {
 
 impl<'a> Child<'a> {
     pub fn new(program: &'a Program, opening: Opening<'a>, call_time: Duration) -> Self {
-        let (history, graph, stderr) = Default::default();
-        Self { program, opening, call_time, started: Instant::now(), history, graph, stderr }
+        let (received, history, graph, stderr) = Default::default();
+        let started = Instant::now();
+        Self { program, opening, call_time, started, received, history, graph, stderr }
     }
 
     fn command(&self, verb: &str, args: &[&str], params: Option<&Value>) -> Command {
@@ -98,15 +102,12 @@ impl<'a> Child<'a> {
 
     /// Makes one call, which messages name as `call`.
     fn call(&mut self, call: &str, command: Command, input: &str) -> Result<Reply, Fault> {
-        let case_time = self.call_time.saturating_mul(CALLS_IN_CASE_TIME);
-        if self.started.elapsed() > case_time {
-            let message = format!("the case timed out after {} s", case_time.as_secs_f64());
-            return Err(broken(message, "give its loop a way out, or raise --timeout"));
-        }
+        self.check_case_limits()?;
         let limits =
             Limits { output: MAX_OUTPUT, tail: MAX_OUTPUT as usize, ..Limits::new(self.call_time) };
         let finished = process::run(command, input.as_bytes(), limits)
             .map_err(|error| self.unstarted(call, &error))?;
+        self.received += finished.stdout.len() as u64;
         let kept = &finished.stderr[finished.stderr.len().saturating_sub(STDERR_KEPT)..];
         self.stderr = String::from_utf8_lossy(kept).trim().to_owned();
         self.check_ending(call, finished.ending)?;
@@ -114,6 +115,20 @@ impl<'a> Child<'a> {
             let help = "`start` and `advance` must print one line of JSON with a `kind`";
             broken(format!("{call} {cause}"), help)
         })
+    }
+
+    fn check_case_limits(&self) -> Result<(), Fault> {
+        let case_time = self.call_time.saturating_mul(CALLS_IN_CASE_TIME);
+        if self.started.elapsed() > case_time {
+            let message = format!("the case timed out after {} s", case_time.as_secs_f64());
+            return Err(broken(message, "give its loop a way out, or raise --timeout"));
+        }
+        if self.received > MAX_CASE_OUTPUT {
+            let limit = MAX_CASE_OUTPUT / MIB;
+            let message = format!("the case passed the limit of {limit} MiB of output");
+            return Err(broken(message, "give its loop a way out, or shorten its prompts"));
+        }
+        Ok(())
     }
 
     fn unstarted(&self, call: &str, error: &io::Error) -> Fault {

@@ -45,11 +45,12 @@ fn each_misdeed_fails_its_own_case_only() {
         (r#"echo '{"kind":"prompt"}'"#, "missing field `step`"),
         (r#"echo '{"kind":"error","message":"no such step","retry":false}'"#, "no such step"),
         (r#"echo '{"kind":"redirect","redirect":"subskill:x"}'"#, "unknown target `subskill:x`"),
-        ("ask a", "limit of 5 steps"),
+        ("ask a", "limit of 9 steps"),
+        ("head -c 10000000 /dev/zero; echo; ask a", "limit of 64 MiB"),
     ];
     for (misdeed, message) in misdeeds {
         let project = misbehaving(misdeed, "{output: 1}");
-        let run = project.run(&["flow", "-f", "json", "--max-steps", "5"]).exits(1);
+        let run = project.run(&["flow", "-f", "json", "--max-steps", "9"]).exits(1);
         let results = &run.json()["results"];
         assert!(results[0]["message"].as_str().unwrap().contains(message), "{run}");
         assert_eq!(results[0]["stderr"], "last words", "{run}");

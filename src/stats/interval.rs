@@ -31,6 +31,12 @@ impl Rate {
         })
     }
 
+    /// One prompt's rate: the interval of its plain counts, around an estimate that may differ.
+    pub(crate) fn of_prompt(estimate: f64, fired: usize, trials: usize) -> Option<Self> {
+        let plain = Self::of(fired as f64, trials as f64)?;
+        Some(Self { value: estimate, low: plain.low.min(estimate), high: plain.high.max(estimate) })
+    }
+
     /// The mean of several prompts' rates.
     ///
     /// Each prompt counts as one sample however often it ran. Most prompts fire always or never,

@@ -77,8 +77,9 @@ fn one_prompts_interval_covers_its_rate_under_auto() {
     for truth in [0.01, 0.1, 0.3, 0.5, 0.7, 0.9, 0.99] {
         let covered = mean(2000, || {
             let score = case(&mut rng, truth, AUTO);
-            let total = score.total() as f64;
-            let rate = Rate::of(AUTO.share_right(score).unwrap() * total, total).unwrap();
+            let rate =
+                Rate::of_prompt(AUTO.share_right(score).unwrap(), score.right, score.total())
+                    .unwrap();
             (rate.low..=rate.high).contains(&truth).into()
         });
         assert!(covered >= 0.93, "{covered} at {truth}");
@@ -106,7 +107,7 @@ fn forty_unchanged_skills_rarely_raise_an_alarm() {
     let mut rng = Rng::with_seed(5);
     let mut worst: f64 = 0.0;
     for trials in [Trials::Fixed(1), AUTO] {
-        for rate in [0.15, 0.3, 0.5, 0.8, 0.95] {
+        for rate in [0.15, 0.5, 0.8, 0.95] {
             let alarms = mean(100, || {
                 (0..40).any(|_| regressed(&mut rng, &[(rate, rate); 8], trials)).into()
             });

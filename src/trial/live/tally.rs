@@ -130,7 +130,11 @@ impl<'a> Tally<'a> {
             kind.clone().filter(|seen| seen.fired).count() as f64 / kind.count().max(1) as f64
         };
         let rate = share_right * fired_among(true) + (1.0 - share_right) * fired_among(false);
-        Rate::of(rate * planned.len() as f64, planned.len() as f64)
+        Rate::of_prompt(
+            rate,
+            planned.iter().filter(|sample| sample.observation.fired).count(),
+            planned.len(),
+        )
     }
 
     /// The skill that loaded first in the most trials; `None` if more loaded nothing.

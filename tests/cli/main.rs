@@ -5,8 +5,8 @@ mod support;
 
 mod author;
 mod check;
-mod doctor;
 mod discovery;
+mod doctor;
 mod doctor;
 #[cfg(unix)]
 mod flow;
@@ -14,3 +14,5 @@ mod help;
 mod listing;
 mod routes;
 mod suites;
+#[cfg(unix)]
+mod trigger;

@@ -1,0 +1,95 @@
+//! `trigger` and `report`. No test here says anything of what a real model would choose.
+
+mod agents;
+mod baseline;
+mod faults;
+mod library;
+mod offline;
+mod rates;
+mod recordings;
+mod shards;
+mod store;
+mod verdicts;
+
+use std::fs;
+use std::process::Command;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use crate::support::{Project, Run};
+
+const FAKE_AGENT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fake_agent");
+const KEY: &str = "dummy-key-0123456789";
+
+/// A roster of `pdf` and `pdf-tools`, with these cases for `pdf`.
+fn roster(cases: Value) -> Project {
+    let project = Project::new();
+    project.skill("pdf", "Extract text and tables from PDF files.");
+    project.skill("pdf-tools", "Merge, split and rotate PDF files.");
+    suite(&project, "pdf", cases);
+    project
+}
+
+fn suite(project: &Project, skill: &str, cases: Value) {
+    let suite = json!({"skill": skill, "test_cases": cases});
+    project.write(&format!("skills/{skill}/evals/triggers.yaml"), format!("{suite:#}"));
+}
+
+fn positive(prompt: &str) -> Value {
+    json!({"prompt": prompt, "type": "implicit", "expected": "trigger"})
+}
+
+fn negative(prompt: &str) -> Value {
+    json!({"prompt": prompt, "type": "negative", "expected": "no_trigger"})
+}
+
+/// `case` with more fields.
+fn with(mut case: Value, fields: Value) -> Value {
+    case.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+    case
+}
+
+/// `trigger` on the fake agent, with a JSON report unless `args` choose a format.
+fn fake_command(project: &Project, args: &[&str]) -> Command {
+    let mut command = project.command(&["trigger", "--agent-bin", FAKE_AGENT]);
+    if !args.contains(&"-f") {
+        command.args(["-f", "json"]);
+    }
+    command.args(args).env("FAKE_DIR", project.home()).env("ANTHROPIC_API_KEY", KEY);
+    command
+}
+
+fn fake(project: &Project, args: &[&str]) -> Run {
+    Run::of(&mut fake_command(project, args))
+}
+
+/// The lines of one of the fake agent's logs.
+fn fake_log(project: &Project, name: &str) -> Vec<String> {
+    let log = fs::read_to_string(project.home().join(name)).unwrap_or_default();
+    log.lines().map(str::to_owned).collect()
+}
+
+fn started(project: &Project) -> usize {
+    fake_log(project, "started").len()
+}
+
+/// One field of every result.
+fn column(report: &Value, field: &str) -> Value {
+    report["results"].as_array().unwrap().iter().map(|result| result[field].clone()).collect()
+}
+
+/// Waits for something that is bound to happen. The limit only keeps a broken test from hanging.
+fn wait_until(what: &str, mut happened: impl FnMut() -> bool) {
+    let in_time = (0..6000).any(|_| {
+        std::thread::sleep(Duration::from_millis(10));
+        happened()
+    });
+    assert!(in_time, "gave up waiting until {what}");
+}
+
+/// Every file under `folder`.
+fn files_under(folder: &std::path::Path) -> Vec<std::path::PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
+    entries.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
+}

@@ -1,0 +1,142 @@
+//! Paid work is never lost or repeated.
+
+use std::process::Stdio;
+
+use super::*;
+
+fn trials_run(command: &mut Command) -> u64 {
+    Run::of(command).exits(0).json()["usage"]["trials_run"].as_u64().unwrap()
+}
+
+fn entries(project: &Project) -> Vec<std::path::PathBuf> {
+    files_under(&project.path(".skillcue/trials"))
+}
+
+#[test]
+fn only_what_could_change_the_outcome_is_paid_for_again() {
+    let project = roster(json!([positive("load:pdf"), negative("quiet")]));
+    let paid = |args: &[&str]| trials_run(&mut fake_command(&project, args));
+    assert_eq!((paid(&[]), paid(&[]), paid(&["--trials", "2"])), (2, 0, 2));
+    assert_eq!(project.read(".skillcue/.gitignore"), "*\n");
+
+    project.write("skills/pdf/SKILL.md", project.read("skills/pdf/SKILL.md") + "A new step.\n");
+    project.write("files/a.txt", "a");
+    assert_eq!(paid(&["--timeout", "99", "-j", "1"]), 0);
+    for flags in [
+        &["--no-cache"][..],
+        &["--no-stub"],
+        &["--model", "opus"],
+        &["--effort", "low"],
+        &["--max-turns", "4"],
+        &["--allowed-tools", "Bash"],
+        &["--base-url", "http://127.0.0.1:9"],
+        &["--fixture", "files"],
+        &["--no-builtins"],
+    ] {
+        assert_eq!(paid(flags), 2, "{flags:?}");
+    }
+    assert_eq!(trials_run(fake_command(&project, &[]).env("FAKE_VERSION", "1.0.1")), 2);
+    project.skill("pdf-tools", "A rival's new description.");
+    assert_eq!(paid(&[]), 2);
+}
+
+#[test]
+fn a_dry_run_counts_and_writes_nothing() {
+    let project = roster(json!([positive("load:pdf"), negative("quiet")]));
+    fake(&project, &["--dry-run", "-f", "console"])
+        .exits(0)
+        .says("2 new trials, 0 already stored; who pays: the API key");
+    assert!(!project.path(".skillcue").exists());
+    fake(&project, &[]).exits(0);
+    let plan = &fake(&project, &["--dry-run", "--trials", "3"]).exits(0).json()["plans"][0];
+    assert_eq!(
+        (&plan["trials_new"], &plan["trials_cached"], started(&project)),
+        (&json!(4), &json!(2), 2)
+    );
+}
+
+#[test]
+fn a_trial_that_was_cut_says_nothing_of_another_skill() {
+    let prompt = "load:pdf load:pdf-tools";
+    let project = roster(json!([positive(prompt)]));
+    suite(&project, "pdf-tools", json!([positive(prompt)]));
+    assert_eq!(trials_run(&mut fake_command(&project, &["--skill", "pdf"])), 1);
+    assert_eq!(trials_run(&mut fake_command(&project, &["--skill", "pdf-tools"])), 1);
+    // Together, the two cases share one trial.
+    assert_eq!(trials_run(&mut fake_command(&project, &["--no-cache"])), 1);
+}
+
+#[test]
+fn later_runs_prefer_what_was_measured_afresh() {
+    let project = roster(json!([positive("first:load:pdf")]));
+    fake(&project, &[]).exits(0);
+    fake(&project, &["--no-cache"]).exits(1);
+    fake(&project, &[]).exits(1);
+    assert_eq!(started(&project), 2);
+}
+
+#[test]
+fn errors_and_corrupt_entries_are_not_reused() {
+    let project = roster(json!([negative("first:crash")]));
+    fake(&project, &["--retries", "0"]).exits(3);
+    fake(&project, &[]).exits(0);
+    let entry = &entries(&project)[0];
+    fs::write(entry, &fs::read(entry).unwrap()[..40]).unwrap();
+    fake(&project, &[]).exits(0).says("dropped the corrupt stored trial");
+    assert_eq!((started(&project), entries(&project).len()), (3, 1));
+}
+
+#[test]
+fn a_killed_run_is_resumed_and_its_folders_are_swept() {
+    let project = roster(json!([positive("load:pdf"), negative("quiet"), negative("first:hang")]));
+    let mut child = fake_command(&project, &["-j", "1"])
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    wait_until("the agent hangs", || !fake_log(&project, "hanging").is_empty());
+    child.kill().unwrap();
+    child.wait().unwrap();
+    Command::new("kill").args(fake_log(&project, "hanging")[0].split(' ')).status().unwrap();
+    let usage = &fake(&project, &[]).exits(0).json()["usage"];
+    assert_eq!((&usage["trials_cached"], &usage["trials_run"]), (&json!(2), &json!(1)));
+    assert_eq!(fs::read_dir(project.tmp()).unwrap().count(), 0);
+}
+
+#[test]
+fn two_runs_share_a_store() {
+    let project = roster((0..12).map(|n| negative(&format!("prompt {n}"))).collect());
+    std::thread::scope(|scope| {
+        for _ in 0..2 {
+            scope.spawn(|| fake(&project, &[]).exits(0));
+        }
+    });
+    assert_eq!(trials_run(&mut fake_command(&project, &[])), 0);
+}
+
+#[test]
+fn prune_removes_only_old_trials() {
+    let project = roster(json!([positive("load:pdf")]));
+    fake(&project, &[]).exits(0);
+    project.run(&["prune"]).exits(0).says("removed 0 trials");
+    project.run(&["prune", "--older-than", "0"]).exits(0).says("removed 1 trial ");
+    assert_eq!(files_under(&project.path(".skillcue")), [project.path(".skillcue/.gitignore")]);
+}
+
+/// Users' stores must open in every later release. Neither the key nor the entry may change.
+#[test]
+fn a_version_1_store_is_reused() {
+    let project = roster(json!([positive("stored, and never sent")]));
+    let key = "cedaaf6f21325d02ba379fd175187f93d8bff9c2";
+    let entry = json!({"version": 1, "key": key, "trial": {
+        "trace": {"loads": ["pdf"], "calls": [], "output": "", "hooks": [], "model": "claude-sonnet-5-5",
+                  "tokens": {"input_tokens": 1, "output_tokens": 1, "cost_usd": null}, "events": 2},
+        "ending": "cut", "exit_code": null, "files": []}});
+    project.write(
+        &format!(".skillcue/trials/{key}/0-00000000000001-00000001.json"),
+        entry.to_string(),
+    );
+    let run = fake(&project, &[]);
+    assert_eq!(run.json()["usage"]["trials_cached"], 1, "{:?}", entries(&project));
+    run.exits(0);
+}

@@ -41,12 +41,8 @@ impl SkillRates {
     }
 
     fn of(skill: &str, runtime: &str, results: &[&CaseResult], competitors: usize) -> Self {
-        let rates = |wanted: fn(&CaseResult) -> bool| -> Vec<f64> {
-            results
-                .iter()
-                .filter(|result| wanted(result))
-                .filter_map(|result| result.firing_rate())
-                .collect()
+        let rates = |wanted: fn(&CaseResult) -> bool| {
+            rates_by_prompt(results.iter().copied().filter(|result| wanted(result)))
         };
         let routed =
             rates(|result| result.expected_trigger && result.trigger_type != PromptType::Explicit);
@@ -66,4 +62,13 @@ impl SkillRates {
             cases: TypeCounts::of(results.iter().copied()),
         }
     }
+}
+
+/// One rate for each prompt: a prompt that a suite gives twice is still one sample.
+fn rates_by_prompt<'a>(results: impl Iterator<Item = &'a CaseResult>) -> Vec<f64> {
+    let mut by_prompt: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for (result, rate) in results.filter_map(|result| Some((result, result.firing_rate()?))) {
+        by_prompt.entry(&result.prompt).or_default().push(rate);
+    }
+    by_prompt.values().map(|rates| rates.iter().sum::<f64>() / rates.len() as f64).collect()
 }

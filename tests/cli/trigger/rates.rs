@@ -29,6 +29,15 @@ fn auto_goes_on_only_while_a_case_is_undecided() {
 }
 
 #[test]
+fn repeats_of_a_prompt_do_not_narrow_the_interval() {
+    let recall = |prompts: &[&str], trials| {
+        let project = roster(prompts.iter().map(|prompt| positive(prompt)).collect());
+        fake(&project, &["--trials", trials]).exits(0).json()["skills"][0]["recall"].clone()
+    };
+    assert_eq!(recall(&["load:pdf"], "1"), recall(&["load:pdf", "load:pdf"], "5"));
+}
+
+#[test]
 fn gates_replace_single_verdicts() {
     let project = roster(json!([positive("load:pdf"), positive("a miss"), negative("quiet")]));
     let gated = |gates: &[&str]| fake(&project, &[&NO_GUARDS, gates].concat());

@@ -13,7 +13,7 @@ use super::terminal;
 use crate::agent::Agent;
 use crate::error::{Error, Result};
 use crate::predict::Predictor;
-use crate::report::{console, json};
+use crate::report::{Parts, console, json};
 use crate::settings::Settings;
 use crate::skill::Roster;
 use crate::suite::{self, PromptType};
@@ -166,6 +166,7 @@ impl TriggerArgs {
             live: self.live.options()?,
             offline: OfflineOptions { explain_all: self.output.format() == Format::Html },
             agent: self.agent,
+            all_listings: matches!(self.output.format(), Format::Html | Format::Markdown),
             guards: self.guards.guards(settings)?,
             judge: self.judge.judge(settings)?,
             types: self.types.clone(),
@@ -199,8 +200,14 @@ impl TriggerArgs {
 }
 
 pub fn render(report: &TriggerReport, format: Format, verbose: bool) -> String {
+    let parts = Parts { trigger: Some(report), ..Parts::default() };
     match format {
+        Format::Console => console::trigger::render(report, verbose),
         Format::Json => json::render(report),
-        _ => console::trigger::render(report, verbose),
+        Format::Junit => parts.junit(),
+        Format::Markdown => parts.markdown(),
+        Format::Html => parts.html(),
+        Format::Sarif => parts.sarif(),
+        Format::Github => parts.github(),
     }
 }

@@ -89,6 +89,12 @@ pub(super) fn grading(rule: &Rule) -> &'static str {
     }
 }
 
+pub(super) fn rule_help(finding: &Finding) -> RuleHelp<'_> {
+    let (summary, help) = rule(&finding.check)
+        .map_or((&*finding.check, ""), |rule| (rule.summary, rule.explanation.trim()));
+    RuleHelp { id: &finding.check, summary, help }
+}
+
 /// The failures and warnings, worst first.
 pub fn annotations(report: &CheckReport) -> Vec<Annotation<'_>> {
     let annotations = report.worst_first().into_iter().filter_map(|finding| {
@@ -97,10 +103,8 @@ pub fn annotations(report: &CheckReport) -> Vec<Annotation<'_>> {
             Severity::Warning => annotation::Level::Warning,
             Severity::Note => return None,
         };
-        let (summary, help) = rule(&finding.check)
-            .map_or((&*finding.check, ""), |rule| (rule.summary, rule.explanation.trim()));
         Some(Annotation {
-            rule: RuleHelp { id: &finding.check, summary, help },
+            rule: rule_help(finding),
             level,
             message: format!("{}\nhelp: {}", finding.message, finding.recommendation).into(),
             file: &finding.file,

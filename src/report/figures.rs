@@ -1,8 +1,15 @@
 //! The figures of a trigger report, in the words that every format uses.
 
+use std::cmp::Reverse;
+
 use crate::stats::Rate;
 use crate::text::count;
-use crate::trial::{Agreement, RuntimeInfo, TriggerReport, Usage};
+use crate::trial::{
+    Agreement, CaseChange, CaseResult, Evidence, OFFLINE, RuntimeInfo, SkillRates, TriggerReport,
+    TypeCounts, Usage, Verdict,
+};
+
+pub const PREDICTED: &str = "predicted offline";
 
 pub fn percent(share: f64) -> String {
     // Rounding must not turn "nearly all" into "all".
@@ -39,12 +46,16 @@ pub fn band(report: &TriggerReport) -> Option<&'static str> {
 
 /// Such as `11 passed, 1 failed, 1 error of 13 cases`.
 pub fn totals(report: &TriggerReport) -> String {
-    let words = if report.is_prediction() {
+    totals_of(TypeCounts::of(&report.results), report.is_prediction())
+}
+
+pub fn totals_of(cases: TypeCounts, predicted: bool) -> String {
+    let words = if predicted {
         ["predicted to pass", "to fail", "unsure"]
     } else {
         ["passed", "failed", "inconclusive"]
     };
-    let counts = [report.tests_passed, report.tests_failed, report.tests_inconclusive];
+    let counts = [cases.passed, cases.failed, cases.inconclusive];
     let mut parts: Vec<_> = counts
         .iter()
         .zip(words)
@@ -52,11 +63,11 @@ pub fn totals(report: &TriggerReport) -> String {
         .filter(|(at, (n, _))| *at == 0 || **n > 0)
         .map(|(_, (n, word))| format!("{n} {word}"))
         .collect();
-    parts.extend((report.tests_errored > 0).then(|| count(report.tests_errored, "error")));
-    format!("{}: {}", count(report.tests_run, "case"), parts.join(", "))
+    parts.extend((cases.errored > 0).then(|| count(cases.errored, "error")));
+    format!("{}: {}", count(cases.total, "case"), parts.join(", "))
 }
 
-pub fn usage(usage: &Usage) -> String {
+fn usage(usage: &Usage) -> String {
     let mut text = format!(
         "{} run, {} reused from the store",
         count(usage.trials_run, "trial"),
@@ -78,24 +89,90 @@ pub fn usage(usage: &Usage) -> String {
     text
 }
 
-pub fn agreement(Agreement { cases, agreed, sure, sure_agreed }: Agreement) -> String {
+fn agreement(Agreement { cases, agreed, sure, sure_agreed }: Agreement) -> String {
     format!(
         "the offline predictor agreed on {agreed} of {}, and on {sure_agreed} of the {sure} that it was sure of",
         count(cases, "case")
     )
 }
 
-/// What a reader must know before trusting the figures.
-pub fn caveats(report: &TriggerReport) -> Vec<String> {
-    let mut caveats = Vec::new();
+/// What a reader must know before trusting the figures, and what they cost.
+pub fn notes(report: &TriggerReport) -> Vec<String> {
+    let mut notes = Vec::new();
     if report.results.iter().any(|result| result.predicted) {
-        caveats.push("offline results are predictions from words, not measurements; a real agent may choose otherwise".into());
+        notes.push("offline results are predictions from words, not measurements; a real agent may choose otherwise".into());
     }
     if report.roster_size == 1 {
-        caveats.push("no rival was installed, so recall is an upper bound; add rivals with --install-set DIR".into());
+        notes.push("no rival was installed, so recall is an upper bound; add rivals with --install-set DIR".into());
     }
     if let Some(shard) = &report.shard {
-        caveats.push(format!("this is shard {}/{}; `skillcue report` merges the shards and judges gates and baseline", shard.index, shard.count));
+        notes.push(format!("this is shard {}/{}; `skillcue report` merges the shards and judges gates and baseline", shard.index, shard.count));
     }
-    caveats
+    notes.extend((!report.is_prediction()).then(|| usage(&report.usage)));
+    notes.extend(report.predictor_agreement.map(agreement));
+    notes
+}
+
+/// Such as `measured on claude`.
+pub fn basis(runtime: &str) -> String {
+    if runtime == OFFLINE { PREDICTED.into() } else { format!("measured on {runtime}") }
+}
+
+/// Such as `2/3` for trials, or `~85%` for a prediction.
+pub fn firing(result: &CaseResult) -> String {
+    match &result.evidence {
+        Evidence::Measured(measured) if measured.trials == 0 => "–".into(),
+        Evidence::Measured(measured) => format!("{}/{}", measured.fired, measured.trials),
+        Evidence::Predicted(predicted) => format!("~{}", percent(predicted.probability)),
+    }
+}
+
+/// Such as `should fire: did not fire; pdf-split loaded instead`.
+pub fn outcome(result: &CaseResult) -> String {
+    let lead = match (result.verdict, result.expected_trigger) {
+        (Verdict::Error, _) => "not measured",
+        (_, true) => "should fire",
+        (_, false) => "should not fire",
+    };
+    format!("{lead}: {}", result.message)
+}
+
+/// From 0, where the skill surely does as the case expects, to 1.
+pub fn wrongness(result: &CaseResult) -> f64 {
+    let fires = result.prediction().map(|predicted| predicted.probability).or(result.firing_rate());
+    fires.map_or(0.0, |fires| if result.expected_trigger { 1.0 - fires } else { fires })
+}
+
+/// Such as `pass → fail`.
+pub fn change(change: &CaseChange) -> String {
+    let is_predicted = change.runtime == OFFLINE;
+    let word = |verdict| match verdict {
+        Verdict::Inconclusive if is_predicted => "unsure",
+        verdict => verdict.name(),
+    };
+    format!("{} → {}", word(change.before), word(change.after))
+}
+
+pub fn gates(report: &TriggerReport) -> Option<String> {
+    let passed = report.gates.iter().filter(|gate| gate.passed).count();
+    (!report.gates.is_empty())
+        .then(|| format!("{passed} of {} passed", count(report.gates.len(), "gate")))
+}
+
+pub fn baseline(report: &TriggerReport) -> Option<String> {
+    let changes = report.baseline.as_ref()?;
+    let outcome = if changes.regressed { "a regression" } else { "no regression" };
+    let compared = count(changes.cases_compared, "case");
+    Some(format!("{outcome} in {compared} against {}", changes.file))
+}
+
+/// A skill's runtimes stay together.
+pub fn worst_skills_first(report: &TriggerReport) -> Vec<&SkillRates> {
+    let mut skills: Vec<_> = report.skills.chunk_by(|a, b| a.name == b.name).collect();
+    skills.sort_by_cached_key(|runtimes| {
+        let cases = || runtimes.iter().map(|skill| skill.cases);
+        let bad = cases().map(|cases| cases.failed.max(cases.errored)).max();
+        Reverse((bad, cases().map(|cases| cases.inconclusive).max()))
+    });
+    skills.into_iter().flatten().collect()
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use crate::agent::{Difference, ListedSkill, Listing, Sight, State, Unit};
+use crate::agent::{Difference, ListedSkill, Listing, ListingSummary, Sight, State, Unit};
 use crate::text::{count, one_line, shorten};
 
 /// How much of a description a report shows on each side of a cut, unless it is asked for all.
@@ -161,6 +161,28 @@ pub fn remedies(listing: &Listing) -> Vec<String> {
         },
         format!("The largest: {}.", one_line(&largest.join(", "))),
     ]
+}
+
+/// `Claude Code with claude-sonnet-5-5`.
+pub fn agent(summary: &ListingSummary) -> String {
+    let model = summary.model.as_ref().map(|model| format!(" with {model}"));
+    format!("{}{}", summary.agent.title(), model.unwrap_or_default())
+}
+
+/// `needs 9,100 of 8,000 characters: 1,100 over`.
+pub fn fit(summary: &ListingSummary) -> String {
+    let (needed, unit) = (figure(summary.needed), summary.unit.title());
+    match (summary.budget.map(figure), summary.excess()) {
+        (None, _) => format!("{needed} {unit}, with no budget"),
+        (Some(budget), 0) => format!("{needed} of {budget} {unit}"),
+        (Some(budget), over) => format!("needs {needed} of {budget} {unit}: {} over", figure(over)),
+    }
+}
+
+/// `56 whole, 97 name only`.
+pub fn states(summary: &ListingSummary) -> String {
+    let states = summary.states.iter().map(|(state, skills)| format!("{skills} {}", state.title()));
+    states.collect::<Vec<_>>().join(", ")
 }
 
 /// `21,760`.

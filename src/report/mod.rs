@@ -6,10 +6,16 @@ pub mod check;
 pub mod console;
 mod figures;
 pub mod github;
+mod html;
 pub mod json;
+mod junit;
 pub mod markdown;
 pub mod sarif;
 
 mod flow;
 mod listing;
+mod parts;
+mod problem;
 mod routes;
+
+pub use parts::Parts;

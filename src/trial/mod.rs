@@ -18,7 +18,7 @@ pub use guards::{Guards, MODEL_TIERS};
 pub use offline::{OfflineOptions, predict_cases};
 pub use rate_test::{PromptRate, RateReport, RateTest};
 pub use report::{
-    Agreement, CaseResult, Evidence, Measured, Predicted, RuntimeInfo, SkillRates, Stop,
+    Agreement, CaseResult, Evidence, Measured, OFFLINE, Predicted, RuntimeInfo, SkillRates, Stop,
     TriggerReport, TypeCounts, Usage, Verdict,
 };
 pub use rivals::add_rivals;

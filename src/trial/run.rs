@@ -13,7 +13,7 @@ use super::{
     Verdict, predict_cases,
 };
 use crate::agent::live::RunOptions;
-use crate::agent::{Agent, Listing, ListingOptions, State};
+use crate::agent::{Agent, Listing, ListingOptions, ListingSummary, State};
 use crate::error::{Error, Result};
 use crate::predict::Predictor;
 use crate::skill::Roster;
@@ -27,6 +27,8 @@ pub struct TriggerOptions {
     pub offline: OfflineOptions,
     /// Predict from what this agent would list.
     pub agent: Option<Agent>,
+    /// Sum up every agent's listing, which a live run always does.
+    pub all_listings: bool,
     pub guards: Guards,
     pub judge: Judge,
     /// Run only cases of these types; all when empty.
@@ -98,6 +100,10 @@ pub fn run(
         report.look_alikes = predictor.look_alikes();
         let is_tested = |id: &String| roster.get(id).is_some_and(|skill| skill.tested);
         report.look_alikes.retain(|pair| pair.skills.iter().any(is_tested));
+    }
+    report.listings.extend(listing.as_ref().map(ListingSummary::of));
+    if options.all_listings || !report.is_prediction() {
+        add_other_listings(&mut report.listings, roster, &options.runtimes[0].1);
     }
     placed.sort_by_key(|(index, _)| *index);
     report.shard = options.shard.map(|Shard { index, count }| ShardInfo {
@@ -284,6 +290,7 @@ impl Run<'_> {
             .agent()
             .map(|agent| listing_of(self.roster, agent, part.run, info.model.clone()));
         self.report.runtimes.push(info);
+        self.report.listings.extend(listing.as_ref().map(ListingSummary::of));
         let results = part.indices.iter().copied().zip(part.measurement.results(spend));
         let annotated = results.map(|(index, mut result)| {
             let predicted = &self.predictions[index];
@@ -371,6 +378,15 @@ fn listing_of(roster: &Roster, agent: Agent, run: &RunOptions, model: Option<Str
         agent,
         &ListingOptions { model, builtins: run.builtins, ..ListingOptions::default() },
     )
+}
+
+/// Leaves one for each agent: the first that was there, else that of its default model.
+fn add_other_listings(listings: &mut Vec<ListingSummary>, roster: &Roster, run: &RunOptions) {
+    let all = Agent::ALL.map(|agent| {
+        let known = listings.iter().find(|listing| listing.agent == agent).cloned();
+        known.unwrap_or_else(|| ListingSummary::of(&listing_of(roster, agent, run, None)))
+    });
+    *listings = all.into();
 }
 
 /// Says so when a skill missed a prompt that it had no fair chance at.

@@ -94,6 +94,9 @@ pub fn merge(mut reports: Vec<(PathBuf, TriggerReport)>) -> Result<TriggerReport
         if merged.look_alikes.is_empty() {
             merged.look_alikes = report.look_alikes;
         }
+        if merged.listings.is_empty() {
+            merged.listings = report.listings;
+        }
         let positions = report
             .shard
             .into_iter()

@@ -1,55 +1,18 @@
 //! The predictor's reasons, as advice.
 
 use super::{BOLD, DIM, Table, paint};
-use crate::predict::{Basis, Explanation, LookAlike};
+use crate::predict::{Explanation, LookAlike};
+use crate::report::advice::reasons;
+pub(super) use crate::report::advice::word_list;
 use crate::text::{count, one_line};
 
 /// A few lines, with no indent or line ends, on a case that the skill gets wrong or may get wrong.
 pub fn advice(explanation: &Explanation, should_fire: bool) -> Vec<String> {
-    let mut lines = Vec::new();
-    match explanation.basis {
-        Basis::NotOffered => return vec!["the model is not offered this skill".into()],
-        Basis::Call => {
-            let called = explanation.rival.as_ref().map(|rival| paint(BOLD, &rival.skill));
-            let called = called.unwrap_or_else(|| "this skill".into());
-            return vec![format!("the prompt calls {called} by name, which skips routing")];
-        }
-        Basis::OtherLanguage => lines.push(
-            "the prompt and the description are in different languages, so words say little".into(),
-        ),
-        Basis::Words => {}
-    }
-    if should_fire {
-        lines.extend(why_not(explanation));
-    } else if !explanation.words_for.is_empty() {
-        lines.push(format!("drawn in by: {}", word_list(&explanation.words_for)));
+    let mut lines = reasons(explanation, should_fire, |name| paint(BOLD, one_line(name)));
+    if !should_fire && !explanation.words_for.is_empty() {
         lines.push(paint(DIM, "narrow those words, or say in the description what it is not for"));
     }
     lines
-}
-
-fn why_not(explanation: &Explanation) -> Vec<String> {
-    let mut lines = Vec::new();
-    if let Some(rival) = &explanation.rival {
-        let on = if rival.words.is_empty() { "" } else { " on: " };
-        lines.push(format!("{} wins{on}{}", paint(BOLD, &rival.skill), word_list(&rival.words)));
-    }
-    let missing = |in_body| -> Vec<String> {
-        let missing = explanation.missing.iter().filter(|word| word.in_body == in_body);
-        missing.map(|missing| missing.word.clone()).collect()
-    };
-    let lists = [
-        ("the description rules out", explanation.words_against.clone()),
-        ("in the body but not the description", missing(true)),
-        ("not in the description", missing(false)),
-    ];
-    let lists = lists.iter().filter(|(_, words)| !words.is_empty());
-    lines.extend(lists.map(|(label, words)| format!("{label}: {}", word_list(words))));
-    lines
-}
-
-pub(super) fn word_list(words: &[String]) -> String {
-    one_line(&words.join(", "))
 }
 
 /// A titled table of the first `shown` pairs; nothing when there are none.

@@ -169,6 +169,10 @@ impl CaseResult {
         }
     }
 
+    pub fn explanation(&self) -> Option<&Explanation> {
+        self.prediction()?.explanation.as_deref()
+    }
+
     /// How often the skill fires on this prompt: 0 or 1 for a prediction, `None` for an error.
     pub fn firing_rate(&self) -> Option<f64> {
         self.measured()

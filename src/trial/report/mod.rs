@@ -14,7 +14,7 @@ pub use rates::SkillRates;
 
 use super::shard::ShardInfo;
 use super::{Comparison, GateResult};
-use crate::agent::Tokens;
+use crate::agent::{ListingSummary, Tokens};
 use crate::predict::LookAlike;
 use crate::suite::{PromptType, Skipped};
 use crate::text::{InputError, timestamp};
@@ -64,6 +64,8 @@ pub struct TriggerReport {
     pub skill_paths: BTreeMap<String, String>,
     /// Pairs of skills that are hard to tell apart, from an offline run.
     pub look_alikes: Vec<LookAlike>,
+    /// How the roster fits each agent's listing. Offline, only `--agent` asks for one in JSON.
+    pub listings: Vec<ListingSummary>,
     pub skipped: Vec<Skipped>,
     /// Skills and suites that could not be read.
     pub errors: Vec<InputError>,
@@ -117,6 +119,12 @@ pub struct Stop {
     pub help: String,
     /// A guard refused to go on, rather than something failing.
     pub refused: bool,
+}
+
+impl RuntimeInfo {
+    pub fn is_offline(&self) -> bool {
+        self.name == OFFLINE
+    }
 }
 
 impl Stop {
@@ -197,7 +205,7 @@ impl TriggerReport {
 
     /// Whether nothing in it was measured.
     pub fn is_prediction(&self) -> bool {
-        self.runtimes.iter().all(|runtime| runtime.name == OFFLINE)
+        self.runtimes.iter().all(RuntimeInfo::is_offline)
     }
 
     pub fn has_bad_input(&self) -> bool {

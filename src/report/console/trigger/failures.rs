@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::{more, verdict};
 use crate::report::advice::for_failure;
 use crate::report::console::{BAD, BOLD, DIM, NOTE, advice, paint};
+use crate::report::figures::outcome;
 use crate::text::{count, one_line, shorten};
 use crate::trial::{CaseResult, TriggerReport, Verdict};
 
@@ -52,14 +53,9 @@ fn case(result: &CaseResult, name_runtime: bool) -> String {
     let on = if name_runtime { format!(" on {}", result.runtime) } else { String::new() };
     let name = paint(BOLD, one_line(&format!("{} {}{on}", result.skill, result.test_id)));
     let place = paint(DIM, one_line(&format!("{}:{}", result.file, result.line)));
-    let wanted = if result.expected_trigger { "should fire" } else { "should not fire" };
-    let mut lines = vec![
-        format!("\"{}\"", shorten(&result.prompt, 300)),
-        format!("{wanted}: {}", one_line(&result.message)),
-    ];
-    if let Some(explanation) =
-        result.prediction().and_then(|predicted| predicted.explanation.as_ref())
-    {
+    let mut lines =
+        vec![format!("\"{}\"", shorten(&result.prompt, 300)), one_line(&outcome(result))];
+    if let Some(explanation) = result.explanation() {
         lines.extend(advice(explanation, result.expected_trigger));
     }
     lines.extend(result.trace_path.iter().map(|path| format!("trace: {}", one_line(path))));

@@ -59,7 +59,7 @@ fn title(report: &TriggerReport) -> String {
         .map(figures::runtime)
         .collect();
     let how = if live.is_empty() {
-        "predicted offline".into()
+        figures::PREDICTED.into()
     } else {
         format!("measured on {}", live.join(" and "))
     };
@@ -112,9 +112,7 @@ fn summary(report: &TriggerReport) -> String {
     };
     let quality = if report.is_prediction() { "predicted quality" } else { "quality" };
     let band = figures::band(report).map(|band| format!("; {quality}: {band}")).unwrap_or_default();
-    let mut notes = figures::caveats(report);
-    notes.extend((!report.is_prediction()).then(|| figures::usage(&report.usage)));
-    notes.extend(report.predictor_agreement.map(figures::agreement));
+    let notes = figures::notes(report);
     let notes: String = notes.iter().map(|note| format!("{}\n", paint(DIM, note))).collect();
     let stop = report
         .stopped

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::verdict;
 use crate::report::console::{BAD, Table, WARN, paint};
-use crate::report::figures::{percent, rate};
+use crate::report::figures::{firing, percent, rate};
 use crate::text::{one_line, shorten};
-use crate::trial::{CaseResult, Evidence, SkillRates, TriggerReport, TypeCounts};
+use crate::trial::{CaseResult, SkillRates, TriggerReport, TypeCounts};
 
 /// A table without the columns whose title is `None`.
 fn table<const N: usize>(
@@ -33,11 +33,6 @@ pub fn cases(report: &TriggerReport) -> String {
         Some("prompt"),
     ];
     let row = |result: &CaseResult| {
-        let fired = match &result.evidence {
-            Evidence::Measured(measured) if measured.trials == 0 => "–".into(),
-            Evidence::Measured(measured) => format!("{}/{}", measured.fired, measured.trials),
-            Evidence::Predicted(predicted) => format!("~{}", percent(predicted.probability)),
-        };
         let (skill, id, prompt) =
             (shorten(&result.skill, 40), shorten(&result.test_id, 28), shorten(&result.prompt, 50));
         [
@@ -46,7 +41,7 @@ pub fn cases(report: &TriggerReport) -> String {
             one_line(&result.runtime),
             result.trigger_type.name().into(),
             verdict(result),
-            fired,
+            firing(result),
             prompt,
         ]
     };

@@ -1,0 +1,65 @@
+//! A listing in brief, for reports that are about something else.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Agent, Listing, State, Unit};
+
+const MAX_LOSSES: usize = 200;
+
+/// How a roster fits into one agent's listing.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct ListingSummary {
+    pub agent: Agent,
+    pub model: Option<String>,
+    /// Null for an agent that lists everything.
+    pub budget: Option<usize>,
+    /// What the budget and every size count.
+    pub unit: Unit,
+    /// The size of the listing as it is sent.
+    pub used: usize,
+    /// The size that it would have with no budget.
+    pub needed: usize,
+    /// The share of `needed` that is for the agent's own skills.
+    pub needed_by_builtins: usize,
+    /// How many skills of the roster are in each state.
+    pub states: BTreeMap<State, usize>,
+    /// The tested skills that the model does not see whole: the 200 worst off.
+    pub losses: Vec<Loss>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Loss {
+    pub skill: String,
+    pub state: State,
+    pub reason: Option<String>,
+}
+
+impl ListingSummary {
+    pub fn of(listing: &Listing) -> Self {
+        let states = State::ALL.into_iter().map(|state| (state, listing.count(state)));
+        // A hidden skill is as its author asked.
+        let losses = [State::Dropped, State::NameOnly, State::Cut].into_iter().flat_map(|state| {
+            let skills = listing.skills.iter().filter(move |s| s.tested && s.state == state);
+            skills.map(move |s| Loss { skill: s.name.clone(), state, reason: s.reason.clone() })
+        });
+        Self {
+            agent: listing.agent,
+            model: listing.model.clone(),
+            budget: listing.budget,
+            unit: listing.unit,
+            used: listing.used,
+            needed: listing.needed,
+            needed_by_builtins: listing.builtins.iter().map(|builtin| builtin.needed).sum(),
+            states: states.filter(|(_, skills)| *skills > 0).collect(),
+            losses: losses.take(MAX_LOSSES).collect(),
+        }
+    }
+
+    /// How much must go for everything to fit.
+    pub fn excess(&self) -> usize {
+        self.budget.map_or(0, |budget| self.needed.saturating_sub(budget))
+    }
+}

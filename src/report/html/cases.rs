@@ -1,0 +1,215 @@
+//! The cases, as the data that `web/data.js` reads.
+
+use std::collections::HashMap;
+
+use serde::Serialize;
+
+use super::Section;
+use super::text::{clip, script_data};
+use crate::predict::Explanation;
+use crate::report::{advice, figures};
+use crate::text::printable;
+use crate::trial::{CaseResult, TriggerReport, Verdict};
+
+/// With the other sections, 5,000 cases stay under 5 MB. A larger run gets room in proportion.
+const BYTES_PER_CASE: usize = 640;
+const LEAST_CASES: usize = 5000;
+const LONGEST_NAME: usize = 600;
+
+/// How much is kept of a case.
+#[derive(Clone, Copy)]
+struct Detail {
+    prompt_bytes: usize,
+    steps: usize,
+    /// The advice, the deciding words and the trace's path.
+    reasons: bool,
+}
+
+const WHOLE: Detail = Detail { prompt_bytes: usize::MAX, steps: usize::MAX, reasons: true };
+const LONG: Detail = Detail { prompt_bytes: 2000, steps: 10, reasons: true };
+const MEDIUM: Detail = Detail { prompt_bytes: 400, steps: 4, reasons: true };
+const SHORT: Detail = Detail { prompt_bytes: 160, steps: 1, reasons: true };
+const BARE: Detail = Detail { prompt_bytes: 60, steps: 0, reasons: false };
+
+/// For the cases that pass, and for the others. The first pair that fits is used.
+const LADDER: [(Detail, Detail); 7] = [
+    (WHOLE, WHOLE),
+    (LONG, WHOLE),
+    (MEDIUM, LONG),
+    (SHORT, MEDIUM),
+    (SHORT, SHORT),
+    (BARE, SHORT),
+    (BARE, BARE),
+];
+
+const NO_SCRIPT: &str = "<noscript><p class=\"notice\">This part needs JavaScript.</p></noscript>";
+
+pub fn matrix_section() -> Section {
+    let lead = "The skill that each prompt was meant for, against the one that took it. Choose a cell to read its prompts.";
+    Section::new("confusion", "Confusion", lead, NO_SCRIPT)
+}
+
+pub fn list_section() -> Section {
+    let lead = "The worst first. Open a case to see why it went as it did.";
+    Section::new("cases", "Cases", lead, NO_SCRIPT)
+}
+
+/// A verdict, with those of predictions under names of their own.
+pub fn status(verdict: Verdict, predicted: bool) -> &'static str {
+    match (verdict, predicted) {
+        (Verdict::Pass, true) => "predicted pass",
+        (Verdict::Fail, true) => "predicted fail",
+        (Verdict::Inconclusive, true) => "unsure",
+        _ => verdict.name(),
+    }
+}
+
+pub fn data(report: &TriggerReport) -> String {
+    let mut results: Vec<_> = report.results.iter().collect();
+    let rank = |result: &CaseResult| {
+        let order = [Verdict::Fail, Verdict::Error, Verdict::Inconclusive, Verdict::Pass];
+        (order.iter().position(|&verdict| verdict == result.verdict), result.predicted)
+    };
+    let doubt = |result: &CaseResult| if result.passed { 0.0 } else { figures::wrongness(result) };
+    results.sort_by(|a, b| rank(a).cmp(&rank(b)).then(doubt(b).total_cmp(&doubt(a))));
+
+    let room = BYTES_PER_CASE * results.len().max(LEAST_CASES);
+    let mut json = String::new();
+    for (step, (passing, other)) in LADDER.into_iter().enumerate() {
+        let mut strings = Strings::default();
+        let case = |result: &&CaseResult| {
+            Case::new(result, if result.passed { passing } else { other }, &mut strings)
+        };
+        let cases = results.iter().map(case).collect();
+        json = script_data(&Data { shortened: step > 0, cases, strings: strings.all });
+        if json.len() <= room {
+            break;
+        }
+    }
+    json
+}
+
+#[derive(Serialize)]
+struct Data {
+    shortened: bool,
+    strings: Vec<String>,
+    cases: Vec<Case>,
+}
+
+/// A place in [`Data::strings`], for text that many cases share.
+type Shared = usize;
+
+#[derive(Default)]
+struct Strings {
+    all: Vec<String>,
+    places: HashMap<String, Shared>,
+}
+
+impl Strings {
+    fn share(&mut self, text: &str) -> Shared {
+        *self.places.entry(text.into()).or_insert_with(|| {
+            self.all.push(shown(text, LONGEST_NAME));
+            self.all.len() - 1
+        })
+    }
+}
+
+fn shown(text: &str, bytes: usize) -> String {
+    printable(&clip(text, bytes)).into_owned()
+}
+
+#[derive(Serialize)]
+struct Case {
+    id: Shared,
+    skill: Shared,
+    runtime: Shared,
+    r#type: Shared,
+    status: Shared,
+    prompt: String,
+    /// Whether it should fire.
+    wanted: bool,
+    fired: bool,
+    /// Such as `3/3` or `~85%`.
+    share: String,
+    outcome: Shared,
+    file: Shared,
+    line: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rival: Option<Shared>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    route: Option<Shared>,
+    #[serde(flatten)]
+    reasons: Reasons,
+}
+
+#[derive(Default, Serialize)]
+struct Reasons {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    help: Option<Shared>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    basis: Option<Shared>,
+    /// For, against, the rival's, missing but in the body, and missing.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    words: Option<[Vec<Shared>; 5]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    steps: Option<Vec<Shared>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    trace: Option<String>,
+}
+
+impl Case {
+    fn new(result: &CaseResult, detail: Detail, strings: &mut Strings) -> Self {
+        Self {
+            id: strings.share(&result.test_id),
+            skill: strings.share(&result.skill),
+            runtime: strings.share(&result.runtime),
+            r#type: strings.share(result.trigger_type.name()),
+            status: strings.share(status(result.verdict, result.predicted)),
+            prompt: shown(&result.prompt, detail.prompt_bytes),
+            wanted: result.expected_trigger,
+            fired: result.skill_triggered,
+            share: figures::firing(result),
+            outcome: strings.share(&figures::outcome(result)),
+            file: strings.share(&result.file),
+            line: result.line,
+            rival: result.rival().map(|rival| strings.share(rival)),
+            route: result.route_to.as_deref().map(|rival| strings.share(rival)),
+            reasons: match detail.reasons {
+                true => Reasons::new(result, detail.steps, strings),
+                false => Reasons::default(),
+            },
+        }
+    }
+}
+
+impl Reasons {
+    fn new(result: &CaseResult, most_steps: usize, strings: &mut Strings) -> Self {
+        let explanation = result.explanation();
+        let steps = result.measured().filter(|measured| measured.trials > 0).map(|measured| {
+            let rest = (measured.steps.len() > most_steps).then_some("…");
+            let steps = measured.steps.iter().map(String::as_str).take(most_steps).chain(rest);
+            steps.map(|step| strings.share(step)).collect()
+        });
+        Self {
+            help: advice::for_failure(result).map(|help| strings.share(&help)),
+            basis: explanation
+                .and_then(|explanation| advice::basis(explanation, str::to_owned))
+                .map(|basis| strings.share(&basis)),
+            words: explanation.map(|explanation| {
+                words(explanation).map(|list| list.iter().map(|word| strings.share(word)).collect())
+            }),
+            steps,
+            trace: result.trace_path.as_deref().map(|path| shown(path, LONGEST_NAME)),
+        }
+    }
+}
+
+fn words(explanation: &Explanation) -> [Vec<String>; 5] {
+    [
+        explanation.words_for.clone(),
+        explanation.words_against.clone(),
+        explanation.rival.as_ref().map(|rival| rival.words.clone()).unwrap_or_default(),
+        advice::missing(explanation, true),
+        advice::missing(explanation, false),
+    ]
+}

@@ -1,0 +1,63 @@
+//! What got better or worse since the baseline.
+
+use super::text::{Text, clip};
+use super::{Section, badge, table};
+use crate::report::{figures, problem};
+use crate::trial::{CaseChange, Direction, OFFLINE, SkillChange, TriggerReport};
+
+const MAX_ROWS: usize = 300;
+const PROMPT_BYTES: usize = 200;
+
+pub fn section(report: &TriggerReport) -> Option<Section> {
+    let baseline = report.baseline.as_ref()?;
+    let mut body: String = baseline
+        .differences
+        .iter()
+        .map(|line| format!("<p class=\"notice\">{}</p>", Text(line)))
+        .collect();
+    if !baseline.skills.is_empty() {
+        let rows: Vec<_> = baseline.skills.iter().take(MAX_ROWS).map(skill).collect();
+        body += &table("changes", &["Change", "Skill", "What moved"], &rows, baseline.skills.len());
+    }
+    if !baseline.cases.is_empty() {
+        let rows: Vec<_> = baseline.cases.iter().take(MAX_ROWS).map(case).collect();
+        let header = ["Change", "Case", "Verdict", "Prompt"];
+        body += &table("changes", &header, &rows, baseline.cases.len());
+    }
+    let lead = format!("This run shows {}.", Text(figures::baseline(report)?));
+    Some(Section::new("changes", "Changes", &lead, &body))
+}
+
+fn direction(direction: Direction, runtime: &str) -> String {
+    let (tone, word) = match direction {
+        Direction::Worse => ("fail", "worse"),
+        Direction::Better => ("pass", "better"),
+        Direction::WithinNoise => ("", "noise"),
+    };
+    let basis = if runtime == OFFLINE { "predicted" } else { "measured" };
+    badge(&format!("{tone} {basis}"), word)
+}
+
+fn skill(change: &SkillChange) -> String {
+    format!(
+        "<tr><td>{}</td><td class=\"name\">{}</td><td class=\"wide\">{}</td></tr>\n",
+        direction(change.direction, &change.runtime),
+        Text(problem::trigger::subject(&change.skill, &change.runtime)),
+        Text(&change.message),
+    )
+}
+
+fn case(change: &CaseChange) -> String {
+    let rival = change.winner.as_ref().filter(|winner| **winner != change.skill);
+    let rival =
+        rival.map(|rival| format!(r#" <span class="quiet">goes to {}</span>"#, Text(rival)));
+    format!(
+        "<tr><td>{}</td><td class=\"name\">{} <span class=\"quiet\">{}</span></td><td class=\"number\">{}</td><td class=\"wide\">{}{}</td></tr>\n",
+        direction(change.direction, &change.runtime),
+        Text(&change.skill),
+        Text(&change.test_id),
+        figures::change(change),
+        Text(clip(&change.prompt, PROMPT_BYTES)),
+        rival.unwrap_or_default(),
+    )
+}

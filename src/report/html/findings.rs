@@ -1,0 +1,81 @@
+//! Every problem that is not a single trigger case, by kind; and the skills that look alike.
+
+use super::text::{Text, prose};
+use super::{Section, badge, more, table};
+use crate::predict::LookAlike;
+use crate::report::figures::percent;
+use crate::report::problem::{self, Group, Problem, Weight};
+
+/// Shared evenly among the kinds.
+const MAX_BYTES: usize = 600_000;
+const MAX_PAIRS: usize = 100;
+/// A longer list starts folded.
+const MAX_OPEN: usize = 8;
+
+pub fn section(groups: &[Group]) -> Option<Section> {
+    let listed = groups.iter().enumerate();
+    let listed: Vec<_> =
+        listed.filter(|(_, group)| problem::trigger::verdict_of(group).is_none()).collect();
+    let room = MAX_BYTES.checked_div(listed.len())?;
+    let body: String = listed.into_iter().map(|(index, one)| group(index, one, room)).collect();
+    Some(Section::new("findings", "Findings", "By kind, the worst first.", &body))
+}
+
+pub fn weight(weight: Weight) -> String {
+    let tone = match weight {
+        Weight::Error => "error",
+        Weight::Failure => "fail",
+        Weight::Predicted => "fail predicted",
+        Weight::Warning => "inconclusive",
+        Weight::Note => "",
+    };
+    badge(tone, weight.name())
+}
+
+fn group(index: usize, group: &Group, mut room: usize) -> String {
+    let fits = |item: &String| room.checked_sub(item.len()).map(|left| room = left).is_some();
+    let items: Vec<_> = group.problems.iter().map(item).take_while(fits).collect();
+    let total = group.problems.len();
+    let open = if group.weight <= Weight::Failure && total <= MAX_OPEN { " open" } else { "" };
+    format!(
+        "<details class=\"group\" id=\"finding-{index}\"{open}><summary>{} <span class=\"title\">{}</span> <code>{}</code> <span class=\"count\">{total}</span></summary><ul>\n{}</ul>{}</details>\n",
+        weight(group.weight),
+        prose(group.kind.summary),
+        Text(group.kind.id),
+        items.concat(),
+        more(total, items.len()),
+    )
+}
+
+fn item(problem: &Problem) -> String {
+    let subject = match problem.subject.as_str() {
+        "" => String::new(),
+        subject => format!("<b>{}</b> ", Text(subject)),
+    };
+    let place = problem.place.as_ref().map(|place| place.text());
+    let place = place.map(|place| format!(r#"<p class="place">{}</p>"#, Text(place)));
+    let prompt = problem.prompt.map(|prompt| format!("<blockquote>{}</blockquote>", Text(prompt)));
+    let notes: String =
+        problem.notes().map(|note| format!(r#"<p class="quiet">{}</p>"#, prose(&note))).collect();
+    format!(
+        "<li>{}<p>{subject}{}</p>{}{notes}</li>\n",
+        place.unwrap_or_default(),
+        prose(&problem.message),
+        prompt.unwrap_or_default(),
+    )
+}
+
+pub fn look_alikes(pairs: &[LookAlike]) -> Option<Section> {
+    let row = |pair: &LookAlike| {
+        let [first, second] = pair.skills.each_ref().map(Text);
+        format!(
+            "<tr><td class=\"number\">{}</td><td class=\"name\">{first}</td><td class=\"name\">{second}</td><td class=\"quiet wide\">{}</td></tr>\n",
+            percent(pair.similarity),
+            Text(pair.shared_words.join(", ")),
+        )
+    };
+    let rows: Vec<_> = pairs.iter().take(MAX_PAIRS).map(row).collect();
+    let body = table("pairs", &["Alike", "Skill", "And", "Shared words"], &rows, pairs.len());
+    let lead = "These descriptions say much the same, so an agent has little to choose by.";
+    (!pairs.is_empty()).then(|| Section::new("look-alikes", "Look-alikes", lead, &body))
+}

@@ -1,0 +1,86 @@
+//! Each skill's rates, with their intervals drawn.
+
+use std::collections::HashMap;
+
+use super::summary::verdict_bar;
+use super::text::Text;
+use super::{Section, table};
+use crate::report::figures::{self, percent};
+use crate::stats::Rate;
+use crate::trial::{GateResult, SkillRates, TriggerReport};
+
+const MAX_ROWS: usize = 500;
+
+/// By skill, runtime and flag.
+type Gates<'a> = HashMap<[&'a str; 3], &'a GateResult>;
+
+pub fn section(report: &TriggerReport) -> Section {
+    let gates: Gates = report
+        .gates
+        .iter()
+        .map(|gate| ([&*gate.skill, &*gate.runtime, &*gate.gate], gate))
+        .collect();
+    let skills = figures::worst_skills_first(report);
+    let several = report.runtimes.len() > 1;
+    let rows: Vec<_> = skills.iter().take(MAX_ROWS).map(|one| row(one, &gates, several)).collect();
+    let header = ["Skill", "Recall", "False positives", "Precision", "Cases that pass"];
+    let has = |predicted| skills.iter().any(|skill| skill.predicted == predicted);
+    let keys = [
+        (has(false), "A solid line is the 95% interval of a measured rate."),
+        (has(true), "A dashed line is the 95% interval of a predicted rate, marked ~."),
+        (!gates.is_empty(), "An upright stroke is a gate."),
+    ];
+    let keys: Vec<_> = keys.into_iter().filter_map(|(shown, key)| shown.then_some(key)).collect();
+    let lead = format!(
+        "Recall is how often a skill fires when it should, and precision how often a firing is wanted. {}",
+        keys.join(" ")
+    );
+    Section::new("skills", "Skills", &lead, &table("rates sortable", &header, &rows, skills.len()))
+}
+
+fn row(skill: &SkillRates, gates: &Gates, name_runtime: bool) -> String {
+    let cell = |label, rate, flag| {
+        let gate = gates.get(&[&*skill.name, &*skill.runtime, flag]).copied();
+        cell(label, rate, skill.predicted, gate)
+    };
+    let cells = [
+        cell("Recall", skill.recall, "min-recall"),
+        cell("False positives", skill.false_positive_rate, "max-false-positive"),
+        cell("Precision", skill.precision, "min-precision"),
+    ];
+    let (name, cases) = (Text(&skill.name), skill.cases);
+    let runtime = match name_runtime {
+        true => format!(r#" <span class="quiet">{}</span>"#, Text(&skill.runtime)),
+        false => String::new(),
+    };
+    format!(
+        r##"<tr class="{}"><th scope="row" class="name"><a href="#cases" data-skill="{name}">{name}</a>{runtime}</th>{}<td data-label="Cases that pass" data-sort="{:.3}" title="{}"><div class="rate"><span><b>{}</b> <small>of {}</small></span>{}</div></td></tr>
+"##,
+        if skill.predicted { "predicted" } else { "measured" },
+        cells.concat(),
+        cases.passed as f64 / cases.total.max(1) as f64,
+        figures::totals_of(cases, skill.predicted),
+        cases.passed,
+        cases.total,
+        verdict_bar(cases),
+    )
+}
+
+fn cell(label: &str, rate: Option<Rate>, predicted: bool, gate: Option<&GateResult>) -> String {
+    let missed = gate.filter(|gate| !gate.passed);
+    let missed = missed.map(|gate| format!(r#" class="missed" title="{}""#, Text(&gate.message)));
+    let missed = missed.unwrap_or_default();
+    let Some(rate) = rate else {
+        return format!(r#"<td data-label="{label}"{missed}><span class="quiet">–</span></td>"#);
+    };
+    let [value, low, high] = [rate.value, rate.low, rate.high].map(|share| share * 100.0);
+    let gate = gate.map(|gate| {
+        format!(r#"<line class="gate" x1="{0:.1}%" x2="{0:.1}%" y2="16"/>"#, gate.bound * 100.0)
+    });
+    format!(
+        r#"<td data-label="{label}" data-sort="{value:.1}"{missed}><div class="rate"><span><b>{}{}</b> <small>{low:.0}–{high:.0}</small></span><svg class="interval" aria-hidden="true"><line x1="{low:.1}%" x2="{high:.1}%" y1="8" y2="8"/>{}<circle cx="{value:.1}%" cy="8" r="4"/></svg></div></td>"#,
+        if predicted { "~" } else { "" },
+        percent(rate.value),
+        gate.unwrap_or_default(),
+    )
+}

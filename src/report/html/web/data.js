@@ -1,0 +1,82 @@
+// The cases, as cases.rs wrote them into the page.
+
+/**
+ * @typedef {object} Case
+ * @property {string} id
+ * @property {string} skill
+ * @property {string} runtime
+ * @property {string} type
+ * @property {string} status One of `STATUSES`.
+ * @property {boolean} predicted
+ * @property {string} prompt
+ * @property {boolean} wanted Whether the skill should fire.
+ * @property {boolean} fired
+ * @property {string} share Such as `3/3` or `~85%`.
+ * @property {string} outcome
+ * @property {string} place
+ * @property {string} rival The other skill that took the prompt, if any.
+ * @property {string} route The other skill that had to take it, if any.
+ * @property {string} help
+ * @property {string} basis Why words did not decide a prediction.
+ * @property {string[][] | undefined} words One list for each of `WORD_KINDS`.
+ * @property {string[] | undefined} steps
+ * @property {string} trace
+ */
+
+/**
+ * A case as it is stored, where a number stands for a shared string.
+ * @typedef {Record<"id" | "skill" | "runtime" | "type" | "status" | "outcome" | "file", number>
+ *   & Partial<Record<"rival" | "route" | "help" | "basis", number>>
+ *   & Pick<Case, "prompt" | "wanted" | "fired" | "share">
+ *   & {line: number, words?: number[][], steps?: number[], trace?: string}} StoredCase
+ */
+
+/**
+ * The classes that draw each status, the worst first.
+ * @type {Record<string, string>}
+ */
+export const STATUSES = {
+  fail: "fail",
+  "predicted fail": "fail predicted",
+  error: "error",
+  inconclusive: "inconclusive",
+  unsure: "inconclusive predicted",
+  pass: "pass",
+  "predicted pass": "pass predicted",
+};
+
+/** @returns {{cases: Case[], shortened: boolean} | null} */
+export function readRun() {
+  /** @type {{strings: string[], cases: StoredCase[], shortened: boolean} | null} */
+  const stored = JSON.parse(document.getElementById("data")?.textContent ?? "null");
+  if (!stored) return null;
+  const text = (/** @type {number | undefined} */ at) => stored.strings[at ?? -1] ?? "";
+  const cases = stored.cases.map((one) => ({
+    ...one,
+    id: text(one.id),
+    skill: text(one.skill),
+    runtime: text(one.runtime),
+    type: text(one.type),
+    status: text(one.status),
+    predicted: STATUSES[text(one.status)]?.includes("predicted") ?? false,
+    outcome: text(one.outcome),
+    place: `${text(one.file)}:${one.line}`,
+    rival: text(one.rival),
+    route: text(one.route),
+    help: text(one.help),
+    basis: text(one.basis),
+    words: one.words?.map((list) => list.map(text)),
+    steps: one.steps?.map(text),
+    trace: one.trace ?? "",
+  }));
+  return { cases, shortened: stored.shortened };
+}
+
+/**
+ * The values that the cases have for a field, sorted.
+ * @param {Case[]} cases
+ * @param {"skill" | "runtime" | "type"} field
+ */
+export function valuesOf(cases, field) {
+  return [...new Set(cases.map((one) => one[field]))].sort();
+}

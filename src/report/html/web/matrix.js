@@ -1,0 +1,213 @@
+// The confusion matrix, a ranking of its worst cells, and the prompts of the chosen cell.
+
+import { caseRows } from "./case.js";
+import {
+  byConfusion,
+  cellKey,
+  countCells,
+  isRight,
+  NEGATIVES,
+  NOBODY,
+  neighboursOf,
+  OTHERS,
+} from "./confusion.js";
+import { valuesOf } from "./data.js";
+import { button, counted, dropdown, element } from "./dom.js";
+
+/** @import { Cell } from "./confusion.js" */
+/** @import { Case } from "./data.js" */
+
+/** As many skills as can be read without scrolling. */
+const AT_A_GLANCE = 16;
+/** The grid grows with the square of this. */
+const MOST_SKILLS = 250;
+const RANKED_CELLS = 8;
+const FIRST_PROMPTS = 8;
+
+const AXIS_LABELS = new Map([
+  [NEGATIVES, "should not fire"],
+  [NOBODY, "not loaded"],
+  [OTHERS, "another skill"],
+]);
+
+export class Matrix {
+  #cases;
+  #runtime;
+  #scope = dropdown("Skills in the matrix", [], () => this.#drawGrid());
+  #basis = element("span", {});
+  #grid = element("div", { class: "grid" });
+  #ranking = element("div", { class: "ranking" });
+  #chosen = element("div", { class: "chosen", tabindex: "-1" });
+  /** Those of the chosen runtime: predictions and measurements never share a matrix. */
+  #shown = /** @type {Case[]} */ ([]);
+  #cells = /** @type {Cell[]} */ ([]);
+  #order = /** @type {string[]} */ ([]);
+
+  /**
+   * @param {HTMLElement} section
+   * @param {Case[]} cases
+   */
+  constructor(section, cases) {
+    this.#cases = cases;
+    const measured = valuesOf(
+      cases.filter((one) => !one.predicted),
+      "runtime",
+    );
+    const runtimes = [...new Set([...measured, ...valuesOf(cases, "runtime")])];
+    /** @type {[string, string][]} */
+    const options = runtimes.map((name) => [name, name]);
+    this.#runtime = dropdown("Runtime of the matrix", options, () => this.#draw());
+    this.#runtime.hidden = runtimes.length < 2;
+    this.#grid.addEventListener("keydown", moveInGrid);
+    section.append(
+      element("div", { class: "controls" }, this.#basis, this.#runtime, this.#scope),
+      element("div", { class: "confusion" }, this.#grid, this.#ranking),
+      this.#chosen,
+    );
+    this.#draw();
+  }
+
+  #draw() {
+    this.#shown = this.#cases.filter((one) => one.runtime === this.#runtime.value);
+    this.#cells = countCells(this.#shown, () => true);
+    this.#order = byConfusion(this.#cells);
+    const basis = this.#shown[0]?.predicted ? "predicted" : "measured";
+    this.#basis.className = `badge ${basis}`;
+    this.#basis.textContent = this.#cells.length > 0 ? basis : "no result";
+    this.#grid.className = `grid ${basis}`;
+
+    const total = this.#order.length;
+    const focused = [...this.#order].sort().map((skill) => new Option(`Around ${skill}`, skill));
+    const all = total > MOST_SKILLS ? `The ${MOST_SKILLS} most confused` : `All ${total} skills`;
+    this.#scope.replaceChildren(
+      new Option(`The ${AT_A_GLANCE} most confused of ${total} skills`),
+      new Option(all),
+      ...focused,
+    );
+    this.#scope.hidden = total <= AT_A_GLANCE;
+    this.#drawRanking();
+    this.#drawGrid();
+  }
+
+  #skillsInScope() {
+    const { selectedIndex, value } = this.#scope;
+    if (selectedIndex > 1) return neighboursOf(this.#cells, value).slice(0, MOST_SKILLS);
+    return this.#order.slice(0, selectedIndex === 0 ? AT_A_GLANCE : MOST_SKILLS);
+  }
+
+  #drawGrid() {
+    const skills = new Set(this.#skillsInScope());
+    // The negatives of a skill that is out of view belong to no row that is shown.
+    const inView = this.#shown.filter((one) => skills.has(one.wanted ? one.skill : one.route || one.skill));
+    const cells = countCells(inView, (skill) => skills.has(skill));
+    const byKey = new Map(cells.map((cell) => [cellKey(cell.expected, cell.loaded), cell]));
+    const rows = [...skills, NEGATIVES].filter((row) => cells.some((cell) => cell.expected === row));
+    const hasOthers = cells.some((cell) => cell.loaded === OTHERS);
+    const columns = [...skills, ...(hasOthers ? [OTHERS] : []), NOBODY];
+
+    const body = rows.map((row) => {
+      const found = columns.map((column) => byKey.get(cellKey(row, column)));
+      const total = found.reduce((sum, cell) => sum + (cell?.cases.length ?? 0), 0);
+      const squares = found.map((cell) => element("td", {}, cell && this.#square(cell, total)));
+      return element("tr", {}, axisLabel("row", row), ...squares);
+    });
+    const corner = element("td", {}, "loaded →", element("br", {}), "expected ↓");
+    const head = element("tr", {}, corner, ...columns.map((name) => axisLabel("col", name)));
+    const label = "Expected skill by loaded skill. Arrow keys move between cells.";
+    const table = element("table", { "aria-label": label }, element("thead", {}, head));
+    table.append(element("tbody", {}, ...body));
+    table.querySelector("button")?.setAttribute("tabindex", "0");
+    this.#grid.replaceChildren(table);
+    this.#grid.hidden = cells.length === 0;
+    this.#chosen.replaceChildren();
+  }
+
+  /**
+   * @param {Cell} cell
+   * @param {number} rowTotal
+   */
+  #square(cell, rowTotal) {
+    const label = `${cellTitle(cell)}: ${counted(cell.cases.length, "prompt")}`;
+    const tone = isRight(cell) ? "right" : "wrong";
+    const attributes = { class: tone, tabindex: "-1", title: label, "aria-label": label };
+    const node = button(attributes, () => this.#choose(cell, node), String(cell.cases.length));
+    node.style.setProperty("--share", (cell.cases.length / rowTotal).toFixed(2));
+    return node;
+  }
+
+  #drawRanking() {
+    const wrong = this.#cells.filter((cell) => !isRight(cell));
+    const items = wrong.slice(0, RANKED_CELLS).map((cell) => {
+      const count = element("span", { class: "count" }, String(cell.cases.length));
+      const title = element("span", {}, cellTitle(cell));
+      const node = button({}, () => this.#choose(cell, node), title, count);
+      return element("li", {}, node);
+    });
+    this.#ranking.replaceChildren(
+      element("h3", {}, "Commonest mix-ups"),
+      items.length > 0 ? element("ol", {}, ...items) : element("p", { class: "quiet" }, "None."),
+    );
+  }
+
+  /**
+   * Moves the focus to the cell's prompts. Escape brings it back.
+   * @param {Cell} cell
+   * @param {HTMLButtonElement} source
+   */
+  #choose(cell, source) {
+    this.#grid.parentElement?.querySelector("[aria-current]")?.removeAttribute("aria-current");
+    source.ariaCurrent = "true";
+    const count = element("span", {}, counted(cell.cases.length, "prompt"));
+    const title = element("h3", {}, `${cellTitle(cell)} `, count);
+    this.#chosen.replaceChildren(title, caseRows(cell.cases, FIRST_PROMPTS, false));
+    this.#chosen.onkeydown = (event) => {
+      if (event.key === "Escape") source.focus();
+    };
+    this.#chosen.focus({ preventScroll: true });
+    this.#chosen.scrollIntoView({ block: "nearest" });
+  }
+}
+
+/**
+ * @param {"row" | "col"} scope
+ * @param {string} name
+ */
+function axisLabel(scope, name) {
+  const label = AXIS_LABELS.get(name) ?? name;
+  const text = element(label === name ? "span" : "i", {}, label);
+  return element("th", { scope, title: label }, text);
+}
+
+/** @param {Cell} cell */
+function cellTitle({ expected, loaded }) {
+  return [expected, loaded].map((name) => AXIS_LABELS.get(name) ?? name).join(" → ");
+}
+
+/**
+ * The grid is one stop for Tab. Left and right go through its filled cells in reading order, and
+ * up and down to the nearest one in the next row.
+ * @param {KeyboardEvent} event
+ */
+function moveInGrid(event) {
+  const from = event.target;
+  if (!(from instanceof HTMLButtonElement)) return;
+  const all = [...(from.closest("table")?.querySelectorAll("button") ?? [])];
+  const column = (/** @type {Element} */ node) => node.closest("td")?.cellIndex ?? 0;
+  const distance = (/** @type {Element} */ node) => Math.abs(column(node) - column(from));
+  const nearestIn = (/** @type {Element | null | undefined} */ row) =>
+    [...(row?.querySelectorAll("button") ?? [])].sort((a, b) => distance(a) - distance(b))[0];
+  /** @type {Record<string, HTMLButtonElement | undefined>} */
+  const targets = {
+    ArrowLeft: all[all.indexOf(from) - 1],
+    ArrowRight: all[all.indexOf(from) + 1],
+    ArrowUp: nearestIn(from.closest("tr")?.previousElementSibling),
+    ArrowDown: nearestIn(from.closest("tr")?.nextElementSibling),
+    Home: all[0],
+    End: all.at(-1),
+  };
+  if (!(event.key in targets)) return;
+  event.preventDefault();
+  const to = targets[event.key] ?? from;
+  for (const node of all) node.tabIndex = node === to ? 0 : -1;
+  to.focus();
+}

@@ -1,0 +1,185 @@
+//! Any run as JUnit XML: `fail` is a failure, `error` an error, and `inconclusive` is skipped.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite, XmlString};
+
+use super::problem::{self, Problem, Weight};
+use super::{Parts, figures};
+use crate::check::{CheckReport, Finding};
+use crate::flow::cases::FlowReport;
+use crate::routes::Report as RoutesReport;
+use crate::text::{one_line, printable, shorten};
+use crate::trial::{CaseResult, Comparison, TriggerReport};
+
+const PROMPT_IN_NAME: usize = 100;
+
+pub fn render(parts: &Parts) -> String {
+    let mut suites = vec![incomplete(parts)];
+    suites.extend(parts.check.map(check));
+    let mut report = Report::new("skillcue");
+    if let Some(trigger) = parts.trigger {
+        report.set_time(Duration::from_millis(trigger.duration_ms));
+        report.timestamp = trigger.timestamp.parse().ok();
+        suites.extend(cases(trigger));
+        suites.push(gates(trigger));
+        suites.extend(trigger.baseline.iter().map(|changes| baseline(trigger, changes)));
+    }
+    suites.extend(parts.routes.map(routes));
+    suites.extend(parts.flow.map(flow));
+    report.add_test_suites(suites.into_iter().filter(|suite| suite.tests > 0));
+    // Writing valid text to memory cannot fail.
+    report.to_string().unwrap_or_default()
+}
+
+/// XML cannot hold control characters or these two, even escaped.
+fn xml(text: &str) -> XmlString {
+    let text = printable(text).replace('\u{fffe}', r"\u{fffe}").replace('\u{ffff}', r"\u{ffff}");
+    text.replace('\t', "    ").into()
+}
+
+fn suite(name: &str, tests: impl IntoIterator<Item = TestCase>) -> TestSuite {
+    let mut suite = TestSuite::new(xml(name));
+    suite.add_test_cases(tests);
+    suite
+}
+
+fn test(class: &str, name: &str, status: TestCaseStatus) -> TestCase {
+    let mut test = TestCase::new(xml(&one_line(name)), status);
+    test.set_classname(xml(&one_line(class)));
+    test
+}
+
+fn at(mut test: TestCase, file: &str, line: usize) -> TestCase {
+    test.extra.insert("file".into(), xml(file));
+    test.extra.insert("line".into(), line.to_string().into());
+    test
+}
+
+fn status(problem: Option<&Problem>) -> TestCaseStatus {
+    let Some(problem) = problem else { return TestCaseStatus::success() };
+    let mut status = match problem.weight {
+        Weight::Error => TestCaseStatus::non_success(NonSuccessKind::Error),
+        Weight::Failure | Weight::Predicted => TestCaseStatus::non_success(NonSuccessKind::Failure),
+        Weight::Warning | Weight::Note => TestCaseStatus::skipped(),
+    };
+    status.set_message(xml(&one_line(&problem.message))).set_type(xml(problem.kind.id));
+    status.set_description(xml(&describe(problem)));
+    status
+}
+
+fn describe(problem: &Problem) -> String {
+    let place = problem.place.as_ref().map(|place| format!("\nat {}", place.text()));
+    problem.text() + &place.unwrap_or_default()
+}
+
+/// Unreadable files, and an early end that no case shows: without these, a report looks whole.
+fn incomplete(parts: &Parts) -> TestSuite {
+    let files = parts.input_errors().into_iter();
+    let files =
+        files.map(|error| test("input", &error.place(), status(Some(&problem::input(error)))));
+    let stop = parts.trigger.filter(|report| report.tests_errored == 0);
+    let stop = stop.and_then(problem::trigger::stop);
+    suite("errors", files.chain(stop.map(|stop| test("trigger", "the run", status(Some(&stop))))))
+}
+
+/// A test for each skill. Warnings do not fail it, and go to its output.
+fn check(report: &CheckReport) -> TestSuite {
+    let judge = |name: &str, findings: Vec<&Finding>| {
+        let problems = findings.into_iter().filter_map(problem::check::finding);
+        let (failures, warnings): (Vec<_>, Vec<_>) =
+            problems.partition(|problem| problem.weight == Weight::Failure);
+        let all = |problems: &[Problem]| {
+            let texts = problems.iter().map(|one| format!("[{}] {}", one.kind.id, describe(one)));
+            xml(&texts.collect::<Vec<_>>().join("\n\n"))
+        };
+        let mut test = test("check", name, status(failures.first()));
+        test.status.set_description(all(&failures));
+        test.system_out = (!warnings.is_empty()).then(|| all(&warnings));
+        test
+    };
+    let skills = report.skills.iter();
+    let skills = skills
+        .map(|skill| at(judge(&skill.name, skill.findings().collect()), &skill.skill_path, 1));
+    let others = (!report.other_findings.is_empty())
+        .then(|| judge("outside any skill", report.other_findings.iter().collect()));
+    suite("check", skills.chain(others))
+}
+
+/// A suite for each skill and runtime.
+fn cases(report: &TriggerReport) -> impl Iterator<Item = TestSuite> {
+    let mut by_skill: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for result in &report.results {
+        by_skill.entry((&result.skill, &result.runtime)).or_default().push(case(result));
+    }
+    report.skills.iter().map(move |skill| {
+        let tests = by_skill.remove(&(&skill.name, &skill.runtime)).unwrap_or_default();
+        let mut suite = suite(&problem::trigger::subject(&skill.name, &skill.runtime), tests);
+        let predicted = if skill.predicted { "predicted_" } else { "" };
+        let rates = [
+            ("recall", skill.recall),
+            ("false_positive_rate", skill.false_positive_rate),
+            ("precision", skill.precision),
+        ];
+        suite.add_properties(rates.into_iter().filter_map(|(name, rate)| {
+            Some((format!("{predicted}{name}"), format!("{:.4}", rate?.value)))
+        }));
+        suite
+    })
+}
+
+fn case(result: &CaseResult) -> TestCase {
+    let class = format!("trigger.{}.{}", result.runtime, result.skill);
+    let name = format!("{}: {}", result.test_id, shorten(&result.prompt, PROMPT_IN_NAME));
+    let mut test = test(&class, &name, status(problem::trigger::case(result).as_ref()));
+    test.set_system_out(xml(&format!("prompt: {}\n{}", result.prompt, figures::outcome(result))));
+    at(test, &result.file, result.line)
+}
+
+fn gates(report: &TriggerReport) -> TestSuite {
+    let tests = report.gates.iter().map(|gate| {
+        let name = problem::trigger::subject(&gate.skill, &gate.runtime);
+        let problem = problem::trigger::gate(report, gate);
+        test(&format!("gate.{}", gate.gate), &name, status(problem.as_ref()))
+    });
+    suite("gates", tests)
+}
+
+/// A test for every skill, changed or not, so that each keeps its history.
+fn baseline(report: &TriggerReport, changes: &Comparison) -> TestSuite {
+    let changes: BTreeMap<_, _> =
+        changes.skills.iter().map(|change| ((&change.skill, &change.runtime), change)).collect();
+    let tests = report.skills.iter().map(|skill| {
+        let change = changes.get(&(&skill.name, &skill.runtime));
+        let problem = change.and_then(|change| problem::trigger::regression(report, change));
+        let name = problem::trigger::subject(&skill.name, &skill.runtime);
+        test("baseline", &name, status(problem.as_ref()))
+    });
+    suite("baseline", tests)
+}
+
+/// A WEAK prompt passes.
+fn routes(report: &RoutesReport) -> TestSuite {
+    let tests = report.results.iter().map(|result| {
+        let problem = problem::routes::prompt(result);
+        let status = status(problem.as_ref().filter(|_| !result.verdict.passes()));
+        let name = shorten(&result.prompt, PROMPT_IN_NAME);
+        let mut test = test(&format!("routes.{}", result.skill), &name, status);
+        test.system_out =
+            problem.filter(|_| result.verdict.passes()).map(|weak| xml(&describe(&weak)));
+        at(test, &result.file, result.line)
+    });
+    suite("routes", tests)
+}
+
+fn flow(report: &FlowReport) -> TestSuite {
+    let tests = report.results.iter().map(|result| {
+        let status = status(problem::flow::case(result).as_ref());
+        let mut test = test(&format!("flow.{}", result.skill), &result.name, status);
+        test.system_out = (!result.warnings.is_empty()).then(|| xml(&result.warnings.join("\n")));
+        test.system_err = result.stderr.as_deref().map(xml);
+        at(test, &result.file, result.line)
+    });
+    suite("flow", tests)
+}

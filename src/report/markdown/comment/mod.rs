@@ -1,0 +1,106 @@
+//! Any run as a pull request comment: the totals, then what is wrong from worst to least.
+
+mod fit;
+mod tables;
+
+use fit::{Section, fit};
+
+use super::{escape, table};
+use crate::report::html::prose;
+use crate::report::problem::{self, Group, Problem, Weight};
+use crate::report::{Parts, figures};
+use crate::text::shorten;
+use crate::trial::TriggerReport;
+
+/// GitHub takes 65,536 characters. The rest is for whoever posts the comment to add a link.
+const MAX_BYTES: usize = 64_000;
+const MAX_OUTLINES: usize = 12;
+/// Of one kind. Nobody reads more of them in a comment.
+const MAX_FAILURES: usize = 100;
+const MAX_WARNINGS: usize = 20;
+/// A longer list starts folded.
+const MAX_OPEN: usize = 10;
+const MAX_NOTES: usize = 8;
+const NAME_LENGTH: usize = 80;
+const TEXT_LENGTH: usize = 300;
+
+pub fn comment(parts: &Parts) -> String {
+    let groups = problem::groups(parts);
+    let head = head(parts);
+    let (grave, slight): (Vec<_>, Vec<_>) =
+        groups.iter().partition(|group| group.weight <= Weight::Predicted);
+    let mut sections: Vec<_> = grave.into_iter().map(problems).collect();
+    sections.extend(parts.trigger.into_iter().flat_map(tables::of_trigger));
+    sections.extend(slight.into_iter().map(problems));
+    sections
+        .extend([tables::listings(&parts.listings()), tables::look_alikes(parts.look_alikes())]);
+    let body = fit(&sections, MAX_BYTES.saturating_sub(head.len()));
+    head + &body
+}
+
+fn name(text: &str) -> String {
+    escape(&shorten(text, NAME_LENGTH))
+}
+
+fn text(text: &str) -> String {
+    escape(&shorten(text, TEXT_LENGTH))
+}
+
+fn head(parts: &Parts) -> String {
+    let subject = parts.subject().map(|subject| format!(": {}", name(&subject)));
+    let rows = parts.outlines().into_iter().take(MAX_OUTLINES).map(|outline| {
+        let is_clean = outline.counts.failed == 0 && outline.counts.errored == 0;
+        let totals = if is_clean { outline.totals } else { format!("**{}**", outline.totals) };
+        [format!("`{}`", outline.command), totals, name(&outline.about)]
+    });
+    let notes = parts.trigger.map(notes).unwrap_or_default();
+    format!(
+        "## skillcue{}\n\n{}{notes}",
+        subject.unwrap_or_default(),
+        table(["Part", "Result", "About"], rows)
+    )
+}
+
+fn notes(report: &TriggerReport) -> String {
+    let verdicts = figures::gates(report).into_iter().chain(figures::baseline(report));
+    let notes = verdicts.chain(figures::notes(report));
+    "\n".to_owned() + &notes.map(|note| format!("- {}\n", text(&note))).collect::<String>()
+}
+
+/// A section that GitHub shows folded unless it is `open`. Its title is HTML, not Markdown.
+fn folded(title: &str, open: bool, head: &str, items: Vec<String>, total: usize) -> Section {
+    let open = if open { " open" } else { "" };
+    let shown = prose(&shorten(title, TEXT_LENGTH));
+    Section {
+        name: format!("“{}”", name(title)),
+        head: format!("<details{open}><summary><b>{shown}</b> ({total})</summary>\n\n{head}"),
+        items,
+        total,
+        tail: "\n</details>\n",
+    }
+}
+
+fn problems(group: &Group) -> Section {
+    let total = group.problems.len();
+    let is_grave = group.weight <= Weight::Predicted;
+    let most = if is_grave { MAX_FAILURES } else { MAX_WARNINGS };
+    let items = group.problems.iter().take(most).map(item).collect();
+    let title = format!("{}: {}", group.weight.name(), group.kind.summary);
+    let open = group.weight <= Weight::Failure || (is_grave && total <= MAX_OPEN);
+    Section { name: name(group.kind.id), ..folded(&title, open, "", items, total) }
+}
+
+fn item(problem: &Problem) -> String {
+    let place = problem.place.as_ref().map(|place| text(&place.text()));
+    let lead = match (name(&problem.subject), place) {
+        (subject, Some(place)) if !subject.is_empty() => format!("**{subject}** at {place}: "),
+        (_, Some(place)) => format!("**{place}**: "),
+        (subject, None) if !subject.is_empty() => format!("**{subject}**: "),
+        (_, None) => format!("**{}**: ", problem.weight.name()),
+    };
+    let prompt = problem.prompt.map(|prompt| format!("“{}”", text(prompt)));
+    let notes = problem.notes().take(MAX_NOTES).map(|note| text(&note));
+    // Joined by <br>, so that no user's text starts a line, where it could open a block.
+    let lines: String = prompt.into_iter().chain(notes).map(|line| format!("<br>{line}")).collect();
+    format!("- {lead}{}{lines}\n", text(&problem.message))
+}

@@ -1,0 +1,71 @@
+//! The tables of a comment.
+
+use super::{MAX_OPEN, Section, folded, name, text};
+use crate::agent::ListingSummary;
+use crate::predict::LookAlike;
+use crate::report::markdown::table;
+use crate::report::{figures, listing};
+use crate::trial::{Comparison, TriggerReport};
+
+const MAX_ROWS: usize = 200;
+const MAX_PAIRS: usize = 20;
+
+fn rows<const N: usize>(
+    title: &str,
+    open: bool,
+    header: [&str; N],
+    rows: impl ExactSizeIterator<Item = [String; N]>,
+    most: usize,
+) -> Section {
+    let total = rows.len();
+    let rows = rows.take(most).map(|row| format!("| {} |\n", row.join(" | ")));
+    folded(title, open, &table(header, []), rows.collect(), total)
+}
+
+pub fn of_trigger(report: &TriggerReport) -> Vec<Section> {
+    let mut sections: Vec<_> = report.baseline.iter().map(changes).collect();
+    sections.extend([skills(report, false), skills(report, true)]);
+    sections
+}
+
+fn changes(baseline: &Comparison) -> Section {
+    let cases = baseline.cases.iter().map(|case| {
+        let which = name(&format!("{} {}", case.skill, case.test_id));
+        [which, name(&figures::basis(&case.runtime)), figures::change(case), text(&case.prompt)]
+    });
+    let header = ["Case", "How", "Change", "Prompt"];
+    rows("Cases that changed since the baseline", false, header, cases, MAX_ROWS)
+}
+
+/// Predictions and measurements never share a table.
+fn skills(report: &TriggerReport, predicted: bool) -> Section {
+    let mut skills = figures::worst_skills_first(report);
+    skills.retain(|skill| skill.predicted == predicted);
+    let title = if predicted { "Predicted rates" } else { "Measured rates" };
+    let cells = skills.iter().map(|skill| {
+        let on = if predicted { String::new() } else { format!(" on {}", skill.runtime) };
+        let [recall, false_positives, precision] =
+            [skill.recall, skill.false_positive_rate, skill.precision].map(figures::rate);
+        let cases = figures::totals_of(skill.cases, predicted);
+        [name(&format!("{}{on}", skill.name)), recall, false_positives, precision, cases]
+    });
+    let header = ["Skill", "Recall (95% interval)", "False positives", "Precision", "Cases"];
+    rows(title, skills.len() <= MAX_OPEN, header, cells, MAX_ROWS)
+}
+
+pub fn listings(listings: &[ListingSummary]) -> Section {
+    let cells = listings.iter().map(|summary| {
+        [name(&listing::agent(summary)), listing::fit(summary), listing::states(summary)]
+    });
+    let is_over = listings.iter().any(|summary| summary.excess() > 0);
+    rows("Listing budgets", is_over, ["Agent", "Size", "Descriptions"], cells, MAX_ROWS)
+}
+
+pub fn look_alikes(pairs: &[LookAlike]) -> Section {
+    let cells = pairs.iter().map(|pair| {
+        let [first, second] = pair.skills.each_ref().map(|skill| name(skill));
+        [figures::percent(pair.similarity), first, second, text(&pair.shared_words.join(", "))]
+    });
+    let header = ["Alike", "Skill", "And", "Shared words"];
+    rows("Skills that are hard to tell apart", false, header, cells, MAX_PAIRS)
+}

@@ -1,0 +1,178 @@
+//! The results of one or more commands, as one report.
+
+use super::annotation::Annotation;
+use super::problem::{self, Problem};
+use super::{figures, github, html, junit, markdown, sarif};
+use crate::agent::{Listing, ListingSummary};
+use crate::check::CheckReport;
+use crate::flow::cases::FlowReport;
+use crate::predict::LookAlike;
+use crate::routes::Report as RoutesReport;
+use crate::text::{InputError, count};
+use crate::trial::{TriggerReport, TypeCounts};
+
+/// Whatever ran. Every format leaves out the parts that did not.
+#[derive(Clone, Copy, Default)]
+pub struct Parts<'a> {
+    pub check: Option<&'a CheckReport>,
+    pub trigger: Option<&'a TriggerReport>,
+    pub routes: Option<&'a RoutesReport>,
+    pub flow: Option<&'a FlowReport>,
+    /// When empty, those of `trigger` are shown.
+    pub listings: &'a [Listing],
+    /// When empty, those of `trigger` are shown.
+    pub look_alikes: &'a [LookAlike],
+}
+
+/// One part's result in a line.
+pub(super) struct Outline {
+    pub command: &'static str,
+    /// Such as `measured on claude 2.1.328`.
+    pub about: String,
+    pub totals: String,
+    /// With warnings counted as inconclusive.
+    pub counts: TypeCounts,
+    pub predicted: bool,
+}
+
+impl<'a> Parts<'a> {
+    pub fn html(&self) -> String {
+        html::render(self)
+    }
+
+    pub fn junit(&self) -> String {
+        junit::render(self)
+    }
+
+    /// Short enough for a pull request comment.
+    pub fn markdown(&self) -> String {
+        markdown::comment(self)
+    }
+
+    pub fn sarif(&self) -> String {
+        self.annotate(sarif::render)
+    }
+
+    pub fn github(&self) -> String {
+        self.annotate(github::render)
+    }
+
+    fn annotate(&self, render: fn(&[Annotation]) -> String) -> String {
+        let problems = problem::worst_first(self);
+        render(&problems.iter().filter_map(Problem::annotation).collect::<Vec<_>>())
+    }
+
+    pub(super) fn listings(&self) -> Vec<ListingSummary> {
+        match (self.listings, self.trigger) {
+            ([], Some(trigger)) => trigger.listings.clone(),
+            (listings, _) => listings.iter().map(ListingSummary::of).collect(),
+        }
+    }
+
+    pub(super) fn look_alikes(&self) -> &'a [LookAlike] {
+        match (self.look_alikes, self.trigger) {
+            ([], Some(trigger)) => &trigger.look_alikes,
+            (pairs, _) => pairs,
+        }
+    }
+
+    /// Each once, though every part that needed the file reports it.
+    pub(super) fn input_errors(&self) -> Vec<&'a InputError> {
+        let lists = [
+            self.trigger.map(|report| &report.errors),
+            self.routes.map(|report| &report.errors),
+            self.flow.map(|report| &report.errors),
+        ];
+        let mut errors: Vec<_> = lists.into_iter().flatten().flatten().collect();
+        errors.sort_by_key(|error| (&error.file, error.line, &error.message));
+        errors.dedup();
+        errors
+    }
+
+    /// What was tested: a skill's name, or how many.
+    pub(super) fn subject(&self) -> Option<String> {
+        let names: Vec<_> = match (self.check, self.trigger) {
+            (Some(check), _) => check.skills.iter().map(|skill| &skill.name).collect(),
+            (None, trigger) => trigger?.skill_paths.keys().collect(),
+        };
+        Some(match names[..] {
+            [only] => only.clone(),
+            _ => count(names.len(), "skill"),
+        })
+    }
+
+    pub(super) fn outlines(&self) -> Vec<Outline> {
+        let mut outlines: Vec<_> = self.check.map(check_outline).into_iter().collect();
+        outlines.extend(self.trigger.into_iter().flat_map(trigger_outlines));
+        outlines.extend(self.routes.map(routes_outline));
+        outlines.extend(self.flow.map(flow_outline));
+        outlines
+    }
+}
+
+fn counts(passed: usize, failed: usize, inconclusive: usize, errored: usize) -> TypeCounts {
+    let total = [passed, failed, inconclusive, errored].into_iter().fold(0, usize::saturating_add);
+    TypeCounts { total, passed, failed, inconclusive, errored }
+}
+
+/// Such as `6 skills: 5 passed, 1 failed`.
+fn totals(counts: TypeCounts, noun: &str, doubt: &str) -> String {
+    let others = [(counts.failed, "failed"), (counts.inconclusive, doubt)];
+    let others = others.iter().filter(|(number, _)| *number > 0);
+    let others: String = others.map(|(number, word)| format!(", {number} {word}")).collect();
+    format!("{}: {} passed{others}", count(counts.total, noun), counts.passed)
+}
+
+fn check_outline(CheckReport { summary, .. }: &CheckReport) -> Outline {
+    let counts = counts(summary.passed, summary.failed, summary.warned, 0);
+    let findings = [(summary.hard_failures, "failure"), (summary.warnings, "warning")];
+    Outline {
+        command: "check",
+        about: findings.map(|(number, noun)| count(number, noun)).join(" and "),
+        totals: totals(counts, "skill", "with warnings"),
+        counts,
+        predicted: false,
+    }
+}
+
+/// One for each runtime, so that predictions are never added to measurements.
+fn trigger_outlines(report: &TriggerReport) -> impl Iterator<Item = Outline> {
+    report.runtimes.iter().map(|runtime| {
+        let counts = TypeCounts::of(report.results.iter().filter(|r| r.runtime == runtime.name));
+        let predicted = runtime.is_offline();
+        Outline {
+            command: "trigger",
+            about: match predicted {
+                true => figures::PREDICTED.into(),
+                false => format!("measured on {}", figures::runtime(runtime)),
+            },
+            totals: figures::totals_of(counts, predicted),
+            counts,
+            predicted,
+        }
+    })
+}
+
+fn routes_outline(report: &RoutesReport) -> Outline {
+    let summary = report.summary;
+    let counts =
+        counts(summary.pass, summary.total.saturating_sub(summary.passed), summary.weak, 0);
+    Outline {
+        command: "routes",
+        about: format!("{} in {}", count(report.routes, "route"), report.table),
+        totals: totals(counts, "prompt", "weak"),
+        counts,
+        predicted: false,
+    }
+}
+
+fn flow_outline(report: &FlowReport) -> Outline {
+    let summary = report.summary;
+    Outline {
+        command: "flow",
+        about: count(report.coverage.len(), "workflow skill"),
+        totals: super::flow::totals(report),
+        counts: counts(summary.passed, summary.failed, 0, summary.errored),
+        predicted: false,
+    }
+}

@@ -1,0 +1,100 @@
+//! The kinds of problem that are not rules of `check`. Their ids are stable, as SARIF needs.
+
+use crate::report::annotation::RuleHelp;
+
+const fn kind(id: &'static str, summary: &'static str, help: &'static str) -> RuleHelp<'static> {
+    RuleHelp { id, summary, help }
+}
+
+pub const INPUT: RuleHelp = kind(
+    "input.unreadable",
+    "a file could not be read",
+    "Its skill or cases were left out, and the rest still ran.",
+);
+pub const STOPPED: RuleHelp = kind(
+    "trigger.stopped",
+    "the run was cut short",
+    "Finished trials are stored, so the same command goes on from where this one ended.",
+);
+pub const UNMEASURED: RuleHelp = kind(
+    "trigger.error",
+    "cases could not be measured",
+    "No trial gave a result. Such a case counts in no rate, and neither passes nor fails.",
+);
+pub const GATE: RuleHelp = kind(
+    "trigger.gate",
+    "a rate misses its gate",
+    "The bound comes from `--min-recall`, `--max-false-positive` or `--min-precision`, or from `skillcue.toml`.",
+);
+pub const REGRESSION: RuleHelp = kind(
+    "trigger.regression",
+    "a skill does worse than in the baseline",
+    "Its measured cases fell by more than chance explains, or a predicted case turned to `fail`.",
+);
+pub const FAILED: RuleHelp = kind(
+    "trigger.fail",
+    "a case failed",
+    "In measured trials, the agent did not load the skills that the case expects.",
+);
+pub const PREDICTED: RuleHelp = kind(
+    "trigger.predicted-fail",
+    "a case is predicted to fail",
+    "This is a prediction from words, and no agent ran. `skillcue trigger --runtime claude` settles it.",
+);
+pub const INCONCLUSIVE: RuleHelp = kind(
+    "trigger.inconclusive",
+    "a case's trials were split",
+    "The model goes both ways on this prompt. Sharpen the description, or run more trials.",
+);
+pub const UNSURE: RuleHelp = kind(
+    "trigger.unsure",
+    "a prediction is unsure, and leans the wrong way",
+    "`skillcue trigger --only-unsure` pays only for the cases that the predictor cannot settle.",
+);
+pub const SUITE_WARNING: RuleHelp = kind(
+    "trigger.warning",
+    "a suite has something amiss",
+    "Its cases still ran. The warning fails a run only under `--strict`.",
+);
+pub const SKIPPED: RuleHelp =
+    kind("trigger.skipped", "cases were left out", "They count in no total and no rate.");
+pub const MISROUTE: RuleHelp = kind(
+    "routes.misroute",
+    "a prompt goes to the wrong skill",
+    "`skillcue routes --fix` proposes changes to the table that break no other prompt.",
+);
+pub const CONFLICT: RuleHelp = kind(
+    "routes.conflict",
+    "two routes tie for a prompt",
+    "The order of the table decides. Give the right route a word that the other lacks.",
+);
+pub const UNREACHABLE: RuleHelp = kind(
+    "routes.unreachable",
+    "no route takes a prompt",
+    "The skill has no route, or none reaches the threshold. `skillcue routes --fix` proposes keywords.",
+);
+pub const WEAK: RuleHelp = kind(
+    "routes.weak",
+    "a prompt only just reaches its skill",
+    "It scores under twice the threshold, so a small change to the table could lose it.",
+);
+pub const TABLE: RuleHelp = kind(
+    "routes.table",
+    "the route table has a fault",
+    "Such as an unknown target, a repeated key, or a route that one common word sets off.",
+);
+pub const FLOW_FAILED: RuleHelp = kind(
+    "flow.fail",
+    "a flow case failed",
+    "Given the case's canned answers, the skill did not do what the case expects.",
+);
+pub const FLOW_INTERRUPTED: RuleHelp = kind(
+    "flow.error",
+    "a flow case was interrupted",
+    "It says nothing about the skill. Run it again.",
+);
+pub const FLOW_WARNING: RuleHelp = kind(
+    "flow.warning",
+    "a flow case has a warning",
+    "Such as a canned answer that was never used. It fails a run only under `--strict`.",
+);

@@ -1,0 +1,156 @@
+//! Whatever a reader should act on, in one shape for every command and every format.
+
+pub mod check;
+pub mod flow;
+mod kinds;
+pub mod routes;
+pub mod trigger;
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+use super::Parts;
+use super::annotation::{Annotation, Level, RuleHelp};
+use crate::text::{InputError, one_line, shorten};
+
+const PROMPT_IN_ANNOTATION: usize = 500;
+
+/// Worst first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Weight {
+    /// There is no result, so the other figures are incomplete.
+    Error,
+    Failure,
+    /// A failure that was predicted, not measured.
+    Predicted,
+    Warning,
+    Note,
+}
+
+/// Its text is the user's and is not escaped yet.
+#[derive(Clone, Debug)]
+pub struct Problem<'a> {
+    pub weight: Weight,
+    pub kind: RuleHelp<'a>,
+    /// The skill or case. Empty where the place says it all.
+    pub subject: String,
+    pub message: String,
+    pub prompt: Option<&'a str>,
+    pub details: Vec<String>,
+    pub help: Option<String>,
+    pub place: Option<Place<'a>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Place<'a> {
+    pub file: Cow<'a, str>,
+    pub line: Option<usize>,
+    pub column: Option<usize>,
+}
+
+/// The problems of one kind and weight.
+pub struct Group<'a> {
+    pub weight: Weight,
+    pub kind: RuleHelp<'a>,
+    pub problems: Vec<Problem<'a>>,
+}
+
+pub fn worst_first<'a>(parts: &Parts<'a>) -> Vec<Problem<'a>> {
+    let mut problems: Vec<_> = parts.input_errors().into_iter().map(input).collect();
+    problems.extend(parts.check.into_iter().flat_map(check::all));
+    problems.extend(parts.trigger.into_iter().flat_map(trigger::all));
+    problems.extend(parts.routes.into_iter().flat_map(routes::all));
+    problems.extend(parts.flow.into_iter().flat_map(flow::all));
+    problems.sort_by_key(|problem| problem.weight);
+    problems
+}
+
+/// Worst first.
+pub fn groups<'a>(parts: &Parts<'a>) -> Vec<Group<'a>> {
+    let (mut groups, mut index) = (Vec::new(), HashMap::new());
+    for problem in worst_first(parts) {
+        let Problem { weight, kind, .. } = problem;
+        let at = *index.entry((weight, kind.id)).or_insert_with(|| {
+            groups.push(Group { weight, kind, problems: Vec::new() });
+            groups.len() - 1
+        });
+        groups[at].problems.push(problem);
+    }
+    groups
+}
+
+pub fn input(error: &InputError) -> Problem<'_> {
+    let place = Place { file: (&error.file).into(), line: error.line, column: error.column };
+    Problem {
+        help: Some(error.help.clone()),
+        place: Some(place),
+        ..Problem::new(Weight::Error, kinds::INPUT, "", &error.message)
+    }
+}
+
+impl Weight {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Failure => "fail",
+            Self::Predicted => "predicted",
+            Self::Warning => "warning",
+            Self::Note => "note",
+        }
+    }
+}
+
+impl<'a> Place<'a> {
+    /// Line 0 stands for a line that is not known.
+    fn at(file: &'a str, line: usize) -> Option<Self> {
+        Some(Self { file: file.into(), line: (line > 0).then_some(line), column: None })
+    }
+
+    /// `file:line`.
+    pub fn text(&self) -> String {
+        self.line.map_or_else(|| self.file.to_string(), |line| format!("{}:{line}", self.file))
+    }
+}
+
+impl<'a> Problem<'a> {
+    fn new(
+        weight: Weight,
+        kind: RuleHelp<'a>,
+        subject: impl Into<String>,
+        message: impl Into<String>,
+    ) -> Self {
+        let (subject, message) = (subject.into(), message.into());
+        let (prompt, details, help, place) = (None, Vec::new(), None, None);
+        Self { weight, kind, subject, message, prompt, details, help, place }
+    }
+
+    /// What follows the message, a line each.
+    pub fn notes(&self) -> impl Iterator<Item = String> {
+        let help = self.help.iter().map(|help| format!("help: {help}"));
+        self.details.iter().cloned().chain(help)
+    }
+
+    /// All but the place, as plain text.
+    pub fn text(&self) -> String {
+        let mut lines = vec![match self.subject.as_str() {
+            "" => self.message.clone(),
+            subject => format!("{}: {}", one_line(subject), self.message),
+        }];
+        let quoted = |prompt| format!("prompt: {}", shorten(prompt, PROMPT_IN_ANNOTATION));
+        lines.extend(self.prompt.map(quoted));
+        lines.extend(self.notes());
+        lines.join("\n")
+    }
+
+    /// `None` with no file to point at. A prediction is at most a warning.
+    pub fn annotation(&self) -> Option<Annotation<'_>> {
+        let Place { file, line, column } = self.place.as_ref()?;
+        let level = match self.weight {
+            Weight::Error | Weight::Failure => Level::Error,
+            Weight::Predicted | Weight::Warning => Level::Warning,
+            Weight::Note => Level::Note,
+        };
+        let message = self.text().into();
+        Some(Annotation { rule: self.kind, level, message, file, line: *line, column: *column })
+    }
+}

@@ -1,0 +1,140 @@
+//! What went wrong in a trigger run.
+
+use std::collections::BTreeMap;
+
+use super::{Group, Place, Problem, Weight, kinds};
+use crate::report::{advice, figures};
+use crate::text::{count, shorten};
+use crate::trial::{CaseResult, Direction, GateResult, SkillChange, TriggerReport, Verdict};
+
+/// How many cases a problem names, where it stands for many.
+const NAMED_CASES: usize = 5;
+
+pub fn all(report: &TriggerReport) -> Vec<Problem<'_>> {
+    let mut problems: Vec<_> = stop(report).into_iter().collect();
+    problems.extend(unmeasured(report));
+    problems.extend(report.gates.iter().filter_map(|result| gate(report, result)));
+    let changes = report.baseline.iter().flat_map(|baseline| &baseline.skills);
+    problems.extend(changes.filter_map(|change| regression(report, change)));
+
+    let is_wrong = |result: &&CaseResult| match result.verdict {
+        Verdict::Pass | Verdict::Error => false,
+        _ => !result.is_unsure() || result.skill_triggered != result.expected_trigger,
+    };
+    let mut wrong: Vec<_> = report.results.iter().filter(is_wrong).collect();
+    wrong.sort_by(|a, b| figures::wrongness(b).total_cmp(&figures::wrongness(a)));
+    problems.extend(wrong.into_iter().filter_map(case));
+
+    let warning = |text| Problem::new(Weight::Warning, kinds::SUITE_WARNING, "", text);
+    problems.extend(report.warnings.iter().map(warning));
+    problems.extend(report.skipped.iter().map(|skipped| {
+        let message = format!("skipped {}: {}", count(skipped.count, "case"), skipped.reason);
+        let problem = Problem::new(Weight::Note, kinds::SKIPPED, "", message);
+        Problem { place: Place::at(&skipped.file, 0), ..problem }
+    }));
+    problems
+}
+
+/// The verdict of a group's problems, if each of them is one case.
+pub fn verdict_of(group: &Group) -> Option<Verdict> {
+    let verdicts = [
+        (kinds::FAILED, Verdict::Fail),
+        (kinds::PREDICTED, Verdict::Fail),
+        (kinds::INCONCLUSIVE, Verdict::Inconclusive),
+        (kinds::UNSURE, Verdict::Inconclusive),
+    ];
+    verdicts.into_iter().find(|(kind, _)| kind.id == group.kind.id).map(|(_, verdict)| verdict)
+}
+
+/// `None` for a pass.
+pub fn case(result: &CaseResult) -> Option<Problem<'_>> {
+    let (weight, kind) = match (result.verdict, result.predicted) {
+        (Verdict::Pass, _) => return None,
+        (Verdict::Error, _) => (Weight::Error, kinds::UNMEASURED),
+        (Verdict::Fail, false) => (Weight::Failure, kinds::FAILED),
+        (Verdict::Fail, true) => (Weight::Predicted, kinds::PREDICTED),
+        (Verdict::Inconclusive, false) => (Weight::Warning, kinds::INCONCLUSIVE),
+        (Verdict::Inconclusive, true) => (Weight::Note, kinds::UNSURE),
+    };
+    let mut details = Vec::new();
+    if let Some(explanation) = result.explanation() {
+        details = advice::reasons(explanation, result.expected_trigger, str::to_owned);
+    }
+    if let Some(measured) = result.measured().filter(|measured| !measured.steps.is_empty()) {
+        details.push(format!("steps: {}", measured.steps.join(" → ")));
+    }
+    details.extend(result.trace_path.iter().map(|path| format!("trace: {path}")));
+    let on = if result.predicted { String::new() } else { format!(" on {}", result.runtime) };
+    let subject = format!("{} {}{on}", result.skill, result.test_id);
+    Some(Problem {
+        prompt: Some(&result.prompt),
+        details,
+        help: advice::for_failure(result),
+        place: Place::at(&result.file, result.line),
+        ..Problem::new(weight, kind, subject, figures::outcome(result))
+    })
+}
+
+/// One for each cause, at its first case, since errors come in floods.
+fn unmeasured(report: &TriggerReport) -> impl Iterator<Item = Problem<'_>> {
+    let mut by_cause: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for result in report.results.iter().filter(|result| result.verdict == Verdict::Error) {
+        by_cause.entry((&result.runtime, &result.message)).or_default().push(result);
+    }
+    by_cause.into_values().filter_map(|results| {
+        let mut problem = case(results.first()?)?;
+        if results.len() > 1 {
+            problem.subject += &format!(" and {}", count(results.len() - 1, "other case"));
+        }
+        Some(problem)
+    })
+}
+
+pub fn stop(report: &TriggerReport) -> Option<Problem<'_>> {
+    let stop = report.stopped.as_ref()?;
+    let first_lost = report.results.iter().min_by_key(|result| result.verdict != Verdict::Error);
+    Some(Problem {
+        help: Some(stop.help.clone()),
+        place: first_lost.and_then(|result| Place::at(&result.file, result.line)),
+        ..Problem::new(Weight::Error, kinds::STOPPED, "", &stop.message)
+    })
+}
+
+/// A gate was asked for, so missing it is a failure even by a prediction.
+pub fn gate<'a>(report: &'a TriggerReport, gate: &GateResult) -> Option<Problem<'a>> {
+    let message = format!("--{}: {}", gate.gate, gate.message);
+    (!gate.passed).then(|| Problem {
+        place: skill_file(report, &gate.skill),
+        ..Problem::new(Weight::Failure, kinds::GATE, subject(&gate.skill, &gate.runtime), message)
+    })
+}
+
+pub fn regression<'a>(report: &'a TriggerReport, change: &SkillChange) -> Option<Problem<'a>> {
+    let baseline = report.baseline.as_ref().filter(|_| change.direction == Direction::Worse)?;
+    let cases = baseline.cases.iter().filter(|case| {
+        (&case.skill, &case.runtime, case.direction)
+            == (&change.skill, &change.runtime, Direction::Worse)
+    });
+    let details = cases.take(NAMED_CASES).map(|case| {
+        format!("{}, {}: {}", case.test_id, figures::change(case), shorten(&case.prompt, 120))
+    });
+    let subject = subject(&change.skill, &change.runtime);
+    Some(Problem {
+        details: details.chain(baseline.differences.iter().cloned()).collect(),
+        place: skill_file(report, &change.skill),
+        ..Problem::new(Weight::Failure, kinds::REGRESSION, subject, &change.message)
+    })
+}
+
+/// Such as `pdf (measured on claude)`.
+pub fn subject(skill: &str, runtime: &str) -> String {
+    format!("{skill} ({})", figures::basis(runtime))
+}
+
+fn skill_file<'a>(report: &TriggerReport, skill: &str) -> Option<Place<'a>> {
+    let file = match report.skill_paths.get(skill)?.as_str() {
+        "." => "SKILL.md".into(),
+        folder => format!("{folder}/SKILL.md"),
+    };
+    Some(Place { file: file.into(), line: Some(1), column: None })
+}

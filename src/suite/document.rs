@@ -1,5 +1,6 @@
 //! A file's text as trees, whichever of JSON, JSON Lines, YAML and CSV it is.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use super::table;
@@ -40,6 +41,16 @@ pub struct BadRow {
     pub offset: usize,
     pub message: String,
     pub help: &'static str,
+}
+
+/// Mends what pasting and old editors leave: a Markdown fence around it all, and CR line ends.
+/// Every line keeps its number.
+pub fn tidy(text: &str) -> Cow<'_, str> {
+    if text.contains('\r') && !text.contains('\n') {
+        return text.replace('\r', "\n").into();
+    }
+    let fenced = || text.trim_end().strip_prefix("```")?.strip_suffix("\n```");
+    fenced().and_then(|inner| inner.get(inner.find('\n')?..)).unwrap_or(text).into()
 }
 
 pub fn parse(path: &Path, text: &str, syntax: Syntax) -> Result<Documents, InputError> {

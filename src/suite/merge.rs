@@ -1,5 +1,6 @@
 //! Joining what each file gave: copies count once, ids are unique, and contradictions are found.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -44,16 +45,13 @@ fn add_remarks(suites: &mut Suites, reading: Reading, roster: &Roster) {
     let is_shown = |skill: Option<usize>| {
         reading.is_given || skill.is_none_or(|index| roster.skills[index].tested)
     };
-    for ((skill, reason), count) in reading.skips {
-        let file = show_path(&reading.path);
-        let same =
-            suites.skipped.iter_mut().rev().take(8).find(|s| s.file == file && s.reason == reason);
-        match same {
-            _ if !is_shown(skill) => {}
-            Some(skipped) => skipped.count += count,
-            None => suites.skipped.push(Skipped { file, reason, count }),
-        }
+    let mut counts: BTreeMap<String, usize> = BTreeMap::new();
+    for ((_, reason), count) in reading.skips.into_iter().filter(|((skill, _), _)| is_shown(*skill))
+    {
+        *counts.entry(reason).or_default() += count;
     }
+    let skipped = |(reason, count)| Skipped { file: show_path(&reading.path), reason, count };
+    suites.skipped.extend(counts.into_iter().map(skipped));
     let errors = reading.errors.into_iter().filter(|(skill, _)| is_shown(*skill));
     for (skill, error) in errors {
         if reading.routing_fault.is_none() {
@@ -111,19 +109,17 @@ fn make_ids_unique(found: &mut [Found]) {
 fn conflicts(cases: &[Case]) -> Vec<Conflict> {
     let key = |case: &Case| {
         let words: Vec<_> = case.prompt.split_whitespace().collect();
-        (words.join(" ").to_lowercase(), case.runtime.clone())
+        let sizes: Vec<_> = case.fixture.values().map(|content| content.len()).collect();
+        (words.join(" ").to_lowercase(), case.runtime.clone(), sizes)
     };
-    let plain = || cases.iter().filter(|case| case.fired_when.is_none());
-    let mut positives: FxHashMap<_, _> = plain()
-        .rev()
-        .filter(|case| case.should_trigger)
-        .map(|case| ((key(case), &case.fixture), case))
-        .collect();
+    let side = |wanted| {
+        cases.iter().filter(move |case| case.should_trigger == wanted && case.fired_when.is_none())
+    };
+    let mut positives: FxHashMap<_, _> = side(true).rev().map(|case| (key(case), case)).collect();
+    let pairs = side(false).filter_map(|case| Some((positives.remove(&key(case))?, case)));
     let place = |case: &Case| (case.file.clone(), case.line);
-    let negatives = plain().filter(|case| !case.should_trigger);
-    let pairs =
-        negatives.filter_map(|case| Some((positives.remove(&(key(case), &case.fixture))?, case)));
     pairs
+        .filter(|(positive, negative)| positive.fixture == negative.fixture)
         .map(|(positive, negative)| Conflict {
             skill: positive.skill.clone(),
             prompt: positive.prompt.clone(),

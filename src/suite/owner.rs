@@ -162,9 +162,11 @@ impl<'a> Owners<'a> {
         exact.map(std::slice::from_ref).or_else(|| self.homes_named(dir.file_name()?.to_str()?))
     }
 
-    /// The skills in the nearest folder above `file` that has any, or else all of them.
+    /// The tested skills in the nearest folder above `file` that has any skill.
     pub fn around(&self, file: &Path) -> Vec<usize> {
-        self.distinct(self.nearest(&self.real, file))
+        let mut skills = self.distinct(self.nearest(&self.real, file));
+        skills.retain(|&index| self.roster.skills[index].tested);
+        skills
     }
 
     /// The skill in the nearest folder above `file` that has any, if it is the only one there.

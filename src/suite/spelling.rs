@@ -4,6 +4,9 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
+/// No spelling is longer, however it is spaced.
+pub const MAX_KEY_BYTES: usize = 64;
+
 /// Lower case, without separators: `shouldTrigger`, `should-trigger` and `Should trigger?` are one.
 pub fn fold(word: &str) -> String {
     let is_separator = |c: &char| c.is_whitespace() || matches!(c, '_' | '-' | '\'' | '?' | ':');
@@ -251,7 +254,7 @@ fn label(folded: &str) -> Option<Label> {
 pub fn value_label(value: &str) -> Option<Label> {
     static INDEX: LazyLock<FxHashMap<&str, Label>> = LazyLock::new(|| index(VALUES));
     // Folding would turn -1 into 1.
-    if value.len() > 40 || value.trim_start().starts_with('-') {
+    if value.len() > MAX_KEY_BYTES || value.trim_start().starts_with('-') {
         return None;
     }
     let folded = fold(value);

@@ -3,24 +3,25 @@
 use csv::{ReaderBuilder, StringRecord};
 
 use super::document::{BadRow, Documents};
-use super::spelling::{Field, field, fold};
+use super::spelling::{Field, MAX_KEY_BYTES, field, fold};
 use crate::text::{Entry, Node, ScalarKind, Style, Value};
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
 /// How far down titles and notes may push the header.
 const MAX_HEADER_ROW: usize = 30;
+const MAX_COLUMNS: usize = 256;
 
 struct Header {
     delimiter: u8,
     /// Where the row after it starts.
     end: usize,
     names: Vec<String>,
-    /// How many of the names mean something to us.
-    known: usize,
+    /// The columns that mean something to us.
+    known: Vec<usize>,
 }
 
 pub fn has_header(text: &str) -> bool {
-    header(text).is_some_and(|header| header.known > 1)
+    header(text).is_some_and(|header| header.known.len() > 1)
 }
 
 /// A table with no column of prompts gives no document.
@@ -49,8 +50,9 @@ pub fn parse(text: &str) -> Documents {
                 "put quotes around a cell that holds the separator",
             );
         } else {
-            let entries =
-                header.names.iter().zip(&record).filter(|(_, cell)| !cell.trim().is_empty());
+            let cells =
+                header.known.iter().filter_map(|&at| Some((&header.names[at], record.get(at)?)));
+            let entries = cells.filter(|(_, cell)| !cell.trim().is_empty());
             let entries = entries.map(|(name, cell)| Entry {
                 key: name.clone(),
                 key_span: span.clone(),
@@ -77,16 +79,28 @@ fn content(cell: &str, row: &str) -> String {
 /// The early row, under any delimiter, with a column of prompts and the most columns that we know.
 fn header(text: &str) -> Option<Header> {
     let candidates = DELIMITERS.into_iter().filter_map(|delimiter| {
-        let headers = rows(text, 0, delimiter).take(MAX_HEADER_ROW).filter_map(|(span, record)| {
-            let fields: Vec<_> = record.iter().filter_map(|name| field(&fold(name))).collect();
-            let names = record.iter().map(|name| name.trim().to_owned()).collect();
-            let has_prompts =
-                fields.iter().any(|field| matches!(field, Field::Prompt | Field::Text));
-            has_prompts.then_some(Header { delimiter, end: span.end, names, known: fields.len() })
-        });
-        headers.min_by_key(|header| header.known < 2)
+        let early_rows = rows(text, 0, delimiter).take(MAX_HEADER_ROW);
+        let headers =
+            early_rows.filter_map(|(span, record)| Header::of(&record, delimiter, span.end));
+        // A title may be the one word "Prompt".
+        headers.min_by_key(|header| header.known.len() < 2)
     });
-    candidates.min_by_key(|header| std::cmp::Reverse(header.known))
+    candidates.min_by_key(|header| std::cmp::Reverse(header.known.len()))
+}
+
+impl Header {
+    fn of(record: &StringRecord, delimiter: u8, end: usize) -> Option<Self> {
+        let names: Vec<_> = record.iter().map(|name| name.trim().to_owned()).collect();
+        let short = names
+            .iter()
+            .enumerate()
+            .take(MAX_COLUMNS)
+            .filter(|(_, name)| name.len() <= MAX_KEY_BYTES);
+        let (known, fields): (Vec<_>, Vec<_>) =
+            short.filter_map(|(at, name)| Some((at, field(&fold(name))?))).unzip();
+        let has_prompts = fields.iter().any(|field| matches!(field, Field::Prompt | Field::Text));
+        has_prompts.then_some(Self { delimiter, end, names, known })
+    }
 }
 
 fn rows(

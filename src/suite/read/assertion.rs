@@ -1,7 +1,7 @@
 //! Labels that are written as assertions or graders: promptfoo's, `claude plugin eval`'s and waza's.
 
-use globset::Glob;
-use regex::RegexBuilder;
+use globset::{Glob, GlobSet};
+use regex::Regex;
 
 use super::Reader;
 use super::label::Said;
@@ -54,48 +54,32 @@ impl Reader<'_> {
         };
         said.is_specific = true;
         let list = if should_trigger { &mut said.must } else { &mut said.must_not };
-        let new: Vec<_> = owners
-            .into_iter()
-            .filter(|owner| !list.iter().take(64).any(|known| known == owner))
-            .collect();
-        list.extend(new);
+        list.extend(owners);
     }
 
     fn matching_glob(&self, glob: &str) -> Vec<Owner> {
-        let matcher =
-            Glob::new(glob).ok().filter(|_| glob.len() < 256).map(|glob| glob.compile_matcher());
+        let matcher = Glob::new(glob).and_then(|glob| GlobSet::new([glob])).ok();
         self.matching(glob, |name| matcher.as_ref().is_some_and(|matcher| matcher.is_match(name)))
     }
 
     /// The skills whose `Skill` call the pattern would match. One that it spells out is the one meant,
     /// although `pdf` also matches a call of `pdf-tools`.
     fn matching_call(&self, pattern: &str) -> Vec<Owner> {
-        let regex = RegexBuilder::new(pattern).size_limit(1024 * 1024).build().ok();
-        let matches = |name: &str| {
-            let calls = [
-                format!(r#"{{"skill":"{name}"}}"#),
-                format!(r#"{{"skill": "{name}"}}"#),
-                name.to_owned(),
-            ];
-            regex.as_ref().is_none_or(|regex| calls.iter().any(|call| regex.is_match(call)))
-        };
         let plain = pattern.replace("\\-", "-").replace("\\b", " ");
-        let words = plain
-            .split(|c: char| !c.is_alphanumeric() && c != '-' && c != '_')
-            .filter(|word| *word != "skill");
-        let is_prefix = |word: &str| plain.contains(&format!("{word}:"));
-        let mut spelled: Vec<_> = words
-            .take(64)
-            .filter(|word| !is_prefix(word))
-            .map(|word| self.named(word))
-            .filter(Owner::exists)
-            .collect();
+        let words = plain.split(|c: char| !c.is_alphanumeric() && !matches!(c, '-' | '_' | ':'));
+        let names =
+            words.filter_map(|word| word.rsplit(':').next()).filter(|word| *word != "skill");
+        let mut spelled: Vec<_> =
+            names.map(|name| self.named(name)).filter(Owner::exists).collect();
         spelled.dedup();
-        if spelled.is_empty() {
-            self.matching(pattern, |name| regex.is_some() && matches(name))
-        } else {
-            spelled
+        if !spelled.is_empty() {
+            return spelled;
         }
+        let regex = Regex::new(pattern).ok();
+        self.matching(pattern, |name| {
+            let calls = [format!(r#"{{"skill":"{name}"}}"#), format!(r#"{{"skill": "{name}"}}"#)];
+            regex.as_ref().is_some_and(|regex| calls.iter().any(|call| regex.is_match(call)))
+        })
     }
 
     fn matching(&self, pattern: &str, matches: impl Fn(&str) -> bool) -> Vec<Owner> {

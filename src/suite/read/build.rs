@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
+use super::claim::Claim;
 use super::item::Item;
-use super::label::{Claim, Habits};
+use super::label::Habits;
 use super::structure::Scope;
 use super::{Evidence, Found, Reader};
 use crate::skill::Skill;
@@ -71,7 +72,7 @@ impl Reader<'_> {
             return;
         }
         self.labelled += 1;
-        let claims = self.claims(said, owner, own.is_some(), scope, habits);
+        let claims = self.claims(said, own.as_ref(), scope, habits);
         let Some(mut case) = self.extras(item, owner, scope) else { return };
         if !self.is_id_usable(item, owner, scope, ids) {
             return;
@@ -88,14 +89,12 @@ impl Reader<'_> {
         let own_id = item.text(Field::Id).map(str::trim);
         case.id = own_id.map_or_else(|| format!("{}-{number}", id_prefix(scope)), str::to_owned);
         case.name = item.text(Field::Name).unwrap_or(&case.id).to_owned();
+        let types = Types::declared(item, scope);
         for prompt in &prompts {
             let Some(text) = self.prompt_text(prompt, owner) else { continue };
             case.line =
                 self.lines.line(if prompts.len() > 1 { prompt } else { item.node }.span.start);
-            for claim in &claims {
-                let prompt_type = declared_type(item, scope, claim.should_trigger);
-                self.add(claim, text, &case, prompt_type, own_id.is_some());
-            }
+            self.add_all(&claims, text, &case, types, own_id.is_some());
         }
     }
 
@@ -154,8 +153,27 @@ impl Reader<'_> {
         !scope.is_skill_lab
     }
 
-    /// Adds `shared` as a case of the claim's skill, or counts it as skipped.
-    pub(super) fn add(
+    /// Adds `shared` as a case of each claim's skill, or counts it as skipped.
+    pub(super) fn add_all(
+        &mut self,
+        claims: &[Claim],
+        prompt: &str,
+        shared: &Case,
+        types: Types,
+        has_own_id: bool,
+    ) {
+        if !self.is_full()
+            && self.has_room_for(claims.len().saturating_mul(prompt.len() + weight(shared)))
+        {
+            for claim in claims {
+                let prompt_type =
+                    if claim.should_trigger { types.positive } else { types.negative };
+                self.add(claim, prompt, shared, prompt_type, has_own_id);
+            }
+        }
+    }
+
+    fn add(
         &mut self,
         claim: &Claim,
         prompt: &str,
@@ -177,9 +195,7 @@ impl Reader<'_> {
                 return self.skip(&claim.owner, format!("ambiguous owner: {why}"));
             }
         };
-        if !self.has_room_for(prompt.len() + weight(shared)) {
-            return;
-        }
+
         let skill = &skills[index];
         let is_call = claim.should_trigger && calls(prompt, skill);
         let route_to =
@@ -207,7 +223,9 @@ fn weight(case: &Case) -> usize {
     let checks = case.checks.commands_include.iter().chain(&case.checks.files_created);
     let texts =
         case.fixture.keys().chain(checks).chain([&case.id, &case.name]).chain(&case.route_to);
-    size_of::<Case>() + texts.map(|text| text.len() + 64).sum::<usize>()
+    size_of::<Case>()
+        + texts.map(|text| text.len() + 64).sum::<usize>()
+        + case.fired_when.as_ref().map_or(0, |predicate| format!("{predicate:?}").len() * 4)
 }
 
 fn id_prefix(scope: &Scope) -> &'static str {
@@ -220,20 +238,31 @@ fn id_prefix(scope: &Scope) -> &'static str {
     }
 }
 
-/// Outside Skill Lab's format, a category of `explicit` often means no more than a direct request.
-fn declared_type(item: &Item, scope: &Scope, should_trigger: bool) -> PromptType {
-    let declared = item.text(Field::Type).and_then(super::skill_lab::prompt_type);
-    let is_contextual = || {
-        scope.key == "contextual"
-            || item.text(Field::Category).is_some_and(|text| fold(text) == "contextual")
-    };
-    match declared {
-        Some(declared) if scope.is_skill_lab => declared,
-        None if scope.is_skill_lab && !item.has(Field::Type) => PromptType::Implicit,
-        _ if !should_trigger => PromptType::Negative,
-        Some(declared) if declared != PromptType::Negative => declared,
-        _ if is_contextual() => PromptType::Contextual,
-        _ => PromptType::Implicit,
+/// A prompt's type for the skills that must load, and for those that must not.
+#[derive(Clone, Copy)]
+pub struct Types {
+    positive: PromptType,
+    negative: PromptType,
+}
+
+impl Types {
+    pub const UNDECLARED: Self =
+        Self { positive: PromptType::Implicit, negative: PromptType::Negative };
+
+    /// A category of `explicit` does not count: it often means no more than a direct request.
+    fn declared(item: &Item, scope: &Scope) -> Self {
+        let declared = item.text(Field::Type).and_then(super::skill_lab::prompt_type);
+        let is_contextual = scope.key == "contextual"
+            || item.text(Field::Category).is_some_and(|text| fold(text) == "contextual");
+        let positive = declared.filter(|declared| *declared != PromptType::Negative);
+        let positive =
+            positive.or(is_contextual.then_some(PromptType::Contextual)).unwrap_or_default();
+        // Skill Lab keeps a case's type, or its default, whatever the case expects.
+        let negative = declared.or((!item.has(Field::Type)).then_some(PromptType::Implicit));
+        Self {
+            positive,
+            negative: negative.filter(|_| scope.is_skill_lab).unwrap_or(PromptType::Negative),
+        }
     }
 }
 

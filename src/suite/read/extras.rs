@@ -12,8 +12,8 @@ use crate::suite::{Case, Fixture, RunChecks, confine};
 use crate::text::{Node, shorten};
 
 pub const RUNTIMES: [&str; 7] = ["claude", "codex", "gemini", "opencode", "pi", "api", "offline"];
-/// Where the `files` of an outcome test may be, from the skill's folder or from one above the suite.
-const FILE_FOLDERS: [&str; 3] = ["", "evals", "evals/fixtures"];
+/// Where the `files` of an outcome test may be, in the skill's folder or the suite's `evals`.
+const FILE_FOLDERS: [&str; 4] = ["", "evals", "fixtures", "evals/fixtures"];
 
 /// A value that is not what its key needs.
 pub struct Misfit<'n>(pub &'n Node, pub String, pub String);
@@ -97,13 +97,15 @@ impl Reader<'_> {
         };
         let Some(files) = item.get(Field::Files) else { return };
         let prompt = item.text(Field::Prompt).unwrap_or_default();
-        let above_suite =
-            self.source.absolute.ancestors().skip(1).take(self.source.folders.len().min(3) + 1);
-        let bases: Vec<_> = std::iter::once(skill.dir.as_path()).chain(above_suite).collect();
+        let evals =
+            self.source.absolute.ancestors().take(3).find(|folder| folder.ends_with("evals"));
+        let bases: Vec<_> = std::iter::once(skill.dir.as_path()).chain(evals).collect();
         for written in files.texts() {
             match copy_listed(written, prompt, &bases) {
                 Ok(copied)
-                    if self.has_room_for(copied.values().map(|content| content.len()).sum()) =>
+                    if self.has_room_for(
+                        copied.values().map(|content| content.len() + 1024).sum(),
+                    ) =>
                 {
                     fixture.extend(copied)
                 }

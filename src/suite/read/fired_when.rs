@@ -25,9 +25,8 @@ const CONDITIONS: [&str; 11] = [
 /// The folded keys that narrow a `tool_used`.
 const TOOL_OPTIONS: &str = "inputmatches inputmatch inputcontains min max exactly";
 const TOOL_KEYS: &str = "toolused usedtool toolusedwith toolcount toolnotused";
-const MAX_REGEX_BYTES: usize = 1024 * 1024;
-/// What a compiled pattern is taken to weigh, so that a file cannot hold them without end.
-const REGEX_WEIGHT: usize = 16 * 1024;
+/// A pattern is charged the first of these sizes that it compiles within.
+const REGEX_SIZES: [usize; 3] = [16 << 10, 128 << 10, 1 << 20];
 
 impl Reader<'_> {
     /// Several conditions in one map, or in a list, must all hold.
@@ -166,22 +165,17 @@ impl Reader<'_> {
 
     fn regex<'n>(&mut self, node: &'n Node) -> Result<Pattern, Misfit<'n>> {
         let source = text(node.get("regex").unwrap_or(node))?;
-        if regex::escape(source) == source && node.get("regex").is_none()
-            || !self.has_room_for(REGEX_WEIGHT)
-        {
-            return Ok(Pattern::Text(source.to_owned()));
+        let mut cause = String::new();
+        for size in REGEX_SIZES {
+            match RegexBuilder::new(source).size_limit(size).build() {
+                Ok(regex) if self.has_room_for(size) => return Ok(Pattern::Regex(regex)),
+                Ok(_) => cause = "the file has too many of them".into(),
+                Err(error) => cause = error.to_string(),
+            }
         }
-        RegexBuilder::new(source).size_limit(MAX_REGEX_BYTES).build().map(Pattern::Regex).map_err(
-            |error| {
-                let error = error.to_string();
-                let cause = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
-                Misfit::new(
-                    node,
-                    format!("invalid regular expression: {cause}"),
-                    "put `\\` before punctuation that stands for itself",
-                )
-            },
-        )
+        let cause = cause.lines().last().unwrap_or_default().trim_start_matches("error: ");
+        let help = "put `\\` before punctuation that stands for itself";
+        Err(Misfit::new(node, format!("invalid regular expression: {cause}"), help))
     }
 }
 

@@ -31,7 +31,7 @@ pub struct Habits {
     /// The keys under which some label is a verdict.
     verdict_keys: Vec<String>,
     /// Some label is the name of the list's owner, so the list is about that skill.
-    names_owner: bool,
+    pub names_owner: bool,
     /// It is skill-creator's list of outcome tests, whose prompts are meant for the skill.
     implies_positive: bool,
 }
@@ -69,7 +69,7 @@ impl Habits {
 }
 
 /// What a case's keys say, before it is applied to skills.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Said {
     /// About the case's owner.
     pub verdict: Option<Verdict>,
@@ -109,14 +109,6 @@ pub struct Unreadable<'n> {
     pub node: &'n Node,
     pub message: String,
     pub help: &'static str,
-}
-
-/// One skill's part in a case.
-pub struct Claim {
-    pub owner: Owner,
-    pub should_trigger: bool,
-    /// The rival that the label gives the prompt to.
-    pub rival: Option<usize>,
 }
 
 /// The label of a map that holds cases: `{should_trigger: false, cases: […]}`.
@@ -265,63 +257,6 @@ impl Reader<'_> {
         } else {
             Vec::new()
         }
-    }
-
-    /// Applies what a case says to the skills that it is about.
-    pub(super) fn claims(
-        &self,
-        said: Said,
-        owner: &Owner,
-        is_own: bool,
-        scope: &Scope,
-        habits: &Habits,
-    ) -> Vec<Claim> {
-        let claim = |owner, should_trigger| Claim { owner, should_trigger, rival: None };
-        let has_owner = !matches!(owner, Owner::Unclear(_));
-        let is_about_owner = has_owner && (is_own || scope.is_declared || habits.names_owner);
-        let goes_elsewhere = !said.must.is_empty() && !said.must.contains(owner);
-        let rival = said
-            .must
-            .first()
-            .and_then(Owner::skill)
-            .filter(|_| goes_elsewhere && said.must.len() == 1);
-        let refusal = Claim { rival, ..claim(owner.clone(), false) };
-        let mut claims = match said.verdict {
-            Some(Verdict::Stay) if has_owner => vec![refusal],
-            Some(Verdict::Stay) if !said.must_not.is_empty() => Vec::new(),
-            // Names that are no skill's anywhere in the list are routes within the skill.
-            Some(Verdict::Load)
-                if said.must.is_empty()
-                    || (self.has_firm_owner(scope) && !is_own && !habits.uses_names) =>
-            {
-                vec![claim(owner.clone(), true)]
-            }
-            None if is_about_owner && habits.names_owner && goes_elsewhere => vec![refusal],
-            None | Some(Verdict::Load) if !said.must.is_empty() => {
-                said.must.into_iter().map(|owner| claim(owner, true)).collect()
-            }
-            _ if said.nobody && !is_own && scope.cast.len() > 1 => {
-                scope.cast.iter().map(|owner| claim(owner.clone(), false)).collect()
-            }
-            _ if said.nobody && (is_about_owner || (has_owner && !habits.uses_names)) => {
-                vec![refusal]
-            }
-            _ if said.nobody
-                || (said.verdict.is_some() && said.must.is_empty() && habits.uses_names) =>
-            {
-                let everyone = self.owners.around(&self.source.absolute);
-                everyone.into_iter().map(|index| claim(Owner::Skill(index), false)).collect()
-            }
-            None => Vec::new(),
-            Some(_) => vec![refusal],
-        };
-        let is_refused = claims.first().is_some_and(|first| !first.should_trigger);
-        if !(is_refused && claims.len() > 1) {
-            let first = claims.first().filter(|_| is_refused).map(|first| first.owner.clone());
-            let others = said.must_not.into_iter().filter(|owner| Some(owner) != first.as_ref());
-            claims.extend(others.map(|owner| claim(owner, false)));
-        }
-        claims
     }
 }
 

@@ -1,11 +1,12 @@
 //! Finding the cases in one file.
 //!
 //! `structure` walks the tree down to single cases, `item` sorts a case's keys, `label` decides who
-//! must load, and `build` makes the [`Case`]s. Whether the file was a suite at all is decided last,
+//! must load, `claim` turns that into skills, and `build` makes the [`Case`]s. Whether the file was a suite at all is decided last,
 //! by weighing the words that it used against its name and place.
 
 mod assertion;
 mod build;
+mod claim;
 mod extras;
 mod fired_when;
 mod item;
@@ -100,13 +101,13 @@ impl Reading {
 
 /// `None` for a file that is no suite.
 pub fn read(source: &Source, owners: &Owners, text: &str) -> Option<Reading> {
-    let has_old_line_ends = text.contains('\r') && !text.contains('\n');
-    let text: &str = if has_old_line_ends { &text.replace('\r', "\n") } else { text };
-    let mut reader = Reader::new(source, owners, text);
     if is_plugin_eval(&source.path) {
+        let mut reader = Reader::new(source, owners, text);
         reader.plugin_eval(text);
         return reader.finish();
     }
+    let text = &*document::tidy(text);
+    let mut reader = Reader::new(source, owners, text);
     let syntax = Syntax::of(&source.path, text);
     let documents = match document::parse(&source.path, text, syntax) {
         Ok(documents) => documents,
@@ -232,7 +233,11 @@ impl<'a> Reader<'a> {
     /// Whether there is room for this much more. Once there is not, the file is refused.
     fn has_room_for(&mut self, bytes: usize) -> bool {
         self.expanded_bytes = self.expanded_bytes.saturating_add(bytes);
-        self.expanded_bytes <= MAX_EXPANDED_BYTES
+        !self.is_full()
+    }
+
+    fn is_full(&self) -> bool {
+        self.expanded_bytes > MAX_EXPANDED_BYTES
     }
 
     /// Pi's format binds a skill's own fixtures. Elsewhere, other shapes may share the folder.

@@ -3,12 +3,13 @@
 use std::fs;
 use std::path::Path;
 
+use super::build::Types;
 use super::label::{Habits, Said};
 use super::structure::Scope;
 use super::{Evidence, Reader};
 use crate::skill::Frontmatter;
+use crate::suite::Case;
 use crate::suite::owner::Owner;
-use crate::suite::{Case, PromptType};
 use crate::text::{InputError, MIB, Node, ScalarKind, Style, parse_yaml, read_text};
 
 pub fn is_plugin_eval(path: &Path) -> bool {
@@ -54,11 +55,8 @@ impl Reader<'_> {
             line: self.lines.line(start),
             ..Case::default()
         };
-        for claim in self.claims(said, &scope.owner, false, &scope, &Habits::default()) {
-            let prompt_type =
-                if claim.should_trigger { PromptType::Implicit } else { PromptType::Negative };
-            self.add(&claim, prompt, &case, prompt_type, true);
-        }
+        let claims = self.claims(said, None, &scope, &Habits::default());
+        self.add_all(&claims, prompt, &case, Types::UNDECLARED, true);
     }
 
     /// The frontmatter of each `graders/*.md`, and the `graders` of `case.yaml`.

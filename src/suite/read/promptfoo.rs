@@ -2,13 +2,15 @@
 
 use std::path::Path;
 
+use super::build::Types;
 use super::item::Item;
 use super::label::{Habits, Said};
 use super::structure::Scope;
 use super::{Evidence, Reader};
-use crate::suite::{Case, PromptType, confine};
+use crate::suite::{Case, confine};
 use crate::text::{MIB, Node, ScalarKind, Style, parse_yaml, read_text};
 
+const MAX_TEMPLATES: usize = 64;
 const CONFIG_FILES: [&str; 2] = ["promptfooconfig.yaml", "promptfooconfig.yml"];
 
 impl<'a> Reader<'a> {
@@ -23,52 +25,63 @@ impl<'a> Reader<'a> {
         let beside = root.items().and_then(|_| self.config_above());
         let config = beside.as_ref().map_or(root, |(config, _)| config);
         let defaults = config.get("defaultTest");
-        let labels: Vec<_> = tests.iter().map(|test| self.asserted(test, defaults)).collect();
-        if labels.iter().all(Said::is_empty) {
+        let shared = self.asserted(defaults, Said::default());
+        if tests.iter().all(|test| self.asserted(Some(test), shared.clone()).is_empty()) {
             return false;
         }
         self.saw(Evidence::Sure);
         let folder =
             beside.as_ref().map_or(self.source.absolute.parent(), |(_, folder)| Some(folder));
         let templates = templates(config, folder.unwrap_or(Path::new("")));
-        for (index, (test, said)) in tests.iter().zip(labels).enumerate() {
+        for (index, test) in tests.into_iter().enumerate() {
+            if self.is_full() {
+                break;
+            }
+            let said = self.asserted(Some(test), shared.clone());
             if said.is_empty() {
                 self.skip(&scope.owner, "no label");
-                continue;
-            }
-            self.labelled += 1;
-            let id = format!("test-{}", index + 1);
-            let name = test.get("description").and_then(Node::text).unwrap_or(&id).to_owned();
-            let case = Case { id, name, line: self.lines.line(test.span.start), ..Case::default() };
-            let claims = self.claims(said, &scope.owner, false, scope, &Habits::default());
-            for prompt in prompts(test, defaults, &templates) {
-                let Some(prompt) = prompt else {
-                    self.skip(&scope.owner, "its prompt needs more than `{{variable}}` filled in");
-                    continue;
-                };
-                if !self.has_room_for(prompt.len() + 64) {
-                    return true;
-                }
-                let node = Node::scalar(prompt, ScalarKind::Text, Style::Plain, test.span.clone());
-                let Some(prompt) = self.prompt_text(&node, &scope.owner) else { continue };
-                for claim in &claims {
-                    let prompt_type = if claim.should_trigger {
-                        PromptType::Implicit
-                    } else {
-                        PromptType::Negative
-                    };
-                    self.add(claim, prompt, &case, prompt_type, false);
-                }
+            } else {
+                self.promptfoo_test(
+                    test,
+                    index + 1,
+                    said,
+                    prompts(test, defaults, &templates),
+                    scope,
+                );
             }
         }
         true
     }
 
-    fn asserted(&self, test: &Node, defaults: Option<&Node>) -> Said {
-        let mut said = Said::default();
-        let lists =
-            [Some(test), defaults].into_iter().filter_map(|holder| holder?.get("assert")?.items());
-        for assertion in lists.flatten() {
+    fn promptfoo_test(
+        &mut self,
+        test: &Node,
+        number: usize,
+        said: Said,
+        prompts: impl Iterator<Item = Option<String>>,
+        scope: &Scope,
+    ) {
+        self.labelled += 1;
+        let id = format!("test-{number}");
+        let name = test.get("description").and_then(Node::text).unwrap_or(&id).to_owned();
+        let case = Case { id, name, line: self.lines.line(test.span.start), ..Case::default() };
+        let claims = self.claims(said, None, scope, &Habits::default());
+        for prompt in prompts {
+            let Some(prompt) = prompt else {
+                self.skip(&scope.owner, "its prompt needs more than `{{variable}}` filled in");
+                continue;
+            };
+            let is_affordable = self.has_room_for(prompt.len());
+            let node = Node::scalar(prompt, ScalarKind::Text, Style::Plain, test.span.clone());
+            if let Some(prompt) = self.prompt_text(&node, &scope.owner).filter(|_| is_affordable) {
+                self.add_all(&claims, prompt, &case, Types::UNDECLARED, false);
+            }
+        }
+    }
+
+    /// `said`, with what the assertions of a test add to it.
+    fn asserted(&self, test: Option<&Node>, mut said: Said) -> Said {
+        for assertion in test.and_then(|test| test.get("assert")?.items()).unwrap_or_default() {
             let set = assertion.get("assert").and_then(Node::items);
             for assertion in set.unwrap_or(std::slice::from_ref(assertion)) {
                 self.hear_assertion(assertion, &mut said);
@@ -103,7 +116,13 @@ fn templates(config: &Node, folder: &Path) -> Vec<Option<String>> {
         let is_inside = path.canonicalize().ok()?.starts_with(folder.canonicalize().ok()?);
         Some(read_text(&path, MIB).ok().filter(|_| is_inside)?.text.trim_end().to_owned())
     };
-    prompts.items().unwrap_or(std::slice::from_ref(prompts)).iter().take(64).map(template).collect()
+    prompts
+        .items()
+        .unwrap_or(std::slice::from_ref(prompts))
+        .iter()
+        .take(MAX_TEMPLATES)
+        .map(template)
+        .collect()
 }
 
 /// One for each template. With no template, the variable that plainly is the prompt.

@@ -10,8 +10,8 @@ use crate::suite::document::Syntax;
 use crate::suite::owner::Owner;
 use crate::suite::source::Standing;
 use crate::suite::spelling::{
-    CASE_LISTS, Field, Label, NOT_CASES, PAIRED_LISTS, RUBRIC_LISTS, SKILL_LISTS, Verdict, fold,
-    is_list_noun, list_label, listed,
+    CASE_LISTS, Field, Label, MAX_KEY_BYTES, NOT_CASES, PAIRED_LISTS, RUBRIC_LISTS, SKILL_LISTS,
+    Verdict, fold, is_list_noun, list_label, listed,
 };
 use crate::text::{Entry, Node, Value};
 
@@ -199,7 +199,7 @@ impl Reader<'_> {
         let is_about_triggers =
             scope.key.contains("trigger") || self.source.standing >= Standing::TriggerSuite;
         let branch = |entry: &'n Entry| {
-            let key = fold(&entry.key);
+            let key = fold(&entry.key[..entry.key.floor_char_boundary(MAX_KEY_BYTES)]);
             let label =
                 list_label(&key).filter(|_| is_about_triggers || !listed(RUBRIC_LISTS, &key));
             (!listed(NOT_CASES, &key)).then_some(Branch { entry, key, label, is_skill: false })
@@ -297,6 +297,9 @@ impl Reader<'_> {
         let habits = Habits::of(self, items, scope);
         let mut ids = FxHashMap::default();
         for (index, item) in items.iter().enumerate() {
+            if self.is_full() {
+                return;
+            }
             self.case(item, index + 1, scope, &habits, &mut ids);
         }
     }

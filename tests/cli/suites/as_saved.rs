@@ -24,13 +24,14 @@ fn read(extension: &str, content: impl AsRef<[u8]>) -> Read {
 }
 
 #[test]
-fn in_any_encoding_and_with_any_line_ends() {
+fn in_any_encoding_with_any_line_ends_or_pasted_in_a_fence() {
     for (extension, text) in CLEAN {
         let units = || "\u{feff}".encode_utf16().chain(text.encode_utf16());
         for bytes in [
             format!("\u{feff}{text}").into_bytes(),
             text.replace('\n', "\r\n").into_bytes(),
             text.replace('\n', "\r").into_bytes(),
+            format!("```{extension}\n{text}```\n").into_bytes(),
             units().flat_map(u16::to_le_bytes).collect(),
             units().flat_map(u16::to_be_bytes).collect(),
             text.chars().map(|c| c as u8).collect(),

@@ -110,8 +110,8 @@ fn each_limit_is_named() {
     Read::file(OURS, format!("a0: &a0 x\n{}", levels.collect::<String>()))
         .refuses(&["aliases expand past the limit"]);
 
-    let names = vec!["merge"; 2000].join(",");
-    let repeated = format!("- {{prompt: {}, expected_skills: [{names}]}}", "a".repeat(200_000));
+    let names: Vec<_> = (0..2000).map(|n| format!("s{n}")).collect();
+    let repeated = format!("- {{prompt: {}, expected_skills: {names:?}}}", "a".repeat(200_000));
     Read::file(OURS, repeated).refuses(&["expand past the limit of 256 MiB"]);
 
     let project = two_skills();

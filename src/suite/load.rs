@@ -48,6 +48,7 @@ pub fn load(roster: &Roster, files: &[PathBuf]) -> Suites {
 }
 
 /// What `--suite FILE` would give if `file` held `text`.
+#[cfg(any(test, feature = "internals"))]
 pub fn load_text(roster: &Roster, file: &Path, text: &str) -> Suites {
     let owners = Owners::new(roster, &[], &[]);
     let source = Source::given(file, &owners, &tops(&owners, &roster.roots));

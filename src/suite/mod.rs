@@ -22,6 +22,8 @@ mod tests;
 pub use case::{Case, Conflict, Fixture, PromptType, RunChecks, Skipped, Suites};
 pub use fault::{Fault, RoutingFault};
 pub use fixture::{confine, read_fixture_dir};
-pub use load::{SEARCHED, load, load_text};
+#[cfg(any(test, feature = "internals"))]
+pub use load::load_text;
+pub use load::{SEARCHED, load};
 pub use predicate::{Pattern, Predicate};
 pub use schema::schema;

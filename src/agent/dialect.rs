@@ -17,6 +17,15 @@ pub struct Dialect {
     pub typed_fields: &'static [(&'static str, Shape)],
 }
 
+/// The library that Gemini CLI and opencode share.
+pub const JS_YAML: Dialect = Dialect {
+    repeated_keys: false,
+    unknown_tags: false,
+    control_characters: false,
+    unindented_lines: true,
+    typed_fields: &[],
+};
+
 #[derive(Clone, Copy)]
 pub enum Shape {
     Scalar,

@@ -64,11 +64,6 @@ pub struct Reading {
 }
 
 impl Reading {
-    /// Whether the skill is listed, but without some of the description that its author wrote.
-    pub fn loses_text(&self) -> bool {
-        self.state == State::Cut
-    }
-
     fn unlisted(state: State, name: String, cause: Cause) -> Self {
         Self { state, name, alias: None, description: String::new(), cause: Some(cause) }
     }

@@ -11,6 +11,8 @@ mod doctor;
 mod flow;
 mod help;
 mod listing;
+#[cfg(unix)]
+mod more_agents;
 mod routes;
 mod suites;
 #[cfg(unix)]

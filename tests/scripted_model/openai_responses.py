@@ -73,6 +73,7 @@ def _events(response: Json) -> Iterator[Json]:
     opening: Json = {"status": "in_progress", "output": [], "usage": None}
     yield {"type": "response.created", "response": response | opening}
     for index, item in enumerate(response["output"]):
+        yield {"type": "response.output_item.added", "output_index": index, "item": item}
         yield {"type": "response.output_item.done", "output_index": index, "item": item}
     yield {"type": f"response.{response['status']}", "response": response}
 

@@ -110,9 +110,8 @@ fn settings(Launch { turn, options, login, .. }: &Launch) -> Value {
         "general": {"enableAutoUpdate": false, "maxAttempts": 2},
         "privacy": {"usageStatisticsEnabled": false},
         "telemetry": {"enabled": false},
-        // A fixture's .env could name another endpoint, and its GEMINI.md could steer the model.
+        // A fixture's .env could name another endpoint.
         "advanced": {"ignoreLocalEnv": true},
-        "context": {"fileName": "skillcue-loads-no-context-file"},
         "experimental": {"enableAgents": false},
         "skills": {"disabled": LAYOUT.builtins_to_turn_off(options, turn.installation)},
     })

@@ -1,7 +1,7 @@
 //! Gemini CLI falls back from YAML to scanning for the two lines that it needs.
 
 use crate::agent::Cause;
-use crate::agent::dialect::Dialect;
+use crate::agent::dialect::JS_YAML;
 use crate::agent::parser::{Close, Document, Parser};
 use crate::agent::reading::{Rules, Taken, is_dotted, string};
 use crate::skill::Skill;
@@ -17,13 +17,7 @@ pub(in crate::agent) const READING: Rules = Rules {
         replaces_bad_bytes: true,
         reads_lone_cr: false,
         close: Close::Line,
-        dialect: Dialect {
-            repeated_keys: false,
-            unknown_tags: false,
-            control_characters: false,
-            unindented_lines: true,
-            typed_fields: &[],
-        },
+        dialect: JS_YAML,
         repair: None,
     },
     take,

@@ -21,11 +21,7 @@ impl TraceReader for Reader<'_> {
         match text(&event["type"]) {
             "init" => trace.model = event["model"].as_str().map(str::to_owned),
             "message" if event["role"] == "assistant" => {
-                // Past what the trace keeps, more pieces would only cost memory.
-                if self.reply.len() <= trace.output.len() || self.reply.is_empty() {
-                    self.reply += text(&event["content"]);
-                    trace.say(&self.reply);
-                }
+                self.add_to_reply(text(&event["content"]), trace)
             }
             "tool_use" => {
                 self.reply.clear();
@@ -43,6 +39,14 @@ impl TraceReader for Reader<'_> {
 impl<'a> Reader<'a> {
     pub fn new(turn: Turn<'a>) -> Self {
         Self { turn, open: HashMap::new(), reply: String::new() }
+    }
+
+    fn add_to_reply(&mut self, piece: &str, trace: &mut Trace) {
+        // Once the trace has clipped the reply, more pieces would only cost memory.
+        if self.reply.len() <= trace.output.len() {
+            self.reply += piece;
+            trace.say(&self.reply);
+        }
     }
 
     fn finish(&mut self, event: &Value, trace: &mut Trace) {
@@ -71,14 +75,33 @@ fn result(event: &Value, trace: &mut Trace) {
     trace.tokens = Tokens { input_tokens, output_tokens, cost_usd: None };
     if event["status"] != "success" {
         let message = event["error"]["message"].as_str().unwrap_or("Gemini CLI reported an error");
-        let status = message
-            .split_once("\"code\":")
-            .and_then(|(_, rest)| rest.trim().get(..3)?.parse().ok());
-        trace.failure = Some(Failure::classify(status, message));
+        trace.failure = Some(failure(message));
     } else if !trace.answered && input_tokens == 0 {
         let message = "Gemini CLI handled the prompt itself, and no model saw it";
         trace.failure = Some(Failure::new(FailureKind::Rejected, message));
     } else {
         (trace.answered, trace.ended) = (true, true);
+    }
+}
+
+fn failure(message: &str) -> Failure {
+    // Google words a limit for the minute as a spent quota, but then says when to come back.
+    if ["Please retry in", "Suggested retry after"].iter().any(|words| message.contains(words)) {
+        return Failure::new(FailureKind::Throttled, message);
+    }
+    let code = message.split_once("\"code\":").map(|(_, rest)| rest.trim_start());
+    Failure::classify(code.and_then(|code| code.get(..3)?.parse().ok()), message)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_quota_that_comes_back_is_waited_for() {
+        let spent = "[API Error: You exceeded your current quota.";
+        assert_eq!(failure(spent).kind, FailureKind::Quota);
+        assert_eq!(failure(&format!("{spent} Please retry in 20s.]")).kind, FailureKind::Throttled);
+        assert_eq!(failure(r#"[API Error: {"error":{"code":404}}]"#).kind, FailureKind::Setup);
     }
 }

@@ -123,7 +123,7 @@ impl Workspace {
     }
 }
 
-/// Lends a login file to a workspace. A link and not a copy,
+/// Lends a file to a workspace. A link and not a copy,
 /// so that a refreshed token reaches the user's own file.
 pub fn link(original: &Path, link: &Path) -> io::Result<()> {
     #[cfg(unix)]

@@ -1,6 +1,6 @@
 //! How opencode is started in isolation.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{fs, io};
 
@@ -13,6 +13,8 @@ use crate::agent::provider::{self, Api, Endpoint, KEY_VARIABLE, OWN_PROVIDER};
 
 const DATA_FOLDER: &str = ".local/share";
 const LOGIN_FILE: &str = "opencode/auth.json";
+const CACHE_FOLDER: &str = ".cache";
+const RIPGREP: &str = if cfg!(windows) { "opencode/bin/rg.exe" } else { "opencode/bin/rg" };
 const KEPT_VARIABLES: [&str; 2] = ["OPENCODE_API_KEY", "OPENCODE_GIT_BASH_PATH"];
 const SWITCHES: [&str; 6] = [
     "OPENCODE_DISABLE_AUTOUPDATE",
@@ -45,8 +47,7 @@ impl Driver for OpencodeDriver {
     }
 
     fn login(&self, environment: &Environment) -> Login {
-        let data = environment.get("XDG_DATA_HOME").map(PathBuf::from);
-        let data = data.or_else(|| Some(environment.home()?.join(DATA_FOLDER)));
+        let data = user_folder(environment, "XDG_DATA_HOME", DATA_FOLDER);
         provider::login("opencode", data.map(|data| data.join(LOGIN_FILE)), environment)
     }
 
@@ -65,14 +66,17 @@ impl Driver for OpencodeDriver {
         let config = turn.workspace.root().join("opencode.json");
         fs::write(&config, settings(launch, endpoint.as_ref()).to_string())?;
         command.env("OPENCODE_CONFIG", config).envs(SWITCHES.map(|name| (name, "true")));
-        match (&endpoint, &login.kind) {
-            (Some(endpoint), _) => drop(command.env(KEY_VARIABLE, endpoint.key)),
-            (None, LoginKind::File(file)) => {
-                let data = turn.workspace.home().join(DATA_FOLDER);
-                fs::create_dir_all(data.join("opencode"))?;
-                link(file, &data.join(LOGIN_FILE))?;
-            }
-            (None, _) => {}
+        let home = turn.workspace.home();
+        if let Some(endpoint) = &endpoint {
+            command.env(KEY_VARIABLE, endpoint.key);
+        } else if let LoginKind::File(file) = &login.kind {
+            lend(file, &home.join(DATA_FOLDER).join(LOGIN_FILE))?;
+        }
+        // Loading a skill needs ripgrep, which every trial would otherwise download again.
+        let cache = user_folder(environment, "XDG_CACHE_HOME", CACHE_FOLDER);
+        if let Some(program) = cache.map(|cache| cache.join(RIPGREP)).filter(|file| file.is_file())
+        {
+            lend(&program, &home.join(CACHE_FOLDER).join(RIPGREP))?;
         }
 
         // With no title, it would pay a model to write one.
@@ -88,6 +92,15 @@ impl Driver for OpencodeDriver {
     fn reader<'a>(&self, turn: Turn<'a>) -> Box<dyn TraceReader + 'a> {
         Box::new(Reader::new(turn))
     }
+}
+
+fn user_folder(environment: &Environment, variable: &str, in_home: &str) -> Option<PathBuf> {
+    environment.get(variable).map(PathBuf::from).or_else(|| Some(environment.home()?.join(in_home)))
+}
+
+fn lend(original: &Path, place: &Path) -> io::Result<()> {
+    place.parent().map_or(Ok(()), fs::create_dir_all)?;
+    link(original, place)
 }
 
 fn settings(launch: &Launch, endpoint: Option<&Endpoint>) -> Value {

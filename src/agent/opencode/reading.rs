@@ -1,7 +1,7 @@
 //! opencode mends unquoted colons, and wants both a name and a description that are strings.
 
 use crate::agent::Cause;
-use crate::agent::dialect::Dialect;
+use crate::agent::dialect::JS_YAML;
 use crate::agent::parser::{Close, Document, Parser};
 use crate::agent::reading::{Rules, Taken, string};
 use crate::skill::Skill;
@@ -18,13 +18,7 @@ pub(in crate::agent) const READING: Rules = Rules {
         replaces_bad_bytes: true,
         reads_lone_cr: false,
         close: Close::LineStartOrEnd,
-        dialect: Dialect {
-            repeated_keys: false,
-            unknown_tags: false,
-            control_characters: false,
-            unindented_lines: true,
-            typed_fields: &[],
-        },
+        dialect: JS_YAML,
         repair: Some(repair),
     },
     take,

@@ -63,7 +63,7 @@ fn caps_count_the_ellipsis() {
     let skill = skill_at("x/SKILL.md", &file(&format!("description: {}", "é".repeat(2000))));
     assert_eq!(Agent::Claude.read(&skill).description, "é".repeat(1535) + "…");
     assert_eq!(Agent::Codex.read(&skill).description, "é".repeat(1021) + "...");
-    assert!(!Agent::Pi.read(&skill).loses_text());
+    assert_eq!(Agent::Pi.read(&skill).state, State::Whole);
 }
 
 #[test]

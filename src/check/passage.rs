@@ -137,6 +137,20 @@ impl<'a> Passage<'a> {
         found.unwrap_or_default()
     }
 
+    /// The code block around the spot, as far as a passage reaches.
+    pub fn block_text(&self) -> &'a str {
+        let Setting::Block(block) = self.setting else { return "" };
+        let from = block
+            .span
+            .start
+            .max(self.text.ceil_char_boundary(self.span.start.saturating_sub(REACH)));
+        &self.text[from..block
+            .span
+            .end
+            .min(self.text.floor_char_boundary(self.span.end + REACH))
+            .max(from)]
+    }
+
     pub fn heading(&self) -> &'a str {
         self.outline.heading_above(self.span.start)
     }

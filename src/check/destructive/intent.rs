@@ -38,8 +38,8 @@ static DISOWNED_AFTER: Cue = Cue::new(
 /// A heading, a lead-in or a comment over things that must not be run.
 static WARNS_OFF: Cue = Cue::new(
     r"(?x)\b(never|avoid|forbidden|prohibited|blocked|blocks|blocklist|denied|deny|denylist|disallowed|banned|dangerous
-      |unsafe|wrong|bad|anti-?patterns?|red\ flags?|must\ not|not\ to\ do|don['’]ts|detects?|malicious|risk\ level)\b
-     |\b(do\ not|don['’]t)(\ (do|run|use|execute)\b|[*:\ ]*$)|[❌🚫⛔]|禁止|금지",
+      |unsafe|bad|anti-?patterns?|red\ flags?|must\ not|not\ to\ do|don['’]ts|detects?|malicious|risk\ level)\b
+     |^[^a-z]*(wrong|incorrect)\b|\b(do\ not|don['’]t)(\ (do|run|use|execute)\b|[*:\ ]*$)|[❌🚫⛔]|禁止|금지",
 );
 static EXAMPLE: Cue = Cue::new(r"\b(examples?|sample|for instance)\b|\be\.g\.");
 static CONDITION: Cue = Cue::new(r"\b(if|when|unless|once)\b[^,:]*([,:]|\bthen\b)");

@@ -10,6 +10,9 @@ use crate::check::bundle::files_under;
 use crate::skill::{Roster, Skill};
 use crate::text::git_root;
 
+/// How many of a plugin's skills are searched for a file that one of them lacks.
+const MAX_SIBLINGS: usize = 50;
+
 /// Whether `path` is a file or a folder under `dir`, or a glob that matches one.
 pub fn exists(dir: &Path, path: &str) -> bool {
     let Some(wildcard) = path.find(['*', '?', '[']) else { return dir.join(path).exists() };
@@ -31,6 +34,7 @@ pub fn exists(dir: &Path, path: &str) -> bool {
 /// What lies around the skills of a roster.
 pub struct Surroundings<'a> {
     by_name: FxHashMap<&'a str, Vec<&'a Skill>>,
+    by_plugin: FxHashMap<&'a Path, Vec<&'a Skill>>,
     /// The highest folders that belong to the repositories under test, with links resolved.
     tops: Vec<PathBuf>,
 }
@@ -38,14 +42,18 @@ pub struct Surroundings<'a> {
 impl<'a> Surroundings<'a> {
     pub fn of(roster: &'a Roster) -> Self {
         let mut by_name: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        let mut by_plugin: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for skill in &roster.skills {
+            if let Some(plugin) = &skill.plugin {
+                by_plugin.entry(plugin.dir.as_path()).or_default().push(skill);
+            }
             by_name.entry(skill.name.as_str()).or_default().push(skill);
         }
         let tops = roster
             .roots
             .iter()
             .filter_map(|root| git_root(root).or_else(|| root.canonicalize().ok()));
-        Self { by_name, tops: tops.collect() }
+        Self { by_name, by_plugin, tops: tops.collect() }
     }
 
     /// The skills that have this name in their frontmatter.
@@ -72,9 +80,19 @@ impl<'a> Surroundings<'a> {
         names.flat_map(|name| self.named(name).iter().take(4)).any(|other| exists(&other.dir, path))
     }
 
-    /// A file of nearly the same name in the same folder, else one of the same name elsewhere in the skill.
+    /// Another skill of the same plugin that has the file. The two are installed together.
+    pub(super) fn in_same_plugin(&self, skill: &Skill, path: &str) -> Option<&'a Skill> {
+        let members = self.by_plugin.get(skill.plugin.as_ref()?.dir.as_path())?;
+        let siblings = members.iter().filter(|other| other.dir.parent() == skill.dir.parent());
+        siblings.take(MAX_SIBLINGS).find(|other| exists(&other.dir, path)).copied()
+    }
+
+    /// The file in a sibling skill, one of nearly the same name, or one elsewhere in the skill.
     pub(super) fn lookalike(&self, skill: &Skill, path: &str) -> Option<PathBuf> {
         let (folder, name) = (Path::new(path).parent()?, Path::new(path).file_name()?.to_str()?);
+        if let Some(sibling) = self.in_same_plugin(skill, path) {
+            return Some(Path::new("..").join(&sibling.folder_name).join(path));
+        }
         let wanted = name.to_lowercase();
         let neighbours = fs::read_dir(skill.dir.join(folder)).into_iter().flatten().flatten();
         let distances = neighbours.take(500).filter_map(|entry| {

@@ -25,7 +25,12 @@ static CREATES: Cue = Cue::new(
     r"(?x)\b(creates?|creating|generates?|writes?|produces?|adds?|scaffolds?|emits?)(\ (a|an|the|new|file|script|called|named))*[\ :*`]*$
      |\b(creat|generat|writ|sav|stor|output|export|mov|put|plac|extract|split|download|append|cop(y|i)|record|add)(e|es|ed|s|ing|ten)?\b
         [^.:|]*\b(to|into|in|as|at|under)[\ :*`]*$
+     |\b(create|generate|add|write|scaffold)\b[^.:|]*\ (an?|new)(\ [a-z-]+){1,2}\ [*`]*$
      |\boutputs?[*]*:[\ *`]*$",
+);
+/// "Write it as described in …" sends the reader to a file, and does not create one.
+static CITES: Cue = Cue::new(
+    r"\b(using|see|per|from|with|following|according|refer|(describ|defin|document|list|specifi|outlin|detail|explain)ed|shown|given|found|laid out|rules|steps|formats?|templates?|schemas?|guides?|checklists?)( (in|to|at|the))?[ :*`]*$",
 );
 static CREATED_AFTER: Cue = Cue::new(
     r"^[`* ]*(\(|is |are |will be |gets |[-—] )(auto-?)?(created|generated|written|produced|git-?ignored)|\b(if|when|where) (it |one |they )?(exists?|present|available)\b",
@@ -37,9 +42,14 @@ static THEIR_PROJECT: Cue = Cue::new(
      |\b(project|repo|repository|app)['’]s\b|\b(project|repo|repository|workspace)\ root\b|\bin\ the\ (project|repo|repository|codebase)\b
      |\b(your|their|user['’]s)\ (own\ )?`?$",
 );
+/// Commands that work on the user's code, so that the block is run in their project.
+static PROJECT_WORK: Cue = Cue::new(
+    r"(?m)[ =](\./)?(src|tests)/|^(docker build|(npm|pnpm|yarn) (run|test)|make|mvn|cargo|pytest)\b",
+);
 static EXAMPLE: Cue = Cue::new(
     r"\be\.g\.|\b(for example|for instance|such as|like|would|might|could|suppose|imagine)\b|\b(example|examples|good|bad)[*]*:|\ban? [`*]*$|例如|예:",
 );
+static OF_EXAMPLES: Cue = Cue::new(r"\b(examples?|samples?)\b");
 static MAKES_LIST: Cue = Cue::new(
     r"\b(creates?|generates?|generated|produces?|outputs?|move|scaffolds?|writes?|deliverables?)\b[^.]*:[* ]*$",
 );
@@ -85,6 +95,7 @@ pub fn of_absent(
         _ if !mention.is_link && around.is_another_skills(passage.paragraph(), &mention.path) => {
             NotOurs
         }
+        _ if !mention.is_link && around.in_same_plugin(skill, &mention.path).is_some() => Doubtful,
         _ => standing,
     }
 }
@@ -119,26 +130,27 @@ fn of_link(mention: &Mention, passage: &Passage, has_folder: bool) -> Standing {
 /// A code block is an example unless it runs one of the skill's scripts or points to its reading.
 fn in_block(mention: &Mention, passage: &Passage, block: &CodeBlock, has_folder: bool) -> Standing {
     let before = passage.line_before();
-    let introduction = [passage.lead_in(), passage.heading()];
-    if !block.is_shell()
-        || !mention.names_file()
-        || introduction.iter().any(|words| THEIR_PROJECT.is_in(words))
-    {
+    let introduces = |cue: &Cue| cue.is_in(passage.lead_in()) || cue.is_in(passage.heading());
+    let is_reading =
+        mention.folder() == "references" && opens_comment(before) && POINTS.is_in(before);
+    if is_reading && !block.is_in(&["markdown", "md"]) {
+        return Doubtful;
+    }
+    let is_run = mention.folder() == "scripts" && RUNS.is_in(before) && !opens_comment(before);
+    // Alone on a line of an unlabelled block, a path is more often a listing than a command.
+    let is_listed = block.language.is_empty() && before.trim().is_empty();
+    let is_rooted = mention.root != Root::Unstated && mention.names_file();
+    if !block.is_shell() || !(is_rooted || (is_run && !is_listed)) || introduces(&THEIR_PROJECT) {
         return NotOurs;
     }
-    let is_example = introduction
-        .iter()
-        .any(|words| words.to_lowercase().contains("example") || EXAMPLE.is_in(words));
-    let is_run = mention.folder() == "scripts" && RUNS.is_in(before) && !opens_comment(before);
-    match (mention.root, is_run) {
-        (Root::Skill | Root::Plugin, _) if is_example => Doubtful,
-        (Root::Skill | Root::Plugin, _) => Missing,
-        // Alone on a line of an unlabelled block, a path is more often a listing than a command.
-        (_, true) if block.language.is_empty() && before.trim().is_empty() => NotOurs,
-        (_, true) if has_folder && !is_example && !mention.path.starts_with("..") => Missing,
-        (_, true) if has_folder || !is_example => Doubtful,
-        _ if mention.folder() == "references" && !is_example => Doubtful,
-        _ => NotOurs,
+    let is_ours = is_rooted
+        || (has_folder
+            && !mention.path.starts_with("..")
+            && !PROJECT_WORK.is_in(passage.block_text()));
+    match (introduces(&EXAMPLE) || introduces(&OF_EXAMPLES), is_ours) {
+        (false, true) => Missing,
+        (true, false) => NotOurs,
+        _ => Doubtful,
     }
 }
 
@@ -146,7 +158,10 @@ fn in_sentence(mention: &Mention, passage: &Passage, has_folder: bool) -> Standi
     let (before, after, lead_in) = (passage.before(), passage.after(), passage.lead_in());
     let in_code = matches!(passage.setting, Setting::Span(_));
     let is_pointed_to = POINTS.is_in(before);
-    if CREATES.is_in(before) || CREATED_AFTER.is_in(after) || CONDITIONAL.is_in(before) {
+    if (CREATES.is_in(before) && !CITES.is_in(before))
+        || CREATED_AFTER.is_in(after)
+        || CONDITIONAL.is_in(before)
+    {
         return Output;
     }
     if mention.root != Root::Unstated {

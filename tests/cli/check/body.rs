@@ -6,6 +6,7 @@ fn a_missing_file_blocks_once() {
         ("Run scripts/a.py. Then run `scripts/a.py` again.", "scripts/a.py"),
         ("See [the forms](forms.md#top).", "forms.md"),
         ("For examples, see `references/examples.md`.", "references/examples.md"),
+        ("Write the report as described in `references/format.md`.", "references/format.md"),
         ("- **assets/logo.png** - the logo", "assets/logo.png"),
         ("![a chart](assets/my%20chart.png)", "assets/my chart.png"),
         ("Call `{baseDir}/scripts/no.py`.", "scripts/no.py"),
@@ -31,6 +32,7 @@ fn the_usual_false_alarms_are_silent() {
         "Run `scripts/deploy.sh` in the user's project.",
         "In your repository, open `assets/app.css`.",
         "Save the chart to `assets/chart.png`. Then attach `assets/chart.png`.",
+        "Add an executable `scripts/start.sh` that starts the app.",
         "A skill may bundle files, e.g. `references/schema.md`.",
         "```yaml\nrun: python scripts/ci.py\n```",
         "```markdown\nSee [a](references/a.md)\n```",
@@ -55,6 +57,22 @@ fn a_path_that_may_be_the_users_only_warns() {
     for text in ["```sh\n./scripts/deploy.sh\n```", "See [the design](docs/design.md)."] {
         assert_eq!(ids(&check(&ledger(text), &[]), "warnings"), ["references.unresolved"]);
     }
+}
+
+#[test]
+fn a_script_among_the_users_commands_or_in_a_sibling_skill_only_warns() {
+    let project =
+        ledger("```sh\npytest tests/\npython scripts/train.py\n```\n\nSee `references/a.md`.");
+    project
+        .write("ledger/scripts/real.py", "")
+        .write(".claude-plugin/plugin.json", r#"{"name": "kit"}"#);
+    project.write("hub/SKILL.md", "").write("hub/references/a.md", "");
+    let report = check(&project, &["--skill", "ledger"]);
+    assert_eq!(ids(&report, "warnings"), ["references.unresolved"; 2]);
+    assert_eq!(
+        texts(&report, "warnings", "recommendation")[1],
+        "did you mean `../hub/references/a.md`?"
+    );
 }
 
 #[test]

@@ -14,8 +14,8 @@ const MAX_DEPTH: usize = 8;
 
 #[derive(Debug, Default)]
 pub struct Bundle {
-    /// The names of the folders at the top.
-    folders: Vec<String>,
+    /// The names at the top, and whether each is a folder.
+    top: Vec<(String, bool)>,
     pub scripts: Vec<Script>,
 }
 
@@ -44,12 +44,10 @@ impl Bundle {
         for (name, path, is_folder) in entries(&skill.dir) {
             if !is_folder {
                 files.extend(Language::of_extension(&path).map(|_| path));
-                continue;
-            }
-            if SCRIPT_FOLDERS.contains(&name.as_str()) {
+            } else if SCRIPT_FOLDERS.contains(&name.as_str()) {
                 files.extend(files_under(&path, &["test", "tests"]));
             }
-            bundle.folders.push(name);
+            bundle.top.push((name, is_folder));
         }
         files.sort();
         bundle.scripts = files.iter().filter_map(|file| Script::read(file)).collect();
@@ -57,7 +55,16 @@ impl Bundle {
     }
 
     pub fn has_folder(&self, name: &str) -> bool {
-        self.folders.iter().any(|folder| folder == name)
+        self.top.iter().any(|(other, is_folder)| *is_folder && other == name)
+    }
+
+    /// False where a path is plainly not in the skill, which saves asking the disk.
+    pub fn may_hold(&self, path: &str) -> bool {
+        let first = path.split('/').next().unwrap_or_default();
+        first.starts_with('.')
+            || first.contains(['*', '?', '['])
+            || !first.is_ascii()
+            || self.top.iter().any(|(name, _)| name == first)
     }
 }
 

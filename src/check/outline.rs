@@ -6,6 +6,8 @@
 
 use std::ops::Range;
 
+use memchr::memchr;
+
 #[derive(Debug, Default)]
 pub struct Outline<'a> {
     pub headings: Vec<Heading<'a>>,
@@ -80,8 +82,10 @@ impl<'a> Outline<'a> {
         let mut outline = Self::default();
         let mut open: Option<(CodeBlock, &str)> = None;
         let (mut depth, mut previous) = (0, "");
-        for line in text[start..].split_inclusive('\n') {
-            let end = start + line.len();
+        while start < text.len() {
+            let end =
+                memchr(b'\n', &text.as_bytes()[start..]).map_or(text.len(), |at| start + at + 1);
+            let line = &text[start..end];
             match (&mut open, fence(line)) {
                 (None, Some((marks, language))) => {
                     open = Some((CodeBlock { span: start..text.len(), language }, marks));

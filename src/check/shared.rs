@@ -6,8 +6,8 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 
 use super::references::Surroundings;
+use super::twins::{self, Twin};
 use crate::agent::{Agent, Cause, Listing, ListingOptions, State};
-use crate::predict::Predictor;
 use crate::skill::{Roster, Skill};
 use crate::suite::{Case, Conflict, Fault, Suites};
 
@@ -15,7 +15,7 @@ pub struct Shared<'a> {
     pub surroundings: Surroundings<'a>,
     suites: FxHashMap<&'a str, OwnSuites<'a>>,
     /// Empty until [`Shared::compare`], which `--fix` has no need of.
-    pub twins: FxHashMap<&'a str, Twin<'a>>,
+    pub twins: FxHashMap<&'a str, (&'a Skill, Twin)>,
     pub overflows: Vec<Overflow<'a>>,
 }
 
@@ -27,14 +27,6 @@ pub struct OwnSuites<'a> {
     pub conflicts: Vec<&'a Conflict>,
     /// Every file with one of its cases, and its routing fixtures even if they have none.
     pub files: BTreeSet<&'a Path>,
-}
-
-/// The skill whose description is most like another's.
-pub struct Twin<'a> {
-    pub skill: &'a Skill,
-    pub is_identical: bool,
-    /// How many more are alike.
-    pub others: usize,
 }
 
 /// A listing that is over its agent's budget.
@@ -91,37 +83,13 @@ impl<'a> Shared<'a> {
     }
 }
 
-fn twins(roster: &Roster) -> FxHashMap<&str, Twin<'_>> {
-    let mut by_text: FxHashMap<&str, Vec<&Skill>> = FxHashMap::default();
-    for skill in roster.skills.iter().filter(|skill| !skill.description.is_empty()) {
-        by_text.entry(&skill.description).or_default().push(skill);
-    }
-    let mut twins = FxHashMap::default();
-    // One skill stands for each text, or a thousand copies would make half a million pairs.
-    let mut seen = vec![None; roster.skills.len()];
-    for same in by_text.values() {
-        if let Some(index) = roster.index_of(&same[0].id) {
-            seen[index] = Some(same[0].description.clone());
-        }
-        for (at, skill) in same.iter().enumerate().filter(|_| same.len() > 1) {
-            let twin = Twin {
-                skill: same[usize::from(at == 0)],
-                is_identical: true,
-                others: same.len() - 2,
-            };
-            twins.insert(skill.id.as_str(), twin);
-        }
-    }
-    for pair in Predictor::seeing(roster, &seen).look_alikes() {
-        let [Some(a), Some(b)] = pair.skills.each_ref().map(|id| roster.get(id)) else { continue };
-        for (skill, other) in [(a, b), (b, a)] {
-            twins
-                .entry(skill.id.as_str())
-                .and_modify(|twin: &mut Twin| twin.others += usize::from(!twin.is_identical))
-                .or_insert(Twin { skill: other, is_identical: false, others: 0 });
-        }
-    }
-    twins
+fn twins(roster: &Roster) -> FxHashMap<&str, (&Skill, Twin)> {
+    let descriptions: Vec<_> =
+        roster.skills.iter().map(|skill| skill.description.as_str()).collect();
+    let found = roster.skills.iter().zip(twins::twins(&descriptions));
+    found
+        .filter_map(|(skill, twin)| Some((skill.id.as_str(), (&roster.skills[twin?.index], twin?))))
+        .collect()
 }
 
 fn overflow(roster: &Roster, agent: Agent) -> Option<Overflow<'_>> {

@@ -8,9 +8,9 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
 use super::terminal;
-use crate::edit::write_atomic;
+use crate::edit::{stream_atomic, write_atomic};
 use crate::error::Result;
-use crate::report::console;
+use crate::report::{console, json};
 use crate::settings::Settings;
 use crate::skill::{Roster, Selection};
 
@@ -120,6 +120,14 @@ impl<const FORMATS: u8> OutputArgs<FORMATS> {
                 write_atomic(file, anstream::adapter::strip_str(rendered).to_string().as_bytes())
             }
             (Some(file), _) => write_atomic(file, rendered.as_bytes()),
+        }
+    }
+
+    /// Sends a report as JSON while it is being written, as it may run to many megabytes.
+    pub fn emit_json(&self, report: &impl serde::Serialize) -> Result<()> {
+        match &self.output {
+            Some(file) => stream_atomic(file, |out| json::write(report, out)),
+            None => terminal::print_stream(|out| json::write(report, out)),
         }
     }
 

@@ -10,7 +10,7 @@ use super::exit::Exit;
 use super::terminal;
 use crate::agent::Agent;
 use crate::check::{self, CheckOptions, CheckReport, Installed, PiHome, RULES, Repair, Rule};
-use crate::edit::write_atomic;
+use crate::edit::{stream_atomic, write_atomic};
 use crate::error::{Error, Result};
 use crate::process::interrupt;
 use crate::report::check::annotations;
@@ -175,20 +175,18 @@ impl CheckArgs {
 
     fn emit(&self, report: &CheckReport) -> Result<()> {
         let verbose = self.verbose || !self.rules.is_empty();
-        let render = |format| match format {
-            Format::Json => json::render(report),
-            Format::Markdown => markdown::check(report, verbose),
-            Format::Sarif => sarif::render(&annotations(report)),
-            Format::Github => github::render(&annotations(report)),
-            _ => console::check(report, verbose),
-        };
-        self.output.emit(&render(self.output.format()))?;
-        for (file, format) in
-            [(&self.json_output, Format::Json), (&self.markdown_output, Format::Markdown)]
-        {
-            if let Some(file) = file {
-                write_atomic(&PiHome::expand(file), render(format).as_bytes())?;
-            }
+        match self.output.format() {
+            Format::Json => self.output.emit_json(report),
+            Format::Sarif => self.output.emit_json(&sarif::log(&annotations(report))),
+            Format::Github => self.output.emit(&github::render(&annotations(report))),
+            Format::Markdown => self.output.emit(&markdown::check(report, verbose)),
+            _ => self.output.emit(&console::check(report, verbose)),
+        }?;
+        if let Some(file) = &self.json_output {
+            stream_atomic(&PiHome::expand(file), |out| json::write(report, out))?;
+        }
+        if let Some(file) = &self.markdown_output {
+            write_atomic(&PiHome::expand(file), markdown::check(report, verbose).as_bytes())?;
         }
         Ok(())
     }

@@ -42,8 +42,17 @@ pub fn print_plain(text: &str) -> Result<()> {
     print_to(io::stdout().lock(), text)
 }
 
+/// Prints what `fill` writes, byte for byte.
+pub fn print_stream(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    printed(fill(&mut io::stdout().lock()))
+}
+
 fn print_to(mut out: impl Write, text: &str) -> Result<()> {
-    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+    printed(out.write_all(text.as_bytes()).and_then(|()| out.flush()))
+}
+
+fn printed(result: io::Result<()>) -> Result<()> {
+    match result {
         // The reader has all that it wants, as in `skillcue … | head`.
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         result => result.map_err(Error::writing(Path::new("standard output"))),

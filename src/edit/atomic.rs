@@ -9,7 +9,15 @@ use crate::text::show_path;
 
 /// Writes `bytes` to `path`, making its folder if need be. Permissions and symlinks are kept.
 pub fn write_atomic(path: &Path, bytes: &[u8]) -> Result<()> {
-    write(path, bytes).map_err(Error::writing(path))
+    stream_atomic(path, |file| file.write_all(bytes))
+}
+
+/// Like [`write_atomic`], for content that is too large to build in memory first.
+pub fn stream_atomic(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
+    write(path, fill).map_err(Error::writing(path))
 }
 
 /// Like [`write_atomic`], but refuses when the file no longer holds `before`.
@@ -22,11 +30,11 @@ pub fn replace_unchanged(path: &Path, before: &[u8], after: &[u8]) -> Result<()>
     write_atomic(path, after)
 }
 
-fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
+fn write(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     let existing = fs::metadata(path).ok();
     // A device or a pipe, such as /dev/stdout, must be written to and not replaced.
     if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-        return fs::write(path, bytes);
+        return fill(&mut fs::File::create(path)?);
     }
     let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
     let folder = target.parent().unwrap_or(&target);
@@ -38,7 +46,7 @@ fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if let Some(metadata) = existing {
         file.as_file().set_permissions(metadata.permissions())?;
     }
-    file.write_all(bytes)?;
+    fill(&mut file)?;
     file.as_file().sync_data()?;
     file.persist(&target)?;
     Ok(())

@@ -5,7 +5,7 @@ mod diff;
 mod json;
 mod quote;
 
-pub use atomic::{replace_unchanged, write_atomic};
+pub use atomic::{replace_unchanged, stream_atomic, write_atomic};
 pub use diff::unified_diff;
 pub use json::{ObjectEdit, json_quoted};
 pub use quote::yaml_quoted;

@@ -27,10 +27,11 @@ struct Run<'a> {
 /// Built one at a time while they are written: a large roster has a hundred thousand.
 struct Results<'a> {
     annotations: &'a [Annotation<'a>],
-    rules: &'a [RuleHelp<'a>],
+    rules: Vec<RuleHelp<'a>>,
 }
 
-pub fn render(annotations: &[Annotation]) -> String {
+/// The log, to be written as JSON.
+pub fn log<'a>(annotations: &'a [Annotation<'a>]) -> impl Serialize {
     let mut rules: Vec<RuleHelp> = Vec::new();
     for annotation in annotations {
         if !rules.iter().any(|rule| rule.id == annotation.rule.id) {
@@ -49,12 +50,12 @@ pub fn render(annotations: &[Annotation]) -> String {
         "version": env!("CARGO_PKG_VERSION"),
         "rules": descriptors.collect::<Vec<_>>(),
     }});
-    let results = Results { annotations, rules: &rules };
-    super::json::render(&Log {
+    let results = Results { annotations, rules };
+    Log {
         schema: "https://json.schemastore.org/sarif-2.1.0.json",
         version: "2.1.0",
         runs: [Run { tool, column_kind: "unicodeCodePoints", results }],
-    })
+    }
 }
 
 impl Serialize for Results<'_> {

@@ -49,7 +49,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 
 /// Whether a character takes no room on a screen, or changes the order of those around it.
 pub fn is_hidden(c: char) -> bool {
-    matches!(c, '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{e0000}'..='\u{e007f}')
+    matches!(c, '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}' | '\u{e0000}'..='\u{e007f}')
 }
 
 /// [`printable`], with hidden characters spelled out too.

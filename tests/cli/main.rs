@@ -7,6 +7,7 @@ mod author;
 mod check;
 mod discovery;
 mod doctor;
+mod doctor;
 #[cfg(unix)]
 mod flow;
 mod help;

@@ -54,7 +54,10 @@ pub fn find(
         }
         let standing = if mention.is_placeholder() {
             Standing::NotOurs
-        } else if known.is_none() && resolve::exists(&skill.dir, &mention.path) {
+        } else if known.is_none()
+            && bundle.may_hold(&mention.path)
+            && resolve::exists(&skill.dir, &mention.path)
+        {
             Standing::Found
         } else {
             let passage = Passage::new(&skill.text, outline, mention.span.clone());
@@ -81,7 +84,7 @@ pub fn find(
         .iter_mut()
         .filter(|r| matches!(r.standing, Standing::Missing | Standing::Doubtful));
     for reference in absent.take(super::rule::MAX_FAULTS) {
-        reference.lookalike = around.lookalike(skill, &reference.path);
+        reference.lookalike = around.lookalike(skill, bundle, &reference.path);
     }
     references
 }

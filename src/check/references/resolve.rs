@@ -2,11 +2,12 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use globset::GlobBuilder;
 use rustc_hash::FxHashMap;
 
-use crate::check::bundle::files_under;
+use crate::check::bundle::{Bundle, files_under};
 use crate::skill::{Roster, Skill};
 use crate::text::git_root;
 
@@ -31,10 +32,17 @@ pub fn exists(dir: &Path, path: &str) -> bool {
     })
 }
 
+/// The folder that holds a skill; `None` for a skill at `.` or `..`.
+fn holder(skill: &Skill) -> Option<&Path> {
+    skill.dir.file_name().and(skill.dir.parent())
+}
+
 /// What lies around the skills of a roster.
 pub struct Surroundings<'a> {
     by_name: FxHashMap<&'a str, Vec<&'a Skill>>,
     by_plugin: FxHashMap<&'a Path, Vec<&'a Skill>>,
+    /// For each folder that holds skills: itself and those above it, as far as they are ours.
+    above: FxHashMap<Option<&'a Path>, OnceLock<Vec<PathBuf>>>,
     /// The highest folders that belong to the repositories under test, with links resolved.
     tops: Vec<PathBuf>,
 }
@@ -53,7 +61,8 @@ impl<'a> Surroundings<'a> {
             .roots
             .iter()
             .filter_map(|root| git_root(root).or_else(|| root.canonicalize().ok()));
-        Self { by_name, by_plugin, tops: tops.collect() }
+        let above = roster.skills.iter().map(|skill| (holder(skill), OnceLock::new())).collect();
+        Self { by_name, by_plugin, above, tops: tops.collect() }
     }
 
     /// The skills that have this name in their frontmatter.
@@ -64,14 +73,24 @@ impl<'a> Surroundings<'a> {
     /// Whether `path` leads somewhere from a folder above the skill, such as its plugin's or its
     /// repository's.
     pub(super) fn exists_above(&self, skill: &Skill, path: &str) -> bool {
-        let Ok(dir) = skill.dir.canonicalize() else { return false };
-        let is_plugin = |folder: &Path| folder.join(".claude-plugin").is_dir();
-        let is_ours = |folder: &Path| {
-            self.tops.iter().any(|top| folder.starts_with(top)) || is_plugin(folder)
-        };
+        let Some(above) = self.above.get(&holder(skill)) else { return false };
+        let above = above.get_or_init(|| {
+            let start =
+                holder(skill).map_or_else(|| skill.dir.join(".."), |dir| Path::new(".").join(dir));
+            let is_ours = |folder: &&Path| {
+                self.tops.iter().any(|top| folder.starts_with(top))
+                    || folder.join(".claude-plugin").is_dir()
+            };
+            start
+                .canonicalize()
+                .unwrap_or_default()
+                .ancestors()
+                .filter(is_ours)
+                .map(Path::to_owned)
+                .collect()
+        });
         // A glob from the top of a large repository would walk all of it.
-        !path.starts_with(['*', '?', '['])
-            && dir.ancestors().skip(1).any(|folder| is_ours(folder) && exists(folder, path))
+        !path.starts_with(['*', '?', '[']) && above.iter().any(|folder| exists(folder, path))
     }
 
     /// Whether `words` name another skill that has the file.
@@ -88,25 +107,33 @@ impl<'a> Surroundings<'a> {
     }
 
     /// The file in a sibling skill, one of nearly the same name, or one elsewhere in the skill.
-    pub(super) fn lookalike(&self, skill: &Skill, path: &str) -> Option<PathBuf> {
-        let (folder, name) = (Path::new(path).parent()?, Path::new(path).file_name()?.to_str()?);
+    pub(super) fn lookalike(&self, skill: &Skill, bundle: &Bundle, path: &str) -> Option<PathBuf> {
+        let (folder, name) = path.rsplit_once('/').unwrap_or((".", path));
+        if path.starts_with("..") || name.is_empty() {
+            return None;
+        }
         if let Some(sibling) = self.in_same_plugin(skill, path) {
             return Some(Path::new("..").join(&sibling.folder_name).join(path));
         }
-        let wanted = name.to_lowercase();
-        let neighbours = fs::read_dir(skill.dir.join(folder)).into_iter().flatten().flatten();
-        let distances = neighbours.take(500).filter_map(|entry| {
-            let other = entry.file_name().into_string().ok()?;
-            Some((strsim::osa_distance(&other.to_lowercase(), &wanted), other))
-        });
-        let close = distances
-            .min()
-            .filter(|(distance, other)| *distance <= name.len() / 8 && other != name);
-        close.map(|(_, other)| folder.join(other)).or_else(|| {
-            let mut places = ["", "references", "scripts", "assets"]
-                .into_iter()
-                .map(|folder| Path::new(folder).join(name));
-            places.find(|place| !path.starts_with("..") && skill.dir.join(place).is_file())
+        let misspelt = bundle.may_hold(folder).then(|| nearest_name(&skill.dir.join(folder), name));
+        misspelt.flatten().map(|other| Path::new(folder).join(other)).or_else(|| {
+            let places =
+                ["", "references/", "scripts/", "assets/"].map(|folder| format!("{folder}{name}"));
+            let mut places = places.into_iter();
+            places
+                .find(|place| bundle.may_hold(place) && skill.dir.join(place).is_file())
+                .map(PathBuf::from)
         })
     }
+}
+
+/// The entry of `dir` that `name` is most likely a slip for.
+fn nearest_name(dir: &Path, name: &str) -> Option<String> {
+    let (wanted, slips) = (name.to_lowercase(), name.len() / 8);
+    let names =
+        fs::read_dir(dir).ok()?.flatten().filter_map(|entry| entry.file_name().into_string().ok());
+    let close = names.filter(|other| other != name && other.len().abs_diff(name.len()) <= slips);
+    let distances =
+        close.take(200).map(|other| (strsim::osa_distance(&other.to_lowercase(), &wanted), other));
+    distances.min().filter(|(distance, _)| *distance <= slips).map(|(_, other)| other)
 }

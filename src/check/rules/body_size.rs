@@ -1,3 +1,5 @@
+use memchr::memchr_iter;
+
 use super::{Fault, Level, Rule, Subject};
 
 pub const RULE: Rule = Rule {
@@ -18,9 +20,9 @@ const MAX_TOKENS: usize = 5000;
 
 fn check(subject: &Subject) -> Vec<Fault> {
     let body = subject.skill.body().trim();
-    let lines = body.bytes().filter(|&byte| byte == b'\n').count() + 1;
+    let count = |byte| memchr_iter(byte, body.as_bytes()).count();
     // Windows line ends do not make a body longer.
-    let tokens = (body.chars().count() - body.bytes().filter(|&byte| byte == b'\r').count()) / 4;
+    let (lines, tokens) = (count(b'\n') + 1, (body.chars().count() - count(b'\r')) / 4);
     let message = match (lines > MAX_LINES, tokens > MAX_TOKENS) {
         (false, false) => return Vec::new(),
         (true, false) => format!("the body has {lines} lines, and the budget is {MAX_LINES}"),

@@ -125,10 +125,6 @@ pub(super) fn outside_skills(
     skill_path::of_roster(roster).chain(suite_format::of_no_skill(suites))
 }
 
-fn and_more(number: usize) -> String {
-    if number == 0 { String::new() } else { format!(" (and {number} more)") }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

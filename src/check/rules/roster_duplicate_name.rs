@@ -20,7 +20,12 @@ fn check(subject: &Subject) -> Vec<Fault> {
     let Some(other) = namesakes.iter().find(|other| other.id != skill.id) else {
         return Vec::new();
     };
-    let (file, more) = (show_path(&other.file), super::and_more(namesakes.len() - 2));
+    let file = show_path(&other.file);
+    let more = if namesakes.len() > 2 {
+        format!(" (and {} more)", namesakes.len() - 2)
+    } else {
+        String::new()
+    };
     let message = format!("the name `{}` is a duplicate: {file}{more} has it too", skill.name);
     // Claude Code puts a plugin's name before those of its skills.
     let are_apart = |agent: &Agent| *agent == Agent::Claude && skill.plugin != other.plugin;

@@ -7,20 +7,19 @@ pub const RULE: Rule = Rule {
     summary: "two skills have the same or nearly the same description",
     explanation: r"
 A model cannot choose between them, so which one loads is a matter of chance. Say in each what sets
-it apart, or merge them. Each skill is reported once, with its closest rival.
+it apart, or merge them. Nearly the same means that both have 70% of the words that either has. Each
+skill is reported once, with its closest rival.
 ",
     fixes: false,
     check,
 };
 
 fn check(subject: &Subject) -> Vec<Fault> {
-    let Some(twin) = subject.shared.twins.get(subject.skill.id.as_str()) else { return Vec::new() };
+    let Some((other, twin)) = subject.shared.twins.get(subject.skill.id.as_str()) else {
+        return Vec::new();
+    };
     let how = if twin.is_identical { "identical" } else { "near-identical" };
-    let message = format!(
-        "the description is {how} to that of `{}`{}",
-        twin.skill.id,
-        super::and_more(twin.others)
-    );
+    let message = format!("the description is {how} to that of `{}`", other.id);
     let fault = Fault::new(message, "say in each description what sets it apart");
-    vec![fault.at(subject.at_field("description")).evidence(show_path(&twin.skill.file))]
+    vec![fault.at(subject.at_field("description")).evidence(show_path(&other.file))]
 }

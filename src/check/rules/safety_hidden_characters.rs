@@ -32,15 +32,12 @@ fn check(subject: &Subject) -> Vec<Fault> {
 
 /// The first run of hidden characters on each line.
 fn hidden_runs(text: &str) -> impl Iterator<Item = Range<usize>> {
-    // Every hidden character starts with one of these bytes, and most text has few of them.
-    let may_start = |byte: &u8| matches!(byte, 0x1b | 0xd8 | 0xe2 | 0xef | 0xf3);
     let mut from = 0;
     std::iter::from_fn(move || {
         loop {
-            let start = from + text.as_bytes()[from..].iter().position(may_start)?;
-            let end = text[start..]
-                .find(|c| !is_hidden(c) && c != '\x1b')
-                .map_or(text.len(), |at| start + at);
+            // In UTF-8, every hidden character starts with one of these bytes.
+            let start = from + memchr::memchr3(0xe2, 0xef, 0xf3, &text.as_bytes()[from..])?;
+            let end = text[start..].find(|c| !is_hidden(c)).map_or(text.len(), |at| start + at);
             from = text.ceil_char_boundary(end.max(start + 1));
             if end > start && !is_needed(text, start..end) {
                 from = text[end..].find('\n').map_or(text.len(), |at| end + at);
@@ -57,9 +54,7 @@ fn is_needed(text: &str, run: Range<usize>) -> bool {
     match &text[run] {
         "\u{200d}" if after.is_some_and(|c| c >= '\u{2190}' && !c.is_alphanumeric()) => true,
         "\u{200b}" => beside('\u{e00}'..'\u{1800}'),
-        "\u{200c}" | "\u{200d}" | "\u{200e}" | "\u{200f}" | "\u{61c}" => {
-            beside('\u{590}'..'\u{1800}')
-        }
+        "\u{200c}" | "\u{200d}" | "\u{200e}" | "\u{200f}" => beside('\u{590}'..'\u{1800}'),
         flag => before == Some('🏴') && flag.ends_with('\u{e007f}') && flag.chars().count() <= 7,
     }
 }

@@ -47,6 +47,7 @@ pub use trial::{Gates, PromptRate, RateReport, RateTest};
 pub mod internals {
     pub use crate::agent::live::Replay;
     pub use crate::flow::cases::schema as flow_case_schema;
+    pub use crate::predict::training;
     pub use crate::skill::{Frontmatter, Roster, Selection, Skill};
     pub use crate::suite::{Suites, confine, load, load_text, schema as suite_schema};
     pub use crate::text::Decoded;

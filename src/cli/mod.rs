@@ -15,6 +15,7 @@ mod report;
 mod routes;
 mod terminal;
 mod trigger;
+mod which;
 mod writer;
 
 use std::process::ExitCode;
@@ -39,6 +40,8 @@ enum Command {
     Trigger(Box<trigger::TriggerArgs>),
     /// Check that each skill is sound and loads in every agent; runs the skills' own tests
     Check(check::CheckArgs),
+    /// Predict which skill would take a prompt, and on which words
+    Which(which::WhichArgs),
     /// Show what an agent really tells its model about each skill
     Listing(listing::ListingArgs),
     /// Test whether a keyword route table sends prompts to the right skill
@@ -59,6 +62,7 @@ impl Command {
     fn run(self) -> Result<Exit> {
         match self {
             Self::Trigger(args) => args.run(),
+            Self::Which(args) => which::run(&args),
             Self::Report(args) => args.run(),
             Self::Prune(args) => args.run(),
             Self::Doctor(args) => args.run(),

@@ -21,6 +21,10 @@ impl<'a> Callable<'a> {
         Self(named)
     }
 
+    pub fn retain(&mut self, keep: impl Fn(usize) -> bool) {
+        self.0.values_mut().for_each(|skills| skills.retain(|&skill| keep(skill)));
+    }
+
     /// The skills that `prompt` calls, in order. A name that several skills share calls none.
     pub fn called(&self, prompt: &str) -> Vec<usize> {
         let mut called = Vec::new();

@@ -1,17 +1,25 @@
 //! Why a skill would or would not take a prompt.
 
+use std::ops::Range;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Predictor;
-use super::words::words;
+use super::index::telling;
+use super::predictor::{Forecast, Predictor, rounded};
+use super::query::QueryTerm;
+use super::words::{Term, Word, is_unspaced, words};
+
+const MOST_WORDS: usize = 8;
+/// Words that are commoner than this, such as "file", are not worth adding to a description.
+const TELLING_RARITY: f32 = 0.42;
 
 /// The words behind a prediction, strongest first and spelled as in the prompt.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Explanation {
     /// What the prediction rests on.
     pub basis: Basis,
-    /// Words that the skill's name or description has.
+    /// Words that the skill's name or description has, or has a synonym for.
     pub words_for: Vec<String>,
     /// Words that the description has only where it says what the skill is not for.
     pub words_against: Vec<String>,
@@ -58,28 +66,127 @@ pub struct MissingWord {
 
 impl Predictor<'_> {
     /// The only part of the predictor that reads a body, and only to mark missing words.
+    pub(crate) fn explain(&self, prompt: &str, skill: usize) -> Explanation {
+        self.forecast(prompt).explain(prompt, skill)
+    }
+}
+
+impl Forecast<'_> {
     pub fn explain(&self, prompt: &str, skill: usize) -> Explanation {
-        let said = words(prompt);
-        let shared = |skill: usize| {
-            let shared = said.iter().filter(|word| self.terms[skill].contains(&word.term));
-            shared.map(|word| prompt[word.span.clone()].to_owned()).collect()
-        };
-        let body = words(self.roster.skills[skill].body());
-        let missing = said.iter().filter(|word| !self.terms[skill].contains(&word.term));
-        let missing = missing.map(|word| MissingWord {
-            word: prompt[word.span.clone()].to_owned(),
-            in_body: body.iter().any(|other| other.term == word.term),
+        let basis = self.basis(skill);
+        let rival =
+            self.winner.filter(|&winner| winner != skill && self.probabilities[skill] < 1.0);
+        let rival = rival.map(|rival| Rival {
+            skill: self.predictor.roster.skills[rival].id.clone(),
+            probability: rounded(self.probabilities[rival]),
+            words: self.winning_words(prompt, rival, skill),
         });
-        let winner = self.predict(prompt, skill).winner.filter(|&winner| winner != skill);
+        if matches!(basis, Basis::Call | Basis::NotOffered) {
+            return Explanation { basis, rival, ..Explanation::default() };
+        }
+        let is_ruled_out = |term: &QueryTerm| {
+            self.predictor.index.ruled_out.holds(skill, term.term) && !self.has(skill, term)
+        };
         Explanation {
-            words_for: shared(skill),
-            rival: winner.map(|rival| Rival {
-                skill: self.roster.skills[rival].id.clone(),
-                probability: self.predict(prompt, rival).probability,
-                words: shared(rival),
+            basis,
+            words_for: self.strongest(prompt, |term| {
+                self.support(skill, term).filter(|_| !is_ruled_out(term))
             }),
-            missing: missing.take(6).collect(),
-            ..Explanation::default()
+            words_against: self.strongest(prompt, |term| is_ruled_out(term).then_some(term.rarity)),
+            rival,
+            missing: self
+                .missing(prompt, skill, |term| !self.has(skill, term) && !is_ruled_out(term)),
         }
     }
+
+    fn has(&self, skill: usize, term: &QueryTerm) -> bool {
+        self.predictor.index.terms.holds(skill, term.term)
+    }
+
+    /// How much a word of the prompt does for a skill, roughly and always less than 2.
+    fn support(&self, skill: usize, term: &QueryTerm) -> Option<f32> {
+        let index = &self.predictor.index;
+        let weight = |held: Term| {
+            let in_name = if index.names.holds(skill, held) { 1.9 } else { 1.0 };
+            let weight = in_name * term.rarity * index.distinctness(index.terms.of(held));
+            index.terms.holds(skill, held).then_some(weight)
+        };
+        let by_synonym = || term.synonyms.iter().find_map(|&synonym| weight(synonym));
+        weight(term.term).or_else(|| Some(by_synonym()? / 2.0))
+    }
+
+    /// The rival's words, with those that `loser` lacks first.
+    fn winning_words(&self, prompt: &str, rival: usize, loser: usize) -> Vec<String> {
+        let edge = |term: &QueryTerm| if self.has(loser, term) { 0.0 } else { 2.0 };
+        self.strongest(prompt, |term| {
+            Some(self.support(rival, term).filter(|_| !self.is_call)? + edge(term))
+        })
+    }
+
+    /// Those that the body has come first: the author has already found them apt.
+    fn missing(
+        &self,
+        prompt: &str,
+        skill: usize,
+        lacks: impl Fn(&QueryTerm) -> bool,
+    ) -> Vec<MissingWord> {
+        let body = self.predictor.roster.skills[skill].body().to_lowercase();
+        let found = self.spans(|term, word| {
+            let is_telling = term.rarity >= TELLING_RARITY
+                && !term.is_declined
+                && word.text.chars().filter(|c| c.is_alphabetic()).nth(1).is_some();
+            (is_telling && lacks(term)).then(|| term.rarity + f32::from(mentions(&body, word)))
+        });
+        let missing = |(span, strength): (Range<usize>, f32)| MissingWord {
+            word: prompt[span].to_owned(),
+            in_body: strength > 1.0,
+        };
+        found.into_iter().map(missing).collect()
+    }
+
+    fn strongest(&self, prompt: &str, strength: impl Fn(&QueryTerm) -> Option<f32>) -> Vec<String> {
+        let spans = self.spans(|term, _| strength(term));
+        spans.into_iter().map(|(span, _)| prompt[span].to_owned()).collect()
+    }
+
+    /// Where the prompt first spells the terms that have a strength, strongest first.
+    fn spans(
+        &self,
+        strength: impl Fn(&QueryTerm, &Word) -> Option<f32>,
+    ) -> Vec<(Range<usize>, f32)> {
+        // Four characters of three bytes: a longer run of an unspaced script is a clause, not a word.
+        const LONGEST_RUN: usize = 12;
+        let mut terms = self.query.terms.iter().peekable();
+        let mut spans: Vec<(Range<usize>, f32)> = Vec::new();
+        for word in telling(&self.query.words) {
+            let term = terms.next_if(|term| term.term == word.term).filter(|_| !word.is_dull());
+            let Some(strength) = term.and_then(|term| strength(term, word)) else { continue };
+            match spans.last_mut().filter(|(last, _)| word.span.start < last.end) {
+                Some((last, _)) if last.len() < LONGEST_RUN => {
+                    last.end = last.end.max(word.span.end)
+                }
+                Some(_) => {}
+                None => spans.push((word.span.clone(), strength)),
+            }
+        }
+        spans.sort_by(|a, b| b.1.total_cmp(&a.1));
+        spans.truncate(MOST_WORDS);
+        spans
+    }
+}
+
+/// Whether `body`, in lower case, has a form of the word. Stems only what starts like it.
+fn mentions(body: &str, word: &Word) -> bool {
+    const LONGEST_ENDING: usize = 16;
+    if word.is_unspaced() {
+        return body.contains(&word.text);
+    }
+    let start: String = word.text.chars().take(3).collect();
+    let mut starts = body.match_indices(&start).map(|(at, _)| body.split_at(at));
+    starts.any(|(before, rest)| {
+        let rest = &rest[..rest.floor_char_boundary(word.text.len() + LONGEST_ENDING)];
+        let length = || rest.find(char::is_whitespace).unwrap_or(rest.len());
+        !before.ends_with(|c: char| c.is_alphanumeric() && !is_unspaced(c))
+            && words(&rest[..length()]).first().is_some_and(|found| found.term == word.term)
+    })
 }

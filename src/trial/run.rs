@@ -74,10 +74,9 @@ pub fn run(
     let listing = options.agent.map(|agent| {
         listing_of(roster, agent, &options.runtimes[0].1, options.runtimes[0].1.model.clone())
     });
-    let predictor = listing.as_ref().map_or_else(
-        || Predictor::new(roster),
-        |listing| Predictor::seeing(roster, &listing.seen()),
-    );
+    let predictor = listing
+        .as_ref()
+        .map_or_else(|| Predictor::new(roster), |listing| Predictor::of_listing(roster, listing));
     let mut predictions = predict_cases(roster, &predictor, &cases, options.offline);
     if let Some(listing) = &listing {
         predictions.iter_mut().for_each(|result| note_listing(result, roster, listing));

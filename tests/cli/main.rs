@@ -18,3 +18,4 @@ mod routes;
 mod suites;
 #[cfg(unix)]
 mod trigger;
+mod which;

@@ -10,6 +10,7 @@ pub mod routes;
 mod style;
 mod table;
 pub mod trigger;
+mod which;
 
 pub use check::{check, rules};
 pub use doctor::doctor;
@@ -19,3 +20,4 @@ pub use generate::generate;
 pub use listing::listing;
 pub use style::{BAD, BOLD, DIM, GOOD, NOTE, WARN, diff, paint};
 pub use table::Table;
+pub use which::which;

@@ -1,0 +1,55 @@
+//! `skillcue which`.
+
+use clap::Args;
+
+use super::args::{Format, OutputArgs, RosterArgs, formats};
+use super::exit::Exit;
+use super::terminal;
+use crate::agent::{Agent, Listing, ListingOptions};
+use crate::error::Result;
+use crate::predict::{Which, WhichOptions};
+use crate::report::{console, json};
+
+#[derive(Args, Debug)]
+#[command(mut_arg("skills", |arg| arg.help("Explain this skill, wherever it ranks (repeatable)")))]
+pub struct WhichArgs {
+    /// A request, as a user would type it
+    prompt: String,
+    #[command(flatten)]
+    roster: RosterArgs,
+    /// Show at most this many of the likeliest skills
+    #[arg(short = 'n', long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..))]
+    top: u16,
+    /// Predict from what this agent lists, not from the descriptions as written
+    #[arg(long)]
+    agent: Option<Agent>,
+    /// The agent's model, whose context window sets the listing's budget [default: the agent's own]
+    #[arg(long, requires = "agent")]
+    model: Option<String>,
+    /// The listing's budget, in characters for Claude Code and bytes for Codex [default: the model's]
+    #[arg(long, value_name = "SIZE", requires = "agent", value_parser = clap::value_parser!(u32).range(1..))]
+    budget: Option<u32>,
+    /// Leave out the agent's built-in skills, which otherwise take their share of the budget
+    #[arg(long)]
+    no_builtins: bool,
+    #[command(flatten)]
+    output: OutputArgs<{ formats::CONSOLE_AND_JSON }>,
+}
+
+pub fn run(args: &WhichArgs) -> Result<Exit> {
+    let roster = args.roster.roster()?;
+    let listing_options = ListingOptions {
+        model: args.model.clone(),
+        budget: args.budget.map(|budget| budget as usize),
+        builtins: !args.no_builtins,
+    };
+    let listing = args.agent.map(|agent| Listing::in_place(&roster, agent, &listing_options));
+    let options = WhichOptions { listing: listing.as_ref(), top: args.top.into() };
+    let report = Which::predict(&roster, &args.prompt, options)?;
+    roster.errors.iter().for_each(terminal::error);
+    args.output.emit(&match args.output.format() {
+        Format::Json => json::render(&report),
+        _ => console::which(&report),
+    })?;
+    Ok(Exit::BadInput.when(!roster.errors.is_empty()))
+}

@@ -1,0 +1,197 @@
+//! The ways in which a prompt matches each skill of a roster.
+
+use std::array;
+
+use super::index::{Index, Profile};
+use super::model::Background;
+use super::postings::Posting;
+use super::query::{Query, QueryTerm};
+
+/// A number that is measured for every skill. All are 0 for a skill that shares no word.
+#[derive(Clone, Copy)]
+pub enum Signal {
+    /// BM25, with a word weighed by its rarity at large and its distinctness in the roster.
+    Words,
+    /// The share of the prompt's rare words that is covered, counting early words more.
+    EarlyWords,
+    /// The shared words that open the description.
+    OpeningWords,
+    /// The best match with one phrase of the description.
+    Phrase,
+    WordPairs,
+    /// Words that match only in their first four letters.
+    Prefixes,
+    Synonyms,
+    /// The share of the prompt's runs of letters that is covered.
+    Letters,
+    /// The share of the name's runs of letters that the prompt has.
+    NameLetters,
+    /// The share of the name that the prompt has synonyms for.
+    NameSynonyms,
+    /// The prompt's first word, often its verb, is in the name.
+    NameFirst,
+    /// A long description matches more by chance.
+    Wordiness,
+    /// Words that the description has only where it says what the skill is not for.
+    RuledOut,
+    /// Shared words that the prompt has only where it says what is not wanted.
+    Declined,
+}
+
+/// The names of the first signals, which add up to a skill's relevance.
+pub const RELEVANCE: [&str; Signal::RuledOut as usize] = [
+    "words",
+    "early_words",
+    "opening_words",
+    "phrase",
+    "word_pairs",
+    "prefixes",
+    "synonyms",
+    "letters",
+    "name_letters",
+    "name_synonyms",
+    "name_first",
+    "wordiness",
+];
+const SIGNALS: usize = Signal::Declined as usize + 1;
+
+/// Every signal of every skill, for one prompt.
+pub struct Evidence {
+    /// One signal after another, as most passes touch one signal of many skills.
+    values: Vec<f32>,
+    skills: usize,
+    /// The summed rarity of the prompt's terms.
+    pub(super) prompt_weight: f32,
+    pub(super) prompt_terms: usize,
+    pub(super) asks_for_meaning: bool,
+}
+
+impl Evidence {
+    pub(super) fn gather(index: &Index, query: &Query, background: &Background) -> Self {
+        let skills = index.skills.len();
+        let mut evidence = Self {
+            values: vec![0.0; skills * SIGNALS],
+            skills,
+            prompt_weight: query.terms.iter().map(|term| term.rarity).sum(),
+            prompt_terms: query.terms.len(),
+            asks_for_meaning: query.asks_for_meaning,
+        };
+        evidence.add_terms(index, query, background);
+        evidence.add_phrases(index, query);
+        evidence.add_fragments(index, query);
+        evidence.settle(&index.skills);
+        evidence
+    }
+
+    /// The signals that add up to this skill's relevance.
+    pub fn relevance_signals(&self, skill: usize) -> [f32; RELEVANCE.len()] {
+        array::from_fn(|signal| self.values[signal * self.skills + skill])
+    }
+
+    pub(super) fn get(&self, signal: Signal, skill: usize) -> f32 {
+        self.values[signal as usize * self.skills + skill]
+    }
+
+    /// Above 0 if the skill shares a word with the prompt, or nearly does.
+    pub(super) fn contact(&self, skill: usize) -> f32 {
+        self.get(Signal::Words, skill)
+            + self.get(Signal::Prefixes, skill)
+            + self.get(Signal::Synonyms, skill)
+    }
+
+    fn column(&mut self, signal: Signal) -> &mut [f32] {
+        &mut self.values[signal as usize * self.skills..][..self.skills]
+    }
+
+    fn add(&mut self, signal: Signal, postings: &[Posting], amount: impl Fn(Posting) -> f32) {
+        let column = self.column(signal);
+        postings.iter().for_each(|&posting| column[posting.holder()] += amount(posting));
+    }
+
+    fn add_terms(&mut self, index: &Index, query: &Query, background: &Background) {
+        let early = |term: &QueryTerm| term.rarity * term.earliness;
+        let all_early = query.terms.iter().map(early).sum::<f32>() + 0.3;
+        // For each skill, the last term that it matched: a term counts in one way only.
+        let mut matched = vec![None; self.skills];
+        for term in &query.terms {
+            let holders = index.terms.of(term.term);
+            let weight = term.rarity * index.distinctness(holders);
+            self.add(Signal::Words, holders, |posting| weight * posting.value);
+            self.add(Signal::EarlyWords, holders, |posting| {
+                early(term) / all_early * posting.value
+            });
+            self.add(Signal::OpeningWords, index.opening.of(term.term), |_| weight);
+            if term.is_declined {
+                self.add(Signal::Declined, holders, |_| weight);
+            }
+            holders.iter().for_each(|posting| matched[posting.holder()] = Some(term.term));
+            let unless_matched = |amount: f32, posting: Posting, matched: &[_]| {
+                if matched[posting.holder()] == Some(term.term) { 0.0 } else { amount }
+            };
+            let ruled_out = index.ruled_out.of(term.term);
+            self.add(Signal::RuledOut, ruled_out, |at| unless_matched(term.rarity, at, &matched));
+            if let Some(prefix) = term.prefix {
+                let near = index.prefixes.of(prefix);
+                self.add(Signal::Prefixes, near, |at| unless_matched(weight, at, &matched));
+            }
+            for &synonym in &term.synonyms {
+                let holders = index.terms.of(synonym);
+                let weight =
+                    term.earliness * background.rarity_of(synonym) * index.distinctness(holders);
+                self.add(Signal::Synonyms, holders, |at| unless_matched(weight, at, &matched));
+                self.add(Signal::NameSynonyms, index.names.of(synonym), |posting| posting.value);
+                holders.iter().for_each(|posting| matched[posting.holder()] = Some(term.term));
+            }
+        }
+        if let Some(first) = query.terms.first() {
+            let named = index.names.of(first.term);
+            let distinctness = index.distinctness(named);
+            self.add(Signal::NameFirst, named, |_| distinctness);
+        }
+    }
+
+    fn add_phrases(&mut self, index: &Index, query: &Query) {
+        let mut shared = vec![0.0; index.phrases.len()];
+        let best = self.column(Signal::Phrase);
+        for term in &query.terms {
+            for posting in index.phrase_terms.of(term.term) {
+                let (shared, phrase) =
+                    (&mut shared[posting.holder()], &index.phrases[posting.holder()]);
+                *shared += term.rarity;
+                // How much is shared, times the share of the phrase that this is.
+                best[phrase.skill] =
+                    best[phrase.skill].max(*shared * *shared / (phrase.weight + 0.3));
+            }
+        }
+    }
+
+    fn add_fragments(&mut self, index: &Index, query: &Query) {
+        for &pair in &query.pairs {
+            let holders = index.pairs.of(pair);
+            let distinctness = index.distinctness(holders);
+            self.add(Signal::WordPairs, holders, |_| distinctness);
+        }
+        let share = 1.0 / (query.letters.len() + 2) as f32;
+        for &run in &query.letters {
+            self.add(Signal::Letters, index.letters.of(run), |_| share);
+            self.add(Signal::NameLetters, index.name_letters.of(run), |posting| posting.value);
+        }
+    }
+
+    /// Drops chance fragments of skills that share no word, and flattens the sums that need it.
+    fn settle(&mut self, profiles: &[Profile]) {
+        let contact: Vec<_> = (0..self.skills).map(|skill| self.contact(skill)).collect();
+        for signal in [Signal::Letters, Signal::NameLetters, Signal::WordPairs] {
+            for (value, &contact) in self.column(signal).iter_mut().zip(&contact) {
+                *value = if contact > 0.0 { *value } else { 0.0 };
+            }
+        }
+        let wordiness = self.column(Signal::Wordiness).iter_mut().zip(profiles);
+        for ((value, profile), contact) in wordiness.zip(contact) {
+            *value = profile.wordiness * contact / (contact + 0.3);
+        }
+        for signal in [Signal::Phrase, Signal::RuledOut, Signal::Declined] {
+            self.column(signal).iter_mut().for_each(|value| *value = value.sqrt());
+        }
+    }
+}

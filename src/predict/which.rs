@@ -1,0 +1,163 @@
+//! `which`: the likeliest skills for one prompt.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::predictor::Forecast;
+use super::{Basis, Explanation, LookAlike, Predictor};
+use crate::agent::{Agent, Listing, State};
+use crate::error::{Error, Result};
+use crate::skill::Roster;
+use crate::text::show_path;
+
+const MAX_PROMPT_BYTES: usize = 256 * 1024;
+
+#[derive(Clone, Copy, Debug)]
+pub struct WhichOptions<'a> {
+    /// Predict from what this listing of the roster shows, not from what the authors meant.
+    pub listing: Option<&'a Listing>,
+    /// How many of the likeliest skills to report.
+    pub top: usize,
+}
+
+/// Which skill would take a prompt.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Which {
+    pub schema_version: String,
+    /// Always `which`.
+    pub kind: String,
+    pub prompt: String,
+    /// Always true: nothing here was measured.
+    pub predicted: bool,
+    /// The agent whose listing was read; null for the descriptions as written.
+    pub agent: Option<Agent>,
+    /// How many skills the model could choose from.
+    pub offered: usize,
+    /// The skill that would take the prompt; null when no skill fits.
+    pub winner: Option<String>,
+    /// Whether the winner is sure to fire, or with no winner, whether no skill is in doubt.
+    pub sure: bool,
+    /// Likeliest first: the best that share words with the prompt, and any that were asked for.
+    pub skills: Vec<Candidate>,
+    /// Pairs of those skills that are hard to tell apart.
+    pub look_alikes: Vec<LookAlike>,
+}
+
+/// One skill's prospects on the prompt.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Candidate {
+    pub name: String,
+    /// Its SKILL.md.
+    pub path: String,
+    /// That it fires. Each skill is judged apart, so these need not add up to 1.
+    pub probability: f64,
+    /// In the roster, from 1. Ties take the worse rank.
+    pub rank: usize,
+    pub sure: bool,
+    /// It was singled out, with `--skill` or by its path.
+    pub asked_for: bool,
+    /// With an agent, how much of the skill reaches the model.
+    pub state: Option<State>,
+    /// With an agent, why that is not all of it.
+    pub reason: Option<String>,
+    #[serde(flatten)]
+    pub explanation: Explanation,
+}
+
+impl Which {
+    pub fn predict(roster: &Roster, prompt: &str, options: WhichOptions) -> Result<Self> {
+        check_prompt(prompt)?;
+        let predictor = match options.listing {
+            Some(listing) => Predictor::of_listing(roster, listing),
+            None => Predictor::new(roster),
+        };
+        let forecast = predictor.forecast(prompt);
+        let mut shown = likeliest(&forecast, prompt, options.top);
+        let has_rivals_only = roster.skills.iter().any(|skill| !skill.tested);
+        let is_asked_for = |skill: usize| has_rivals_only && roster.skills[skill].tested;
+        shown.extend((0..roster.skills.len()).filter(|&skill| is_asked_for(skill)));
+        shown.extend(options.listing.and_then(|_| winner_as_written(roster, prompt)));
+        sort_likeliest_first(&mut shown, &forecast);
+        shown.dedup();
+
+        let candidate = |&skill: &usize| {
+            let prediction = forecast.of(skill);
+            let listed = options.listing.map(|listing| &listing.skills[skill]);
+            Candidate {
+                name: roster.skills[skill].id.clone(),
+                path: show_path(&roster.skills[skill].file),
+                probability: prediction.probability,
+                rank: prediction.rank,
+                sure: prediction.sure,
+                asked_for: is_asked_for(skill),
+                state: listed.map(|listed| listed.state),
+                reason: listed.and_then(|listed| listed.reason.clone()),
+                explanation: forecast.explain(prompt, skill),
+            }
+        };
+        let skills: Vec<_> = shown.iter().map(candidate).collect();
+        let is_shown = |name: &String| skills.iter().any(|skill| skill.name == *name);
+        let mut look_alikes = predictor.look_alikes_of(shown);
+        look_alikes.retain(|pair| pair.skills.iter().all(is_shown));
+        Ok(Self {
+            schema_version: "1.0".into(),
+            kind: "which".into(),
+            prompt: prompt.to_owned(),
+            predicted: true,
+            agent: options.listing.map(|listing| listing.agent),
+            offered: predictor.seen.iter().flatten().count(),
+            winner: forecast.winner.map(|winner| roster.skills[winner].id.clone()),
+            sure: is_sure(&forecast),
+            skills,
+            look_alikes,
+        })
+    }
+}
+
+fn check_prompt(prompt: &str) -> Result<()> {
+    if prompt.trim().is_empty() {
+        let help = "give the request as a user would type it, in quotes";
+        return Err(Error::usage("the prompt is empty", help));
+    }
+    if prompt.len() > MAX_PROMPT_BYTES {
+        let help = "keep the request, and leave out what was pasted with it";
+        return Err(Error::usage("the prompt is larger than the limit of 256 KiB", help));
+    }
+    Ok(())
+}
+
+/// The first `top` skills that there is something to say about.
+fn likeliest(forecast: &Forecast, prompt: &str, top: usize) -> Vec<usize> {
+    let mut skills: Vec<_> = (0..forecast.probabilities.len()).collect();
+    skills.retain(|&skill| forecast.probabilities[skill] > 0.0);
+    sort_likeliest_first(&mut skills, forecast);
+    skills.truncate(top);
+    let best = skills.first().copied();
+    skills.retain(|&skill| {
+        let Explanation { basis, words_for, words_against, .. } = forecast.explain(prompt, skill);
+        forecast.of(skill).probability >= 0.5
+            || !(words_for.is_empty() && words_against.is_empty())
+            || (basis == Basis::OtherLanguage && best == Some(skill))
+    });
+    skills
+}
+
+fn sort_likeliest_first(skills: &mut [usize], forecast: &Forecast) {
+    let chances = &forecast.probabilities;
+    skills.sort_unstable_by(|&a, &b| chances[b].total_cmp(&chances[a]).then(a.cmp(&b)));
+}
+
+/// The skill that would win if the model saw every description whole. If an agent's listing costs
+/// it the prompt, that is the thing to report.
+fn winner_as_written(roster: &Roster, prompt: &str) -> Option<usize> {
+    Predictor::new(roster).forecast(prompt).winner
+}
+
+fn is_sure(forecast: &Forecast) -> bool {
+    if let Some(winner) = forecast.winner {
+        return forecast.of(winner).sure;
+    }
+    let mut skills: Vec<_> = (0..forecast.probabilities.len()).collect();
+    sort_likeliest_first(&mut skills, forecast);
+    skills.first().is_none_or(|&best| forecast.of(best).sure)
+}

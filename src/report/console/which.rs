@@ -1,0 +1,88 @@
+//! The likeliest skills for a prompt, and the words that count for and against each.
+
+use super::explanation::word_list;
+use super::{BAD, BOLD, DIM, GOOD, Table, WARN, advice, look_alikes, paint};
+use crate::predict::{Basis, Candidate, Which};
+use crate::text::{count, one_line, shorten};
+
+const LONGEST_NAME: usize = 64;
+
+pub fn which(report: &Which) -> String {
+    let mut table = Table::new(&[]);
+    for skill in &report.skills {
+        table.row([percent(skill), shorten(&skill.name, LONGEST_NAME), reasons(skill)]);
+    }
+    let mut parts = vec![headline(report), table.to_string()];
+    parts.extend(report.skills.iter().map(|skill| notes(report, skill)));
+    parts.push(look_alikes(&report.look_alikes, usize::MAX));
+    parts.push(source(report));
+    parts.retain(|part| !part.is_empty());
+    parts.join("\n")
+}
+
+fn headline(report: &Which) -> String {
+    let answer = match (&report.winner, report.skills.as_slice()) {
+        (Some(winner), [first, second, ..]) if first.rank == second.rank && !report.sure => {
+            let tied = format!("{} ties with {}", one_line(winner), one_line(&second.name));
+            paint(WARN.bold(), tied)
+        }
+        (Some(winner), _) => {
+            format!("{} would take this prompt", paint(GOOD.bold(), one_line(winner)))
+        }
+        (None, _) => paint(BOLD, "no skill fits"),
+    };
+    let doubt = if report.sure { String::new() } else { paint(WARN, " (unsure)") };
+    format!("{answer}{doubt}\n")
+}
+
+fn percent(skill: &Candidate) -> String {
+    let percent = match skill.explanation.basis {
+        Basis::Call | Basis::NotOffered => skill.probability * 100.0,
+        // Words never make it certain, and rounding must not carry a skill over one half.
+        Basis::Words | Basis::OtherLanguage => (skill.probability * 100.0).floor().min(99.0),
+    };
+    paint(if skill.probability >= 0.5 { GOOD } else { DIM }, format!("{percent:>3}%"))
+}
+
+fn reasons(skill: &Candidate) -> String {
+    let explanation = &skill.explanation;
+    let note = match explanation.basis {
+        Basis::Call if skill.probability > 0.0 => Some("called by name"),
+        Basis::Call => Some("the prompt calls another skill"),
+        Basis::NotOffered => Some("not offered to the model"),
+        Basis::OtherLanguage => Some("described in another language"),
+        Basis::Words => None,
+    };
+    let lists =
+        [(DIM, "for:", &explanation.words_for), (BAD, "against:", &explanation.words_against)];
+    let lists = lists.into_iter().filter(|(_, _, words)| !words.is_empty());
+    let lists =
+        lists.map(|(style, label, words)| format!("{} {}", paint(style, label), word_list(words)));
+    lists.chain(note.map(|note| paint(WARN, note))).collect::<Vec<_>>().join("  ")
+}
+
+/// What the agent loses of a skill, and why one that was asked for does not win.
+fn notes(report: &Which, skill: &Candidate) -> String {
+    let mut lines = Vec::new();
+    if let (Some(agent), Some(state), Some(reason)) = (report.agent, skill.state, &skill.reason) {
+        lines.push(format!("{} in {}: {}", state.title(), agent.title(), one_line(reason)));
+    }
+    let is_by_words = matches!(skill.explanation.basis, Basis::Words | Basis::OtherLanguage);
+    if skill.asked_for && is_by_words && report.winner.as_ref() != Some(&skill.name) {
+        lines.extend(advice(&skill.explanation, true));
+    }
+    if lines.is_empty() {
+        return String::new();
+    }
+    let lines: String = lines.iter().map(|line| format!("  {line}\n")).collect();
+    format!("{} ranks {}\n{lines}", paint(BOLD, one_line(&skill.name)), skill.rank)
+}
+
+fn source(report: &Which) -> String {
+    let skills = count(report.offered, "skill");
+    let seen = match report.agent {
+        Some(agent) => format!("what {} lists of {skills}", agent.title()),
+        None => format!("the names and descriptions of {skills}"),
+    };
+    paint(DIM, format!("Predicted from {seen}, not measured.")) + "\n"
+}

@@ -104,7 +104,9 @@ export class CaseList {
       node.ariaPressed = String(status === this.#status);
     }
     const shown = having(this.#status);
-    const nameRuntime = this.#dropdowns.some(({ field, node }) => field === "runtime" && !node.hidden);
+    const nameRuntime = this.#dropdowns.some(
+      ({ field, node }) => field === "runtime" && !node.hidden,
+    );
     this.#results.replaceChildren(caseRows(shown, FIRST_PAGE, nameRuntime));
     this.#count.textContent =
       shown.length === 0

@@ -12,7 +12,8 @@ function showCases() {
   const [confusion, section] = ["confusion", "cases"].map((id) => document.getElementById(id));
   if (!run || !confusion || !section) return;
   if (run.shortened) {
-    const notice = "Long prompts and steps were cut to keep this file small. The JSON has them whole.";
+    const notice =
+      "Long prompts and steps were cut to keep this file small. The JSON has them whole.";
     section.append(element("p", { class: "notice" }, notice));
   }
   new Matrix(confusion, run.cases);

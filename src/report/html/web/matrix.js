@@ -98,10 +98,14 @@ export class Matrix {
   #drawGrid() {
     const skills = new Set(this.#skillsInScope());
     // The negatives of a skill that is out of view belong to no row that is shown.
-    const inView = this.#shown.filter((one) => skills.has(one.wanted ? one.skill : one.route || one.skill));
+    const inView = this.#shown.filter((one) =>
+      skills.has(one.wanted ? one.skill : one.route || one.skill),
+    );
     const cells = countCells(inView, (skill) => skills.has(skill));
     const byKey = new Map(cells.map((cell) => [cellKey(cell.expected, cell.loaded), cell]));
-    const rows = [...skills, NEGATIVES].filter((row) => cells.some((cell) => cell.expected === row));
+    const rows = [...skills, NEGATIVES].filter((row) =>
+      cells.some((cell) => cell.expected === row),
+    );
     const hasOthers = cells.some((cell) => cell.loaded === OTHERS);
     const columns = [...skills, ...(hasOthers ? [OTHERS] : []), NOBODY];
 

@@ -1,5 +1,7 @@
 //! The model that writes, and how it is brought to a usable reply.
 
+use std::time::Duration;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -28,6 +30,7 @@ pub struct WriterUsage {
 pub struct Writer {
     model: Box<dyn Model>,
     max_tokens: u32,
+    timeout: Duration,
     pub usage: WriterUsage,
 }
 
@@ -51,10 +54,11 @@ impl From<WriterError> for Error {
 }
 
 impl Writer {
-    pub fn new(name: String, model: Box<dyn Model>, max_tokens: u32) -> Self {
+    pub fn new(name: String, model: Box<dyn Model>, max_tokens: u32, timeout: Duration) -> Self {
         Self {
             model,
             max_tokens,
+            timeout,
             usage: WriterUsage { model: name, requests: 0, tokens: Tokens::default() },
         }
     }
@@ -69,8 +73,13 @@ impl Writer {
         let mut prompt = question.to_owned();
         let mut fault = String::new();
         for _ in 0..ATTEMPTS {
-            let request =
-                Request { system, prompt: &prompt, tool: None, max_tokens: self.max_tokens };
+            let request = Request {
+                system,
+                prompt: &prompt,
+                tool: None,
+                max_tokens: self.max_tokens,
+                timeout: self.timeout,
+            };
             let reply = self.model.reply(&request).map_err(WriterError::Failed)?;
             self.usage.requests += 1;
             self.usage.tokens += reply.tokens;

@@ -53,12 +53,12 @@ impl WriterArgs {
             Backend::Claude => logged_in(Agent::Claude)?,
             Backend::Codex => logged_in(Agent::Codex)?,
             Backend::Anthropic | Backend::OpenAi => {
-                let api = Api::new(&spec, self.writer_url.as_deref(), self.writer_timeout)?;
-                terminal::note(format!("the writer is {spec}, at {}", api.url()));
+                let api = Api::new(&spec, self.writer_url.as_deref())?;
+                terminal::note(format!("the writer is {spec}, at {}", api.endpoint().url));
                 Box::new(Retrying(api))
             }
         };
-        Ok(Writer::new(spec.to_string(), model, self.writer_max_tokens))
+        Ok(Writer::new(spec.to_string(), model, self.writer_max_tokens, self.writer_timeout))
     }
 
     fn logged_in(
@@ -76,7 +76,7 @@ impl WriterArgs {
         };
         let launcher = Launcher::new(agent, options, Environment::current())?;
         terminal::note(format!("the writer is {spec}; login: {}", launcher.login.payer));
-        Ok(Box::new(LoggedIn::new(launcher, self.writer_timeout)?))
+        Ok(Box::new(LoggedIn::new(launcher)?))
     }
 
     fn default(&self) -> Result<ModelSpec> {

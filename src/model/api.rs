@@ -1,7 +1,6 @@
 //! A model behind an HTTP API.
 
 use std::env;
-use std::time::Duration;
 
 use serde_json::Value;
 
@@ -33,7 +32,7 @@ pub struct Api {
 
 impl Api {
     /// Fails, before anything is sent, on a bad URL or a missing key.
-    pub fn new(spec: &ModelSpec, base_url: Option<&str>, timeout: Duration) -> Result<Self> {
+    pub fn new(spec: &ModelSpec, base_url: Option<&str>) -> Result<Self> {
         let (protocol, model): (&dyn Protocol, _) = match (spec.backend, &spec.model) {
             (Backend::Anthropic, Some(model)) => (&anthropic::Messages, model),
             (Backend::OpenAi, Some(model)) => (&openai::ChatCompletions, model),
@@ -44,12 +43,11 @@ impl Api {
         };
         let endpoint =
             Endpoint::resolve(spec.backend, model, base_url, |name| env::var(name).ok())?;
-        Ok(Self { protocol, client: Client::new(endpoint, timeout), model: model.clone() })
+        Ok(Self { protocol, client: Client::new(endpoint), model: model.clone() })
     }
 
-    /// Where requests go. It holds no secret.
-    pub fn url(&self) -> &str {
-        &self.client.endpoint.url
+    pub fn endpoint(&self) -> &Endpoint {
+        &self.client.endpoint
     }
 
     pub fn send(
@@ -57,12 +55,17 @@ impl Api {
         request: &Request,
         cancelled: &dyn Fn() -> bool,
     ) -> Result<Reply, ModelError> {
-        let endpoint = &self.client.endpoint;
+        let endpoint = self.endpoint();
         let body = self.protocol.body(endpoint, &self.model, request);
-        let response = self.client.post(&self.protocol.headers(endpoint), &body, cancelled)?;
+        let response = self.client.post(
+            &self.protocol.headers(endpoint),
+            &body,
+            request.timeout,
+            cancelled,
+        )?;
         let mut reply = self.protocol.reply(&response).map_err(|(kind, held)| {
             let held = self.client.quote(&held);
-            ModelError::new(kind, format!("{} sent no whole reply: {held}", self.url()))
+            ModelError::new(kind, format!("{} sent no whole reply: {held}", endpoint.url))
         })?;
         reply.text = endpoint.without_key(&reply.text, SHORTEST_REAL_KEY);
         Ok(reply)

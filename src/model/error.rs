@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use crate::agent::{Failure, FailureKind};
 use crate::error::Error;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,7 +12,9 @@ pub enum ModelErrorKind {
     NoCredit,
     /// Rate-limited or overloaded.
     Busy,
-    /// The server found fault with the request, such as its model or its length.
+    /// There is no such model or endpoint.
+    NotFound,
+    /// The server found fault with the request, such as its length.
     BadRequest,
     Server,
     Unreachable,
@@ -40,7 +43,8 @@ impl ModelError {
             Auth => (false, "check the key or the login"),
             NoCredit => (false, "add credit to the account, or choose another model"),
             Busy => (true, "wait a little, and run the command again"),
-            BadRequest => (false, "check the model's name and the endpoint's URL"),
+            NotFound => (false, "check the model's name and the endpoint's URL"),
+            BadRequest => (false, "change what the server objects to, or choose another model"),
             Server => (true, "run the command again later, or choose another model"),
             Unreachable => (true, "check the URL, and that the server is running"),
             TimedOut => (true, "allow more time, or choose a faster model"),
@@ -58,5 +62,38 @@ impl ModelError {
 impl From<ModelError> for Error {
     fn from(error: ModelError) -> Self {
         Self::unmeasured(error.message, error.help)
+    }
+}
+
+impl From<Failure> for ModelError {
+    fn from(failure: Failure) -> Self {
+        let kind = match failure.kind {
+            FailureKind::Login => ModelErrorKind::Auth,
+            FailureKind::Quota => ModelErrorKind::NoCredit,
+            FailureKind::Setup => ModelErrorKind::NotFound,
+            FailureKind::Rejected => ModelErrorKind::BadRequest,
+            FailureKind::Throttled => ModelErrorKind::Busy,
+            FailureKind::TimedOut => ModelErrorKind::TimedOut,
+            FailureKind::Crashed => ModelErrorKind::Server,
+            FailureKind::Interrupted => ModelErrorKind::Interrupted,
+        };
+        Self::new(kind, failure.message)
+    }
+}
+
+impl From<ModelError> for Failure {
+    fn from(error: ModelError) -> Self {
+        use ModelErrorKind::*;
+        let kind = match error.kind {
+            Auth => FailureKind::Login,
+            NoCredit => FailureKind::Quota,
+            NotFound => FailureKind::Setup,
+            Interrupted => FailureKind::Interrupted,
+            TimedOut => FailureKind::TimedOut,
+            _ if !error.transient => FailureKind::Rejected,
+            Busy => FailureKind::Throttled,
+            BadRequest | Server | Unreachable | Garbled => FailureKind::Crashed,
+        };
+        Self::new(kind, error.message)
     }
 }

@@ -21,12 +21,11 @@ const TICK: Duration = Duration::from_millis(50);
 
 pub struct Client {
     agent: Agent,
-    timeout: Duration,
     pub endpoint: Endpoint,
 }
 
 impl Client {
-    pub fn new(endpoint: Endpoint, timeout: Duration) -> Self {
+    pub fn new(endpoint: Endpoint) -> Self {
         #[expect(deprecated, reason = "ring has no post-quantum key exchange, but builds anywhere")]
         let crypto = rustls::crypto::ring::default_provider();
         let tls = TlsConfig::builder()
@@ -39,11 +38,10 @@ impl Client {
             .max_redirects(0)
             .http_status_as_error(false)
             .timeout_connect(Some(CONNECT_TIME))
-            .timeout_global(Some(timeout))
             .max_idle_connections(64)
             .max_idle_connections_per_host(64)
             .user_agent(concat!("skillcue/", env!("CARGO_PKG_VERSION")));
-        Self { agent: config.build().new_agent(), timeout, endpoint }
+        Self { agent: config.build().new_agent(), endpoint }
     }
 
     /// The body of a successful response. Gives up as soon as `cancelled` says so.
@@ -51,6 +49,7 @@ impl Client {
         &self,
         headers: &[(&str, String)],
         body: &Value,
+        timeout: Duration,
         cancelled: &dyn Fn() -> bool,
     ) -> Result<String, ModelError> {
         let mut request =
@@ -58,14 +57,15 @@ impl Client {
         for (name, value) in headers {
             request = request.header(*name, value);
         }
+        let request = request.config().timeout_global(Some(timeout)).build();
         let body = body.to_string();
         let exchange = move || {
             let (head, mut body) = request.send(&body)?.into_parts();
             let bytes = body.with_config().limit(MAX_REPLY_BYTES).read_to_vec()?;
             Ok(Response::from_parts(head, String::from_utf8_lossy(&bytes).into_owned()))
         };
-        let response =
-            unless_cancelled(exchange, cancelled)?.map_err(|error| self.unanswered(&error))?;
+        let response = unless_cancelled(exchange, cancelled)?
+            .map_err(|error| self.unanswered(&error, timeout))?;
         if response.status().is_success() {
             Ok(response.into_body())
         } else {
@@ -73,11 +73,11 @@ impl Client {
         }
     }
 
-    fn unanswered(&self, error: &ureq::Error) -> ModelError {
+    fn unanswered(&self, error: &ureq::Error, timeout: Duration) -> ModelError {
         let url = &self.endpoint.url;
         match error {
             ureq::Error::Timeout(ureq::Timeout::Global) => {
-                let limit = humantime::format_duration(self.timeout);
+                let limit = humantime::format_duration(timeout);
                 ModelError::new(Kind::TimedOut, format!("{url} gave no reply within {limit}"))
             }
             ureq::Error::BodyExceedsLimit(_) => {
@@ -142,6 +142,7 @@ fn kind_of(status: u16, body: &str) -> Kind {
         402 => Kind::NoCredit,
         400 | 429 if no_credit.iter().any(|sign| body.contains(sign)) => Kind::NoCredit,
         401 | 403 => Kind::Auth,
+        300..400 | 404 | 405 => Kind::NotFound,
         429 | 503 | 529 => Kind::Busy,
         408 | 409 | 500.. => Kind::Server,
         _ => Kind::BadRequest,

@@ -1,11 +1,10 @@
 //! A model reached through an agent CLI, so that a subscription is enough.
 
 use std::io;
-use std::time::Duration;
 
 use super::{Model, ModelError, ModelErrorKind, Reply, Request};
+use crate::agent::Failure;
 use crate::agent::live::{self, Bodies, Ending, Installation, Launcher};
-use crate::agent::{Failure, FailureKind};
 use crate::error::Result;
 use crate::skill::Roster;
 use crate::suite::Fixture;
@@ -17,28 +16,18 @@ const MAX_TURNS: usize = 3;
 pub struct LoggedIn {
     launcher: Launcher,
     no_skills: Installation,
-    timeout: Duration,
 }
 
 impl LoggedIn {
-    pub fn new(launcher: Launcher, timeout: Duration) -> Result<Self> {
+    pub fn new(launcher: Launcher) -> Result<Self> {
         let no_skills = launcher.install(&Roster::default(), Bodies::Stubbed)?;
-        Ok(Self { launcher, no_skills, timeout })
+        Ok(Self { launcher, no_skills })
     }
 
-    fn error_of(&self, failure: &Failure) -> ModelError {
-        let kind = match failure.kind {
-            FailureKind::Login => ModelErrorKind::Auth,
-            FailureKind::Quota => ModelErrorKind::NoCredit,
-            FailureKind::Setup | FailureKind::Rejected => ModelErrorKind::BadRequest,
-            FailureKind::Throttled => ModelErrorKind::Busy,
-            FailureKind::TimedOut => ModelErrorKind::TimedOut,
-            FailureKind::Crashed => ModelErrorKind::Server,
-            FailureKind::Interrupted => ModelErrorKind::Interrupted,
-        };
-        let message = format!("{} gave no reply: {}", self.launcher.agent.title(), failure.message);
-        let mut error = ModelError::new(kind, message);
-        if kind == ModelErrorKind::Auth {
+    fn error_of(&self, failure: Failure) -> ModelError {
+        let mut error = ModelError::from(failure);
+        error.message = format!("{} gave no reply: {}", self.launcher.agent.title(), error.message);
+        if error.kind == ModelErrorKind::Auth {
             error.help = self.launcher.driver.login_help().into();
         }
         error
@@ -53,12 +42,12 @@ impl Model for LoggedIn {
             prompt: &prompt,
             fixture: &Fixture::new(),
             max_turns: MAX_TURNS,
-            timeout: self.timeout,
+            timeout: request.timeout,
             is_decided: &|_| false,
             cancel: None,
         };
         let trial = self.launcher.run(&self.no_skills, &request, &mut io::sink());
-        if let Ending::Failed(failure) = &trial.ending {
+        if let Ending::Failed(failure) = trial.ending {
             return Err(self.error_of(failure));
         }
         let trace = trial.trace;

@@ -1,5 +1,8 @@
 //! What is sent to a model, and what comes back.
 
+use std::time::Duration;
+
+use serde::Serialize;
 use serde_json::Value;
 
 use super::ModelError;
@@ -17,6 +20,7 @@ pub struct Request<'a> {
     pub prompt: &'a str,
     pub tool: Option<&'a Tool>,
     pub max_tokens: u32,
+    pub timeout: Duration,
 }
 
 #[derive(Clone, Debug)]
@@ -27,7 +31,7 @@ pub struct Tool {
     pub input: Value,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Reply {
     pub text: String,
     pub calls: Vec<ToolCall>,
@@ -37,7 +41,7 @@ pub struct Reply {
     pub model: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct ToolCall {
     pub name: String,
     /// Null where the model's arguments were not JSON.
@@ -45,7 +49,8 @@ pub struct ToolCall {
 }
 
 /// Why a reply ended.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Stop {
     #[default]
     Finished,

@@ -18,6 +18,6 @@ pub use api::Api;
 pub use capture::capture_listing;
 pub use error::{ModelError, ModelErrorKind};
 pub use logged_in::LoggedIn;
-pub use message::{Model, Reply, Request, Stop, Tool};
-pub use retry::Retrying;
+pub use message::{Model, Reply, Request, Stop, Tool, ToolCall};
+pub use retry::{LONGEST_WAIT, Retrying};
 pub use spec::{Backend, ModelSpec};

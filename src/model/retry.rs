@@ -8,7 +8,7 @@ use crate::process::interrupt;
 const RETRIES: u32 = 2;
 const FIRST_WAIT: Duration = Duration::from_millis(500);
 /// A server that asks for more than this would only refuse an earlier try.
-const LONGEST_WAIT: Duration = Duration::from_secs(60);
+pub const LONGEST_WAIT: Duration = Duration::from_secs(60);
 
 /// A model whose transient failures are tried again.
 pub struct Retrying<M>(pub M);

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use crate::stats::Rate;
 use crate::text::count;
+use crate::trial::runtime::RuntimeKind;
 use crate::trial::{
     Agreement, CaseChange, CaseResult, Evidence, OFFLINE, RuntimeInfo, SkillRates, TriggerReport,
     TypeCounts, Usage, Verdict,
@@ -101,6 +102,9 @@ pub fn notes(report: &TriggerReport) -> Vec<String> {
     let mut notes = Vec::new();
     if report.results.iter().any(|result| result.predicted) {
         notes.push("offline results are predictions from words, not measurements; a real agent may choose otherwise".into());
+    }
+    if report.runtimes.iter().any(|runtime| runtime.name == RuntimeKind::Api.name()) {
+        notes.push("`api` results are the model's choice outside any agent; an agent has its own prompt, tools and listing budget".into());
     }
     if report.roster_size == 1 {
         notes.push("no rival was installed, so recall is an upper bound; add rivals with --install-set DIR".into());

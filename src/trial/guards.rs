@@ -10,7 +10,7 @@ use crate::suite::Case;
 use crate::text::{count, shorten, show_path};
 
 const MIN_PROMPTS: usize = 10;
-const MIN_DISTANCE: f64 = 0.3;
+pub const MIN_DISTANCE: f64 = 0.3;
 const MIN_MODEL: &str = "sonnet";
 /// From the weakest.
 pub const MODEL_TIERS: [&str; 3] = ["haiku", "sonnet", "opus"];

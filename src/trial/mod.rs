@@ -14,7 +14,7 @@ mod shard;
 
 pub use baseline::{Baseline, CaseChange, Comparison, Direction, SkillChange};
 pub use gates::{GateResult, Gates, Judge};
-pub use guards::{Guards, MODEL_TIERS};
+pub use guards::{Guards, MIN_DISTANCE, MODEL_TIERS};
 pub use offline::{OfflineOptions, predict_cases};
 pub use rate_test::{PromptRate, RateReport, RateTest};
 pub use report::{

@@ -1,6 +1,7 @@
 //! What answers a case live.
 
 mod agent;
+mod api;
 
 use std::fmt;
 use std::io::Write;
@@ -50,17 +51,19 @@ pub trait Stage: Send + Sync {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RuntimeKind {
     Agent(Agent),
+    Api,
     Offline,
 }
 
 impl RuntimeKind {
     pub fn all() -> impl Iterator<Item = Self> {
-        Agent::ALL.into_iter().map(Self::Agent).chain([Self::Offline])
+        Agent::ALL.into_iter().map(Self::Agent).chain([Self::Api, Self::Offline])
     }
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Agent(agent) => agent.name(),
+            Self::Api => "api",
             Self::Offline => super::report::OFFLINE,
         }
     }
@@ -69,6 +72,7 @@ impl RuntimeKind {
     pub fn open(self, options: &RunOptions) -> Result<Option<Box<dyn Runtime>>> {
         Ok(match self {
             Self::Agent(kind) => Some(Box::new(agent::AgentRuntime::open(kind, options)?)),
+            Self::Api => Some(Box::new(api::ApiRuntime::open(options)?)),
             Self::Offline => None,
         })
     }

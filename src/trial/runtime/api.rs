@@ -1,0 +1,226 @@
+//! A model's API as a runtime: one request a trial, with the listing and a tool that loads a skill.
+
+use std::io::Write;
+use std::sync::Mutex;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
+
+use serde_json::json;
+
+use super::{Objection, Runtime, RuntimeKind, Stage};
+use crate::agent::live::{Bodies, Ending, Login, LoginKind, Request, RunOptions, Trial};
+use crate::agent::{Agent, Failure, FailureKind, Trace};
+use crate::error::{Error, Result};
+use crate::model::{self, Api, LONGEST_WAIT, ModelError, ModelSpec, Reply, Stop, Tool};
+use crate::process::interrupt;
+use crate::skill::{Roster, Skill};
+use crate::suite::{Case, Predicate};
+use crate::text::{Digest, one_line};
+use crate::trial::RuntimeInfo;
+
+const TOOL: &str = "Skill";
+/// The answer is short. This is room for a model that reasons first.
+const MAX_TOKENS: u32 = 4096;
+const INSTRUCTIONS: &str = "You are an assistant with the skills above. Each holds instructions for \
+    one kind of task. If a skill fits the user's message, or the message calls one as $name or \
+    /name, load it with the Skill tool before you do anything else. If none fits, load none and \
+    reply in one sentence.";
+
+pub struct ApiRuntime {
+    api: Api,
+    spec: ModelSpec,
+    login: Login,
+    login_help: String,
+    /// No request goes out before this, as a server's `Retry-After` asked.
+    resume_at: Mutex<Instant>,
+}
+
+impl ApiRuntime {
+    pub fn open(options: &RunOptions) -> Result<Self> {
+        let help = "pass --model anthropic:MODEL or --model openai:MODEL";
+        let model = options
+            .model
+            .as_deref()
+            .ok_or_else(|| Error::usage("`--runtime api` needs a model", help))?;
+        let spec: ModelSpec =
+            model.parse().map_err(|why| Error::usage(format!("--model: {why}"), help))?;
+        if options.effort.is_some() {
+            return Err(Error::usage(
+                "`--runtime api` has no effort setting",
+                "leave --effort out",
+            ));
+        }
+        let api = Api::new(&spec, options.base_url.as_deref())?;
+        let (kind, payer) = match api.endpoint().key.as_ref().map(|key| key.variable) {
+            Some(name) => (LoginKind::Variable(name), format!("the API key in {name}")),
+            None => (LoginKind::Missing, "no key is sent".into()),
+        };
+        Ok(Self {
+            login: Login { kind, payer, warning: None },
+            login_help: api.endpoint().auth_help(),
+            resume_at: Mutex::new(Instant::now()),
+            api,
+            spec,
+        })
+    }
+
+    fn send(
+        &self,
+        request: &model::Request,
+        cancelled: &dyn Fn() -> bool,
+    ) -> Result<Reply, Failure> {
+        while self.resume_at.lock().is_ok_and(|resume_at| Instant::now() < *resume_at) {
+            if cancelled() {
+                return Err(ModelError::interrupted().into());
+            }
+            std::thread::sleep(Duration::from_millis(25));
+        }
+        self.api.send(request, cancelled).map_err(|error| match error.retry_after {
+            Some(wait) if error.transient && wait > LONGEST_WAIT => Failure::new(
+                FailureKind::Quota,
+                format!("{} (retry in {} s)", error.message, wait.as_secs()),
+            ),
+            wait => {
+                if let (Some(wait), Ok(mut resume_at)) =
+                    (wait.filter(|_| error.transient), self.resume_at.lock())
+                {
+                    *resume_at = (*resume_at).max(Instant::now() + wait);
+                }
+                error.into()
+            }
+        })
+    }
+}
+
+impl Runtime for ApiRuntime {
+    fn info(&self) -> RuntimeInfo {
+        let name = RuntimeKind::Api.name().into();
+        RuntimeInfo { name, version: None, model: Some(self.spec.to_string()) }
+    }
+
+    fn login(&self) -> &Login {
+        &self.login
+    }
+
+    fn login_help(&self) -> &str {
+        &self.login_help
+    }
+
+    fn agent(&self) -> Option<Agent> {
+        None
+    }
+
+    fn objection(&self, case: &Case) -> Option<Objection> {
+        let checks_effects = !case.checks.commands_include.is_empty()
+            || !case.checks.files_created.is_empty()
+            || case.fired_when.as_ref().is_some_and(needs_an_agent);
+        checks_effects.then(|| Objection {
+            reason: "checks what an agent does, and `--runtime api` runs none".into(),
+            help: "keep that case for an agent by giving it `runtime: claude`".into(),
+        })
+    }
+
+    fn stage(&self, roster: &Roster, _: Bodies) -> Result<Box<dyn Stage + '_>> {
+        let listed: Vec<_> = roster.skills.iter().filter(|skill| !skill.is_manual_only()).collect();
+        let listing: String = listed.iter().copied().map(entry).collect();
+        let system = format!("<skills>\n{listing}</skills>\n\n{INSTRUCTIONS}");
+        let tool = Tool {
+            name: TOOL,
+            description: "Loads a skill's instructions.",
+            input: json!({
+                "type": "object",
+                "properties": {"skill": {"type": "string", "description": "Its name, as listed."}},
+                "required": ["skill"],
+            }),
+        };
+        let mut digest = Digest::default();
+        digest.add(self.spec.to_string()).add(self.api.endpoint().url_with_query());
+        let fingerprint =
+            digest.add(&system).add(tool.description).add(tool.input.to_string()).hex();
+        let listed = listed.into_iter().map(|skill| skill.id.clone()).collect();
+        Ok(Box::new(ApiStage { runtime: self, system, tool, listed, fingerprint }))
+    }
+}
+
+fn needs_an_agent(predicate: &Predicate) -> bool {
+    match predicate {
+        Predicate::Skill(_) => false,
+        Predicate::Not(inner) => needs_an_agent(inner),
+        Predicate::All(parts) | Predicate::Any(parts) => parts.iter().any(needs_an_agent),
+        _ => true,
+    }
+}
+
+fn entry(skill: &Skill) -> String {
+    let when = skill.when_to_use.as_ref().map_or(String::new(), |when| format!(" - {when}"));
+    one_line(&format!("- {}: {}{when}", skill.id, skill.description)) + "\n"
+}
+
+struct ApiStage<'a> {
+    runtime: &'a ApiRuntime,
+    system: String,
+    tool: Tool,
+    listed: Vec<String>,
+    fingerprint: String,
+}
+
+impl Stage for ApiStage<'_> {
+    fn fingerprint(&self) -> &str {
+        &self.fingerprint
+    }
+
+    fn run(&self, request: &Request, record: &mut dyn Write) -> Trial {
+        let Request { prompt, timeout, cancel, .. } = *request;
+        let cancelled =
+            || interrupt::requested() || cancel.is_some_and(|flag| flag.load(Ordering::SeqCst));
+        let (system, tool) = (self.system.as_str(), Some(&self.tool));
+        let sent = model::Request { system, prompt, tool, max_tokens: MAX_TOKENS, timeout };
+        let answer = self.runtime.send(&sent, &cancelled);
+        let event = match &answer {
+            Ok(reply) => json!({"type": "reply", "reply": reply}),
+            Err(failure) => json!({"type": "error", "message": failure.message}),
+        };
+        // A full disk costs the trace file, and need not cost the paid result too.
+        let _ = writeln!(record, "{}\n{event}", json!({"type": "prompt", "prompt": prompt}));
+        answer.map_or_else(Trial::failed, |reply| self.trial_of(reply))
+    }
+}
+
+impl ApiStage<'_> {
+    fn trial_of(&self, reply: Reply) -> Trial {
+        let mut trace = Trace { tokens: reply.tokens, events: 2, ended: true, ..Trace::default() };
+        trace.say(&reply.text);
+        for call in &reply.calls {
+            let skill = skill_in(call).and_then(|name| self.listed.iter().find(|id| *id == name));
+            let position = trace.start_call(&call.name, call.input.clone());
+            trace.finish_call(position, "", skill.is_none());
+            skill.inspect(|id| trace.load(id));
+        }
+        let failure = why_no_choice(&reply).filter(|_| trace.loads.is_empty());
+        trace.model = reply.model;
+        let ending = failure.map_or(Ending::Complete, Ending::Failed);
+        Trial { trace, ending, exit_code: Some(0), files: Vec::new(), stderr: String::new() }
+    }
+}
+
+fn skill_in(call: &model::ToolCall) -> Option<&str> {
+    let name = call.input["skill"].as_str().filter(|_| call.name == TOOL)?;
+    Some(name.trim().trim_start_matches(['/', '$']))
+}
+
+/// A reply that loaded nothing counts as a choice only if the model got to make one.
+fn why_no_choice(reply: &Reply) -> Option<Failure> {
+    let is_malformed = |call: &model::ToolCall| call.name == TOOL && skill_in(call).is_none();
+    let (kind, what) = match reply.stop {
+        Stop::Refused => (FailureKind::Rejected, "refused the prompt"),
+        Stop::CutOff => (FailureKind::Rejected, "was cut off at the limit on tokens"),
+        _ if reply.calls.iter().any(is_malformed) => {
+            (FailureKind::Crashed, "called Skill with no skill's name")
+        }
+        _ if reply.calls.is_empty() && reply.text.trim().is_empty() => {
+            (FailureKind::Crashed, "gave an empty reply")
+        }
+        Stop::Finished => return None,
+    };
+    Some(Failure::new(kind, format!("the model {what}")))
+}

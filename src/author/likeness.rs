@@ -47,6 +47,11 @@ pub fn pastes(text: &str, source: &str) -> bool {
     })
 }
 
+/// Whether two prompts differ only in case, spacing and punctuation.
+pub fn is_same(a: &str, b: &str) -> bool {
+    words(a) == words(b)
+}
+
 /// Whether two prompts are nearly the same words, in any order.
 pub fn same_words(a: &str, b: &str) -> bool {
     let [a, b] = [a, b].map(|text| words(text).into_iter().collect::<HashSet<_>>());

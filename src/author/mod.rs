@@ -2,6 +2,7 @@
 
 pub mod generate;
 mod likeness;
+pub mod optimize;
 mod writer;
 
 pub use writer::{Writer, WriterUsage};

@@ -111,6 +111,10 @@ impl<const FORMATS: u8> OutputArgs<FORMATS> {
         self.format.or_else(|| by_extension().filter(offered)).unwrap_or(Format::Console)
     }
 
+    pub fn goes_to_file(&self) -> bool {
+        self.output.is_some()
+    }
+
     /// Sends a report that was rendered in [`Self::format`] where the user asked.
     pub fn emit(&self, rendered: &str) -> Result<()> {
         match (&self.output, self.format()) {

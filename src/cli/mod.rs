@@ -9,6 +9,7 @@ mod generate;
 mod judge;
 mod listing;
 mod live;
+mod optimize;
 mod progress;
 mod prune;
 mod report;
@@ -48,6 +49,8 @@ enum Command {
     Routes(routes::RoutesArgs),
     /// Write a trigger suite for a skill, with a model or as a starter
     Generate(generate::GenerateArgs),
+    /// Look for a better description, and prove it on held-out cases
+    Optimize(Box<optimize::OptimizeArgs>),
     /// Test the paths of multi-step skills with canned answers; runs the skill's own code
     Flow(flow::FlowArgs),
     /// Merge saved JSON reports, judge them, and render them in any format
@@ -70,6 +73,7 @@ impl Command {
             Self::Check(args) => args.run(),
             Self::Routes(args) => args.run(),
             Self::Generate(args) => generate::run(&args),
+            Self::Optimize(args) => args.run(),
             Self::Flow(args) => flow::run(args),
         }
     }

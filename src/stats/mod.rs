@@ -3,6 +3,7 @@
 mod change;
 mod distance;
 mod interval;
+mod paired;
 mod sequential;
 #[cfg(test)]
 mod simulation;
@@ -10,4 +11,5 @@ mod simulation;
 pub use change::{due_after_flip, fell_beyond_noise};
 pub use distance::close_pairs;
 pub use interval::Rate;
+pub use paired::{Pair, p_of_gain, p_of_loss};
 pub use sequential::{Score, Trials};

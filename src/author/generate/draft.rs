@@ -47,7 +47,8 @@ pub fn draft(
             break;
         }
         let rejected = &report.rejected[seen_rejects..];
-        let question = question(wanted.at_most(BATCH), &vetter.prompts, rejected);
+        let earlier: Vec<_> = vetter.prompts().take(REMINDERS).collect();
+        let question = question(wanted.at_most(BATCH), &earlier, rejected);
         seen_rejects = report.rejected.len();
         let offered = match writer.ask(&system, &question, read_cases) {
             Ok(offered) => offered,
@@ -82,14 +83,14 @@ fn nothing_usable(rejected: &[Rejected], writer: &Writer) -> Error {
     WriterError::Unusable(format!("{} wrote no usable case{example}", writer.usage.model)).into()
 }
 
-fn question(wanted: Mix, earlier: &[String], rejected: &[Rejected]) -> String {
+fn question(wanted: Mix, earlier: &[&str], rejected: &[Rejected]) -> String {
     let types = TYPES.iter().filter(|&&kind| wanted.get(kind) > 0);
     let counts: Vec<_> =
         types.map(|&kind| format!("{} {}", wanted.get(kind), kind.name())).collect();
     let mut question = format!("Write these test cases: {}.", counts.join(", "));
     if !earlier.is_empty() {
         question += "\n\nThe suite has these already. Write nothing like them:";
-        for prompt in &earlier[earlier.len().saturating_sub(REMINDERS)..] {
+        for prompt in earlier {
             question += &format!("\n- {}", shorten(prompt, 160));
         }
     }

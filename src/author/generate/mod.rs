@@ -32,7 +32,7 @@ pub fn generate(
 ) -> Result<GenerateReport> {
     let own = cases.iter().filter(|case| case.skill == subject.skill.id);
     let kept: Vec<_> = own.filter(|case| !destination.replaces(&case.file)).collect();
-    let vetter = Vetter::new(subject, kept.iter().map(|case| case.prompt.clone()).collect());
+    let vetter = Vetter::new(subject, &kept);
     let predictor = Predictor::new(subject.roster);
     let mix = Mix::of(count);
 

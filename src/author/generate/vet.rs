@@ -2,22 +2,30 @@
 
 use super::NewCase;
 use crate::author::Subject;
-use crate::author::likeness::{names, pastes, same_words};
-use crate::suite::PromptType;
+use crate::author::likeness::{is_same, names, pastes, same_words};
+use crate::stats::close_pairs;
+use crate::suite::{Case, PromptType};
 use crate::text::shorten;
+use crate::trial::MIN_DISTANCE;
 
 /// A longer prompt is a model that has lost its way.
 const MAX_PROMPT_CHARS: usize = 2000;
 
 pub struct Vetter<'a> {
     subject: Subject<'a>,
-    /// The prompts that the skill has, old and new.
-    pub prompts: Vec<String>,
+    /// The prompts that the skill has, old and new, each with whether it is a negative.
+    known: Vec<(String, bool)>,
 }
 
 impl<'a> Vetter<'a> {
-    pub fn new(subject: Subject<'a>, prompts: Vec<String>) -> Self {
-        Self { subject, prompts }
+    pub fn new(subject: Subject<'a>, kept: &[&Case]) -> Self {
+        let known = kept.iter().map(|case| (case.prompt.clone(), !case.should_trigger));
+        Self { subject, known: known.collect() }
+    }
+
+    /// Newest first.
+    pub fn prompts(&self) -> impl Iterator<Item = &str> {
+        self.known.iter().rev().map(|(prompt, _)| prompt.as_str())
     }
 
     /// The case as it should be written, or why it should not be.
@@ -30,10 +38,19 @@ impl<'a> Vetter<'a> {
             let task = case.prompt.strip_prefix(&slashed).unwrap_or(&case.prompt).trim_start();
             case.prompt = format!("{call} {task}").trim_end().into();
         }
-        if let Some(earlier) = self.prompts.iter().find(|earlier| repeats(&case.prompt, earlier)) {
+        let is_negative = case.prompt_type == PromptType::Negative;
+        let is_repeated = |(earlier, was_negative): &&(String, bool)| {
+            // A near miss is meant to be close to a positive.
+            if *was_negative == is_negative {
+                is_close(&case.prompt, earlier)
+            } else {
+                is_same(&case.prompt, earlier)
+            }
+        };
+        if let Some((earlier, _)) = self.known.iter().find(is_repeated) {
             return Err(format!("repeats \"{}\"", shorten(earlier, 60)));
         }
-        self.prompts.push(case.prompt.clone());
+        self.known.push((case.prompt.clone(), is_negative));
         Ok(case)
     }
 
@@ -70,6 +87,7 @@ impl<'a> Vetter<'a> {
     }
 }
 
-fn repeats(prompt: &str, earlier: &str) -> bool {
-    same_words(prompt, earlier)
+/// As strict as the guard on a gated run, so that a generated suite passes it.
+fn is_close(prompt: &str, earlier: &str) -> bool {
+    same_words(prompt, earlier) || close_pairs(&[earlier, prompt], MIN_DISTANCE).next().is_some()
 }

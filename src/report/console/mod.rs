@@ -6,6 +6,7 @@ mod explanation;
 mod flow;
 mod generate;
 mod listing;
+pub mod optimize;
 pub mod routes;
 mod style;
 mod table;

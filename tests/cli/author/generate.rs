@@ -57,7 +57,7 @@ fn poor_prompts_are_rejected_and_replaced() {
         ("implicit", "please merge several PDF files into one document"),
         ("implicit", "Run pdf-merge on my scans"),
         ("contextual", "I have a pile of receipts and finance wants them as one thing"),
-        ("negative", "I have a pile of invoices and finance wants them as one thing"),
+        ("implicit", "I have a pile of invoices and finance wants them as one thing"),
         ("negative", "..."),
     ]);
     let second = cases(&[("implicit", "Staple these scans"), ("negative", "Rotate page 4")]);

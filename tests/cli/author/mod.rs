@@ -1,6 +1,8 @@
 //! `generate`, `optimize` and the model clients, against the scripted model.
 
+mod api_runtime;
 mod generate;
+mod optimize;
 mod writers;
 
 use serde_json::{Value, json};

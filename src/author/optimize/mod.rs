@@ -1,0 +1,139 @@
+//! `optimize`: a search for a better description, and a fair test of what it finds.
+
+mod description;
+mod harm;
+mod judge;
+mod propose;
+mod report;
+mod runtimes;
+mod screen;
+mod search;
+mod siblings;
+#[cfg(test)]
+mod simulation;
+mod split;
+mod task;
+mod verdict;
+
+pub use judge::CONFIRMING_TRIALS;
+pub use report::{Candidate, Figures, Judgement, Loss, OptimizeReport, Outcome, Status};
+pub use runtimes::{Live, Offline};
+pub use split::Sides;
+pub use task::{Goal, Options, Plan, Shortfall, Task};
+
+use super::Writer;
+use crate::edit::{replace_unchanged, unified_diff};
+use crate::error::{Error, Result};
+use crate::skill::Skill;
+use crate::text::show_path;
+use judge::{Bench, Judge};
+use search::Search;
+
+/// How many of a round's candidates get live trials.
+const MEASURED_A_ROUND: usize = 2;
+
+/// Tries the author's own candidates, then the writer's. It changes no file: see [`apply`].
+pub fn optimize(
+    task: &Task,
+    judge: &mut dyn Judge,
+    mut writer: Option<&mut Writer>,
+) -> Result<OptimizeReport> {
+    let mut report = blank_report(task, judge);
+    if task.is_short_enough() {
+        let reason =
+            format!("the description is already within {} characters", task.options.goal.limit());
+        return Ok(OptimizeReport { outcome: Outcome::AlreadyShort, reason, ..report });
+    }
+    let mut search = Search::new(task, Bench::new(judge));
+    let ending = search
+        .run(&task.options.candidates, writer.as_deref_mut())
+        .and_then(|()| conclude(&mut search, &mut report));
+    (report.outcome, report.reason) = match ending {
+        Ok(ending) => ending,
+        // What was learnt before the run stopped is still worth showing.
+        Err(Error::Unmeasured { message, help }) => {
+            report.help = Some(help);
+            (Outcome::CutShort, message)
+        }
+        Err(error) => return Err(error),
+    };
+    report.baseline = search.baseline;
+    report.candidates = search.candidates;
+    report.usage = judge.usage();
+    report.writer = writer.map(|writer| writer.usage.clone());
+    Ok(report)
+}
+
+fn conclude(search: &mut Search, report: &mut OptimizeReport) -> Result<(Outcome, String)> {
+    if search.nothing_fires() {
+        report.help = Some(
+            "check that the model can call tools, and that `skillcue listing` shows the skill"
+                .into(),
+        );
+        return Ok((
+            Outcome::NothingFires,
+            "no skill loaded in any trial, with any description".into(),
+        ));
+    }
+    let Some(winner) = search.leader.take() else {
+        return Ok((Outcome::NoBetter, why_no_winner(search).into()));
+    };
+    let verdict = verdict::judge(search, &winner)?;
+    report.judgement = Some(verdict.judgement);
+    if !verdict.accepted {
+        return Ok((Outcome::NoBetter, verdict.reason));
+    }
+    let (old, new) = (search.original.skill(), winner.variant.skill());
+    report.diff = Some(unified_diff(&old.file, &old.text, &new.text));
+    Ok((Outcome::Accepted, verdict.reason))
+}
+
+fn why_no_winner(search: &Search) -> &'static str {
+    if search.is_unbeatable() {
+        "the description already gets every training case right"
+    } else if search.candidates.iter().all(|candidate| candidate.status == Status::Refused) {
+        "every candidate was refused"
+    } else if search.candidates.iter().any(|candidate| !candidate.losses.is_empty()) {
+        "no candidate did better without harming a sibling"
+    } else {
+        "no candidate did better on the training cases"
+    }
+}
+
+fn blank_report(task: &Task, judge: &dyn Judge) -> OptimizeReport {
+    let skill = task.subject.skill;
+    OptimizeReport {
+        schema_version: "1.0".into(),
+        kind: "optimize".into(),
+        skill: skill.id.clone(),
+        file: show_path(&skill.file),
+        description: skill.description.clone(),
+        runtime: judge.runtime(),
+        predicted: judge.usage().is_none(),
+        outcome: Outcome::NoBetter,
+        reason: String::new(),
+        help: None,
+        seed: task.options.seed,
+        training: Sides::of(&task.split.training),
+        held_out: Sides::of(&task.split.held_out),
+        baseline: None,
+        candidates: Vec::new(),
+        judgement: None,
+        diff: None,
+        written: false,
+        usage: None,
+        writer: None,
+    }
+}
+
+/// Writes the accepted description, if there is one, unless the file has changed since it was read.
+pub fn apply(skill: &Skill, report: &mut OptimizeReport) -> Result<()> {
+    let accepted = report.judgement.as_ref().filter(|_| report.outcome == Outcome::Accepted);
+    if let Some(Judgement { description, .. }) = accepted {
+        let edited = description::with_description(skill, description)?;
+        let [before, after] = [&skill.text, &edited.text].map(|text| skill.encoding.encode(text));
+        replace_unchanged(&skill.file, &before, &after)?;
+        report.written = true;
+    }
+    Ok(())
+}

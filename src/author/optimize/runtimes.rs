@@ -1,0 +1,131 @@
+//! The offline predictor and the live runtimes, as judges.
+
+use super::judge::{Judge, Observed};
+use super::{MEASURED_A_ROUND, Task, screen};
+use crate::error::{Error, Result};
+use crate::predict::Predictor;
+use crate::skill::Roster;
+use crate::stats::{Score, Trials};
+use crate::suite::Case;
+use crate::trial::live::{self, LiveOptions, Measurement, Observer, Spend, Store};
+use crate::trial::runtime::{Runtime, RuntimeKind};
+use crate::trial::{CaseResult, OfflineOptions, RuntimeInfo, Usage, predict_cases};
+
+pub struct Offline;
+
+impl Judge for Offline {
+    fn runtime(&self) -> RuntimeInfo {
+        RuntimeInfo { name: RuntimeKind::Offline.name().into(), version: None, model: None }
+    }
+
+    fn usage(&self) -> Option<Usage> {
+        None
+    }
+
+    fn measure(&mut self, roster: &Roster, cases: &[&Case], _: usize) -> Result<Vec<Observed>> {
+        let results =
+            predict_cases(roster, &Predictor::new(roster), cases, OfflineOptions::default());
+        // A lean counts, sure or not: otherwise most edits would seem to change nothing.
+        let observed = |result: CaseResult| {
+            let mut score = Score::default();
+            let is_routed = result.route_to.is_none() || result.route_to == result.winner;
+            score.add(result.skill_triggered == result.expected_trigger && is_routed);
+            Observed { score, firing_rate: result.skill_triggered.into(), winner: result.winner }
+        };
+        Ok(results.into_iter().map(observed).collect())
+    }
+}
+
+/// The caps and the store apply across all that it measures.
+pub struct Live<'a> {
+    runtime: &'a dyn Runtime,
+    options: LiveOptions,
+    store: Store,
+    observer: &'a dyn Observer,
+    spend: Spend,
+}
+
+impl<'a> Live<'a> {
+    pub fn new(
+        runtime: &'a dyn Runtime,
+        options: LiveOptions,
+        store: Store,
+        observer: &'a dyn Observer,
+    ) -> Self {
+        Self { runtime, options, store, observer, spend: Spend::default() }
+    }
+
+    /// What the task would cost. Nothing can be known of the store for wordings yet to be written.
+    pub fn plan(&self, task: &Task) -> Result<live::Plan> {
+        let cost = |roster: &Roster, cases: &[&Case]| {
+            Measurement::prepare(self.runtime, roster, cases, &self.options, &self.store)
+                .map(|ready| ready.plan())
+        };
+        let training: Vec<_> = task.split.training.iter().collect();
+        let held_out: Vec<_> = task.split.held_out.iter().collect();
+        let searched = [&training[..], &task.siblings.near].concat();
+        let own = task.options.candidates.iter().filter_map(|text| screen::admit(task, text).ok());
+        let own: Vec<_> = own.collect();
+        let written = task.options.rounds * MEASURED_A_ROUND;
+
+        let mut plan = cost(task.subject.roster, &[&searched[..], &held_out].concat())?;
+        if own.is_empty() && written == 0 {
+            return Ok(live::Plan { trials_new: 0, trials_new_at_most: 0, ..plan });
+        }
+        plan.trials_new = cost(task.subject.roster, &training)?.trials_new;
+        let each = self.options.trials.most();
+        let mut judging = if written > 0 { held_out.len() * each } else { 0 };
+        for variant in &own {
+            let searching = cost(&variant.roster, &searched)?;
+            plan.trials_cached += searching.trials_cached;
+            plan.trials_new += cost(&variant.roster, &training)?.trials_new;
+            plan.trials_new_at_most += searching.trials_new_at_most;
+            judging = judging.max(cost(&variant.roster, &held_out)?.trials_new_at_most);
+        }
+        plan.trials_new_at_most += judging + written * searched.len() * each;
+        Ok(plan)
+    }
+}
+
+impl Judge for Live<'_> {
+    fn runtime(&self) -> RuntimeInfo {
+        self.runtime.info()
+    }
+
+    fn usage(&self) -> Option<Usage> {
+        Some(self.spend.usage)
+    }
+
+    fn measure(
+        &mut self,
+        roster: &Roster,
+        cases: &[&Case],
+        extra_trials: usize,
+    ) -> Result<Vec<Observed>> {
+        let trials = match extra_trials {
+            0 => self.options.trials,
+            extra => Trials::Fixed(self.options.trials.most() + extra),
+        };
+        let options = LiveOptions { trials, ..self.options.clone() };
+        let mut measurement =
+            Measurement::prepare(self.runtime, roster, cases, &options, &self.store)?;
+        measurement.run(&mut self.spend, self.observer)?;
+        if let Some(stop) = &self.spend.stopped {
+            return Err(Error::unmeasured(&stop.message, &stop.help));
+        }
+        let results = measurement.results(&self.spend);
+        let observed = |result: CaseResult| match (result.measured(), result.firing_rate()) {
+            (Some(measured), Some(firing_rate)) => {
+                Ok(Observed { score: measured.score(), firing_rate, winner: result.winner })
+            }
+            _ => Err(Error::unmeasured(
+                format!(
+                    "case {} of {} could not be measured: {}",
+                    result.test_id, result.skill, result.message
+                ),
+                "mend the cause and run the command again: finished trials are stored",
+            )),
+        };
+        results.into_iter().map(observed).collect()
+    }
+}

@@ -1,0 +1,72 @@
+//! The winner's one judgement, on cases that played no part in choosing it.
+
+use super::search::{Entrant, Search};
+use super::split::FEWEST_HELD_OUT;
+use super::{Figures, Goal, Judgement, harm};
+use crate::error::Result;
+use crate::stats::p_of_gain;
+use crate::text::count;
+
+/// How often a description that is no better may be accepted.
+const SIGNIFICANCE: f64 = 0.05;
+/// A shorter description that loses more accuracy than this is worse, even if that could be noise.
+const TOLERATED_LOSS: f64 = 0.05;
+
+pub struct Verdict {
+    pub judgement: Judgement,
+    pub accepted: bool,
+    pub reason: String,
+}
+
+pub fn judge(search: &mut Search, winner: &Entrant) -> Result<Verdict> {
+    let cases: Vec<_> = search.task.split.held_out.iter().collect();
+    let pairs = search.bench.compare([&search.original, &winner.variant], &cases, 0)?;
+    let judgement = Judgement {
+        description: winner.variant.skill().description.clone(),
+        before: Figures::of(&cases, &search.bench.observe(&search.original, &cases, 0)?),
+        after: Figures::of(&cases, &search.bench.observe(&winner.variant, &cases, 0)?),
+        better: pairs.iter().filter(|pair| pair.gain() > 0.0).count(),
+        worse: pairs.iter().filter(|pair| pair.gain() < 0.0).count(),
+        p_value: p_of_gain(&pairs),
+    };
+    let mut finding = match search.task.options.goal {
+        Goal::Improve => is_better(&judgement, cases.len()),
+        Goal::Shorten(_) => is_no_worse(search, winner, &judgement)?,
+    };
+    if finding.is_ok() && !search.spares_siblings(winner, true)? {
+        finding = Err(format!("the best was refused: {}", search.candidates[winner.at].reason));
+    }
+    Ok(Verdict { judgement, accepted: finding.is_ok(), reason: finding.unwrap_or_else(|why| why) })
+}
+
+/// Either way, the reason.
+type Finding = Result<String, String>;
+
+fn is_better(judgement: &Judgement, cases: usize) -> Finding {
+    if judgement.p_value <= SIGNIFICANCE {
+        Ok("its gain on the held-out cases is beyond noise, and no sibling gets worse".into())
+    } else if cases < FEWEST_HELD_OUT {
+        Err(format!("{} cannot tell a gain from luck", count(cases, "held-out case")))
+    } else if judgement.after.accuracy > judgement.before.accuracy {
+        Err("the best one's gain on the held-out cases could be luck".into())
+    } else {
+        Err("the best one gains nothing on the held-out cases".into())
+    }
+}
+
+fn is_no_worse(search: &mut Search, winner: &Entrant, judgement: &Judgement) -> Result<Finding> {
+    let loss = judgement.before.accuracy - judgement.after.accuracy;
+    if loss > TOLERATED_LOSS + 1e-9 {
+        return Ok(Err(format!(
+            "the best one loses {:.0} points on the held-out cases",
+            loss * 100.0
+        )));
+    }
+    // To pass, it must hold up on all the cases: a loss in training is not excused by a lucky half.
+    let cases: Vec<_> = search.task.split.all().collect();
+    let lost = harm::losses(&mut search.bench, [&search.original, &winner.variant], &cases)?;
+    Ok(match lost.len() {
+        0 => Ok("it is shorter and no worse, and no sibling gets worse".into()),
+        lost => Err(format!("the best one does worse on {}, beyond noise", count(lost, "case"))),
+    })
+}

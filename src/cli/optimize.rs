@@ -1,0 +1,272 @@
+//! `skillcue optimize`.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use clap::builder::RangedU64ValueParser;
+use serde_json::json;
+
+use super::args::{Format, OutputArgs, RosterArgs, formats};
+use super::exit::Exit;
+use super::live::{LiveArgs, runtime_parser};
+use super::terminal;
+use super::writer::WriterArgs;
+use crate::agent::live::RunOptions;
+use crate::author::generate::{Destination, IfExists, generate};
+use crate::author::optimize::{
+    self, Goal, Live, Offline, OptimizeReport, Options, Outcome, Shortfall, Task,
+};
+use crate::author::{Subject, Writer, roster_suites};
+use crate::error::{Error, Result};
+use crate::report::{console, json};
+use crate::skill::Skill;
+use crate::suite::{self, Case};
+use crate::text::show_path;
+use crate::trial::live::{LiveOptions, Observer, Plan, Store};
+use crate::trial::runtime::RuntimeKind;
+
+const DEFAULT_ROUNDS: usize = 3;
+
+#[derive(Args)]
+#[command(mut_arg("yes", |arg| arg.help("Spend, and write an accepted description, without asking")))]
+pub struct OptimizeArgs {
+    #[command(flatten)]
+    roster: RosterArgs,
+    /// What measures the descriptions. All but `offline` cost money
+    #[arg(short, long, default_value = "claude", value_parser = runtime_parser())]
+    runtime: RuntimeKind,
+    /// A description of your own to compare (repeatable). No model writes, unless --writer is given
+    #[arg(long = "candidate", value_name = "TEXT", allow_hyphen_values = true, value_parser = some_words)]
+    candidates: Vec<String>,
+    /// How many times the writer is asked for candidates [default: 3]
+    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..=50))]
+    rounds: Option<usize>,
+    /// Look for the best description within N characters that is no worse
+    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
+    shorten: Option<usize>,
+    /// Decides which half of the cases is held out
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Run the whole suites of this many nearest siblings; of the rest, only cases predicted to be lost
+    #[arg(long, value_name = "N", default_value_t = 8)]
+    siblings: usize,
+    /// Take the skill's cases from this suite, and from no other (repeatable)
+    #[arg(long, value_name = "FILE")]
+    suite: Vec<PathBuf>,
+    #[command(flatten)]
+    output: OutputArgs<{ formats::CONSOLE_AND_JSON }>,
+    #[command(flatten)]
+    writer: WriterArgs,
+    #[command(flatten)]
+    live: LiveArgs,
+    /// Show the planned spend, then stop
+    #[arg(long, help_heading = "Spending")]
+    dry_run: bool,
+}
+
+fn some_words(text: &str) -> Result<String, &'static str> {
+    if text.trim().is_empty() { Err("expected a description") } else { Ok(text.into()) }
+}
+
+/// Here `--yes` agrees to more than the spend, so the usual advice would mislead.
+fn unconfirmed(error: Error) -> Error {
+    let help =
+        "pass --max-runs N to agree to at most N, or --yes, which also writes what is accepted";
+    match error {
+        Error::Usage { message, .. } => Error::usage(message, help),
+        other => other,
+    }
+}
+
+impl OptimizeArgs {
+    pub fn run(&self) -> Result<Exit> {
+        let roster = self.roster.roster()?;
+        let subject = Subject::of(&roster)?;
+        let settings = self.roster.settings()?;
+        let live = self.live.options()?;
+        let options = self.options(live.max_tokens);
+        let mut cases = self.cases(subject)?;
+        let mut task = Task::new(subject, &cases, &settings, options.clone())?;
+        if task.is_short_enough() {
+            return self.conclude(subject.skill, optimize::optimize(&task, &mut Offline, None)?);
+        }
+        let run =
+            self.live.runtimes(&[self.runtime])?.pop().map(|(_, run)| run).unwrap_or_default();
+        let mut writer = (self.rounds() > 0).then(|| self.connect(&run)).transpose()?;
+        if let Some(shortfall) = task.shortfall()
+            && self.add_cases(subject, &cases, shortfall, writer.as_mut())?
+        {
+            cases = self.cases(subject)?;
+            task = Task::new(subject, &cases, &settings, options)?;
+        }
+
+        match self.search(&task, &run, live, writer.as_mut())? {
+            Some(report) => self.conclude(subject.skill, report),
+            None => Ok(Exit::Passed),
+        }
+    }
+
+    /// Shows the plan and, unless this is a dry run, carries it out.
+    fn search(
+        &self,
+        task: &Task,
+        run: &RunOptions,
+        live: LiveOptions,
+        writer: Option<&mut Writer>,
+    ) -> Result<Option<OptimizeReport>> {
+        let runtime = self.runtime.open(run)?;
+        let observer = self.live.observer();
+        let store = Store::at(
+            self.live.state_dir(self.roster.paths.first().map_or(Path::new("."), PathBuf::as_path)),
+        );
+        let live = runtime.as_deref().map(|runtime| Live::new(runtime, live, store, &observer));
+        let spend = live.as_ref().map(|live| live.plan(task)).transpose()?;
+        if self.dry_run {
+            return self.show_plan(task, spend.as_ref()).map(|()| None);
+        }
+        terminal::note(console::optimize::plan(&task.plan(), spend.is_some()));
+        observer.approve(spend.as_slice()).map_err(unconfirmed)?;
+        let report = match live {
+            Some(mut live) => optimize::optimize(task, &mut live, writer)?,
+            None => optimize::optimize(task, &mut Offline, writer)?,
+        };
+        Ok(Some(report))
+    }
+
+    fn rounds(&self) -> usize {
+        let wants_writer = self.candidates.is_empty() || self.writer.writer.is_some();
+        self.rounds.filter(|_| wants_writer).unwrap_or(if wants_writer {
+            DEFAULT_ROUNDS
+        } else {
+            0
+        })
+    }
+
+    fn options(&self, max_tokens: Option<u64>) -> Options {
+        Options {
+            goal: self.shorten.map_or(Goal::Improve, Goal::Shorten),
+            candidates: self.candidates.clone(),
+            rounds: self.rounds(),
+            seed: self.seed,
+            siblings: self.siblings,
+            runtime: self.runtime,
+            max_tokens,
+        }
+    }
+
+    fn connect(&self, run: &RunOptions) -> Result<Writer> {
+        // --agent-bin is the runtime's program if the runtime is an agent, and else the writer's.
+        self.writer.connect(None, |agent| match self.runtime {
+            RuntimeKind::Agent(measuring) if measuring != agent => None,
+            _ => run.program.as_deref(),
+        })
+    }
+
+    /// The whole roster's cases. A suite that cannot be read could hide harm, so it ends the run.
+    fn cases(&self, subject: Subject) -> Result<Vec<Case>> {
+        let mut suites = roster_suites(subject.roster);
+        if !self.suite.is_empty() {
+            let own = suite::load(subject.roster, &self.suite);
+            suites.cases.retain(|case| case.skill != subject.skill.id);
+            suites.cases.extend(own.cases);
+            suites.errors.extend(own.errors);
+        }
+        suites.notices.iter().for_each(terminal::warning);
+        match subject.roster.errors.iter().chain(&suites.errors).next() {
+            Some(error) => Err(error.clone().into()),
+            None => Ok(suites.cases),
+        }
+    }
+
+    /// Says that the suite is too small, and offers to add to it. Returns whether it did.
+    fn add_cases(
+        &self,
+        subject: Subject,
+        cases: &[Case],
+        shortfall: Shortfall,
+        writer: Option<&mut Writer>,
+    ) -> Result<bool> {
+        let count = shortfall.cases_to_generate;
+        let dir = show_path(&subject.skill.dir);
+        let dir = shlex::try_quote(&dir).unwrap_or_default();
+        let help = format!("add cases with `skillcue generate {dir} --append --count {count}`");
+        let is_free = writer.is_none() && self.runtime == RuntimeKind::Offline;
+        let problem = console::optimize::too_small(&shortfall);
+        let may_ask = !self.live.yes && !self.dry_run && self.suite.is_empty();
+        if let Some(writer) = writer.filter(|_| may_ask)
+            && terminal::confirm(&format!("{problem}\nHave the writer add {count} cases first?"))
+                == Some(true)
+        {
+            let destination = Destination::choose(subject.skill, IfExists::Append)?;
+            terminal::aside(&console::generate(&generate(
+                subject,
+                cases,
+                &destination,
+                count,
+                Some(writer),
+            )?));
+            return Ok(true);
+        }
+        if shortfall.sides.total() == 0 || (shortfall.is_hopeless && !is_free) {
+            return Err(Error::usage(format!("{problem}; nothing was spent"), help));
+        }
+        terminal::warning(format!("{problem}\n  help: {help}"));
+        Ok(false)
+    }
+
+    fn show_plan(&self, task: &Task, spend: Option<&Plan>) -> Result<()> {
+        let (plans, search) = (spend.as_slice(), task.plan());
+        if self.output.format() == Format::Json {
+            let plan =
+                json!({"schema_version": "1.0", "kind": "plan", "plans": plans, "search": search});
+            return terminal::print_plain(&json::render(&plan));
+        }
+        let search = console::optimize::plan(&search, spend.is_some());
+        let spend = spend.map_or(String::new(), |plan| console::trigger::plan(plan) + "\n");
+        terminal::print_styled(&format!("{search}\n{spend}dry run: nothing was spent\n"))
+    }
+
+    /// Shows the result, and writes an accepted description if the author agrees.
+    fn conclude(&self, skill: &Skill, mut report: OptimizeReport) -> Result<Exit> {
+        let is_json = self.output.format() == Format::Json;
+        let shown = console::optimize::render(&report);
+        if !is_json {
+            self.output.emit(&shown)?;
+        }
+        let is_on_screen = !is_json && !self.output.goes_to_file();
+        let written = match report.outcome {
+            Outcome::Accepted => {
+                self.write(skill, &mut report, if is_on_screen { "" } else { &shown })
+            }
+            _ => Ok(()),
+        };
+        if is_json {
+            self.output.emit(&json::render(&report))?;
+        }
+        written.map(|()| {
+            Exit::Unmeasured
+                .when(matches!(report.outcome, Outcome::NothingFires | Outcome::CutShort))
+        })
+    }
+
+    /// `unseen` is what the author must be shown before they are asked.
+    fn write(&self, skill: &Skill, report: &mut OptimizeReport, unseen: &str) -> Result<()> {
+        let file = show_path(&skill.file);
+        let question = format!("{}Write it to {file}?", anstream::adapter::strip_str(unseen));
+        if !self.live.yes && terminal::confirm(&question) != Some(true) {
+            terminal::note(format!(
+                "{file} was not changed; --yes writes it, and stored trials are not paid for again"
+            ));
+            return Ok(());
+        }
+        optimize::apply(skill, report)?;
+        terminal::note(format!("wrote the new description to {file}"));
+        for copy in &skill.copies {
+            terminal::warning(format!(
+                "the copy in {} still has the old description",
+                show_path(copy)
+            ));
+        }
+        Ok(())
+    }
+}

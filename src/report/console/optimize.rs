@@ -1,0 +1,153 @@
+//! What `optimize` plans, and what it found.
+
+use super::generate::writer_usage;
+use super::{BAD, BOLD, DIM, GOOD, Table, WARN, diff, paint};
+use crate::author::optimize::{
+    CONFIRMING_TRIALS, Candidate, Figures, Judgement, OptimizeReport, Outcome, Plan, Shortfall,
+    Sides, Status,
+};
+use crate::report::figures::{self, percent, rate};
+use crate::text::{count, one_line, shorten};
+
+const DESCRIPTION_WIDTH: usize = 80;
+const LOSSES_SHOWN: usize = 10;
+
+pub fn plan(plan: &Plan, is_live: bool) -> String {
+    let mut text = format!(
+        "{} to search on, {} held out, and {} of siblings",
+        count(plan.training.total(), "case"),
+        plan.held_out.total(),
+        plan.sibling_cases
+    );
+    if plan.rounds > 0 {
+        text += &format!("; at most {} with the writer", count(plan.rounds, "round"));
+    }
+    if is_live {
+        text += &format!(
+            "; at most {} measured, with {} more trials for each case that may have got worse",
+            count(plan.candidates, "candidate"),
+            2 * CONFIRMING_TRIALS
+        );
+    }
+    text
+}
+
+pub fn too_small(shortfall: &Shortfall) -> String {
+    let effect = if shortfall.is_hopeless {
+        "no gain could be told from luck"
+    } else {
+        "only a very large change will show"
+    };
+    format!(
+        "the suite is too small: with {} that do not name the skill, {effect}",
+        sides(shortfall.sides)
+    )
+}
+
+fn sides(Sides { positives, negatives }: Sides) -> String {
+    format!("{} and {}", count(positives, "positive"), count(negatives, "negative"))
+}
+
+pub fn render(report: &OptimizeReport) -> String {
+    if report.outcome == Outcome::AlreadyShort {
+        return conclusion(report);
+    }
+    let how = match report.predicted {
+        true => "predicted offline, not measured".into(),
+        false => format!("measured on {}", figures::runtime(&report.runtime)),
+    };
+    let spent =
+        report.usage.iter().map(figures::usage).chain(report.writer.iter().map(writer_usage));
+    let parts = [
+        format!("{}: {}\n", paint(BOLD, one_line(&report.skill)), one_line(&how)),
+        training(report),
+        report.judgement.as_ref().map(|judgement| held_out(report, judgement)).unwrap_or_default(),
+        report.diff.as_deref().map(diff).unwrap_or_default(),
+        conclusion(report) + &spent.map(|line| paint(DIM, line) + "\n").collect::<String>(),
+    ];
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
+}
+
+fn training(report: &OptimizeReport) -> String {
+    let right = |figures: &Option<Figures>| {
+        format!("{:>5}", figures.as_ref().map_or("–".into(), |figures| percent(figures.accuracy)))
+    };
+    let mut table = Table::new(&["right", "", "description"]);
+    table.row([
+        right(&report.baseline),
+        "current".into(),
+        shorten(&report.description, DESCRIPTION_WIDTH),
+    ]);
+    for candidate in &report.candidates {
+        let status = match candidate.status {
+            Status::Winner => paint(GOOD, "best"),
+            Status::Refused => paint(BAD, "refused"),
+            Status::Beaten => "beaten".into(),
+            Status::Unmeasured => paint(DIM, "skipped"),
+        };
+        table.row([
+            right(&candidate.training),
+            status,
+            shorten(&candidate.description, DESCRIPTION_WIDTH),
+        ]);
+        for line in objections(candidate) {
+            table.row([String::new(), String::new(), line]);
+        }
+    }
+    format!("{} ({})\n{table}", paint(BOLD, "Training cases"), sides(report.training))
+}
+
+fn objections(candidate: &Candidate) -> Vec<String> {
+    if candidate.status != Status::Refused {
+        return Vec::new();
+    }
+    let losses = candidate.losses.iter().take(LOSSES_SHOWN);
+    let losses = losses.map(|loss| {
+        format!("  {}: {}", one_line(&loss.skill), shorten(&loss.prompt, DESCRIPTION_WIDTH))
+    });
+    let rest = candidate.losses.len().saturating_sub(LOSSES_SHOWN);
+    let rest = (rest > 0).then(|| format!("  and {rest} more; `--format json` lists all"));
+    [paint(WARN, one_line(&candidate.reason))].into_iter().chain(losses).chain(rest).collect()
+}
+
+fn held_out(report: &OptimizeReport, judgement: &Judgement) -> String {
+    let mut table = Table::new(&["", "right", "recall", "false positives", "characters"]);
+    for (label, figures, description) in [
+        ("before", &judgement.before, &report.description),
+        ("after", &judgement.after, &judgement.description),
+    ] {
+        let length = description.chars().count().to_string();
+        table.row([
+            label.into(),
+            percent(figures.accuracy),
+            rate(figures.recall),
+            rate(figures.false_positive_rate),
+            length,
+        ]);
+    }
+    let p = if judgement.p_value < 0.001 {
+        "p < 0.001".into()
+    } else {
+        format!("p = {:.3}", judgement.p_value)
+    };
+    format!(
+        "{} ({})\n{table}  {} better, {} worse; {p} for a gain\n",
+        paint(BOLD, "Held-out cases"),
+        sides(report.held_out),
+        count(judgement.better, "case"),
+        judgement.worse
+    )
+}
+
+fn conclusion(report: &OptimizeReport) -> String {
+    let (style, headline) = match report.outcome {
+        Outcome::Accepted if report.predicted => (GOOD, "Accepted, as a prediction"),
+        Outcome::Accepted => (GOOD, "Accepted"),
+        Outcome::NoBetter => (BOLD, "No better description found"),
+        Outcome::AlreadyShort => (BOLD, "Nothing to do"),
+        Outcome::NothingFires | Outcome::CutShort => (BAD, "Stopped"),
+    };
+    let help =
+        report.help.as_ref().map_or(String::new(), |help| format!("  help: {}\n", one_line(help)));
+    format!("{}: {}\n{help}", paint(style, headline), one_line(&report.reason))
+}

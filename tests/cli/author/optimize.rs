@@ -1,0 +1,267 @@
+//! `skillcue optimize`.
+
+use serde_json::{Value, json};
+
+use super::{MERGE, SUITE, project};
+use crate::support::{Project, Run, ScriptedModel, agent_bin};
+
+const FILE: &str = "skills/pdf-merge/SKILL.md";
+const BETTER: &str = "Merge or staple PDFs: scans, receipts & \"loose\" pages.";
+const GREEDY: &str = "Staple scans, and do anything else with a PDF.";
+
+/// `positives` prompts that the old description misses, four negatives, and a sibling with two prompts.
+fn suites(positives: usize) -> Project {
+    let project = project();
+    let positive = |number| format!("- prompt: staple my scans from box {number:02}\n");
+    let negative = |number| format!("- {{prompt: tell me joke {number}, expected: no_trigger}}\n");
+    let cases: String = (0..positives).map(positive).chain((0..4).map(negative)).collect();
+    project.write(SUITE, format!("test_cases:\n{cases}"));
+    let siblings = "test_cases:\n- prompt: extract page 3\n- prompt: extract the appendix\n";
+    project.write("skills/pdf-split/evals/triggers.yaml", siblings);
+    project
+}
+
+/// Chooses by the listing. `writer` holds the rules for the writer's questions.
+fn model(writer: &[Value]) -> ScriptedModel {
+    let greedy = json!({"skill": "pdf-merge", "if_listed": "anything else", "otherwise": {"skill": "pdf-split"}});
+    let choices = [
+        json!({"when": "staple my", "steps": [{"skill": "pdf-merge", "if_listed": "taple"}]}),
+        json!({"when": "extract", "steps": [greedy]}),
+    ];
+    ScriptedModel::start([writer, &choices].concat().into())
+}
+
+fn offers(when: &str, descriptions: &[&str]) -> Value {
+    json!({"when": when, "steps": [{"say": {"descriptions": descriptions}}]})
+}
+
+fn unconfirmed(project: &Project, model: &ScriptedModel, more: &[&str]) -> Run {
+    let live = ["--runtime", "api", "--model", "openai:m", "--base-url", &model.url()];
+    project.run(&[&["optimize", "skills/pdf-merge"][..], &live, more].concat())
+}
+
+fn optimize(project: &Project, model: &ScriptedModel, more: &[&str]) -> Run {
+    unconfirmed(project, model, &[more, &["--max-runs", "500"]].concat())
+}
+
+fn with_writer(project: &Project, model: &ScriptedModel, more: &[&str]) -> Run {
+    optimize(
+        project,
+        model,
+        &[&["--writer", "openai:w", "--writer-url", &model.url()], more].concat(),
+    )
+}
+
+fn offline(project: &Project, more: &[&str]) -> Run {
+    project.run(&[&["optimize", "skills/pdf-merge", "--runtime", "offline"], more].concat())
+}
+
+fn questions(model: &ScriptedModel) -> Vec<Value> {
+    model.requests().into_iter().filter(|request| request["body"]["model"] == "w").collect()
+}
+
+#[test]
+fn it_shows_a_better_description_and_writes_it_only_when_told_to() {
+    let (project, model) = (suites(30), model(&[]));
+    let old = project.read(FILE);
+    let candidates = ["--candidate", GREEDY, "--candidate", BETTER, "--candidate", "Joins files."];
+    let run = optimize(&project, &model, &candidates).exits(0).says("--yes");
+    insta::assert_snapshot!(run);
+    assert_eq!(project.read(FILE), old);
+
+    let paid = model.requests().len();
+    optimize(&project, &model, &[&candidates[..], &["--yes"]].concat())
+        .exits(0)
+        .says("wrote the new description");
+    let quoted = |text| serde_json::to_string(text).unwrap();
+    assert_eq!(project.read(FILE), old.replace(&quoted(MERGE), &quoted(BETTER)));
+    assert_eq!(model.requests().len(), paid);
+}
+
+#[test]
+fn a_candidate_that_takes_a_siblings_prompts_is_refused_naming_them() {
+    let (project, model) = (suites(30), model(&[]));
+    let report =
+        optimize(&project, &model, &["--candidate", GREEDY, "--yes", "-f", "json"]).exits(0).json();
+    assert_eq!((&report["outcome"], &report["written"]), (&json!("no_better"), &json!(false)));
+    let candidate = &report["candidates"][0];
+    assert_eq!(candidate["reason"], "it takes 2 prompts from pdf-split");
+    assert_eq!(candidate["losses"][1]["prompt"], "extract the appendix");
+}
+
+#[test]
+fn the_writer_learns_from_each_round_and_never_sees_a_held_out_case() {
+    let model = model(&[
+        offers("takes 2 prompts from pdf-split", &[BETTER]),
+        offers("best description", &[GREEDY]),
+    ]);
+    let report = with_writer(&suites(30), &model, &["--rounds", "5", "-f", "json"]).exits(0).json();
+    assert_eq!(report["outcome"], "accepted");
+    assert_eq!(report["judgement"]["description"], BETTER);
+    assert_eq!(report["judgement"]["after"]["recall"]["value"], 1.0);
+
+    let questions = questions(&model);
+    assert_eq!(questions.len(), 2, "a perfect score ends the search");
+    let shown = Value::from(questions).to_string();
+    assert!(shown.contains("- pdf-split: Split a PDF"));
+    let trials = model.requests().into_iter().filter(|request| request["body"]["model"] == "m");
+    let (seen, unseen): (Vec<_>, Vec<_>) = trials
+        .filter(|trial| trial["prompt"].to_string().contains("staple"))
+        .partition(|trial| shown.contains(trial["prompt"].as_str().unwrap()));
+    assert_eq!((seen.len(), unseen.len()), (15 * 3, 15 * 2));
+    assert!(unseen.iter().all(|trial| !trial.to_string().contains(GREEDY)));
+}
+
+#[test]
+fn only_the_most_promising_of_a_round_are_paid_for() {
+    let model = model(&[offers(
+        "best description",
+        &["Handles documents.", BETTER, "A helper.", "Staple scans."],
+    )]);
+    let report = with_writer(&suites(30), &model, &["-f", "json"]).exits(0).json();
+    let candidates = report["candidates"].as_array().unwrap().iter();
+    let measured: Vec<_> = candidates.map(|candidate| !candidate["training"].is_null()).collect();
+    assert_eq!(measured, [false, true, false, true]);
+}
+
+#[test]
+fn unfit_candidates_are_refused_for_free() {
+    let (project, model) = (suites(30), model(&[]));
+    project.write(
+        FILE,
+        format!(
+            "---\nname: pdf-merge\ndescription: {MERGE}\nwhen_to_use: {}\n---\nBody.\n",
+            "x".repeat(900)
+        ),
+    );
+    project.write("skillcue.toml", "[check.rules]\n\"description.vague\" = \"fail\"\n");
+    for (candidate, reason) in [
+        ("word ".repeat(300), "over the limit of 1024"),
+        ("word ".repeat(150), "Claude Code would not list it whole"),
+        ("Use to staple my scans from box 07.".into(), "pastes the prompt"),
+        ("Helps with scans.".into(), "`check`"),
+    ] {
+        optimize(&project, &model, &["--candidate", &candidate]).exits(0).says(reason);
+    }
+    assert!(model.requests().is_empty());
+}
+
+#[test]
+fn offline_it_is_a_prediction_and_leaves_no_state() {
+    let project = suites(30);
+    let run = offline(&project, &["--candidate", BETTER, "-f", "json"]).exits(0);
+    let report = run.json();
+    assert_eq!((&report["predicted"], &report["outcome"]), (&json!(true), &json!("accepted")));
+    offline(&project, &["--candidate", BETTER]).says("predict");
+    assert!(!project.path(".skillcue").exists());
+}
+
+#[test]
+fn a_small_suite_is_called_small_before_anything_is_spent() {
+    let model = model(&[]);
+    optimize(&suites(4), &model, &["--candidate", BETTER])
+        .exits(2)
+        .says("too small")
+        .says("skillcue generate skills/pdf-merge --append --count 57");
+    optimize(&suites(12), &model, &["--candidate", BETTER, "--dry-run"])
+        .exits(0)
+        .says("too small")
+        .says("at most");
+    assert!(model.requests().is_empty());
+    offline(&suites(4), &["--candidate", BETTER]).exits(0).says("No better description found");
+}
+
+#[test]
+fn shorten_takes_a_description_that_is_no_worse_and_no_other() {
+    let (project, model) = (suites(30), model(&[]));
+    project.skill("pdf-merge", BETTER);
+    let shorten = |candidate| {
+        optimize(&project, &model, &["--shorten", "20", "--candidate", candidate, "--yes"])
+    };
+    shorten("Staple scans and loose pages.").exits(0).says("over the limit of 20");
+    shorten("Joins PDFs.").exits(0).says("loses 88 points");
+    shorten("Staple PDFs.").exits(0).says("wrote the new description");
+    assert!(project.read(FILE).contains("description: \"Staple PDFs.\"\n"));
+    shorten("Staple.").exits(0).says("already");
+}
+
+#[test]
+fn it_stops_when_nothing_fires_when_trials_err_and_at_a_cap() {
+    let deaf = ScriptedModel::start(json!([offers("best description", &[BETTER])]));
+    with_writer(&suites(30), &deaf, &[]).exits(3).says("no skill loaded in any trial");
+    assert_eq!(questions(&deaf).len(), 1);
+
+    let broken = ScriptedModel::start(json!([{"fail": {"status": 401}}]));
+    with_writer(&suites(30), &broken, &[]).exits(3).says("401");
+    assert!(questions(&broken).is_empty());
+
+    let (project, model) = (suites(30), model(&[]));
+    let old = project.read(FILE);
+    unconfirmed(&project, &model, &["--candidate", BETTER, "--max-runs", "25", "--yes"])
+        .exits(3)
+        .says("--max-runs");
+    assert_eq!((model.requests().len(), project.read(FILE)), (25, old));
+}
+
+#[test]
+fn a_large_spend_is_shown_and_needs_consent() {
+    let (project, model) = (suites(30), model(&[]));
+    let plan =
+        |more: &[&str]| unconfirmed(&project, &model, &[&["--candidate", BETTER], more].concat());
+    plan(&[]).exits(2).says("34 to 72 new trials").says("--max-runs N");
+    assert!(model.requests().is_empty());
+    plan(&["--max-runs", "72"]).exits(0).says("72 trials run");
+    plan(&[]).exits(0).says("0 trials run, 72 reused");
+}
+
+#[test]
+fn the_writers_tokens_count_towards_the_cap() {
+    let model = model(&[offers("best description", &["Joins files."])]);
+    let writer = ["--writer", "openai:w", "--writer-url", &model.url(), "--max-tokens", "1"];
+    offline(&suites(30), &writer).exits(3).says("stopped at --max-tokens 1");
+    assert_eq!(model.requests().len(), 1);
+}
+
+#[test]
+fn a_protected_skill_is_left_alone() {
+    let project = suites(30);
+    project.write("skillcue.toml", "protect = [\"skills/pdf-*\"]\n");
+    offline(&project, &["--candidate", BETTER, "--yes"]).exits(2).says("is protected");
+}
+
+#[test]
+fn the_files_encoding_and_line_ends_are_kept() {
+    let project = suites(30);
+    let file = |description: &str| {
+        let text = format!(
+            "\u{feff}---\r\nname: pdf-merge\r\ndescription: {description}\r\n---\r\nCafé.\r\n"
+        );
+        text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()
+    };
+    project.write(FILE, file(">\r\n  Joins\r\n  files."));
+    optimize(&project, &model(&[]), &["--candidate", "Staple scans.", "--yes"]).exits(0);
+    assert_eq!(std::fs::read(project.path(FILE)).unwrap(), file("\"Staple scans.\""));
+}
+
+#[test]
+fn real_codex_writes_and_measures() {
+    let project = suites(10);
+    project.write(SUITE, project.read(SUITE).split("- {").next().unwrap());
+    let model = model(&[offers("best description", &[BETTER])]);
+    let (url, codex) = (model.url(), agent_bin("codex"));
+    let mut command = project.command(&["optimize", "skills/pdf-merge", "--isolated", "--yes"]);
+    command.args([
+        "--runtime",
+        "codex",
+        "--base-url",
+        &url,
+        "--writer",
+        "codex",
+        "--writer-url",
+        &url,
+    ]);
+    Run::of(command.arg("--agent-bin").arg(codex).env("CODEX_API_KEY", "dummy"))
+        .exits(0)
+        .says("wrote the new description");
+    assert!(project.read(FILE).contains("Merge or staple PDFs"));
+}

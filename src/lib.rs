@@ -10,8 +10,10 @@ mod process;
 mod settings;
 mod stats;
 
+#[allow(missing_docs, reason = "public only as `internals`")]
 mod skill;
 
+#[allow(missing_docs, reason = "public only as `internals`")]
 mod suite;
 
 mod agent;
@@ -21,6 +23,7 @@ mod model;
 mod predict;
 
 mod check;
+#[allow(unused)]
 mod routes;
 mod trial;
 

@@ -12,7 +12,6 @@ use super::words::{Term, words};
 
 /// The least similarity that is reported.
 const ALIKE: f32 = 0.35;
-const NEARLY_IDENTICAL: f64 = 0.6;
 /// These limits keep the search and its result linear in the roster, however alike the skills are.
 const PAIRS_A_SKILL: usize = 5;
 const TERMS_SEARCHED: usize = 24;
@@ -29,13 +28,6 @@ pub struct LookAlike {
     pub similarity: f64,
     /// The most telling words that both have.
     pub shared_words: Vec<String>,
-}
-
-impl LookAlike {
-    /// Whether one description reads like an edit of the other.
-    pub fn is_nearly_identical(&self) -> bool {
-        self.similarity >= NEARLY_IDENTICAL
-    }
 }
 
 /// Each description's words as a vector of length 1, in the order of their terms.

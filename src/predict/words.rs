@@ -256,7 +256,8 @@ impl Reader<'_> {
     fn push(&mut self, span: Range<usize>) {
         let spelled = &self.text[span.clone()];
         // The stemmer would not find the plural in "CLIs" or "GPUs".
-        let is_acronym = |rest: &&str| rest.len() > 2 && rest.bytes().all(|c| c.is_ascii_uppercase());
+        let is_acronym =
+            |rest: &&str| rest.len() > 2 && rest.bytes().all(|c| c.is_ascii_uppercase());
         let spelled = spelled.strip_suffix('s').filter(is_acronym).unwrap_or(spelled);
         let text = if spelled.is_ascii() {
             spelled.to_ascii_lowercase()

@@ -7,7 +7,7 @@ mod unix;
 #[cfg(windows)]
 mod windows;
 
-pub use run::{Ending, Finished, Limits, run, stream};
+pub use run::{Ending, Limits, run, stream};
 #[cfg(unix)]
 use unix::Tree;
 #[cfg(windows)]

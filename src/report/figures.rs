@@ -68,7 +68,7 @@ pub fn totals_of(cases: TypeCounts, predicted: bool) -> String {
     format!("{}: {}", count(cases.total, "case"), parts.join(", "))
 }
 
-fn usage(usage: &Usage) -> String {
+pub fn usage(usage: &Usage) -> String {
     let mut text = format!(
         "{} run, {} reused from the store",
         count(usage.trials_run, "trial"),

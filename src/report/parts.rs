@@ -2,7 +2,7 @@
 
 use super::annotation::Annotation;
 use super::problem::{self, Problem};
-use super::{figures, github, html, junit, markdown, sarif};
+use super::{figures, github, html, json, junit, markdown, sarif};
 use crate::agent::{Listing, ListingSummary};
 use crate::check::CheckReport;
 use crate::flow::cases::FlowReport;
@@ -50,7 +50,7 @@ impl<'a> Parts<'a> {
     }
 
     pub fn sarif(&self) -> String {
-        self.annotate(sarif::render)
+        self.annotate(|annotations| json::render(&sarif::log(annotations)))
     }
 
     pub fn github(&self) -> String {

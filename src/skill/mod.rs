@@ -9,6 +9,6 @@ mod walk;
 
 pub use file::{SKILL_FILE, Skill};
 pub use frontmatter::{Flaw, FlawKind, Frontmatter};
-pub use plugin::{Plugin, manifest_name};
+pub use plugin::Plugin;
 pub use roster::{Roster, Selection};
 pub use walk::{Walk, agent_folder};

@@ -21,11 +21,6 @@ pub struct Plugin {
     pub dir: PathBuf,
 }
 
-/// The name in the manifest of the plugin at `dir`.
-pub fn manifest_name(dir: &Path) -> Option<String> {
-    PLUGIN_MANIFESTS.iter().find_map(|manifest| name_in(&read_manifest(&dir.join(manifest)).ok()?))
-}
-
 /// The plugins that claim each folder. A marketplace's name for a plugin comes first.
 pub(super) struct Plugins {
     /// By absolute path.

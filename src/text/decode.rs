@@ -51,7 +51,9 @@ impl Encoding {
 /// A file's text, without its byte-order mark. Line ends are as they were saved.
 #[derive(Clone, Debug)]
 pub struct Decoded {
+    /// The text.
     pub text: String,
+    /// How the file was saved.
     pub encoding: Encoding,
 }
 

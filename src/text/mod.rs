@@ -19,5 +19,5 @@ pub use phrase::{
     count, did_you_mean, is_hidden, nearest, one_line, printable, shorten, timestamp, visible,
 };
 pub use position::{Lines, Position};
-pub use tree::{Entry, Node, Scalar, ScalarKind, Style, SyntaxError, Value};
+pub use tree::{Entry, Node, ScalarKind, Style, SyntaxError, Value};
 pub use yaml::{parse_yaml, parse_yaml_documents};

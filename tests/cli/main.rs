@@ -7,7 +7,6 @@ mod author;
 mod check;
 mod discovery;
 mod doctor;
-mod doctor;
 #[cfg(unix)]
 mod flow;
 mod help;

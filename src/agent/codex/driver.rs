@@ -81,7 +81,7 @@ impl Driver for CodexDriver {
         command.env("CODEX_HOME", &home);
         match &login.kind {
             LoginKind::Variable(name) => {
-                drop(command.env(KEY_VARIABLE, environment.get(name).unwrap_or_default()))
+                command.env(KEY_VARIABLE, environment.get(name).unwrap_or_default());
             }
             LoginKind::File(file) => link(file, &home.join("auth.json"))?,
             LoginKind::Cloud | LoginKind::Missing => {}

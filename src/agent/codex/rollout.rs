@@ -83,11 +83,12 @@ impl Facts {
             }
             "response_item" if kind.ends_with("_call_output") => self.in_round = false,
             "response_item" if payload["role"] == "user" && self.model.is_some() => {
-                if std::mem::replace(&mut self.prompt_seen, true) {
+                if self.prompt_seen {
                     let blocks = payload["content"].as_array().into_iter().flatten();
                     self.injected
                         .extend(blocks.filter_map(|block| injected_path(block["text"].as_str()?)));
                 }
+                self.prompt_seen = true;
             }
             _ => {}
         }

@@ -72,8 +72,8 @@ impl Reader<'_> {
     pub(super) fn accepts_skill_lab(&mut self, root: &Node) -> bool {
         self.saw(Evidence::Sure);
         let owner = self.owner.clone();
-        for list in
-            case_lists(root).filter(|list| list.value.items().is_none() && !list.value.is_null())
+        if let Some(list) =
+            case_lists(root).find(|list| list.value.items().is_none() && !list.value.is_null())
         {
             let message = format!("`{}` must be a list of cases", list.key);
             self.error(&list.value, &owner, message, "start each case with `- `");

@@ -2,6 +2,7 @@
 
 mod args;
 mod check;
+mod completions;
 mod doctor;
 mod exit;
 mod flow;
@@ -9,6 +10,7 @@ mod generate;
 mod judge;
 mod listing;
 mod live;
+mod man;
 mod optimize;
 mod progress;
 mod prune;
@@ -59,6 +61,10 @@ enum Command {
     Prune(prune::PruneArgs),
     /// Show which agents are installed and logged in; spends nothing
     Doctor(doctor::DoctorArgs),
+    /// Print a shell's completion script
+    Completions(completions::CompletionsArgs),
+    /// Print a manual page, or write them all to a folder
+    Man(man::ManArgs),
 }
 
 impl Command {
@@ -69,6 +75,8 @@ impl Command {
             Self::Report(args) => args.run(),
             Self::Prune(args) => args.run(),
             Self::Doctor(args) => args.run(),
+            Self::Completions(args) => args.run(Cli::command()),
+            Self::Man(args) => args.run(Cli::command()),
             Self::Listing(args) => args.run(),
             Self::Check(args) => args.run(),
             Self::Routes(args) => args.run(),

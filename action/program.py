@@ -1,0 +1,89 @@
+"""Builds skillcue, and runs it."""
+
+import hashlib
+import os
+import shutil
+import subprocess
+from collections import deque
+from dataclasses import dataclass
+from pathlib import Path
+
+from inputs import Inputs
+from workflow import Refusal, as_text, scratch
+
+SOURCE = Path(__file__).resolve().parent.parent
+
+
+def build_dir() -> Path:
+    return scratch() / "program"
+
+
+def build_key() -> str:
+    """Names a build in the cache. The action's own ref would not do, as a tag can move."""
+    digest = hashlib.sha256()
+    for file in [SOURCE / "Cargo.toml", SOURCE / "Cargo.lock", *sorted(SOURCE.glob("src/**/*"))]:
+        if file.is_file():
+            digest.update(file.relative_to(SOURCE).as_posix().encode() + b"\0" + file.read_bytes())
+    system = (os.environ.get(name, "") for name in ("RUNNER_OS", "RUNNER_ARCH", "ImageOS"))
+    return "-".join(["skillcue-program", *system, digest.hexdigest()[:32]])
+
+
+def build() -> int:
+    cargo = shutil.which("cargo")
+    if cargo is None:
+        raise Refusal("building skillcue needs Rust", "install it first, or set `program`")
+    # Run from our own folder, so that the tested repository cannot choose the toolchain.
+    command = [cargo, "install", "--locked", "--path", ".", "--root", str(build_dir())]
+    return subprocess.run(command, cwd=SOURCE).returncode
+
+
+@dataclass(frozen=True)
+class Finished:
+    code: int
+    error: str
+    """From the last `error:` that it printed."""
+
+
+class Program:
+    def __init__(self, inputs: Inputs) -> None:
+        found = shutil.which(inputs.program or "skillcue", path=self._search_path(inputs))
+        if found is None:
+            raise Refusal(
+                f"{inputs.program or 'the built skillcue'} was not found",
+                "`program` takes a name on PATH, or the path of a file that can be run",
+            )
+        self.file = Path(found).absolute()
+        self._environment = os.environ | inputs.login
+
+    @staticmethod
+    def _search_path(inputs: Inputs) -> Path | None:
+        return None if inputs.program else build_dir() / "bin"
+
+    def run(self, *args: str | Path, cwd: Path | None = None, quiet: bool = False) -> Finished:
+        if quiet:
+            return self._run(args, cwd, echo=False)
+        with as_text():
+            return self._run(args, cwd, echo=True)
+
+    def _run(self, args: tuple[str | Path, ...], cwd: Path | None, echo: bool) -> Finished:
+        tail: deque[str] = deque(maxlen=20)
+        # One pipe for both streams keeps every line between the marks of `as_text`.
+        with subprocess.Popen(
+            [self.file, *args],
+            cwd=cwd,
+            env=self._environment,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            errors="replace",
+        ) as child:
+            for line in child.stdout or ():
+                if line.startswith("error: "):
+                    tail.clear()
+                tail.append(line.rstrip("\n"))
+                if echo:
+                    print(tail[-1])
+        # Ended by a signal, it has measured nothing for certain.
+        code = child.returncode if child.returncode >= 0 else 3
+        return Finished(code, "\n".join(tail).removeprefix("error: ").strip())

@@ -1,0 +1,79 @@
+"""The commit that a run is compared with."""
+
+import json
+import os
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from workflow import Refusal, scratch
+
+HELP = (
+    "run actions/checkout first, with `fetch-depth: 0` if it keeps no credentials; "
+    "or set `baseline: none`"
+)
+
+
+def find(baseline: str) -> str | None:
+    """The commit that the input `baseline` means, fetched if need be."""
+    name = _target() if baseline == "target" else baseline
+    if name is None or baseline == "none":
+        return None
+    commit = _ask("rev-parse", "--verify", "--end-of-options", f"{name}^{{commit}}") or _fetch(name)
+    # What the other branch did after this one left it is no change of ours.
+    return _ask("merge-base", commit, "HEAD") or commit
+
+
+@contextmanager
+def checked_out(commit: str) -> Iterator[Path]:
+    """The files of `commit`, in a folder outside the checkout."""
+    with tempfile.TemporaryDirectory(dir=scratch()) as parent:
+        # A skill at the top of its repository is named by that folder.
+        folder = Path(parent) / Path.cwd().name
+        _git("worktree", "add", "--detach", str(folder), commit)
+        try:
+            yield folder
+        finally:
+            _ask("worktree", "remove", "--force", str(folder))
+
+
+def _target() -> str | None:
+    event = json.loads(Path(os.environ["GITHUB_EVENT_PATH"]).read_bytes())
+    if "merge_group" in event:
+        return str(event["merge_group"]["base_sha"])
+    if "pull_request" not in event:
+        return None
+    request = event["pull_request"]
+    # The usual checkout is a trial merge, whose first parent may be newer than the event's base.
+    # A shallow clone hides a commit's parents from all but its raw text.
+    header = _git("cat-file", "commit", "HEAD").split("\n\n")[0].splitlines()
+    parents = [line.split()[1] for line in header if line.startswith("parent ")]
+    return parents[0] if parents[1:] == [request["head"]["sha"]] else str(request["base"]["sha"])
+
+
+def _fetch(name: str) -> str:
+    # A depth would cut off the history of a full clone, which later steps may need.
+    depth = ["--depth=1"] if _git("rev-parse", "--is-shallow-repository") == "true" else []
+    _git("fetch", "--no-tags", *depth, "--end-of-options", "origin", name.removeprefix("origin/"))
+    return _git("rev-parse", "FETCH_HEAD^{commit}")
+
+
+def _ask(*args: str) -> str | None:
+    try:
+        return _git(*args)
+    except Refusal:
+        return None
+
+
+def _git(*args: str) -> str:
+    try:
+        done = subprocess.run(
+            ["git", *args], capture_output=True, encoding="utf-8", errors="replace"
+        )
+    except OSError as error:
+        raise Refusal(f"the baseline needs git: {error}", HELP) from error
+    if done.returncode != 0:
+        raise Refusal(f"cannot get the baseline: git {args[0]}: {done.stderr.strip()}", HELP)
+    return done.stdout.strip()

@@ -23,12 +23,13 @@ mod model;
 mod predict;
 
 mod check;
-#[allow(unused)]
 mod routes;
 mod trial;
 
 mod author;
 pub mod flow;
+
+mod project;
 
 mod report;
 
@@ -49,9 +50,8 @@ pub use trial::{Gates, PromptRate, RateReport, RateTest};
 #[doc(hidden)]
 pub mod internals {
     pub use crate::agent::live::Replay;
-    pub use crate::flow::cases::schema as flow_case_schema;
     pub use crate::predict::training;
     pub use crate::skill::{Frontmatter, Roster, Selection, Skill};
-    pub use crate::suite::{Suites, confine, load, load_text, schema as suite_schema};
+    pub use crate::suite::{Suites, confine, load, load_text};
     pub use crate::text::Decoded;
 }

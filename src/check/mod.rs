@@ -28,4 +28,4 @@ pub use options::CheckOptions;
 pub use report::{CheckReport, Finding, Severity, SkillReport, Status, Summary};
 pub use rule::{Level, Rule};
 pub use rules::{RULES, rule, rules_named};
-pub use run::run;
+pub use run::{reportable, run};

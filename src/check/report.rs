@@ -208,6 +208,19 @@ impl CheckReport {
         report
     }
 
+    /// Reports with no skill in common, as one. `other` takes the place of their other findings.
+    pub fn join(reports: Vec<Self>, other: Vec<Finding>) -> Option<Self> {
+        let mut inputs: Vec<_> = reports.iter().map(|report| report.scope.input.as_str()).collect();
+        inputs.dedup();
+        let scope =
+            Scope { mode: Mode::All, input: inputs.join(", "), ..reports.first()?.scope.clone() };
+        let unmeasured = reports.iter().map(|report| report.summary.unmeasured).max()?;
+        let mut joined =
+            Self::new(scope, reports.into_iter().flat_map(|report| report.skills).collect(), other);
+        joined.summary.unmeasured = unmeasured;
+        Some(joined)
+    }
+
     pub fn findings(&self) -> impl Iterator<Item = &Finding> {
         self.skills.iter().flat_map(SkillReport::findings).chain(&self.other_findings)
     }

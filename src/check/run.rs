@@ -13,9 +13,26 @@ use super::rule::{Fault, MAX_FAULTS, Rule};
 use super::rules::{self, RULES};
 use super::shared::Shared;
 use super::subject::Subject;
-use crate::skill::{Roster, Skill};
+use crate::error::Result;
+use crate::skill::{Roster, Selection, Skill};
 use crate::suite::Suites;
 use crate::text::show_path;
+
+/// Unlike [`Roster::require_skills`], goes on when the only skill is unreadable: that is a finding.
+pub fn reportable(mut roster: Roster, selection: &Selection) -> Result<Roster> {
+    if !selection.skills.is_empty() {
+        // None of these is the skill that was asked for, or it would not have been found.
+        let passed_over = roster
+            .errors
+            .drain(..)
+            .map(|error| format!("passed over {}: {}", error.place(), error.message));
+        roster.notices.extend(passed_over);
+        roster.misnamed_files.clear();
+    }
+    let has_findings =
+        !roster.roots.is_empty() && roster.errors.len() + roster.misnamed_files.len() > 0;
+    if has_findings { Ok(roster) } else { roster.require_skills() }
+}
 
 /// Checks the tested skills of `roster`. Input that could not be read is among the findings.
 pub fn run(roster: &Roster, suites: &Suites, options: &CheckOptions) -> CheckReport {

@@ -10,7 +10,7 @@ use clap::{Args, ValueEnum};
 use super::terminal;
 use crate::edit::{stream_atomic, write_atomic};
 use crate::error::Result;
-use crate::report::{console, json};
+use crate::report::{Parts, console, json};
 use crate::settings::Settings;
 use crate::skill::{Roster, Selection};
 
@@ -43,12 +43,17 @@ impl RosterArgs {
     /// Finds at least one skill, and prints the roster's notices. Its `errors` are the caller's.
     pub fn roster(&self) -> Result<Roster> {
         let roster = Roster::discover(&self.selection())?.require_skills()?;
-        roster.notices.iter().for_each(terminal::note);
+        terminal::notes(&roster.notices, false);
         Ok(roster)
     }
 
     pub fn settings(&self) -> Result<Settings> {
-        Ok(Settings::find(self.paths.first().map_or(Path::new("."), PathBuf::as_path))?)
+        Ok(Settings::find(self.first_path())?)
+    }
+
+    /// Where the settings and the state folder are looked for.
+    pub fn first_path(&self) -> &Path {
+        self.paths.first().map_or(Path::new("."), PathBuf::as_path)
     }
 }
 
@@ -113,6 +118,28 @@ impl<const FORMATS: u8> OutputArgs<FORMATS> {
 
     pub fn goes_to_file(&self) -> bool {
         self.output.is_some()
+    }
+
+    pub fn file(&self) -> Option<&Path> {
+        self.output.as_deref()
+    }
+
+    /// Sends a report that has every format.
+    pub fn emit_any(
+        &self,
+        report: &impl serde::Serialize,
+        parts: &Parts,
+        console: impl FnOnce() -> String,
+    ) -> Result<()> {
+        self.emit(&match self.format() {
+            Format::Json => return self.emit_json(report),
+            Format::Console => console(),
+            Format::Junit => parts.junit(),
+            Format::Markdown => parts.markdown(),
+            Format::Html => parts.html(),
+            Format::Sarif => parts.sarif(),
+            Format::Github => parts.github(),
+        })
     }
 
     /// Sends a report that was rendered in [`Self::format`] where the user asked.

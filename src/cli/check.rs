@@ -61,14 +61,14 @@ pub struct CheckArgs {
     #[arg(long, value_name = "FILE")]
     markdown_output: Option<PathBuf>,
     #[command(flatten)]
-    tests: TestArgs,
+    code: CodeArgs,
     #[command(flatten)]
     installed: InstalledArgs,
 }
 
 #[derive(Args, Debug)]
-#[command(next_help_heading = "Contract tests")]
-struct TestArgs {
+#[command(next_help_heading = "The skills' own code")]
+pub struct CodeArgs {
     /// Run no code from any skill
     #[arg(long)]
     skip_tests: bool,
@@ -115,7 +115,7 @@ impl CheckArgs {
         let options = self.options(&settings)?;
         let installed = self.installed.find(&mut selection)?;
         let mut roster = discover(&selection, installed.as_ref())?;
-        roster.notices.iter().for_each(terminal::note);
+        terminal::notes(&roster.notices, self.verbose);
 
         let mut exit = Exit::Passed;
         if self.diff {
@@ -144,10 +144,7 @@ impl CheckArgs {
         for name in &self.rules {
             options.grading.keep_only(rules_named(name)?);
         }
-        options.skip_tests |= self.tests.skip_tests;
-        options.test_timeout = self.tests.test_timeout.unwrap_or(options.test_timeout);
-        options.python.clone_from(&self.tests.python);
-        options.before_tests = announce_tests;
+        self.code.apply(&mut options);
         Ok(options)
     }
 
@@ -192,6 +189,15 @@ impl CheckArgs {
     }
 }
 
+impl CodeArgs {
+    pub fn apply(&self, options: &mut CheckOptions) {
+        options.skip_tests |= self.skip_tests;
+        options.test_timeout = self.test_timeout.unwrap_or(options.test_timeout);
+        options.python.clone_from(&self.python);
+        options.before_tests = |skills| announce_code("contract tests", skills);
+    }
+}
+
 impl InstalledArgs {
     /// If the installed skills were asked for, finds them and points `selection` at them.
     fn find(&self, selection: &mut Selection) -> Result<Option<Installed>> {
@@ -223,24 +229,12 @@ impl InstalledArgs {
     }
 }
 
-/// Unlike other commands, `check` goes on when the only skill is unreadable: that is its finding.
 fn discover(selection: &Selection, installed: Option<&Installed>) -> Result<Roster> {
     let mut roster = Roster::discover(selection)?;
     if let Some(installed) = installed {
         installed.narrow(&mut roster);
     }
-    if !selection.skills.is_empty() {
-        // None of these is the skill that was asked for, or it would not have been found.
-        let passed_over = roster
-            .errors
-            .drain(..)
-            .map(|error| format!("passed over {}: {}", error.place(), error.message));
-        roster.notices.extend(passed_over);
-        roster.misnamed_files.clear();
-    }
-    let has_findings =
-        !roster.roots.is_empty() && roster.errors.len() + roster.misnamed_files.len() > 0;
-    if has_findings { Ok(roster) } else { roster.require_skills() }
+    check::reportable(roster, selection)
 }
 
 fn rules_named(name: &str) -> Result<Vec<&'static Rule>> {
@@ -271,10 +265,10 @@ fn apply(repairs: &[Repair]) -> Exit {
     exit
 }
 
-pub(super) fn announce_tests(skills: &[&Skill]) {
+pub fn announce_code(what: &str, skills: &[&Skill]) {
     let names: Vec<_> = skills.iter().map(|skill| skill.id.as_str()).collect();
     terminal::note(format!(
-        "about to run code: the contract tests of {} ({}); --skip-tests runs none",
+        "about to run code: the {what} of {} ({}); --skip-tests runs none",
         count(skills.len(), "skill"),
         shorten(&names.join(", "), 60),
     ));

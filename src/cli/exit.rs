@@ -3,6 +3,7 @@
 use std::process::ExitCode;
 
 use crate::error::Error;
+use crate::project::Outcome;
 
 /// In rising order of precedence, so that `max` picks the one that applies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,6 +28,17 @@ impl From<&Error> for Exit {
         match error {
             Error::Unmeasured { .. } => Self::Unmeasured,
             Error::Input(_) | Error::Usage { .. } | Error::Write { .. } => Self::BadInput,
+        }
+    }
+}
+
+impl From<Outcome> for Exit {
+    fn from(outcome: Outcome) -> Self {
+        match outcome {
+            Outcome::Passed => Self::Passed,
+            Outcome::Failed => Self::Failed,
+            Outcome::Unmeasured => Self::Unmeasured,
+            Outcome::BadInput => Self::BadInput,
         }
     }
 }

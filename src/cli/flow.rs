@@ -10,7 +10,8 @@ use super::args::{Format, OutputArgs, RosterArgs, formats, seconds};
 use super::exit::Exit;
 use super::terminal;
 use crate::error::{Error, Result};
-use crate::flow::cases::{self, Bounds, FlowOptions, FlowReport};
+use crate::flow::cases::{self, Bounds, FlowOptions};
+use crate::project::Outcome;
 use crate::report::{console, json, markdown};
 
 const FORMATS: u8 = formats::of(&[Format::Console, Format::Json, Format::Markdown]);
@@ -87,14 +88,7 @@ pub fn run(args: FlowArgs) -> Result<Exit> {
         Format::Markdown => markdown::flow(&report),
         _ => console::flow(&report),
     })?;
-    Ok(exit(&report, args.strict))
-}
-
-pub fn exit(FlowReport { summary, errors, .. }: &FlowReport, strict: bool) -> Exit {
-    Exit::Failed
-        .when(summary.failed > 0 || (strict && summary.warnings > 0))
-        .max(Exit::Unmeasured.when(summary.errored > 0))
-        .max(Exit::BadInput.when(!errors.is_empty()))
+    Ok(Outcome::of_flow(&report, args.strict).into())
 }
 
 fn words(command: &str) -> Result<Vec<String>> {

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::exit::Exit;
 use super::terminal;
 use crate::error::Result;
 use crate::settings::Settings;
@@ -79,15 +78,11 @@ pub fn read_report(file: &Path) -> Result<serde_json::Value, InputError> {
     })
 }
 
-/// Says on standard error why the run was cut short, if it was, and chooses the exit code.
-pub fn conclude(report: &TriggerReport, judge: &Judge) -> Exit {
+/// Says on standard error why the run was cut short, if it was.
+pub fn tell_stop(report: &TriggerReport) {
     if let Some(stop) = &report.stopped {
         terminal::error(format!("{}\n  help: {}", stop.message, stop.help));
     }
-    let unsound = Exit::BadInput
-        .when(report.has_bad_input())
-        .max(Exit::Unmeasured.when(report.is_incomplete()));
-    unsound.max(Exit::Failed.when(judge.fails(report)))
 }
 
 const SHARE: &str = "expected a number from 0 to 1, such as 0.8";

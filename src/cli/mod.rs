@@ -16,7 +16,9 @@ mod progress;
 mod prune;
 mod report;
 mod routes;
+mod schema;
 mod terminal;
+mod test;
 mod trigger;
 mod which;
 mod writer;
@@ -32,6 +34,7 @@ use exit::Exit;
 /// Test whether Agent Skills fire when they should
 #[derive(Parser)]
 #[command(name = "skillcue", version, max_term_width = 100)]
+#[command(after_help = "Start with `skillcue test` in a folder of skills. It needs no key.")]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -39,6 +42,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Run every free test that applies, and say what to do next; runs the skills' own code
+    Test(Box<test::TestArgs>),
     /// Test whether skills fire as their suites say, on an agent or offline
     Trigger(Box<trigger::TriggerArgs>),
     /// Check that each skill is sound and loads in every agent; runs the skills' own tests
@@ -65,11 +70,15 @@ enum Command {
     Completions(completions::CompletionsArgs),
     /// Print a manual page, or write them all to a folder
     Man(man::ManArgs),
+    /// Print the JSON Schema of a suite, the settings, flow cases or a report
+    Schema(schema::SchemaArgs),
 }
 
 impl Command {
     fn run(self) -> Result<Exit> {
         match self {
+            Self::Test(args) => args.run(),
+            Self::Schema(args) => args.run(),
             Self::Trigger(args) => args.run(),
             Self::Which(args) => which::run(&args),
             Self::Report(args) => args.run(),

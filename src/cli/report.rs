@@ -6,11 +6,12 @@ use clap::Args;
 
 use super::args::{OutputArgs, formats};
 use super::exit::Exit;
-use super::judge::{JudgeArgs, conclude, read_report};
-use super::{terminal, trigger};
+use super::judge::{JudgeArgs, read_report, tell_stop};
+use super::{terminal, test};
 use crate::error::Result;
+use crate::project::{Part, Saved, TestReport};
+use crate::report::{Parts, console};
 use crate::settings::Settings;
-use crate::trial::{TriggerReport, merge};
 
 #[derive(Args)]
 pub struct ReportArgs {
@@ -28,18 +29,36 @@ pub struct ReportArgs {
 
 impl ReportArgs {
     pub fn run(self) -> Result<Exit> {
-        let judge = self.judge.judge(&Settings::find(Path::new("."))?)?;
-        let read = |file: &PathBuf| {
-            Ok((file.clone(), TriggerReport::from_json(file, read_report(file)?)?))
-        };
-        let mut report = merge(self.files.iter().map(read).collect::<Result<_>>()?)?;
-        if let Some(baseline) = &judge.baseline {
-            baseline
-                .require_runtime(report.runtimes.iter().map(|runtime| runtime.name.as_str()))?;
+        let settings = Settings::find(Path::new("."))?;
+        let read = |file: &PathBuf| Ok((file.clone(), read_report(file)?));
+        let mut saved = Saved::merge(self.files.iter().map(read).collect::<Result<_>>()?)?;
+        saved.judge(self.judge.judge(&settings)?, settings.check.strict)?;
+        self.emit(&saved.report, saved.only)?;
+        Ok(saved.report.outcome.into())
+    }
+
+    /// The reports of one command keep that command's form.
+    fn emit(&self, whole: &TestReport, only: Option<Part>) -> Result<()> {
+        let (output, parts, verbose) = (&self.output, Parts::of(whole), self.verbose);
+        match (only, whole) {
+            (Some(Part::Check), TestReport { check: Some(report), .. }) => {
+                output.emit_any(report, &parts, || console::check(report, verbose))
+            }
+            (Some(Part::Trigger), TestReport { trigger: Some(report), .. }) => {
+                report.errors.iter().for_each(terminal::error);
+                output.emit_any(report, &parts, || console::trigger::render(report, verbose))?;
+                tell_stop(report);
+                Ok(())
+            }
+            (Some(Part::Routes), TestReport { routes: Some(report), .. }) => {
+                report.errors.iter().for_each(terminal::error);
+                output.emit_any(report, &parts, || console::routes::render(report, true))
+            }
+            (Some(Part::Flow), TestReport { flow: Some(report), .. }) => {
+                report.errors.iter().for_each(terminal::error);
+                output.emit_any(report, &parts, || console::flow(report))
+            }
+            _ => test::emit(output, whole, verbose),
         }
-        judge.apply(&mut report);
-        report.errors.iter().for_each(terminal::error);
-        self.output.emit(&trigger::render(&report, self.output.format(), self.verbose))?;
-        Ok(conclude(&report, &judge))
     }
 }

@@ -14,6 +14,17 @@ pub fn note(message: impl Display) {
     labelled(NOTE, "note", message);
 }
 
+/// Only the first few unless `all`, so that they do not bury the report.
+pub fn notes(messages: &[String], all: bool) {
+    const SHOWN: usize = 3;
+    let shown = if all || messages.len() <= SHOWN + 1 { messages.len() } else { SHOWN };
+    messages[..shown].iter().for_each(note);
+    if shown < messages.len() {
+        let rest = messages.len() - shown;
+        note(format!("and {rest} more notes on the roster; `skillcue test --verbose` shows all"));
+    }
+}
+
 pub fn warning(message: impl Display) {
     labelled(WARN, "warning", message);
 }
@@ -35,6 +46,10 @@ pub fn aside(rendered: &str) {
 /// Prints text that a console renderer made, with colour where the terminal wants it.
 pub fn print_styled(rendered: &str) -> Result<()> {
     print_to(anstream::stdout().lock(), rendered)
+}
+
+pub fn clear_screen() -> Result<()> {
+    print_plain("\x1b[2J\x1b[H")
 }
 
 /// Prints text byte for byte.

@@ -1,18 +1,19 @@
 //! `skillcue trigger`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use serde_json::json;
 
 use super::args::{Format, OutputArgs, RosterArgs, formats};
 use super::exit::Exit;
-use super::judge::{JudgeArgs, conclude, share};
+use super::judge::{JudgeArgs, share, tell_stop};
 use super::live::{LiveArgs, runtime_parser};
 use super::terminal;
 use crate::agent::Agent;
 use crate::error::{Error, Result};
 use crate::predict::Predictor;
+use crate::project;
 use crate::report::{Parts, console, json};
 use crate::settings::Settings;
 use crate::skill::Roster;
@@ -21,8 +22,7 @@ use crate::text::{InputError, did_you_mean};
 use crate::trial::live::Plan;
 use crate::trial::runtime::RuntimeKind;
 use crate::trial::{
-    self, Guards, MODEL_TIERS, OfflineOptions, Outcome, Shard, TriggerOptions, TriggerReport,
-    add_rivals,
+    self, Guards, MODEL_TIERS, OfflineOptions, Outcome, Shard, TriggerOptions, add_rivals,
 };
 
 #[derive(Args)]
@@ -143,8 +143,11 @@ impl TriggerArgs {
                 Ok(Exit::BadInput.when(!roster.errors.is_empty() || !suites.errors.is_empty()))
             }
             Outcome::Finished(report) => {
-                self.output.emit(&render(&report, self.output.format(), self.verbose))?;
-                Ok(conclude(&report, &options.judge))
+                let parts = Parts { trigger: Some(&report), ..Parts::default() };
+                let console = || console::trigger::render(&report, self.verbose);
+                self.output.emit_any(&report, &parts, console)?;
+                tell_stop(&report);
+                Ok(project::Outcome::of_trigger(&report, &options.judge).into())
             }
         }
     }
@@ -172,9 +175,7 @@ impl TriggerArgs {
             types: self.types.clone(),
             only_unsure: self.only_unsure,
             shard: self.shard,
-            state_dir: self
-                .live
-                .state_dir(self.roster.paths.first().map_or(Path::new("."), PathBuf::as_path)),
+            state_dir: self.live.state_dir(self.roster.first_path()),
             dry_run: self.dry_run,
         })
     }
@@ -196,18 +197,5 @@ impl TriggerArgs {
         }
         let lines: String = plans.iter().map(|plan| console::trigger::plan(plan) + "\n").collect();
         terminal::print_styled(&(lines + "dry run: nothing was spent\n"))
-    }
-}
-
-pub fn render(report: &TriggerReport, format: Format, verbose: bool) -> String {
-    let parts = Parts { trigger: Some(report), ..Parts::default() };
-    match format {
-        Format::Console => console::trigger::render(report, verbose),
-        Format::Json => json::render(report),
-        Format::Junit => parts.junit(),
-        Format::Markdown => parts.markdown(),
-        Format::Html => parts.html(),
-        Format::Sarif => parts.sarif(),
-        Format::Github => parts.github(),
     }
 }

@@ -73,6 +73,14 @@ impl Likeness {
 }
 
 impl Predictor<'_> {
+    /// The pairs of [`Self::look_alikes`] that hold a tested skill.
+    pub(crate) fn look_alikes_of_tested(&self) -> Vec<LookAlike> {
+        let is_tested = |id: &String| self.roster.get(id).is_some_and(|skill| skill.tested);
+        let mut pairs = self.look_alikes();
+        pairs.retain(|pair| pair.skills.iter().any(is_tested));
+        pairs
+    }
+
     /// Most alike first. At least one skill of each pair is under test.
     pub(crate) fn look_alikes(&self) -> Vec<LookAlike> {
         let skills = &self.roster.skills;

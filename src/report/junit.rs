@@ -81,7 +81,8 @@ fn incomplete(parts: &Parts) -> TestSuite {
         files.map(|error| test("input", &error.place(), status(Some(&problem::input(error)))));
     let stop = parts.trigger.filter(|report| report.tests_errored == 0);
     let stop = stop.and_then(problem::trigger::stop);
-    suite("errors", files.chain(stop.map(|stop| test("trigger", "the run", status(Some(&stop))))))
+    let stops = stop.into_iter().chain(parts.stops.iter().map(problem::stop));
+    suite("errors", files.chain(stops.map(|stop| test("skillcue", "the run", status(Some(&stop))))))
 }
 
 /// A test for each skill. Warnings do not fail it, and go to its output.

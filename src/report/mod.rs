@@ -14,6 +14,7 @@ pub mod sarif;
 
 mod flow;
 mod listing;
+mod next_steps;
 mod parts;
 mod problem;
 mod routes;

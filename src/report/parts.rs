@@ -3,13 +3,14 @@
 use super::annotation::Annotation;
 use super::problem::{self, Problem};
 use super::{figures, github, html, json, junit, markdown, sarif};
-use crate::agent::{Listing, ListingSummary};
+use crate::agent::ListingSummary;
 use crate::check::CheckReport;
 use crate::flow::cases::FlowReport;
 use crate::predict::LookAlike;
+use crate::project::TestReport;
 use crate::routes::Report as RoutesReport;
 use crate::text::{InputError, count};
-use crate::trial::{TriggerReport, TypeCounts};
+use crate::trial::{Stop, TriggerReport, TypeCounts};
 
 /// Whatever ran. Every format leaves out the parts that did not.
 #[derive(Clone, Copy, Default)]
@@ -19,9 +20,13 @@ pub struct Parts<'a> {
     pub routes: Option<&'a RoutesReport>,
     pub flow: Option<&'a FlowReport>,
     /// When empty, those of `trigger` are shown.
-    pub listings: &'a [Listing],
+    pub listings: &'a [ListingSummary],
     /// When empty, those of `trigger` are shown.
     pub look_alikes: &'a [LookAlike],
+    /// Unreadable files, beside those that the parts name.
+    pub errors: &'a [InputError],
+    /// Why parts that should have run are missing.
+    pub stops: &'a [Stop],
 }
 
 /// One part's result in a line.
@@ -36,6 +41,19 @@ pub(super) struct Outline {
 }
 
 impl<'a> Parts<'a> {
+    pub fn of(report: &'a TestReport) -> Self {
+        Self {
+            check: report.check.as_ref(),
+            trigger: report.trigger.as_ref(),
+            routes: report.routes.as_ref(),
+            flow: report.flow.as_ref(),
+            listings: &report.listings,
+            look_alikes: &report.look_alikes,
+            errors: &report.errors,
+            stops: &report.stops,
+        }
+    }
+
     pub fn html(&self) -> String {
         html::render(self)
     }
@@ -65,7 +83,7 @@ impl<'a> Parts<'a> {
     pub(super) fn listings(&self) -> Vec<ListingSummary> {
         match (self.listings, self.trigger) {
             ([], Some(trigger)) => trigger.listings.clone(),
-            (listings, _) => listings.iter().map(ListingSummary::of).collect(),
+            (listings, _) => listings.to_vec(),
         }
     }
 
@@ -83,7 +101,7 @@ impl<'a> Parts<'a> {
             self.routes.map(|report| &report.errors),
             self.flow.map(|report| &report.errors),
         ];
-        let mut errors: Vec<_> = lists.into_iter().flatten().flatten().collect();
+        let mut errors: Vec<_> = lists.into_iter().flatten().flatten().chain(self.errors).collect();
         errors.sort_by_key(|error| (&error.file, error.line, &error.message));
         errors.dedup();
         errors

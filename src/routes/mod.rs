@@ -23,7 +23,7 @@ mod verdict;
 mod vocabulary;
 mod words;
 
-pub use batch::{Batch, CacheUse, Row};
+pub use batch::{Batch, BatchReport, CacheUse, Row};
 pub use explain::{Match, PromptReport, points, route_prompt};
 pub use framework::{Framework, Options, Scoring};
 pub use lint::{Finding, FindingKind};

@@ -16,6 +16,8 @@ pub struct Report {
     pub kind: String,
     pub mode: Mode,
     pub timestamp: String,
+    /// The folder that holds the skills and agents.
+    pub root: String,
     /// The route table's file.
     pub table: String,
     /// How many routes it has.

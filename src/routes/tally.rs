@@ -40,6 +40,7 @@ impl Framework<'_> {
             kind: KIND.into(),
             mode,
             timestamp: now,
+            root: show_path(&self.root),
             table: show_path(&self.table.file),
             routes: self.table.routes.len(),
             scoring: self.options.scoring,

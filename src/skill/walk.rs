@@ -64,6 +64,8 @@ pub struct Walk {
     /// JSON, YAML and CSV files, and each `prompt.md`.
     pub data_files: Vec<PathBuf>,
     pub errors: Vec<InputError>,
+    /// Every folder that was read, with links resolved, from the top down.
+    pub folders: Vec<PathBuf>,
 }
 
 /// The part of `path` that ends in an agent's folder, such as `app/.claude`.
@@ -113,6 +115,7 @@ impl Walk {
         let (mut level, mut links) = (vec![start], Vec::new());
         while !level.is_empty() {
             level.retain(|folder| seen.insert(folder.real.clone()));
+            walk.folders.extend(level.iter().map(|folder| folder.real.clone()));
             let read: Vec<_> = level.par_drain(..).map(Folder::read).collect();
             for contents in read {
                 walk.absorb(contents.found);

@@ -1,13 +1,13 @@
 //! What every shape of suite is read into.
 
-use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Fault, Predicate};
-use crate::text::InputError;
+use crate::text::{InputError, show_path};
 
 /// One prompt, and whether one skill must load for it.
 ///
@@ -124,6 +124,25 @@ pub struct Suites {
     pub conflicts: Vec<Conflict>,
     /// The Pi routing fixtures of the tested skills, sound or not: the skill's id, and the file.
     pub routing_fixtures: Vec<(String, PathBuf)>,
+}
+
+impl Suites {
+    /// Keeps what is about the skills that `is_kept`, and about no skill in a file that `matters`.
+    pub fn retain(&mut self, is_kept: impl Fn(&str) -> bool, matters: impl Fn(&Path) -> bool) {
+        self.cases.retain(|case| is_kept(&case.skill));
+        self.routing_fixtures.retain(|(skill, _)| is_kept(skill));
+        self.conflicts.retain(|conflict| is_kept(&conflict.skill));
+        self.faults.retain(|fault| match &fault.skill {
+            Some(skill) => is_kept(skill),
+            None => matters(Path::new(&fault.error.file)),
+        });
+        let mut files: HashSet<_> = self.cases.iter().map(|case| show_path(&case.file)).collect();
+        files.extend(self.faults.iter().map(|fault| fault.error.file.clone()));
+        let is_in_use = |file: &String| files.contains(file) || matters(Path::new(file));
+        self.errors.retain(|error| self.faults.iter().any(|fault| fault.error.file == error.file));
+        self.skipped.retain(|skipped| is_in_use(&skipped.file));
+        self.notices.retain(|notice| files.iter().any(|file| notice.contains(file)));
+    }
 }
 
 /// A prompt that is labelled both ways for one skill. Both cases are kept.

@@ -17,6 +17,14 @@ pub fn git_root(path: &Path) -> Option<PathBuf> {
     path.ancestors().find(|folder| folder.join(".git").exists()).map(Path::to_owned)
 }
 
+/// Absolute, with the links above `path` resolved and not `path` itself, which need not exist.
+pub fn real_place(path: &Path) -> PathBuf {
+    let path = resolve_path(&std::env::current_dir().unwrap_or_default(), path);
+    let real =
+        |folder: &Path| Some(folder.canonicalize().ok()?.join(path.strip_prefix(folder).ok()?));
+    path.ancestors().skip(1).find_map(real).unwrap_or_else(|| path.clone())
+}
+
 /// `path` from `base`, without `.` and `..`. Links stay as they are, so the disk is not consulted.
 pub fn resolve_path(base: &Path, path: &Path) -> PathBuf {
     let mut resolved = base.to_owned();

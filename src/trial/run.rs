@@ -96,9 +96,7 @@ pub fn run(
     };
     let mut report = run.report;
     if report.is_prediction() {
-        report.look_alikes = predictor.look_alikes();
-        let is_tested = |id: &String| roster.get(id).is_some_and(|skill| skill.tested);
-        report.look_alikes.retain(|pair| pair.skills.iter().any(is_tested));
+        report.look_alikes = predictor.look_alikes_of_tested();
     }
     report.listings.extend(listing.as_ref().map(ListingSummary::of));
     if options.all_listings || !report.is_prediction() {

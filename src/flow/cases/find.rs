@@ -10,11 +10,15 @@ use crate::text::{InputError, show_path};
 
 /// Whether any tested skill has a file of flow cases.
 pub fn has_cases(roster: &Roster) -> bool {
-    roster.tested().any(|skill| case_files(skill).is_some())
+    with_cases(roster).next().is_some()
+}
+
+pub fn with_cases(roster: &Roster) -> impl Iterator<Item = &Skill> {
+    roster.tested().filter(|skill| case_files(skill).is_some())
 }
 
 /// The first of a skill's copies that has case files, and those files.
-pub(super) fn case_files(skill: &Skill) -> Option<(&Path, Vec<PathBuf>)> {
+pub fn case_files(skill: &Skill) -> Option<(&Path, Vec<PathBuf>)> {
     let dirs = std::iter::once(&skill.dir).chain(&skill.copies);
     dirs.map(|dir| (dir.as_path(), files_in(dir))).find(|(_, files)| !files.is_empty())
 }

@@ -10,6 +10,6 @@ mod sample;
 
 pub use super::harness::Bounds;
 pub use case::schema;
-pub use find::has_cases;
+pub use find::{case_files, has_cases, with_cases};
 pub use report::{CaseResult, CaseVerdict, Divergence, FlowReport, SkillCoverage, Unanswered};
 pub use runner::{FlowOptions, run};

@@ -97,7 +97,7 @@ pub struct SkillCoverage {
 }
 
 impl FlowReport {
-    pub(super) fn new(
+    pub fn new(
         results: Vec<CaseResult>,
         coverage: Vec<SkillCoverage>,
         errors: Vec<InputError>,

@@ -10,6 +10,7 @@ pub mod optimize;
 pub mod routes;
 mod style;
 mod table;
+pub mod test;
 pub mod trigger;
 mod which;
 

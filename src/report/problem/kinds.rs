@@ -11,6 +11,11 @@ pub const INPUT: RuleHelp = kind(
     "a file could not be read",
     "Its skill or cases were left out, and the rest still ran.",
 );
+pub const NOT_RUN: RuleHelp = kind(
+    "test.incomplete",
+    "a part of the test could not run",
+    "The other parts still ran, and their results stand.",
+);
 pub const STOPPED: RuleHelp = kind(
     "trigger.stopped",
     "the run was cut short",

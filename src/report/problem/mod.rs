@@ -7,11 +7,12 @@ pub mod routes;
 pub mod trigger;
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::Parts;
 use super::annotation::{Annotation, Level, RuleHelp};
 use crate::text::{InputError, one_line, shorten};
+use crate::trial::Stop;
 
 const PROMPT_IN_ANNOTATION: usize = 500;
 
@@ -57,7 +58,11 @@ pub struct Group<'a> {
 
 pub fn worst_first<'a>(parts: &Parts<'a>) -> Vec<Problem<'a>> {
     let mut problems: Vec<_> = parts.input_errors().into_iter().map(input).collect();
-    problems.extend(parts.check.into_iter().flat_map(check::all));
+    // To `check`, an unreadable file is a finding, which would only say the same again.
+    let unread: HashSet<_> = problems.iter().filter_map(Problem::spot).collect();
+    let findings = parts.check.into_iter().flat_map(check::all);
+    problems.extend(findings.filter(|found| found.spot().is_none_or(|at| !unread.contains(&at))));
+    problems.extend(parts.stops.iter().map(stop));
     problems.extend(parts.trigger.into_iter().flat_map(trigger::all));
     problems.extend(parts.routes.into_iter().flat_map(routes::all));
     problems.extend(parts.flow.into_iter().flat_map(flow::all));
@@ -86,6 +91,11 @@ pub fn input(error: &InputError) -> Problem<'_> {
         place: Some(place),
         ..Problem::new(Weight::Error, kinds::INPUT, "", &error.message)
     }
+}
+
+pub fn stop(stop: &Stop) -> Problem<'_> {
+    let problem = Problem::new(Weight::Error, kinds::NOT_RUN, "", &stop.message);
+    Problem { help: Some(stop.help.clone()), ..problem }
 }
 
 impl Weight {
@@ -122,6 +132,11 @@ impl<'a> Problem<'a> {
         let (subject, message) = (subject.into(), message.into());
         let (prompt, details, help, place) = (None, Vec::new(), None, None);
         Self { weight, kind, subject, message, prompt, details, help, place }
+    }
+
+    /// Its file and line.
+    fn spot(&self) -> Option<(String, usize)> {
+        self.place.as_ref().map(|place| (place.file.to_string(), place.line.unwrap_or(1)))
     }
 
     /// What follows the message, a line each.

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::job::{Job, Setting, bodies_for, fixture_fingerprint};
 use super::schedule::Scheduler;
@@ -32,7 +32,7 @@ pub struct Measurement<'a> {
 }
 
 /// What a measurement would cost.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Plan {
     pub runtime: RuntimeInfo,
     /// The login that pays.

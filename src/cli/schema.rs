@@ -1,0 +1,69 @@
+//! `skillcue schema`.
+
+use clap::{Args, ValueEnum};
+use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, Schema, schema_for};
+
+use super::exit::Exit;
+use super::terminal;
+use crate::error::Result;
+use crate::report::json;
+use crate::{agent, author, check, flow, predict, project, routes, settings, suite, trial};
+
+#[derive(Args)]
+pub struct SchemaArgs {
+    /// A kind of file that you write, or a command for its JSON report
+    of: Subject,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Subject {
+    /// evals/triggers.yaml
+    Suite,
+    /// tests/flows.yaml
+    FlowCases,
+    /// skillcue.toml
+    Settings,
+    Test,
+    Trigger,
+    Check,
+    Which,
+    Listing,
+    Routes,
+    /// The report of `routes --batch`
+    RoutesBatch,
+    /// The report of `routes --prompt`
+    RoutesPrompt,
+    Flow,
+    Generate,
+    Optimize,
+    Doctor,
+}
+
+impl SchemaArgs {
+    pub fn run(&self) -> Result<Exit> {
+        terminal::print_plain(&json::render(&match self.of {
+            Subject::Suite => suite::schema(),
+            Subject::FlowCases => flow::cases::schema(),
+            Subject::Settings => schema_for!(settings::Settings),
+            Subject::Test => written::<project::TestReport>(),
+            Subject::Trigger => written::<trial::TriggerReport>(),
+            Subject::Check => written::<check::CheckReport>(),
+            Subject::Which => written::<predict::Which>(),
+            Subject::Listing => written::<agent::Listing>(),
+            Subject::Routes => written::<routes::Report>(),
+            Subject::RoutesBatch => written::<routes::BatchReport>(),
+            Subject::RoutesPrompt => written::<Option<routes::PromptReport>>(),
+            Subject::Flow => written::<flow::cases::FlowReport>(),
+            Subject::Generate => written::<author::generate::GenerateReport>(),
+            Subject::Optimize => written::<author::optimize::OptimizeReport>(),
+            Subject::Doctor => written::<agent::Checkup>(),
+        }))?;
+        Ok(Exit::Passed)
+    }
+}
+
+/// What a report always holds when it is written, which is more than reading it asks for.
+fn written<T: JsonSchema>() -> Schema {
+    SchemaSettings::default().for_serialize().into_generator().into_root_schema_for::<T>()
+}

@@ -1,0 +1,172 @@
+//! `skillcue test`.
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::args::{Format, OutputArgs, RosterArgs, formats};
+use super::check::{CodeArgs, announce_code};
+use super::exit::Exit;
+use super::judge::JudgeArgs;
+use super::live::{LiveArgs, runtime_parser};
+use super::terminal;
+use super::trigger::GuardArgs;
+use crate::agent::Agent;
+use crate::check::CheckOptions;
+use crate::error::{Error, Result};
+use crate::flow::cases::FlowOptions;
+use crate::project::{Project, Sources, TestOptions, TestReport, Watch};
+use crate::report::{Parts, console};
+use crate::settings::Settings;
+use crate::skill::Skill;
+use crate::text::shorten;
+use crate::trial::runtime::RuntimeKind;
+use crate::trial::{OfflineOptions, TriggerOptions};
+
+#[derive(Args)]
+#[command(after_help = "\
+This runs code: each skill's Python tests and workflows are executed with your rights. For skills \
+that you do not trust, pass --skip-tests.")]
+pub struct TestArgs {
+    #[command(flatten)]
+    roster: RosterArgs,
+    /// What answers the trigger cases; several may be joined by commas. All but `offline` cost money
+    #[arg(short, long, default_value = "offline", value_delimiter = ',', value_parser = runtime_parser())]
+    runtime: Vec<RuntimeKind>,
+    /// Test only the skills changed since this git ref, and the rivals that they could affect
+    #[arg(long, value_name = "REF")]
+    changed: Option<String>,
+    /// Run again on each save; never with a runtime that costs money
+    #[arg(short, long)]
+    watch: bool,
+    /// Judge frontmatter for this agent, and predict from what it would list
+    #[arg(long)]
+    agent: Option<Agent>,
+    /// Read this suite, and look for no other (repeatable)
+    #[arg(long, value_name = "FILE")]
+    suite: Vec<PathBuf>,
+    /// Add a plugin's or a folder's skills as rivals (repeatable)
+    #[arg(long, value_name = "DIR")]
+    install_set: Vec<PathBuf>,
+    /// Show each part's whole report above the summary
+    #[arg(short, long)]
+    verbose: bool,
+    #[command(flatten)]
+    output: OutputArgs<{ formats::ALL }>,
+    #[command(flatten)]
+    code: CodeArgs,
+    #[command(flatten)]
+    live: LiveArgs,
+    /// Show how many trials are planned and stored, and start none
+    #[arg(long, help_heading = "Spending")]
+    dry_run: bool,
+    /// Pay only for the cases that the offline predictor is not sure of
+    #[arg(long, help_heading = "Spending")]
+    only_unsure: bool,
+    #[command(flatten)]
+    judge: JudgeArgs,
+    #[command(flatten)]
+    guards: GuardArgs,
+}
+
+impl TestArgs {
+    pub fn run(&self) -> Result<Exit> {
+        if self.watch {
+            return self.keep_running();
+        }
+        let report = self.test(&self.read()?)?;
+        emit(&self.output, &report, self.verbose)?;
+        Ok(report.outcome.into())
+    }
+
+    fn read(&self) -> Result<Project> {
+        let mut project = Project::read(&Sources {
+            selection: self.roster.selection(),
+            suites: self.suite.clone(),
+            rivals: self.install_set.clone(),
+        })?;
+        if let Some(since) = &self.changed {
+            project.keep_changed(since)?;
+        }
+        Ok(project)
+    }
+
+    fn test(&self, project: &Project) -> Result<TestReport> {
+        let options = self.options(&project.settings)?;
+        terminal::notes(&project.roster.notices, self.verbose);
+        Ok(project.test(&options, &self.live.observer()))
+    }
+
+    fn options(&self, settings: &Settings) -> Result<TestOptions> {
+        let mut check = CheckOptions::from_settings(settings)?;
+        check.agents = self.agent.map_or(check.agents, |agent| vec![agent]);
+        self.code.apply(&mut check);
+        let trigger = TriggerOptions {
+            runtimes: self.live.runtimes(&self.runtime)?,
+            live: self.live.options()?,
+            offline: OfflineOptions { explain_all: self.output.format() == Format::Html },
+            agent: self.agent,
+            guards: self.guards.guards(settings)?,
+            judge: self.judge.judge(settings)?,
+            only_unsure: self.only_unsure,
+            state_dir: self.live.state_dir(self.roster.first_path()),
+            dry_run: self.dry_run,
+            ..TriggerOptions::default()
+        };
+        Ok(TestOptions { check, trigger, flow: FlowOptions::default(), before_flows })
+    }
+
+    /// Ends on Ctrl-C, with the exit code of the last run.
+    fn keep_running(&self) -> Result<Exit> {
+        if let Some(paid) = self.runtime.iter().find(|kind| **kind != RuntimeKind::Offline) {
+            return Err(Error::usage(
+                format!("--watch never runs `{paid}`, which would cost money on each save"),
+                "leave out --runtime to watch offline, or --watch to measure once",
+            ));
+        }
+        // A mistyped path or ref is for the command line to mend, not for a save.
+        let mut project = Ok(self.read()?);
+        let mut watch = Watch::start(&self.roster.paths, self.output.file())?;
+        let mut exit = Exit::Unmeasured;
+        loop {
+            let report = project.and_then(|project| {
+                watch.follow(&project)?;
+                self.test(&project)
+            });
+            if let Some(file) = watch.end_run() {
+                terminal::warning(format!("{file} changes during every run, so that starts none"));
+            }
+            match report {
+                Ok(_) if watch.is_over() => return Ok(exit),
+                Ok(report) => {
+                    emit(&self.output, &report, self.verbose)?;
+                    exit = report.outcome.into();
+                }
+                Err(error) => {
+                    terminal::error(&error);
+                    exit = Exit::from(&error);
+                }
+            }
+            terminal::note("watching for changes; Ctrl-C ends this");
+            let Some(saved) = watch.next_save()? else { return Ok(exit) };
+            if io::stdout().is_terminal() && !self.output.goes_to_file() {
+                terminal::clear_screen()?;
+            }
+            terminal::note(format!("changed: {}", shorten(&saved.join(", "), 90)));
+            project = self.read();
+        }
+    }
+}
+
+fn before_flows(skills: &[&Skill]) {
+    announce_code("workflows", skills);
+}
+
+pub fn emit(
+    output: &OutputArgs<{ formats::ALL }>,
+    report: &TestReport,
+    verbose: bool,
+) -> Result<()> {
+    output.emit_any(report, &Parts::of(report), || console::test::render(report, verbose))
+}

@@ -1,0 +1,119 @@
+//! What `skillcue test` found.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Changes, Outcome};
+use crate::agent::ListingSummary;
+use crate::check::CheckReport;
+use crate::flow::cases::FlowReport;
+use crate::predict::LookAlike;
+use crate::routes::Report as RoutesReport;
+use crate::text::{InputError, timestamp};
+use crate::trial::live::Plan;
+use crate::trial::{Judge, Stop, TriggerReport};
+
+pub(super) const SCHEMA_VERSION: &str = "1.0";
+
+/// The report of `skillcue test`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct TestReport {
+    pub schema_version: String,
+    /// Always `test`.
+    pub kind: String,
+    pub timestamp: String,
+    pub duration_ms: u64,
+    pub outcome: Outcome,
+    pub scope: Scope,
+    /// What `--changed` found; null without it.
+    pub changed: Option<Changes>,
+    /// Why each of the four parts that is null did not run.
+    pub not_run: BTreeMap<Part, String>,
+    /// Why a part that should have run could not.
+    pub stops: Vec<Stop>,
+    /// Skills, suites and route tables that could not be read. The rest still ran.
+    pub errors: Vec<InputError>,
+    /// The tested skills that have no trigger case: each one's folder.
+    pub without_cases: BTreeMap<String, String>,
+    /// How the roster fits each agent's listing.
+    pub listings: Vec<ListingSummary>,
+    /// Pairs of skills that are hard to tell apart, the most alike first.
+    pub look_alikes: Vec<LookAlike>,
+    /// What a live run would cost, after `--dry-run`.
+    pub plans: Vec<Plan>,
+    pub check: Option<CheckReport>,
+    pub trigger: Option<TriggerReport>,
+    pub routes: Option<RoutesReport>,
+    pub flow: Option<FlowReport>,
+}
+
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum Part {
+    Check,
+    Trigger,
+    Routes,
+    Flow,
+}
+
+/// What was asked for, and how many skills that came to.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "TestScope")]
+pub struct Scope {
+    /// As they were given; empty for the working directory.
+    pub paths: Vec<String>,
+    /// The values of `--skill`.
+    pub skills: Vec<String>,
+    /// The values of `--plugin`.
+    pub plugins: Vec<String>,
+    pub isolated: bool,
+    pub skip_tests: bool,
+    pub strict: bool,
+    /// How many skills were tested.
+    pub tested: usize,
+    /// How many were installed, rivals included.
+    pub roster_size: usize,
+}
+
+impl Part {
+    pub const ALL: [Self; 4] = [Self::Check, Self::Trigger, Self::Routes, Self::Flow];
+
+    /// The command that runs it alone.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Check => "check",
+            Self::Trigger => "trigger",
+            Self::Routes => "routes",
+            Self::Flow => "flow",
+        }
+    }
+}
+
+impl TestReport {
+    pub(super) fn new() -> Self {
+        Self {
+            schema_version: SCHEMA_VERSION.into(),
+            kind: "test".into(),
+            timestamp: timestamp(),
+            ..Self::default()
+        }
+    }
+
+    /// Sets the outcome to the worst of the parts'. The settings can make `check` alone strict.
+    pub fn conclude(&mut self, judge: &Judge, strict_check: bool) {
+        let strict = judge.strict;
+        let is_refused = self.stops.iter().any(|stop| stop.refused);
+        let own = Outcome::of(false, !self.stops.is_empty(), is_refused || !self.errors.is_empty());
+        let check = self.check.as_ref().map(|it| Outcome::of_check(it, strict || strict_check));
+        let trigger = self.trigger.as_ref().map(|it| Outcome::of_trigger(it, judge));
+        let routes = self.routes.as_ref().map(|it| Outcome::of_routes(it, strict));
+        let flow = self.flow.as_ref().map(|it| Outcome::of_flow(it, strict));
+        self.outcome = [check, trigger, routes, flow].into_iter().flatten().fold(own, Ord::max);
+        self.scope.strict = strict;
+    }
+}

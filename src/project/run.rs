@@ -1,0 +1,235 @@
+//! One reading of the repository, and each part that applies to it.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::PathBuf;
+use std::time::Instant;
+
+use super::{Changes, Part, Scope, TestReport, changed};
+use crate::agent::{Agent, Listing, ListingOptions, ListingSummary};
+use crate::check::{self, CheckOptions};
+use crate::error::{Error, Result};
+use crate::flow::cases::{self, FlowOptions};
+use crate::predict::{LookAlike, Predictor};
+use crate::process::interrupt;
+use crate::routes;
+use crate::settings::Settings;
+use crate::skill::{Roster, Selection, Skill};
+use crate::suite::{self, Suites};
+use crate::text::show_path;
+use crate::trial::live::Observer;
+use crate::trial::{self, Stop, TriggerOptions};
+
+/// What to read.
+pub struct Sources {
+    pub selection: Selection,
+    /// The only suites to read; all that are found when empty.
+    pub suites: Vec<PathBuf>,
+    /// Folders of further rivals.
+    pub rivals: Vec<PathBuf>,
+}
+
+pub struct TestOptions {
+    /// Its `skip_tests` holds for flows too.
+    pub check: CheckOptions,
+    pub trigger: TriggerOptions,
+    pub flow: FlowOptions,
+    /// Told which skills' workflows are about to run, if any are.
+    pub before_flows: fn(&[&Skill]),
+}
+
+/// Everything that the parts share, read once.
+pub struct Project {
+    pub(super) selection: Selection,
+    pub roster: Roster,
+    pub(super) suites: Suites,
+    pub settings: Settings,
+    pub(super) table: Option<PathBuf>,
+    pub(super) changes: Option<Changes>,
+    /// The roster before `--changed` narrowed it, if the change bears on every route.
+    pub(super) all_routed: Option<(Roster, Suites)>,
+    started: Instant,
+}
+
+impl Project {
+    /// Fails only with no skill at all. One that cannot be read is reported with the rest.
+    pub fn read(Sources { selection, suites, rivals }: &Sources) -> Result<Self> {
+        let started = Instant::now();
+        let first = selection.paths.first().cloned().unwrap_or_else(|| ".".into());
+        let settings = Settings::find(&first)?;
+        let mut roster = check::reportable(Roster::discover(selection)?, selection)?;
+        let clashes = trial::add_rivals(&mut roster, rivals)?;
+        roster.notices.splice(..0, clashes);
+        Ok(Self {
+            selection: selection.clone(),
+            suites: suite::load(&roster, suites),
+            table: routes::find_table(&roster),
+            roster,
+            settings,
+            changes: None,
+            all_routed: None,
+            started,
+        })
+    }
+
+    /// Leaves under test only what changed since a git ref, and the rivals that it could affect.
+    pub fn keep_changed(&mut self, since: &str) -> Result<()> {
+        self.changes = Some(changed::narrow(self, since)?);
+        Ok(())
+    }
+
+    /// A part that cannot run is noted in the report, and keeps no other from running.
+    pub fn test(&self, options: &TestOptions, observer: &dyn Observer) -> TestReport {
+        let mut report = TestReport {
+            scope: self.scope(options),
+            changed: self.changes.clone(),
+            errors: self.roster.errors.iter().chain(&self.suites.errors).cloned().collect(),
+            without_cases: self.without_cases(),
+            ..TestReport::new()
+        };
+        // The only part that can cost money comes last.
+        for part in [Part::Check, Part::Routes, Part::Flow, Part::Trigger] {
+            let reason = match self.reason_to_leave_out(part, options) {
+                Some(reason) => reason,
+                None if interrupt::requested() => "interrupted",
+                None => match self.run(part, options, observer, &mut report) {
+                    Ok(()) if part == Part::Trigger && report.trigger.is_none() => "a dry run",
+                    Ok(()) => continue,
+                    Err(error) => {
+                        add_error(&mut report, part, error);
+                        "could not run"
+                    }
+                },
+            };
+            report.not_run.insert(part, reason.into());
+        }
+        report.stops.extend(self.stop(&report, options));
+        if report.scope.tested > 0 {
+            report.listings = self.listings(&report, options);
+            report.look_alikes = self.look_alikes(&report);
+        }
+        report.duration_ms = self.started.elapsed().as_millis() as u64;
+        report.conclude(&options.trigger.judge, self.settings.check.strict);
+        report
+    }
+
+    fn reason_to_leave_out(&self, part: Part, options: &TestOptions) -> Option<&'static str> {
+        let (roster, suites) = (&self.roster, &self.suites);
+        let is_idle = roster.tested().next().is_none();
+        let has_faults =
+            roster.errors.len() + roster.misnamed_files.len() + suites.faults.len() > 0;
+        match part {
+            Part::Check if has_faults => None,
+            Part::Routes if self.table.is_none() => Some("no route table"),
+            Part::Routes if self.all_routed.is_some() => None,
+            _ if is_idle && self.changes.is_some() => Some("no skill changed"),
+            _ if is_idle => Some("no skill could be read"),
+            Part::Trigger if suites.cases.is_empty() => Some(match () {
+                () if !suites.errors.is_empty() => "no suite could be read",
+                () if !suites.skipped.is_empty() => "every case in the suites was skipped",
+                () => "no suite of prompts",
+            }),
+            Part::Flow if !cases::has_cases(roster) => Some("no flow cases"),
+            Part::Flow if options.check.skip_tests => Some("skipped, as it runs the skills' code"),
+            _ => None,
+        }
+    }
+
+    fn run(
+        &self,
+        part: Part,
+        options: &TestOptions,
+        observer: &dyn Observer,
+        report: &mut TestReport,
+    ) -> Result<()> {
+        let (roster, suites) = (&self.roster, &self.suites);
+        match part {
+            Part::Check => report.check = Some(check::run(roster, suites, &options.check)),
+            Part::Routes => {
+                let whole = self.all_routed.as_ref().map(|(roster, suites)| (roster, suites));
+                let (roster, suites) = whole.unwrap_or((roster, suites));
+                let quick = |table: &PathBuf| routes::quick(table, roster, suites, &self.settings);
+                report.routes = self.table.as_ref().map(quick).transpose()?;
+            }
+            Part::Flow => {
+                (options.before_flows)(&cases::with_cases(roster).collect::<Vec<_>>());
+                report.flow = Some(cases::run(roster, &options.flow)?);
+            }
+            Part::Trigger => match trial::run(roster, suites, &options.trigger, observer)? {
+                trial::Outcome::Finished(trigger) => report.trigger = Some(*trigger),
+                trial::Outcome::Planned(plans) => report.plans = plans,
+            },
+        }
+        Ok(())
+    }
+
+    /// What keeps the run from passing, though no part says so.
+    fn stop(&self, report: &TestReport, options: &TestOptions) -> Option<Stop> {
+        if interrupt::requested() {
+            let is_told = report.trigger.as_ref().is_some_and(|run| run.stopped.is_some());
+            return (!is_told).then(|| Stop::new("the run was interrupted", "run it again"));
+        }
+        // A change to a skill with no suite is no reason to fail the gates of the others.
+        let is_unjudged = options.trigger.judge.gates.any()
+            && self.suites.cases.is_empty()
+            && self.changes.is_none();
+        let help = "write a suite with `skillcue generate`, or leave out the gates";
+        let stop = Stop::new("the gates have no trigger case to judge", help);
+        is_unjudged.then_some(Stop { refused: true, ..stop })
+    }
+
+    fn scope(&self, options: &TestOptions) -> Scope {
+        let Selection { paths, skills, plugins, isolated } = self.selection.clone();
+        Scope {
+            paths: paths.iter().map(|path| show_path(path)).collect(),
+            skills,
+            plugins,
+            isolated,
+            skip_tests: options.check.skip_tests,
+            strict: options.trigger.judge.strict,
+            tested: self.roster.tested().count(),
+            roster_size: self.roster.skills.len(),
+        }
+    }
+
+    /// A skill with a suite that cannot be read needs that mended, not another written.
+    fn without_cases(&self) -> BTreeMap<String, String> {
+        let with_cases = self.suites.cases.iter().map(|case| &case.skill);
+        let with_faults = self.suites.faults.iter().filter_map(|fault| fault.skill.as_ref());
+        let covered: HashSet<_> = with_cases.chain(with_faults).collect();
+        let uncovered = self.roster.tested().filter(|skill| !covered.contains(&skill.id));
+        uncovered.map(|skill| (skill.id.clone(), show_path(&skill.dir))).collect()
+    }
+
+    /// A live run's listings are those of the models that it ran on.
+    fn listings(&self, report: &TestReport, options: &TestOptions) -> Vec<ListingSummary> {
+        if let Some(live) = report.trigger.as_ref().filter(|run| !run.listings.is_empty()) {
+            return live.listings.clone();
+        }
+        let builtins = options.trigger.runtimes.iter().all(|(_, run)| run.builtins);
+        let listing = ListingOptions { builtins, ..ListingOptions::default() };
+        let of = |agent| ListingSummary::of(&Listing::of(&self.roster, agent, &listing));
+        Agent::ALL.map(of).into()
+    }
+
+    fn look_alikes(&self, report: &TestReport) -> Vec<LookAlike> {
+        match report.trigger.as_ref().filter(|run| run.is_prediction()) {
+            Some(offline) => offline.look_alikes.clone(),
+            None => Predictor::new(&self.roster).look_alikes_of_tested(),
+        }
+    }
+}
+
+fn add_error(report: &mut TestReport, part: Part, error: Error) {
+    let (message, help, refused) = match error {
+        Error::Input(error) => return report.errors.push(error),
+        Error::Usage { message, help } => (message, help, true),
+        Error::Unmeasured { message, help } => (message, help, false),
+        Error::Write { path, source } => (
+            format!("cannot write {}: {source}", show_path(&path)),
+            "check the path, its permissions and the free space".into(),
+            true,
+        ),
+    };
+    let message = format!("{} did not run: {message}", part.name());
+    report.stops.push(Stop { message, help, refused });
+}

@@ -1,0 +1,150 @@
+//! `test` on a terminal, in one screen: what is broken, what is likely wrong, and what to run next.
+
+mod problems;
+
+use super::{BAD, BOLD, DIM, GOOD, NOTE, Table, WARN, look_alikes, paint};
+use crate::agent::ListingSummary;
+use crate::project::{Changes, Outcome, Part, TestReport};
+use crate::report::parts::Outline;
+use crate::report::{Parts, figures, listing, next_steps};
+use crate::text::{count, one_line, shorten};
+
+const LOOK_ALIKES_SHOWN: usize = 3;
+const NAMES_LENGTH: usize = 70;
+
+pub fn render(report: &TestReport, verbose: bool) -> String {
+    let parts = Parts::of(report);
+    let mut sections = if verbose { whole_reports(report) } else { Vec::new() };
+    sections.extend([
+        report.changed.as_ref().map(changes).unwrap_or_default(),
+        problems::render(&parts),
+        listings(&report.listings),
+        look_alikes(&report.look_alikes, LOOK_ALIKES_SHOWN),
+        summary(report, &parts),
+        next(report),
+    ]);
+    sections.retain(|section| !section.is_empty());
+    sections.join("\n")
+}
+
+fn whole_reports(report: &TestReport) -> Vec<String> {
+    let reports = [
+        report.check.as_ref().map(|check| super::check(check, true)),
+        report.trigger.as_ref().map(|trigger| super::trigger::render(trigger, true)),
+        report.routes.as_ref().map(|routes| super::routes::render(routes, false)),
+        report.flow.as_ref().map(super::flow),
+    ];
+    let titled = |(part, text): (Part, Option<String>)| {
+        Some(format!("{}\n\n{}", paint(NOTE.bold(), format!("── {} ──", part.name())), text?))
+    };
+    Part::ALL.into_iter().zip(reports).filter_map(titled).collect()
+}
+
+fn names<'a>(names: impl IntoIterator<Item = &'a String>) -> String {
+    shorten(&names.into_iter().map(String::as_str).collect::<Vec<_>>().join(", "), NAMES_LENGTH)
+}
+
+fn changes(changes: &Changes) -> String {
+    let lists = [
+        ("changed", names(&changes.skills)),
+        ("removed", names(&changes.removed)),
+        ("their rivals", names(changes.rivals.keys())),
+    ];
+    let mut table = Table::new(&[]);
+    for (label, names) in lists.into_iter().filter(|(_, names)| !names.is_empty()) {
+        table.row([label.to_owned(), names]);
+    }
+    match table.to_string() {
+        rows if rows.is_empty() => rows,
+        rows => format!("{}\n{rows}", paint(BOLD, format!("Since {}", one_line(&changes.since)))),
+    }
+}
+
+/// Only the agents whose model does not see every tested skill whole.
+fn listings(listings: &[ListingSummary]) -> String {
+    let mut table = Table::new(&[]);
+    for summary in listings.iter().filter(|summary| !summary.losses.is_empty()) {
+        let excess = if summary.excess() > 0 { listing::fit(summary) } else { String::new() };
+        table.row([summary.agent.title().into(), listing::states(summary), paint(DIM, excess)]);
+    }
+    match table.to_string() {
+        rows if rows.is_empty() => rows,
+        rows => format!("{}\n{rows}", paint(BOLD, "Not seen whole by the model")),
+    }
+}
+
+fn summary(report: &TestReport, parts: &Parts) -> String {
+    let outlines = parts.outlines();
+    let mut table = Table::new(&[]);
+    for part in Part::ALL {
+        for outline in outlines.iter().filter(|outline| outline.command == part.name()) {
+            table.row([part.name().into(), totals(outline)]);
+        }
+        if let Some(reason) = report.not_run.get(&part) {
+            table.row([part.name().into(), paint(DIM, one_line(reason))]);
+        }
+    }
+    let mut row = |label: &str, text: String| table.row([label.to_owned(), text]);
+    if let Some(trigger) = &report.trigger {
+        figures::gates(trigger).into_iter().for_each(|gates| row("gates", gates));
+        figures::baseline(trigger).iter().for_each(|text| row("baseline", one_line(text)));
+        if !trigger.is_prediction() {
+            row("spent", figures::usage(&trigger.usage));
+        }
+    }
+    report.plans.iter().for_each(|plan| row("planned", super::trigger::plan(plan)));
+    if let Some(room) = room(&report.listings) {
+        row("listing", room);
+    }
+    if !report.without_cases.is_empty() {
+        let skills = count(report.without_cases.len(), "skill");
+        row("no suite", format!("{skills}: {}", names(report.without_cases.keys())));
+    }
+    format!("{}\n{table}", verdict(report))
+}
+
+fn totals(outline: &Outline) -> String {
+    let counts = outline.counts;
+    let style = match (counts.failed + counts.errored, outline.predicted) {
+        (0, _) => GOOD,
+        (_, true) => WARN,
+        (_, false) => BAD,
+    };
+    let about = paint(DIM, format!("({})", one_line(&outline.about)));
+    format!("{} {about}", paint(style, &outline.totals))
+}
+
+/// The fullest budget, where every agent lists every tested skill whole.
+fn room(listings: &[ListingSummary]) -> Option<String> {
+    let share = |listing: &ListingSummary| Some(listing.needed as f64 / listing.budget? as f64);
+    let shares = listings.iter().filter_map(|listing| Some((share(listing)?, listing)));
+    let (_, fullest) = shares.max_by(|a, b| a.0.total_cmp(&b.0))?;
+    let budget = paint(DIM, format!("({}: {})", fullest.agent.title(), listing::fit(fullest)));
+    let is_whole = listings.iter().all(|listing| listing.losses.is_empty());
+    is_whole.then(|| format!("{} {budget}", paint(GOOD, "no agent cuts a description")))
+}
+
+fn verdict(report: &TestReport) -> String {
+    let (style, word) = match report.outcome {
+        Outcome::Passed => (GOOD.bold(), "Passed"),
+        Outcome::Failed => (BAD, "Failed"),
+        Outcome::Unmeasured => (BAD, "Not measured"),
+        Outcome::BadInput => (BAD, "Incomplete"),
+    };
+    let (tested, installed) = (report.scope.tested, report.scope.roster_size);
+    let roster =
+        if tested < installed { format!(" in a roster of {installed}") } else { "".into() };
+    let strict = if report.scope.strict { ", strictly" } else { "" };
+    format!("{}: tested {}{roster}{strict}", paint(style, word), count(tested, "skill"))
+}
+
+fn next(report: &TestReport) -> String {
+    let mut table = Table::new(&[]);
+    for step in next_steps::of(report) {
+        table.row([paint(NOTE, step.command), paint(DIM, format!("# {}", step.reason))]);
+    }
+    match table.to_string() {
+        rows if rows.is_empty() => rows,
+        rows => format!("{}\n{rows}", paint(BOLD, "Next")),
+    }
+}

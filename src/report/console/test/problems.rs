@@ -1,0 +1,85 @@
+//! The worst problems of all parts, in a fixed number of lines.
+
+use anstyle::Style;
+
+use crate::check::{Level, rule};
+use crate::report::Parts;
+use crate::report::console::{BAD, BOLD, DIM, WARN, paint};
+use crate::report::problem::{self, Group, Problem, Weight};
+use crate::text::{one_line, shorten};
+
+/// How many problems each of the two lists shows.
+const SHOWN: usize = 4;
+const LINE_LENGTH: usize = 116;
+
+pub fn render(parts: &Parts) -> String {
+    let groups = problem::groups(parts);
+    let of = |weights: [Weight; 2]| {
+        let groups = groups.iter().filter(|group| weights.contains(&group.weight));
+        groups.filter(|group| !is_said_elsewhere(group)).collect::<Vec<_>>()
+    };
+    let lists = [
+        list("Broken", BAD, &of([Weight::Error, Weight::Failure])),
+        list("Likely wrong", WARN, &of([Weight::Predicted, Weight::Warning])),
+    ];
+    lists.into_iter().flatten().collect::<Vec<_>>().join("\n")
+}
+
+/// Matters of style are only counted, and the listing has a section of its own.
+fn is_said_elsewhere(group: &Group) -> bool {
+    let is_minor = rule(group.kind.id)
+        .is_some_and(|rule| rule.level == Level::Style || rule.id == "roster.listing_budget");
+    group.weight == Weight::Warning && is_minor
+}
+
+fn list(title: &str, style: Style, groups: &[&Group]) -> Option<String> {
+    groups.first()?;
+    let mut out = paint(BOLD, title) + "\n";
+    for (group, shown) in groups.iter().zip(shares(groups)) {
+        for (at, problem) in group.problems.iter().take(shown).enumerate() {
+            let others = if at + 1 == shown { group.problems.len() - shown } else { 0 };
+            out += &entry(problem, style, others);
+        }
+    }
+    let rest = groups.iter().skip(SHOWN);
+    let rest: Vec<_> = rest.map(|g| format!("{} ({})", g.kind.id, g.problems.len())).collect();
+    if !rest.is_empty() {
+        let also = shorten(&format!("also: {}", rest.join(", ")), LINE_LENGTH);
+        out += &format!("  {}\n", paint(DIM, also));
+    }
+    Some(out)
+}
+
+/// How many problems each of the first groups shows. Every kind gets one before any gets two.
+fn shares(groups: &[&Group]) -> Vec<usize> {
+    let mut shares = vec![0; groups.len().min(SHOWN)];
+    let rounds = (0..SHOWN).flat_map(|round| {
+        (0..groups.len()).filter(move |&group| groups[group].problems.len() > round)
+    });
+    rounds.take(SHOWN).for_each(|group| shares[group] += 1);
+    shares
+}
+
+fn entry(problem: &Problem, style: Style, others: usize) -> String {
+    let place = problem.place.as_ref().map(|place| one_line(&place.text()));
+    let others = (others > 0).then(|| format!("and {others} more"));
+    let place: Vec<_> = place.into_iter().chain(others).collect();
+    let head = format!("  {} {}", paint(style, problem.kind.id), paint(DIM, place.join(", ")));
+    let prompt = problem.prompt.map(|prompt| format!("\"{}\"", shorten(prompt, 48)));
+    let subject = (!problem.subject.is_empty()).then(|| problem.subject.clone());
+    let lead: Vec<_> = subject.into_iter().chain(prompt).collect();
+    let message = match lead.is_empty() {
+        true => problem.message.clone(),
+        false => format!("{}: {}", lead.join(" "), problem.message),
+    };
+    // No other command explains why this run is incomplete, so that is told in full.
+    let lines = match problem.weight {
+        Weight::Error => {
+            let help = problem.help.iter().map(|help| format!("help: {help}"));
+            let text = [message].into_iter().chain(help).collect::<Vec<_>>().join("\n");
+            text.lines().map(one_line).collect()
+        }
+        _ => vec![shorten(&message, LINE_LENGTH)],
+    };
+    head + "\n" + &lines.iter().map(|line| format!("    {line}\n")).collect::<String>()
+}

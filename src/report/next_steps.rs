@@ -1,0 +1,117 @@
+//! The commands to run after `skillcue test`, the most pressing first.
+
+use crate::agent::State;
+use crate::project::{Scope, TestReport};
+use crate::text::count;
+use crate::trial::{TriggerReport, Verdict};
+
+const MAX_STEPS: usize = 3;
+
+pub struct Step {
+    /// Ready to paste into a shell.
+    pub command: String,
+    pub reason: String,
+}
+
+pub fn of(report: &TestReport) -> Vec<Step> {
+    let trigger = report.trigger.as_ref();
+    let steps = [
+        fix(report),
+        check_failures(report),
+        flow(report),
+        trigger.and_then(measured_misses),
+        routes(report),
+        trigger.and_then(|trigger| predicted_misses(&report.scope, trigger)),
+        listing(report),
+        trigger.and_then(|trigger| measure(&report.scope, trigger)),
+        check_warnings(report),
+    ];
+    let generate = generate(report);
+    let room = MAX_STEPS - usize::from(generate.is_some());
+    steps.into_iter().flatten().take(room).chain(generate).collect()
+}
+
+fn step(words: Vec<&str>, reason: impl Into<String>) -> Step {
+    let quoted = words.iter().map(|word| shlex::try_quote(word).unwrap_or_default());
+    let command = format!("skillcue {}", quoted.collect::<Vec<_>>().join(" "));
+    Step { command, reason: reason.into() }
+}
+
+/// `command` on the skills that were tested.
+fn on<'a>(scope: &'a Scope, command: &'a str, flags: &[&'a str]) -> Vec<&'a str> {
+    let mut words = vec![command];
+    words.extend(scope.paths.iter().map(String::as_str));
+    words.extend(scope.skills.iter().flat_map(|skill| ["--skill", skill]));
+    words.extend(scope.plugins.iter().flat_map(|plugin| ["--plugin", plugin]));
+    words.extend(scope.isolated.then_some("--isolated"));
+    words.extend(flags);
+    // Whoever would not run the skills' code must not be led into it.
+    words.extend((scope.skip_tests && command == "check").then_some("--skip-tests"));
+    words
+}
+
+fn fix(report: &TestReport) -> Option<Step> {
+    let fixable = report.check.as_ref()?.summary.fixable;
+    let reason = format!("repairs {} safely", count(fixable, "finding"));
+    (fixable > 0).then(|| step(on(&report.scope, "check", &["--fix"]), reason))
+}
+
+fn check_failures(report: &TestReport) -> Option<Step> {
+    let mut findings = report.check.as_ref()?.skills.iter().flat_map(|skill| &skill.failures);
+    let is_needed = findings.any(|finding| !finding.fixable) || !report.errors.is_empty();
+    is_needed.then(|| step(on(&report.scope, "check", &[]), "shows each fault, and how to mend it"))
+}
+
+fn check_warnings(report: &TestReport) -> Option<Step> {
+    let summary = report.check.as_ref()?.summary;
+    let is_needed = summary.hard_failures == 0 && summary.warnings > summary.fixable;
+    is_needed.then(|| step(on(&report.scope, "check", &[]), "explains the warnings"))
+}
+
+fn flow(report: &TestReport) -> Option<Step> {
+    let has_failed = report.flow.as_ref()?.summary.failed > 0;
+    has_failed.then(|| step(on(&report.scope, "flow", &[]), "shows where each path goes astray"))
+}
+
+fn routes(report: &TestReport) -> Option<Step> {
+    let routes = report.routes.as_ref().filter(|routes| routes.failed())?;
+    let root = (routes.root != ".").then_some(["--root", &routes.root]);
+    let words = ["routes", "--fix"].into_iter().chain(root.into_iter().flatten());
+    Some(step(words.collect(), "proposes changes to the table, and asks first"))
+}
+
+fn measured_misses(trigger: &TriggerReport) -> Option<Step> {
+    let measured = trigger.skills.iter().filter(|skill| !skill.predicted);
+    let worst = measured.filter(|skill| skill.cases.failed > 0).max_by_key(|s| s.cases.failed)?;
+    let folder = trigger.skill_paths.get(&worst.name)?;
+    let words = vec!["optimize", folder, "--runtime", &worst.runtime, "--dry-run"];
+    Some(step(words, "prices a search for a better description"))
+}
+
+fn predicted_misses(scope: &Scope, trigger: &TriggerReport) -> Option<Step> {
+    let mut results = trigger.results.iter();
+    let has_miss = results.any(|result| result.predicted && result.verdict == Verdict::Fail);
+    let words = on(scope, "trigger", &["--runtime", "offline"]);
+    has_miss.then(|| step(words, "shows the words behind each predicted miss"))
+}
+
+fn measure(scope: &Scope, trigger: &TriggerReport) -> Option<Step> {
+    let words = on(scope, "trigger", &["--dry-run"]);
+    trigger.is_prediction().then(|| step(words, "counts the trials to measure on Claude Code"))
+}
+
+fn listing(report: &TestReport) -> Option<Step> {
+    // A skill with no description is worse off than one with the start of it.
+    let listings = report.listings.iter().rev().filter(|listing| !listing.losses.is_empty());
+    let worst = listings.max_by_key(|listing| {
+        let unseen = listing.losses.iter().filter(|loss| loss.state != State::Cut);
+        (unseen.count(), listing.losses.len())
+    })?;
+    let words = on(&report.scope, "listing", &["--agent", worst.agent.name()]);
+    Some(step(words, "shows what the model does not get to see"))
+}
+
+fn generate(report: &TestReport) -> Option<Step> {
+    let folder = report.without_cases.values().next()?;
+    Some(step(vec!["generate", folder, "--scaffold"], "starts a suite, with no model"))
+}

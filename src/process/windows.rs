@@ -16,8 +16,9 @@ impl Tree {
         (self.0.stdin().take(), self.0.stdout().take(), self.0.stderr().take())
     }
 
+    /// Asks the first process alone: the job would not be over while a daemon that it left runs.
     pub fn try_wait(&mut self) -> io::Result<Option<ExitStatus>> {
-        self.0.try_wait()
+        self.0.inner_mut().try_wait()
     }
 
     /// Ends every process of the tree at once. An error only means that it had ended already.

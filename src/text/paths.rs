@@ -8,7 +8,17 @@ pub fn show_path(path: &Path) -> String {
     if path.as_os_str().is_empty() {
         return ".".into();
     }
-    path.to_string_lossy().replace(path::MAIN_SEPARATOR, "/")
+    let shown = path.to_string_lossy().replace(path::MAIN_SEPARATOR, "/");
+    if cfg!(windows) { without_verbatim_prefix(shown) } else { shown }
+}
+
+/// Windows resolves a path to a form such as `//?/C:/skills`, which nobody types.
+fn without_verbatim_prefix(shown: String) -> String {
+    match (shown.strip_prefix("//?/UNC/"), shown.strip_prefix("//?/")) {
+        (Some(share), _) => format!("//{share}"),
+        (_, Some(rest)) if rest.get(1..2) == Some(":") => rest.into(),
+        _ => shown,
+    }
 }
 
 /// The nearest folder at or above `path` that holds `.git`, as an absolute path.
@@ -61,4 +71,17 @@ pub fn folders_up_to_git_root(path: &Path) -> Option<Vec<PathBuf>> {
     let mut folders = folders_above(path);
     folders.truncate(folders.iter().position(|folder| is_root(folder))? + 1);
     Some(folders)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_resolved_windows_path_is_shown_as_it_is_typed() {
+        let shown = |path: &str| without_verbatim_prefix(path.into());
+        assert_eq!(shown("//?/C:/skills"), "C:/skills");
+        assert_eq!(shown("//?/UNC/host/share/skills"), "//host/share/skills");
+        assert_eq!(shown("//?/Volume{1}/skills"), "//?/Volume{1}/skills");
+    }
 }

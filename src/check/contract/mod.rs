@@ -80,6 +80,8 @@ pub fn run(dir: &Path, files: &[PathBuf], options: &CheckOptions) -> TestRun {
 fn find_python(chosen: Option<&Path>) -> Option<PathBuf> {
     let found = match chosen {
         Some(program) => which::which(program),
+        // Python's installer for Windows makes no `python3`, so that is a stub that opens the Store.
+        None if cfg!(windows) => which::which("python").or_else(|_| which::which("py")),
         None => which::which("python3").or_else(|_| which::which("python")),
     };
     std::path::absolute(found.ok()?).ok()

@@ -58,7 +58,10 @@ pub(super) fn program(skill_dir: &Path, command: &[String]) -> Result<Program, I
 
 fn unusable(script: &Path) -> InputError {
     if script.is_file() {
-        let help = format!("run `chmod +x {}`, or pass --run COMMAND", show_path(script));
+        let help = match cfg!(windows) {
+            true => "add a run.cmd beside it, or pass --run \"sh scripts/run\"".into(),
+            false => format!("run `chmod +x {}`, or pass --run COMMAND", show_path(script)),
+        };
         return InputError::new(script, "is not executable", help);
     }
     let help = "build the skill, or pass the command that serves it with --run COMMAND";

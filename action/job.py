@@ -4,7 +4,7 @@ import json
 import shutil
 from pathlib import Path
 
-import target
+import target_branch
 from inputs import Inputs
 from program import Finished, Program
 from workflow import Refusal, annotate, append, scratch, set_output
@@ -40,13 +40,15 @@ class Job:
 
     def _test(self) -> Finished:
         inputs = self.inputs
-        commit = target.find(inputs.baseline)
+        commit = target_branch.find(inputs.baseline)
         flags: list[str | Path] = []
         if commit and not any(word.split("=")[0] == "--baseline" for word in inputs.args):
             flags += self._measure_baseline(commit)
         if commit and inputs.only_changed:
             flags += ["--changed", commit]
-        finished = self.program.run(*self._command(), *flags, "-o", self.report, "--", *inputs.paths)
+        finished = self.program.run(
+            *self._command(), *flags, "-o", self.report, "--", *inputs.paths
+        )
         if inputs.is_live:
             self.program.run("prune", "--state-dir", store_dir())
         return finished
@@ -62,7 +64,7 @@ class Job:
         if not self.inputs.shard and "--skip-tests" not in command:
             command.append("--skip-tests")
         print(f"Running the baseline, {commit[:12]}")
-        with target.checked_out(commit) as folder:
+        with target_branch.checked_out(commit) as folder:
             paths = [path for path in map(_relative, self.inputs.paths) if (folder / path).exists()]
             if not paths:
                 annotate("notice", f"no baseline: {commit[:12]} has none of the paths")
@@ -73,7 +75,9 @@ class Job:
         return self._baseline_flags(finished)
 
     def _merge(self, folder: Path) -> Finished:
-        shards, baselines = (sorted(folder.rglob(f"{x}-*-of-*.json")) for x in ("shard", "baseline"))
+        shards, baselines = (
+            sorted(folder.rglob(f"{x}-*-of-*.json")) for x in ("shard", "baseline")
+        )
         if not shards:
             raise Refusal(
                 f"there are no shards' results in {folder}",

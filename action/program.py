@@ -46,7 +46,8 @@ class Finished:
 
 class Program:
     def __init__(self, inputs: Inputs) -> None:
-        found = shutil.which(inputs.program or "skillcue", path=self._search_path(inputs))
+        folder = None if inputs.program else build_dir() / "bin"
+        found = shutil.which(inputs.program or "skillcue", path=folder)
         if found is None:
             raise Refusal(
                 f"{inputs.program or 'the built skillcue'} was not found",
@@ -54,10 +55,6 @@ class Program:
             )
         self.file = Path(found).absolute()
         self._environment = os.environ | inputs.login
-
-    @staticmethod
-    def _search_path(inputs: Inputs) -> Path | None:
-        return None if inputs.program else build_dir() / "bin"
 
     def run(self, *args: str | Path, cwd: Path | None = None, quiet: bool = False) -> Finished:
         if quiet:

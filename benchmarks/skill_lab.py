@@ -82,7 +82,7 @@ def main() -> None:
     if "--installed" not in sys.argv:
         subprocess.run([ROOT / "scripts/install-agents"], check=True)
         no_network = ROOT / "scripts/no-network"
-        os.execv(no_network, [no_network, sys.executable, *sys.argv, "--installed"])
+        os.execv(no_network, [str(no_network), sys.executable, *sys.argv, "--installed"])
     ours = run([Path(sys.argv[1]).resolve(), "trigger", "--agent-bin", CLAUDE])
     theirs = run([sklab, "trigger"])
     for name, figures in (("skillcue", ours), ("sklab", theirs)):

@@ -13,6 +13,12 @@ use crate::edit::stream_atomic;
 use crate::error::{Error, Result};
 use crate::text::{count, did_you_mean, show_path};
 
+const DESCRIPTION: &str = "\
+An agent picks a skill from its name and description alone. skillcue tells a skill's author whether \
+it is picked when it should be, whether it is left alone when it should not be, and why not.
+
+Start with `skillcue test` in any repository of skills. It needs no settings, and costs nothing.";
+
 const EXIT_STATUS: &str = "\
 .SH \"EXIT STATUS\"
 .TP
@@ -57,7 +63,7 @@ pub struct ManArgs {
 
 impl ManArgs {
     pub fn run(self, program: Command) -> Result<Exit> {
-        let mut program = program.disable_help_subcommand(true);
+        let mut program = program.disable_help_subcommand(true).long_about(DESCRIPTION);
         // Gives each command its full name, such as `skillcue-check`.
         program.build();
         let commands = || program.get_subcommands().filter(|command| !command.is_hide_set());
@@ -84,7 +90,8 @@ impl ManArgs {
 
 fn write_page(command: &Command, out: &mut dyn Write) -> io::Result<()> {
     let source = concat!("skillcue ", env!("CARGO_PKG_VERSION"));
-    Man::new(command.clone()).source(source).manual("skillcue manual").render(out)?;
+    // An empty date would be left out of the title line, and the source would be read in its place.
+    Man::new(command.clone()).date("\"\"").source(source).render(out)?;
     if command.has_subcommands() {
         write!(out, "{EXIT_STATUS}{FILES}")
     } else {

@@ -11,6 +11,7 @@ mod doctor;
 mod flow;
 mod help;
 mod listing;
+mod manuals;
 #[cfg(unix)]
 mod more_agents;
 mod routes;

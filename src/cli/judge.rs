@@ -38,16 +38,6 @@ pub struct JudgeArgs {
 impl JudgeArgs {
     pub fn judge(&self, settings: &Settings) -> Result<Judge> {
         let set = &settings.trigger;
-        let bounds = [set.min_recall, set.max_false_positive, set.min_precision, set.min_distance];
-        if let Some(bound) = bounds.into_iter().flatten().find(|bound| !(0.0..=1.0).contains(bound))
-        {
-            return Err(InputError::new(
-                &settings.file,
-                format!("{bound} under [trigger] is out of range"),
-                SHARE,
-            )
-            .into());
-        }
         let gates = Gates {
             min_recall: self.min_recall.or(set.min_recall),
             max_false_positive: self.max_false_positive.or(set.max_false_positive),

@@ -4,16 +4,18 @@
 //! endpoint, or approve a tool. Those come from flags and the environment only.
 
 mod check;
+mod explain;
+mod globs;
 mod routes;
 mod trigger;
 
 use std::path::{Path, PathBuf};
 
-use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub use check::{CheckSettings, Grade, Grades};
+pub use globs::PathGlobs;
 pub use routes::{RoutesSettings, Scorer};
 pub use trigger::TriggerSettings;
 
@@ -21,28 +23,6 @@ use crate::text::{InputError, MIB, Position, did_you_mean, read_text};
 
 const FILE_NAME: &str = "skillcue.toml";
 const VERSION: u32 = 1;
-
-/// Keys that people may expect here, and that only a flag can set.
-const FLAG_ONLY: [&str; 18] = [
-    "agent-bin",
-    "allowed-tools",
-    "base-url",
-    "concurrency",
-    "effort",
-    "hooks",
-    "max-runs",
-    "max-tokens",
-    "max-trials",
-    "max-turns",
-    "model",
-    "no-stub",
-    "run",
-    "runtime",
-    "trials",
-    "writer",
-    "writer-url",
-    "yes",
-];
 
 /// The settings of a skills repository. A flag overrides its setting.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -78,33 +58,36 @@ impl Settings {
     /// Reads the nearest settings file at or above `start`, going no higher than the git root.
     pub fn find(start: &Path) -> Result<Self, InputError> {
         let start = start.canonicalize().unwrap_or_else(|_| start.to_owned());
-        let mut top = start.as_path();
+        let working_dir = Path::new(".").canonicalize().unwrap_or_default();
+        let file_in =
+            |folder: &Path| folder.strip_prefix(&working_dir).unwrap_or(folder).join(FILE_NAME);
         for folder in start.ancestors() {
-            top = folder;
-            if folder.join(FILE_NAME).is_file() {
-                return Self::read(&folder.join(FILE_NAME));
+            let file = file_in(folder);
+            if file.is_file() {
+                return Self::read(&file);
             }
             if folder.join(".git").exists() {
-                break;
+                return Ok(Self { file, ..Self::default() });
             }
         }
+        let top = start.ancestors().last().unwrap_or(&start);
         Ok(Self { file: top.join(FILE_NAME), ..Self::default() })
     }
 
     fn read(file: &Path) -> Result<Self, InputError> {
         let text = read_text(file, MIB)?.text;
+        // A later format has keys that this one does not know, so its version is the first thing to tell.
+        let version = || text.parse::<toml::Table>().ok()?.get("version")?.as_integer();
+        if let Some(version) = version().filter(|version| *version != i64::from(VERSION)) {
+            let message =
+                format!("has format version {version}, and this skillcue reads {VERSION}");
+            return Err(InputError::new(file, message, "upgrade skillcue"));
+        }
         let settings: Self = toml::from_str(&text).map_err(|error: toml::de::Error| {
-            let (message, help) = explain(error.message());
+            let (message, help) = explain::explain(error.message());
             InputError::new(file, message, help)
                 .at(Position::of(&text, error.span().map_or(0, |span| span.start)))
         })?;
-        if settings.version != VERSION {
-            let message = format!(
-                "has format version {}, and this skillcue reads {VERSION}",
-                settings.version
-            );
-            return Err(InputError::new(file, message, "upgrade skillcue"));
-        }
         Ok(Self { file: file.to_owned(), ..settings })
     }
 
@@ -134,55 +117,8 @@ impl Settings {
 
     /// Compiles globs that were written in this file.
     pub fn globs(&self, patterns: &[String]) -> Result<PathGlobs, InputError> {
-        let invalid = |error: globset::Error| {
+        PathGlobs::new(patterns, &self.file).map_err(|error| {
             InputError::new(&self.file, error.to_string(), "write a glob such as `vendor/**`")
-        };
-        let mut set = GlobSetBuilder::new();
-        for pattern in patterns {
-            let pattern = pattern.trim_start_matches("./").trim_end_matches('/');
-            set.add(GlobBuilder::new(pattern).literal_separator(true).build().map_err(invalid)?);
-        }
-        let base = self.file.parent().map(Path::to_owned).unwrap_or_default();
-        Ok(PathGlobs { set: set.build().map_err(invalid)?, base })
-    }
-}
-
-/// Globs relative to the settings file.
-pub struct PathGlobs {
-    set: GlobSet,
-    base: PathBuf,
-}
-
-impl PathGlobs {
-    /// Whether a glob matches `path` or a folder above it.
-    pub fn matches(&self, path: &Path) -> bool {
-        let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let relative = path.strip_prefix(&self.base).unwrap_or(&path);
-        relative.ancestors().any(|part| self.set.is_match(part))
-    }
-}
-
-/// Turns serde's "unknown field `a`, expected one of `b`, `c`" into a cause and a next step.
-fn explain(message: &str) -> (String, String) {
-    let mut quoted = message.split('`').skip(1).step_by(2);
-    match quoted.next() {
-        Some(key) if message.starts_with("unknown field") => {
-            let flag = key.replace('_', "-");
-            let help = if FLAG_ONLY.contains(&flag.as_str()) {
-                format!(
-                    "pass --{flag}: a repository's settings may not spend money, pick programs or approve tools"
-                )
-            } else {
-                did_you_mean(key, quoted)
-            };
-            (format!("unknown key `{key}`"), help)
-        }
-        Some(value) if message.starts_with("unknown variant") => {
-            (format!("unknown value `{value}`"), did_you_mean(value, quoted))
-        }
-        _ => (
-            message.trim().into(),
-            "mend it there; `skillcue schema settings` lists every key".into(),
-        ),
+        })
     }
 }

@@ -15,6 +15,7 @@ mod manuals;
 #[cfg(unix)]
 mod more_agents;
 mod routes;
+mod settings;
 mod suites;
 #[cfg(unix)]
 mod trigger;

@@ -1,6 +1,7 @@
 //! Skills that share a name: copies count once, and different skills get ids that differ.
 
 use std::collections::{BTreeMap, HashSet};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::path::Path;
 
 use super::{Skill, agent_folder};
@@ -14,31 +15,9 @@ pub(super) fn merge(skills: Vec<Skill>, notices: &mut Vec<String>) -> Vec<Skill>
     }
     let mut taken: HashSet<String> = by_name.keys().cloned().collect();
     let mut merged = Vec::new();
-    for mut namesakes in by_name.into_values() {
-        // The original is the one that was asked for, outside any agent's folder and nearest the top.
-        namesakes.sort_by_cached_key(|skill| {
-            (
-                !skill.tested,
-                agent_folder(&skill.dir).is_some(),
-                skill.dir.components().count(),
-                skill.dir.clone(),
-            )
-        });
-        let mut distinct: Vec<Skill> = Vec::new();
-        for skill in namesakes {
-            let Some(original) = distinct.iter_mut().find(|original| is_copy(original, &skill))
-            else {
-                distinct.push(skill);
-                continue;
-            };
-            if original.description != skill.description {
-                let (copy, used) = (show_path(&skill.file), show_path(&original.file));
-                notices.push(format!(
-                    "{copy} is a copy of {used} with another description; the latter is used"
-                ));
-            }
-            original.copies.push(skill.dir);
-        }
+    for namesakes in by_name.into_values() {
+        let mut distinct =
+            if namesakes.len() > 1 { fold_copies(namesakes, notices) } else { namesakes };
         if distinct.len() > 1 {
             qualify(&mut distinct, &mut taken);
         }
@@ -48,18 +27,70 @@ pub(super) fn merge(skills: Vec<Skill>, notices: &mut Vec<String>) -> Vec<Skill>
     merged
 }
 
-fn is_copy(a: &Skill, b: &Skill) -> bool {
-    let (home_a, home_b) = (agent_folder(&a.dir), agent_folder(&b.dir));
-    let same_body = || a.body().lines().eq(b.body().lines());
-    if home_a == home_b {
-        return a.folder_name == b.folder_name && a.text.lines().eq(b.text.lines());
+fn fold_copies(mut namesakes: Vec<Skill>, notices: &mut Vec<String>) -> Vec<Skill> {
+    // The original is the one that was asked for, outside any agent's folder and nearest the top.
+    namesakes.sort_by_cached_key(|skill| {
+        (
+            !skill.tested,
+            agent_folder(&skill.dir).is_some(),
+            skill.dir.components().count(),
+            skill.dir.clone(),
+        )
+    });
+    let (mut distinct, mut marks) = (Vec::new(), Vec::new());
+    for skill in namesakes {
+        let own = Marks::of(&skill);
+        let Some(at) = marks.iter().position(|earlier| own.is_copy_of(earlier)) else {
+            distinct.push(skill);
+            marks.push(own);
+            continue;
+        };
+        let original: &mut Skill = &mut distinct[at];
+        if original.description != skill.description {
+            let (copy, used) = (show_path(&skill.file), show_path(&original.file));
+            notices.push(format!(
+                "{copy} is a copy of {used} with another description; the latter is used"
+            ));
+        }
+        original.copies.push(skill.dir);
     }
-    a.description == b.description || (project(a) == project(b) && same_body())
+    distinct
 }
 
-/// The folder that holds the skill's agent folder, or else its `skills` folder.
-fn project(skill: &Skill) -> Option<&Path> {
-    agent_folder(&skill.dir).or(skill.dir.parent())?.parent()
+/// Hashes of what tells a copy, so that comparing thousands of namesakes stays quick.
+struct Marks {
+    /// The agent's folder that it lies in, if any.
+    home: u64,
+    /// The folder's name and the whole text.
+    whole: u64,
+    description: u64,
+    /// The body, and the folder that holds the skill's agent folder or else its `skills` folder.
+    body_in_project: u64,
+}
+
+impl Marks {
+    fn of(skill: &Skill) -> Self {
+        let home = agent_folder(&skill.dir);
+        let project = home.or(skill.dir.parent()).and_then(Path::parent);
+        Self {
+            home: hash(home),
+            whole: hash((&skill.folder_name, skill.text.lines().collect::<Vec<_>>())),
+            description: hash(&skill.description),
+            body_in_project: hash((project, skill.body().lines().collect::<Vec<_>>())),
+        }
+    }
+
+    /// A copy for another agent is often adapted to it, so there half a match is enough.
+    fn is_copy_of(&self, other: &Self) -> bool {
+        if self.home == other.home {
+            return self.whole == other.whole;
+        }
+        self.description == other.description || self.body_in_project == other.body_in_project
+    }
+}
+
+fn hash(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(value)
 }
 
 /// Prefixes each id with its plugin, or else the nearest folder that sets it apart.

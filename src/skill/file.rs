@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Frontmatter, Plugin};
-use crate::text::{Decoded, Encoding, InputError, MIB, parse_yaml, read_text};
+use crate::text::{Decoded, Encoding, InputError, MIB, folder_of, parse_yaml, read_text};
 
 pub const SKILL_FILE: &str = "SKILL.md";
 const MAX_SKILL_BYTES: u64 = 2 * MIB;
@@ -39,7 +39,7 @@ impl Skill {
     }
 
     pub fn parse(file: &Path, Decoded { text, encoding }: Decoded) -> Self {
-        let dir = file.parent().filter(|dir| !dir.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let dir = folder_of(file);
         // `.` and `..` have no name of their own.
         let folder_name = dir
             .file_name()

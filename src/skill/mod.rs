@@ -5,6 +5,7 @@ mod file;
 mod frontmatter;
 mod plugin;
 mod roster;
+mod search;
 mod walk;
 
 pub use file::{SKILL_FILE, Skill};

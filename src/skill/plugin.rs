@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use crate::text::{
-    InputError, MIB, Node, folders_above, folders_up_to_git_root, parse_json, read_text,
+    InputError, MIB, Node, folder_of, folders_above, folders_up_to_git_root, parse_json, read_text,
     resolve_path,
 };
 
@@ -36,8 +36,7 @@ impl Plugins {
         let above = manifests_above(roots);
         for manifest in MARKETPLACE_MANIFESTS.iter().chain(&PLUGIN_MANIFESTS) {
             for file in files.iter().chain(&above).filter(|file| file.ends_with(manifest)) {
-                let depth = Path::new(manifest).components().count();
-                let dir = file.ancestors().nth(depth).unwrap_or(Path::new(""));
+                let Some(dir) = manifest_owner(file) else { continue };
                 match read_manifest(file) {
                     Ok(node) if MARKETPLACE_MANIFESTS.contains(manifest) => {
                         plugins.add_marketplace(dir, &node)
@@ -58,9 +57,10 @@ impl Plugins {
         let plugin_root =
             manifest.get("metadata").and_then(|metadata| metadata.get("pluginRoot")?.text());
         for entry in manifest.get("plugins").and_then(Node::items).unwrap_or_default() {
-            let source = entry
-                .get("source")
-                .and_then(|source| source.text().or_else(|| source.get("path")?.text()));
+            // Beside a `url` or a `repo`, the path is one in another repository.
+            let is_local = |source: &&Node| source.get("url").or(source.get("repo")).is_none();
+            let source = entry.get("source").filter(is_local);
+            let source = source.and_then(|source| source.get("path").unwrap_or(source).text());
             let (Some(name), Some(source)) = (name_in(entry), source) else { continue };
             let base =
                 root.join(plugin_root.filter(|_| !source.starts_with('.')).unwrap_or_default());
@@ -100,6 +100,13 @@ impl Plugins {
         names.dedup();
         names
     }
+}
+
+/// The plugin or marketplace whose manifest is at `path`, if it is one.
+pub(super) fn manifest_owner(path: &Path) -> Option<&Path> {
+    let mut manifests = MARKETPLACE_MANIFESTS.iter().chain(&PLUGIN_MANIFESTS).map(Path::new);
+    let manifest = manifests.find(|manifest| path.ends_with(manifest))?;
+    Some(manifest.iter().fold(path, |path, _| folder_of(path)))
 }
 
 fn read_manifest(file: &Path) -> Result<Node, InputError> {

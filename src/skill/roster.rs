@@ -1,12 +1,12 @@
 //! The skills that are installed together.
 
 use std::collections::HashSet;
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use rayon::prelude::*;
 
 use super::plugin::Plugins;
+use super::search::{drop_repeats, search, sibling_files};
 use super::{SKILL_FILE, Skill, Walk, copies};
 use crate::error::{Error, Result};
 use crate::text::{InputError, did_you_mean, show_path};
@@ -109,9 +109,10 @@ impl Roster {
         if let Some(error) = self.errors.first() {
             return Err(error.clone().into());
         }
-        let help = format!(
-            "give the path of a skill, or of a folder above some; the file must be named exactly {SKILL_FILE}"
-        );
+        let help = match self.misnamed_files.first() {
+            Some(file) => format!("rename {}: agents read only {SKILL_FILE}", show_path(file)),
+            None => format!("give a folder with a {SKILL_FILE}, or a folder above some"),
+        };
         Err(Error::usage(format!("found no skill under {}", self.shown_roots()), help))
     }
 
@@ -160,49 +161,6 @@ impl Roster {
             skill.tested = chosen.contains(&skill.id);
         }
         Ok(())
-    }
-}
-
-/// The folder that `path` stands for, and what is in it.
-fn search(path: &Path) -> Result<(PathBuf, Walk), InputError> {
-    let help = "give a SKILL.md, a skill's folder, or a folder above some skills";
-    let metadata = fs::metadata(path)
-        .map_err(|error| InputError::new(path, format!("cannot be read: {error}"), help))?;
-    if metadata.is_dir() {
-        return Ok((path.to_owned(), Walk::of(path)));
-    }
-    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md")) {
-        return Err(InputError::new(path, "is not a skill", help));
-    }
-    let folder =
-        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let walk = if path.ends_with(SKILL_FILE) { Walk::of(folder) } else { Walk::default() };
-    Ok((folder.to_owned(), Walk { skill_files: vec![path.to_owned()], ..walk }))
-}
-
-/// The SKILL.md of each folder beside the skill at `dir`, and its own.
-fn sibling_files(dir: &Path) -> Vec<PathBuf> {
-    let parent = match dir.parent().filter(|_| dir.file_name().is_some()) {
-        Some(parent) if parent.as_os_str().is_empty() => PathBuf::from("."),
-        Some(parent) => parent.to_owned(),
-        None => dir.join(".."),
-    };
-    let folders = fs::read_dir(parent).into_iter().flatten().flatten();
-    let mut files: Vec<_> =
-        folders.map(|entry| entry.path().join(SKILL_FILE)).filter(|file| file.is_file()).collect();
-    files.sort();
-    files
-}
-
-/// Keeps the first of the paths that lead to one file in one folder.
-fn drop_repeats<const N: usize>(lists: [&mut Vec<PathBuf>; N]) {
-    let mut seen = HashSet::new();
-    for list in lists {
-        list.retain(|file| {
-            let folder =
-                file.parent().and_then(|folder| Path::new(".").join(folder).canonicalize().ok());
-            seen.insert((folder, file.file_name().map(ToOwned::to_owned)))
-        });
     }
 }
 

@@ -28,7 +28,7 @@ pub fn parse_json(text: &str) -> Result<Node, SyntaxError> {
 
 fn convert(value: ast::Value, depth: usize) -> Result<Node, SyntaxError> {
     let span = value.start()..value.end();
-    if depth > MAX_DEPTH {
+    if depth >= MAX_DEPTH && matches!(value, ast::Value::Array(_) | ast::Value::Object(_)) {
         return Err(SyntaxError::too_deep(span.start));
     }
     let plain = |text: &str, kind| Node::scalar(text, kind, Style::Plain, span.clone());

@@ -15,7 +15,7 @@ pub use digest::{Digest, sha256_hex};
 pub use input_error::InputError;
 pub use json::parse_json;
 pub use paths::{
-    folders_above, folders_up_to_git_root, git_root, real_place, resolve_path, show_path,
+    folder_of, folders_above, folders_up_to_git_root, git_root, real_place, resolve_path, show_path,
 };
 pub use phrase::{
     count, did_you_mean, is_hidden, nearest, one_line, printable, shorten, timestamp, visible,

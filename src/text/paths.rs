@@ -21,6 +21,11 @@ fn without_verbatim_prefix(shown: String) -> String {
     }
 }
 
+/// The folder that holds `path`; `.` for a bare name.
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
 /// The nearest folder at or above `path` that holds `.git`, as an absolute path.
 pub fn git_root(path: &Path) -> Option<PathBuf> {
     let path = path.canonicalize().ok()?;

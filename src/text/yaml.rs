@@ -59,7 +59,8 @@ impl<'a> Builder<'a> {
     /// The next value, or `None` at the end of the enclosing one.
     fn node(&mut self, depth: usize) -> Result<Option<Node>, SyntaxError> {
         let Some((event, mut span)) = self.event()? else { return Ok(None) };
-        if depth > MAX_DEPTH {
+        let opens = matches!(event, Event::SequenceStart { .. } | Event::MappingStart { .. });
+        if opens && depth >= MAX_DEPTH {
             return Err(SyntaxError::too_deep(span.start));
         }
         let anchor = event.anchor_id();
@@ -142,7 +143,7 @@ fn copy(node: &Node, depth: usize, copied: &mut usize, offset: usize) -> Result<
     let mut pending = vec![(node, depth)];
     while let Some((node, depth)) = pending.pop() {
         *copied += size_of::<Entry>() + node.text().map_or(0, str::len);
-        if depth > MAX_DEPTH {
+        if depth >= MAX_DEPTH && !matches!(node.value, Value::Scalar(_)) {
             return Err(SyntaxError::too_deep(offset));
         }
         pending.extend(node.items().into_iter().flatten().map(|item| (item, depth + 1)));
@@ -214,7 +215,12 @@ mod tests {
         let levels = (1..30).map(|n| format!("a{n}: &a{n} [*a{0}, *a{0}, *a{0}]\n", n - 1));
         let bomb = format!("a0: &a0 x\n{}", levels.collect::<String>());
         assert!(parse_yaml(&bomb).unwrap_err().message.contains("limit of 32 MiB"));
-        let deep = "[".repeat(70) + &"]".repeat(70);
-        assert!(parse_yaml(&deep).unwrap_err().message.contains("limit of 64"));
+        let nested = |depth| format!("{}1{}", "[".repeat(depth), "]".repeat(depth));
+        for parse in [parse_yaml, crate::text::parse_json] {
+            assert!(parse(&nested(64)).is_ok());
+            assert!(
+                parse(&nested(65).replace('1', "")).unwrap_err().message.contains("limit of 64")
+            );
+        }
     }
 }

@@ -212,3 +212,63 @@ fn a_path_with_nothing_to_test_says_where_it_looked() {
     project.skill("a", "No suite");
     run_in(&project, "", &[]).exits(2).says("evals/triggers.yaml");
 }
+
+#[test]
+fn ignore_rules_spare_a_skill_among_skills_and_never_hide_them_all() {
+    let project = with_skills(&["skills/a", "skills/build", "build/b"]);
+    project.write(".gitignore", "build/\n");
+    assert_eq!(roster(&project, &[]), "a build vs 1");
+    project.write(".gitignore", "*\n");
+    assert_eq!(roster(&project, &[]), "a b build vs 2");
+}
+
+#[test]
+fn other_checkouts_snapshots_and_environments_are_left_out_but_submodules_are_not() {
+    let dirs = ["skills/a", "trees/next/skills/b", "a-workspace/skill-snapshot", "env/c", "lib/d"];
+    let project = with_skills(&dirs);
+    project
+        .write(
+            "trees/next/.git",
+            format!("gitdir: {}\n", project.path(".git/worktrees/next").display()),
+        )
+        .write("lib/.git", "gitdir: ../.git/modules/lib\n")
+        .write("env/pyvenv.cfg", "");
+    assert_eq!(roster(&project, &[]), "a d vs 1");
+    assert_eq!(roster(&project, &["trees/next"]), "b vs 0");
+}
+
+#[test]
+fn a_copy_in_the_folder_of_an_unknown_agent_counts_once() {
+    let project = Project::new();
+    add(&project, "skills/a", "Same");
+    project.write(".newcomer/skills/a/SKILL.md", project.read("skills/a/SKILL.md") + "Adapted.");
+    assert_eq!(roster(&project, &[]), "a vs 0");
+}
+
+#[test]
+fn a_manifest_stands_for_its_marketplace_and_a_remote_plugin_owns_nothing_here() {
+    let project = marketplace();
+    let manifest = ".claude-plugin/marketplace.json";
+    assert_eq!(roster(&project, &[manifest, "--plugin", "docs"]), "a review vs 1");
+    let remote = r#"{"source": "git-subdir", "url": "far/away", "path": "plugins/one"}"#;
+    project.write(manifest, format!(r#"{{"plugins": [{{"name": "far", "source": {remote}}}]}}"#));
+    run_in(&project, "", &["--plugin", "far"]).exits(2).says("no plugin is named `far`");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_that_leads_up_is_not_followed_and_a_pipe_is_not_opened() {
+    let project = with_skills(&["inner/skills/a", "outer/b"]);
+    std::os::unix::fs::symlink("..", project.path("inner/tests")).unwrap();
+    let mkfifo =
+        std::process::Command::new("mkfifo").arg(project.path("inner/.gitignore")).status();
+    assert!(mkfifo.unwrap().success());
+    assert_eq!(roster(&project, &["inner"]), "a vs 0");
+}
+
+#[test]
+fn a_misnamed_skill_file_is_pointed_out() {
+    let project = Project::new();
+    project.write("a/skill.md", "---\ndescription: A skill\n---\n");
+    run_in(&project, "", &[]).exits(2).says("rename a/skill.md");
+}

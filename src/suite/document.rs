@@ -2,7 +2,11 @@
 
 use std::borrow::Cow;
 use std::path::Path;
+use std::sync::LazyLock;
 
+use regex::{Captures, Regex};
+
+use super::spelling::listed;
 use super::table;
 use crate::text::{
     InputError, Node, Position, SyntaxError, Value, parse_json, parse_yaml_documents,
@@ -18,8 +22,7 @@ pub enum Syntax {
 impl Syntax {
     /// By the extension, else by the first line.
     pub fn of(path: &Path, text: &str) -> Self {
-        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        match extension.as_str() {
+        match extension(path).as_str() {
             "json" | "json5" | "jsonc" | "jsonl" | "ndjson" => Self::Json,
             "yaml" | "yml" => Self::Yaml,
             "csv" | "tsv" => Self::Table,
@@ -62,16 +65,39 @@ pub fn parse(path: &Path, text: &str, syntax: Syntax) -> Result<Documents, Input
         }
         Syntax::Json => match parse_json(text) {
             Ok(root) => Ok(whole(vec![root])),
-            Err(error) => json_lines(text).ok_or_else(|| {
-                let help = "mend the syntax there, or in the value just before it";
-                InputError::new(path, error.message, help).at(Position::of(text, error.offset))
-            }),
+            Err(error) => {
+                let text = &*with_json_keywords(text);
+                let is_named_lines = listed("jsonl ndjson", &extension(path));
+                let mended = parse_json(text).map(|root| whole(vec![root]));
+                mended.ok().or_else(|| json_lines(text, is_named_lines)).ok_or_else(|| {
+                    let help = "mend the syntax there, or in the value just before it";
+                    InputError::new(path, error.message, help).at(Position::of(text, error.offset))
+                })
+            }
         },
     }
 }
 
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// Respells `True`, `FALSE` and `None` outside strings. Every byte keeps its place.
+fn with_json_keywords(text: &str) -> Cow<'_, str> {
+    const TOKENS: &str = r#"(?-u:\b)(?:True|TRUE|False|FALSE|None|NULL)(?-u:\b)|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|//.*"#;
+    static PATTERN: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(TOKENS).ok());
+    let respell = |found: &Captures| match &found[0] {
+        "True" | "TRUE" => "true".to_owned(),
+        "False" | "FALSE" => "false".to_owned(),
+        "None" | "NULL" => "null".to_owned(),
+        string => string.to_owned(),
+    };
+    PATTERN.as_ref().map_or(text.into(), |pattern| pattern.replace_all(text, respell))
+}
+
 /// One list of the lines' values, if the first of them is a whole object.
-fn json_lines(text: &str) -> Option<Documents> {
+/// Where the file's name says that it has lines, the first may be a broken one.
+fn json_lines(text: &str, is_named_lines: bool) -> Option<Documents> {
     let (mut items, mut bad_rows, mut start) = (Vec::new(), Vec::new(), 0);
     for line in text.split_inclusive('\n') {
         let content = line.trim_end().trim_end_matches(',');
@@ -82,7 +108,9 @@ fn json_lines(text: &str) -> Option<Documents> {
                 node.shift(start);
                 items.push(node);
             }
-            Err(SyntaxError { offset, message }) if !items.is_empty() => {
+            Err(SyntaxError { offset, message })
+                if !items.is_empty() || (is_named_lines && content.starts_with("{\"")) =>
+            {
                 let help = "write one whole JSON object on each line";
                 bad_rows.push(BadRow { offset: start + offset, message, help });
             }
@@ -90,6 +118,7 @@ fn json_lines(text: &str) -> Option<Documents> {
         }
         start += line.len();
     }
+    let has_items = !items.is_empty();
     let root = Node { span: 0..text.len(), value: Value::List(items) };
-    Some(Documents { roots: vec![root], bad_rows })
+    has_items.then(|| Documents { roots: vec![root], bad_rows })
 }

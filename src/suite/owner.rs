@@ -129,10 +129,16 @@ impl<'a> Owners<'a> {
         self.by_dir.get(dir).map(|&at| &self.homes[at])
     }
 
+    pub fn has_skill_in(&self, folder: &Path) -> bool {
+        !self.below(&self.real, folder).is_empty()
+    }
+
     /// The skill that the suite at `file` means by `name`, which may be `$name` or a path.
     pub fn named(&self, name: &str, file: &Path) -> Owner {
-        let bare = name.trim().trim_start_matches(['$', '/', '@']);
-        let homes = self.homes_named(bare).or_else(|| self.homes_at_path(name.trim(), file));
+        let bare = name.trim().trim_matches('`').trim_start_matches(['$', '/', '@']);
+        let homes = self
+            .homes_named(bare)
+            .or_else(|| self.homes_at_path(&name.trim().replace('\\', "/"), file));
         match homes {
             Some(homes) => self.one_of(self.nearest(homes, file), |ids| {
                 format!("`{}` could be {ids}; write the one that is meant", shorten(bare, 60))
@@ -181,11 +187,13 @@ impl<'a> Owners<'a> {
         if homes.len() < 2 {
             return homes;
         }
-        let below = |folder: &Path| {
-            let rest = &homes[homes.partition_point(|&at| self.homes[at].dir.as_path() < folder)..];
-            &rest[..rest.partition_point(|&at| self.homes[at].dir.starts_with(folder))]
-        };
-        file.ancestors().map(below).find(|found| !found.is_empty()).unwrap_or(homes)
+        let mut nearest_first = file.ancestors().map(|folder| self.below(homes, folder));
+        nearest_first.find(|found| !found.is_empty()).unwrap_or(homes)
+    }
+
+    fn below<'h>(&self, homes: &'h [usize], folder: &Path) -> &'h [usize] {
+        let rest = &homes[homes.partition_point(|&at| self.homes[at].dir.as_path() < folder)..];
+        &rest[..rest.partition_point(|&at| self.homes[at].dir.starts_with(folder))]
     }
 
     fn distinct(&self, homes: &[usize]) -> Vec<usize> {

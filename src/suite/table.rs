@@ -3,7 +3,7 @@
 use csv::{ReaderBuilder, StringRecord};
 
 use super::document::{BadRow, Documents};
-use super::spelling::{Field, MAX_KEY_BYTES, field, fold};
+use super::spelling::{Field, MAX_KEY_BYTES, field, fold, hint};
 use crate::text::{Entry, Node, ScalarKind, Style, Value};
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
@@ -27,13 +27,16 @@ pub fn has_header(text: &str) -> bool {
 /// A table with no column of prompts gives no document.
 pub fn parse(text: &str) -> Documents {
     let Some(header) = header(text) else { return Documents::default() };
+    let text = &without_padding_before_quotes(text, char::from(header.delimiter));
     let (mut items, mut bad_rows) = (Vec::new(), Vec::new());
     for (span, record) in rows(text, header.end, header.delimiter) {
         let raw = text.get(span.clone()).unwrap_or_default();
         let filled = record.iter().filter(|cell| !cell.trim().is_empty()).count();
         let is_note = filled == 1 && raw.starts_with('#');
-        let is_header = record.iter().map(str::trim).eq(&header.names);
-        if filled == 0 || is_note || is_header {
+        let is_header = record.iter().map(column_name).eq(&header.names);
+        let is_rule =
+            raw.contains("--") && record.iter().flat_map(str::chars).all(|c| "-: ".contains(c));
+        if filled == 0 || is_note || is_header || is_rule {
             continue;
         }
         let mut refuse = |message: &str, help| {
@@ -50,6 +53,7 @@ pub fn parse(text: &str) -> Documents {
                 "put quotes around a cell that holds the separator",
             );
         } else {
+            let record = keep_stray_quotes(record, raw, &header);
             let cells =
                 header.known.iter().filter_map(|&at| Some((&header.names[at], record.get(at)?)));
             let entries = cells.filter(|(_, cell)| !cell.trim().is_empty());
@@ -67,6 +71,51 @@ pub fn parse(text: &str) -> Documents {
         }
     }
     Documents { roots: vec![Node { span: 0..text.len(), value: Value::List(items) }], bad_rows }
+}
+
+/// In `a, "b, c"` the quote is meant to open a cell, so the spaces before it move ahead of the
+/// separator, where they are padding. The text keeps its length.
+fn without_padding_before_quotes(text: &str, delimiter: char) -> String {
+    let (mut mended, mut in_quotes) = (String::with_capacity(text.len()), false);
+    for piece in text.split_inclusive('"') {
+        let before = piece.strip_suffix('"').unwrap_or(piece);
+        let unpadded = before.trim_end_matches(' ');
+        let starts_cell =
+            unpadded.ends_with([delimiter, '\n']) || mended.is_empty() && unpadded.is_empty();
+        match unpadded.strip_suffix(delimiter).filter(|_| !in_quotes) {
+            Some(cell) => mended.extend([
+                cell,
+                &before[unpadded.len()..],
+                &unpadded[cell.len()..],
+                &piece[before.len()..],
+            ]),
+            None => mended.push_str(piece),
+        }
+        // An empty piece is the second half of a doubled quote.
+        in_quotes = !in_quotes && (starts_cell || before.is_empty());
+    }
+    mended
+}
+
+/// A cell such as `"Bold" is the style` is not a quoted one, and its quotes are part of it.
+fn keep_stray_quotes(record: StringRecord, row: &str, header: &Header) -> StringRecord {
+    let mut cells = header.known.iter().filter_map(|&at| record.get(at));
+    let is_as_written =
+        |cell: &str| row.contains(cell.trim()) || row.contains(&cell.trim().replace('"', "\"\""));
+    if !row.contains('"') || cells.all(is_as_written) {
+        return record;
+    }
+    let plain: StringRecord =
+        row.trim_end_matches(['\r', '\n']).split(char::from(header.delimiter)).collect();
+    if plain.len() == record.len() { plain } else { record }
+}
+
+/// Without a remark such as `(Y/N)`.
+fn column_name(cell: &str) -> &str {
+    let cell = cell.trim().trim_matches('"');
+    cell.strip_suffix(')')
+        .and_then(|cell| cell.rsplit_once('('))
+        .map_or(cell, |(name, _)| name.trim())
 }
 
 /// Space around a cell is padding, unless the cell is quoted.
@@ -90,15 +139,17 @@ fn header(text: &str) -> Option<Header> {
 
 impl Header {
     fn of(record: &StringRecord, delimiter: u8, end: usize) -> Option<Self> {
-        let names: Vec<_> = record.iter().map(|name| name.trim().to_owned()).collect();
+        let names: Vec<_> = record.iter().map(|cell| column_name(cell).to_owned()).collect();
         let short = names
             .iter()
             .enumerate()
             .take(MAX_COLUMNS)
             .filter(|(_, name)| name.len() <= MAX_KEY_BYTES);
-        let (known, fields): (Vec<_>, Vec<_>) =
-            short.filter_map(|(at, name)| Some((at, field(&fold(name))?))).unzip();
-        let has_prompts = fields.iter().any(|field| matches!(field, Field::Prompt | Field::Text));
+        let keys = short.map(|(at, name)| (at, fold(name)));
+        let (known, keys): (Vec<_>, Vec<_>) =
+            keys.filter(|(_, key)| field(key).is_some() || hint(key).is_some()).unzip();
+        let has_prompts =
+            keys.iter().any(|key| matches!(field(key), Some(Field::Prompt | Field::Text)));
         has_prompts.then_some(Self { delimiter, end, names, known })
     }
 }

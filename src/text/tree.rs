@@ -108,9 +108,14 @@ impl Node {
         self.entry(key).map(|entry| &entry.value)
     }
 
+    /// The items of a list, or a lone value.
+    pub fn each(&self) -> std::slice::Iter<'_, Node> {
+        self.items().unwrap_or(std::slice::from_ref(self)).iter()
+    }
+
     /// The texts of a list, or of a lone scalar.
     pub fn texts(&self) -> impl Iterator<Item = &str> {
-        self.items().unwrap_or(std::slice::from_ref(self)).iter().filter_map(Node::text)
+        self.each().filter_map(Node::text)
     }
 
     pub fn to_json(&self) -> serde_json::Value {

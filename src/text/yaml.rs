@@ -123,8 +123,7 @@ impl<'a> Builder<'a> {
             let Some(value) = self.node(depth)? else { break };
             let name = key.text().unwrap_or_default().to_owned();
             if name == "<<" && value.text().is_none() {
-                let sources = value.items().unwrap_or(std::slice::from_ref(&value));
-                merged.extend(sources.iter().filter_map(Node::entries).flatten().cloned());
+                merged.extend(value.each().filter_map(Node::entries).flatten().cloned());
             } else {
                 entries.push(Entry { key: name, key_span: key.span, value });
             }

@@ -3,8 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::Reader;
-use super::label::{Habits, Said};
-use super::structure::Scope;
+use super::habits::Habits;
+use super::label::Said;
+use super::scope::Scope;
 use crate::suite::owner::Owner;
 use crate::suite::spelling::Verdict;
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::Reader;
 use super::item::Item;
-use super::structure::Scope;
+use super::scope::Scope;
 use crate::suite::fixture::Copier;
 use crate::suite::owner::Owner;
 use crate::suite::spelling::{Field, NO_SKILL, fold, listed};
@@ -212,7 +212,7 @@ fn checks<'n>(item: &Item<'n>) -> Result<RunChecks, Misfit<'n>> {
     }
     let values = |field| {
         let nodes = item.all(field).map(|entry| &entry.value).filter(|value| !value.is_null());
-        nodes.flat_map(|node| node.items().unwrap_or(std::slice::from_ref(node)))
+        nodes.flat_map(Node::each)
     };
     for node in values(Field::CommandsInclude) {
         let text = node

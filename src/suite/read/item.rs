@@ -1,7 +1,9 @@
 //! The keys of one case, sorted by what they mean.
 
-use crate::suite::spelling::{CASE_LISTS, Field, field, fold, list_label, listed};
-use crate::text::{Entry, Node};
+use crate::suite::spelling::{
+    ANNEXES, CASE_LISTS, Field, PLACEHOLDERS, field, fold, list_label_among_triggers, listed,
+};
+use crate::text::{Entry, Node, Value};
 
 pub struct Item<'n> {
     pub node: &'n Node,
@@ -14,7 +16,11 @@ impl<'n> Item<'n> {
     pub fn of(node: &'n Node) -> Self {
         let mut item = Self { node, fields: Vec::new(), unknown: Vec::new() };
         for entry in node.entries().unwrap_or_default() {
-            item.add(field(&fold(&entry.key)), entry);
+            let key = fold(&entry.key);
+            item.add(field(&key), entry);
+            if let Some(inner) = entry.value.entries().filter(|_| listed(ANNEXES, &key)) {
+                item.add_annex(inner);
+            }
         }
         item
     }
@@ -39,8 +45,7 @@ impl<'n> Item<'n> {
         let key = fold(&section.key);
         let is_expectation = key == "then" || field(&key) == Some(Field::Expected);
         self.fields.push((Field::Section, section));
-        let maps = section.value.items().unwrap_or(std::slice::from_ref(&section.value));
-        for entry in maps.iter().filter_map(Node::entries).flatten() {
+        for entry in section.value.each().filter_map(Node::entries).flatten() {
             let key = fold(&entry.key);
             let meaning = match field(&key) {
                 Some(Field::Observed) if is_expectation => {
@@ -55,6 +60,30 @@ impl<'n> Item<'n> {
             };
             self.add(meaning, entry);
         }
+    }
+
+    fn add_annex(&mut self, entries: &'n [Entry]) {
+        for entry in entries {
+            if let Some(field @ (Field::Must | Field::MustNot | Field::Winner | Field::Skill)) =
+                field(&fold(&entry.key))
+            {
+                self.fields.push((field, entry));
+            }
+        }
+    }
+
+    /// Gives the entries under `key` this meaning in place of the one that they had.
+    pub fn read_as(&mut self, key: &str, meaning: Field) {
+        self.fields
+            .iter_mut()
+            .filter(|(_, entry)| entry.key == key)
+            .for_each(|(field, _)| *field = meaning);
+        let entries = self.unknown.extract_if(.., |entry| entry.key == key);
+        self.fields.extend(entries.map(|entry| (meaning, entry)));
+    }
+
+    pub fn among(&self, wanted: &[Field]) -> impl Iterator<Item = (Field, &'n Entry)> {
+        self.fields.iter().copied().filter(|(field, _)| wanted.contains(field))
     }
 
     pub fn all(&self, wanted: Field) -> impl Iterator<Item = &'n Entry> + '_ {
@@ -84,7 +113,8 @@ impl<'n> Item<'n> {
             return Some((vec![self.node], true));
         }
         if let Some(entry) = self.all(Field::Prompt).next() {
-            return Some((vec![self.get(Field::Prompt).unwrap_or(&entry.value)], true));
+            let node = self.get(Field::Prompt).unwrap_or(&entry.value);
+            return Some((vec![node.get("text").unwrap_or(node)], true));
         }
         let is_texts = |items: &&[Node]| items.iter().all(|item| item.text().is_some());
         if let Some(items) = self.get(Field::Prompts).and_then(Node::items).filter(is_texts) {
@@ -104,12 +134,28 @@ impl<'n> Item<'n> {
             .iter()
             .filter(|turn| turn.get("role").is_none_or(|role| role.text() == Some("user")));
         let turn = from_user.next().filter(|_| from_user.next().is_none())?;
-        Some(turn.get("content").unwrap_or(turn)).filter(|content| content.text().is_some())
+        let content = turn.get("content").unwrap_or(turn);
+        let content = if let Some([part]) = content.items() { part.get("text")? } else { content };
+        content.text().map(|_| content)
     }
 
     /// Whether it records what happened in a run.
     pub fn is_result(&self) -> bool {
-        self.all(Field::Observed).any(|entry| entry.value.text().is_some_and(is_name))
+        let is_filled =
+            |text: &str| is_name(text) && text.trim() != "-" && !listed(PLACEHOLDERS, &fold(text));
+        let is_grade = |entry: &&Entry| {
+            entry.value.text().is_some_and(|text| {
+                text.len() < 8 && listed("pass passed fail failed", &fold(text))
+            }) && fold(&entry.key) == "result"
+        };
+        self.all(Field::Observed).any(|entry| entry.value.texts().any(is_filled))
+            || self.unknown.iter().any(is_grade)
+    }
+
+    /// Whether it is a map with no list or map in it.
+    pub fn is_flat(&self) -> bool {
+        let is_scalar = |entry: &Entry| matches!(entry.value.value, Value::Scalar(_));
+        self.node.entries().is_some_and(|entries| entries.iter().all(is_scalar))
     }
 
     /// Whether it has lists of cases in it, and so is no case itself. Beside a prompt,
@@ -120,8 +166,8 @@ impl<'n> Item<'n> {
         self.node.entries().unwrap_or_default().iter().any(|entry| {
             let Some(items) = entry.value.items() else { return false };
             let key = fold(&entry.key);
-            let is_labelled =
-                list_label(&key).is_some_and(|label| label.is_specific || !is_one_case);
+            let is_labelled = list_label_among_triggers(&key)
+                .is_some_and(|label| label.is_specific || !is_one_case);
             let has_maps = items.iter().any(|item| item.entries().is_some());
             let has_prose = || items.iter().filter_map(Node::text).any(|text| !is_name(text));
             let has_prompts =
@@ -130,6 +176,11 @@ impl<'n> Item<'n> {
                 || (is_labelled && (has_maps || has_prose()))
         })
     }
+}
+
+/// The names in `a`, `[a, b]` or `[{name: a}]`.
+pub fn names_in(value: &Node) -> impl Iterator<Item = &str> {
+    value.each().filter_map(|node| node.get("name").or(node.get("skill")).unwrap_or(node).text())
 }
 
 /// Whether `text` could be the name or path of a skill.

@@ -1,73 +1,16 @@
 //! Who must load for a case and who must not, from whichever keys it uses to say so.
 
-use super::item::{Item, is_name};
-use super::structure::Scope;
+use super::habits::{Habits, is_implied_positive};
+use super::item::{Item, is_name, names_in};
+use super::scope::Scope;
 use super::{Evidence, Reader};
 use crate::suite::owner::Owner;
 use crate::suite::spelling::{
-    Field, Label, NO_SKILL, Verdict, category_label, fold, listed, value_label,
+    Field, Label, NO_SKILL, Verdict, category_label, fold, listed, tag_label, value_label,
 };
 use crate::text::{Entry, Node, shorten};
 
-const LABEL_FIELDS: [Field; 4] = [Field::Must, Field::MustNot, Field::Winner, Field::Expected];
-/// An outcome test that says one of these is no positive, whatever its format implies.
-const DENIALS: [&str; 9] = [
-    "nottrigger",
-    "notbetriggered",
-    "notactivate",
-    "notbeactivated",
-    "notinvoke",
-    "notbeinvoked",
-    "notfire",
-    "nttrigger",
-    "不应触发",
-];
-
-/// What the cases of one list do, which settles what an odd value in one of them means.
-#[derive(Default)]
-pub struct Habits {
-    /// Some label is the name of a real skill.
-    pub uses_names: bool,
-    /// The keys under which some label is a verdict.
-    verdict_keys: Vec<String>,
-    /// Some label is the name of the list's owner, so the list is about that skill.
-    pub names_owner: bool,
-    /// It is skill-creator's list of outcome tests, whose prompts are meant for the skill.
-    implies_positive: bool,
-}
-
-impl Habits {
-    pub(super) fn of(reader: &Reader, items: &[Item], scope: &Scope) -> Self {
-        let mut habits = Self::default();
-        let mut marks_positives = false;
-        for entry in
-            items.iter().flat_map(|item| LABEL_FIELDS.into_iter().flat_map(|field| item.all(field)))
-        {
-            for text in entry.value.texts() {
-                if let Some(label) = value_label(text) {
-                    marks_positives |= label.verdict == Verdict::Load;
-                    if habits.verdict_keys.len() < 8 && !habits.verdict_keys.contains(&entry.key) {
-                        habits.verdict_keys.push(entry.key.clone());
-                    }
-                } else if !scope.is_skill_lab {
-                    let owner = reader.named(text);
-                    habits.uses_names |= owner.exists();
-                    habits.names_owner |= owner == scope.owner && reader.has_firm_owner(scope);
-                }
-            }
-        }
-        let (in_evals, named_evals) =
-            (scope.key == "evals" && scope.depth == 1, reader.source.stem == "evals");
-        let has_outcomes =
-            items.iter().any(|item| item.has(Field::Outcome) || item.has(Field::Assertions));
-        let is_format = (in_evals && (named_evals || has_outcomes))
-            || (scope.depth == 0 && named_evals && has_outcomes);
-        habits.implies_positive =
-            is_format && reader.labelled == 0 && !marks_positives && !habits.uses_names;
-        habits
-    }
-}
-
+pub const LABEL_FIELDS: [Field; 4] = [Field::Must, Field::MustNot, Field::Winner, Field::Expected];
 /// What a case's keys say, before it is applied to skills.
 #[derive(Clone, Default)]
 pub struct Said {
@@ -118,9 +61,10 @@ pub fn group_label(group: &Item) -> Option<Label> {
     flag.or_else(|| implied_by_type(group))
 }
 
-fn implied_by_type(item: &Item) -> Option<Label> {
+pub fn implied_by_type(item: &Item) -> Option<Label> {
     let types = item.all(Field::Type).chain(item.all(Field::Category));
-    let labels = types.filter_map(|entry| category_label(entry.value.text()?));
+    let tags = item.all(Field::Tags).flat_map(|entry| entry.value.texts()).filter_map(tag_label);
+    let labels = types.filter_map(|entry| category_label(entry.value.text()?)).chain(tags);
     // `type: implicit` beside `category: negative` is a negative.
     labels.min_by_key(|label| label.verdict == Verdict::Load)
 }
@@ -193,13 +137,17 @@ impl Reader<'_> {
             Field::Expected => habits.uses_names,
             _ => habits.uses_names || value.items().is_some(),
         };
-        let is_no_skill = |text: &str| listed(NO_SKILL, &fold(text));
+        let is_nothing = |node: &Node| {
+            node.is_null()
+                || node
+                    .text()
+                    .map(fold)
+                    .is_some_and(|text| text.is_empty() || listed(NO_SKILL, &text))
+        };
         let has_verdicts = habits.verdict_keys.contains(&entry.key);
-        if value.entries().is_none()
-            && value.texts().all(|text| text.trim().is_empty() || is_no_skill(text))
-        {
+        if value.each().all(is_nothing) {
             let is_blank =
-                value.is_null() || value.text().is_some_and(|text| text.trim().is_empty());
+                value.is_null() || value.text().is_some_and(|text| fold(text).is_empty());
             let means_nobody = field != Field::MustNot
                 && if is_blank {
                     takes_names && !has_verdicts
@@ -212,7 +160,7 @@ impl Reader<'_> {
                 return Ok(());
             }
         }
-        let owners: Vec<_> = value.texts().flat_map(|text| self.all_named(text)).collect();
+        let owners: Vec<_> = names_in(value).flat_map(|text| self.all_named(text)).collect();
         if takes_names && !scope.is_skill_lab && !owners.is_empty() {
             said.is_specific |= field != Field::Expected && fold(&entry.key) != "expectedroute";
             if field == Field::MustNot { &mut said.must_not } else { &mut said.must }
@@ -266,11 +214,7 @@ fn hear_verdict<'n>(
     label: Label,
     said: &mut Said,
 ) -> Result<(), Unreadable<'n>> {
-    let verdict = match (field, label.verdict) {
-        (Field::MustNot, Verdict::Load) => Verdict::Stay,
-        (Field::MustNot, Verdict::Stay) => Verdict::Load,
-        (_, verdict) => verdict,
-    };
+    let verdict = if field == Field::MustNot { label.verdict.opposite() } else { label.verdict };
     let is_specific = field != Field::Expected || label.is_specific;
     match said.verdict {
         // `expected: true` beside `should_trigger: false` is about something else.
@@ -283,23 +227,4 @@ fn hear_verdict<'n>(
     }
     said.is_specific |= is_specific;
     Ok(())
-}
-
-/// skill-creator's outcome tests, and catalogues of the form `[{skill, queries: […]}]`.
-fn is_implied_positive(item: &Item, scope: &Scope, habits: &Habits) -> bool {
-    if item.has(Field::Prompts) && !item.has(Field::Prompt) {
-        return (item.has(Field::Skill) && scope.is_listed)
-            || (scope.is_declared && scope.depth > 0);
-    }
-    let prose = [Field::Outcome, Field::Expected, Field::Assertions, Field::Name, Field::Id];
-    let mut texts = prose
-        .into_iter()
-        .flat_map(|field| item.all(field))
-        .flat_map(|entry| entry.value.texts())
-        .map(fold);
-    habits.implies_positive
-        && !item.has(Field::Must)
-        && !texts.any(|text| {
-            text.starts_with("negative") || DENIALS.iter().any(|denial| text.contains(denial))
-        })
 }

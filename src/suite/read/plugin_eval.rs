@@ -3,9 +3,10 @@
 use std::fs;
 use std::path::Path;
 
-use super::build::Types;
-use super::label::{Habits, Said};
-use super::structure::Scope;
+use super::habits::Habits;
+use super::label::Said;
+use super::prompt_type::Types;
+use super::scope::Scope;
 use super::{Evidence, Reader};
 use crate::skill::Frontmatter;
 use crate::suite::Case;

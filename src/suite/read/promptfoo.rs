@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use super::build::Types;
+use super::habits::Habits;
 use super::item::Item;
-use super::label::{Habits, Said};
-use super::structure::Scope;
+use super::label::Said;
+use super::prompt_type::Types;
+use super::scope::Scope;
 use super::{Evidence, Reader};
 use crate::suite::{Case, confine};
 use crate::text::{MIB, Node, ScalarKind, Style, parse_yaml, read_text};
@@ -116,13 +117,7 @@ fn templates(config: &Node, folder: &Path) -> Vec<Option<String>> {
         let is_inside = path.canonicalize().ok()?.starts_with(folder.canonicalize().ok()?);
         Some(read_text(&path, MIB).ok().filter(|_| is_inside)?.text.trim_end().to_owned())
     };
-    prompts
-        .items()
-        .unwrap_or(std::slice::from_ref(prompts))
-        .iter()
-        .take(MAX_TEMPLATES)
-        .map(template)
-        .collect()
+    prompts.each().take(MAX_TEMPLATES).map(template).collect()
 }
 
 /// One for each template. With no template, the variable that plainly is the prompt.

@@ -1,21 +1,17 @@
 //! Skill Lab's format, which is also ours: the one with defaults, and so the one held to its rules.
 
-use clap::ValueEnum;
+use std::collections::BTreeSet;
 
 use super::item::Item;
 use super::label::Unreadable;
+use super::prompt_type::prompt_type;
 use super::{Evidence, Reader};
-use crate::suite::PromptType;
 use crate::suite::document::Syntax;
 use crate::suite::source::Standing;
 use crate::suite::spelling::{Field, Verdict, category_label, fold, listed, value_label};
 use crate::text::{Entry, Node, shorten};
 
 pub const VERSION: u64 = 1;
-
-pub fn prompt_type(text: &str) -> Option<PromptType> {
-    PromptType::from_str(text.trim(), true).ok()
-}
 
 fn case_lists(root: &Node) -> impl Iterator<Item = &Entry> {
     root.entries()
@@ -45,7 +41,10 @@ impl Reader<'_> {
                 || item.is_result()
                 || expects(item, &|text| value_label(text).is_none() && self.named(text).exists())
         };
-        if items.iter().any(is_foreign) {
+        // One odd type is a slip. Several are another tool's.
+        let types = items.iter().filter_map(|item| item.text(Field::Type));
+        let odd_types: BTreeSet<_> = types.filter(|text| category_label(text).is_none()).collect();
+        if odd_types.len() > 1 || items.iter().any(is_foreign) {
             return false;
         }
         let is_named = (self.source.has_skill_lab_name()

@@ -2,83 +2,20 @@
 
 use rustc_hash::FxHashMap;
 
+use super::branch::{Branch, IMPLIED_POSITIVE};
+use super::habits::Habits;
 use super::item::Item;
-use super::label::Habits;
+use super::scope::Scope;
 use super::{Evidence, Reader};
-use crate::suite::Fixture;
 use crate::suite::document::Syntax;
 use crate::suite::owner::Owner;
-use crate::suite::source::Standing;
 use crate::suite::spelling::{
-    CASE_LISTS, Field, Label, MAX_KEY_BYTES, NOT_CASES, PAIRED_LISTS, RUBRIC_LISTS, SKILL_LISTS,
-    Verdict, fold, is_list_noun, list_label, listed,
+    Field, Label, SKILL_LISTS, fold, is_list_noun, list_label_among_triggers, listed,
 };
 use crate::text::{Entry, Node, Value};
 
 /// Cases deeper than this are somebody's data, not a suite.
 const MAX_DEPTH: usize = 6;
-const IMPLIED_POSITIVE: Label = Label { verdict: Verdict::Load, is_specific: false };
-
-/// What a case inherits from the lists and maps around it.
-#[derive(Clone)]
-pub struct Scope {
-    pub owner: Owner,
-    /// Whether the file itself names the owner.
-    pub is_declared: bool,
-    /// The skills that the file says it is about, where it lists several.
-    pub cast: std::rc::Rc<[Owner]>,
-    pub label: Option<Label>,
-    pub fixture: std::rc::Rc<Fixture>,
-    /// The folded key of the nearest list or map.
-    pub key: String,
-    /// Whether Skill Lab's defaults and checks apply.
-    pub is_skill_lab: bool,
-    /// Whether the case is an item of a list.
-    pub is_listed: bool,
-    pub depth: usize,
-}
-
-impl Scope {
-    pub fn of_file(owner: Owner) -> Self {
-        Self {
-            owner,
-            is_declared: false,
-            cast: [].into(),
-            label: None,
-            fixture: Fixture::new().into(),
-            key: String::new(),
-            is_skill_lab: false,
-            is_listed: false,
-            depth: 0,
-        }
-    }
-
-    fn below(&self, key: &str) -> Self {
-        Self { key: key.to_owned(), is_listed: false, depth: self.depth + 1, ..self.clone() }
-    }
-
-    fn owned_by(self, owner: Owner) -> Self {
-        Self { owner, is_declared: true, ..self }
-    }
-}
-
-/// An entry of a map that may hold cases.
-struct Branch<'n> {
-    entry: &'n Entry,
-    /// Folded.
-    key: String,
-    label: Option<Label>,
-    /// Whether the key is the name of the skill that the cases under it are for.
-    is_skill: bool,
-}
-
-impl Branch<'_> {
-    fn may_be_skill(&self) -> bool {
-        let is_structure =
-            self.label.is_some() || listed(CASE_LISTS, &self.key) || listed(SKILL_LISTS, &self.key);
-        !is_structure && self.entry.value.text().is_none()
-    }
-}
 
 impl Reader<'_> {
     pub(super) fn document(&mut self, root: &Node, syntax: Syntax) {
@@ -89,12 +26,19 @@ impl Reader<'_> {
         }
         let is_lone_case =
             !item.holds_cases() && root.entries().is_some() && item.prompts().is_some();
+        if is_lone_case || root.items().is_some() {
+            scope.label = self.source.label();
+        }
         match &root.value {
             Value::List(items) => {
-                scope.label = list_label(&fold(&self.source.stem));
+                // JSON Lines has nowhere but its first line to name the skill.
+                let is_header = |first: &Item| first.prompts().is_none() && first.is_flat();
+                if let Some(header) = items.first().map(Item::of).filter(is_header) {
+                    self.declare_file_owner(&header, &mut scope);
+                }
                 self.list(items, &scope);
             }
-            Value::Map(_) if is_lone_case => self.cases(&[item], &scope),
+            Value::Map(_) if is_lone_case => self.cases(vec![item], &scope),
             Value::Map(_) => {
                 self.declare_file_owner(&item, &mut scope);
                 scope.is_skill_lab = self.is_skill_lab(root, syntax);
@@ -131,14 +75,11 @@ impl Reader<'_> {
 
     /// The skill that a map names. Its `name` or `id` counts if that is a skill's, or `is_skill` says it must be.
     pub(super) fn declared_owner(&mut self, item: &Item, is_skill: bool) -> Option<Owner> {
-        let headers =
-            item.unknown.iter().filter(|entry| listed("metadata meta", &fold(&entry.key)));
-        let in_header: Vec<_> =
-            headers.filter_map(|entry| Item::of(&entry.value).all(Field::Skill).next()).collect();
-        let names = item.all(Field::Skill).chain(in_header).filter_map(|entry| {
+        let names = item.all(Field::Skill).filter_map(|entry| {
             let value = &entry.value;
             value
                 .get("name")
+                .or(value.get("id"))
                 .or(value.get("path"))
                 .unwrap_or(value)
                 .text()
@@ -152,7 +93,8 @@ impl Reader<'_> {
 
     fn titled(&self, item: &Item) -> Option<Owner> {
         let titles = [Field::Name, Field::Id].into_iter().filter_map(|field| item.text(field));
-        titles.map(|name| self.named(name)).min_by_key(|owner| !owner.exists())
+        let target = item.node.get("target").and_then(Node::text);
+        titles.chain(target).map(|name| self.named(name)).min_by_key(|owner| !owner.exists())
     }
 
     /// A map that is no case, but may hold some.
@@ -166,7 +108,7 @@ impl Reader<'_> {
         }
         let mut lone_cases = Vec::new();
         for branch in self.branches(item.node, &scope) {
-            let Branch { entry, key, label, is_skill } = &branch;
+            let Branch { entry, key, label, is_skill, .. } = &branch;
             let mut inner = scope.below(if *is_skill { "" } else { key });
             inner.is_skill_lab &= listed("testcases scenarios", key);
             inner.label = label.or(scope.label);
@@ -183,7 +125,7 @@ impl Reader<'_> {
                             .filter(|owner| !is_skill || owner.exists());
                         self.container(&child, owner.into_iter().fold(inner, Scope::owned_by));
                     } else if *is_skill || label.is_some() {
-                        self.cases(&[child], &inner);
+                        self.cases(vec![child], &inner);
                     } else {
                         lone_cases.push(child);
                     }
@@ -191,50 +133,17 @@ impl Reader<'_> {
                 Value::Scalar(_) => self.refuse_scalar_list(entry, *label, &scope),
             }
         }
-        self.cases(&lone_cases, &scope);
-    }
-
-    /// The entries of a map, each with what its key means among the others.
-    fn branches<'n>(&self, map: &'n Node, scope: &Scope) -> Vec<Branch<'n>> {
-        let is_about_triggers =
-            scope.key.contains("trigger") || self.source.standing >= Standing::TriggerSuite;
-        let branch = |entry: &'n Entry| {
-            let key = fold(&entry.key[..entry.key.floor_char_boundary(MAX_KEY_BYTES)]);
-            let label =
-                list_label(&key).filter(|_| is_about_triggers || !listed(RUBRIC_LISTS, &key));
-            (!listed(NOT_CASES, &key)).then_some(Branch { entry, key, label, is_skill: false })
-        };
-        let mut branches: Vec<_> = map.entries().into_iter().flatten().filter_map(branch).collect();
-        // Outcome tests are read last: they count only in a file with no trigger tests.
-        branches.sort_by_key(|branch| branch.key == "evals");
-
-        let all_are_skills = listed(SKILL_LISTS, &scope.key);
-        let names_a_skill =
-            |branch: &Branch| branch.may_be_skill() && self.named(&branch.entry.key).exists();
-        let is_by_skill = !scope.is_declared && branches.iter().any(names_a_skill);
-        let has_negatives = branches.iter().any(|branch| {
-            branch.entry.value.items().is_some()
-                && branch.label.is_some_and(|label| label.verdict == Verdict::Stay)
-        });
-        for branch in &mut branches {
-            branch.is_skill = all_are_skills || (is_by_skill && branch.may_be_skill());
-            if branch.is_skill {
-                branch.label = None;
-            } else if has_negatives && listed(PAIRED_LISTS, &branch.key) {
-                branch.label = Some(IMPLIED_POSITIVE);
-            }
-        }
-        branches
+        self.cases(lone_cases, &scope);
     }
 
     /// A list of bare strings holds prompts only where its key, or the key above, says so.
     fn branch_list(&mut self, branch: &Branch, items: &[Node], outer: &Scope, inner: Scope) {
         let is_bare = items.iter().all(|item| item.text().is_some());
         let is_group = outer.label.is_some()
-            && (is_list_noun(&branch.key) || list_label(&outer.key).is_some());
+            && (is_list_noun(&branch.key) || list_label_among_triggers(&outer.key).is_some());
         if is_bare && branch.is_skill && inner.label.is_none() {
             self.catalogue(items, inner);
-        } else if !is_bare || is_group || inner.is_skill_lab || branch.label.is_some() {
+        } else if !is_bare || is_group || inner.is_skill_lab || branch.has_prompts {
             self.list(items, &inner);
         }
     }
@@ -270,7 +179,7 @@ impl Reader<'_> {
                     && (must_be_case || is_labelled || item.prompts().is_some()))
         };
         let (cases, groups): (Vec<_>, Vec<_>) = nodes.iter().map(Item::of).partition(is_case);
-        self.cases(&cases, &Scope { is_listed: true, ..scope.clone() });
+        self.cases(cases, &Scope { is_listed: true, ..scope.clone() });
 
         let are_skills = listed(SKILL_LISTS, &scope.key)
             || (!scope.is_declared
@@ -289,12 +198,13 @@ impl Reader<'_> {
     }
 
     /// The cases of one list.
-    pub(super) fn cases(&mut self, items: &[Item], scope: &Scope) {
+    pub(super) fn cases(&mut self, mut items: Vec<Item>, scope: &Scope) {
         if !scope.is_skill_lab && items.iter().any(Item::is_result) {
             self.holds_results = true;
             return;
         }
-        let habits = Habits::of(self, items, scope);
+        self.take_hints(&mut items, scope);
+        let habits = Habits::of(self, &items, scope);
         let mut ids = FxHashMap::default();
         for (index, item) in items.iter().enumerate() {
             if self.is_full() {

@@ -50,6 +50,10 @@ fn json_and_yaml_as_people_type_them() {
         ),
         ("json", CLEAN[1].1),
         (
+            "json",
+            "[{'query': 'café, please', 'should_trigger': True, 'note': None}, {'query': 'fix wifi', 'should_trigger': FALSE}]",
+        ),
+        (
             "yml",
             "Test_Cases:\n- {Prompt: 'café, please', Expected: Trigger}\n- {Prompt: fix wifi, Expected: no-trigger}",
         ),
@@ -67,10 +71,22 @@ fn tables_as_spreadsheets_save_them() {
     for text in [
         "Should Trigger;PROMPT\nTRUE;café, please\nFALSE;fix wifi",
         "should_trigger\tprompt\n1\tcafé, please\n0\tfix wifi\n",
+        "id, should_trigger, \"prompt\"\n1, true, \"café, please\"\n2, false, \"fix wifi\"\n",
+        "Prompt (English);Should trigger (Y/N);Actual\ncafé, please;Y;TBD\nfix wifi;N;-\n",
+        "| prompt | should_trigger |\n|---|:-:|\n| café, please | true |\n| fix wifi | false |\n",
         "sep=;\nshould_trigger;prompt\nWAHR;café, please\nFALSCH;fix wifi\n",
         "Prompts,,\nQuery,,\n,,\nshould_trigger,prompt,\nyes,\"café, please\",\n,,\n\n# old\nno, fix wifi ,\n",
         "should_trigger,prompt\ntrue,\"café, please\"\nshould_trigger,prompt\nfalse,fix wifi\n",
     ] {
         read("csv", text).gives(&CASES);
     }
+}
+
+#[test]
+fn what_is_mended_around_a_prompt_is_left_alone_in_it() {
+    read("tsv", "prompt\tshould_trigger\n\"Bold\" it\ttrue\n").gives(&["merge +\"Bold\" it"]);
+    read("csv", "prompt,should_trigger\n\"say \"\"a\"\", \"\"b\"\"\",true\n")
+        .gives(&["merge +say \"a\", \"b\""]);
+    read("json", r#"[{"query": "it's \"True\", None", "should_trigger": True}]"#)
+        .gives(&["merge +it's \"True\", None"]);
 }

@@ -5,6 +5,7 @@ mod malformed;
 mod owners;
 mod shapes;
 mod silence;
+mod spellings;
 
 use serde_json::Value;
 

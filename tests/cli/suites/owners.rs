@@ -17,12 +17,22 @@ fn content_counts_first_then_the_name_then_the_folders() {
         "skills/split/evals/deep/down/x.json",
         "evals/trigger-split.json",
         "evals/split_trigger_evals.json",
+        "evals/splitTriggers.json",
+        "evals/split_eval_ko (1).json",
         "misc/evals/split/triggering.json",
         "split-workspace/eval_set.json",
     ] {
         Read::file(path, QUERIES).gives(&["split +a"]);
     }
     Read::file("evals/x.yaml", "metadata: {skill: split}\npositive: [a]").gives(&["split +a"]);
+    for header in ["config: {skill: split}", "target: split", r"skill_path: skills\split"] {
+        Read::file("evals/x.yaml", format!("{header}\npositive: [a]")).gives(&["split +a"]);
+    }
+    Read::file(
+        "evals/x.jsonl",
+        "{\"skill\": \"split\"}\n{\"query\": \"a\", \"should_trigger\": true}",
+    )
+    .gives(&["split +a"]);
     for name in ["Split", "$split", "pdf:split", "skills/split/SKILL.md", "../skills/split"] {
         Read::file("evals/x.json", for_skill(name, "a")).gives(&["split +a"]);
     }
@@ -156,4 +166,23 @@ fn a_given_suite_replaces_the_search() {
     Read::of(&project, &["skills/merge", "--suite", "mine.yaml"]).refuses(&["not under test"]);
     Read::of(&project, &["--suite", "package.json"]).refuses(&["package.json: holds no cases"]);
     Read::of(&project, &["--suite", "missing.yaml"]).refuses(&["missing.yaml: cannot be read"]);
+}
+
+#[test]
+fn a_task_belongs_to_the_skill_that_its_eval_names() {
+    let project = two_skills();
+    project.write("evals/nightly/eval.yaml", "skill: split\ntasks: ['tasks/*.yaml']").write(
+        "evals/nightly/tasks/one.yaml",
+        "inputs: {prompt: a}\nexpected: {should_trigger: true}",
+    );
+    Read::of(&project, &[]).gives(&["split +a"]);
+}
+
+#[test]
+fn a_plugin_named_like_a_folder_of_output_keeps_its_suites() {
+    let project = Project::new();
+    project
+        .write("plugins/reports/skills/chart/SKILL.md", "---\ndescription: c\n---\n")
+        .write("plugins/reports/evals/chart.json", QUERIES);
+    Read::of(&project, &[]).gives(&["chart +a"]);
 }

@@ -1,0 +1,131 @@
+//! Keys that are labels only by what they hold: `positive: true`, `target: pdf-merge`.
+
+use std::collections::BTreeMap;
+
+use super::Reader;
+use super::item::{Item, names_in};
+use super::label::{LABEL_FIELDS, implied_by_type};
+use super::scope::Scope;
+use crate::suite::source::Standing;
+use crate::suite::spelling::{Field, Label, Verdict, fold, hint, value_label};
+use crate::text::Node;
+
+/// A list with more keys than this is data of some other kind.
+const MAX_KEYS: usize = 64;
+
+/// The values under each key, across the cases of a list.
+type Columns<'n> = BTreeMap<&'n str, Vec<&'n Node>>;
+
+impl Reader<'_> {
+    /// Gives such keys their meaning. They never overrule a plainer label.
+    pub(super) fn take_hints(&self, items: &mut [Item], scope: &Scope) {
+        let mut columns = Columns::new();
+        for entry in items.iter().flat_map(|item| &item.unknown) {
+            if columns.len() < MAX_KEYS {
+                columns.entry(&entry.key).or_default().push(&entry.value);
+            }
+        }
+        let mut meanings: Vec<_> = columns
+            .iter()
+            .filter(|(key, values)| self.forbids_skills(key, values))
+            .map(|(key, _)| (*key, Field::MustNot))
+            .collect();
+        if scope.label.is_none() && !items.iter().any(|item| self.has_label(item)) {
+            meanings.extend(self.label_column(&columns, items, scope));
+        }
+        for (key, meaning) in meanings {
+            items.iter_mut().for_each(|item| item.read_as(key, meaning));
+        }
+    }
+
+    fn has_label(&self, item: &Item) -> bool {
+        item.among(&LABEL_FIELDS).any(|(field, entry)| {
+            field != Field::Expected
+                || names_in(&entry.value)
+                    .any(|text| value_label(text).is_some() || self.named(text).exists())
+        })
+    }
+
+    fn names_skills(&self, values: &[&Node]) -> bool {
+        self.source.standing > Standing::Elsewhere
+            && values.iter().flat_map(|value| names_in(value)).any(|name| self.named(name).exists())
+    }
+
+    fn forbids_skills(&self, key: &str, values: &[&Node]) -> bool {
+        hint(&fold(key)).is_some_and(|label| label.verdict == Verdict::Stay)
+            && self.names_skills(values)
+    }
+
+    /// The key that labels the list, if there is no doubt which.
+    fn label_column<'n>(
+        &self,
+        columns: &Columns<'n>,
+        items: &[Item<'n>],
+        scope: &Scope,
+    ) -> Option<(&'n str, Field)> {
+        let standing = self.source.standing;
+        let is_likely = standing >= Standing::TriggerSuite
+            || (standing == Standing::Suite && items.iter().any(|item| item.has(Field::Prompt)));
+        let mut found = columns.iter().filter_map(|(key, values)| {
+            let labels = verdicts(values).unwrap_or_default();
+            let meaning = match hint(&fold(key)) {
+                Some(label) if labels.is_empty() => (label.verdict == Verdict::Load
+                    && !scope.is_skill_lab
+                    && self.names_skills(values))
+                .then_some(Field::Winner)?,
+                Some(label) if !label.is_specific && !is_likely => return None,
+                Some(label) if label.verdict == Verdict::Stay => Field::MustNot,
+                Some(label) if label.is_specific && is_likely => Field::Must,
+                Some(_) => Field::Expected,
+                // In our own format, an unknown key with a verdict is a slip to point out.
+                None if scope.is_skill_lab => return None,
+                None => labels
+                    .iter()
+                    .any(|label| label.is_specific && label.verdict == Verdict::Stay)
+                    .then_some(Field::Expected)?,
+            };
+            Some((*key, meaning))
+        });
+        match (found.next(), found.next()) {
+            (None, _) => self.routing_column(columns, items, scope),
+            (only, None) => only,
+            _ => None,
+        }
+    }
+
+    /// In a trigger suite of `{prompt, skill}` with nothing that could be a label, the skill is the label.
+    fn routing_column<'n>(
+        &self,
+        columns: &Columns,
+        items: &[Item<'n>],
+        scope: &Scope,
+    ) -> Option<(&'n str, Field)> {
+        let may_be_labelled = columns.values().any(|values| verdicts(values).is_some())
+            || items.iter().any(|item| {
+                implied_by_type(item).is_some()
+                    || item
+                        .among(&[Field::Expected, Field::Assertions, Field::Outcome])
+                        .next()
+                        .is_some()
+            });
+        if may_be_labelled
+            || scope.is_skill_lab
+            || !scope.is_listed
+            || self.source.standing < Standing::TriggerSuite
+        {
+            return None;
+        }
+        let named = |field| {
+            let mut entries = items.iter().flat_map(|item| item.all(field));
+            entries.find(|entry| self.names_skills(&[&entry.value]))
+        };
+        named(Field::RouteTo)
+            .or_else(|| named(Field::Skill))
+            .map(|entry| (entry.key.as_str(), Field::Winner))
+    }
+}
+
+/// `None` unless every value that is there is a verdict.
+fn verdicts(values: &[&Node]) -> Option<Vec<Label>> {
+    values.iter().filter(|value| !value.is_null()).map(|value| value_label(value.text()?)).collect()
+}

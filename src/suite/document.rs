@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::path::Path;
-use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
@@ -84,15 +83,16 @@ fn extension(path: &Path) -> String {
 
 /// Respells `True`, `FALSE` and `None` outside strings. Every byte keeps its place.
 fn with_json_keywords(text: &str) -> Cow<'_, str> {
-    const TOKENS: &str = r#"(?-u:\b)(?:True|TRUE|False|FALSE|None|NULL)(?-u:\b)|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|//.*"#;
-    static PATTERN: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(TOKENS).ok());
+    const KEYWORDS: [&str; 6] = ["True", "TRUE", "False", "FALSE", "None", "NULL"];
+    const STRINGS_AND_COMMENTS: &str = r#""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|//.*"#;
     let respell = |found: &Captures| match &found[0] {
-        "True" | "TRUE" => "true".to_owned(),
-        "False" | "FALSE" => "false".to_owned(),
-        "None" | "NULL" => "null".to_owned(),
-        string => string.to_owned(),
+        "None" => "null".to_owned(),
+        word if KEYWORDS.contains(&word) => word.to_lowercase(),
+        other => other.to_owned(),
     };
-    PATTERN.as_ref().map_or(text.into(), |pattern| pattern.replace_all(text, respell))
+    let is_needed = KEYWORDS.iter().any(|word| text.contains(word));
+    let tokens = || Regex::new(&format!("{STRINGS_AND_COMMENTS}|[A-Za-z_]+")).ok();
+    is_needed.then(tokens).flatten().map_or(text.into(), |tokens| tokens.replace_all(text, respell))
 }
 
 /// One list of the lines' values, if the first of them is a whole object.

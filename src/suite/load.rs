@@ -1,6 +1,6 @@
 //! From a roster to its cases.
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -23,6 +23,9 @@ pub(super) const MAX_SUITE_BYTES: u64 = 64 * MIB;
 /// A file that nothing else marks as a suite is parsed only if one of these is in its first bytes.
 const MARKERS: [&str; 7] =
     ["trigger", "skill", "expect", "should", "activat", "positive", "negative"];
+/// A large one needs one of these as well: parsing takes many times a file's size in memory.
+const PROMPT_MARKERS: [&str; 4] = ["prompt", "quer", "should", "trigger"];
+const LARGE_BYTES: u64 = 4 * MIB;
 const SNIFFED_BYTES: u64 = 32 * 1024;
 
 /// Reads the suites of the roster's tested skills: `files` if there are any, else all that it finds.
@@ -73,17 +76,16 @@ fn read_file(source: &Source, owners: &Owners) -> Option<Reading> {
 fn has_marker(path: &Path) -> bool {
     let mut head = Vec::with_capacity(SNIFFED_BYTES as usize);
     // Opening a named pipe would wait for ever.
-    if !path.is_file()
-        || File::open(path)
-            .and_then(|file| file.take(SNIFFED_BYTES).read_to_end(&mut head))
-            .is_err()
-    {
+    let Some(metadata) = path.metadata().ok().filter(Metadata::is_file) else { return false };
+    if File::open(path).and_then(|file| file.take(SNIFFED_BYTES).read_to_end(&mut head)).is_err() {
         return false;
     }
     // Without its zero bytes, ASCII in UTF-16 is ASCII.
     head.retain(|byte| (1..0x80).contains(byte));
     head.make_ascii_lowercase();
-    str::from_utf8(&head).is_ok_and(|head| MARKERS.iter().any(|marker| head.contains(marker)))
+    let head = String::from_utf8_lossy(&head);
+    let has = |markers: &[&str]| markers.iter().any(|marker| head.contains(marker));
+    has(&MARKERS) && (metadata.len() < LARGE_BYTES || has(&PROMPT_MARKERS))
 }
 
 /// The rest of the repository, when a path is a skill or a `skills` folder: suites often lie beside those.

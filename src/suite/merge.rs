@@ -28,7 +28,13 @@ pub fn merge(roster: &Roster, mut readings: Vec<Reading>) -> Suites {
         add_remarks(&mut suites, reading, roster);
     }
     suites.cases.reserve(by_skill.iter().map(Vec::len).sum());
-    for mut found in by_skill {
+    for (skill, mut found) in roster.skills.iter().zip(by_skill) {
+        if skill.description.is_empty() && !found.is_empty() {
+            let file = show_path(&skill.file);
+            suites.notices.push(format!(
+                "{file} has no description for an agent to choose it by; `skillcue check` says why"
+            ));
+        }
         drop_copies(&mut found);
         make_ids_unique(&mut found);
         let first = suites.cases.len();

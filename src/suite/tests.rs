@@ -182,7 +182,8 @@ fn other_files_in_the_trial_make_a_prompt_another_prompt() {
 fn suite_like() -> impl Strategy<Value = Value> {
     let words = |table: &'static str| prop::sample::select(table.split(' ').collect::<Vec<_>>());
     let keys = "test_cases scenarios evals skills skill merge prompt prompts input id type expected should_trigger \
-                should_not_trigger negative expected_skill when then fixture fired_when not tool_used tests vars assert value";
+                should_not_trigger negative expected_skill when then fixture fired_when not tool_used tests vars assert value \
+                target not tags metadata messages should_be_loaded";
     let values =
         "merge split gone trigger no_trigger negative skill-used $merge {{input}} ../x é ( ";
     let leaf = prop_oneof![4 => words(values).prop_map(Value::from), 1 => any::<bool>().prop_map(Value::from), 1 => Just(Value::Null)];

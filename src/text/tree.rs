@@ -170,7 +170,16 @@ impl SyntaxError {
 
     /// Places the error in the file that `text` came from.
     pub fn in_file(&self, path: &Path, text: &str) -> InputError {
-        let help = "mend the syntax there; text that holds `: `, `#` or quotes must be quoted";
+        // The parser may notice a line late.
+        let before = &text[..text.floor_char_boundary(self.offset)];
+        let has = |slip| before.rsplit('\n').take(2).any(|line| line.contains(slip));
+        let help = if has(":\u{a0}") || has("-\u{a0}") {
+            "a no-break space follows `:` or `-` here or just above; type a plain space"
+        } else if before.ends_with('\t') {
+            "indent with spaces, not tabs"
+        } else {
+            "mend the syntax there; text that holds `: `, `#` or quotes must be quoted"
+        };
         InputError::new(path, &self.message, help).at(Position::of(text, self.offset))
     }
 }

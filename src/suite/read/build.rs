@@ -104,10 +104,14 @@ impl Reader<'_> {
         if item.get(Field::Messages).and_then(Node::items).is_some_and(|turns| turns.len() > 1) {
             return self.skip(owner, "a conversation of several turns");
         }
-        let (message, help) = if item.node.entries().is_some() || scope.is_skill_lab {
+        let is_map = item.node.entries().is_some();
+        if is_map && !item.has(Field::Must) && scope.label.is_some_and(|label| !label.is_specific) {
+            return self.skip(owner, "no prompt");
+        }
+        let (message, help) = if is_map || scope.is_skill_lab {
             (
                 "this case has no `prompt`",
-                "give it a `prompt` (or `query`) with what the user would type",
+                "give it a `prompt` (or `query`) with what the user would type; quote one that holds `: `",
             )
         } else {
             ("a prompt must be text", "write each prompt as a string, or remove this entry")

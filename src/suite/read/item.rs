@@ -143,10 +143,12 @@ impl<'n> Item<'n> {
     pub fn is_result(&self) -> bool {
         let is_filled =
             |text: &str| is_name(text) && text.trim() != "-" && !listed(PLACEHOLDERS, &fold(text));
-        let is_grade = |entry: &&Entry| {
-            entry.value.text().is_some_and(|text| {
-                text.len() < 8 && listed("pass passed fail failed", &fold(text))
-            }) && fold(&entry.key) == "result"
+        let is_grade = |entry: &&Entry| match fold(&entry.key).as_str() {
+            "result" => {
+                entry.value.texts().any(|text| listed("pass passed fail failed", &fold(text)))
+            }
+            "correct" => entry.value.flag().is_some(),
+            _ => false,
         };
         self.all(Field::Observed).any(|entry| entry.value.texts().any(is_filled))
             || self.unknown.iter().any(is_grade)

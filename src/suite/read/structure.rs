@@ -151,7 +151,11 @@ impl Reader<'_> {
     /// `should_trigger: "a prompt"`, where a list belongs. Counts and flags are settings.
     fn refuse_scalar_list(&mut self, entry: &Entry, label: Option<Label>, scope: &Scope) {
         let is_prose = entry.value.text().is_some_and(|text| text.contains(' '));
-        if is_prose && scope.depth == 0 && label.is_some_and(|label| label.is_specific) {
+        if is_prose
+            && scope.depth <= 1
+            && scope.key.is_empty()
+            && label.is_some_and(|label| label.is_specific)
+        {
             self.saw(Evidence::Unlabelled);
             let message = format!("`{}` must be a list of prompts", entry.key);
             self.error(&entry.value, &scope.owner, message, "put the prompt in a list: [\"…\"]");
@@ -172,8 +176,9 @@ impl Reader<'_> {
         }
         let is_case = |item: &Item| {
             let is_labelled = item.all(Field::Must).any(|entry| entry.value.flag().is_some());
-            let must_be_case =
-                scope.is_skill_lab || (scope.label.is_some() && item.node.entries().is_none());
+            let is_leaf =
+                item.node.entries().is_none() || (item.is_flat() && !item.has(Field::Skill));
+            let must_be_case = scope.is_skill_lab || (scope.label.is_some() && is_leaf);
             item.has(Field::Prompt)
                 || (!item.holds_cases()
                     && (must_be_case || is_labelled || item.prompts().is_some()))

@@ -105,7 +105,7 @@ pub(super) const FIELDS: &[(Field, &str)] = &[
         Field::Observed,
         "pass passed triggerrate triggercount triggered didtrigger wastriggered fired activated \
          skilltriggered actual actualskill actualskills actualtrigger actualtriggered observed \
-         predicted predictedskill selectedskill got correct durationms elapsedms costusd \
+         predicted predictedskill selectedskill got durationms elapsedms costusd \
          invokedskills skillsinvoked loadedskills skillsloaded",
     ),
     (
@@ -138,7 +138,7 @@ const AFTER_PROMPT: &str = "text string template en";
 
 /// Beside those that [`Phrase`] knows.
 const HINTS: &str = "positive ispositive inscope relevant verdict expectedverdict outcome decision \
-    groundtruth ideal answer target expectedtarget expectedname expectedagent expectedtool \
+    groundtruth correct ideal answer target expectedtarget expectedname expectedagent expectedtool \
     expectedtop expectedtop1 winner bestskill include mustinclude";
 const COUNTER_HINTS: &str = "negative isnegative negativecontrol shouldskip outofscope not \
     notexpected forbid forbidden reject exclude excludes mustnot mustnotinclude shouldnot";

@@ -115,6 +115,12 @@ pub fn value_label(value: &str) -> Option<Label> {
     if value.len() > MAX_KEY_BYTES || value.trim_start().starts_with('-') {
         return None;
     }
+    if let Some((mark @ ("✓" | "✔" | "✅" | "✗" | "✘" | "❌"), words)) = value.split_once(' ')
+    {
+        let agrees =
+            |label: &Label| value_label(mark).is_some_and(|mark| mark.verdict == label.verdict);
+        return value_label(words).filter(agrees);
+    }
     let folded = fold(value.strip_suffix('.').unwrap_or(value));
     let listed = INDEX.get(folded.as_str()).copied().or_else(|| listed_label(&folded));
     listed.or_else(|| Some(Phrase::parse(&folded)?.label()))

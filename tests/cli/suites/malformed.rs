@@ -130,3 +130,24 @@ fn a_flood_of_errors_is_cut_short() {
     let text = format!("test_cases:\n{}", "- {prompt: a, expected: maybe}\n".repeat(50));
     Read::file(OURS, text).refuses(&["triggers.yaml:21:", "has 30 more errors"]);
 }
+
+#[test]
+fn slips_in_yaml_are_named_and_lose_no_prompt_in_silence() {
+    for (text, cure) in [
+        ("should_trigger:\n- Note: join them\n- a", "quote one that holds `: `"),
+        ("- should_trigger: join them", "must be a list of prompts"),
+        ("skill:\u{a0}merge\nshould_trigger: [a]", "no-break space"),
+        ("should_trigger:\n\t- a", "indent with spaces"),
+    ] {
+        Read::file(OURS, text).refuses(&[cure]);
+    }
+    Read::file(OURS, "positive: [a]\nnegative: [{pattern: b}]")
+        .gives_and_skips(&["merge +a"], &["1 no prompt"]);
+}
+
+#[test]
+fn cases_for_a_skill_with_no_description_come_with_a_warning() {
+    let project = two_skills();
+    project.write("skills/merge/SKILL.md", "# Merge").write(OURS, "test_cases: [{prompt: a}]");
+    Read::of(&project, &[]).gives(&["merge +a"]).says("skills/merge/SKILL.md has no description");
+}

@@ -62,6 +62,7 @@ fn values_of_labels() {
         ("invoked", "not_invoked"),
         ("use", "do not use"),
         ("Yes.", "No."),
+        ("✅ yes", "❌ no"),
         ("triggers", "doesn't trigger"),
     ];
     for key in ["expected", "verdict"] {
@@ -91,7 +92,7 @@ fn keys_of_lists() {
 
 #[test]
 fn keys_that_name_skills() {
-    for key in ["target", "winner", "route_to", "skill", "should_select"] {
+    for key in ["target", "winner", "correct", "route_to", "skill", "should_select"] {
         let suite = json!([{"prompt": "a", key: "merge"}, {"prompt": "b", key: "split"}]);
         Read::file("evals/routing.json", suite.to_string()).gives(&["merge +a", "split +b"]);
     }

@@ -19,7 +19,6 @@ pub(super) const SCHEMA_VERSION: &str = "1.0";
 
 /// The report of `skillcue test`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
 pub struct TestReport {
     pub schema_version: String,
     /// Always `test`.

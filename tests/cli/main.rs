@@ -14,6 +14,8 @@ mod listing;
 mod manuals;
 #[cfg(unix)]
 mod more_agents;
+#[cfg(unix)]
+mod project;
 mod routes;
 mod settings;
 mod suites;

@@ -4,11 +4,6 @@ use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 
-use crate::process::is_secret_name;
-
-/// Shorter values are flags and numbers, and hiding them would garble a trace.
-pub(super) const MIN_SECRET_BYTES: usize = 8;
-
 #[derive(Clone, Debug, Default)]
 pub struct Environment(BTreeMap<OsString, OsString>);
 
@@ -50,17 +45,7 @@ impl Environment {
         self.texts().filter(|(name, _)| prefixes.iter().any(|prefix| name.starts_with(prefix)))
     }
 
-    /// The values that must never be written down.
-    pub fn secrets(&self) -> Vec<String> {
-        let is_secret = |(name, value): &(&str, &str)| {
-            is_secret_name(name)
-                && value.len() >= MIN_SECRET_BYTES
-                && !std::path::Path::new(value).exists()
-        };
-        self.texts().filter(is_secret).map(|(_, value)| value.to_owned()).collect()
-    }
-
-    fn texts(&self) -> impl Iterator<Item = (&str, &str)> {
+    pub(super) fn texts(&self) -> impl Iterator<Item = (&str, &str)> {
         self.0.iter().filter_map(|(name, value)| Some((name.to_str()?, value.to_str()?)))
     }
 }

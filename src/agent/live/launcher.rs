@@ -1,41 +1,26 @@
 //! Starts an agent on one prompt and follows it until the trial is over.
 
-use std::fs;
 use std::io::{self, Write};
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::environment::MIN_SECRET_BYTES;
 use super::events::redact;
 use super::install::NativePlugin;
 use super::{
-    Bodies, Driver, Environment, EventStream, Installation, Launch, Login, LoginKind, RunOptions,
-    Turn, Workspace,
+    Bodies, Driver, Environment, EventStream, Installation, Launch, Login, RunOptions, Turn,
+    Workspace, program, secrets,
 };
 use crate::agent::{Agent, Failure, FailureKind, Trace};
 use crate::error::{Error, Result};
 use crate::process::{self, Limits, is_secret_name};
 use crate::skill::Roster;
 use crate::suite::Fixture;
-use crate::text::{Digest, did_you_mean, shorten, show_path};
-
-/// Variables that would lead the agent back to the user's own files or repository.
-const REMOVED_VARIABLES: [&str; 8] = [
-    "XDG_CONFIG_HOME",
-    "XDG_DATA_HOME",
-    "XDG_STATE_HOME",
-    "XDG_CACHE_HOME",
-    "GIT_DIR",
-    "GIT_WORK_TREE",
-    "GIT_INDEX_FILE",
-    "OLDPWD",
-];
+use crate::text::{Digest, did_you_mean, shorten};
 
 /// An installed agent, ready to run with one login and one set of options.
 pub struct Launcher {
@@ -117,25 +102,12 @@ impl Launcher {
             ));
         }
         options.model = options.model.or_else(|| driver.default_model().map(str::to_owned));
-        let program = find_program(agent, options.program.as_deref())?;
+        let program = program::find(agent, options.program.as_deref())?;
         let login = driver.login(&environment);
-        let mut secrets = environment.secrets();
-        if let LoginKind::File(file) = &login.kind {
-            secrets.extend(secrets_in(file));
-        }
-        secrets.extend(options.base_url.as_deref().and_then(password_in));
-        let mut launcher = Self {
-            agent,
-            driver,
-            program,
-            version: String::new(),
-            login,
-            options,
-            environment,
-            secrets,
-        };
-        launcher.version = launcher.ask_version()?;
-        Ok(launcher)
+        let secrets = secrets::all(&environment, &login, options.base_url.as_deref());
+        let version = program::version(agent, &program, &environment)?;
+        let version = shorten(&redact(&version, &secrets), 60);
+        Ok(Self { agent, driver, program, version, login, options, environment, secrets })
     }
 
     pub fn install(&self, roster: &Roster, bodies: Bodies) -> Result<Installation> {
@@ -186,7 +158,13 @@ impl Launcher {
     ) -> io::Result<Trial> {
         let workspace = Workspace::create(installation, request.fixture)?;
         let turn = Turn { prompt: request.prompt, installation, workspace: &workspace };
-        let mut command = self.command(&workspace.home(), &workspace.tmp(), &workspace.project());
+        let mut command = program::command(
+            &self.program,
+            &self.environment,
+            &workspace.home(),
+            &workspace.tmp(),
+            &workspace.project(),
+        );
         let launch = Launch {
             turn,
             options: &self.options,
@@ -295,100 +273,4 @@ impl Launcher {
             process::Ending::Signalled => crashed("was ended by a signal".into()),
         })
     }
-
-    fn command(&self, home: &Path, tmp: &Path, folder: &Path) -> Command {
-        let mut command = Command::new(&self.program);
-        command.current_dir(folder).env_clear().envs(self.environment.all()).env("PWD", folder);
-        for name in REMOVED_VARIABLES {
-            command.env_remove(name);
-        }
-        command
-            .envs(["HOME", "USERPROFILE"].map(|name| (name, home)))
-            .envs(["TMPDIR", "TEMP", "TMP"].map(|name| (name, tmp)));
-        command
-    }
-
-    fn ask_version(&self) -> Result<String> {
-        let ask = || {
-            let _deferral = process::interrupt::Deferral::begin();
-            let scratch = tempfile::tempdir()?;
-            let mut command = self.command(scratch.path(), scratch.path(), scratch.path());
-            command.arg("--version").env("DISABLE_AUTOUPDATER", "1").env("DISABLE_TELEMETRY", "1");
-            for name in
-                ["CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "PI_CODING_AGENT_DIR"]
-            {
-                command.env_remove(name);
-            }
-            process::run(
-                command,
-                b"",
-                Limits { output: 1 << 20, ..Limits::new(Duration::from_secs(20)) },
-            )
-        };
-        let cannot_start = |why: String| {
-            Error::unmeasured(
-                format!("cannot start {}: {why}", show_path(&self.program)),
-                install_help(self.agent),
-            )
-        };
-        let finished = ask().map_err(|error| cannot_start(error.to_string()))?;
-        // A launcher script exits so when its interpreter is missing.
-        if matches!(finished.ending, process::Ending::Exited(126 | 127)) {
-            return Err(cannot_start(shorten(&String::from_utf8_lossy(&finished.stderr), 200)));
-        }
-        let printed = [finished.stdout, finished.stderr].concat();
-        let printed = String::from_utf8_lossy(&printed);
-        let mut words = printed.split_whitespace().map(|word| word.trim_start_matches('v'));
-        let version =
-            words.find(|word| word.starts_with(|c: char| c.is_ascii_digit()) && word.contains('.'));
-        Ok(shorten(&redact(version.unwrap_or("unknown"), &self.secrets), 60))
-    }
-}
-
-fn install_help(agent: Agent) -> String {
-    format!(
-        "install it with `npm install -g {}`, or pass --agent-bin FILE; `--runtime offline` needs no agent",
-        agent.package()
-    )
-}
-
-fn find_program(agent: Agent, given: Option<&Path>) -> Result<PathBuf> {
-    let found = match given {
-        // The agent runs in another folder, so a relative path would not lead to it.
-        Some(file) if file.is_file() => std::path::absolute(file).ok(),
-        _ => which::which(given.unwrap_or(agent.name().as_ref())).ok(),
-    };
-    found.ok_or_else(|| {
-        let place = given.map_or_else(
-            || format!("there is no `{}` on PATH", agent.name()),
-            |file| format!("{} does not exist", show_path(file)),
-        );
-        Error::unmeasured(format!("{} was not found: {place}", agent.title()), install_help(agent))
-    })
-}
-
-/// The keys and tokens in an agent's login file, which a model could print with `cat`.
-fn secrets_in(file: &Path) -> Vec<String> {
-    let parsed = fs::read(file).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
-    let (mut pending, mut secrets): (Vec<Value>, _) = (parsed.into_iter().collect(), Vec::new());
-    // opencode and pi keep their tokens under these two names.
-    let is_secret = |name: &str| is_secret_name(name) || matches!(name, "access" | "refresh");
-    while let Some(value) = pending.pop() {
-        let Value::Object(fields) = value else { continue };
-        for (name, value) in fields {
-            match value {
-                Value::String(text) if text.len() >= MIN_SECRET_BYTES && is_secret(&name) => {
-                    secrets.push(text)
-                }
-                value => pending.push(value),
-            }
-        }
-    }
-    secrets
-}
-
-/// The `user:password` of a URL.
-fn password_in(url: &str) -> Option<String> {
-    let host = url.split_once("://")?.1.split('/').next()?;
-    Some(host.rsplit_once('@')?.0.to_owned()).filter(|login| login.len() >= MIN_SECRET_BYTES)
 }

@@ -6,8 +6,10 @@ mod events;
 mod fields;
 mod install;
 mod launcher;
+mod program;
 #[cfg(feature = "internals")]
 mod replay;
+mod secrets;
 mod shell;
 mod table;
 mod workspace;

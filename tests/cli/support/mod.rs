@@ -2,6 +2,11 @@
 
 mod model;
 mod project;
+mod wait;
 
 pub use model::{ScriptedModel, agent_bin};
 pub use project::{Project, Run};
+pub use wait::wait_until;
+
+/// Stands in for Claude Code, and obeys words in its prompt.
+pub const FAKE_AGENT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fake_agent");

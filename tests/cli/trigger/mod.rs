@@ -13,13 +13,11 @@ mod verdicts;
 
 use std::fs;
 use std::process::Command;
-use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::support::{Project, Run};
+use crate::support::{FAKE_AGENT, Project, Run, wait_until};
 
-const FAKE_AGENT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fake_agent");
 const KEY: &str = "dummy-key-0123456789";
 
 /// A roster of `pdf` and `pdf-tools`, with these cases for `pdf`.
@@ -77,15 +75,6 @@ fn started(project: &Project) -> usize {
 /// One field of every result.
 fn column(report: &Value, field: &str) -> Value {
     report["results"].as_array().unwrap().iter().map(|result| result[field].clone()).collect()
-}
-
-/// Waits for something that is bound to happen. The limit only keeps a broken test from hanging.
-fn wait_until(what: &str, mut happened: impl FnMut() -> bool) {
-    let in_time = (0..6000).any(|_| {
-        std::thread::sleep(Duration::from_millis(10));
-        happened()
-    });
-    assert!(in_time, "gave up waiting until {what}");
 }
 
 /// Every file under `folder`.

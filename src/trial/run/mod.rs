@@ -1,0 +1,179 @@
+//! A whole trigger run: choose the cases, hold them to the guards, answer them, judge the result.
+
+mod answer;
+mod cases;
+mod listings;
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use answer::{Answers, Run};
+use cases::chosen_cases;
+use listings::{add_other_listings, listing_of, note_listing};
+
+use super::live::{LiveOptions, Observer, Plan};
+use super::runtime::RuntimeKind;
+use super::shard::ShardInfo;
+use super::{Guards, Judge, OfflineOptions, Shard, TriggerReport, predict_cases};
+use crate::agent::live::RunOptions;
+use crate::agent::{Agent, ListingSummary};
+use crate::error::{Error, Result};
+use crate::predict::Predictor;
+use crate::skill::Roster;
+use crate::suite::{Case, PromptType, Suites};
+use crate::text::{Digest, show_path};
+
+#[derive(Default)]
+pub struct TriggerOptions {
+    pub runtimes: Vec<(RuntimeKind, RunOptions)>,
+    pub live: LiveOptions,
+    pub offline: OfflineOptions,
+    /// Predict from what this agent would list.
+    pub agent: Option<Agent>,
+    /// Sum up every agent's listing, which a live run always does.
+    pub all_listings: bool,
+    pub guards: Guards,
+    pub judge: Judge,
+    /// Run only cases of these types; all when empty.
+    pub types: Vec<PromptType>,
+    /// Pay only for the cases that the predictor is not sure of.
+    pub only_unsure: bool,
+    pub shard: Option<Shard>,
+    pub state_dir: PathBuf,
+    pub dry_run: bool,
+}
+
+pub enum Outcome {
+    Finished(Box<TriggerReport>),
+    /// After a dry run.
+    Planned(Vec<Plan>),
+}
+
+pub fn run(
+    roster: &Roster,
+    suites: &Suites,
+    options: &TriggerOptions,
+    observer: &dyn Observer,
+) -> Result<Outcome> {
+    let started = Instant::now();
+    let all = chosen_cases(roster, suites, options)?;
+    options.refuse_conflicts()?;
+    if options.runtimes.iter().any(|(kind, _)| *kind != RuntimeKind::Offline) {
+        let models: Vec<_> =
+            options.runtimes.iter().filter_map(|(_, run)| run.model.clone()).collect();
+        if let Some(notice) =
+            options.guards.check(roster, &all, &models, options.judge.gates.any())?
+        {
+            observer.notice(&notice);
+        }
+    }
+    let ours = options.shard.map(|shard| shard.prompts(&all));
+    let in_shard = |(_, case): &(usize, &Case)| {
+        ours.as_ref().is_none_or(|prompts| prompts.contains(case.prompt.as_str()))
+    };
+    let (positions, cases): (Vec<_>, Vec<_>) =
+        all.iter().copied().enumerate().filter(in_shard).unzip();
+
+    let listing = options.agent.map(|agent| {
+        listing_of(roster, agent, &options.runtimes[0].1, options.runtimes[0].1.model.clone())
+    });
+    let predictor = listing
+        .as_ref()
+        .map_or_else(|| Predictor::new(roster), |listing| Predictor::of_listing(roster, listing));
+    let mut predictions = predict_cases(roster, &predictor, &cases, options.offline);
+    if let Some(listing) = &listing {
+        predictions.iter_mut().for_each(|result| note_listing(result, roster, listing));
+    }
+
+    let mut run = Run {
+        roster,
+        options,
+        observer,
+        cases,
+        predictions,
+        report: new_report(roster, suites, &all),
+    };
+    let mut placed = match run.answer()? {
+        Answers::Results(placed) => placed,
+        Answers::Plans(plans) => return Ok(Outcome::Planned(plans)),
+    };
+    let mut report = run.report;
+    if report.is_prediction() {
+        report.look_alikes = predictor.look_alikes_of_tested();
+    }
+    report.listings.extend(listing.as_ref().map(ListingSummary::of));
+    if options.all_listings || !report.is_prediction() {
+        add_other_listings(&mut report.listings, roster, &options.runtimes[0].1);
+    }
+    placed.sort_by_key(|(index, _)| *index);
+    report.shard = options.shard.map(|Shard { index, count }| ShardInfo {
+        index,
+        count,
+        fingerprint: fingerprint(roster, &all, options),
+        positions: placed.iter().map(|(index, _)| positions[*index]).collect(),
+    });
+    report.results = placed.into_iter().map(|(_, result)| result).collect();
+    report.duration_ms = started.elapsed().as_millis() as u64;
+    report.summarise();
+    options.judge.apply(&mut report);
+    Ok(Outcome::Finished(Box::new(report)))
+}
+
+impl TriggerOptions {
+    fn refuse_conflicts(&self) -> Result<()> {
+        if self.runtimes.is_empty() {
+            return Err(Error::usage("no runtime was chosen", "pass --runtime"));
+        }
+        if self.only_unsure && self.judge.gates.any() {
+            let message =
+                "--only-unsure measures only the hardest cases, so its rates cannot be gated";
+            return Err(Error::usage(
+                message,
+                "leave out --only-unsure, or the gates in the flags and skillcue.toml",
+            ));
+        }
+        let names = self.runtimes.iter().map(|(kind, _)| kind.name());
+        self.judge.baseline.as_ref().map_or(Ok(()), |baseline| baseline.require_runtime(names))
+    }
+}
+
+fn new_report(roster: &Roster, suites: &Suites, cases: &[&Case]) -> TriggerReport {
+    let ids: HashSet<_> = cases.iter().map(|case| case.skill.as_str()).collect();
+    let tested = ids.into_iter().filter_map(|id| roster.get(id));
+    TriggerReport {
+        roster_size: roster.skills.len(),
+        skill_paths: tested.map(|skill| (skill.id.clone(), show_path(&skill.dir))).collect(),
+        skipped: suites.skipped.clone(),
+        errors: roster.errors.iter().chain(&suites.errors).cloned().collect(),
+        warnings: suites.notices.clone(),
+        ..TriggerReport::new()
+    }
+}
+
+/// What all the shards of one run have in common, wherever they were checked out.
+fn fingerprint(roster: &Roster, cases: &[&Case], options: &TriggerOptions) -> String {
+    let mut digest = Digest::default();
+    for skill in &roster.skills {
+        digest.add(&skill.id).add(skill.text[..skill.frontmatter.body_start].replace('\r', ""));
+    }
+    for case in cases {
+        digest
+            .add(&case.skill)
+            .add(&case.id)
+            .add(&case.prompt)
+            .add([u8::from(case.should_trigger)]);
+    }
+    for (kind, run) in &options.runtimes {
+        digest.add(format!(
+            "{kind} {:?} {:?} {:?} {}",
+            run.model, run.effort, run.allowed_tools, run.builtins
+        ));
+    }
+    let live = &options.live;
+    digest.add(format!(
+        "{:?} {:?} {} {} {:?}",
+        live.trials, live.max_turns, live.stub, options.only_unsure, options.agent
+    ));
+    digest.hex()
+}

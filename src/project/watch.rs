@@ -51,6 +51,8 @@ pub struct Watch {
     /// What was saved while the last run was under way.
     pending: BTreeSet<PathBuf>,
     follow_ups: usize,
+    /// Ctrl-C ends the watch, which then gives the exit code.
+    _deferral: interrupt::Deferral,
 }
 
 impl Watch {
@@ -79,6 +81,7 @@ impl Watch {
             echoes: BTreeSet::new(),
             pending: BTreeSet::new(),
             follow_ups: 0,
+            _deferral: interrupt::Deferral::begin(),
         };
         watch.cover_roots()?;
         Ok(watch)

@@ -13,7 +13,10 @@ pub const DIM: Style = Style::new().dimmed();
 
 /// `text` in a style, with any control characters of its own spelled out.
 pub fn paint(style: Style, text: impl AsRef<str>) -> String {
-    format!("{style}{}{style:#}", printable(text.as_ref()))
+    match text.as_ref() {
+        "" => String::new(),
+        text => format!("{style}{}{style:#}", printable(text)),
+    }
 }
 
 /// A unified diff, coloured.

@@ -12,7 +12,7 @@ const MERGE: &str =
     "Merge several PDF files into one document. Use when asked to combine or join PDFs.";
 const SPLIT: &str =
     "Split a PDF into several files, or extract pages. Use when asked to cut a PDF apart.";
-const TAXES: &str = "Work out quarterly sales tax from invoices. Use when asked about VAT returns.";
+const TAXES: &str = "Work out quarterly sales tax from invoices. Use when a VAT return is due.";
 
 /// Three sound skills, two of them with suites.
 fn repository() -> Project {

@@ -3,7 +3,7 @@
 mod problems;
 
 use super::{BAD, BOLD, DIM, GOOD, NOTE, Table, WARN, look_alikes, paint};
-use crate::agent::ListingSummary;
+use crate::agent::{Agent, ListingSummary};
 use crate::project::{Changes, Outcome, Part, TestReport};
 use crate::report::parts::Outline;
 use crate::report::{Parts, figures, listing, next_steps};
@@ -34,10 +34,10 @@ fn whole_reports(report: &TestReport) -> Vec<String> {
         report.routes.as_ref().map(|routes| super::routes::render(routes, false)),
         report.flow.as_ref().map(super::flow),
     ];
-    let titled = |(part, text): (Part, Option<String>)| {
+    let headed = |(part, text): (Part, Option<String>)| {
         Some(format!("{}\n\n{}", paint(NOTE.bold(), format!("── {} ──", part.name())), text?))
     };
-    Part::ALL.into_iter().zip(reports).filter_map(titled).collect()
+    Part::ALL.into_iter().zip(reports).filter_map(headed).collect()
 }
 
 fn names<'a>(names: impl IntoIterator<Item = &'a String>) -> String {
@@ -54,23 +54,24 @@ fn changes(changes: &Changes) -> String {
     for (label, names) in lists.into_iter().filter(|(_, names)| !names.is_empty()) {
         table.row([label.to_owned(), names]);
     }
-    match table.to_string() {
-        rows if rows.is_empty() => rows,
-        rows => format!("{}\n{rows}", paint(BOLD, format!("Since {}", one_line(&changes.since)))),
-    }
+    titled(&format!("Since {}", one_line(&changes.since)), &table)
 }
 
 /// Only the agents whose model does not see every tested skill whole.
 fn listings(listings: &[ListingSummary]) -> String {
-    let mut table = Table::new(&[]);
-    for summary in listings.iter().filter(|summary| !summary.losses.is_empty()) {
+    let lossy: Vec<_> = listings.iter().filter(|summary| !summary.losses.is_empty()).collect();
+    let fate = |summary: &ListingSummary| {
         let excess = if summary.excess() > 0 { listing::fit(summary) } else { String::new() };
-        table.row([summary.agent.title().into(), listing::states(summary), paint(DIM, excess)]);
+        [listing::states(summary), paint(DIM, excess)]
+    };
+    let mut table = Table::new(&[]);
+    for alike in lossy.chunk_by(|a, b| fate(a) == fate(b)) {
+        let titles: Vec<_> = alike.iter().map(|summary| summary.agent.title()).collect();
+        let agents =
+            if alike.len() == Agent::ALL.len() { "every agent".into() } else { titles.join(", ") };
+        table.row([agents].into_iter().chain(fate(alike[0])));
     }
-    match table.to_string() {
-        rows if rows.is_empty() => rows,
-        rows => format!("{}\n{rows}", paint(BOLD, "Not seen whole by the model")),
-    }
+    titled("Not seen whole by the model", &table)
 }
 
 fn summary(report: &TestReport, parts: &Parts) -> String {
@@ -143,8 +144,13 @@ fn next(report: &TestReport) -> String {
     for step in next_steps::of(report) {
         table.row([paint(NOTE, step.command), paint(DIM, format!("# {}", step.reason))]);
     }
+    titled("Next", &table)
+}
+
+/// Nothing for a table with no rows.
+fn titled(title: &str, table: &Table) -> String {
     match table.to_string() {
         rows if rows.is_empty() => rows,
-        rows => format!("{}\n{rows}", paint(BOLD, "Next")),
+        rows => format!("{}\n{rows}", paint(BOLD, title)),
     }
 }

@@ -50,12 +50,14 @@ fn list(title: &str, style: Style, groups: &[&Group]) -> Option<String> {
     Some(out)
 }
 
-/// How many problems each of the first groups shows. Every kind gets one before any gets two.
+/// How many problems each of the first groups shows. Every kind gets one before any gets two, and
+/// one is enough for a kind of warning.
 fn shares(groups: &[&Group]) -> Vec<usize> {
     let mut shares = vec![0; groups.len().min(SHOWN)];
-    let rounds = (0..SHOWN).flat_map(|round| {
-        (0..groups.len()).filter(move |&group| groups[group].problems.len() > round)
-    });
+    let most =
+        |group: &Group| if group.weight == Weight::Warning { 1 } else { group.problems.len() };
+    let rounds = (0..SHOWN)
+        .flat_map(|round| (0..groups.len()).filter(move |&group| most(groups[group]) > round));
     rounds.take(SHOWN).for_each(|group| shares[group] += 1);
     shares
 }
@@ -65,12 +67,9 @@ fn entry(problem: &Problem, style: Style, others: usize) -> String {
     let others = (others > 0).then(|| format!("and {others} more"));
     let place: Vec<_> = place.into_iter().chain(others).collect();
     let head = format!("  {} {}", paint(style, problem.kind.id), paint(DIM, place.join(", ")));
-    let prompt = problem.prompt.map(|prompt| format!("\"{}\"", shorten(prompt, 48)));
-    let subject = (!problem.subject.is_empty()).then(|| problem.subject.clone());
-    let lead: Vec<_> = subject.into_iter().chain(prompt).collect();
-    let message = match lead.is_empty() {
-        true => problem.message.clone(),
-        false => format!("{}: {}", lead.join(" "), problem.message),
+    let message = match problem.subject.as_str() {
+        "" => problem.message.clone(),
+        subject => format!("{subject}: {}", problem.message),
     };
     // No other command explains why this run is incomplete, so that is told in full.
     let lines = match problem.weight {
@@ -79,7 +78,15 @@ fn entry(problem: &Problem, style: Style, others: usize) -> String {
             let text = [message].into_iter().chain(help).collect::<Vec<_>>().join("\n");
             text.lines().map(one_line).collect()
         }
-        _ => vec![shorten(&message, LINE_LENGTH)],
+        _ => {
+            let quoted = |prompt| format!("\"{}\"", shorten(prompt, LINE_LENGTH - 2));
+            problem
+                .prompt
+                .map(quoted)
+                .into_iter()
+                .chain([shorten(&message, LINE_LENGTH)])
+                .collect::<Vec<_>>()
+        }
     };
     head + "\n" + &lines.iter().map(|line| format!("    {line}\n")).collect::<String>()
 }

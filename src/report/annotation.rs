@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::env;
 use std::path::Path;
 
-use crate::text::show_path;
+use crate::text::{git_root, resolve_path, show_path};
 
 #[derive(Clone, Debug)]
 pub struct Annotation<'a> {
@@ -12,7 +12,8 @@ pub struct Annotation<'a> {
     pub level: Level,
     /// Plain text, which may have several lines.
     pub message: Cow<'a, str>,
-    pub file: &'a str,
+    /// `None` for what concerns the whole run.
+    pub file: Option<&'a str>,
     /// From 1.
     pub line: Option<usize>,
     /// From 1, in characters.
@@ -35,8 +36,12 @@ pub enum Level {
     Note,
 }
 
-/// Shortens absolute paths under the working directory, as code hosts know only relative ones.
-pub(super) fn relative_paths() -> impl Fn(&str) -> String {
-    let here = env::current_dir().unwrap_or_default();
-    move |file| Path::new(file).strip_prefix(&here).map_or_else(|_| file.into(), show_path)
+/// Gives paths from the top of the repository, as code hosts know no others.
+pub(super) fn repository_paths() -> impl Fn(&str) -> String {
+    let here = env::current_dir().and_then(|here| here.canonicalize()).unwrap_or_default();
+    let top = git_root(&here).unwrap_or_else(|| here.clone());
+    move |file| {
+        let whole = resolve_path(&here, Path::new(file));
+        whole.strip_prefix(&top).map_or_else(|_| file.into(), show_path)
+    }
 }

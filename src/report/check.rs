@@ -107,7 +107,7 @@ pub fn annotations(report: &CheckReport) -> Vec<Annotation<'_>> {
             rule: rule_help(finding),
             level,
             message: format!("{}\nhelp: {}", finding.message, finding.recommendation).into(),
-            file: &finding.file,
+            file: Some(&finding.file),
             line: Some(finding.line),
             column: Some(finding.column),
         })

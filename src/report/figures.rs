@@ -167,7 +167,7 @@ pub fn baseline(report: &TriggerReport) -> Option<String> {
     let changes = report.baseline.as_ref()?;
     let outcome = if changes.regressed { "a regression" } else { "no regression" };
     let compared = count(changes.cases_compared, "case");
-    Some(format!("{outcome} in {compared} against {}", changes.file))
+    Some(format!("{outcome} against {} ({compared} compared)", changes.file))
 }
 
 /// A skill's runtimes stay together.

@@ -1,11 +1,11 @@
 //! Annotations as GitHub Actions workflow commands, one a line.
 
-use super::annotation::{Annotation, Level, relative_paths};
+use super::annotation::{Annotation, Level, repository_paths};
 use crate::text::printable;
 
 /// GitHub shows only the first few of each level, so give the worst first.
 pub fn render(annotations: &[Annotation]) -> String {
-    let relative = relative_paths();
+    let from_top = repository_paths();
     let mut out = String::new();
     for annotation in annotations {
         let command = match annotation.level {
@@ -13,16 +13,17 @@ pub fn render(annotations: &[Annotation]) -> String {
             Level::Warning => "warning",
             Level::Note => "notice",
         };
-        let numbers = [("line", annotation.line), ("col", annotation.column)];
-        let numbers =
-            numbers.iter().filter_map(|(name, number)| Some(format!(",{name}={}", (*number)?)));
-        out += &format!(
-            "::{command} file={}{},title={}::{}\n",
-            property(&relative(annotation.file)),
-            numbers.collect::<String>(),
-            property(annotation.rule.id),
-            data(&annotation.message),
-        );
+        let properties = [
+            ("file", annotation.file.map(|file| property(&from_top(file)))),
+            ("line", annotation.line.map(|line| line.to_string())),
+            ("col", annotation.column.map(|column| column.to_string())),
+            ("title", Some(property(annotation.rule.id))),
+        ];
+        let properties: Vec<_> = properties
+            .into_iter()
+            .filter_map(|(name, value)| Some(format!("{name}={}", value?)))
+            .collect();
+        out += &format!("::{command} {}::{}\n", properties.join(","), data(&annotation.message));
     }
     out
 }

@@ -1,7 +1,7 @@
 //! The results of one or more commands, as one report.
 
 use super::annotation::Annotation;
-use super::problem::{self, Problem};
+use super::problem::{self, Group, Problem, Weight};
 use super::{figures, github, html, json, junit, markdown, sarif};
 use crate::agent::ListingSummary;
 use crate::check::CheckReport;
@@ -35,6 +35,9 @@ pub(super) struct Outline {
     /// Such as `measured on claude 2.1.328`.
     pub about: String,
     pub totals: String,
+    /// What `counts` counts, and the word for those that neither pass nor fail.
+    pub noun: &'static str,
+    pub doubt: &'static str,
     /// With warnings counted as inconclusive.
     pub counts: TypeCounts,
     pub predicted: bool,
@@ -77,7 +80,7 @@ impl<'a> Parts<'a> {
 
     fn annotate(&self, render: fn(&[Annotation]) -> String) -> String {
         let problems = problem::worst_first(self);
-        render(&problems.iter().filter_map(Problem::annotation).collect::<Vec<_>>())
+        render(&problems.iter().map(Problem::annotation).collect::<Vec<_>>())
     }
 
     pub(super) fn listings(&self) -> Vec<ListingSummary> {
@@ -119,6 +122,27 @@ impl<'a> Parts<'a> {
         })
     }
 
+    /// Such as `2 failures, 14 warnings`. A prediction is never added to a failure.
+    pub(super) fn headline(&self, groups: &[Group]) -> String {
+        let tally = |weight, noun| {
+            let of_weight = groups.iter().filter(|group| group.weight == weight);
+            let number: usize = of_weight.map(Group::size).sum();
+            (number > 0).then(|| count(number, noun))
+        };
+        let grave = [
+            tally(Weight::Error, "error"),
+            tally(Weight::Failure, "failure"),
+            tally(Weight::Predicted, "predicted failure"),
+        ];
+        let mut tallies: Vec<_> = grave.into_iter().flatten().collect();
+        if tallies.is_empty() {
+            let predicts = self.trigger.is_some_and(TriggerReport::is_prediction);
+            tallies.push(if predicts { "No failure predicted" } else { "No failure" }.into());
+        }
+        tallies.extend(tally(Weight::Warning, "warning"));
+        tallies.join(", ")
+    }
+
     pub(super) fn outlines(&self) -> Vec<Outline> {
         let mut outlines: Vec<_> = self.check.map(check_outline).into_iter().collect();
         outlines.extend(self.trigger.into_iter().flat_map(trigger_outlines));
@@ -148,6 +172,8 @@ fn check_outline(CheckReport { summary, .. }: &CheckReport) -> Outline {
         command: "check",
         about: findings.map(|(number, noun)| count(number, noun)).join(" and "),
         totals: totals(counts, "skill", "with warnings"),
+        noun: "skill",
+        doubt: "warn",
         counts,
         predicted: false,
     }
@@ -165,6 +191,8 @@ fn trigger_outlines(report: &TriggerReport) -> impl Iterator<Item = Outline> {
                 false => format!("measured on {}", figures::runtime(runtime)),
             },
             totals: figures::totals_of(counts, predicted),
+            noun: "case",
+            doubt: if predicted { "unsure" } else { "inconclusive" },
             counts,
             predicted,
         }
@@ -179,6 +207,8 @@ fn routes_outline(report: &RoutesReport) -> Outline {
         command: "routes",
         about: format!("{} in {}", count(report.routes, "route"), report.table),
         totals: totals(counts, "prompt", "weak"),
+        noun: "prompt",
+        doubt: "weak",
         counts,
         predicted: false,
     }
@@ -190,6 +220,8 @@ fn flow_outline(report: &FlowReport) -> Outline {
         command: "flow",
         about: count(report.coverage.len(), "workflow skill"),
         totals: super::flow::totals(report),
+        noun: "case",
+        doubt: "inconclusive",
         counts: counts(summary.passed, summary.failed, 0, summary.errored),
         predicted: false,
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use super::annotation::{Annotation, Level, RuleHelp, relative_paths};
+use super::annotation::{Annotation, Level, RuleHelp, repository_paths};
 use crate::text::printable;
 
 #[derive(Serialize)]
@@ -20,6 +20,7 @@ struct Log<'a> {
 #[serde(rename_all = "camelCase")]
 struct Run<'a> {
     tool: Value,
+    invocations: [Value; 1],
     column_kind: &'static str,
     results: Results<'a>,
 }
@@ -50,44 +51,60 @@ pub fn log<'a>(annotations: &'a [Annotation<'a>]) -> impl Serialize {
         "version": env!("CARGO_PKG_VERSION"),
         "rules": descriptors.collect::<Vec<_>>(),
     }});
-    let results = Results { annotations, rules };
+    let (invocations, results) = ([invocation(annotations)], Results { annotations, rules });
     Log {
         schema: "https://json.schemastore.org/sarif-2.1.0.json",
         version: "2.1.0",
-        runs: [Run { tool, column_kind: "unicodeCodePoints", results }],
+        runs: [Run { tool, invocations, column_kind: "unicodeCodePoints", results }],
     }
+}
+
+/// Code scanning refuses a result that has no place, so those are told as notifications.
+fn invocation(annotations: &[Annotation]) -> Value {
+    let unplaced = || annotations.iter().filter(|annotation| annotation.file.is_none());
+    let notifications = unplaced().map(|annotation| {
+        json!({"level": level(annotation.level), "message": {"text": text(&annotation.message)}})
+    });
+    json!({
+        "executionSuccessful": unplaced().all(|annotation| annotation.level != Level::Error),
+        "toolExecutionNotifications": notifications.collect::<Vec<_>>(),
+    })
 }
 
 impl Serialize for Results<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let relative = relative_paths();
-        serializer.collect_seq(self.annotations.iter().map(|annotation| {
-            let mut place = json!({"artifactLocation": {"uri": uri(&relative(annotation.file))}});
+        let from_top = repository_paths();
+        serializer.collect_seq(self.annotations.iter().filter_map(|annotation| {
+            let mut place = json!({"artifactLocation": {"uri": uri(&from_top(annotation.file?))}});
             if let Some(line) = annotation.line {
                 place["region"] =
                     json!({"startLine": line, "startColumn": annotation.column.unwrap_or(1)});
             }
-            json!({
+            Some(json!({
                 "ruleId": annotation.rule.id,
                 "ruleIndex": self.rules.iter().position(|rule| rule.id == annotation.rule.id),
-                "level": match annotation.level {
-                    Level::Error => "error",
-                    Level::Warning => "warning",
-                    Level::Note => "note",
-                },
+                "level": level(annotation.level),
                 "message": {"text": text(&annotation.message)},
                 "locations": [{"physicalLocation": place}],
-            })
+            }))
         }))
     }
 }
 
-/// In a message, `[a](b)` is a link, even in plain text.
+fn level(level: Level) -> &'static str {
+    match level {
+        Level::Error => "error",
+        Level::Warning => "warning",
+        Level::Note => "note",
+    }
+}
+
+/// Even in a plain message, `{0}` is a placeholder and `[a](b)` is a link.
 fn text(message: &str) -> String {
-    let message = printable(message);
+    let message = printable(message).replace('{', "{{").replace('}', "}}");
     match message.contains("](") {
-        true => message.replace('[', r"\[").replace(']', r"\]"),
-        false => message.into_owned(),
+        true => message.replace('\\', r"\\").replace('[', r"\[").replace(']', r"\]"),
+        false => message,
     }
 }
 

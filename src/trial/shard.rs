@@ -88,6 +88,7 @@ pub fn merge(mut reports: Vec<(PathBuf, TriggerReport)>) -> Result<TriggerReport
         merged.roster_size = merged.roster_size.max(report.roster_size);
         merged.stopped = merged.stopped.or(report.stopped);
         merged.skill_paths.extend(report.skill_paths);
+        merged.descriptions.extend(report.descriptions);
         add_new(&mut merged.errors, report.errors);
         add_new(&mut merged.skipped, report.skipped);
         add_new(&mut merged.warnings, report.warnings);

@@ -1,12 +1,13 @@
 //! The cases, as the data that `web/data.js` reads.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use serde::Serialize;
 
 use super::Section;
 use super::text::{clip, script_data};
 use crate::predict::Explanation;
+use crate::report::problem::trigger::leans_wrong;
 use crate::report::{advice, figures};
 use crate::text::printable;
 use crate::trial::{CaseResult, TriggerReport, Verdict};
@@ -15,6 +16,8 @@ use crate::trial::{CaseResult, TriggerReport, Verdict};
 const BYTES_PER_CASE: usize = 640;
 const LEAST_CASES: usize = 5000;
 const LONGEST_NAME: usize = 600;
+/// Shared evenly among the skills.
+const DESCRIPTION_BYTES: usize = 400_000;
 
 /// How much is kept of a case.
 #[derive(Clone, Copy)]
@@ -55,10 +58,11 @@ pub fn list_section() -> Section {
 }
 
 /// A verdict, with those of predictions under names of their own.
-pub fn status(verdict: Verdict, predicted: bool) -> &'static str {
+pub fn status(verdict: Verdict, predicted: bool, leans_wrong: bool) -> &'static str {
     match (verdict, predicted) {
         (Verdict::Pass, true) => "predicted pass",
         (Verdict::Fail, true) => "predicted fail",
+        (Verdict::Inconclusive, true) if leans_wrong => "leans wrong",
         (Verdict::Inconclusive, true) => "unsure",
         _ => verdict.name(),
     }
@@ -74,6 +78,7 @@ pub fn data(report: &TriggerReport) -> String {
     results.sort_by(|a, b| rank(a).cmp(&rank(b)).then(doubt(b).total_cmp(&doubt(a))));
 
     let room = BYTES_PER_CASE * results.len().max(LEAST_CASES);
+    let descriptions = &descriptions(report);
     let mut json = String::new();
     for (step, (passing, other)) in LADDER.into_iter().enumerate() {
         let mut strings = Strings::default();
@@ -81,7 +86,8 @@ pub fn data(report: &TriggerReport) -> String {
             Case::new(result, if result.passed { passing } else { other }, &mut strings)
         };
         let cases = results.iter().map(case).collect();
-        json = script_data(&Data { shortened: step > 0, cases, strings: strings.all });
+        json =
+            script_data(&Data { shortened: step > 0, descriptions, cases, strings: strings.all });
         if json.len() <= room {
             break;
         }
@@ -89,9 +95,16 @@ pub fn data(report: &TriggerReport) -> String {
     json
 }
 
+fn descriptions(report: &TriggerReport) -> BTreeMap<String, String> {
+    let each = DESCRIPTION_BYTES / report.descriptions.len().max(1);
+    let all = report.descriptions.iter();
+    all.map(|(skill, text)| (shown(skill, LONGEST_NAME), shown(text, each))).collect()
+}
+
 #[derive(Serialize)]
-struct Data {
+struct Data<'a> {
     shortened: bool,
+    descriptions: &'a BTreeMap<String, String>,
     strings: Vec<String>,
     cases: Vec<Case>,
 }
@@ -164,7 +177,7 @@ impl Case {
             skill: strings.share(&result.skill),
             runtime: strings.share(&result.runtime),
             r#type: strings.share(result.trigger_type.name()),
-            status: strings.share(status(result.verdict, result.predicted)),
+            status: strings.share(status(result.verdict, result.predicted, leans_wrong(result))),
             prompt: shown(&result.prompt, detail.prompt_bytes),
             wanted: result.expected_trigger,
             fired: result.skill_triggered,
@@ -196,7 +209,8 @@ impl Reasons {
                 .and_then(|explanation| advice::basis(explanation, str::to_owned))
                 .map(|basis| strings.share(&basis)),
             words: explanation.map(|explanation| {
-                words(explanation).map(|list| list.iter().map(|word| strings.share(word)).collect())
+                let lists = words(explanation, result.expected_trigger);
+                lists.map(|list| list.iter().map(|word| strings.share(word)).collect())
             }),
             steps,
             trace: result.trace_path.as_deref().map(|path| shown(path, LONGEST_NAME)),
@@ -204,12 +218,17 @@ impl Reasons {
     }
 }
 
-fn words(explanation: &Explanation) -> [Vec<String>; 5] {
+/// A word that the description lacks matters only where the skill should fire.
+fn words(explanation: &Explanation, should_fire: bool) -> [Vec<String>; 5] {
+    let missing = |in_body| match should_fire {
+        true => advice::missing(explanation, in_body),
+        false => Vec::new(),
+    };
     [
         explanation.words_for.clone(),
         explanation.words_against.clone(),
         explanation.rival.as_ref().map(|rival| rival.words.clone()).unwrap_or_default(),
-        advice::missing(explanation, true),
-        advice::missing(explanation, false),
+        missing(true),
+        missing(false),
     ]
 }

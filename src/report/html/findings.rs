@@ -33,21 +33,38 @@ pub fn weight(weight: Weight) -> String {
 }
 
 fn group(index: usize, group: &Group, mut room: usize) -> String {
+    let help = shared_help(group);
     let fits = |item: &String| room.checked_sub(item.len()).map(|left| room = left).is_some();
-    let items: Vec<_> = group.problems.iter().map(item).take_while(fits).collect();
+    let items = group.problems.iter().map(|problem| item(problem, help.is_none()));
+    let items: Vec<_> = items.take_while(fits).collect();
     let total = group.problems.len();
     let open = if group.weight <= Weight::Failure && total <= MAX_OPEN { " open" } else { "" };
+    // A rule's explanation goes on with examples.
+    let why = group.kind.help.split("\n\n").next().unwrap_or_default();
     format!(
-        "<details class=\"group\" id=\"finding-{index}\"{open}><summary>{} <span class=\"title\">{}</span> <code>{}</code> <span class=\"count\">{total}</span></summary><ul>\n{}</ul>{}</details>\n",
+        "<details class=\"group\" id=\"finding-{index}\"{open}><summary>{} <span class=\"title\">{}</span> <code>{}</code> <span class=\"count\">{}</span></summary><div class=\"why\"><p>{}</p>{}</div><ul>\n{}</ul>{}</details>\n",
         weight(group.weight),
         prose(group.kind.summary),
         Text(group.kind.id),
+        group.size(),
+        prose(why),
+        help.map(advice).unwrap_or_default(),
         items.concat(),
         more(total, items.len()),
     )
 }
 
-fn item(problem: &Problem) -> String {
+/// The advice that all of a group's problems have, which is then given once.
+fn shared_help<'a>(group: &'a Group) -> Option<&'a str> {
+    let first = &group.problems.first()?.help;
+    first.as_deref().filter(|_| group.problems.iter().all(|problem| problem.help == *first))
+}
+
+fn advice(help: &str) -> String {
+    format!(r#"<p class="help"><b>help:</b> {}</p>"#, prose(help))
+}
+
+fn item(problem: &Problem, with_help: bool) -> String {
     let subject = match problem.subject.as_str() {
         "" => String::new(),
         subject => format!("<b>{}</b> ", Text(subject)),
@@ -55,13 +72,15 @@ fn item(problem: &Problem) -> String {
     let place = problem.place.as_ref().map(|place| place.text());
     let place = place.map(|place| format!(r#"<p class="place">{}</p>"#, Text(place)));
     let prompt = problem.prompt.map(|prompt| format!("<blockquote>{}</blockquote>", Text(prompt)));
-    let notes: String =
-        problem.notes().map(|note| format!(r#"<p class="quiet">{}</p>"#, prose(&note))).collect();
+    let details =
+        problem.details.iter().map(|line| format!(r#"<p class="quiet">{}</p>"#, prose(line)));
+    let help = problem.help.as_deref().filter(|_| with_help).map(advice);
     format!(
-        "<li>{}<p>{subject}{}</p>{}{notes}</li>\n",
+        "<li>{}<p>{subject}{}</p>{}{}</li>\n",
         place.unwrap_or_default(),
         prose(&problem.message),
         prompt.unwrap_or_default(),
+        details.chain(help).collect::<String>(),
     )
 }
 

@@ -6,7 +6,6 @@ use super::text::{Text, prose};
 use super::{Section, bar};
 use crate::agent::ListingSummary;
 use crate::report::listing as wording;
-use crate::text::count;
 
 const LEAD: &str =
     "An agent shows its model only so much about its skills. What does not fit cannot trigger.";
@@ -54,8 +53,7 @@ fn losses(listing: &ListingSummary) -> String {
         format!("<li><p><b>{state}</b> {reason}</p><p class=\"place\">{skills}</p></li>")
     });
     format!(
-        "<details><summary>{} that the model does not see whole</summary><ul>{}</ul><p class=\"quiet\"><code>skillcue listing --agent {}</code> shows every skill and what it loses.</p></details>",
-        count(listing.losses.len(), "tested skill"),
+        "<details><summary>Skills that the model does not see whole</summary><ul>{}</ul><p class=\"quiet\"><code>skillcue listing --agent {}</code> shows every skill and what it loses.</p></details>",
         items.collect::<String>(),
         listing.agent.name(),
     )

@@ -16,6 +16,7 @@ pub(super) use text::prose;
 
 use super::{Parts, problem};
 use crate::text::count;
+use crate::trial::TypeCounts;
 
 struct Section {
     id: &'static str,
@@ -36,11 +37,11 @@ impl Section {
 }
 
 pub fn render(parts: &Parts) -> String {
-    let title = parts.subject().unwrap_or_else(|| "Report".into());
     let groups = problem::groups(parts);
+    let headline = parts.headline(&groups);
     let trigger = parts.trigger.filter(|report| !report.results.is_empty());
     let sections = [
-        Some(summary::section(parts, &title, &groups)),
+        Some(summary::section(parts, &headline, &groups)),
         trigger.and_then(changes::section),
         trigger.map(skills::section),
         trigger.map(|_| cases::matrix_section()),
@@ -50,6 +51,8 @@ pub fn render(parts: &Parts) -> String {
         findings::look_alikes(parts.look_alikes()),
     ];
     let sections: Vec<_> = sections.into_iter().flatten().collect();
+    let title =
+        parts.subject().map_or(headline.clone(), |subject| format!("{subject}: {headline}"));
     page::render(&title, &sections, &trigger.map_or("null".into(), cases::data))
 }
 
@@ -78,6 +81,16 @@ fn more(total: usize, shown: usize) -> String {
             count(rest, "more row")
         ),
     }
+}
+
+fn verdict_bar(counts: TypeCounts) -> String {
+    let shares = [
+        ("pass", counts.passed),
+        ("inconclusive", counts.inconclusive),
+        ("fail", counts.failed),
+        ("error", counts.errored),
+    ];
+    bar(&shares, counts.total)
 }
 
 /// Shares of a whole, side by side. Each has a class of `base.css`, and a size.

@@ -7,14 +7,20 @@ use sha2::{Digest, Sha256};
 use super::Section;
 use super::text::Text;
 
-const STYLES: [&str; 3] =
-    [include_str!("web/base.css"), include_str!("web/sections.css"), include_str!("web/cases.css")];
+const STYLES: [&str; 5] = [
+    include_str!("web/base.css"),
+    include_str!("web/summary.css"),
+    include_str!("web/sections.css"),
+    include_str!("web/matrix.css"),
+    include_str!("web/cases.css"),
+];
 
 /// Each comes after those that it imports.
-const MODULES: [&str; 10] = [
+const MODULES: [&str; 11] = [
     include_str!("web/dom.js"),
     include_str!("web/data.js"),
     include_str!("web/theme.js"),
+    include_str!("web/navigation.js"),
     include_str!("web/tables.js"),
     include_str!("web/words.js"),
     include_str!("web/case.js"),

@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 
-use super::summary::verdict_bar;
 use super::text::Text;
-use super::{Section, table};
+use super::{Section, table, verdict_bar};
 use crate::report::figures::{self, percent};
 use crate::stats::Rate;
 use crate::trial::{GateResult, SkillRates, TriggerReport};
 
+const LEAD: &str =
+    "Recall is how often a skill fires when it should, and precision how often a firing is wanted.";
 const MAX_ROWS: usize = 500;
 
 /// By skill, runtime and flag.
@@ -23,19 +24,32 @@ pub fn section(report: &TriggerReport) -> Section {
     let skills = figures::worst_skills_first(report);
     let several = report.runtimes.len() > 1;
     let rows: Vec<_> = skills.iter().take(MAX_ROWS).map(|one| row(one, &gates, several)).collect();
-    let header = ["Skill", "Recall", "False positives", "Precision", "Cases that pass"];
+    let mut header = vec!["Skill", "Recall", "False positives", "Precision", "Cases that pass"];
+    if several {
+        header.insert(1, "Runtime");
+    }
     let has = |predicted| skills.iter().any(|skill| skill.predicted == predicted);
     let keys = [
-        (has(false), "A solid line is the 95% interval of a measured rate."),
-        (has(true), "A dashed line is the 95% interval of a predicted rate, marked ~."),
-        (!gates.is_empty(), "An upright stroke is a gate."),
+        (
+            has(false),
+            "measured",
+            interval(50.0, 5.0, 95.0, None),
+            "measured, with its 95% interval",
+        ),
+        (
+            has(true),
+            "predicted",
+            interval(50.0, 5.0, 95.0, None),
+            "~ predicted, with its 95% interval",
+        ),
+        (!gates.is_empty(), "measured", drawing(&gate_line(50.0)), "a gate"),
     ];
-    let keys: Vec<_> = keys.into_iter().filter_map(|(shown, key)| shown.then_some(key)).collect();
-    let lead = format!(
-        "Recall is how often a skill fires when it should, and precision how often a firing is wanted. {}",
-        keys.join(" ")
-    );
-    Section::new("skills", "Skills", &lead, &table("rates sortable", &header, &rows, skills.len()))
+    let keys = keys.iter().filter(|(shown, ..)| *shown);
+    let keys: String = keys
+        .map(|(_, class, sign, meaning)| format!(r#"<li class="{class}">{sign}{meaning}</li>"#))
+        .collect();
+    let table = table("rates sortable", &header, &rows, skills.len());
+    Section::new("skills", "Skills", LEAD, &format!("<ul class=\"signs\">{keys}</ul>\n{table}"))
 }
 
 fn row(skill: &SkillRates, gates: &Gates, name_runtime: bool) -> String {
@@ -50,11 +64,11 @@ fn row(skill: &SkillRates, gates: &Gates, name_runtime: bool) -> String {
     ];
     let (name, cases) = (Text(&skill.name), skill.cases);
     let runtime = match name_runtime {
-        true => format!(r#" <span class="quiet">{}</span>"#, Text(&skill.runtime)),
+        true => format!(r#"<td class="runtime">{}</td>"#, Text(&skill.runtime)),
         false => String::new(),
     };
     format!(
-        r##"<tr class="{}"><th scope="row" class="name"><a href="#cases" data-skill="{name}">{name}</a>{runtime}</th>{}<td data-label="Cases that pass" data-sort="{:.3}" title="{}"><div class="rate"><span><b>{}</b> <small>of {}</small></span>{}</div></td></tr>
+        r##"<tr class="{}"><th scope="row" class="name"><a href="#cases" data-skill="{name}">{name}</a></th>{runtime}{}<td class="cases" data-label="Cases that pass" data-sort="{:.3}" title="{}"><div class="rate"><span><b>{}</b> <small>of {}</small></span>{}</div></td></tr>
 "##,
         if skill.predicted { "predicted" } else { "measured" },
         cells.concat(),
@@ -74,13 +88,26 @@ fn cell(label: &str, rate: Option<Rate>, predicted: bool, gate: Option<&GateResu
         return format!(r#"<td data-label="{label}"{missed}><span class="quiet">–</span></td>"#);
     };
     let [value, low, high] = [rate.value, rate.low, rate.high].map(|share| share * 100.0);
-    let gate = gate.map(|gate| {
-        format!(r#"<line class="gate" x1="{0:.1}%" x2="{0:.1}%" y2="16"/>"#, gate.bound * 100.0)
-    });
     format!(
-        r#"<td data-label="{label}" data-sort="{value:.1}"{missed}><div class="rate"><span><b>{}{}</b> <small>{low:.0}–{high:.0}</small></span><svg class="interval" aria-hidden="true"><line x1="{low:.1}%" x2="{high:.1}%" y1="8" y2="8"/>{}<circle cx="{value:.1}%" cy="8" r="4"/></svg></div></td>"#,
+        r#"<td data-label="{label}" data-sort="{value:.1}"{missed}><div class="rate"><span><b>{}{}</b> <small>{low:.0}–{high:.0}</small></span>{}</div></td>"#,
         if predicted { "~" } else { "" },
         percent(rate.value),
-        gate.unwrap_or_default(),
+        interval(value, low, high, gate.map(|gate| gate.bound * 100.0)),
     )
+}
+
+/// All are percentages.
+fn interval(value: f64, low: f64, high: f64, gate: Option<f64>) -> String {
+    let gate = gate.map(gate_line).unwrap_or_default();
+    drawing(&format!(
+        r#"<line class="range" x1="{low:.1}%" x2="{high:.1}%" y1="8" y2="8"/>{gate}<circle cx="{value:.1}%" cy="8" r="4"/>"#
+    ))
+}
+
+fn gate_line(at: f64) -> String {
+    format!(r#"<line class="gate" x1="{at:.1}%" x2="{at:.1}%" y2="16"/>"#)
+}
+
+fn drawing(shapes: &str) -> String {
+    format!(r#"<svg class="interval" aria-hidden="true">{shapes}</svg>"#)
 }

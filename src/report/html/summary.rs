@@ -1,88 +1,126 @@
-//! The first screen: each part's totals, and what to look at first.
+//! The first screen: the outcome, each part's totals, and what to look at first.
 
 use super::text::{Text, prose};
-use super::{Section, badge, bar, findings};
+use super::{Section, badge, cases, findings, verdict_bar};
 use crate::report::parts::Outline;
-use crate::report::problem::{self, Group, Weight};
-use crate::report::{Parts, figures};
-use crate::trial::{TriggerReport, TypeCounts};
+use crate::report::problem::{self, Group, Problem, Weight};
+use crate::report::{Parts, figures, listing};
+use crate::text::count;
+use crate::trial::TriggerReport;
 
 const MAX_POINTERS: usize = 6;
 
-pub fn section(parts: &Parts, title: &str, groups: &[Group]) -> Section {
+pub fn section(parts: &Parts, headline: &str, groups: &[Group]) -> Section {
     let tiles: String = parts.outlines().iter().map(tile).collect();
     let notes = parts.trigger.map(figures::notes).unwrap_or_default();
     let notes: String = notes.iter().map(|note| format!("<li>{}</li>", prose(note))).collect();
-    let body = format!(
-        "<h1>{}</h1>\n<p class=\"lead\">{}</p>\n<div class=\"overview\"><div><div class=\"tiles\">{tiles}</div>\n<ul class=\"notes\">{notes}</ul></div>\n<div class=\"pointers\"><h3>Look at first</h3><ul>{}</ul></div></div>\n",
-        Text(title),
+    let mut body = format!(
+        "<p class=\"quiet\">{}</p>\n<h1>{headline}</h1>\n<div class=\"tiles\">{tiles}</div>\n<ul class=\"notes\">{notes}</ul>\n",
         Text(facts(parts)),
-        pointers(parts.trigger, groups),
     );
+    let pointers = pointers(parts, groups);
+    if !pointers.is_empty() {
+        body += &format!("<h2>Look at first</h2>\n<ul class=\"pointers\">\n{pointers}</ul>\n");
+    }
     Section { id: "summary", label: "Summary", body }
 }
 
 fn facts(parts: &Parts) -> String {
-    let roster = parts.trigger.map(|report| format!("In a roster of {}", report.roster_size));
+    let roster = parts.trigger.map(|report| format!(" in a roster of {}", report.roster_size));
+    let subject = parts.subject().map(|subject| subject + &roster.unwrap_or_default());
     let time = parts.trigger.map(|report| &report.timestamp);
     let time = time.or(parts.check.map(|report| &report.generated_at));
     let time = time.map(|time| time.replace('T', " ").replace('Z', " UTC"));
-    roster.into_iter().chain(time).collect::<Vec<_>>().join(" · ")
+    subject.into_iter().chain(time).collect::<Vec<_>>().join(" · ")
 }
 
 fn tile(outline: &Outline) -> String {
-    let Outline { command, about, totals, counts, predicted } = outline;
-    let class = if *predicted { "predicted" } else { "measured" };
-    let about_sign = if *predicted { "~" } else { "" };
+    let Outline { command, about, noun, doubt, counts, predicted, .. } = outline;
+    let (class, sign) = if *predicted { ("predicted", "~") } else { ("measured", "") };
+    let shares = [
+        ("pass", counts.passed, "pass"),
+        ("inconclusive", counts.inconclusive, doubt),
+        ("fail", counts.failed, "fail"),
+        ("error", counts.errored, "not measured"),
+    ];
+    let shares = shares.iter().filter(|(tone, number, _)| *number > 0 || *tone == "pass");
+    let shares: String = shares
+        .map(|(tone, number, word)| {
+            format!(r#"<li class="{tone}"><b>{sign}{number}</b> <span>{word}</span></li>"#)
+        })
+        .collect();
     format!(
-        r#"<div class="tile {class}"><h3>{command} <span>{}</span></h3><p class="figure">{about_sign}{} <span>of {}</span></p>{}<p>{}</p></div>"#,
+        r#"<div class="tile {class}"><p><b>{command}</b> <span class="count">{}</span></p><p class="about">{}</p><ul>{shares}</ul>{}</div>"#,
+        count(counts.total, noun),
         Text(about),
-        counts.passed,
-        counts.total,
         verdict_bar(*counts),
-        Text(totals),
     )
 }
 
-pub fn verdict_bar(counts: TypeCounts) -> String {
-    let shares = [
-        ("pass", counts.passed),
-        ("inconclusive", counts.inconclusive),
-        ("fail", counts.failed),
-        ("error", counts.errored),
-    ];
-    bar(&shares, counts.total)
-}
-
-/// Links to the worst kinds of problem, and then the good news that was asked for.
-fn pointers(trigger: Option<&TriggerReport>, groups: &[Group]) -> String {
-    let mut items: Vec<_> = groups.iter().enumerate().take(MAX_POINTERS).map(pointer).collect();
+/// The worst kinds of problem, what harms the whole roster, and the good news that was asked for.
+fn pointers(parts: &Parts, groups: &[Group]) -> String {
+    let mut items: Vec<_> = groups.iter().enumerate().take(MAX_POINTERS).map(to_group).collect();
     if let rest @ 1.. = groups.len().saturating_sub(MAX_POINTERS) {
-        items.push(format!(r##"<li class="quiet">and {rest} more below</li>"##));
+        let rest = count(rest, "lesser kind");
+        items.push(format!("<li class=\"quiet\">and {rest} of problem below</li>\n"));
     }
-    let passed =
-        |text: String| format!("<li>{} <span>{}</span></li>", badge("pass", "pass"), Text(text));
-    if let Some(report) = trigger {
-        let gates_hold = report.gates.iter().all(|gate| gate.passed);
-        let baseline_holds = report.baseline.as_ref().is_some_and(|changes| !changes.regressed);
-        items.extend(figures::gates(report).filter(|_| gates_hold).map(passed));
-        items.extend(figures::baseline(report).filter(|_| baseline_holds).map(passed));
-    }
-    if items.is_empty() { passed("nothing needs attention".into()) } else { items.concat() }
+    items.extend(to_listings(parts));
+    items.extend(to_look_alikes(parts));
+    items.extend(parts.trigger.into_iter().flat_map(good_news));
+    items.concat()
 }
 
-fn pointer((index, group): (usize, &Group)) -> String {
-    let target = match problem::trigger::verdict_of(group) {
+/// All are HTML. `link` is the link's attributes.
+fn pointer(badge: &str, link: &str, title: &str, example: &str, number: usize) -> String {
+    format!(
+        "<li>{badge}<div><a {link}>{title}</a><p>{example}</p></div><span class=\"count\">{number}</span></li>\n"
+    )
+}
+
+fn to_group((index, group): (usize, &Group)) -> String {
+    let link = match problem::trigger::verdict_of(group) {
         Some(verdict) => {
             let predicted = matches!(group.weight, Weight::Predicted | Weight::Note);
-            format!(r##"href="#cases" data-status="{}""##, super::cases::status(verdict, predicted))
+            format!(r##"href="#cases" data-status="{}""##, cases::status(verdict, predicted, true))
         }
         None => format!(r##"href="#finding-{index}""##),
     };
-    format!(
-        "<li>{} <a {target}>{}</a> <span class=\"count\">{}</span></li>",
-        findings::weight(group.weight),
-        prose(group.kind.summary),
-        group.problems.len()
-    )
+    let example = group.problems.first().map(example).unwrap_or_default();
+    let title = prose(group.kind.summary);
+    pointer(&findings::weight(group.weight), &link, &title, &example, group.size())
+}
+
+fn example(problem: &Problem) -> String {
+    let place = problem.place.as_ref().map(|place| place.text());
+    let subject = Some(problem.subject.clone()).filter(|subject| !subject.is_empty()).or(place);
+    let subject = subject.map(|subject| format!("{}: ", Text(subject)));
+    let what = match problem.prompt {
+        Some(prompt) if problem.weight != Weight::Error => format!("“{}”", Text(prompt)),
+        _ => prose(&problem.message),
+    };
+    subject.unwrap_or_default() + &what
+}
+
+fn to_listings(parts: &Parts) -> Option<String> {
+    let mut over = parts.listings();
+    over.retain(|listing| listing.excess() > 0);
+    let first = over.first()?;
+    let example = format!("{} {}", first.agent.title(), listing::fit(first));
+    let title = "the roster overflows an agent's listing";
+    Some(pointer(&badge("", "note"), r##"href="#listing""##, title, &example, over.len()))
+}
+
+fn to_look_alikes(parts: &Parts) -> Option<String> {
+    let pairs = parts.look_alikes();
+    let [first, second] = pairs.first()?.skills.each_ref().map(Text);
+    let (title, example) = ("two skills are hard to tell apart", format!("{first} and {second}"));
+    Some(pointer(&badge("", "note"), r##"href="#look-alikes""##, title, &example, pairs.len()))
+}
+
+fn good_news(report: &TriggerReport) -> impl Iterator<Item = String> {
+    let gates_hold = report.gates.iter().all(|gate| gate.passed);
+    let baseline_holds = report.baseline.as_ref().is_some_and(|changes| !changes.regressed);
+    let gates = figures::gates(report).filter(|_| gates_hold);
+    let news = gates.into_iter().chain(figures::baseline(report).filter(|_| baseline_holds));
+    news.map(|text| format!("<li>{}<div>{}</div></li>\n", badge("pass", "pass"), Text(text)))
 }

@@ -40,6 +40,8 @@ pub struct Problem<'a> {
     pub details: Vec<String>,
     pub help: Option<String>,
     pub place: Option<Place<'a>>,
+    /// How many cases it stands for, where one cause hit many. Otherwise 1.
+    pub size: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -110,6 +112,12 @@ impl Weight {
     }
 }
 
+impl Group<'_> {
+    pub fn size(&self) -> usize {
+        self.problems.iter().map(|problem| problem.size).sum()
+    }
+}
+
 impl<'a> Place<'a> {
     /// Line 0 stands for a line that is not known.
     fn at(file: &'a str, line: usize) -> Option<Self> {
@@ -131,7 +139,7 @@ impl<'a> Problem<'a> {
     ) -> Self {
         let (subject, message) = (subject.into(), message.into());
         let (prompt, details, help, place) = (None, Vec::new(), None, None);
-        Self { weight, kind, subject, message, prompt, details, help, place }
+        Self { weight, kind, subject, message, prompt, details, help, place, size: 1 }
     }
 
     /// Its file and line.
@@ -157,15 +165,21 @@ impl<'a> Problem<'a> {
         lines.join("\n")
     }
 
-    /// `None` with no file to point at. A prediction is at most a warning.
-    pub fn annotation(&self) -> Option<Annotation<'_>> {
-        let Place { file, line, column } = self.place.as_ref()?;
+    /// A prediction is at most a warning.
+    pub fn annotation(&self) -> Annotation<'_> {
         let level = match self.weight {
             Weight::Error | Weight::Failure => Level::Error,
             Weight::Predicted | Weight::Warning => Level::Warning,
             Weight::Note => Level::Note,
         };
-        let message = self.text().into();
-        Some(Annotation { rule: self.kind, level, message, file, line: *line, column: *column })
+        let place = self.place.as_ref();
+        Annotation {
+            rule: self.kind,
+            level,
+            message: self.text().into(),
+            file: place.map(|place| &*place.file),
+            line: place.and_then(|place| place.line),
+            column: place.and_then(|place| place.column),
+        }
     }
 }

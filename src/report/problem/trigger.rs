@@ -19,20 +19,33 @@ pub fn all(report: &TriggerReport) -> Vec<Problem<'_>> {
 
     let is_wrong = |result: &&CaseResult| match result.verdict {
         Verdict::Pass | Verdict::Error => false,
-        _ => !result.is_unsure() || result.skill_triggered != result.expected_trigger,
+        _ => !result.is_unsure() || leans_wrong(result),
     };
     let mut wrong: Vec<_> = report.results.iter().filter(is_wrong).collect();
     wrong.sort_by(|a, b| figures::wrongness(b).total_cmp(&figures::wrongness(a)));
     problems.extend(wrong.into_iter().filter_map(case));
 
-    let warning = |text| Problem::new(Weight::Warning, kinds::SUITE_WARNING, "", text);
-    problems.extend(report.warnings.iter().map(warning));
+    problems.extend(report.warnings.iter().map(|text| warning(text)));
     problems.extend(report.skipped.iter().map(|skipped| {
         let message = format!("skipped {}: {}", count(skipped.count, "case"), skipped.reason);
         let problem = Problem::new(Weight::Note, kinds::SKIPPED, "", message);
         Problem { place: Place::at(&skipped.file, 0), ..problem }
     }));
     problems
+}
+
+pub fn leans_wrong(result: &CaseResult) -> bool {
+    result.skill_triggered != result.expected_trigger
+}
+
+/// Most warnings start with `file:line: `.
+fn warning(text: &str) -> Problem<'_> {
+    let placed = text.split_once(": ").and_then(|(place, message)| {
+        let (file, line) = place.rsplit_once(':').filter(|_| !place.starts_with('"'))?;
+        Some((Place::at(file, line.parse().ok()?), message))
+    });
+    let (place, message) = placed.unwrap_or((None, text));
+    Problem { place, ..Problem::new(Weight::Warning, kinds::SUITE_WARNING, "", message) }
 }
 
 /// The verdict of a group's problems, if each of them is one case.
@@ -82,7 +95,7 @@ fn unmeasured(report: &TriggerReport) -> impl Iterator<Item = Problem<'_>> {
         by_cause.entry((&result.runtime, &result.message)).or_default().push(result);
     }
     by_cause.into_values().filter_map(|results| {
-        let mut problem = case(results.first()?)?;
+        let mut problem = Problem { size: results.len(), ..case(results.first()?)? };
         if results.len() > 1 {
             problem.subject += &format!(" and {}", count(results.len() - 1, "other case"));
         }

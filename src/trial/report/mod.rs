@@ -62,6 +62,8 @@ pub struct TriggerReport {
     pub roster_size: usize,
     /// Each tested skill's folder.
     pub skill_paths: BTreeMap<String, String>,
+    /// The description of each tested skill, and of each rival that took a prompt.
+    pub descriptions: BTreeMap<String, String>,
     /// Pairs of skills that are hard to tell apart, from an offline run.
     pub look_alikes: Vec<LookAlike>,
     /// How the roster fits each agent's listing. Offline, only `--agent` asks for one in JSON.

@@ -4,7 +4,7 @@ mod answer;
 mod cases;
 mod listings;
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -15,7 +15,7 @@ use listings::{add_other_listings, listing_of, note_listing};
 use super::live::{LiveOptions, Observer, Plan};
 use super::runtime::RuntimeKind;
 use super::shard::ShardInfo;
-use super::{Guards, Judge, OfflineOptions, Shard, TriggerReport, predict_cases};
+use super::{CaseResult, Guards, Judge, OfflineOptions, Shard, TriggerReport, predict_cases};
 use crate::agent::live::RunOptions;
 use crate::agent::{Agent, ListingSummary};
 use crate::error::{Error, Result};
@@ -114,6 +114,7 @@ pub fn run(
         positions: placed.iter().map(|(index, _)| positions[*index]).collect(),
     });
     report.results = placed.into_iter().map(|(_, result)| result).collect();
+    report.descriptions = descriptions(roster, &report.results);
     report.duration_ms = started.elapsed().as_millis() as u64;
     report.summarise();
     options.judge.apply(&mut report);
@@ -136,6 +137,13 @@ impl TriggerOptions {
         let names = self.runtimes.iter().map(|(kind, _)| kind.name());
         self.judge.baseline.as_ref().map_or(Ok(()), |baseline| baseline.require_runtime(names))
     }
+}
+
+fn descriptions(roster: &Roster, results: &[CaseResult]) -> BTreeMap<String, String> {
+    let named = results.iter().flat_map(|result| [Some(&result.skill), result.winner.as_ref()]);
+    let ids: HashSet<_> = named.flatten().collect();
+    let skills = ids.into_iter().filter_map(|id| roster.get(id));
+    skills.map(|skill| (skill.id.clone(), skill.description.clone())).collect()
 }
 
 fn new_report(roster: &Roster, suites: &Suites, cases: &[&Case]) -> TriggerReport {

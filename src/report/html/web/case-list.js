@@ -76,7 +76,9 @@ export class CaseList {
     const values = valuesOf(cases, field);
     /** @type {[string, string][]} */
     const options = values.map((value) => [value, value]);
-    const node = dropdown(field, [["", `Every ${field}`], ...options], () => this.#draw());
+    const node = dropdown(`Filter by ${field}`, [["", `Every ${field}`], ...options], () =>
+      this.#draw(),
+    );
     node.hidden = values.length < 2;
     return node;
   }
@@ -121,7 +123,9 @@ function searchText({ prompt, skill, id, rival, outcome }) {
 }
 
 function wordKey() {
-  const kinds = new Map(WORD_KINDS.map(({ mark, label }) => [mark, label.toLowerCase()]));
-  const marks = [...kinds].map(([mark, label]) => element("mark", { class: mark }, label));
-  return element("p", { class: "words quiet" }, ...marks);
+  const kinds = WORD_KINDS.filter(({ mark }) => mark !== "missing");
+  const marks = kinds.map(({ mark, label }) =>
+    element("mark", { class: mark }, label.toLowerCase()),
+  );
+  return element("p", { class: "words" }, element("span", { class: "quiet" }, "Words:"), ...marks);
 }

@@ -24,7 +24,10 @@ export function caseRows(cases, firstPage, nameRuntime) {
     rows.append(...page);
     const left = cases.length - rows.childElementCount;
     more.hidden = left === 0;
-    more.textContent = `Show ${Math.min(left, NEXT_PAGE)} more of ${left.toLocaleString("en")}`;
+    more.textContent =
+      left > NEXT_PAGE
+        ? `Show ${NEXT_PAGE} more of ${left.toLocaleString("en")}`
+        : `Show the other ${left}`;
     return page[0];
   };
   const more = button({ class: "more" }, () => grow(NEXT_PAGE)?.querySelector("summary")?.focus());
@@ -56,7 +59,7 @@ function caseRow(one, nameRuntime) {
     element(
       "span",
       { class: "went" },
-      element("span", {}, `${one.predicted ? "fires" : "fired"} ${one.share}`),
+      element("span", {}, firing(one)),
       one.rival && element("small", {}, `→ ${one.rival}`),
     ),
   );
@@ -70,7 +73,14 @@ function caseRow(one, nameRuntime) {
 }
 
 /** @param {Case} one */
+function firing({ status, predicted, share }) {
+  if (status === "error") return "no result";
+  return `${predicted ? "fires" : "fired"} ${share}`;
+}
+
+/** @param {Case} one */
 function caseFacts(one) {
+  const [said = [], ruledOut = [], rivals = []] = one.words ?? [];
   /** @type {[string, Child][]} */
   const facts = [
     [one.predicted ? "Prediction" : "Result", one.outcome],
@@ -78,7 +88,9 @@ function caseFacts(one) {
     ["Because", one.basis],
     ...wordFacts(one),
     ["Trial's steps", one.steps && stepList(one.steps)],
-    ["What to do", one.help],
+    ["What to do", one.help && element("b", {}, one.help)],
+    ["Description", description(one.description, [said, ruledOut])],
+    [`That of ${one.rival}`, description(one.rivalDescription, [[], [], rivals])],
     ["Case", element("span", { class: "place" }, `${one.id} at ${one.place}`)],
     ["Trace", one.trace && element("span", { class: "place" }, one.trace)],
   ];
@@ -97,6 +109,14 @@ function wordFacts(one) {
     const marks = (one.words?.[index] ?? []).map((word) => element("mark", { class: mark }, word));
     return [label, marks.length > 0 && element("span", { class: "words" }, ...marks)];
   });
+}
+
+/**
+ * @param {string} text
+ * @param {string[][]} words
+ */
+function description(text, words) {
+  return text && element("blockquote", { dir: "auto" }, ...markWords(text, words));
 }
 
 /** @param {string[]} steps */

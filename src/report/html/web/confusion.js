@@ -67,6 +67,29 @@ export function byConfusion(cells) {
 }
 
 /**
+ * The tested skills, by how many of their cases went wrong, the most first.
+ * @param {Cell[]} cells
+ */
+export function byMistakes(cells) {
+  /** @type {Map<string, number>} */
+  const mistakes = new Map();
+  for (const cell of cells) {
+    for (const skill of cell.cases.map(ownerOf)) {
+      mistakes.set(skill, (mistakes.get(skill) ?? 0) + (isRight(cell) ? 0 : 1));
+    }
+  }
+  return [...mistakes].sort(([, a], [, b]) => b - a).map(([skill]) => skill);
+}
+
+/**
+ * The skill that must be in view for a case to be counted.
+ * @param {Case} one
+ */
+export function ownerOf(one) {
+  return one.wanted ? one.skill : one.route || one.skill;
+}
+
+/**
  * A skill, and then those that take its prompts or lose theirs to it.
  * @param {Cell[]} cells
  * @param {string} skill

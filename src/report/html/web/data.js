@@ -16,6 +16,8 @@
  * @property {string} place
  * @property {string} rival The other skill that took the prompt, if any.
  * @property {string} route The other skill that had to take it, if any.
+ * @property {string} description The skill's.
+ * @property {string} rivalDescription
  * @property {string} help
  * @property {string} basis Why words did not decide a prediction.
  * @property {string[][] | undefined} words One list for each of `WORD_KINDS`.
@@ -32,6 +34,14 @@
  */
 
 /**
+ * @typedef {object} StoredRun
+ * @property {boolean} shortened
+ * @property {Record<string, string>} descriptions
+ * @property {string[]} strings
+ * @property {StoredCase[]} cases
+ */
+
+/**
  * The classes that draw each status, the worst first.
  * @type {Record<string, string>}
  */
@@ -40,17 +50,19 @@ export const STATUSES = {
   "predicted fail": "fail predicted",
   error: "error",
   inconclusive: "inconclusive",
-  unsure: "inconclusive predicted",
+  "leans wrong": "inconclusive predicted",
+  unsure: "predicted",
   pass: "pass",
   "predicted pass": "pass predicted",
 };
 
 /** @returns {{cases: Case[], shortened: boolean} | null} */
 export function readRun() {
-  /** @type {{strings: string[], cases: StoredCase[], shortened: boolean} | null} */
+  /** @type {StoredRun | null} */
   const stored = JSON.parse(document.getElementById("data")?.textContent ?? "null");
   if (!stored) return null;
   const text = (/** @type {number | undefined} */ at) => stored.strings[at ?? -1] ?? "";
+  const descriptions = new Map(Object.entries(stored.descriptions));
   const cases = stored.cases.map((one) => ({
     ...one,
     id: text(one.id),
@@ -63,6 +75,8 @@ export function readRun() {
     place: `${text(one.file)}:${one.line}`,
     rival: text(one.rival),
     route: text(one.route),
+    description: descriptions.get(text(one.skill)) ?? "",
+    rivalDescription: descriptions.get(text(one.rival)) ?? "",
     help: text(one.help),
     basis: text(one.basis),
     words: one.words?.map((list) => list.map(text)),

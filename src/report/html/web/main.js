@@ -4,6 +4,7 @@ import { CaseList } from "./case-list.js";
 import { readRun } from "./data.js";
 import { element } from "./dom.js";
 import { Matrix } from "./matrix.js";
+import { followReader, openLinkedFindings } from "./navigation.js";
 import { enhanceTables } from "./tables.js";
 import { offerTheme } from "./theme.js";
 
@@ -24,24 +25,16 @@ function showCases() {
     if (skill || status) link.addEventListener("click", () => list.show({ skill, status }));
   }
   document.addEventListener("keydown", (event) => {
-    if (event.key === "/" && !(event.target instanceof HTMLInputElement)) {
+    const isTyping = event.target instanceof HTMLInputElement;
+    if (event.key === "/" && !isTyping && !event.ctrlKey && !event.metaKey) {
       event.preventDefault();
       list.focusSearch();
     }
   });
 }
 
-/** A link to a folded group of findings unfolds it. */
-function openLinkedFindings() {
-  for (const link of document.querySelectorAll("a")) {
-    const target = document.getElementById(link.hash.slice(1));
-    if (target instanceof HTMLDetailsElement) {
-      link.addEventListener("click", () => target.setAttribute("open", ""));
-    }
-  }
-}
-
 offerTheme();
 enhanceTables();
 openLinkedFindings();
 showCases();
+followReader();

@@ -3,6 +3,7 @@
 import { caseRows } from "./case.js";
 import {
   byConfusion,
+  byMistakes,
   cellKey,
   countCells,
   isRight,
@@ -10,6 +11,7 @@ import {
   NOBODY,
   neighboursOf,
   OTHERS,
+  ownerOf,
 } from "./confusion.js";
 import { valuesOf } from "./data.js";
 import { button, counted, dropdown, element } from "./dom.js";
@@ -18,7 +20,9 @@ import { button, counted, dropdown, element } from "./dom.js";
 /** @import { Case } from "./data.js" */
 
 /** As many skills as can be read without scrolling. */
-const AT_A_GLANCE = 16;
+const AT_A_GLANCE = 14;
+/** Further columns at a glance, for the rivals that take the most of their prompts. */
+const TAKERS = 6;
 /** The grid grows with the square of this. */
 const MOST_SKILLS = 250;
 const RANKED_CELLS = 8;
@@ -42,6 +46,7 @@ export class Matrix {
   #shown = /** @type {Case[]} */ ([]);
   #cells = /** @type {Cell[]} */ ([]);
   #order = /** @type {string[]} */ ([]);
+  #worstFirst = /** @type {string[]} */ ([]);
 
   /**
    * @param {HTMLElement} section
@@ -71,12 +76,13 @@ export class Matrix {
     this.#shown = this.#cases.filter((one) => one.runtime === this.#runtime.value);
     this.#cells = countCells(this.#shown, () => true);
     this.#order = byConfusion(this.#cells);
+    this.#worstFirst = byMistakes(this.#cells);
     const basis = this.#shown[0]?.predicted ? "predicted" : "measured";
     this.#basis.className = `badge ${basis}`;
     this.#basis.textContent = this.#cells.length > 0 ? basis : "no result";
-    this.#grid.className = `grid ${basis}`;
+    this.#grid.dataset.basis = basis;
 
-    const total = this.#order.length;
+    const total = this.#worstFirst.length;
     const focused = [...this.#order].sort().map((skill) => new Option(`Around ${skill}`, skill));
     const all = total > MOST_SKILLS ? `The ${MOST_SKILLS} most confused` : `All ${total} skills`;
     this.#scope.replaceChildren(
@@ -85,29 +91,36 @@ export class Matrix {
       ...focused,
     );
     this.#scope.hidden = total <= AT_A_GLANCE;
+    this.#scope.selectedIndex = this.#scope.hidden ? 1 : 0;
     this.#drawRanking();
     this.#drawGrid();
   }
 
-  #skillsInScope() {
+  /** The skills whose cases are counted, and how many others may have a column. */
+  #inScope() {
     const { selectedIndex, value } = this.#scope;
-    if (selectedIndex > 1) return neighboursOf(this.#cells, value).slice(0, MOST_SKILLS);
-    return this.#order.slice(0, selectedIndex === 0 ? AT_A_GLANCE : MOST_SKILLS);
+    if (selectedIndex > 1) {
+      return { skills: neighboursOf(this.#cells, value).slice(0, MOST_SKILLS), takers: TAKERS };
+    }
+    const [most, takers] = selectedIndex === 0 ? [AT_A_GLANCE, TAKERS] : [MOST_SKILLS, MOST_SKILLS];
+    const worst = new Set(this.#worstFirst.slice(0, most));
+    return { skills: this.#order.filter((skill) => worst.has(skill)), takers };
   }
 
   #drawGrid() {
-    const skills = new Set(this.#skillsInScope());
-    // The negatives of a skill that is out of view belong to no row that is shown.
-    const inView = this.#shown.filter((one) =>
-      skills.has(one.wanted ? one.skill : one.route || one.skill),
-    );
-    const cells = countCells(inView, (skill) => skills.has(skill));
+    const scope = this.#inScope();
+    const skills = new Set(scope.skills);
+    const inView = this.#shown.filter((one) => skills.has(ownerOf(one)));
+    const loaded = new Set(countCells(inView, () => true).map((cell) => cell.loaded));
+    const takers = [...loaded].filter((name) => name !== NOBODY && !skills.has(name));
+    const named = new Set([...skills, ...takers.slice(0, scope.takers)]);
+    const cells = countCells(inView, (skill) => named.has(skill));
     const byKey = new Map(cells.map((cell) => [cellKey(cell.expected, cell.loaded), cell]));
     const rows = [...skills, NEGATIVES].filter((row) =>
       cells.some((cell) => cell.expected === row),
     );
     const hasOthers = cells.some((cell) => cell.loaded === OTHERS);
-    const columns = [...skills, ...(hasOthers ? [OTHERS] : []), NOBODY];
+    const columns = [...named, ...(hasOthers ? [OTHERS] : []), NOBODY];
 
     const body = rows.map((row) => {
       const found = columns.map((column) => byKey.get(cellKey(row, column)));
@@ -122,6 +135,7 @@ export class Matrix {
     table.append(element("tbody", {}, ...body));
     table.querySelector("button")?.setAttribute("tabindex", "0");
     this.#grid.replaceChildren(table);
+    this.#grid.dataset.size = columns.length <= 10 ? "small" : columns.length <= 40 ? "" : "large";
     this.#grid.hidden = cells.length === 0;
     this.#chosen.replaceChildren();
   }
@@ -141,10 +155,12 @@ export class Matrix {
 
   #drawRanking() {
     const wrong = this.#cells.filter((cell) => !isRight(cell));
+    const most = wrong[0]?.cases.length ?? 1;
     const items = wrong.slice(0, RANKED_CELLS).map((cell) => {
       const count = element("span", { class: "count" }, String(cell.cases.length));
       const title = element("span", {}, cellTitle(cell));
       const node = button({}, () => this.#choose(cell, node), title, count);
+      node.style.setProperty("--share", (cell.cases.length / most).toFixed(2));
       return element("li", {}, node);
     });
     this.#ranking.replaceChildren(
@@ -184,7 +200,12 @@ function axisLabel(scope, name) {
 
 /** @param {Cell} cell */
 function cellTitle({ expected, loaded }) {
-  return [expected, loaded].map((name) => AXIS_LABELS.get(name) ?? name).join(" → ");
+  const taker = AXIS_LABELS.get(loaded) ?? loaded;
+  if (expected === NEGATIVES) {
+    return loaded === NOBODY ? "Rightly left alone" : `${taker} fires when it should not`;
+  }
+  if (loaded === NOBODY) return `${expected} does not fire`;
+  return loaded === expected ? `${expected} fires as it should` : `${expected} loses to ${taker}`;
 }
 
 /**

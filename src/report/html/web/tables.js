@@ -43,7 +43,7 @@ function makeSortable(table) {
 }
 
 /**
- * The first column sorts as text. In the others, a cell with no figure comes last.
+ * Names sort as text. Among figures, a cell with none comes last.
  * @param {HTMLTableElement} table
  * @param {number} column
  * @param {1 | -1} sign
@@ -51,11 +51,12 @@ function makeSortable(table) {
 function sortRows(table, column, sign) {
   const body = table.tBodies[0];
   if (!body) return;
-  const name = (/** @type {HTMLTableRowElement} */ row) => row.cells[0]?.textContent ?? "";
+  const name = (/** @type {HTMLTableRowElement} */ row) => row.cells[column]?.textContent ?? "";
   const figure = (/** @type {HTMLTableRowElement} */ row) =>
     Number(row.cells[column]?.dataset.sort ?? sign * 1e9);
+  const isText = [...body.rows].every((row) => !row.cells[column]?.dataset.sort);
   const rows = [...body.rows].sort(
-    (a, b) => sign * (column === 0 ? name(a).localeCompare(name(b)) : figure(a) - figure(b)),
+    (a, b) => sign * (isText ? name(a).localeCompare(name(b)) : figure(a) - figure(b)),
   );
   body.append(...rows);
 }

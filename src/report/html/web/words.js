@@ -40,15 +40,14 @@ export function markWords(prompt, lists) {
 }
 
 /**
- * Where `word` stands whole. One that never does, as a part of `camelCase`, is found once.
+ * Where `word` stands whole, in any case. One that never does, as in `camelCase`, is found once.
  * @param {string} text
  * @param {string} word
  */
 function occurrences(text, word) {
-  const starts = [];
-  for (let at = word ? text.indexOf(word) : -1; at >= 0; at = text.indexOf(word, at + 1)) {
-    starts.push(at);
-  }
+  if (!word) return [];
+  const pattern = new RegExp(word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "gi");
+  const starts = [...text.matchAll(pattern)].map((match) => match.index);
   const isEdge = (/** @type {number} */ at) =>
     [text.charAt(at - 1), text.charAt(at)].some(
       (side) => !WORD_CHARACTER.test(side) || UNSPACED.test(side),

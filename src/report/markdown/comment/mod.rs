@@ -5,10 +5,10 @@ mod tables;
 
 use fit::{Section, fit};
 
+use super::text::prose;
 use super::{escape, table};
-use crate::report::html::prose;
 use crate::report::problem::{self, Group, Problem, Weight};
-use crate::report::{Parts, figures};
+use crate::report::{Parts, figures, html};
 use crate::text::shorten;
 use crate::trial::TriggerReport;
 
@@ -26,7 +26,7 @@ const TEXT_LENGTH: usize = 300;
 
 pub fn comment(parts: &Parts) -> String {
     let groups = problem::groups(parts);
-    let head = head(parts);
+    let head = head(parts, &groups);
     let (grave, slight): (Vec<_>, Vec<_>) =
         groups.iter().partition(|group| group.weight <= Weight::Predicted);
     let mut sections: Vec<_> = grave.into_iter().map(problems).collect();
@@ -46,8 +46,13 @@ fn text(text: &str) -> String {
     escape(&shorten(text, TEXT_LENGTH))
 }
 
-fn head(parts: &Parts) -> String {
-    let subject = parts.subject().map(|subject| format!(": {}", name(&subject)));
+/// For a list, not a table.
+fn message(text: &str) -> String {
+    prose(&shorten(text, TEXT_LENGTH))
+}
+
+fn head(parts: &Parts, groups: &[Group]) -> String {
+    let subject = parts.subject().map(|subject| format!(" on {}", name(&subject)));
     let rows = parts.outlines().into_iter().take(MAX_OUTLINES).map(|outline| {
         let is_clean = outline.counts.failed == 0 && outline.counts.errored == 0;
         let totals = if is_clean { outline.totals } else { format!("**{}**", outline.totals) };
@@ -55,8 +60,9 @@ fn head(parts: &Parts) -> String {
     });
     let notes = parts.trigger.map(notes).unwrap_or_default();
     format!(
-        "## skillcue{}\n\n{}{notes}",
+        "## skillcue{}: {}\n\n{}{notes}",
         subject.unwrap_or_default(),
+        parts.headline(groups).to_lowercase(),
         table(["Part", "Result", "About"], rows)
     )
 }
@@ -64,13 +70,13 @@ fn head(parts: &Parts) -> String {
 fn notes(report: &TriggerReport) -> String {
     let verdicts = figures::gates(report).into_iter().chain(figures::baseline(report));
     let notes = verdicts.chain(figures::notes(report));
-    "\n".to_owned() + &notes.map(|note| format!("- {}\n", text(&note))).collect::<String>()
+    "\n".to_owned() + &notes.map(|note| format!("- {}\n", message(&note))).collect::<String>()
 }
 
 /// A section that GitHub shows folded unless it is `open`. Its title is HTML, not Markdown.
 fn folded(title: &str, open: bool, head: &str, items: Vec<String>, total: usize) -> Section {
     let open = if open { " open" } else { "" };
-    let shown = prose(&shorten(title, TEXT_LENGTH));
+    let shown = html::prose(&shorten(title, TEXT_LENGTH));
     Section {
         name: format!("“{}”", name(title)),
         head: format!("<details{open}><summary><b>{shown}</b> ({total})</summary>\n\n{head}"),
@@ -86,21 +92,22 @@ fn problems(group: &Group) -> Section {
     let most = if is_grave { MAX_FAILURES } else { MAX_WARNINGS };
     let items = group.problems.iter().take(most).map(item).collect();
     let title = format!("{}: {}", group.weight.name(), group.kind.summary);
-    let open = group.weight <= Weight::Failure || (is_grave && total <= MAX_OPEN);
+    let open = is_grave && total <= MAX_OPEN;
     Section { name: name(group.kind.id), ..folded(&title, open, "", items, total) }
 }
 
 fn item(problem: &Problem) -> String {
-    let place = problem.place.as_ref().map(|place| text(&place.text()));
+    let place = problem.place.as_ref().map(|place| message(&format!("`{}`", place.text())));
     let lead = match (name(&problem.subject), place) {
-        (subject, Some(place)) if !subject.is_empty() => format!("**{subject}** at {place}: "),
-        (_, Some(place)) => format!("**{place}**: "),
-        (subject, None) if !subject.is_empty() => format!("**{subject}**: "),
+        (subject, Some(place)) if !subject.is_empty() => format!("**{subject}** at {place}<br>"),
+        (_, Some(place)) => format!("In {place}: "),
+        (subject, None) if !subject.is_empty() => format!("**{subject}**<br>"),
         (_, None) => format!("**{}**: ", problem.weight.name()),
     };
     let prompt = problem.prompt.map(|prompt| format!("“{}”", text(prompt)));
-    let notes = problem.notes().take(MAX_NOTES).map(|note| text(&note));
+    let notes = problem.notes().take(MAX_NOTES).map(|note| message(&note));
+    let lines: Vec<_> =
+        prompt.into_iter().chain([message(&problem.message)]).chain(notes).collect();
     // Joined by <br>, so that no user's text starts a line, where it could open a block.
-    let lines: String = prompt.into_iter().chain(notes).map(|line| format!("<br>{line}")).collect();
-    format!("- {lead}{}{lines}\n", text(&problem.message))
+    format!("- {lead}{}\n", lines.join("<br>"))
 }

@@ -1,0 +1,64 @@
+// What every file of tests needs: one browser, and pages that are checked when a test ends.
+
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { launch, visit } from "./browser.mjs";
+
+/** @import { BrowserContextOptions, Page } from "playwright-core" */
+
+export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
+
+const browser = await launch();
+after(() => browser.close());
+
+/**
+ * A test of a report, opened offline. It also fails if the page logs, throws or asks for anything.
+ * @param {string} name
+ * @param {string} file
+ * @param {(page: Page) => Promise<void>} body
+ * @param {BrowserContextOptions} options
+ */
+export function pageTest(name, file, body, options = {}) {
+  test(name, async () => {
+    const { page, mishaps } = await visit(browser, file, { offline: true, ...options });
+    try {
+      await body(page);
+      assert.deepEqual(mishaps, []);
+    } finally {
+      await page.close();
+    }
+  });
+}
+
+/**
+ * @param {Page} page
+ * @param {string} selector
+ */
+export function texts(page, selector) {
+  return page.locator(selector).allTextContents();
+}
+
+/**
+ * @param {Page} page
+ * @param {string} selector
+ * @param {string} property
+ */
+export function style(page, selector, property) {
+  const first = page.locator(selector).first();
+  return first.evaluate((node, name) => getComputedStyle(node).getPropertyValue(name), property);
+}
+
+/** @param {Page} page */
+export function unfoldAll(page) {
+  return page.evaluate(() => {
+    for (const node of document.querySelectorAll("details:not([open]) > summary")) {
+      if (node instanceof HTMLElement) node.click();
+    }
+  });
+}
+
+/** @param {Page} page */
+export async function assertFitsPhone(page) {
+  const width = await page.evaluate(() => document.documentElement.scrollWidth);
+  assert.equal(width, PHONE.viewport.width);
+}

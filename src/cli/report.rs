@@ -39,7 +39,8 @@ impl ReportArgs {
 
     /// The reports of one command keep that command's form.
     fn emit(&self, whole: &TestReport, only: Option<Part>) -> Result<()> {
-        let (output, parts, verbose) = (&self.output, Parts::of(whole), self.verbose);
+        let (output, verbose) = (&self.output, self.verbose);
+        let parts = Parts { test: None, ..Parts::of(whole) };
         match (only, whole) {
             (Some(Part::Check), TestReport { check: Some(report), .. }) => {
                 output.emit_any(report, &parts, || console::check(report, verbose))

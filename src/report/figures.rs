@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use crate::project::Outcome;
 use crate::stats::Rate;
 use crate::text::count;
 use crate::trial::runtime::RuntimeKind;
@@ -168,6 +169,15 @@ pub fn baseline(report: &TriggerReport) -> Option<String> {
     let outcome = if changes.regressed { "a regression" } else { "no regression" };
     let compared = count(changes.cases_compared, "case");
     Some(format!("{outcome} against {} ({compared} compared)", changes.file))
+}
+
+pub fn conclusion(outcome: Outcome) -> &'static str {
+    match outcome {
+        Outcome::Passed => "Passed",
+        Outcome::Failed => "Failed",
+        Outcome::Unmeasured => "Not measured",
+        Outcome::BadInput => "Incomplete",
+    }
 }
 
 /// A skill's runtimes stay together.

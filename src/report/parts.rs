@@ -2,7 +2,7 @@
 
 use super::annotation::Annotation;
 use super::problem::{self, Group, Problem, Weight};
-use super::{figures, github, html, json, junit, markdown, sarif};
+use super::{figures, github, html, json, junit, markdown, next_steps, sarif};
 use crate::agent::ListingSummary;
 use crate::check::CheckReport;
 use crate::flow::cases::FlowReport;
@@ -27,6 +27,8 @@ pub struct Parts<'a> {
     pub errors: &'a [InputError],
     /// Why parts that should have run are missing.
     pub stops: &'a [Stop],
+    /// The run of `test` that these are the parts of, if they are.
+    pub test: Option<&'a TestReport>,
 }
 
 /// One part's result in a line.
@@ -54,6 +56,7 @@ impl<'a> Parts<'a> {
             look_alikes: &report.look_alikes,
             errors: &report.errors,
             stops: &report.stops,
+            test: Some(report),
         }
     }
 
@@ -143,6 +146,17 @@ impl<'a> Parts<'a> {
         tallies.join(", ")
     }
 
+    /// What a reader must know of the run's reach before trusting its figures.
+    pub(super) fn notes(&self) -> Vec<String> {
+        let mut notes = self.test.map(reach).unwrap_or_default();
+        notes.extend(self.trigger.into_iter().flat_map(figures::notes));
+        notes
+    }
+
+    pub(super) fn next_steps(&self) -> Vec<next_steps::Step> {
+        self.test.map(next_steps::of).unwrap_or_default()
+    }
+
     pub(super) fn outlines(&self) -> Vec<Outline> {
         let mut outlines: Vec<_> = self.check.map(check_outline).into_iter().collect();
         outlines.extend(self.trigger.into_iter().flat_map(trigger_outlines));
@@ -150,6 +164,21 @@ impl<'a> Parts<'a> {
         outlines.extend(self.flow.map(flow_outline));
         outlines
     }
+}
+
+/// What `test` left out.
+fn reach(report: &TestReport) -> Vec<String> {
+    let changed = report.changed.iter().map(|changes| {
+        let skills = count(changes.skills.len(), "skill");
+        let rivals = count(changes.rivals.len(), "rival");
+        format!("this run is limited to the changes since {}: {skills}, {rivals}", changes.since)
+    });
+    let not_run = report.not_run.iter();
+    let not_run = not_run.map(|(part, reason)| format!("`{}` did not run: {reason}", part.name()));
+    let untested = report.without_cases.len();
+    let untested = (untested > 0 && report.trigger.is_some())
+        .then(|| format!("there is no trigger case for {}", count(untested, "skill")));
+    changed.chain(not_run).chain(untested).collect()
 }
 
 fn counts(passed: usize, failed: usize, inconclusive: usize, errored: usize) -> TypeCounts {

@@ -9,6 +9,8 @@ mod discovery;
 mod doctor;
 #[cfg(unix)]
 mod flow;
+#[cfg(unix)]
+mod formats;
 mod help;
 mod listing;
 mod manuals;

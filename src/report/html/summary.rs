@@ -2,6 +2,8 @@
 
 use super::text::{Text, prose};
 use super::{Section, badge, cases, findings, verdict_bar};
+use crate::project::{Outcome, TestReport};
+use crate::report::next_steps::Step;
 use crate::report::parts::Outline;
 use crate::report::problem::{self, Group, Problem, Weight};
 use crate::report::{Parts, figures, listing};
@@ -12,17 +14,31 @@ const MAX_POINTERS: usize = 6;
 
 pub fn section(parts: &Parts, headline: &str, groups: &[Group]) -> Section {
     let tiles: String = parts.outlines().iter().map(tile).collect();
-    let notes = parts.trigger.map(figures::notes).unwrap_or_default();
-    let notes: String = notes.iter().map(|note| format!("<li>{}</li>", prose(note))).collect();
+    let notes: String =
+        parts.notes().iter().map(|note| format!("<li>{}</li>", prose(note))).collect();
     let mut body = format!(
-        "<p class=\"quiet\">{}</p>\n<h1>{headline}</h1>\n<div class=\"tiles\">{tiles}</div>\n<ul class=\"notes\">{notes}</ul>\n",
+        "<p class=\"facts\">{}{}</p>\n<h1>{headline}</h1>\n<div class=\"tiles\">{tiles}</div>\n<ul class=\"notes\">{notes}</ul>\n",
+        parts.test.map(conclusion).unwrap_or_default(),
         Text(facts(parts)),
     );
     let pointers = pointers(parts, groups);
     if !pointers.is_empty() {
         body += &format!("<h2>Look at first</h2>\n<ul class=\"pointers\">\n{pointers}</ul>\n");
     }
+    let steps: String = parts.next_steps().iter().map(step).collect();
+    if !steps.is_empty() {
+        body += &format!("<h2>Next</h2>\n<ul class=\"next\">\n{steps}</ul>\n");
+    }
     Section { id: "summary", label: "Summary", body }
+}
+
+fn conclusion(report: &TestReport) -> String {
+    let tone = if report.outcome == Outcome::Passed { "pass" } else { "fail" };
+    badge(tone, figures::conclusion(report.outcome))
+}
+
+fn step(Step { command, reason }: &Step) -> String {
+    format!("<li><code>{}</code> <span>{}</span></li>\n", Text(command), Text(reason))
 }
 
 fn facts(parts: &Parts) -> String {

@@ -126,12 +126,8 @@ fn room(listings: &[ListingSummary]) -> Option<String> {
 }
 
 fn verdict(report: &TestReport) -> String {
-    let (style, word) = match report.outcome {
-        Outcome::Passed => (GOOD.bold(), "Passed"),
-        Outcome::Failed => (BAD, "Failed"),
-        Outcome::Unmeasured => (BAD, "Not measured"),
-        Outcome::BadInput => (BAD, "Incomplete"),
-    };
+    let style = if report.outcome == Outcome::Passed { GOOD.bold() } else { BAD };
+    let word = figures::conclusion(report.outcome);
     let (tested, installed) = (report.scope.tested, report.scope.roster_size);
     let roster =
         if tested < installed { format!(" in a roster of {installed}") } else { "".into() };

@@ -10,7 +10,6 @@ use super::{escape, table};
 use crate::report::problem::{self, Group, Problem, Weight};
 use crate::report::{Parts, figures, html};
 use crate::text::shorten;
-use crate::trial::TriggerReport;
 
 /// GitHub takes 65,536 characters. The rest is for whoever posts the comment to add a link.
 const MAX_BYTES: usize = 64_000;
@@ -34,6 +33,7 @@ pub fn comment(parts: &Parts) -> String {
     sections.extend(slight.into_iter().map(problems));
     sections
         .extend([tables::listings(&parts.listings()), tables::look_alikes(parts.look_alikes())]);
+    sections.push(next_steps(parts));
     let body = fit(&sections, MAX_BYTES.saturating_sub(head.len()));
     head + &body
 }
@@ -58,7 +58,7 @@ fn head(parts: &Parts, groups: &[Group]) -> String {
         let totals = if is_clean { outline.totals } else { format!("**{}**", outline.totals) };
         [format!("`{}`", outline.command), totals, name(&outline.about)]
     });
-    let notes = parts.trigger.map(notes).unwrap_or_default();
+    let notes = notes(parts);
     format!(
         "## skillcue{}: {}\n\n{}{notes}",
         subject.unwrap_or_default(),
@@ -67,10 +67,20 @@ fn head(parts: &Parts, groups: &[Group]) -> String {
     )
 }
 
-fn notes(report: &TriggerReport) -> String {
-    let verdicts = figures::gates(report).into_iter().chain(figures::baseline(report));
-    let notes = verdicts.chain(figures::notes(report));
-    "\n".to_owned() + &notes.map(|note| format!("- {}\n", message(&note))).collect::<String>()
+fn notes(parts: &Parts) -> String {
+    let verdicts = parts.trigger.map(|report| [figures::gates(report), figures::baseline(report)]);
+    let notes = verdicts.into_iter().flatten().flatten().chain(parts.notes());
+    let notes: String = notes.map(|note| format!("- {}\n", message(&note))).collect();
+    if notes.is_empty() { notes } else { format!("\n{notes}") }
+}
+
+fn next_steps(parts: &Parts) -> Section {
+    let steps = parts.next_steps().into_iter();
+    let items: Vec<_> = steps
+        .map(|step| format!("- {}\n", message(&format!("`{}` {}", step.command, step.reason))))
+        .collect();
+    let (name, head) = ("the next steps".into(), "**Next**\n\n".into());
+    Section { name, head, total: items.len(), items, tail: "" }
 }
 
 /// A section that GitHub shows folded unless it is `open`. Its title is HTML, not Markdown.

@@ -8,6 +8,7 @@ use anstyle::Style;
 
 use crate::error::{Error, Result};
 use crate::report::console::{BAD, NOTE, WARN, paint};
+use crate::report::github::inert;
 use crate::text::printable;
 
 pub fn note(message: impl Display) {
@@ -40,12 +41,12 @@ fn labelled(style: Style, label: &str, message: impl Display) {
 /// Prints text that a console renderer made to standard error.
 pub fn aside(rendered: &str) {
     // With standard error closed there is nowhere to report that it is closed.
-    let _ = anstream::stderr().write_all(rendered.as_bytes());
+    let _ = anstream::stderr().write_all(inert(rendered).as_bytes());
 }
 
 /// Prints text that a console renderer made, with colour where the terminal wants it.
 pub fn print_styled(rendered: &str) -> Result<()> {
-    print_to(anstream::stdout().lock(), rendered)
+    print_to(anstream::stdout().lock(), &inert(rendered))
 }
 
 pub fn clear_screen() -> Result<()> {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite, XmlString};
 
 use super::problem::{self, Problem, Weight};
-use super::{Parts, figures};
+use super::{Parts, figures, github};
 use crate::check::{CheckReport, Finding};
 use crate::flow::cases::FlowReport;
 use crate::routes::Report as RoutesReport;
@@ -30,7 +30,7 @@ pub fn render(parts: &Parts) -> String {
     suites.extend(parts.flow.map(flow));
     report.add_test_suites(suites.into_iter().filter(|suite| suite.tests > 0));
     // Writing valid text to memory cannot fail.
-    report.to_string().unwrap_or_default()
+    github::inert_markup(&report.to_string().unwrap_or_default()).into_owned()
 }
 
 /// XML cannot hold control characters or these two, even escaped.

@@ -64,19 +64,14 @@ pageTest("a predicted case has its deciding words marked", report, async (page) 
 pageTest("the matrix counts one runtime, and leaves errors out", report, async (page) => {
   const cells = () =>
     page.locator(".grid button").evaluateAll((all) => all.map((cell) => cell.ariaLabel).sort());
-  const measured = await cells();
-  assert.deepEqual(
-    measured.filter(
-      (label) => !label?.startsWith("pdf-split does") && !/split fires as/.test(`${label}`),
-    ),
-    [
-      "Rightly left alone: 1 prompt",
-      "pdf-merge does not fire: 1 prompt",
-      "pdf-merge fires as it should: 2 prompts",
-      "pdf-merge loses to pdf-split: 2 prompts",
-      "pdf-split fires when it should not: 1 prompt",
-    ],
-  );
+  assert.deepEqual(await cells(), [
+    "Rightly left alone: 1 prompt",
+    "pdf-merge does not fire: 1 prompt",
+    "pdf-merge fires as it should: 2 prompts",
+    "pdf-merge loses to pdf-split: 2 prompts",
+    "pdf-split does not fire: 1 prompt",
+    "pdf-split fires when it should not: 1 prompt",
+  ]);
   const total = async () => (await texts(page, ".grid button")).reduce((sum, n) => sum + +n, 0);
   assert.equal(await total(), 8);
   assert.equal(await style(page, ".grid button", "background-image"), "none");

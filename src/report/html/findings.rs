@@ -1,12 +1,14 @@
 //! Every problem that is not a single trigger case, by kind; and the skills that look alike.
 
+use std::collections::BTreeMap;
+
 use super::text::{Text, prose};
 use super::{Section, badge, more, table};
 use crate::predict::LookAlike;
 use crate::report::figures::percent;
 use crate::report::problem::{self, Group, Problem, Weight};
 
-/// Shared evenly among the kinds.
+/// Shared among the kinds.
 const MAX_BYTES: usize = 600_000;
 const MAX_PAIRS: usize = 100;
 /// A longer list starts folded.
@@ -14,11 +16,19 @@ const MAX_OPEN: usize = 8;
 
 pub fn section(groups: &[Group]) -> Option<Section> {
     let listed = groups.iter().enumerate();
-    let listed: Vec<_> =
+    let mut listed: Vec<_> =
         listed.filter(|(_, group)| problem::trigger::verdict_of(group).is_none()).collect();
-    let room = MAX_BYTES.checked_div(listed.len())?;
-    let body: String = listed.into_iter().map(|(index, one)| group(index, one, room)).collect();
-    Some(Section::new("findings", "Findings", "By kind, the worst first.", &body))
+    // The shortest lists come first, so that the room they leave goes to the longer ones.
+    listed.sort_by_key(|(_, group)| group.problems.len());
+    let (mut room, mut drawn) = (MAX_BYTES, BTreeMap::new());
+    for &(index, one) in &listed {
+        let html = group(index, one, room / (listed.len() - drawn.len()));
+        room = room.saturating_sub(html.len());
+        drawn.insert(index, html);
+    }
+    let body: String = drawn.into_values().collect();
+    let lead = "By kind, the worst first.";
+    (!listed.is_empty()).then(|| Section::new("findings", "Findings", lead, &body))
 }
 
 pub fn weight(weight: Weight) -> String {
@@ -70,15 +80,15 @@ fn item(problem: &Problem, with_help: bool) -> String {
         subject => format!("<b>{}</b> ", Text(subject)),
     };
     let place = problem.place.as_ref().map(|place| place.text());
-    let place = place.map(|place| format!(r#"<p class="place">{}</p>"#, Text(place)));
+    let place = place.map(|place| format!(r#"<span class="place">{}</span>"#, Text(place)));
     let prompt = problem.prompt.map(|prompt| format!("<blockquote>{}</blockquote>", Text(prompt)));
     let details =
         problem.details.iter().map(|line| format!(r#"<p class="quiet">{}</p>"#, prose(line)));
     let help = problem.help.as_deref().filter(|_| with_help).map(advice);
     format!(
-        "<li>{}<p>{subject}{}</p>{}{}</li>\n",
-        place.unwrap_or_default(),
+        "<li><p>{subject}{} {}</p>{}{}</li>\n",
         prose(&problem.message),
+        place.unwrap_or_default(),
         prompt.unwrap_or_default(),
         details.chain(help).collect::<String>(),
     )

@@ -6,6 +6,7 @@ use sha2::{Digest, Sha256};
 
 use super::Section;
 use super::text::Text;
+use crate::report::github::inert_markup;
 
 const STYLES: [&str; 5] = [
     include_str!("web/base.css"),
@@ -16,12 +17,13 @@ const STYLES: [&str; 5] = [
 ];
 
 /// Each comes after those that it imports.
-const MODULES: [&str; 11] = [
+const MODULES: [&str; 12] = [
     include_str!("web/dom.js"),
     include_str!("web/data.js"),
     include_str!("web/theme.js"),
     include_str!("web/navigation.js"),
     include_str!("web/tables.js"),
+    include_str!("web/findings.js"),
     include_str!("web/words.js"),
     include_str!("web/case.js"),
     include_str!("web/case-list.js"),
@@ -45,6 +47,7 @@ pub fn render(title: &str, sections: &[Section], data: &str) -> String {
             format!("<section id=\"{id}\" aria-label=\"{label}\">\n{body}</section>\n")
         })
         .collect();
+    let sections = inert_markup(&sections);
     let (title, version) = (Text(title), env!("CARGO_PKG_VERSION"));
     format!(
         r##"<!doctype html>

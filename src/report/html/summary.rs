@@ -76,13 +76,13 @@ fn tile(outline: &Outline) -> String {
 /// The worst kinds of problem, what harms the whole roster, and the good news that was asked for.
 fn pointers(parts: &Parts, groups: &[Group]) -> String {
     let mut items: Vec<_> = groups.iter().enumerate().take(MAX_POINTERS).map(to_group).collect();
-    if let rest @ 1.. = groups.len().saturating_sub(MAX_POINTERS) {
-        let rest = count(rest, "lesser kind");
-        items.push(format!("<li class=\"quiet\">and {rest} of problem below</li>\n"));
-    }
     items.extend(to_listings(parts));
     items.extend(to_look_alikes(parts));
     items.extend(parts.trigger.into_iter().flat_map(good_news));
+    if let rest @ 1.. = groups.len().saturating_sub(MAX_POINTERS) {
+        let rest = count(rest, "more kind");
+        items.push(format!("<li class=\"quiet\">and {rest} of problem below</li>\n"));
+    }
     items.concat()
 }
 

@@ -44,8 +44,11 @@ pub fn prose(message: &str) -> String {
         .collect()
 }
 
-/// JSON that cannot end the script element around it, or open a comment in it.
+/// JSON that cannot end the script element around it, open a comment, or command a job's log.
 pub fn script_data(data: &impl Serialize) -> String {
     // Strings, numbers and lists always serialise.
-    serde_json::to_string(data).unwrap_or_default().replace('<', r"\u003c")
+    serde_json::to_string(data)
+        .unwrap_or_default()
+        .replace('<', r"\u003c")
+        .replace("##[", r"##\u005b")
 }

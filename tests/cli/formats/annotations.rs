@@ -13,7 +13,11 @@ const SARIF_SCHEMA: &str = concat!(
 /// The only run of a log that is valid by the standard's schema.
 fn sarif(run: &Run) -> Value {
     let schema = fs::read(SARIF_SCHEMA).expect("run scripts/install-web-tools");
-    let schema = serde_json::from_slice(&schema).unwrap();
+    let mut schema: Value = serde_json::from_slice(&schema).unwrap();
+    // Its pattern for a language, which we never give, is not a valid regular expression.
+    for owner in ["run", "toolComponent"] {
+        schema["definitions"][owner]["properties"]["language"] = json!({"not": {}});
+    }
     let validator = jsonschema::options().should_validate_formats(true).build(&schema).unwrap();
     let log = run.json();
     let errors: Vec<_> = validator.iter_errors(&log).map(|error| error.to_string()).collect();

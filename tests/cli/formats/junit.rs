@@ -74,15 +74,16 @@ fn an_unreadable_suite_is_an_error_and_the_rest_still_runs() {
 
 #[test]
 fn every_part_is_a_suite_and_users_text_stays_text() {
-    let project = every_part_failing(&format!("{HOSTILE}\u{ffff}"));
+    let project = every_part_failing(HOSTILE);
+    project.write("skills/dinner/scripts/words", "]]>\n::error::\0\u{ffff}");
     let out = live(&project, "test", &["-f", "junit"]).exits(1).stdout;
     let xml = Document::parse(&out).unwrap();
     let suites: Vec<_> = named(&xml, "testsuite").collect();
     let names: Vec<_> = suites.iter().map(|suite| suite.attribute("name").unwrap()).collect();
     assert_eq!(names, ["check", "pdf (measured on claude)", "routes", "flow"]);
     assert!(suites.iter().all(|suite| suite.attribute("failures") != Some("0")), "{out}");
-    let prompt = format!(r"prompt: {HOSTILE_LINE}\u{{ffff}}");
+    let prompt = format!("prompt: {HOSTILE_LINE}");
     assert!(named(&xml, "failure").any(|failure| failure.text().unwrap().contains(&prompt)));
     let stderr = named(&xml, "system-err").next().unwrap().text().unwrap();
-    assert!(stderr.starts_with("</script></details><!-- | ]]> &amp;"), "{stderr}");
+    assert_eq!(stderr.trim_end(), "]]>\n::error::\\u{0}\\u{ffff}");
 }

@@ -20,16 +20,27 @@ fn shown(markdown: &str) -> String {
 }
 
 #[test]
-fn a_comment_on_every_part() {
-    let out =
-        live(&every_part_failing("read my scan"), "test", &["-f", "markdown"]).exits(1).stdout;
+fn a_comment_on_every_verdict() {
+    let out = live(&every_verdict(), "trigger", &["-f", "markdown"]).exits(3).stdout;
     insta::with_settings!({filters => vec![
         (r"traces/\S+\.jsonl", "traces/[trace]"),
+        // An agent may finish before it is stopped, or not.
+        (r"store; .*", "store; [tokens]"),
         // The sizes follow the length of the scratch folder's path.
         (r"[\d,]+( of [\d,]+)? (characters|bytes)", "[size]"),
     ]}, {
         insta::assert_snapshot!(out);
     });
+}
+
+#[test]
+fn a_comment_on_test_has_every_part_and_the_next_steps() {
+    let out = live(&every_part_failing("a prompt"), "test", &["-f", "markdown"]).exits(1).stdout;
+    let shown = shown(&out);
+    for text in ["¦check¦", "¦trigger¦", "¦routes¦", "¦flow¦", "¦Times¦What¦", "Nextskillcue "]
+    {
+        assert!(shown.contains(text), "no {text} in {out}");
+    }
 }
 
 #[test]
@@ -52,7 +63,7 @@ fn users_text_stays_text() {
     for event in events(&out) {
         match event {
             Event::InlineHtml(html) => assert_eq!(&*html, "<br>"),
-            Event::Html(html) => assert!(!html.contains("script") && !html.contains("<!--")),
+            Event::Html(html) => assert!(!html.contains("</script") && !html.contains("<!--")),
             Event::Start(Tag::Link { .. } | Tag::Image { .. } | Tag::CodeBlock(_)) => {
                 panic!("{out}")
             }

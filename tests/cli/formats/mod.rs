@@ -57,10 +57,10 @@ fn every_part_failing(text: &str) -> Project {
     project
 }
 
-/// `test` or `trigger` on the fake agent, with two trials a case.
+/// `test` or `trigger` on the fake agent, with two trials a case, one after the other.
 fn live(project: &Project, command: &str, args: &[&str]) -> Run {
     let mut command = project.command(&[command, "-r", "claude", "--agent-bin", FAKE_AGENT]);
-    command.args(["--yes", "--trials", "2", "--retries", "0"]).args(args);
+    command.args(["--yes", "--trials", "2", "--retries", "0", "-j", "1"]).args(args);
     Run::of(command.env("FAKE_DIR", project.home()).env("ANTHROPIC_API_KEY", "dummy-key"))
 }
 
@@ -92,7 +92,7 @@ fn no_format_passes_on_a_control_character() {
     let project = every_part_failing(HOSTILE);
     for format in FORMATS.into_iter().chain(["console"]) {
         let out = live(&project, "test", &["-f", format]).exits(1).stdout;
-        assert!(out.contains("u{1b}") || out.contains("u{{1b}}") || format == "console", "{out}");
+        assert!(out.replace("{{", "{").contains("u{202e}"), "{out}");
         let is_raw = |c: char| (c.is_control() && c != '\n') || c == '\u{202e}';
         assert_eq!(out.chars().find(|&c| is_raw(c)), None, "in {format}");
     }
@@ -100,12 +100,13 @@ fn no_format_passes_on_a_control_character() {
 
 #[test]
 fn no_line_of_a_report_in_a_job_log_is_a_workflow_command() {
-    let project = every_part_failing("::error::a\n::error::b");
+    let project = every_part_failing("::error::a ##[error]a\n  ::error::b");
     for command in ["test", "trigger"] {
-        for format in ["console", "markdown", "json", "sarif"] {
+        for format in ["console", "html", "junit"] {
             let out = live(&project, command, &["-f", format, "--verbose"]).exits(1).stdout;
             assert!(out.contains("::error::b"), "{out}");
-            assert!(out.lines().all(|line| !line.trim_start().starts_with("::")), "{out}");
+            let is_command = |line: &&str| line.trim().starts_with("::") || line.contains("##[");
+            assert_eq!(out.lines().find(is_command), None, "in {format}");
         }
     }
 }

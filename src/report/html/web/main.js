@@ -3,6 +3,7 @@
 import { CaseList } from "./case-list.js";
 import { readRun } from "./data.js";
 import { element } from "./dom.js";
+import { offerFindingSearch } from "./findings.js";
 import { Matrix } from "./matrix.js";
 import { followReader, openLinkedFindings } from "./navigation.js";
 import { enhanceTables } from "./tables.js";
@@ -36,5 +37,6 @@ function showCases() {
 offerTheme();
 enhanceTables();
 openLinkedFindings();
+offerFindingSearch();
 showCases();
 followReader();

@@ -17,6 +17,8 @@ const MAX_OUTLINES: usize = 12;
 /// Of one kind. Nobody reads more of them in a comment.
 const MAX_FAILURES: usize = 100;
 const MAX_WARNINGS: usize = 20;
+/// Further kinds of warning and note get a row each in one table.
+const MAX_SLIGHT_KINDS: usize = 3;
 /// A longer list starts folded.
 const MAX_OPEN: usize = 10;
 const MAX_NOTES: usize = 8;
@@ -30,7 +32,8 @@ pub fn comment(parts: &Parts) -> String {
         groups.iter().partition(|group| group.weight <= Weight::Predicted);
     let mut sections: Vec<_> = grave.into_iter().map(problems).collect();
     sections.extend(parts.trigger.into_iter().flat_map(tables::of_trigger));
-    sections.extend(slight.into_iter().map(problems));
+    let (listed, others) = slight.split_at(slight.len().min(MAX_SLIGHT_KINDS));
+    sections.extend(listed.iter().copied().map(problems).chain([tables::kinds(others)]));
     sections
         .extend([tables::listings(&parts.listings()), tables::look_alikes(parts.look_alikes())]);
     sections.push(next_steps(parts));

@@ -4,6 +4,7 @@ use super::{MAX_OPEN, Section, folded, name, text};
 use crate::agent::ListingSummary;
 use crate::predict::LookAlike;
 use crate::report::markdown::table;
+use crate::report::problem::Group;
 use crate::report::{figures, listing};
 use crate::trial::{Comparison, TriggerReport};
 
@@ -51,6 +52,16 @@ fn skills(report: &TriggerReport, predicted: bool) -> Section {
     });
     let header = ["Skill", "Recall (95% interval)", "False positives", "Precision", "Cases"];
     rows(title, skills.len() <= MAX_OPEN, header, cells, MAX_ROWS)
+}
+
+pub fn kinds(groups: &[&Group]) -> Section {
+    let cells = groups.iter().map(|group| {
+        let place = group.problems.iter().find_map(|problem| problem.place.as_ref());
+        let place = place.map(|place| text(&place.text())).unwrap_or_default();
+        [group.size().to_string(), text(group.kind.summary), name(group.kind.id), place]
+    });
+    let header = ["Times", "What", "Rule", "First at"];
+    rows("Other kinds of warning and note", false, header, cells, MAX_ROWS)
 }
 
 pub fn listings(listings: &[ListingSummary]) -> Section {

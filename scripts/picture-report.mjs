@@ -1,20 +1,32 @@
-// Remakes docs/report.png: the HTML report of examples/skills, light on the left and dark on the right.
+// Remakes docs/report.png from examples/skills: the top of the report, and beside it a chosen cell.
 //
 // Usage: scripts/install-web-tools && node scripts/picture-report.mjs BINARY
+// Needs pngquant. The page is set in Inter, where that is installed.
 
+import { execFileSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { launch, visit } from "../tests/html/support/browser.mjs";
 import { Project, ROOT } from "../tests/html/support/project.mjs";
 
-const viewport = { width: 1040, height: 1100 };
+const viewport = { width: 1000, height: 1090 };
 
 const project = new Project(process.argv[2]).copyExample("skills", "skills");
 const report = project.report("report.html", ["test"]);
 const browser = await launch();
-const { page } = await visit(browser, report, { viewport });
-await page.screenshot({
-  path: join(ROOT, "docs/report.png"),
-  fullPage: true,
-  clip: { x: 0, y: 0, width: viewport.width, height: 1500 },
+
+const light = (await visit(browser, report, { viewport })).page;
+const dark = (await visit(browser, report, { viewport, colorScheme: "dark" })).page;
+await dark.locator(".ranking button").first().click();
+await dark.locator(".chosen summary").first().click();
+await dark.locator("#confusion h2").evaluate((title) => title.scrollIntoView());
+const halves = [await light.screenshot(), await dark.screenshot()];
+
+const both = await browser.newPage({ viewport: { ...viewport, width: 2 * viewport.width } });
+const images = halves.map((png) => `<img src="data:image/png;base64,${png.toString("base64")}">`);
+await both.setContent(`<body style="margin: 0; display: flex">${images.join("")}`);
+const small = execFileSync("pngquant", ["--nofs", "128"], {
+  input: new Uint8Array(await both.screenshot()),
 });
+writeFileSync(join(ROOT, "docs/report.png"), new Uint8Array(small));
 await browser.close();

@@ -42,7 +42,12 @@ fn step(Step { command, reason }: &Step) -> String {
 }
 
 fn facts(parts: &Parts) -> String {
-    let roster = parts.trigger.map(|report| format!(" in a roster of {}", report.roster_size));
+    let tested = |report: &TriggerReport| match parts.check {
+        Some(check) => check.skills.len(),
+        None => report.skill_paths.len(),
+    };
+    let with_rivals = parts.trigger.filter(|report| report.roster_size > tested(report));
+    let roster = with_rivals.map(|report| format!(" in a roster of {}", report.roster_size));
     let subject = parts.subject().map(|subject| subject + &roster.unwrap_or_default());
     let time = parts.trigger.map(|report| &report.timestamp);
     let time = time.or(parts.check.map(|report| &report.generated_at));

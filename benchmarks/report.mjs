@@ -1,55 +1,65 @@
-// Times the HTML report of 150 skills and 5,000 cases in Chromium.
+// What the HTML report of 150 skills and 5,000 cases costs Chromium's main thread, in CPU time.
 //
 // Usage: scripts/install-web-tools && node benchmarks/report.mjs BINARY
 
 import { statSync } from "node:fs";
-import { launch, visit } from "../tests/html/support/browser.mjs";
+import { pathToFileURL } from "node:url";
+import { launch } from "../tests/html/support/browser.mjs";
 import { Project } from "../tests/html/support/project.mjs";
 import { largeRoster } from "../tests/html/support/rosters.mjs";
 
-/** @import { Page } from "playwright-core" */
-
-const ROUNDS = 7;
+const ROUNDS = 5;
 
 /**
- * Each is done to a page that has just opened: a selector, and the value to give what it finds.
- * With no value, it is clicked.
+ * Done in order: a selector, and the value to give what it finds. With none, that is clicked.
  * @type {Record<string, [string, string?]>}
  */
 const ACTIONS = {
-  "type into the search": ["input[type=search]", "ticket 7"],
-  "filter by type": ["[aria-label='Filter by type']", "negative"],
-  "show 100 more cases": ["#cases .more"],
+  "search the cases": ["#cases input", "ticket 7"],
+  "filter them by type": ["[aria-label='Filter by type']", "negative"],
+  "show 100 more": ["#cases .more"],
+  "sort the skills": ["#skills thead button"],
   "open a cell of the matrix": [".grid button.wrong"],
   "draw the whole matrix": ["[aria-label='Skills in the matrix']", "All 150 skills"],
-  "sort the skills": ["#skills thead button"],
 };
 
 /**
- * Milliseconds from the action until the next frame has been painted.
- * @param {Page} page
+ * Runs in the page.
  * @param {[string, string?]} action
  */
-function time(page, [selector, value]) {
-  return page
-    .locator(selector)
-    .first()
-    .evaluate(async (node, value) => {
-      const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
-      node.scrollIntoView();
-      await painted();
-      const start = performance.now();
-      if (value) Object.assign(node, { value });
-      for (const name of value ? ["input", "change"] : ["click"])
-        node.dispatchEvent(new Event(name));
-      await painted();
-      return performance.now() - start;
-    }, value);
+function act([selector, value]) {
+  const node = document.querySelector(selector);
+  if (!node) throw new Error(`the page has no ${selector}`);
+  node.scrollIntoView();
+  if (value) Object.assign(node, { value });
+  for (const name of value ? ["input", "change"] : ["click"]) node.dispatchEvent(new Event(name));
 }
 
-/** @param {Page} page */
-function timeToLoad(page) {
-  return page.evaluate(() => performance.getEntriesByType("navigation")[0]?.duration ?? NaN);
+/**
+ * Milliseconds to load, and then for each action, up to the frame that shows it.
+ * @param {import("playwright-core").Page} page
+ * @param {string} report
+ */
+async function round(page, report) {
+  const session = await page.context().newCDPSession(page);
+  await session.send("Performance.enable", { timeDomain: "threadTicks" });
+  let before = 0;
+  const spent = async () => {
+    await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))));
+    const { metrics } = await session.send("Performance.getMetrics");
+    const total = 1000 * (metrics.find(({ name }) => name === "TaskDuration")?.value ?? NaN);
+    const since = total - before;
+    before = total;
+    return since;
+  };
+  await page.goto(pathToFileURL(report).href);
+  const times = [await spent()];
+  for (const action of Object.values(ACTIONS)) {
+    await page.evaluate(act, action);
+    times.push(await spent());
+  }
+  await page.close();
+  return times;
 }
 
 const project = largeRoster(new Project(process.argv[2]));
@@ -57,14 +67,11 @@ const report = project.report("large.html", ["trigger", "--runtime", "offline"])
 console.log(`size: ${(statSync(report).size / 1e6).toFixed(2)} MB`);
 
 const browser = await launch();
-for (const [name, action] of [["load"], ...Object.entries(ACTIONS)]) {
-  const times = [];
-  for (let round = 0; round < ROUNDS; round++) {
-    const { page } = await visit(browser, report);
-    times.push(await (Array.isArray(action) ? time(page, action) : timeToLoad(page)));
-    await page.close();
-  }
-  times.sort((a, b) => a - b);
+/** @type {number[][]} */
+const rounds = [];
+while (rounds.length < ROUNDS) rounds.push(await round(await browser.newPage(), report));
+await browser.close();
+for (const [at, name] of ["load", ...Object.keys(ACTIONS)].entries()) {
+  const times = rounds.map((times) => times[at] ?? NaN).sort((a, b) => a - b);
   console.log(`${name}: ${times[ROUNDS >> 1]?.toFixed(0)} ms`);
 }
-await browser.close();

@@ -125,8 +125,8 @@ export class Matrix {
     const body = rows.map((row) => {
       const found = columns.map((column) => byKey.get(cellKey(row, column)));
       const total = found.reduce((sum, cell) => sum + (cell?.cases.length ?? 0), 0);
-      const squares = found.map((cell) => element("td", {}, cell && this.#square(cell, total)));
-      return element("tr", {}, axisLabel("row", row), ...squares);
+      const squares = found.map((cell) => cell && this.#square(cell, total));
+      return element("tr", {}, axisLabel("row", row), ...tableCells(squares));
     });
     const corner = element("td", {}, "loaded →", element("br", {}), "expected ↓");
     const head = element("tr", {}, corner, ...columns.map((name) => axisLabel("col", name)));
@@ -189,6 +189,22 @@ export class Matrix {
 }
 
 /**
+ * A run of empty squares is one wide cell, as a large matrix is nearly all empty. The last column
+ * stays in view, so it always has a cell of its own.
+ * @param {(HTMLElement | undefined)[]} squares
+ */
+function tableCells(squares) {
+  /** @type {HTMLTableCellElement[]} */
+  const cells = [];
+  for (const [column, square] of squares.entries()) {
+    const last = cells.at(-1);
+    if (!square && last && !last.firstChild && column < squares.length - 1) last.colSpan += 1;
+    else cells.push(element("td", {}, square));
+  }
+  return cells;
+}
+
+/**
  * @param {"row" | "col"} scope
  * @param {string} name
  */
@@ -217,7 +233,7 @@ function moveInGrid(event) {
   const from = event.target;
   if (!(from instanceof HTMLButtonElement)) return;
   const all = [...(from.closest("table")?.querySelectorAll("button") ?? [])];
-  const column = (/** @type {Element} */ node) => node.closest("td")?.cellIndex ?? 0;
+  const column = (/** @type {Element} */ node) => node.getBoundingClientRect().x;
   const distance = (/** @type {Element} */ node) => Math.abs(column(node) - column(from));
   const nearestIn = (/** @type {Element | null | undefined} */ row) =>
     [...(row?.querySelectorAll("button") ?? [])].sort((a, b) => distance(a) - distance(b))[0];

@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use skillcue::internals::training::{Background, stems};
 
 use crate::corpus::Repository;
+use crate::leaning::Tally;
 
-/// A word of only one repository says nothing about the others, and stays out of the table.
-const FEWEST_REPOSITORIES: usize = 2;
+/// A word of only one repository says nothing about the others, and stays out of the tables.
+pub const FEWEST_REPOSITORIES: usize = 2;
 /// The part of a word's rarity that comes from descriptions. The rest comes from prompts.
 const DESCRIPTIONS_PART: f64 = 0.35;
 
@@ -66,15 +67,17 @@ impl<'a> Pool<'a> {
     }
 }
 
-#[derive(Default)]
+/// All that is counted of some repositories' words.
 pub struct Counts<'a> {
     descriptions: Pool<'a>,
     prompts: Pool<'a>,
+    pub votes: Tally<'a>,
 }
 
 impl<'a> Counts<'a> {
     pub fn of(repositories: &[&'a Repository]) -> Self {
-        let mut counts = Self::default();
+        let votes = Tally::of(repositories.iter().map(|repository| &repository.votes));
+        let mut counts = Self { descriptions: Pool::default(), prompts: Pool::default(), votes };
         for repository in repositories {
             counts.descriptions.add(&repository.descriptions);
             counts.prompts.add(&repository.prompts);
@@ -96,6 +99,6 @@ impl<'a> Counts<'a> {
     }
 
     pub fn background(&self, without: Option<&Repository>) -> Background {
-        Background::new(self.rarities(without))
+        Background::new(self.rarities(without), self.votes.leanings(without.map(|one| &one.votes)))
     }
 }

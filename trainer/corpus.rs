@@ -8,6 +8,7 @@ use skillcue::internals::training::{Model, Predictor};
 use skillcue::internals::{Roster, Selection, load};
 
 use crate::background::Sample;
+use crate::leaning::Votes;
 
 /// How many prompts of other repositories each roster is tried on.
 const STRANGERS: usize = 40;
@@ -18,6 +19,7 @@ pub struct Repository {
     pub cases: Vec<Case>,
     pub descriptions: Sample,
     pub prompts: Sample,
+    pub votes: Votes,
 }
 
 pub struct Case {
@@ -62,12 +64,23 @@ impl Repository {
         let descriptions =
             Sample::of_descriptions(roster.skills.iter().filter_map(Predictor::meant));
         let prompts = Sample::of_prompts(cases.iter().map(|case| case.prompt.clone()));
-        Ok(Self { name, roster, cases, descriptions, prompts })
+        let votes = Votes::of(&cases);
+        Ok(Self { name, roster, cases, descriptions, prompts, votes })
     }
 
     pub fn predictor<'a>(&'a self, model: &'a Model) -> Predictor<'a> {
         let seen = self.roster.skills.iter().map(Predictor::meant).collect();
         Predictor::with_model(&self.roster, seen, model)
+    }
+
+    /// Each skill's cases, with a predictor that sees that skill and no rival.
+    pub fn alone<'a>(&'a self, model: &'a Model) -> Vec<(&'a [Case], Predictor<'a>)> {
+        let alone = |cases: &'a [Case]| {
+            let mut seen = vec![None; self.roster.skills.len()];
+            seen[cases[0].skill] = Predictor::meant(&self.roster.skills[cases[0].skill]);
+            (cases, Predictor::with_model(&self.roster, seen, model))
+        };
+        self.cases.chunk_by(|a, b| a.skill == b.skill).map(alone).collect()
     }
 
     /// A fixed sample of the prompts that were written for other rosters. Few of them fit this one.

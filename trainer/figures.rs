@@ -1,17 +1,19 @@
 //! How well a model agrees with the labels of rosters that it was not trained on.
 
-use skillcue::internals::training::{Model, Prediction, Predictor};
+use skillcue::internals::training::{FEW_SKILLS, Model, Prediction, Predictor};
 
-use crate::corpus::Repository;
+use crate::corpus::{Case, Repository};
 
 /// The share of sure verdicts that must be right, with a margin over the 95% that is promised.
-const SURE_ACCURACY: f64 = 0.96;
+const SURE_ACCURACY: f64 = 0.965;
 /// In a smaller roster, coming first is too easy to count.
 const FEWEST_TO_RANK: usize = 5;
 
+#[derive(Clone, Copy)]
 struct Outcome {
     should_fire: bool,
     prediction: Prediction,
+    /// How many were offered.
     skills: usize,
 }
 
@@ -24,11 +26,18 @@ impl Outcome {
         let Prediction { probability, sure, .. } = self.prediction;
         sure && probability.max(1.0 - probability) >= threshold
     }
+
+    fn is_among_few(&self) -> bool {
+        self.skills <= FEW_SKILLS
+    }
+
+    fn fires_among_few(&self) -> bool {
+        self.is_among_few() && self.prediction.probability >= 0.5
+    }
 }
 
-#[derive(Default)]
+/// Of one roster.
 pub struct Outcomes {
-    rosters: usize,
     cases: Vec<Outcome>,
     /// The same cases, with the skill's rivals taken away.
     alone: Vec<Outcome>,
@@ -38,72 +47,86 @@ pub struct Outcomes {
 
 impl Outcomes {
     pub fn of(repository: &Repository, others: &[&Repository], model: &Model) -> Self {
-        let Repository { roster, cases, .. } = repository;
-        let outcome = |predictor: &Predictor, case: &crate::corpus::Case| Outcome {
-            should_fire: case.should_fire,
-            prediction: predictor.predict(&case.prompt, case.skill),
-            skills: roster.skills.len(),
+        let outcomes = |cases: &[Case], predictor: &Predictor, skills| -> Vec<_> {
+            let outcome = |case: &Case| Outcome {
+                should_fire: case.should_fire,
+                prediction: predictor.predict(&case.prompt, case.skill),
+                skills,
+            };
+            cases.iter().map(outcome).collect()
         };
-        let mut alone = Vec::new();
-        for cases in cases.chunk_by(|a, b| a.skill == b.skill) {
-            let mut seen = vec![None; roster.skills.len()];
-            seen[cases[0].skill] = Predictor::meant(&roster.skills[cases[0].skill]);
-            let predictor = Predictor::with_model(roster, seen, model);
-            alone.extend(cases.iter().map(|case| outcome(&predictor, case)));
-        }
         let predictor = repository.predictor(model);
+        let offered = repository.roster.skills.iter().filter_map(Predictor::meant).count();
+        let alone = repository.alone(model).into_iter();
         let strangers = repository.strangers(others).into_iter();
         Self {
-            rosters: 1,
-            cases: cases.iter().map(|case| outcome(&predictor, case)).collect(),
-            alone,
-            strangers: strangers
-                .map(|prompt| predictor.predict(prompt, 0).winner.is_none())
-                .collect(),
+            cases: outcomes(&repository.cases, &predictor, offered),
+            alone: alone.flat_map(|(cases, predictor)| outcomes(cases, &predictor, 1)).collect(),
+            strangers: strangers.map(|one| predictor.predict(one, 0).winner.is_none()).collect(),
         }
     }
+}
 
-    pub fn join(parts: Vec<Self>) -> Self {
-        let mut all = Self::default();
-        for part in parts {
-            all.rosters += part.rosters;
-            all.cases.extend(part.cases);
-            all.alone.extend(part.alone);
-            all.strangers.extend(part.strangers);
-        }
-        all
+/// The probabilities from which a verdict is sure: in general, and that one of few skills fires.
+pub fn thresholds<'a>(rosters: impl Iterator<Item = &'a Outcomes>) -> [f64; 2] {
+    let (mut general, mut few) = (Vec::new(), Vec::new());
+    for roster in rosters {
+        general.extend(roster.cases.iter().filter(|case| !case.fires_among_few()));
+        few.extend(roster.alone.iter().filter(|case| case.fires_among_few()));
     }
+    let general = threshold(&general);
+    [general, threshold(&few).max(general)]
+}
 
-    /// The lowest probability, in hundredths, above which enough verdicts are right.
-    pub fn sure_threshold(&self) -> f64 {
-        let mut thresholds = (51..100).map(|hundredths| f64::from(hundredths) / 100.0);
-        thresholds.find(|&threshold| self.sure_accuracy(threshold) >= SURE_ACCURACY).unwrap_or(1.0)
-    }
+/// The lowest probability, in hundredths, above which enough verdicts are right.
+fn threshold(cases: &[Outcome]) -> f64 {
+    let accuracy =
+        |from| mean(cases.iter().filter(|case| case.is_sure(from)).map(Outcome::is_right));
+    let mut thresholds = (51..100).map(|hundredths| f64::from(hundredths) / 100.0);
+    thresholds.find(|&from| accuracy(from) >= SURE_ACCURACY).unwrap_or(1.0)
+}
 
-    fn sure_accuracy(&self, threshold: f64) -> f64 {
-        mean(self.cases.iter().filter(|case| case.is_sure(threshold)).map(Outcome::is_right))
+pub fn report(rosters: &[Outcomes]) -> String {
+    let (mut cases, mut alone) = (Vec::new(), Vec::new());
+    for (at, roster) in rosters.iter().enumerate() {
+        // Not even the thresholds have seen the roster.
+        let thresholds = thresholds(rosters[..at].iter().chain(&rosters[at + 1..]));
+        let judged = |&(mut case): &Outcome| {
+            case.prediction.sure = case.is_sure(thresholds[usize::from(case.fires_among_few())]);
+            case
+        };
+        cases.extend(roster.cases.iter().map(judged));
+        alone.extend(roster.alone.iter().map(judged));
     }
+    let few: Vec<_> = cases.iter().copied().filter(Outcome::is_among_few).collect();
+    let columns = [&cases, &few, &alone].map(|cases| figures(cases));
+    let mut report = format!("Each of {} rosters left out in turn\n\n", rosters.len());
+    report += &format!("  {:<30}{:>8}{:>12}{:>13}\n", "", "all", "few skills", "skill alone");
+    let [all, few_skills, each_alone] = [&cases, &few, &alone].map(Vec::len);
+    report += &format!("  {:<30}{all:>8}{few_skills:>12}{each_alone:>13}\n", "cases");
+    for (row, (name, _)) in columns[0].iter().enumerate() {
+        let [all, few, alone] = columns.map(|column| column[row].1);
+        report += &format!("  {name:<30}{all:>8.3}{few:>12.3}{alone:>13.3}\n");
+    }
+    let ranked = cases.iter().filter(|case| case.should_fire && case.skills >= FEWEST_TO_RANK);
+    let strangers = rosters.iter().flat_map(|roster| &roster.strangers);
+    for (name, value) in [
+        ("right skill first", mean(ranked.map(|case| case.prediction.rank == 1))),
+        ("no skill fits a stranger", mean(strangers.copied())),
+    ] {
+        report += &format!("  {name:<30}{value:>8.3}\n");
+    }
+    report + "\n" + &calibration(&cases)
+}
 
-    pub fn report(&self, sure: f64) -> String {
-        let cases = &self.cases;
-        let ranked = cases.iter().filter(|case| case.should_fire && case.skills >= FEWEST_TO_RANK);
-        let figures = [
-            ("AUC", auc(cases)),
-            ("balanced accuracy", balanced_accuracy(cases)),
-            ("right skill first", mean(ranked.map(|case| case.prediction.rank == 1))),
-            ("sure from probability", sure),
-            ("sure verdicts", mean(cases.iter().map(|case| case.is_sure(sure)))),
-            ("sure verdicts that are right", self.sure_accuracy(sure)),
-            ("AUC of a skill alone", auc(&self.alone)),
-            ("balanced accuracy alone", balanced_accuracy(&self.alone)),
-            ("no skill fits a stranger", mean(self.strangers.iter().copied())),
-        ];
-        let figures: String =
-            figures.map(|(name, value)| format!("  {name:<30}{value:.3}\n")).concat();
-        let title =
-            format!("{} cases, each of {} rosters left out in turn", cases.len(), self.rosters);
-        format!("{title}\n{figures}\n{}", calibration(cases))
-    }
+fn figures(cases: &[Outcome]) -> [(&'static str, f64); 4] {
+    let sure = cases.iter().filter(|case| case.prediction.sure);
+    [
+        ("AUC", auc(cases)),
+        ("balanced accuracy", balanced_accuracy(cases)),
+        ("sure verdicts", mean(cases.iter().map(|case| case.prediction.sure))),
+        ("sure verdicts that are right", mean(sure.map(Outcome::is_right))),
+    ]
 }
 
 /// In each fifth of the scale, the mean probability beside the share of cases that should fire.
@@ -165,7 +188,6 @@ mod tests {
         });
         assert!((auc(&cases) - 4.5 / 6.0).abs() < 1e-9);
         assert!((balanced_accuracy(&cases) - 7.0 / 12.0).abs() < 1e-9);
-        let outcomes = Outcomes { cases: cases.into(), ..Outcomes::default() };
-        assert!((outcomes.sure_threshold() - 0.61).abs() < 1e-9);
+        assert!((threshold(&cases) - 0.61).abs() < 1e-9);
     }
 }

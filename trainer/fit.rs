@@ -5,12 +5,15 @@ use std::array::from_fn;
 use skillcue::internals::training::{Evidence, FITS, Model, Predictor, RELEVANCE, TAKES, Weights};
 
 use crate::background::Counts;
-use crate::corpus::Repository;
+use crate::corpus::{Case, Repository};
 use crate::newton::{Slope, dot, minimise};
 
 /// How much a prompt from another repository counts as one that no skill should take. Authors'
 /// negatives are nearly all about a skill that is not the best, so they cannot teach "none fits".
 const STRANGER_WEIGHT: f64 = 0.3;
+/// How much a case counts again with the skill's rivals taken away. Many repositories have one
+/// skill, but few of the cases are theirs.
+const ALONE_WEIGHT: f64 = 0.3;
 
 const BOTH: usize = FITS.len() + TAKES.len();
 
@@ -21,36 +24,68 @@ struct Example<'a> {
     /// `None` for a stranger, which is held against the best skill.
     skill: Option<usize>,
     should_fire: bool,
+    weight: f64,
+}
+
+impl<'a> Example<'a> {
+    /// The cases that words decide: those that call no skill, and are for one that is offered.
+    fn of_cases(
+        repository: &'a Repository,
+        predictor: &'a Predictor<'a>,
+        cases: &'a [Case],
+        weight: f64,
+    ) -> impl Iterator<Item = Self> {
+        let skills = &repository.roster.skills;
+        cases.iter().filter(|case| !skills[case.skill].is_manual_only()).filter_map(move |case| {
+            let example = Self::of_stranger(repository, predictor, &case.prompt)?;
+            Some(Self { skill: Some(case.skill), should_fire: case.should_fire, weight, ..example })
+        })
+    }
+
+    fn of_stranger(
+        repository: &Repository,
+        predictor: &'a Predictor<'a>,
+        prompt: &str,
+    ) -> Option<Self> {
+        Some(Self {
+            predictor,
+            evidence: predictor.evidence(prompt)?,
+            skills: repository.roster.skills.len(),
+            skill: None,
+            should_fire: false,
+            weight: STRANGER_WEIGHT,
+        })
+    }
 }
 
 /// `free` has 0 for each feature that is held at zero.
 pub fn weights(repositories: &[&Repository], free: &Weights) -> Weights {
     let counts = Counts::of(repositories);
     let labelled: Vec<_> = repositories.iter().filter(|one| !one.cases.is_empty()).collect();
-    // A user's roster is not in the word table, so no roster is trained with its own words.
+    // A user's roster is not in the word tables, so no roster is trained with its own words.
     let without_own = |one: &&&Repository| Model {
         background: counts.background(Some(one)),
         weights: Weights::default(),
     };
     let models: Vec<_> = labelled.iter().map(without_own).collect();
+    let predictors = labelled.iter().zip(&models);
     let predictors: Vec<_> =
-        labelled.iter().zip(&models).map(|(one, model)| one.predictor(model)).collect();
+        predictors.map(|(&&one, model)| (one, one.predictor(model), one.alone(model))).collect();
+
     let mut examples = Vec::new();
-    for (repository, predictor) in labelled.iter().zip(&predictors) {
-        let cases =
-            repository.cases.iter().map(|case| (&*case.prompt, Some(case.skill), case.should_fire));
-        let strangers =
-            repository.strangers(repositories).into_iter().map(|prompt| (prompt, None, false));
-        let skills = &repository.roster.skills;
-        let offered = cases
-            .chain(strangers)
-            .filter(|case| case.1.is_none_or(|at| !skills[at].is_manual_only()));
-        examples.extend(offered.filter_map(|(prompt, skill, should_fire)| {
-            let evidence = predictor.evidence(prompt)?;
-            Some(Example { predictor, evidence, skills: skills.len(), skill, should_fire })
-        }));
+    for (repository, predictor, _) in &predictors {
+        examples.extend(Example::of_cases(repository, predictor, &repository.cases, 1.0));
     }
     let mut weights = Weights { relevance: relevance(&examples, free), ..Weights::default() };
+
+    for (repository, predictor, alone) in &predictors {
+        let strangers = repository.strangers(repositories).into_iter();
+        examples
+            .extend(strangers.filter_map(|one| Example::of_stranger(repository, predictor, one)));
+        for (cases, predictor) in alone {
+            examples.extend(Example::of_cases(repository, predictor, cases, ALONE_WEIGHT));
+        }
+    }
     let both = probability(&examples, &weights, free);
     weights.fits = from_fn(|at| both[at]);
     weights.takes = from_fn(|at| both[FITS.len() + at]);
@@ -99,12 +134,12 @@ fn probability(examples: &[Example], relevance: &Weights, free: &Weights) -> [f6
     let rows = examples.iter().filter_map(|example| {
         let contest = example.predictor.contest(&example.evidence, relevance);
         let skill = example.skill.or(contest.best())?;
-        let (fits, takes) = (contest.fits(skill), contest.takes(skill));
+        let (fits, takes) = (contest.fits(), contest.takes(skill));
         Some(Row {
             fits: from_fn(|at| fits[at] * free.fits[at]),
             takes: from_fn(|at| takes[at] * free.takes[at]),
             should_fire: example.should_fire,
-            weight: if example.skill.is_some() { 1.0 } else { STRANGER_WEIGHT },
+            weight: example.weight,
         })
     });
     let rows: Vec<_> = rows.collect();

@@ -9,6 +9,7 @@ mod background;
 mod corpus;
 mod figures;
 mod fit;
+mod leaning;
 mod newton;
 mod tables;
 
@@ -29,7 +30,7 @@ use figures::Outcomes;
 struct Args {
     /// A folder with one skill repository in each subfolder
     repositories: PathBuf,
-    /// Write weights.tsv and rarity.tsv here [default: only print the figures]
+    /// Write weights.tsv, rarity.tsv and leaning.tsv here [default: only print the figures]
     #[arg(long, value_name = "FOLDER")]
     out: Option<PathBuf>,
     /// Hold a feature at zero to see what it is worth, such as relevance.synonyms (repeatable)
@@ -53,21 +54,20 @@ fn train(args: &Args) -> Result<(), Box<dyn Error>> {
     let all: Vec<_> = repositories.iter().collect();
     let labelled = all.par_iter().filter(|repository| !repository.cases.is_empty());
     let outcomes: Vec<_> = labelled.map(|left_out| measure(left_out, &all, &free)).collect();
-    let outcomes = Outcomes::join(outcomes);
-    let sure = outcomes.sure_threshold();
-    print!("{}", outcomes.report(sure));
+    print!("{}", figures::report(&outcomes));
     if let Some(folder) = &args.out {
-        let weights = Weights { sure, ..fit::weights(&all, &free) };
-        tables::write(folder, weights, &Counts::of(&all).rarities(None))?;
+        let [sure, sure_among_few] = figures::thresholds(outcomes.iter());
+        let weights = Weights { sure, sure_among_few, ..fit::weights(&all, &free) };
+        tables::write(folder, weights, &Counts::of(&all))?;
     }
     Ok(())
 }
 
-/// Predicts one repository's cases with weights and a word table that have never seen it.
+/// Predicts one repository's cases with weights and word tables that have never seen it.
 fn measure(left_out: &Repository, all: &[&Repository], free: &Weights) -> Outcomes {
     let others: Vec<_> = all.iter().copied().filter(|other| other.name != left_out.name).collect();
     // With the lowest threshold, `sure` shows which predictions may be sure at all.
-    let weights = Weights { sure: 0.5, ..fit::weights(&others, free) };
+    let weights = Weights { sure: 0.5, sure_among_few: 0.5, ..fit::weights(&others, free) };
     let model = Model { background: Counts::of(&others).background(None), weights };
     Outcomes::of(left_out, &others, &model)
 }

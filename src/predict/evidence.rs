@@ -3,6 +3,7 @@
 use std::array;
 
 use super::index::{Index, Profile};
+use super::leaning::Leaning;
 use super::model::Background;
 use super::postings::Posting;
 use super::query::{Query, QueryTerm};
@@ -16,12 +17,16 @@ pub enum Signal {
     EarlyWords,
     /// The shared words that open the description.
     OpeningWords,
+    /// The shared words that start the prompt's last clause.
+    ClosingWords,
     /// The best match with one phrase of the description.
     Phrase,
     WordPairs,
     /// Words that match only in their first four letters.
     Prefixes,
     Synonyms,
+    /// Words that match through the glossary.
+    Translations,
     /// The share of the prompt's runs of letters that is covered.
     Letters,
     /// The share of the name's runs of letters that the prompt has.
@@ -32,7 +37,8 @@ pub enum Signal {
     NameFirst,
     /// A long description matches more by chance.
     Wordiness,
-    /// Words that the description has only where it says what the skill is not for.
+    /// The share of the prompt, counted as for `EarlyWords`, that the description has only where
+    /// it says what the skill is not for.
     RuledOut,
     /// Shared words that the prompt has only where it says what is not wanted.
     Declined,
@@ -43,10 +49,12 @@ pub const RELEVANCE: [&str; Signal::RuledOut as usize] = [
     "words",
     "early_words",
     "opening_words",
+    "closing_words",
     "phrase",
     "word_pairs",
     "prefixes",
     "synonyms",
+    "translations",
     "letters",
     "name_letters",
     "name_synonyms",
@@ -60,10 +68,32 @@ pub struct Evidence {
     /// One signal after another, as most passes touch one signal of many skills.
     values: Vec<f32>,
     skills: usize,
-    /// The summed rarity of the prompt's terms.
-    pub(super) prompt_weight: f32,
-    pub(super) prompt_terms: usize,
-    pub(super) asks_for_meaning: bool,
+    pub(super) prompt: PromptTraits,
+}
+
+/// What is measured of the prompt as a whole.
+pub struct PromptTraits {
+    /// The summed rarity of its terms.
+    pub weight: f32,
+    pub terms: usize,
+    /// The share of its weight that is in words that no skill has.
+    pub unknown: f32,
+    pub leaning: Leaning,
+    pub asks_for_meaning: bool,
+}
+
+impl PromptTraits {
+    fn new(index: &Index, query: &Query) -> Self {
+        let weight = query.terms.iter().map(|term| term.rarity).sum();
+        let unknown = query.terms.iter().filter(|term| index.terms.of(term.term).is_empty());
+        Self {
+            weight,
+            terms: query.terms.len(),
+            unknown: unknown.map(|term| term.rarity).sum::<f32>() / (weight + 0.3),
+            leaning: query.leaning.clone(),
+            asks_for_meaning: query.asks_for_meaning,
+        }
+    }
 }
 
 impl Evidence {
@@ -72,9 +102,7 @@ impl Evidence {
         let mut evidence = Self {
             values: vec![0.0; skills * SIGNALS],
             skills,
-            prompt_weight: query.terms.iter().map(|term| term.rarity).sum(),
-            prompt_terms: query.terms.len(),
-            asks_for_meaning: query.asks_for_meaning,
+            prompt: PromptTraits::new(index, query),
         };
         evidence.add_terms(index, query, background);
         evidence.add_phrases(index, query);
@@ -88,6 +116,15 @@ impl Evidence {
         array::from_fn(|signal| self.values[signal * self.skills + skill])
     }
 
+    /// Of each skill.
+    pub(super) fn relevance(&self, weights: &[f64; RELEVANCE.len()]) -> Vec<f32> {
+        let mut relevance = vec![0.0; self.skills];
+        for (column, &weight) in self.values.chunks(self.skills.max(1)).zip(weights) {
+            relevance.iter_mut().zip(column).for_each(|(sum, value)| *sum += weight as f32 * value);
+        }
+        relevance
+    }
+
     pub(super) fn get(&self, signal: Signal, skill: usize) -> f32 {
         self.values[signal as usize * self.skills + skill]
     }
@@ -97,6 +134,7 @@ impl Evidence {
         self.get(Signal::Words, skill)
             + self.get(Signal::Prefixes, skill)
             + self.get(Signal::Synonyms, skill)
+            + self.get(Signal::Translations, skill)
     }
 
     fn column(&mut self, signal: Signal) -> &mut [f32] {
@@ -111,42 +149,62 @@ impl Evidence {
     fn add_terms(&mut self, index: &Index, query: &Query, background: &Background) {
         let early = |term: &QueryTerm| term.rarity * term.earliness;
         let all_early = query.terms.iter().map(early).sum::<f32>() + 0.3;
-        // For each skill, the last term that it matched: a term counts in one way only.
-        let mut matched = vec![None; self.skills];
+        let mut matched = Matched { last: vec![0; self.skills], term: 0 };
         for term in &query.terms {
             let holders = index.terms.of(term.term);
             let weight = term.rarity * index.distinctness(holders);
+            let share = early(term) / all_early;
             self.add(Signal::Words, holders, |posting| weight * posting.value);
-            self.add(Signal::EarlyWords, holders, |posting| {
-                early(term) / all_early * posting.value
-            });
+            self.add(Signal::EarlyWords, holders, |posting| share * posting.value);
             self.add(Signal::OpeningWords, index.opening.of(term.term), |_| weight);
+            if term.is_closing {
+                self.add(Signal::ClosingWords, holders, |posting| weight * posting.value);
+            }
+            matched.next_term(holders);
             if term.is_declined {
                 self.add(Signal::Declined, holders, |_| weight);
+            } else {
+                let ruled_out = index.ruled_out.of(term.term);
+                self.add(Signal::RuledOut, ruled_out, |at| matched.unless(at, share));
             }
-            holders.iter().for_each(|posting| matched[posting.holder()] = Some(term.term));
-            let unless_matched = |amount: f32, posting: Posting, matched: &[_]| {
-                if matched[posting.holder()] == Some(term.term) { 0.0 } else { amount }
-            };
-            let ruled_out = index.ruled_out.of(term.term);
-            self.add(Signal::RuledOut, ruled_out, |at| unless_matched(term.rarity, at, &matched));
             if let Some(prefix) = term.prefix {
                 let near = index.prefixes.of(prefix);
-                self.add(Signal::Prefixes, near, |at| unless_matched(weight, at, &matched));
+                self.add(Signal::Prefixes, near, |at| matched.unless(at, weight));
             }
-            for &synonym in &term.synonyms {
-                let holders = index.terms.of(synonym);
-                let weight =
-                    term.earliness * background.rarity_of(synonym) * index.distinctness(holders);
-                self.add(Signal::Synonyms, holders, |at| unless_matched(weight, at, &matched));
-                self.add(Signal::NameSynonyms, index.names.of(synonym), |posting| posting.value);
-                holders.iter().for_each(|posting| matched[posting.holder()] = Some(term.term));
-            }
+            self.add_other_words(index, term, background, &mut matched);
         }
         if let Some(first) = query.terms.first() {
             let named = index.names.of(first.term);
             let distinctness = index.distinctness(named);
             self.add(Signal::NameFirst, named, |_| distinctness);
+        }
+    }
+
+    /// Translations and synonyms of one term.
+    fn add_other_words(
+        &mut self,
+        index: &Index,
+        term: &QueryTerm,
+        background: &Background,
+        matched: &mut Matched,
+    ) {
+        let weight = |other, holders| background.rarity_of(other) * index.distinctness(holders);
+        for (postings, english) in term.translations(index) {
+            let holders = postings.of(english);
+            if !holders.is_empty() {
+                let weight = weight(english, holders);
+                self.add(Signal::Translations, holders, |at| matched.unless(at, weight * at.value));
+                matched.add(holders);
+            }
+        }
+        for &synonym in &term.synonyms {
+            let holders = index.terms.of(synonym);
+            if !holders.is_empty() {
+                let weight = term.earliness * weight(synonym, holders);
+                self.add(Signal::Synonyms, holders, |at| matched.unless(at, weight));
+                self.add(Signal::NameSynonyms, index.names.of(synonym), |posting| posting.value);
+                matched.add(holders);
+            }
         }
     }
 
@@ -190,8 +248,31 @@ impl Evidence {
         for ((value, profile), contact) in wordiness.zip(contact) {
             *value = profile.wordiness * contact / (contact + 0.3);
         }
-        for signal in [Signal::Phrase, Signal::RuledOut, Signal::Declined] {
+        for signal in [Signal::Phrase, Signal::Declined] {
             self.column(signal).iter_mut().for_each(|value| *value = value.sqrt());
         }
+    }
+}
+
+/// The skills that have matched the current term of the prompt, which counts in one way only.
+struct Matched {
+    /// For each skill, the number of the last term that it matched.
+    last: Vec<u32>,
+    term: u32,
+}
+
+impl Matched {
+    fn next_term(&mut self, holders: &[Posting]) {
+        self.term += 1;
+        self.add(holders);
+    }
+
+    fn add(&mut self, holders: &[Posting]) {
+        holders.iter().for_each(|posting| self.last[posting.holder()] = self.term);
+    }
+
+    /// Nothing for a skill that has matched already.
+    fn unless(&self, posting: Posting, amount: f32) -> f32 {
+        if self.last[posting.holder()] == self.term { 0.0 } else { amount }
     }
 }

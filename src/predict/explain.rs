@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::index::telling;
-use super::predictor::{Forecast, Predictor, rounded};
+use super::predictor::{Forecast, rounded};
 use super::query::QueryTerm;
 use super::words::{Term, Word, is_unspaced, words};
 
@@ -19,7 +19,7 @@ const TELLING_RARITY: f32 = 0.42;
 pub struct Explanation {
     /// What the prediction rests on.
     pub basis: Basis,
-    /// Words that the skill's name or description has, or has a synonym for.
+    /// Words that the skill's name or description has, or has a synonym or translation for.
     pub words_for: Vec<String>,
     /// Words that the description has only where it says what the skill is not for.
     pub words_against: Vec<String>,
@@ -64,22 +64,15 @@ pub struct MissingWord {
     pub in_body: bool,
 }
 
-impl Predictor<'_> {
-    /// The only part of the predictor that reads a body, and only to mark missing words.
-    pub(crate) fn explain(&self, prompt: &str, skill: usize) -> Explanation {
-        self.forecast(prompt).explain(prompt, skill)
-    }
-}
-
 impl Forecast<'_> {
-    pub fn explain(&self, prompt: &str, skill: usize) -> Explanation {
+    /// The only part of the predictor that reads a body, and only to mark missing words.
+    pub fn explain(&self, skill: usize) -> Explanation {
         let basis = self.basis(skill);
-        let rival =
-            self.winner.filter(|&winner| winner != skill && self.probabilities[skill] < 1.0);
+        let rival = self.winner.filter(|&winner| winner != skill && self.chances.of(skill) < 1.0);
         let rival = rival.map(|rival| Rival {
             skill: self.predictor.roster.skills[rival].id.clone(),
-            probability: rounded(self.probabilities[rival]),
-            words: self.winning_words(prompt, rival, skill),
+            probability: rounded(self.chances.of(rival)),
+            words: self.winning_words(rival, skill),
         });
         if matches!(basis, Basis::Call | Basis::NotOffered) {
             return Explanation { basis, rival, ..Explanation::default() };
@@ -89,18 +82,23 @@ impl Forecast<'_> {
         };
         Explanation {
             basis,
-            words_for: self.strongest(prompt, |term| {
-                self.support(skill, term).filter(|_| !is_ruled_out(term))
-            }),
-            words_against: self.strongest(prompt, |term| is_ruled_out(term).then_some(term.rarity)),
+            words_for: self
+                .strongest(|term| self.support(skill, term).filter(|_| !is_ruled_out(term))),
+            words_against: self.strongest(|term| is_ruled_out(term).then_some(term.rarity)),
             rival,
-            missing: self
-                .missing(prompt, skill, |term| !self.has(skill, term) && !is_ruled_out(term)),
+            missing: self.missing(skill, |term| {
+                !self.has(skill, term) && !self.translates(skill, term) && !is_ruled_out(term)
+            }),
         }
     }
 
     fn has(&self, skill: usize, term: &QueryTerm) -> bool {
-        self.predictor.index.terms.holds(skill, term.term)
+        self.predictor.index.has(skill, term.term)
+    }
+
+    fn translates(&self, skill: usize, term: &QueryTerm) -> bool {
+        let mut translations = term.translations(&self.predictor.index);
+        translations.any(|(postings, english)| postings.holds(skill, english))
     }
 
     /// How much a word of the prompt does for a skill, roughly and always less than 2.
@@ -109,27 +107,23 @@ impl Forecast<'_> {
         let weight = |held: Term| {
             let in_name = if index.names.holds(skill, held) { 1.9 } else { 1.0 };
             let weight = in_name * term.rarity * index.distinctness(index.terms.of(held));
-            index.terms.holds(skill, held).then_some(weight)
+            index.has(skill, held).then_some(weight)
         };
         let by_synonym = || term.synonyms.iter().find_map(|&synonym| weight(synonym));
-        weight(term.term).or_else(|| Some(by_synonym()? / 2.0))
+        let by_translation = || self.translates(skill, term).then_some(term.rarity);
+        weight(term.term).or_else(by_translation).or_else(|| Some(by_synonym()? / 2.0))
     }
 
     /// The rival's words, with those that `loser` lacks first.
-    fn winning_words(&self, prompt: &str, rival: usize, loser: usize) -> Vec<String> {
+    fn winning_words(&self, rival: usize, loser: usize) -> Vec<String> {
         let edge = |term: &QueryTerm| if self.has(loser, term) { 0.0 } else { 2.0 };
-        self.strongest(prompt, |term| {
+        self.strongest(|term| {
             Some(self.support(rival, term).filter(|_| !self.is_call)? + edge(term))
         })
     }
 
     /// Those that the body has come first: the author has already found them apt.
-    fn missing(
-        &self,
-        prompt: &str,
-        skill: usize,
-        lacks: impl Fn(&QueryTerm) -> bool,
-    ) -> Vec<MissingWord> {
+    fn missing(&self, skill: usize, lacks: impl Fn(&QueryTerm) -> bool) -> Vec<MissingWord> {
         let body = self.predictor.roster.skills[skill].body().to_lowercase();
         let found = self.spans(|term, word| {
             let is_telling = term.rarity >= TELLING_RARITY
@@ -138,15 +132,15 @@ impl Forecast<'_> {
             (is_telling && lacks(term)).then(|| term.rarity + f32::from(mentions(&body, word)))
         });
         let missing = |(span, strength): (Range<usize>, f32)| MissingWord {
-            word: prompt[span].to_owned(),
+            word: self.prompt[span].to_owned(),
             in_body: strength > 1.0,
         };
         found.into_iter().map(missing).collect()
     }
 
-    fn strongest(&self, prompt: &str, strength: impl Fn(&QueryTerm) -> Option<f32>) -> Vec<String> {
+    fn strongest(&self, strength: impl Fn(&QueryTerm) -> Option<f32>) -> Vec<String> {
         let spans = self.spans(|term, _| strength(term));
-        spans.into_iter().map(|(span, _)| prompt[span].to_owned()).collect()
+        spans.into_iter().map(|(span, _)| self.prompt[span].to_owned()).collect()
     }
 
     /// Where the prompt first spells the terms that have a strength, strongest first.
@@ -160,13 +154,13 @@ impl Forecast<'_> {
         let mut spans: Vec<(Range<usize>, f32)> = Vec::new();
         for word in telling(&self.query.words) {
             let term = terms.next_if(|term| term.term == word.term).filter(|_| !word.is_dull());
-            let Some(strength) = term.and_then(|term| strength(term, word)) else { continue };
+            let Some(term) = term else { continue };
+            let Some(strength) = strength(term, word) else { continue };
+            let end = term.translation.map_or(word.span.end, |whole| whole.end);
             match spans.last_mut().filter(|(last, _)| word.span.start < last.end) {
-                Some((last, _)) if last.len() < LONGEST_RUN => {
-                    last.end = last.end.max(word.span.end)
-                }
+                Some((last, _)) if last.len() < LONGEST_RUN => last.end = last.end.max(end),
                 Some(_) => {}
-                None => spans.push((word.span.clone(), strength)),
+                None => spans.push((word.span.start..end, strength)),
             }
         }
         spans.sort_by(|a, b| b.1.total_cmp(&a.1));

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::clauses::{parts, ruled_out};
+use super::glossary::translate;
 use super::language::Languages;
 use super::model::Background;
 use super::postings::{Posting, Postings, Sightings};
@@ -16,6 +17,8 @@ const OPENING_WORDS: usize = 8;
 pub struct Index {
     /// Of the name and description, valued by BM25's saturating term frequency.
     pub terms: Postings,
+    /// The English for their words in other languages, valued in the same way.
+    pub translated: Postings,
     pub opening: Postings,
     pub prefixes: Postings,
     pub pairs: Postings,
@@ -28,7 +31,7 @@ pub struct Index {
     pub phrase_terms: Postings,
     pub phrases: Vec<Phrase>,
     pub skills: Vec<Profile>,
-    candidates: usize,
+    pub candidates: usize,
 }
 
 /// A stretch of a description between punctuation marks, such as one quoted trigger.
@@ -62,9 +65,13 @@ impl Index {
             Postings::from(sightings)
                 .into_shares(skills.len(), |holders| distinctness(holders, candidates))
         };
+        let frequencies = |sightings| {
+            Postings::from(sightings)
+                .revalue(|posting| saturated(posting.value, skills[posting.holder()].length))
+        };
         Self {
-            terms: Postings::from(builder.terms)
-                .revalue(|posting| saturated(posting.value, skills[posting.holder()].length)),
+            terms: frequencies(builder.terms),
+            translated: frequencies(builder.translated),
             opening: builder.opening.into(),
             prefixes: builder.prefixes.into(),
             pairs: builder.pairs.into(),
@@ -77,6 +84,11 @@ impl Index {
             skills,
             candidates,
         }
+    }
+
+    /// Whether the skill's name or description has the term, other than to rule it out.
+    pub fn has(&self, skill: usize, term: Term) -> bool {
+        self.terms.holds(skill, term)
     }
 
     /// How well a term tells the roster's skills apart: 1 if at most one has it, near 0 if all do.
@@ -99,10 +111,13 @@ fn saturated(count: f32, length: f32) -> f32 {
     count * (K1 + 1.0) / (count + K1 * (1.0 - B + B * length / TYPICAL_LENGTH))
 }
 
-/// The terms of each two words that follow one another in a clause, fillers included.
+/// Each two words that follow one another in a clause, fillers included.
+pub fn neighbours(words: &[Word]) -> impl Iterator<Item = &[Word; 2]> {
+    words.array_windows().filter(|[_, second]| second.gap < Gap::Clause && !second.is_unspaced())
+}
+
 pub fn word_pairs(words: &[Word]) -> impl Iterator<Item = Term> {
-    let pairs = words.windows(2).filter(|pair| pair[1].gap < Gap::Clause && !pair[1].is_unspaced());
-    pairs.map(|pair| pair[0].term.then(pair[1].term))
+    neighbours(words).map(|[first, second]| first.term.then(second.term))
 }
 
 /// The distinct runs of letters in these words.
@@ -121,6 +136,7 @@ pub fn distinct(mut terms: Vec<Term>) -> Vec<Term> {
 #[derive(Default)]
 struct Builder {
     terms: Sightings,
+    translated: Sightings,
     opening: Sightings,
     prefixes: Sightings,
     pairs: Sightings,
@@ -153,6 +169,10 @@ impl Builder {
 
         let all = || telling(&name_words).chain(telling(&text_words));
         self.terms.add(skill, all().map(|word| word.term));
+        for words in [&name_words, &text_words] {
+            let translations = (0..words.len()).filter_map(|at| translate(&words[at..]));
+            self.translated.add(skill, translations.flat_map(|word| word.english).copied());
+        }
         self.prefixes.add(skill, all().filter_map(Word::prefix));
         self.letters.add(skill, letter_runs(all()));
         self.names.add(skill, telling(&name_words).map(|word| word.term));

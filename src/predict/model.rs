@@ -10,10 +10,14 @@ use super::words::{Term, Word};
 
 const WEIGHTS: &str = include_str!("data/weights.tsv");
 const RARITY: &str = include_str!("data/rarity.tsv");
+const LEANING: &str = include_str!("data/leaning.tsv");
+
+/// Among this many skills or fewer, a near miss has no rival to go to, and looks like a hit.
+pub const FEW_SKILLS: usize = 3;
 
 /// Everything that the predictor has learned.
 pub struct Model {
-    /// How rare words are at large.
+    /// What is known of words at large.
     pub background: Background,
     /// How much each feature counts.
     pub weights: Weights,
@@ -22,7 +26,7 @@ pub struct Model {
 impl Model {
     pub(super) fn shipped() -> &'static Self {
         static SHIPPED: LazyLock<Model> = LazyLock::new(|| Model {
-            background: Background::new(rows(RARITY)),
+            background: Background::new(rows(RARITY), rows(LEANING)),
             weights: Weights::from_rows(&rows(WEIGHTS).collect::<Vec<_>>()),
         });
         &SHIPPED
@@ -37,13 +41,32 @@ fn rows(table: &str) -> impl Iterator<Item = (&str, f64)> {
     })
 }
 
-/// How rare words are in descriptions and prompts at large, from near 0 to 1 for an unknown word.
-pub struct Background(FxHashMap<Term, f32>);
+/// What is known of words from descriptions and prompts at large.
+pub struct Background {
+    /// From near 0 to 1, which is also that of an unknown word.
+    rarities: FxHashMap<Term, f32>,
+    /// Log-odds, above 0 for a wording that is commoner in prompts that should fire a skill.
+    leanings: FxHashMap<Term, f32>,
+}
 
 impl Background {
-    /// Takes stems and their rarity.
-    pub fn new<'a>(rarities: impl IntoIterator<Item = (&'a str, f64)>) -> Self {
-        Self(rarities.into_iter().map(|(stem, rarity)| (Term::of(stem), rarity as f32)).collect())
+    /// Takes the rows of the two tables. A row is of a stem, or of two with a space between.
+    pub fn new<'a>(
+        rarities: impl IntoIterator<Item = (&'a str, f64)>,
+        leanings: impl IntoIterator<Item = (&'a str, f64)>,
+    ) -> Self {
+        let keyed = |(stems, value): (&str, f64)| match stems.split_once(' ') {
+            Some((first, second)) => (Term::of(first).then(Term::of(second)), value as f32),
+            None => (Term::of(stems), value as f32),
+        };
+        Self {
+            rarities: rarities.into_iter().map(keyed).collect(),
+            leanings: leanings.into_iter().map(keyed).collect(),
+        }
+    }
+
+    pub(super) fn leaning(&self, term: Term) -> Option<f32> {
+        self.leanings.get(&term).copied()
     }
 
     pub(super) fn rarity(&self, word: &Word) -> f32 {
@@ -52,7 +75,7 @@ impl Background {
     }
 
     pub(super) fn rarity_of(&self, term: Term) -> f32 {
-        self.0.get(&term).copied().unwrap_or(1.0)
+        self.rarities.get(&term).copied().unwrap_or(1.0)
     }
 }
 
@@ -67,6 +90,8 @@ pub struct Weights {
     pub takes: [f64; TAKES.len()],
     /// A verdict is sure when its probability is at least this.
     pub sure: f64,
+    /// The higher bar for being sure that one of [`FEW_SKILLS`] fires.
+    pub sure_among_few: f64,
 }
 
 impl Weights {
@@ -80,7 +105,8 @@ impl Weights {
         let named = models.into_iter().flat_map(|(model, features, weights)| {
             features.iter().map(move |feature| format!("{model}.{feature}")).zip(weights)
         });
-        named.chain([("sure".into(), &mut self.sure)]).collect()
+        let bars = [("sure", &mut self.sure), ("sure_among_few", &mut self.sure_among_few)];
+        named.chain(bars.map(|(name, bar)| (name.into(), bar))).collect()
     }
 
     /// A feature that is newer than the table counts for nothing, so the trainer can still be built.
@@ -104,9 +130,12 @@ mod tests {
     }
 
     #[test]
-    fn every_row_of_the_word_table_is_read() {
-        let listed = RARITY.lines().filter(|line| !line.starts_with('#')).count();
-        assert!(listed > 1000);
-        assert_eq!(Model::shipped().background.0.len(), listed);
+    fn every_row_of_the_word_tables_is_read() {
+        let Background { rarities, leanings } = &Model::shipped().background;
+        for (table, read) in [(RARITY, rarities), (LEANING, leanings)] {
+            let listed = table.lines().filter(|line| !line.starts_with('#')).count();
+            assert!(listed > 1000);
+            assert_eq!(read.len(), listed);
+        }
     }
 }

@@ -3,12 +3,12 @@
 use std::sync::OnceLock;
 
 use super::call::Callable;
-use super::contest::Contest;
+use super::contest::{Chances, Contest};
 use super::evidence::Evidence;
 use super::explain::Basis;
 use super::index::Index;
 use super::look_alike::Likeness;
-use super::model::{Model, Weights};
+use super::model::{FEW_SKILLS, Model, Weights};
 use super::query::Query;
 use crate::agent::{Listing, State};
 use crate::skill::{Roster, Skill};
@@ -88,48 +88,46 @@ impl<'a> Predictor<'a> {
 
     /// The skills' features on that evidence, given the weights of relevance.
     pub fn contest<'e>(&'e self, evidence: &'e Evidence, weights: &'e Weights) -> Contest<'e> {
-        Contest::new(evidence, &self.index.skills, weights)
+        Contest::new(evidence, &self.index, weights)
     }
 
     fn gather(&self, query: &Query) -> Evidence {
         Evidence::gather(&self.index, query, &self.model.background)
     }
 
-    pub(super) fn forecast(&self, prompt: &str) -> Forecast<'_> {
+    /// Reads the prompt once, for any number of questions about it.
+    pub(crate) fn forecast<'p>(&'p self, prompt: &'p str) -> Forecast<'p> {
         let query = Query::new(prompt, &self.model.background);
         let called = self.callable.called(prompt);
-        let probabilities = if called.is_empty() {
-            self.contest(&self.gather(&query), &self.model.weights).probabilities()
+        let chances = if called.is_empty() {
+            self.contest(&self.gather(&query), &self.model.weights).chances()
         } else {
-            (0..self.roster.skills.len()).map(|skill| called.contains(&skill).into()).collect()
+            Chances::certain(&called, self.roster.skills.len())
         };
-        let likeliest = || {
-            (0..probabilities.len())
-                .min_by(|&a, &b| f64::total_cmp(&probabilities[b], &probabilities[a]))
-        };
-        let winner = called.first().copied().or_else(likeliest);
-        let winner = winner.filter(|&skill| rounded(probabilities[skill]) >= 0.5);
-        Forecast { predictor: self, query, is_call: !called.is_empty(), probabilities, winner }
+        let winner = called.first().copied().or_else(|| chances.likeliest());
+        let winner = winner.filter(|&skill| rounded(chances.of(skill)) >= 0.5);
+        Forecast { predictor: self, prompt, query, is_call: !called.is_empty(), chances, winner }
     }
 }
 
 /// The predictions for all the skills on one prompt.
-pub(super) struct Forecast<'a> {
-    pub predictor: &'a Predictor<'a>,
-    pub query: Query,
-    pub is_call: bool,
-    pub probabilities: Vec<f64>,
-    pub winner: Option<usize>,
+pub struct Forecast<'a> {
+    pub(super) predictor: &'a Predictor<'a>,
+    pub(super) prompt: &'a str,
+    pub(super) query: Query,
+    pub(super) is_call: bool,
+    pub(super) chances: Chances,
+    pub(super) winner: Option<usize>,
 }
 
 impl Forecast<'_> {
     pub fn of(&self, skill: usize) -> Prediction {
-        let exact = self.probabilities[skill];
-        let rank = self.probabilities.iter().filter(|&&other| other >= exact).count();
-        let probability = rounded(exact);
-        let bar = self.predictor.model.weights.sure;
+        let (probability, rank) = (rounded(self.chances.of(skill)), self.chances.rank(skill));
+        let Weights { sure, sure_among_few, .. } = self.predictor.model.weights;
+        let is_among_few = self.predictor.index.candidates <= FEW_SKILLS;
+        let to_fire = if is_among_few { sure_among_few } else { sure };
         let sure = match self.basis(skill) {
-            Basis::Words => (probability >= bar && rank == 1) || 1.0 - probability >= bar,
+            Basis::Words => (probability >= to_fire && rank == 1) || 1.0 - probability >= sure,
             Basis::OtherLanguage => false,
             Basis::Call | Basis::NotOffered => true,
         };

@@ -74,7 +74,10 @@ fn what_a_description_rules_out_counts_against_it() {
     let with = |clause: &str| {
         let roster = roster(&[(MERGE.0, &format!("{} {clause}", MERGE.1)), CHART]);
         let predictor = Predictor::new(&roster);
-        (predictor.predict(prompt, 0).probability, predictor.explain(prompt, 0).words_against)
+        (
+            predictor.predict(prompt, 0).probability,
+            predictor.forecast(prompt).explain(0).words_against,
+        )
     };
     let (ruled_out, against) = with("Do not use to watermark or encrypt.");
     assert!(ruled_out < with("").0 && with("").0 < with("Use to watermark or encrypt.").0);
@@ -88,7 +91,7 @@ fn when_to_use_counts_but_a_body_only_marks_missing_words() {
         let mut roster = roster(&[CHART]);
         roster.skills.push(skill(MERGE.0, MERGE.1, frontmatter, body));
         let predictor = Predictor::new(&roster);
-        (predictor.predict(prompt, 1), predictor.explain(prompt, 1).missing)
+        (predictor.predict(prompt, 1), predictor.forecast(prompt).explain(1).missing)
     };
     let (plain, _) = with("", "");
     let (with_body, missing) = with("", "Stapling needs qpdf. Halifax.");
@@ -106,7 +109,7 @@ fn a_manual_only_skill_is_no_candidate_but_can_be_called() {
     let predictor = Predictor::new(&roster);
     let implicit = predictor.predict(MERGE.1, 1);
     assert_eq!((implicit.probability, implicit.rank, implicit.sure), (0.0, 2, true));
-    assert_eq!(predictor.explain(MERGE.1, 1).basis, Basis::NotOffered);
+    assert_eq!(predictor.forecast(MERGE.1).explain(1).basis, Basis::NotOffered);
     for prompt in ["/pdf-merge the split pages", "split pages with $pdf-merge", "/docs:pdf-merge"] {
         let [split, merge] = [0, 1].map(|skill| predictor.predict(prompt, skill));
         assert_eq!((merge.probability, split.probability, split.winner), (1.0, 0.0, Some(1)));
@@ -119,16 +122,50 @@ fn another_language_is_never_sure_and_chinese_matches_chinese() {
     let predictor = Predictor::new(&roster);
     let prompt = "请把这些文档合并一下";
     assert_eq!(predictor.predict(prompt, 0).winner, Some(0));
-    assert_eq!(predictor.explain(prompt, 0).words_for, ["文档合并"]);
+    assert_eq!(predictor.forecast(prompt).explain(0).words_for, ["文档合并"]);
     assert!(!predictor.predict(prompt, 1).sure);
-    assert_eq!(predictor.explain(prompt, 1).basis, Basis::OtherLanguage);
+    assert_eq!(predictor.forecast(prompt).explain(1).basis, Basis::OtherLanguage);
+}
+
+#[test]
+fn the_glossary_carries_a_prompt_across_languages_but_never_makes_it_sure() {
+    let english = roster(&[CHART, SPLIT, MERGE]);
+    let predictor = Predictor::new(&english);
+    for (prompt, word) in
+        [("帮我合并一下", "合并"), ("これをマージして", "マージ"), ("Объедини их", "Объедини")]
+    {
+        let forecast = predictor.forecast(prompt);
+        assert_eq!((forecast.of(2).rank, forecast.of(2).sure), (1, false), "{prompt}");
+        assert_eq!(forecast.explain(2).words_for, [word]);
+    }
+    let chinese = roster(&[("yi", "翻译文章。"), ("er", "备份数据库。")]);
+    assert_eq!(Predictor::new(&chinese).predict("take a backup of the database", 1).rank, 1);
+}
+
+#[test]
+fn a_lone_skill_is_sure_to_leave_an_unrelated_prompt() {
+    let roster = roster(&[MERGE]);
+    for prompt in ["book me a flight to Lisbon", "write a Python function that sorts a list"] {
+        let prediction = Predictor::new(&roster).predict(prompt, 0);
+        assert!(prediction.sure && prediction.winner.is_none(), "{prompt}: {prediction:?}");
+    }
+}
+
+#[test]
+fn a_subject_that_others_use_for_negatives_still_fires_its_own_skill() {
+    let roster = roster(&[("weather", "Get the weather forecast for a city."), MERGE, CHART]);
+    let prediction = Predictor::new(&roster).predict("What's the weather forecast for Oslo?", 0);
+    assert!(prediction.probability > 0.7, "{prediction:?}");
 }
 
 #[test]
 fn a_miss_names_the_rival_with_its_own_words_first() {
     let roster = roster(&[MERGE, SPLIT]);
-    let rival =
-        Predictor::new(&roster).explain("this PDF: split off its Chapters", 0).rival.unwrap();
+    let rival = Predictor::new(&roster)
+        .forecast("this PDF: split off its Chapters")
+        .explain(0)
+        .rival
+        .unwrap();
     assert_eq!((rival.skill.as_str(), rival.words.last().unwrap().as_str()), ("pdf-split", "PDF"));
     assert!(rival.words.contains(&"Chapters".into()));
 }
@@ -181,7 +218,7 @@ proptest! {
             prop_assert!((0.0..=1.0).contains(&one.probability));
             prop_assert!(all.iter().all(|other| other.probability <= one.probability || other.rank < one.rank));
             prop_assert_eq!(one.winner.map(|at| all[at].probability), Some(highest).filter(|&p| p >= 0.5));
-            let why = predictor.explain(&prompt, skill);
+            let why = predictor.forecast(&prompt).explain(skill);
             let missing = why.missing.into_iter().map(|missing| missing.word);
             for word in why.words_for.into_iter().chain(why.words_against).chain(missing) {
                 prop_assert!(!word.is_empty() && prompt.contains(&word));

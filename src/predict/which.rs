@@ -35,6 +35,8 @@ pub struct Which {
     pub offered: usize,
     /// The skill that would take the prompt; null when no skill fits.
     pub winner: Option<String>,
+    /// The same, if the model saw every description whole.
+    pub winner_as_written: Option<String>,
     /// Whether the winner is sure to fire, or with no winner, whether no skill is in doubt.
     pub sure: bool,
     /// Likeliest first: the best that share words with the prompt, and any that were asked for.
@@ -72,19 +74,25 @@ impl Which {
             None => Predictor::new(roster),
         };
         let forecast = predictor.forecast(prompt);
-        let mut shown = likeliest(&forecast, prompt, options.top);
+        let mut shown = likeliest(&forecast, options.top);
         let has_rivals_only = roster.skills.iter().any(|skill| !skill.tested);
         let is_asked_for = |skill: usize| has_rivals_only && roster.skills[skill].tested;
         shown.extend((0..roster.skills.len()).filter(|&skill| is_asked_for(skill)));
-        shown.extend(options.listing.and_then(|_| winner_as_written(roster, prompt)));
-        sort_likeliest_first(&mut shown, &forecast);
+        // If an agent's listing costs a skill the prompt, that is the thing to report.
+        let winner_as_written = match options.listing {
+            Some(_) => Predictor::new(roster).forecast(prompt).winner,
+            None => forecast.winner,
+        };
+        shown.extend(winner_as_written);
+        forecast.chances.sort_likeliest_first(&mut shown);
         shown.dedup();
 
+        let id = |skill: usize| roster.skills[skill].id.clone();
         let candidate = |&skill: &usize| {
             let prediction = forecast.of(skill);
             let listed = options.listing.map(|listing| &listing.skills[skill]);
             Candidate {
-                name: roster.skills[skill].id.clone(),
+                name: id(skill),
                 path: show_path(&roster.skills[skill].file),
                 probability: prediction.probability,
                 rank: prediction.rank,
@@ -92,7 +100,7 @@ impl Which {
                 asked_for: is_asked_for(skill),
                 state: listed.map(|listed| listed.state),
                 reason: listed.and_then(|listed| listed.reason.clone()),
-                explanation: forecast.explain(prompt, skill),
+                explanation: forecast.explain(skill),
             }
         };
         let skills: Vec<_> = shown.iter().map(candidate).collect();
@@ -106,8 +114,9 @@ impl Which {
             predicted: true,
             agent: options.listing.map(|listing| listing.agent),
             offered: predictor.seen.iter().flatten().count(),
-            winner: forecast.winner.map(|winner| roster.skills[winner].id.clone()),
-            sure: is_sure(&forecast),
+            winner: forecast.winner.map(id),
+            winner_as_written: winner_as_written.map(id),
+            sure: forecast.chances.likeliest().is_none_or(|best| forecast.of(best).sure),
             skills,
             look_alikes,
         })
@@ -127,37 +136,17 @@ fn check_prompt(prompt: &str) -> Result<()> {
 }
 
 /// The first `top` skills that there is something to say about.
-fn likeliest(forecast: &Forecast, prompt: &str, top: usize) -> Vec<usize> {
-    let mut skills: Vec<_> = (0..forecast.probabilities.len()).collect();
-    skills.retain(|&skill| forecast.probabilities[skill] > 0.0);
-    sort_likeliest_first(&mut skills, forecast);
+fn likeliest(forecast: &Forecast, top: usize) -> Vec<usize> {
+    let mut skills: Vec<_> = (0..forecast.predictor.roster.skills.len()).collect();
+    skills.retain(|&skill| forecast.chances.of(skill) > 0.0);
+    forecast.chances.sort_likeliest_first(&mut skills);
     skills.truncate(top);
     let best = skills.first().copied();
     skills.retain(|&skill| {
-        let Explanation { basis, words_for, words_against, .. } = forecast.explain(prompt, skill);
+        let Explanation { basis, words_for, words_against, .. } = forecast.explain(skill);
         forecast.of(skill).probability >= 0.5
             || !(words_for.is_empty() && words_against.is_empty())
             || (basis == Basis::OtherLanguage && best == Some(skill))
     });
     skills
-}
-
-fn sort_likeliest_first(skills: &mut [usize], forecast: &Forecast) {
-    let chances = &forecast.probabilities;
-    skills.sort_unstable_by(|&a, &b| chances[b].total_cmp(&chances[a]).then(a.cmp(&b)));
-}
-
-/// The skill that would win if the model saw every description whole. If an agent's listing costs
-/// it the prompt, that is the thing to report.
-fn winner_as_written(roster: &Roster, prompt: &str) -> Option<usize> {
-    Predictor::new(roster).forecast(prompt).winner
-}
-
-fn is_sure(forecast: &Forecast) -> bool {
-    if let Some(winner) = forecast.winner {
-        return forecast.of(winner).sure;
-    }
-    let mut skills: Vec<_> = (0..forecast.probabilities.len()).collect();
-    sort_likeliest_first(&mut skills, forecast);
-    skills.first().is_none_or(|&best| forecast.of(best).sure)
 }

@@ -70,7 +70,12 @@ impl Word {
             | "any" | "all" | "some" | "each" | "every" | "up" | "out" | "over" | "via" | "here"
             | "now" | "very" | "really" | "too" | "yet" | "still" | "because" | "while" | "such"
             | "use" | "used" | "uses" | "using" | "want" | "wants" | "need" | "needs" | "let"
-            | "asks" | "says" | "like" | "hey" | "hi" | "thanks" | "e" | "g" | "etc")
+            | "asks" | "says" | "like" | "hey" | "hi" | "thanks" | "e" | "g" | "etc"
+            | "someone" | "somebody" | "something" | "anyone" | "anything" | "everyone"
+            | "everybody" | "everything" | "nobody" | "nothing" | "thing" | "things" | "stuff"
+            | "know" | "think" | "said" | "got" | "keeps" | "maybe" | "actually" | "basically"
+            | "honestly" | "already" | "again" | "ok" | "okay" | "yesterday" | "today" | "tomorrow"
+            | "two" | "three" | "four" | "five" | "much" | "many" | "both" | "other" | "another")
     }
 
     /// Its first four letters, which survive most typos and most endings that stemming misses.

@@ -31,7 +31,8 @@ fn predict_case(
     options: OfflineOptions,
 ) -> Option<CaseResult> {
     let skill = roster.index_of(&case.skill)?;
-    let prediction = predictor.predict(&case.prompt, skill);
+    let forecast = predictor.forecast(&case.prompt);
+    let prediction = forecast.of(skill);
     let winner = prediction.winner.map(|winner| roster.skills[winner].id.clone());
     let fires = prediction.probability >= 0.5;
 
@@ -42,7 +43,7 @@ fn predict_case(
         passes = None;
         message += "; only a live run can judge `fired_when`";
     } else if let Some(rival) = case.route_to.as_ref().filter(|_| passes != Some(false)) {
-        let takes_it = roster.index_of(rival).map(|rival| predictor.predict(&case.prompt, rival));
+        let takes_it = roster.index_of(rival).map(|rival| forecast.of(rival));
         if winner.as_ref() != Some(rival) {
             let surely_not = takes_it.is_some_and(|rival| rival.sure && rival.probability < 0.5);
             passes = surely_not.then_some(false);
@@ -52,8 +53,7 @@ fn predict_case(
 
     let verdict = Verdict::from(passes);
     let is_miss = verdict == Verdict::Fail || fires != case.should_trigger;
-    let explanation =
-        (options.explain_all || is_miss).then(|| Box::new(predictor.explain(&case.prompt, skill)));
+    let explanation = (options.explain_all || is_miss).then(|| Box::new(forecast.explain(skill)));
     let predicted =
         Predicted { probability: prediction.probability, rank: prediction.rank, explanation };
     let result = CaseResult::new(case, OFFLINE, verdict, Evidence::Predicted(predicted));

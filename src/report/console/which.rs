@@ -67,8 +67,12 @@ fn notes(report: &Which, skill: &Candidate) -> String {
     if let (Some(agent), Some(state), Some(reason)) = (report.agent, skill.state, &skill.reason) {
         lines.push(format!("{} in {}: {}", state.title(), agent.title(), one_line(reason)));
     }
+    let is_winner = |winner: &Option<String>| winner.as_ref() == Some(&skill.name);
+    if is_winner(&report.winner_as_written) && !is_winner(&report.winner) {
+        lines.push("it would take this prompt if the model saw every description whole".into());
+    }
     let is_by_words = matches!(skill.explanation.basis, Basis::Words | Basis::OtherLanguage);
-    if skill.asked_for && is_by_words && report.winner.as_ref() != Some(&skill.name) {
+    if skill.asked_for && is_by_words && !is_winner(&report.winner) {
         lines.extend(advice(&skill.explanation, true));
     }
     if lines.is_empty() {

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::words::{Gap, Term, Word, words};
 
 /// A word of an unspaced script is read as up to this many overlapping pairs.
-const MOST_PAIRS: usize = 7;
+const MOST_PAIRS: usize = 8;
 
 static ENGLISH: LazyLock<FxHashMap<Term, Vec<Term>>> = LazyLock::new(|| {
     let mut glossary = FxHashMap::<_, Vec<_>>::default();
@@ -35,8 +35,8 @@ pub struct Translation {
 
 /// Of the longest known word that `words` start with.
 pub fn translate(words: &[Word]) -> Option<Translation> {
-    // English text never loads the glossary.
-    words.first().filter(|word| !word.text.is_ascii())?;
+    // Text in Latin letters never loads the glossary.
+    words.first().filter(|word| word.text.starts_with(|c| c >= '\u{0400}'))?;
     let known = keys(words).zip(words).filter_map(|(key, last)| {
         Some(Translation { english: ENGLISH.get(&key)?, end: last.span.end })
     });

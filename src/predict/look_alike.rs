@@ -12,6 +12,8 @@ use super::words::{Term, words};
 
 /// The least similarity that is reported.
 const ALIKE: f32 = 0.35;
+/// Below this, two descriptions share only such words as "use when".
+const RELATED: f32 = 0.03;
 /// These limits keep the search and its result linear in the roster, however alike the skills are.
 const PAIRS_A_SKILL: usize = 5;
 const TERMS_SEARCHED: usize = 24;
@@ -64,11 +66,11 @@ impl Likeness {
         })
     }
 
-    /// The `others` that share a word with `skill`, most alike first.
+    /// The `others` that share a telling word with `skill`, most alike first.
     fn ranked(&self, skill: usize, others: impl IntoIterator<Item = usize>) -> Vec<(usize, f32)> {
         let similarity = |other| (other, self.shared(skill, other).map(|(_, part)| part).sum());
         let others = others.into_iter().filter(|&other| other != skill).map(similarity);
-        heaviest(others.filter(|&(_, similarity)| similarity > 0.0).collect(), usize::MAX)
+        heaviest(others.filter(|&(_, similarity)| similarity >= RELATED).collect(), usize::MAX)
     }
 }
 
@@ -104,7 +106,7 @@ impl Predictor<'_> {
         found
     }
 
-    /// Up to `count` candidates that share words with this skill, most alike first.
+    /// Up to `count` candidates that share telling words with this skill, most alike first.
     pub(crate) fn nearest_rivals(&self, skill: usize, count: usize) -> Vec<usize> {
         let ranked = self.likeness().ranked(skill, 0..self.roster.skills.len());
         ranked.into_iter().take(count).map(|(rival, _)| rival).collect()

@@ -27,18 +27,20 @@ impl Model {
     pub(super) fn shipped() -> &'static Self {
         static SHIPPED: LazyLock<Model> = LazyLock::new(|| Model {
             background: Background::new(rows(RARITY), rows(LEANING)),
-            weights: Weights::from_rows(&rows(WEIGHTS).collect::<Vec<_>>()),
+            weights: Weights::from_rows(&rows(WEIGHTS)),
         });
         &SHIPPED
     }
 }
 
-/// The names and numbers of a table. Its comments have no tab.
-fn rows(table: &str) -> impl Iterator<Item = (&str, f64)> {
-    table.lines().filter_map(|line| {
-        let (name, number) = line.split_once('\t')?;
-        Some((name, number.parse().ok()?))
-    })
+/// The names and numbers of a table. Its comments have no tab. Every run parses the tables, and a
+/// list's length lets the maps be allocated once.
+fn rows(table: &str) -> Vec<(&str, f64)> {
+    let rows = table.lines().filter_map(|line| {
+        let tab = line.bytes().position(|byte| byte == b'\t')?;
+        Some((&line[..tab], line[tab + 1..].parse().ok()?))
+    });
+    rows.collect()
 }
 
 /// What is known of words from descriptions and prompts at large.
@@ -126,7 +128,7 @@ mod tests {
     #[test]
     fn the_shipped_table_was_fitted_to_these_features() {
         let features: Vec<_> = Weights::default().named().into_iter().map(|row| row.0).collect();
-        assert_eq!(rows(WEIGHTS).map(|row| row.0).collect::<Vec<_>>(), features);
+        assert_eq!(rows(WEIGHTS).iter().map(|row| row.0).collect::<Vec<_>>(), features);
     }
 
     #[test]

@@ -1,9 +1,11 @@
 //! Text as words: folded, stemmed, and with the punctuation between them remembered.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
 use std::ops::Range;
 
 use rust_stemmers::{Algorithm, Stemmer};
+use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -124,6 +126,18 @@ pub fn stem(word: &str) -> Cow<'_, str> {
         Some('а'..='я') => Stemmer::create(Algorithm::Russian).stem(word),
         _ => Cow::Borrowed(word),
     }
+}
+
+/// The term of a word's stem. Stemming is slow and most words recur, so the results are kept.
+fn stem_term(word: &str) -> Term {
+    const MOST_KEPT: usize = 1 << 16;
+    thread_local!(static KEPT: RefCell<FxHashMap<Term, Term>> = RefCell::default());
+    KEPT.with_borrow_mut(|kept| {
+        if kept.len() == MOST_KEPT {
+            kept.clear();
+        }
+        *kept.entry(Term::of(word)).or_insert_with(|| Term::of(&stem(word)))
+    })
 }
 
 #[rustfmt::skip]
@@ -275,7 +289,7 @@ impl Reader<'_> {
     fn push_as(&mut self, text: String, span: Range<usize>) {
         let is_filler = is_filler(&text);
         self.words.push(Word {
-            term: if is_filler { Term::of(&text) } else { Term::of(&stem(&text)) },
+            term: if is_filler { Term::of(&text) } else { stem_term(&text) },
             text,
             span,
             gap: std::mem::replace(&mut self.gap, Gap::Joined),

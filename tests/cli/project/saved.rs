@@ -53,7 +53,7 @@ fn a_test_report_serves_as_a_baseline() {
     project.run(&["test", "-o", "../before.json"]).exits(0);
     project.run(&["test", "--baseline", "../before.json"]).exits(0).says("no regression");
     project.skill("pdf-merge", "Grow tomatoes on a balcony. Use when asked about gardening.");
-    project.skill("pdf-split", super::MERGE);
+    project.skill("pdf-split", &format!("{} Say \"merge these PDF files\".", super::MERGE));
     suite(&project, "pdf-split", "cut this PDF apart", "bake bread");
     project.run(&["test", "-o", "../after.json"]).exits(0);
     let run = project.run(&["report", "../after.json", "--baseline", "../before.json"]);

@@ -2,7 +2,8 @@
 """Measure the offline predictor: real rosters, growth with prompts, and a very large roster.
 
 REPOSITORIES has one skill repository with trigger suites in each subfolder. The large rosters are
-made of its descriptions and prompts, repeated under distinct names.
+made of its descriptions and prompts, repeated under distinct names. The peer is one start of the
+pinned Claude Code, up to its first request to a stub model.
 """
 
 import argparse
@@ -13,9 +14,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from measure import Cost, measure
+from measure import TOOLS, Cost, measure
 
 REPEATS = 3
+CLAUDE = TOOLS / "agents/node_modules/.bin/claude"
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,13 @@ def predict(binary: Path, roster: Path, repeats: int = REPEATS) -> Cost:
     """The cheapest of a few runs, as other load only ever adds time."""
     command: list[str | Path] = [binary, "trigger", roster, "--runtime", "offline", "-f", "json"]
     return min((run(command) for _ in range(repeats)), key=lambda cost: cost.cpu_seconds)
+
+
+def claude_start(binary: Path, scratch: Path) -> Cost:
+    write_roster(scratch, [Sample("pdf", "Merge PDF files.", [("merge these", True)])], 1, 1)
+    capture: list[str | Path] = ["--agent", "claude", "--capture", "--agent-bin", CLAUDE]
+    costs = (run([binary, "listing", scratch, *capture]) for _ in range(REPEATS))
+    return min(costs, key=lambda cost: cost.cpu_seconds)
 
 
 def samples_of(binary: Path, roster: Path, results: list[dict[str, Any]]) -> list[Sample]:
@@ -98,6 +107,11 @@ def main() -> None:
         prompts += len(results)
         samples += samples_of(binary, roster, results)
     print(f"{len(rosters)} real rosters, {prompts:,} prompts: {seconds:.2f} CPU s", flush=True)
+    if CLAUDE.exists():
+        with tempfile.TemporaryDirectory() as scratch:
+            report("one start of Claude Code", claude_start(binary, Path(scratch)))
+    else:
+        print(f"one start of Claude Code: not measured, as {CLAUDE} is missing")
 
     few = generated(binary, samples, 1_000, 2_000, REPEATS)
     many = generated(binary, samples, 1_000, 20_000, REPEATS)

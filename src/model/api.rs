@@ -63,10 +63,12 @@ impl Api {
             request.timeout,
             cancelled,
         )?;
+        let response = endpoint.without_key(&response, SHORTEST_REAL_KEY);
         let mut reply = self.protocol.reply(&response).map_err(|(kind, held)| {
             let held = self.client.quote(&held);
             ModelError::new(kind, format!("{} sent no whole reply: {held}", endpoint.url))
         })?;
+        // A stream may have split the key across its events.
         reply.text = endpoint.without_key(&reply.text, SHORTEST_REAL_KEY);
         Ok(reply)
     }

@@ -81,13 +81,13 @@ impl Endpoint {
         let base = parse(base.or(configured.as_deref()).unwrap_or(provider.url))?;
         let host = base.host().unwrap_or_default().to_ascii_lowercase();
 
-        let hosted = HOSTS.iter().find(|(known, _)| *known == host.trim_end_matches('.'));
+        let hosted = keys_of(&host);
         // Whoever sets a provider's URL variable means its key to go there, as the SDKs do.
         let is_configured = configured.and_then(|url| parse(&url).ok()).is_some_and(|url| {
             url.scheme() == base.scheme() && url.authority() == base.authority()
         });
         let variables = match hosted {
-            Some((_, keys)) => keys.to_vec(),
+            Some(keys) => keys.to_vec(),
             None if is_configured || is_loopback(&host) => [&[CUSTOM_KEY], provider.keys].concat(),
             None => vec![CUSTOM_KEY],
         };
@@ -150,6 +150,25 @@ impl Endpoint {
             _ => text.into(),
         }
     }
+}
+
+/// An agent sends its login wherever it is pointed, so `url` must not be another provider's.
+pub fn check_agent_url(backend: Backend, url: &str) -> Result<()> {
+    let own = if backend == Backend::Claude { ANTHROPIC.keys } else { OPENAI.keys };
+    let url = parse(url)?;
+    let host = url.host().unwrap_or_default().to_ascii_lowercase();
+    match keys_of(&host) {
+        Some(keys) if keys != own => Err(Error::usage(
+            format!("the agent would send its login to another provider, at {host}"),
+            format!("use an `openai:` or `anthropic:` writer there, with {} set", keys[0]),
+        )),
+        _ => Ok(()),
+    }
+}
+
+/// The variables that hold the key of a well-known host.
+fn keys_of(host: &str) -> Option<&'static [&'static str]> {
+    HOSTS.iter().find(|(known, _)| *known == host.trim_end_matches('.')).map(|&(_, keys)| keys)
 }
 
 /// The error does not repeat the URL, which may hold a password.
@@ -224,6 +243,14 @@ mod tests {
         assert_eq!(key("openai:m", None, &[("OPENAI_BASE_URL", url)]), Some("OPENAI_API_KEY"));
         assert_eq!(key("anthropic:m", Some(url), &[("OPENAI_BASE_URL", url)]), None);
         assert_eq!(key("openai:m", Some("http://[::1]:8080"), &[]), Some("OPENAI_API_KEY"));
+    }
+
+    #[test]
+    fn an_agent_is_not_pointed_at_another_provider() {
+        assert!(check_agent_url(Backend::Claude, OPENAI.url).is_err());
+        assert!(check_agent_url(Backend::Codex, GEMINI.url).is_err());
+        assert!(check_agent_url(Backend::Codex, OPENAI.url).is_ok());
+        assert!(check_agent_url(Backend::Claude, "http://localhost:4000").is_ok());
     }
 
     #[test]

@@ -16,6 +16,7 @@ mod stub;
 
 pub use api::Api;
 pub use capture::capture_listing;
+pub use endpoint::check_agent_url;
 pub use error::{ModelError, ModelErrorKind};
 pub use logged_in::LoggedIn;
 pub use message::{Model, Reply, Request, Stop, Tool, ToolCall};

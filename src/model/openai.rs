@@ -18,13 +18,9 @@ impl Protocol for ChatCompletions {
 
     /// These servers cache a shared prefix unasked, and some reject a field that marks one.
     fn body(&self, endpoint: &Endpoint, model: &str, request: &Request) -> Value {
-        // OpenAI's reasoning models reject the older name, and other servers ignore the newer.
-        let is_openai =
-            endpoint.host.ends_with(".openai.com") || endpoint.host.ends_with(".openai.azure.com");
-        let limit = if is_openai { "max_completion_tokens" } else { "max_tokens" };
         let mut body = json!({
             "model": model,
-            limit: request.max_tokens,
+            limit_field(&endpoint.host, model): request.max_tokens,
             "stream": false,
             "messages": [
                 {"role": "system", "content": request.system},
@@ -70,6 +66,13 @@ impl Protocol for ChatCompletions {
     }
 }
 
+/// OpenAI's reasoning models reject the older name, even behind a gateway. Other servers ignore the newer.
+fn limit_field(host: &str, model: &str) -> &'static str {
+    let is_openai = [".openai.com", ".openai.azure.com"].iter().any(|end| host.ends_with(end))
+        || ["gpt-5", "o1", "o3", "o4"].iter().any(|family| model.starts_with(family));
+    if is_openai { "max_completion_tokens" } else { "max_tokens" }
+}
+
 fn items(list: &Value) -> impl Iterator<Item = &Value> {
     list.as_array().into_iter().flatten()
 }
@@ -108,6 +111,13 @@ mod tests {
             assert_eq!(reply.calls[0].input, json!({"skill": "a"}));
         }
         assert_eq!(read(json!({"finish_reason": "content_filter"})).stop, Stop::Refused);
+    }
+
+    #[test]
+    fn the_limit_on_tokens_has_the_name_that_the_model_takes() {
+        assert_eq!(limit_field("api.openai.com", "gpt-4.1"), "max_completion_tokens");
+        assert_eq!(limit_field("localhost", "gpt-5-mini"), "max_completion_tokens");
+        assert_eq!(limit_field("localhost", "gpt-oss:20b"), "max_tokens");
     }
 
     #[test]

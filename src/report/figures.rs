@@ -106,6 +106,14 @@ pub fn notes(report: &TriggerReport) -> Vec<String> {
     }
     if report.runtimes.iter().any(|runtime| runtime.name == RuntimeKind::Api.name()) {
         notes.push("`api` results are the model's choice outside any agent; an agent has its own prompt, tools and listing budget".into());
+        // Some local servers drop the tool without a word, and the model then cannot load anything.
+        let on_api =
+            || report.results.iter().filter(|result| result.runtime == RuntimeKind::Api.name());
+        if on_api().all(|result| result.winner.is_none() && !result.skill_triggered)
+            && on_api().any(|result| result.expected_trigger && result.measured().is_some())
+        {
+            notes.push("no skill won any prompt on `api`; before you edit a description, check that the model and its server can call tools".into());
+        }
     }
     if report.roster_size == 1 {
         notes.push("no rival was installed, so recall is an upper bound; add rivals with --install-set DIR".into());

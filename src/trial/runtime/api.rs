@@ -1,17 +1,18 @@
 //! A model's API as a runtime: one request a trial, with the listing and a tool that loads a skill.
 
 use std::io::Write;
-use std::sync::Mutex;
 use std::sync::atomic::Ordering;
+use std::sync::{LazyLock, Mutex};
 use std::time::{Duration, Instant};
 
+use regex::Regex;
 use serde_json::json;
 
 use super::{Objection, Runtime, RuntimeKind, Stage};
 use crate::agent::live::{Bodies, Ending, Login, LoginKind, Request, RunOptions, Trial};
 use crate::agent::{Agent, Failure, FailureKind, Trace};
 use crate::error::{Error, Result};
-use crate::model::{self, Api, LONGEST_WAIT, ModelError, ModelSpec, Reply, Stop, Tool};
+use crate::model::{self, Api, LONGEST_WAIT, ModelError, ModelSpec, Reply, Stop, Tool, ToolCall};
 use crate::process::interrupt;
 use crate::skill::{Roster, Skill};
 use crate::suite::{Case, Predicate};
@@ -25,6 +26,12 @@ const INSTRUCTIONS: &str = "You are an assistant with the skills above. Each hol
     one kind of task. If a skill fits the user's message, or the message calls one as $name or \
     /name, load it with the Skill tool before you do anything else. If none fits, load none and \
     reply in one sentence.";
+
+/// A call to the tool in one of the notations of open models, which the server should have parsed.
+static WRITTEN_CALL: LazyLock<Regex> = LazyLock::new(|| {
+    let notations = r#""name"\s*:\s*"Skill"|<function=Skill>|\bSkill\(skill=|\[TOOL_CALLS\]"#;
+    Regex::new(notations).expect("the pattern is valid")
+});
 
 pub struct ApiRuntime {
     api: Api,
@@ -196,31 +203,38 @@ impl ApiStage<'_> {
             trace.finish_call(position, "", skill.is_none());
             skill.inspect(|id| trace.load(id));
         }
-        let failure = why_no_choice(&reply).filter(|_| trace.loads.is_empty());
+        let failure = self.why_no_choice(&reply).filter(|_| trace.loads.is_empty());
         trace.model = reply.model;
         let ending = failure.map_or(Ending::Complete, Ending::Failed);
         Trial { trace, ending, exit_code: Some(0), files: Vec::new(), stderr: String::new() }
     }
+
+    /// A reply that loaded nothing counts as a choice only if the model got to make one.
+    fn why_no_choice(&self, reply: &Reply) -> Option<Failure> {
+        let any_call = |holds: &dyn Fn(&ToolCall) -> bool| reply.calls.iter().any(holds);
+        let (kind, what) = match reply.stop {
+            Stop::Refused => (FailureKind::Rejected, "refused the prompt"),
+            Stop::CutOff => (FailureKind::Rejected, "was cut off at the limit on tokens"),
+            _ if any_call(&|call| call.name == TOOL && skill_in(call).is_none()) => {
+                (FailureKind::Crashed, "called Skill with no skill's name")
+            }
+            _ if any_call(&|call| self.listed.contains(&call.name)) => {
+                (FailureKind::Crashed, "called a skill as if it were a tool")
+            }
+            _ if WRITTEN_CALL.is_match(&reply.text) => (
+                FailureKind::Crashed,
+                "wrote its tool call as text; check that the server has tool calls turned on",
+            ),
+            _ if reply.calls.is_empty() && reply.text.trim().is_empty() => {
+                (FailureKind::Crashed, "gave an empty reply")
+            }
+            Stop::Finished => return None,
+        };
+        Some(Failure::new(kind, format!("the model {what}")))
+    }
 }
 
-fn skill_in(call: &model::ToolCall) -> Option<&str> {
+fn skill_in(call: &ToolCall) -> Option<&str> {
     let name = call.input["skill"].as_str().filter(|_| call.name == TOOL)?;
     Some(name.trim().trim_start_matches(['/', '$']))
-}
-
-/// A reply that loaded nothing counts as a choice only if the model got to make one.
-fn why_no_choice(reply: &Reply) -> Option<Failure> {
-    let is_malformed = |call: &model::ToolCall| call.name == TOOL && skill_in(call).is_none();
-    let (kind, what) = match reply.stop {
-        Stop::Refused => (FailureKind::Rejected, "refused the prompt"),
-        Stop::CutOff => (FailureKind::Rejected, "was cut off at the limit on tokens"),
-        _ if reply.calls.iter().any(is_malformed) => {
-            (FailureKind::Crashed, "called Skill with no skill's name")
-        }
-        _ if reply.calls.is_empty() && reply.text.trim().is_empty() => {
-            (FailureKind::Crashed, "gave an empty reply")
-        }
-        Stop::Finished => return None,
-    };
-    Some(Failure::new(kind, format!("the model {what}")))
 }

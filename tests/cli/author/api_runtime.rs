@@ -76,6 +76,8 @@ fn a_reply_that_shows_no_choice_never_passes_a_negative() {
         json!({"say": "Let me think about", "stop": "length"}),
         json!({"say": "No.", "stop": "refusal"}),
         json!({"tool": "Skill", "input": {"nonsense": 1}}),
+        json!({"tool": "pdf-merge", "input": {}}),
+        json!({"say": "<tool_call>{\"name\": \"Skill\", \"arguments\": {\"skill\": \"pdf-merge\"}}"}),
         json!({"raw": "<html>"}),
         json!({"fail": {"status": 401}}),
     ] {
@@ -94,6 +96,13 @@ fn a_skill_that_the_model_made_up_loads_nothing() {
     let model = ScriptedModel::start(json!([{"steps": [{"skill": "pdf-magic"}]}]));
     let report = trigger(&two_cases(), "openai:m", &model, &["-f", "json"]).exits(1).json();
     assert_eq!(report["results"][0]["winner"], Value::Null);
+}
+
+#[test]
+fn a_model_that_never_loads_a_skill_puts_its_tool_calls_in_doubt() {
+    let doubt = "can call tools";
+    trigger(&two_cases(), "openai:m", &ScriptedModel::start(json!([])), &[]).exits(1).says(doubt);
+    assert!(!trigger(&two_cases(), "openai:m", &choosing_well(), &[]).to_string().contains(doubt));
 }
 
 #[test]

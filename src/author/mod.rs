@@ -1,10 +1,12 @@
 //! Help for a skill's author: a suite written for them, and a better description.
 
+mod answers;
 pub mod generate;
 mod likeness;
 pub mod optimize;
 mod writer;
 
+pub use answers::Answers;
 pub use writer::{Writer, WriterUsage};
 
 use std::collections::HashSet;
@@ -14,7 +16,7 @@ use crate::error::{Error, Result};
 use crate::predict::Predictor;
 use crate::skill::{Roster, Skill, Walk};
 use crate::suite::{self, Suites};
-use crate::text::{count, shorten};
+use crate::text::shorten;
 
 /// How many rivals a writer is shown.
 const RIVALS_SHOWN: usize = 6;
@@ -37,7 +39,7 @@ impl<'a> Subject<'a> {
         }
         let ids: Vec<_> = tested.iter().map(|(_, skill)| skill.id.as_str()).collect();
         Err(Error::usage(
-            format!("this works on one skill, and {} were given", count(ids.len(), "skill")),
+            format!("this command takes one skill, and found {}", ids.len()),
             format!(
                 "give its folder, or pass --skill with one of: {}",
                 shorten(&ids.join(", "), 200)
@@ -45,13 +47,14 @@ impl<'a> Subject<'a> {
         ))
     }
 
-    /// Up to `count` other skills, most alike first.
+    /// Up to `count` other skills that a model may choose, most alike first.
     fn rivals(&self, predictor: &Predictor, count: usize) -> Vec<&'a Skill> {
         // A skill can be a rival without sharing a word.
         let everyone = 0..self.roster.skills.len();
         let ranked = predictor.nearest_rivals(self.index, count).into_iter().chain(everyone);
         let mut seen = HashSet::from([self.index]);
-        ranked.filter(|&at| seen.insert(at)).take(count).map(|at| &self.roster.skills[at]).collect()
+        let others = ranked.filter(|&at| seen.insert(at)).map(|at| &self.roster.skills[at]);
+        others.filter(|skill| !skill.is_manual_only()).take(count).collect()
     }
 }
 

@@ -5,6 +5,7 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::Answers;
 use crate::agent::Tokens;
 use crate::error::{Error, Result};
 use crate::model::{Model, ModelError, Request, Stop};
@@ -23,6 +24,8 @@ pub struct WriterUsage {
     pub model: String,
     /// Those that it answered.
     pub requests: usize,
+    /// Answers that were taken from the store, and not paid for again.
+    pub reused: usize,
     #[serde(flatten)]
     pub tokens: Tokens,
 }
@@ -32,6 +35,8 @@ pub struct Writer {
     max_tokens: u32,
     timeout: Duration,
     pub usage: WriterUsage,
+    /// Where [`Writer::ask_once`] keeps its answers.
+    pub answers: Option<Answers>,
 }
 
 pub enum WriterError {
@@ -39,17 +44,20 @@ pub enum WriterError {
     Failed(ModelError),
     /// It replied, with nothing that could be used.
     Unusable(String),
+    /// Its last reply ran into the limit on tokens.
+    CutOff(String),
 }
 
 impl From<WriterError> for Error {
     fn from(error: WriterError) -> Self {
-        match error {
-            WriterError::Failed(error) => error.into(),
-            WriterError::Unusable(message) => Self::unmeasured(
-                format!("{message}; nothing was written"),
-                "choose a stronger model with --writer",
-            ),
-        }
+        let (message, help) = match error {
+            WriterError::Failed(error) => return error.into(),
+            WriterError::Unusable(message) => (message, "choose a stronger model with --writer"),
+            WriterError::CutOff(message) => {
+                (message, "raise --writer-max-tokens, or choose another model with --writer")
+            }
+        };
+        Self::unmeasured(format!("{message}; nothing was written"), help)
     }
 }
 
@@ -59,7 +67,8 @@ impl Writer {
             model,
             max_tokens,
             timeout,
-            usage: WriterUsage { model: name, requests: 0, tokens: Tokens::default() },
+            answers: None,
+            usage: WriterUsage { model: name, requests: 0, reused: 0, tokens: Tokens::default() },
         }
     }
 
@@ -70,8 +79,40 @@ impl Writer {
         question: &str,
         read: impl Fn(&Node) -> Result<T, String>,
     ) -> Result<T, WriterError> {
+        self.usable_reply(system, question, read).map(|(answer, _)| answer)
+    }
+
+    /// Like [`Writer::ask`], but a question that has a stored answer is not put again.
+    pub fn ask_once<T>(
+        &mut self,
+        system: &str,
+        question: &str,
+        read: impl Fn(&Node) -> Result<T, String>,
+    ) -> Result<T> {
+        let Some(answers) = &self.answers else { return Ok(self.ask(system, question, read)?) };
+        let key = answers.key(&self.usage.model, system, question);
+        if let Some(answer) =
+            answers.recall(&key)?.and_then(|text| read(&data_in(&text).ok()?).ok())
+        {
+            self.usage.reused += 1;
+            return Ok(answer);
+        }
+        let (answer, text) = self.usable_reply(system, question, read)?;
+        if let Some(answers) = &self.answers {
+            answers.keep(&key, text);
+        }
+        Ok(answer)
+    }
+
+    /// The answer, and the text that it was read from.
+    fn usable_reply<T>(
+        &mut self,
+        system: &str,
+        question: &str,
+        read: impl Fn(&Node) -> Result<T, String>,
+    ) -> Result<(T, String), WriterError> {
         let mut prompt = question.to_owned();
-        let mut fault = String::new();
+        let (mut fault, mut stop) = (String::new(), Stop::Finished);
         for _ in 0..ATTEMPTS {
             let request = Request {
                 system,
@@ -83,7 +124,8 @@ impl Writer {
             let reply = self.model.reply(&request).map_err(WriterError::Failed)?;
             self.usage.requests += 1;
             self.usage.tokens += reply.tokens;
-            fault = match reply.stop {
+            stop = reply.stop;
+            fault = match stop {
                 Stop::Refused => {
                     let said = shorten(&reply.text, 200);
                     let said = if said.is_empty() { said } else { format!(": {said}") };
@@ -94,7 +136,7 @@ impl Writer {
                 }
                 Stop::CutOff => format!("it was cut off at {} tokens", self.max_tokens),
                 Stop::Finished => match data_in(&reply.text).and_then(|data| read(&data)) {
-                    Ok(answer) => return Ok(answer),
+                    Ok(answer) => return Ok((answer, reply.text)),
                     Err(fault) => fault,
                 },
             };
@@ -104,7 +146,8 @@ impl Writer {
                 shorten(&reply.text, 300)
             );
         }
-        Err(WriterError::Unusable(format!(
+        let error = if stop == Stop::CutOff { WriterError::CutOff } else { WriterError::Unusable };
+        Err(error(format!(
             "{} gave no usable reply in {ATTEMPTS} attempts; the last could not be used because {}",
             self.usage.model,
             one_line(&fault)

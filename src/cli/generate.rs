@@ -19,7 +19,8 @@ use crate::report::{console, json};
 pub struct GenerateArgs {
     #[command(flatten)]
     roster: RosterArgs,
-    /// How many cases to write: of every 13, 3 explicit, 3 implicit, 3 contextual and 4 negative
+    /// How many cases to write: of every 13, 3 explicit, 3 implicit, 3 contextual and 4 negative.
+    /// 32 are enough for the guards on a gated run
     #[arg(long, value_name = "N", default_value_t = DEFAULT_COUNT)]
     #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=500))]
     count: usize,
@@ -55,6 +56,13 @@ pub fn run(args: &GenerateArgs) -> Result<Exit> {
     let destination = Destination::choose(subject.skill, if_exists)?;
     let suites = roster_suites(&roster);
     roster.errors.iter().chain(&suites.errors).for_each(terminal::warning);
+
+    if subject.skill.is_manual_only() && !args.scaffold {
+        terminal::warning(
+            "the skill sets `disable-model-invocation`, so in agents that honour it \
+             the implicit and contextual cases will fail",
+        );
+    }
 
     let connect = || args.writer.connect(args.model.as_ref(), |_| args.agent_bin.as_deref());
     let mut writer = (!args.scaffold).then(connect).transpose()?;

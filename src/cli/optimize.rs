@@ -16,13 +16,13 @@ use crate::author::generate::{Destination, IfExists, generate};
 use crate::author::optimize::{
     self, Goal, Live, Offline, OptimizeReport, Options, Outcome, Shortfall, Task,
 };
-use crate::author::{Subject, Writer, roster_suites};
+use crate::author::{Answers, Subject, Writer, roster_suites};
 use crate::error::{Error, Result};
 use crate::report::{console, json};
 use crate::skill::Skill;
 use crate::suite::{self, Case};
 use crate::text::show_path;
-use crate::trial::live::{LiveOptions, Observer, Plan, Store};
+use crate::trial::live::{LiveOptions, Plan, Store};
 use crate::trial::runtime::RuntimeKind;
 
 const DEFAULT_ROUNDS: usize = 3;
@@ -92,7 +92,10 @@ impl OptimizeArgs {
         }
         let run =
             self.live.runtimes(&[self.runtime])?.pop().map(|(_, run)| run).unwrap_or_default();
-        let mut writer = (self.rounds() > 0).then(|| self.connect(&run)).transpose()?;
+        let mut writer = (self.rounds() > 0).then(|| self.connect(&run, &live)).transpose()?;
+        if writer.is_none() && self.rounds.is_some() {
+            terminal::warning("with --candidate, --rounds has no effect unless --writer is given");
+        }
         if let Some(shortfall) = task.shortfall()
             && self.add_cases(subject, &cases, shortfall, writer.as_mut())?
         {
@@ -116,16 +119,16 @@ impl OptimizeArgs {
     ) -> Result<Option<OptimizeReport>> {
         let runtime = self.runtime.open(run)?;
         let observer = self.live.observer();
-        let store = Store::at(
-            self.live.state_dir(self.roster.paths.first().map_or(Path::new("."), PathBuf::as_path)),
-        );
-        let live = runtime.as_deref().map(|runtime| Live::new(runtime, live, store, &observer));
+        let mut live =
+            runtime.as_deref().map(|runtime| Live::new(runtime, live, self.store(), &observer));
         let spend = live.as_ref().map(|live| live.plan(task)).transpose()?;
         if self.dry_run {
             return self.show_plan(task, spend.as_ref()).map(|()| None);
         }
         terminal::note(console::optimize::plan(&task.plan(), spend.is_some()));
-        observer.approve(spend.as_slice()).map_err(unconfirmed)?;
+        if let Some((live, spend)) = live.as_mut().zip(spend) {
+            live.approve(&spend).map_err(unconfirmed)?;
+        }
         let report = match live {
             Some(mut live) => optimize::optimize(task, &mut live, writer)?,
             None => optimize::optimize(task, &mut Offline, writer)?,
@@ -133,13 +136,14 @@ impl OptimizeArgs {
         Ok(Some(report))
     }
 
+    fn store(&self) -> Store {
+        let path = self.roster.paths.first().map_or(Path::new("."), PathBuf::as_path);
+        Store::at(self.live.state_dir(path))
+    }
+
     fn rounds(&self) -> usize {
         let wants_writer = self.candidates.is_empty() || self.writer.writer.is_some();
-        self.rounds.filter(|_| wants_writer).unwrap_or(if wants_writer {
-            DEFAULT_ROUNDS
-        } else {
-            0
-        })
+        if wants_writer { self.rounds.unwrap_or(DEFAULT_ROUNDS) } else { 0 }
     }
 
     fn options(&self, max_tokens: Option<u64>) -> Options {
@@ -154,12 +158,15 @@ impl OptimizeArgs {
         }
     }
 
-    fn connect(&self, run: &RunOptions) -> Result<Writer> {
+    fn connect(&self, run: &RunOptions, live: &LiveOptions) -> Result<Writer> {
         // --agent-bin is the runtime's program if the runtime is an agent, and else the writer's.
-        self.writer.connect(None, |agent| match self.runtime {
+        let mut writer = self.writer.connect(None, |agent| match self.runtime {
             RuntimeKind::Agent(measuring) if measuring != agent => None,
             _ => run.program.as_deref(),
-        })
+        })?;
+        let endpoint = self.writer.writer_url.clone();
+        writer.answers = Some(Answers { store: self.store(), endpoint, reuse: live.cache });
+        Ok(writer)
     }
 
     /// The whole roster's cases. A suite that cannot be read could hide harm, so it ends the run.
@@ -173,7 +180,10 @@ impl OptimizeArgs {
         }
         suites.notices.iter().for_each(terminal::warning);
         match subject.roster.errors.iter().chain(&suites.errors).next() {
-            Some(error) => Err(error.clone().into()),
+            Some(error) => {
+                terminal::note("harm to a sibling shows only if the whole roster can be read");
+                Err(error.clone().into())
+            }
             None => Ok(suites.cases),
         }
     }
@@ -219,11 +229,11 @@ impl OptimizeArgs {
         if self.output.format() == Format::Json {
             let plan =
                 json!({"schema_version": "1.0", "kind": "plan", "plans": plans, "search": search});
-            return terminal::print_plain(&json::render(&plan));
+            return self.output.emit(&json::render(&plan));
         }
         let search = console::optimize::plan(&search, spend.is_some());
         let spend = spend.map_or(String::new(), |plan| console::trigger::plan(plan) + "\n");
-        terminal::print_styled(&format!("{search}\n{spend}dry run: nothing was spent\n"))
+        self.output.emit(&format!("{search}\n{spend}dry run: nothing was spent\n"))
     }
 
     /// Shows the result, and writes an accepted description if the author agrees.
@@ -254,9 +264,8 @@ impl OptimizeArgs {
         let file = show_path(&skill.file);
         let question = format!("{}Write it to {file}?", anstream::adapter::strip_str(unseen));
         if !self.live.yes && terminal::confirm(&question) != Some(true) {
-            terminal::note(format!(
-                "{file} was not changed; --yes writes it, and stored trials are not paid for again"
-            ));
+            let again = "run it again with --yes to write it; what is stored is not paid for again";
+            terminal::note(format!("{file} was not changed; {again}"));
             return Ok(());
         }
         optimize::apply(skill, report)?;

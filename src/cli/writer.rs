@@ -11,7 +11,7 @@ use crate::agent::Agent;
 use crate::agent::live::{Environment, Launcher, RunOptions};
 use crate::author::Writer;
 use crate::error::{Error, Result};
-use crate::model::{Api, Backend, LoggedIn, Model, ModelSpec, Retrying};
+use crate::model::{Api, Backend, LoggedIn, Model, ModelSpec, Retrying, check_agent_url};
 
 const DEFAULT_API_MODEL: &str = "claude-haiku-4-5";
 
@@ -24,7 +24,7 @@ pub struct WriterArgs {
     pub writer: Option<ModelSpec>,
     /// The writer's endpoint, such as http://localhost:11434/v1
     #[arg(long, value_name = "URL")]
-    writer_url: Option<String>,
+    pub writer_url: Option<String>,
     /// The program of a claude or codex writer [default: found on PATH]
     #[arg(long, value_name = "FILE")]
     writer_bin: Option<PathBuf>,
@@ -67,6 +67,7 @@ impl WriterArgs {
         spec: &ModelSpec,
         program: Option<&Path>,
     ) -> Result<Box<dyn Model>> {
+        self.writer_url.iter().try_for_each(|url| check_agent_url(spec.backend, url))?;
         let options = RunOptions {
             program: program.map(Path::to_owned),
             model: spec.model.clone(),

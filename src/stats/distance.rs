@@ -26,6 +26,20 @@ pub fn close_pairs(
     })
 }
 
+/// The first of the `earlier` texts that [`close_pairs`] would pair with `text`.
+pub fn first_close<'a>(
+    mut earlier: impl Iterator<Item = &'a str>,
+    text: &str,
+    limit: f64,
+) -> Option<&'a str> {
+    let mut deflate = Deflate::new();
+    let text = Text::new(text, &mut deflate);
+    earlier.find(|earlier| {
+        let earlier = Text::new(earlier, &mut deflate);
+        earlier.may_be_within(limit, &text) && earlier.distance(&text, &mut deflate) < limit
+    })
+}
+
 struct Text {
     plain: String,
     size: f64,

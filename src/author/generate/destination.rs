@@ -1,5 +1,6 @@
 //! The file that new cases go to, settled before anything is spent.
 
+use std::io;
 use std::path::{Path, PathBuf};
 
 use super::NewCase;
@@ -8,12 +9,14 @@ use crate::edit::{replace_unchanged, write_atomic};
 use crate::error::{Error, Result};
 use crate::skill::Skill;
 use crate::suite::PromptType;
-use crate::text::{Decoded, InputError, MIB, parse_yaml, read_text, show_path};
+use crate::text::{Decoded, InputError, MIB, Node, parse_yaml_documents, read_text, show_path};
 
 const NEW_SUITE: &str = "evals/triggers.yaml";
 /// Where else a skill may keep a suite in our format.
 const OTHER_SUITES: [&str; 3] =
     ["evals/triggers.yml", ".sklab/tests/triggers.yaml", ".skill-lab/tests/triggers.yaml"];
+/// For cases that are added to a suite of another shape, which has no place for them.
+const SECOND_SUITE: &str = "evals/triggers.generated.yaml";
 const MAX_SUITE_BYTES: u64 = 64 * MIB;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,25 +39,53 @@ enum Action {
 
 impl Destination {
     pub fn choose(skill: &Skill, if_exists: IfExists) -> Result<Self> {
-        let file = skill.dir.join(NEW_SUITE);
         let suites = [NEW_SUITE].iter().chain(&OTHER_SUITES).map(|suite| skill.dir.join(suite));
-        match (suites.into_iter().find(|suite| suite.exists()), if_exists) {
-            (None, _) => Ok(Self { file, action: Action::Create }),
-            (Some(suite), IfExists::Refuse) => Err(already_there(&suite)),
-            (Some(suite), IfExists::Replace) => Ok(Self { file: suite, action: Action::Replace }),
-            (Some(suite), IfExists::Append) => Self::appending(suite),
-        }
+        let destination = match (suites.into_iter().find(|suite| is_taken(suite)), if_exists) {
+            (None, _) => Self { file: skill.dir.join(NEW_SUITE), action: Action::Create },
+            (Some(suite), IfExists::Refuse) => return Err(already_there(&suite)),
+            (Some(suite), IfExists::Replace) => Self { file: suite, action: Action::Replace },
+            (Some(suite), IfExists::Append) => match Self::appending(skill, suite)? {
+                Some(destination) => destination,
+                None => Self::beside(skill)?,
+            },
+        };
+        destination.check_writable().map_err(Error::writing(&destination.file))?;
+        Ok(destination)
     }
 
-    fn appending(file: PathBuf) -> Result<Self> {
+    /// `None` if `file` is sound, but is not this skill's list of cases in our format.
+    fn appending(skill: &Skill, file: PathBuf) -> Result<Option<Self>> {
         let suite = read_text(&file, MAX_SUITE_BYTES)?;
-        let root = parse_yaml(&suite.text).map_err(|error| error.in_file(&file, &suite.text))?;
-        let cases = root.get("test_cases").and_then(|list| list.items()).unwrap_or_default();
+        let documents =
+            parse_yaml_documents(&suite.text).map_err(|error| error.in_file(&file, &suite.text))?;
+        let [root] = &documents[..] else { return Ok(None) };
+        let owner = root.get("skill").and_then(Node::text);
+        let trial = NewCase { id: "a".into(), ..NewCase::new(PromptType::Implicit, "a") };
+        if owner.is_some_and(|owner| !skill.answers_to(owner))
+            || yaml::append(&suite.text, &[trial], &Comments::default()).is_none()
+        {
+            return Ok(None);
+        }
+        let cases = root.get("test_cases").and_then(Node::items).unwrap_or_default();
         let ids =
             cases.iter().filter_map(|case| Some(case.get("id")?.text()?.to_owned())).collect();
-        let trial = NewCase { id: "a".into(), ..NewCase::new(PromptType::Implicit, "a") };
-        appended(&file, &suite, &[trial], &Comments::default())?;
-        Ok(Self { file, action: Action::Append { suite, ids } })
+        Ok(Some(Self { file, action: Action::Append { suite, ids } }))
+    }
+
+    fn beside(skill: &Skill) -> Result<Self> {
+        let file = skill.dir.join(SECOND_SUITE);
+        if !is_taken(&file) {
+            return Ok(Self { file, action: Action::Create });
+        }
+        Self::appending(skill, file.clone())?.ok_or_else(|| no_list(&file))
+    }
+
+    fn check_writable(&self) -> io::Result<()> {
+        if self.file.is_dir() {
+            return Err(io::ErrorKind::IsADirectory.into());
+        }
+        let folder = self.file.ancestors().skip(1).find(|folder| folder.exists());
+        tempfile::tempfile_in(folder.unwrap_or(Path::new("."))).map(drop)
     }
 
     pub fn file(&self) -> &Path {
@@ -65,10 +96,13 @@ impl Destination {
         matches!(self.action, Action::Append { .. })
     }
 
-    /// Whether the cases in `suite` are about to go.
-    pub fn replaces(&self, suite: &Path) -> bool {
+    pub fn replaces(&self) -> bool {
         matches!(self.action, Action::Replace)
-            && suite.canonicalize().ok() == self.file.canonicalize().ok()
+    }
+
+    /// Whether `suite` is this file, by whatever path.
+    pub fn is(&self, suite: &Path) -> bool {
+        self.file.canonicalize().is_ok_and(|file| suite.canonicalize().ok() == Some(file))
     }
 
     /// The ids in the file, whichever skill their cases test.
@@ -79,12 +113,13 @@ impl Destination {
 
     pub(super) fn write(&self, skill: &str, cases: &[NewCase], comments: &Comments) -> Result<()> {
         match &self.action {
-            Action::Create if self.file.exists() => Err(already_there(&self.file)),
+            Action::Create if is_taken(&self.file) => Err(already_there(&self.file)),
             Action::Create | Action::Replace => {
                 write_atomic(&self.file, yaml::suite(skill, cases, comments).as_bytes())
             }
             Action::Append { suite, .. } => {
-                let after = appended(&self.file, suite, cases, comments)?;
+                let after = yaml::append(&suite.text, cases, comments);
+                let after = after.ok_or_else(|| no_list(&self.file))?;
                 let [before, after] = [&suite.text, &after].map(|text| suite.encoding.encode(text));
                 replace_unchanged(&self.file, &before, &after)
             }
@@ -92,15 +127,14 @@ impl Destination {
     }
 }
 
-fn appended(
-    file: &Path,
-    suite: &Decoded,
-    cases: &[NewCase],
-    comments: &Comments,
-) -> Result<String> {
-    let help = "give it a top-level `test_cases:` list, or pass --force to replace it";
-    yaml::append(&suite.text, cases, comments)
-        .ok_or_else(|| InputError::new(file, "has no list that cases can be added to", help).into())
+/// A link that leads nowhere counts, or writing would create the file that it names.
+fn is_taken(file: &Path) -> bool {
+    file.symlink_metadata().is_ok()
+}
+
+fn no_list(file: &Path) -> Error {
+    let help = "give it a top-level `test_cases:` list, or move it away";
+    InputError::new(file, "has no list that cases can be added to", help).into()
 }
 
 fn already_there(suite: &Path) -> Error {

@@ -12,6 +12,9 @@ pub use destination::{Destination, IfExists};
 pub use mix::DEFAULT_COUNT;
 pub use report::{GenerateReport, NewCase, Rejected};
 
+use std::collections::BTreeSet;
+
+use super::writer::WriterError;
 use super::{RIVALS_SHOWN, Subject, Writer};
 use crate::error::Result;
 use crate::predict::Predictor;
@@ -31,23 +34,36 @@ pub fn generate(
     writer: Option<&mut Writer>,
 ) -> Result<GenerateReport> {
     let own = cases.iter().filter(|case| case.skill == subject.skill.id);
-    let kept: Vec<_> = own.filter(|case| !destination.replaces(&case.file)).collect();
+    let (here, elsewhere): (Vec<_>, Vec<_>) = own.partition(|case| destination.is(&case.file));
+    let kept =
+        if destination.replaces() { elsewhere.clone() } else { [&elsewhere[..], &here].concat() };
     let vetter = Vetter::new(subject, &kept);
     let predictor = Predictor::new(subject.roster);
     let mix = Mix::of(count);
 
     let mut report = GenerateReport::new(&subject.skill.id, show_path(destination.file()));
     report.appended = destination.appends();
+    let other_suites: BTreeSet<_> = elsewhere.iter().map(|case| show_path(&case.file)).collect();
+    report.other_suites = other_suites.into_iter().collect();
     let comments = match writer {
         Some(writer) => {
             let rivals = subject.rivals(&predictor, RIVALS_SHOWN);
-            draft::draft(subject.skill, &rivals, mix, vetter, writer, &mut report)?;
+            match draft::draft(subject.skill, &rivals, mix, vetter, writer, &mut report) {
+                // What has been paid for is kept, unless it would take the place of a whole suite.
+                Err(WriterError::Failed(error))
+                    if !report.cases.is_empty() && !destination.replaces() =>
+                {
+                    report.error = Some(error.message);
+                }
+                drafted => drafted?,
+            }
+            report.missing = count - report.cases.len();
             report.writer = Some(writer.usage.clone());
             model_written(&writer.usage.model)
         }
         None => {
             report.cases = scaffold::cases(subject, &predictor, cases, mix, vetter);
-            scaffold::comments()
+            scaffold::comments(report.appended)
         }
     };
     report.cases.sort_by_key(|case| case.prompt_type);

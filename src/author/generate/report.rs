@@ -17,6 +17,8 @@ pub struct GenerateReport {
     pub file: String,
     /// The cases were added to a suite that was there.
     pub appended: bool,
+    /// The skill's suites in other files. They are unchanged, and still run.
+    pub other_suites: Vec<String>,
     pub cases: Vec<NewCase>,
     /// The model's prompts that were not kept.
     pub rejected: Vec<Rejected>,
@@ -36,6 +38,7 @@ impl GenerateReport {
             skill: skill.into(),
             file,
             appended: false,
+            other_suites: Vec::new(),
             cases: Vec::new(),
             rejected: Vec::new(),
             missing: 0,

@@ -58,7 +58,13 @@ fn near_misses<'a>(subject: Subject, predictor: &Predictor, known: &'a [Case]) -
     drawn.into_iter().map(|(_, case)| case).collect()
 }
 
-pub fn comments() -> Comments {
+pub fn comments(appended: bool) -> Comments {
+    if appended {
+        return Comments {
+            above: "From `skillcue generate --scaffold`.".into(),
+            below: String::new(),
+        };
+    }
     let above = "A starter from `skillcue generate --scaffold`. Run it with `skillcue trigger`.\n\
         Explicit cases call the skill by name, so they show only that it is installed.\n\
         Negative cases with `route_to` are borrowed from that rival's suite.";

@@ -3,7 +3,7 @@
 use super::NewCase;
 use crate::author::Subject;
 use crate::author::likeness::{is_same, names, pastes, same_words};
-use crate::stats::close_pairs;
+use crate::stats::first_close;
 use crate::suite::{Case, PromptType};
 use crate::text::shorten;
 use crate::trial::MIN_DISTANCE;
@@ -32,26 +32,28 @@ impl<'a> Vetter<'a> {
     pub fn admit(&mut self, case: &NewCase) -> Result<NewCase, String> {
         let mut case = NewCase { route_to: self.owner(case)?, ..case.clone() };
         self.check_wording(&case)?;
-        let call = format!("${}", self.subject.skill.name);
-        if case.prompt_type == PromptType::Explicit && !case.prompt.contains(&call) {
-            let slashed = format!("/{}", self.subject.skill.name);
-            let task = case.prompt.strip_prefix(&slashed).unwrap_or(&case.prompt).trim_start();
-            case.prompt = format!("{call} {task}").trim_end().into();
+        if case.prompt_type == PromptType::Explicit {
+            case.prompt = with_call(&case.prompt, &self.subject.skill.name);
         }
         let is_negative = case.prompt_type == PromptType::Negative;
-        let is_repeated = |(earlier, was_negative): &&(String, bool)| {
-            // A near miss is meant to be close to a positive.
-            if *was_negative == is_negative {
-                is_close(&case.prompt, earlier)
-            } else {
-                is_same(&case.prompt, earlier)
-            }
-        };
-        if let Some((earlier, _)) = self.known.iter().find(is_repeated) {
+        if let Some(earlier) = self.repeated(&case.prompt, is_negative) {
             return Err(format!("repeats \"{}\"", shorten(earlier, 60)));
         }
         self.known.push((case.prompt.clone(), is_negative));
         Ok(case)
+    }
+
+    /// As strict as the guard on a gated run, so that a generated suite passes it.
+    fn repeated(&self, prompt: &str, is_negative: bool) -> Option<&str> {
+        let side = |negative| {
+            let side = self.known.iter().filter(move |known| known.1 == negative);
+            side.map(|(earlier, _)| earlier.as_str())
+        };
+        // A near miss is meant to be close to a positive.
+        let contrary = side(!is_negative).find(|earlier| is_same(prompt, earlier));
+        contrary
+            .or_else(|| side(is_negative).find(|earlier| same_words(prompt, earlier)))
+            .or_else(|| first_close(side(is_negative), prompt, MIN_DISTANCE))
     }
 
     fn check_wording(&self, case: &NewCase) -> Result<(), String> {
@@ -81,13 +83,36 @@ impl<'a> Vetter<'a> {
             Some([owner]) if owner.id == self.subject.skill.id => {
                 Err("is a negative that routes to the skill itself".into())
             }
-            Some([owner]) => Ok(Some(owner.id.clone())),
+            Some([owner]) if !owner.is_manual_only() => Ok(Some(owner.id.clone())),
             _ => Ok(None),
         }
     }
 }
 
-/// As strict as the guard on a gated run, so that a generated suite passes it.
-fn is_close(prompt: &str, earlier: &str) -> bool {
-    same_words(prompt, earlier) || close_pairs(&[earlier, prompt], MIN_DISTANCE).next().is_some()
+/// The prompt with `$name` in it, as every agent's explicit cases have.
+fn with_call(prompt: &str, name: &str) -> String {
+    let ends_name = |rest: &&str| !rest.starts_with(|c: char| c.is_alphanumeric() || c == '-');
+    let call = format!("${name}");
+    if prompt.split(&call).skip(1).any(|rest| ends_name(&rest)) {
+        return prompt.into();
+    }
+    let task = prompt.strip_prefix(&format!("/{name}")).filter(ends_name).unwrap_or(prompt);
+    format!("{call} {}", task.trim_start()).trim_end().into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_explicit_prompt_calls_this_skill_and_not_one_with_a_longer_name() {
+        for (prompt, expected) in [
+            ("use $pdf, please", "use $pdf, please"),
+            ("/pdf fill it in", "$pdf fill it in"),
+            ("/pdfs/a.pdf is torn", "$pdf /pdfs/a.pdf is torn"),
+            ("$pdf-split failed", "$pdf $pdf-split failed"),
+        ] {
+            assert_eq!(with_call(prompt, "pdf"), expected);
+        }
+    }
 }

@@ -22,16 +22,25 @@ pub fn losses<'a>(
     cases: &[&'a Case],
 ) -> Result<Vec<&'a Case>> {
     let pairs = bench.compare(variants, cases, 0)?;
-    if bench.predicts() {
-        return Ok(worse(cases, &pairs));
-    }
     let mut sides = BTreeMap::<_, Vec<_>>::new();
     for (&case, pair) in cases.iter().zip(&pairs) {
         sides.entry((&case.skill, case.should_trigger)).or_default().push((case, pair.gain()));
     }
     let threshold = STRICTEST.max(FALSE_ALARM / sides.len().max(1) as f64);
     let mut lost = Vec::new();
-    for side in sides.values().filter(|side| side.iter().any(|(_, gain)| *gain < 0.0)) {
+    for (&(skill, _), side) in &sides {
+        let dropped: Vec<_> = side.iter().filter(|(_, gain)| *gain < 0.0).collect();
+        if dropped.is_empty() {
+            continue;
+        }
+        // A prediction has no noise. A skill may trade its own cases, but not a sibling's.
+        if bench.predicts() {
+            let is_own = *skill == variants[0].skill().id;
+            if !is_own || side.iter().map(|(_, gain)| gain).sum::<f64>() < 0.0 {
+                lost.extend(dropped.iter().map(|(case, _)| *case));
+            }
+            continue;
+        }
         // Looking again at only the losses would count their bad luck as evidence.
         let changed = side.iter().filter(|(_, gain)| *gain != 0.0).map(|(case, _)| *case);
         let changed: Vec<_> = changed.collect();

@@ -89,10 +89,11 @@ fn conclude(search: &mut Search, report: &mut OptimizeReport) -> Result<(Outcome
 }
 
 fn why_no_winner(search: &Search) -> &'static str {
-    if search.is_unbeatable() {
-        "the description already gets every training case right"
-    } else if search.candidates.iter().all(|candidate| candidate.status == Status::Refused) {
+    let is_refused = |candidate: &Candidate| candidate.status == Status::Refused;
+    if !search.candidates.is_empty() && search.candidates.iter().all(is_refused) {
         "every candidate was refused"
+    } else if search.is_unbeatable() {
+        "the description already gets every training case right"
     } else if search.candidates.iter().any(|candidate| !candidate.losses.is_empty()) {
         "no candidate did better without harming a sibling"
     } else {
@@ -113,6 +114,7 @@ fn blank_report(task: &Task, judge: &dyn Judge) -> OptimizeReport {
         outcome: Outcome::NoBetter,
         reason: String::new(),
         help: None,
+        shorten: (task.options.goal != Goal::Improve).then(|| task.options.goal.limit()),
         seed: task.options.seed,
         training: Sides::of(&task.split.training),
         held_out: Sides::of(&task.split.held_out),

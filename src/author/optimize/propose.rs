@@ -38,7 +38,7 @@ pub struct Brief<'a> {
 
 pub fn propose(writer: &mut Writer, brief: &Brief) -> Result<Vec<String>> {
     let system = format!("{INSTRUCTIONS}\n\n{}", briefing(brief.skill, brief.rivals));
-    Ok(writer.ask(&system, &brief.question(), read_descriptions)?)
+    writer.ask_once(&system, &brief.question(), read_descriptions)
 }
 
 impl Brief<'_> {

@@ -29,6 +29,8 @@ pub struct OptimizeReport {
     pub reason: String,
     /// What to do about a search that was stopped.
     pub help: Option<String>,
+    /// The limit of `--shorten`, under which a candidate need only be no worse.
+    pub shorten: Option<usize>,
     /// Decides which cases are held out.
     pub seed: u64,
     /// The cases that the writer and the choice among candidates saw.
@@ -97,7 +99,7 @@ pub struct Candidate {
     pub reason: String,
     /// On the training cases. The winner's are flattered by having been chosen.
     pub training: Option<Figures>,
-    /// The siblings' cases that it makes worse.
+    /// The cases that it was refused for: the siblings', or under `--shorten` the skill's own.
     pub losses: Vec<Loss>,
 }
 
@@ -114,13 +116,13 @@ pub enum Status {
     Winner,
 }
 
-/// A sibling's case that a candidate makes worse.
+/// A case that a candidate makes worse.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Loss {
     pub skill: String,
     pub id: String,
     pub prompt: String,
-    /// The sibling should take the prompt. Otherwise it should leave it alone.
+    /// Its skill should take the prompt. Otherwise it should leave it alone.
     pub should_trigger: bool,
 }
 

@@ -1,5 +1,7 @@
 //! The offline predictor and the live runtimes, as judges.
 
+use std::slice;
+
 use super::judge::{Judge, Observed};
 use super::{MEASURED_A_ROUND, Task, screen};
 use crate::error::{Error, Result};
@@ -43,6 +45,8 @@ pub struct Live<'a> {
     store: Store,
     observer: &'a dyn Observer,
     spend: Spend,
+    /// How many more trials may run before the observer has to approve again.
+    approved: usize,
 }
 
 impl<'a> Live<'a> {
@@ -52,7 +56,31 @@ impl<'a> Live<'a> {
         store: Store,
         observer: &'a dyn Observer,
     ) -> Self {
-        Self { runtime, options, store, observer, spend: Spend::default() }
+        Self { runtime, options, store, observer, spend: Spend::default(), approved: 0 }
+    }
+
+    pub fn approve(&mut self, plan: &live::Plan) -> Result<()> {
+        self.observer.approve(slice::from_ref(plan))?;
+        self.approved += plan.trials_new_at_most;
+        Ok(())
+    }
+
+    /// Asks for the trials of `plan` that have not been approved, and returns their number.
+    ///
+    /// No plan can foresee a second look at a loss, or a case of a far sibling.
+    fn approve_excess(&self, plan: &live::Plan) -> Result<usize> {
+        let beyond = plan.trials_new_at_most.saturating_sub(self.approved);
+        // A cap is consent to all that it allows.
+        if beyond > 0 && self.options.max_runs.is_none() {
+            self.observer.notice("checking for harm has taken the search beyond its plan");
+            let plan =
+                live::Plan { trials_new: beyond, trials_new_at_most: beyond, ..plan.clone() };
+            self.observer.approve(&[plan]).map_err(|_| {
+                let help = "run the command again with --max-runs N: finished trials are stored";
+                Error::unmeasured("the search needs more trials than were agreed to", help)
+            })?;
+        }
+        Ok(beyond)
     }
 
     /// What the task would cost. Nothing can be known of the store for wordings yet to be written.
@@ -109,7 +137,11 @@ impl Judge for Live<'_> {
         let options = LiveOptions { trials, ..self.options.clone() };
         let mut measurement =
             Measurement::prepare(self.runtime, roster, cases, &options, &self.store)?;
+        let plan = measurement.plan();
+        self.approved += self.approve_excess(&plan)?;
+        let before = self.spend.usage.trials_run;
         measurement.run(&mut self.spend, self.observer)?;
+        self.approved -= (self.spend.usage.trials_run - before).min(plan.trials_new_at_most);
         if let Some(stop) = &self.spend.stopped {
             return Err(Error::unmeasured(&stop.message, &stop.help));
         }

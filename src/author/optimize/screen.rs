@@ -3,7 +3,7 @@
 use super::Task;
 use super::description::with_description;
 use super::judge::Variant;
-use crate::agent::{Agent, Cause};
+use crate::agent::{Agent, Cause, Listing, ListingOptions};
 use crate::author::likeness::pastes;
 use crate::check;
 use crate::predict::Predictor;
@@ -14,6 +14,9 @@ use crate::text::one_line;
 /// The roster with this description, or why it may not be used.
 pub fn admit(task: &Task, description: &str) -> Result<Variant, String> {
     let old = task.subject.skill;
+    if one_line(description) == one_line(&old.description) {
+        return Err("it is the current description".into());
+    }
     let (length, limit) = (description.chars().count(), task.options.goal.limit());
     if length > limit {
         return Err(format!("it has {length} characters, over the limit of {limit}"));
@@ -26,10 +29,22 @@ pub fn admit(task: &Task, description: &str) -> Result<Variant, String> {
     }
     let new = with_description(old, description).map_err(|error| error.message)?;
     let fault = Agent::ALL.into_iter().find_map(|agent| unfit_for(agent, old, &new));
-    match fault.or_else(|| new_failure(task, &new)) {
-        Some(fault) => Err(fault),
-        None => Ok(Variant::new(task.subject.roster, task.subject.index, new)),
+    if let Some(fault) = fault.or_else(|| new_failure(task, &new)) {
+        return Err(fault);
     }
+    let has_grown = new.description.len() > old.description.len();
+    let variant = Variant::new(task.subject.roster, task.subject.index, new);
+    let overflows = |&agent: &Agent| overflow(agent, task.subject.roster, &variant.roster);
+    Agent::ALL.iter().filter(|_| has_grown).find_map(overflows).map_or(Ok(variant), Err)
+}
+
+/// Over an agent's budget, descriptions are cut or dropped, and not only the one that grew.
+fn overflow(agent: Agent, before: &Roster, after: &Roster) -> Option<String> {
+    let listing = |roster| Listing::of(roster, agent, &ListingOptions::default());
+    let Listing { excess, unit, .. } = listing(after);
+    (excess > 0 && listing(before).excess == 0).then(|| {
+        format!("it puts the roster over {}'s budget, by {excess} {}", agent.title(), unit.title())
+    })
 }
 
 /// A fault that the file has with either description is not the candidate's.

@@ -59,7 +59,12 @@ impl<'a> Search<'a> {
                 break;
             }
             let offered = self.ask(writer)?;
+            let known = self.candidates.len();
             let entrants = self.enter(&offered, Some(round));
+            // With nothing new to tell the writer, the next round would be this one again.
+            if self.candidates.len() == known {
+                break;
+            }
             let entrants = self.most_promising(entrants);
             self.contest(entrants)?;
         }
@@ -193,9 +198,14 @@ impl<'a> Search<'a> {
     pub fn spares_siblings(&mut self, entrant: &Entrant, held_out: bool) -> Result<bool> {
         let variants = [&self.original, &entrant.variant];
         let cases = self.task.siblings.at_risk(variants, held_out);
-        let lost = harm::losses(&mut self.bench, variants, &cases)?;
+        self.spares(entrant, &cases)
+    }
+
+    /// Refuses the entrant if it does worse on `cases`, beyond noise.
+    pub fn spares(&mut self, entrant: &Entrant, cases: &[&Case]) -> Result<bool> {
+        let lost = harm::losses(&mut self.bench, [&self.original, &entrant.variant], cases)?;
         if !lost.is_empty() {
-            self.mark(entrant.at, Status::Refused, harm_done(&lost));
+            self.mark(entrant.at, Status::Refused, harm_done(&self.task.subject.skill.id, &lost));
             self.candidates[entrant.at].losses = lost.iter().copied().map(Loss::from).collect();
         }
         Ok(lost.is_empty())
@@ -213,10 +223,12 @@ impl<'a> Search<'a> {
     }
 }
 
-fn harm_done(lost: &[&Case]) -> String {
+fn harm_done(subject: &str, lost: &[&Case]) -> String {
     let by_skill = lost.chunk_by(|a, b| a.skill == b.skill).map(|cases| {
         let (skill, number) = (&cases[0].skill, cases.len());
-        if cases.iter().all(|case| case.should_trigger) {
+        if skill == subject {
+            format!("does worse on {}", count(number, "case"))
+        } else if cases.iter().all(|case| case.should_trigger) {
             format!("takes {} from {skill}", count(number, "prompt"))
         } else {
             format!("breaks {} of {skill}", count(number, "case"))

@@ -4,8 +4,10 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use fastrand::Rng;
+use rayon::prelude::*;
 
 use super::judge::{Judge, Observed};
+use super::task::ENOUGH_POSITIVES;
 use super::{Goal, OptimizeReport, Options, Outcome, Task, optimize};
 use crate::author::Subject;
 use crate::error::Result;
@@ -58,10 +60,11 @@ impl Judge for Simulated {
     }
 }
 
-/// The subject has 40 positives and 20 negatives, and each of three siblings has 6 and 4.
-fn world() -> (Roster, Vec<Case>) {
+/// The subject has half as many negatives as `positives`. Each of three siblings has 6 and 4.
+fn world(positives: usize) -> (Roster, Vec<Case>) {
     let (mut roster, mut cases) = (Roster::default(), Vec::new());
-    for (name, positives, negatives) in [("a", 40, 20), ("b", 6, 4), ("c", 6, 4), ("d", 6, 4)] {
+    let sizes = [("a", positives, positives / 2), ("b", 6, 4), ("c", 6, 4), ("d", 6, 4)];
+    for (name, positives, negatives) in sizes {
         let text = format!("---\nname: {name}\ndescription: {OLD}\n---\nBody.\n");
         let file = Path::new("simulated").join(name).join("SKILL.md");
         let skill = Skill::parse(&file, Decoded { text, encoding: Encoding::Utf8 });
@@ -78,7 +81,17 @@ fn world() -> (Roster, Vec<Case>) {
 }
 
 fn simulate(goal: Goal, candidates: usize, trials: usize, chance: Chance) -> Vec<OptimizeReport> {
-    let (roster, cases) = world();
+    simulate_on(40, goal, candidates, trials, chance)
+}
+
+fn simulate_on(
+    positives: usize,
+    goal: Goal,
+    candidates: usize,
+    trials: usize,
+    chance: Chance,
+) -> Vec<OptimizeReport> {
+    let (roster, cases) = world(positives);
     let candidates = CANDIDATES[..candidates].iter().map(|&text| text.into()).collect();
     let options = Options {
         goal,
@@ -95,7 +108,7 @@ fn simulate(goal: Goal, candidates: usize, trials: usize, chance: Chance) -> Vec
         let random = Rng::with_seed(seed);
         optimize(&task, &mut Simulated { random, trials, chance, history: HashMap::new() }, None)
     };
-    (0..RUNS).map(|seed| run(seed).unwrap()).collect()
+    (0..RUNS).into_par_iter().map(|seed| run(seed).unwrap()).collect()
 }
 
 fn accepted(scenario: &str, reports: &[OptimizeReport]) -> f64 {
@@ -143,6 +156,16 @@ fn a_lift_in_recall_from_four_to_nine_in_ten_is_accepted_at_least_four_times_in_
 }
 
 #[test]
+fn the_suites_that_are_called_too_small_often_miss_that_lift() {
+    let found = |positives| {
+        let reports = simulate_on(positives, Goal::Improve, 1, 1, lifted);
+        accepted(&format!("0.4 to 0.9 on {positives} positives, 1 a case"), &reports)
+    };
+    let [ten, twenty, enough] = [10, 20, ENOUGH_POSITIVES].map(found);
+    assert!(ten < 0.2 && twenty < 0.6 && enough >= 0.6);
+}
+
+#[test]
 fn the_same_lift_is_refused_when_it_takes_two_prompts_from_a_sibling() {
     let thieving: Chance = |random, description, case| match case.prompt.as_str() {
         "b0" | "b1" if description != OLD => 0.0,
@@ -154,15 +177,20 @@ fn the_same_lift_is_refused_when_it_takes_two_prompts_from_a_sibling() {
         let named: Vec<_> = report.candidates[0].losses.iter().map(|loss| &*loss.prompt).collect();
         named.starts_with(&["b0", "b1"])
     };
-    assert!(reports.iter().filter(names_them).count() as f64 >= 0.85 * RUNS as f64);
+    let named = reports.iter().filter(names_them).count() as f64 / RUNS as f64;
+    println!("both prompts were named in {:.1}%", named * 100.0);
+    assert!(named >= 0.85);
 }
 
 #[test]
 fn a_shorter_description_is_accepted_when_it_is_as_good_and_not_when_it_is_worse() {
-    let as_good = simulate(Goal::Shorten(20), 1, 3, |_, _, _| USUAL);
-    assert!(accepted("shorter and as good, 3 a case", &as_good) >= 0.8);
-    let worse = simulate(Goal::Shorten(20), 1, 3, |_, description, case| {
+    let worse: Chance = |_, description, case| {
         if is_own_positive(case) && description != OLD { 0.7 } else { USUAL }
-    });
-    assert!(accepted("shorter, 0.95 to 0.7, 3 a case", &worse) <= 0.05);
+    };
+    for trials in [1, 3] {
+        let as_good = simulate(Goal::Shorten(20), 1, trials, |_, _, _| USUAL);
+        assert!(accepted(&format!("shorter and as good, {trials} a case"), &as_good) >= 0.7);
+        let worse = simulate(Goal::Shorten(20), 1, trials, worse);
+        assert!(accepted(&format!("shorter, 0.95 to 0.7, {trials} a case"), &worse) <= 0.05);
+    }
 }

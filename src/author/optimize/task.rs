@@ -6,10 +6,12 @@ use super::MEASURED_A_ROUND;
 use super::description::with_description;
 use super::siblings::Siblings;
 use super::split::{FEWEST_HELD_OUT, Sides, Split};
+use crate::agent::State;
 use crate::author::Subject;
 use crate::check::CheckOptions;
 use crate::error::{Error, Result};
 use crate::settings::Settings;
+use crate::skill::Skill;
 use crate::suite::{Case, PromptType};
 use crate::text::show_path;
 use crate::trial::runtime::RuntimeKind;
@@ -17,7 +19,7 @@ use crate::trial::runtime::RuntimeKind;
 /// The specification's limit, and the lowest of any agent.
 const MAX_DESCRIPTION_CHARS: usize = 1024;
 /// With fewer, even a lift in recall from 0.4 to 0.9 is often missed.
-const ENOUGH_POSITIVES: usize = 30;
+pub(super) const ENOUGH_POSITIVES: usize = 30;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Goal {
@@ -84,6 +86,15 @@ impl<'a> Task<'a> {
                 format!("to edit it, set `protect` in {} without it", show_path(&settings.file)),
             ));
         }
+        if is_hidden(skill, options.runtime) {
+            let (file, runtime) = (show_path(&skill.file), options.runtime);
+            return Err(Error::usage(
+                format!(
+                    "{file} may only be called by name, so on {runtime} no description can help"
+                ),
+                "`skillcue listing` shows the setting that hides it",
+            ));
+        }
         with_description(skill, "A trial edit.")?;
         let is_offline = options.runtime == RuntimeKind::Offline;
         let can_run = |case: &&Case| match is_offline {
@@ -128,6 +139,13 @@ impl<'a> Task<'a> {
             cases_to_generate: (lacking * 13).div_ceil(6),
             is_hopeless: sides.positives == 0 || self.split.held_out.len() < FEWEST_HELD_OUT,
         })
+    }
+}
+
+fn is_hidden(skill: &Skill, runtime: RuntimeKind) -> bool {
+    match runtime {
+        RuntimeKind::Agent(agent) => agent.read(skill).state == State::Hidden,
+        RuntimeKind::Api | RuntimeKind::Offline => skill.is_manual_only(),
     }
 }
 

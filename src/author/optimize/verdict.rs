@@ -2,7 +2,7 @@
 
 use super::search::{Entrant, Search};
 use super::split::FEWEST_HELD_OUT;
-use super::{Figures, Goal, Judgement, harm};
+use super::{Figures, Goal, Judgement};
 use crate::error::Result;
 use crate::stats::p_of_gain;
 use crate::text::count;
@@ -34,7 +34,7 @@ pub fn judge(search: &mut Search, winner: &Entrant) -> Result<Verdict> {
         Goal::Shorten(_) => is_no_worse(search, winner, &judgement)?,
     };
     if finding.is_ok() && !search.spares_siblings(winner, true)? {
-        finding = Err(format!("the best was refused: {}", search.candidates[winner.at].reason));
+        finding = Err(refusal(search, winner));
     }
     Ok(Verdict { judgement, accepted: finding.is_ok(), reason: finding.unwrap_or_else(|why| why) })
 }
@@ -64,9 +64,12 @@ fn is_no_worse(search: &mut Search, winner: &Entrant, judgement: &Judgement) -> 
     }
     // To pass, it must hold up on all the cases: a loss in training is not excused by a lucky half.
     let cases: Vec<_> = search.task.split.all().collect();
-    let lost = harm::losses(&mut search.bench, [&search.original, &winner.variant], &cases)?;
-    Ok(match lost.len() {
-        0 => Ok("it is shorter and no worse, and no sibling gets worse".into()),
-        lost => Err(format!("the best one does worse on {}, beyond noise", count(lost, "case"))),
+    Ok(match search.spares(winner, &cases)? {
+        true => Ok("it is shorter and no worse, and no sibling gets worse".into()),
+        false => Err(refusal(search, winner)),
     })
+}
+
+fn refusal(search: &Search, winner: &Entrant) -> String {
+    format!("the best was refused, as {}", search.candidates[winner.at].reason)
 }

@@ -3,6 +3,7 @@
 use super::{BOLD, DIM, GOOD, Table, WARN, paint};
 use crate::author::WriterUsage;
 use crate::author::generate::GenerateReport;
+use crate::suite::PromptType;
 use crate::text::{count, one_line, shorten};
 
 const PROMPT_WIDTH: usize = 72;
@@ -28,9 +29,20 @@ pub fn generate(report: &GenerateReport) -> String {
             "{}\nThe cases are model-written: read them, then run `skillcue trigger`.",
             writer_usage(usage)
         ),
-        None => "Add implicit and contextual prompts where the file's comments show.".into(),
+        None => scaffold_advice(report),
     };
-    format!("{table}\n{}{written}\n{}{next}\n", rejected(report), missing(report))
+    let others = match &report.other_suites[..] {
+        [] => String::new(),
+        files => format!("The cases in {} stay, and still run.\n", shorten(&files.join(", "), 200)),
+    };
+    format!("{table}\n{}{written}\n{others}{}{next}\n", rejected(report), missing(report))
+}
+
+fn scaffold_advice(report: &GenerateReport) -> String {
+    let has_borrowed = report.cases.iter().any(|case| case.prompt_type == PromptType::Negative);
+    let lack = if has_borrowed { "" } else { "No rival's suite had a prompt to borrow.\n" };
+    let place = if report.appended { "" } else { ", as the file's comments show" };
+    format!("{lack}Now add prompts that do not name the skill{place}.")
 }
 
 fn rejected(report: &GenerateReport) -> String {
@@ -58,10 +70,15 @@ fn missing(report: &GenerateReport) -> String {
     format!("{short}\n  help: run it again with `--append --count {missing}`\n")
 }
 
-pub(super) fn writer_usage(WriterUsage { model, requests, tokens }: &WriterUsage) -> String {
+pub(super) fn writer_usage(usage: &WriterUsage) -> String {
+    let WriterUsage { model, requests, reused, tokens } = usage;
+    let reused = match reused {
+        0 => String::new(),
+        reused => format!(", {reused} reused from the store"),
+    };
     let cost = tokens.cost_usd.map_or(String::new(), |cost| format!(", ${cost:.2}"));
     format!(
-        "Writer {}: {}, {} tokens in, {} out{cost}",
+        "Writer {}: {}{reused}, {} tokens in, {} out{cost}",
         one_line(model),
         count(*requests, "request"),
         tokens.input_tokens,

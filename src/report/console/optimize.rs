@@ -24,7 +24,7 @@ pub fn plan(plan: &Plan, is_live: bool) -> String {
     }
     if is_live {
         text += &format!(
-            "; at most {} measured, with {} more trials for each case that may have got worse",
+            "; at most {} measured. A case that may have got worse takes {} trials beyond the plan",
             count(plan.candidates, "candidate"),
             2 * CONFIRMING_TRIALS
         );
@@ -125,13 +125,13 @@ fn held_out(report: &OptimizeReport, judgement: &Judgement) -> String {
             length,
         ]);
     }
-    let p = if judgement.p_value < 0.001 {
-        "p < 0.001".into()
-    } else {
-        format!("p = {:.3}", judgement.p_value)
+    let p = match judgement.p_value {
+        _ if report.shorten.is_some() => String::new(),
+        ..0.001 => "; p < 0.001 for a gain".into(),
+        p => format!("; p = {p:.3} for a gain"),
     };
     format!(
-        "{} ({})\n{table}  {} better, {} worse; {p} for a gain\n",
+        "{} ({})\n{table}  {} better, {} worse{p}\n",
         paint(BOLD, "Held-out cases"),
         sides(report.held_out),
         count(judgement.better, "case"),

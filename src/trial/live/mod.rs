@@ -14,4 +14,4 @@ mod traces;
 pub use measurement::{Measurement, Plan};
 pub use options::{FiredWhen, LiveOptions, Observer, Silent};
 pub use spend::Spend;
-pub use store::{Pruned, Store, state_dir};
+pub use store::{Pruned, Slot, Store, state_dir};

@@ -150,14 +150,71 @@ fn append_keeps_every_byte_and_counts_on_from_the_ids() {
 }
 
 #[test]
-fn a_suite_that_cannot_be_added_to_is_refused_before_spending() {
+fn a_destination_that_cannot_be_written_is_refused_before_spending() {
     let model = always(two_cases());
-    for (suite, fault) in [("- query: x\n", "has no list"), ("test_cases: [\n", "triggers.yaml:")] {
+    for (file, fault) in [(SUITE, "triggers.yaml:"), ("skills/pdf-merge/evals", "cannot write")] {
         let project = project();
-        project.write(SUITE, suite);
+        project.write(file, "test_cases: [\n");
         generate(&project, &model, &["--append"]).exits(2).says(fault);
     }
     assert!(model.requests().is_empty());
+}
+
+#[test]
+fn a_suite_of_another_shape_gets_a_second_file_and_both_run() {
+    let json = "skills/pdf-merge/evals/triggers.json";
+    for (file, old) in [
+        (json, r#"[{"query": "Join these", "should_trigger": true}]"#),
+        (SUITE, "should_trigger:\n  - Join these\n"),
+        (SUITE, "skill: pdf-split\ntest_cases:\n  - {prompt: Join these, skill: pdf-merge}\n"),
+    ] {
+        let (project, model) = (project(), always(two_cases()));
+        project.write(file, old);
+        generate(&project, &model, &["--count", "2", "--append"]).exits(0).says("still run");
+        scaffold(&project, &["--append"]).exits(0).says("Added 3 cases");
+        assert_eq!(project.read(file), old);
+        let run = project.run(&["trigger", "skills/pdf-merge", "-r", "offline", "-f", "json"]);
+        assert_eq!(run.exits(0).json()["results"].as_array().unwrap().len(), 6, "{old}");
+    }
+}
+
+#[test]
+fn cases_that_were_paid_for_outlive_a_failure_but_replace_no_suite() {
+    let model = ScriptedModel::start(json!([
+        {"when": "has these already", "fail": {"status": "no_credit"}},
+        {"steps": [two_cases()]},
+    ]));
+    let project = project();
+    generate(&project, &model, &[]).exits(3).says("Wrote 2 cases").says("11 short");
+    project.write(SUITE, "test_cases: []\n");
+    generate(&project, &model, &["--force"]).exits(3).says("add credit");
+    assert_eq!(project.read(SUITE), "test_cases: []\n");
+}
+
+#[test]
+fn a_hostile_reply_stays_text_in_the_suite_and_on_the_screen() {
+    let prompt = "x\"\n---\nskill: pdf-split\n# \u{1b}[2J\u{85}\u{2028}*a {{b}} \\ end";
+    let mut step = cases(&[("contextual", prompt), ("negative", "Rotate page 4")]);
+    step["say"]["test_cases"][0]["fixture"] = json!({"run.sh": "exit 1"});
+    step["say"]["test_cases"][1]["route_to"] = "x\nexpected: trigger".into();
+    let project = project();
+    let run = generate(&project, &always(step), &["--count", "2"]).exits(0);
+    assert!(!run.to_string().contains('\u{1b}') && !project.read(SUITE).contains("run.sh"));
+
+    let report = project.run(&["trigger", "-r", "offline", "-f", "json"]).exits(0).json();
+    assert_eq!(report["results"][0]["prompt"], prompt);
+    assert_eq!(report["results"][0]["skill"], "pdf-merge");
+    assert_eq!(report["results"][1]["expected_trigger"], false);
+}
+
+#[test]
+fn a_skill_that_only_a_user_may_call_gets_a_warning_and_no_search() {
+    let (project, model) = (project(), always(two_cases()));
+    let manual = "---\nname: pdf-merge\ndescription: Joins.\ndisable-model-invocation: true\n---\n";
+    project.write("skills/pdf-merge/SKILL.md", manual);
+    generate(&project, &model, &["--count", "2"]).exits(0).says("disable-model-invocation");
+    let optimize = ["optimize", "skills/pdf-merge", "-r", "offline", "--candidate", "Staples."];
+    project.run(&optimize).exits(2).says("may only be called by name");
 }
 
 fn scaffold(project: &Project, more: &[&str]) -> Run {

@@ -113,6 +113,66 @@ fn the_writer_learns_from_each_round_and_never_sees_a_held_out_case() {
 }
 
 #[test]
+fn a_second_run_writes_the_description_that_the_first_showed() {
+    let answers =
+        [BETTER, "Staple anything."].map(|text| [json!({"say": {"descriptions": [text]}})]);
+    let model = model(&[json!({"when": "best description", "alternatives": answers})]);
+    let project = suites(30);
+    with_writer(&project, &model, &[]).exits(0).says("was not changed");
+    let (paid, old) = (model.requests().len(), project.read(FILE));
+    with_writer(&project, &model, &["--yes"]).exits(0).says("0 requests, 1 reused");
+    assert!(project.read(FILE).contains("Merge or staple PDFs"));
+    assert_eq!(model.requests().len(), paid);
+
+    project.write(FILE, old);
+    with_writer(&project, &model, &["--no-cache"]).exits(0).says("Staple anything.");
+    with_writer(&project, &model, &[]).exits(0).says("Staple anything.").says("0 requests");
+}
+
+#[test]
+fn a_candidate_may_not_tip_the_roster_over_a_budget() {
+    let project = suites(30);
+    let listing = || project.run(&["listing", "--agent", "claude", "-f", "json"]).json();
+    let room =
+        |listing: Value| listing["budget"].as_i64().unwrap() - listing["needed"].as_i64().unwrap();
+    for number in 0.. {
+        match room(listing()) {
+            ..500 => break,
+            room => project
+                .skill(&format!("filler-{number}"), &"x".repeat(1000.min(room as usize - 300))),
+        };
+    }
+    let long = format!("{BETTER} {}", "More words. ".repeat(50));
+    offline(&project, &["--candidate", &long]).exits(0).says("over Claude Code's budget");
+}
+
+#[test]
+fn a_second_look_at_a_loss_is_not_paid_for_without_consent() {
+    let (project, model) = (suites(18), model(&[]));
+    let sibling = "skills/pdf-split/evals/triggers.yaml";
+    project.write(sibling, project.read(sibling) + "- prompt: extract the cover\n");
+    unconfirmed(&project, &model, &["--candidate", GREEDY])
+        .exits(3)
+        .says("to 50 new trials")
+        .says("more trials than were agreed to");
+    assert!(model.requests().len() <= 50);
+}
+
+#[test]
+fn a_shorter_description_that_loses_cases_is_refused_naming_them() {
+    let project = project();
+    project.skill("pdf-merge", "Merge PDF files. Staple scans. Collate invoices and receipts.");
+    let merges = (0..40).map(|number| format!("- prompt: merge pdf files {number}\n"));
+    let cases: String =
+        merges.chain(["- prompt: collate invoices and receipts\n".into()]).collect();
+    project.write(SUITE, format!("test_cases:\n{cases}"));
+    offline(&project, &["--shorten", "30", "--candidate", "Merge PDF files."])
+        .exits(0)
+        .says("it does worse on 1 case")
+        .says("pdf-merge: collate invoices and receipts");
+}
+
+#[test]
 fn only_the_most_promising_of_a_round_are_paid_for() {
     let model = model(&[offers(
         "best description",
@@ -139,6 +199,7 @@ fn unfit_candidates_are_refused_for_free() {
         ("word ".repeat(300), "over the limit of 1024"),
         ("word ".repeat(150), "Claude Code would not list it whole"),
         ("Use to staple my scans from box 07.".into(), "pastes the prompt"),
+        (MERGE.into(), "it is the current description"),
         ("Helps with scans.".into(), "`check`"),
     ] {
         optimize(&project, &model, &["--candidate", &candidate]).exits(0).says(reason);

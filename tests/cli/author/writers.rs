@@ -88,7 +88,7 @@ fn transient_failures_get_two_retries_and_others_none() {
 fn empty_cut_off_and_refused_replies_write_nothing() {
     for (step, attempts, said) in [
         (json!({"say": ""}), 3, "it was empty"),
-        (json!({"say": two_cases()["say"], "stop": "length"}), 3, "it was cut off"),
+        (json!({"say": two_cases()["say"], "stop": "length"}), 3, "raise --writer-max-tokens"),
         (json!({"say": "Not this.", "stop": "refusal"}), 1, "refused: Not this."),
     ] {
         on_each_api(json!({"steps": [step]}), |run, requests| {

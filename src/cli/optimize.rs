@@ -19,7 +19,7 @@ use crate::author::optimize::{
 use crate::author::{Answers, Subject, Writer, roster_suites};
 use crate::error::{Error, Result};
 use crate::report::{console, json};
-use crate::skill::Skill;
+use crate::skill::{Roster, Skill};
 use crate::suite::{self, Case};
 use crate::text::show_path;
 use crate::trial::live::{LiveOptions, Plan, Store};
@@ -96,11 +96,18 @@ impl OptimizeArgs {
         if writer.is_none() && self.rounds.is_some() {
             terminal::warning("with --candidate, --rounds has no effect unless --writer is given");
         }
-        if let Some(shortfall) = task.shortfall()
-            && self.add_cases(subject, &cases, shortfall, writer.as_mut())?
+        let with_new_suite;
+        if let Some((shortfall, writer)) = task.shortfall().zip(writer.as_mut())
+            && self.offer_cases(subject, &cases, shortfall, writer)?
         {
+            // A roster knows only the files that were there when it was found.
+            with_new_suite = Roster::discover(&self.roster.selection())?;
+            let subject = Subject::of(&with_new_suite)?;
             cases = self.cases(subject)?;
             task = Task::new(subject, &cases, &settings, options)?;
+        }
+        if let Some(shortfall) = task.shortfall() {
+            self.object(subject.skill, shortfall, writer.is_some())?;
         }
 
         match self.search(&task, &run, live, writer.as_mut())? {
@@ -188,40 +195,40 @@ impl OptimizeArgs {
         }
     }
 
-    /// Says that the suite is too small, and offers to add to it. Returns whether it did.
-    fn add_cases(
+    /// Offers to have the writer make up a small suite. Returns whether it did.
+    fn offer_cases(
         &self,
         subject: Subject,
         cases: &[Case],
         shortfall: Shortfall,
-        writer: Option<&mut Writer>,
+        writer: &mut Writer,
     ) -> Result<bool> {
-        let count = shortfall.cases_to_generate;
-        let dir = show_path(&subject.skill.dir);
+        let (problem, count) =
+            (console::optimize::too_small(&shortfall), shortfall.cases_to_generate);
+        let question = format!("{problem}\nHave the writer add {count} cases first?");
+        let may_ask = !self.live.yes && !self.dry_run && self.suite.is_empty();
+        if !may_ask || terminal::confirm(&question) != Some(true) {
+            return Ok(false);
+        }
+        let destination = Destination::choose(subject.skill, IfExists::Append)?;
+        let report = generate(subject, cases, &destination, count, Some(writer))?;
+        terminal::aside(&console::generate(&report));
+        Ok(true)
+    }
+
+    /// Warns of a small suite, and refuses to spend on one that could show nothing.
+    fn object(&self, skill: &Skill, shortfall: Shortfall, has_writer: bool) -> Result<()> {
+        let (problem, count) =
+            (console::optimize::too_small(&shortfall), shortfall.cases_to_generate);
+        let dir = show_path(&skill.dir);
         let dir = shlex::try_quote(&dir).unwrap_or_default();
         let help = format!("add cases with `skillcue generate {dir} --append --count {count}`");
-        let is_free = writer.is_none() && self.runtime == RuntimeKind::Offline;
-        let problem = console::optimize::too_small(&shortfall);
-        let may_ask = !self.live.yes && !self.dry_run && self.suite.is_empty();
-        if let Some(writer) = writer.filter(|_| may_ask)
-            && terminal::confirm(&format!("{problem}\nHave the writer add {count} cases first?"))
-                == Some(true)
-        {
-            let destination = Destination::choose(subject.skill, IfExists::Append)?;
-            terminal::aside(&console::generate(&generate(
-                subject,
-                cases,
-                &destination,
-                count,
-                Some(writer),
-            )?));
-            return Ok(true);
-        }
+        let is_free = !has_writer && self.runtime == RuntimeKind::Offline;
         if shortfall.sides.total() == 0 || (shortfall.is_hopeless && !is_free) {
-            return Err(Error::usage(format!("{problem}; nothing was spent"), help));
+            return Err(Error::usage(format!("{problem}; no trial was run"), help));
         }
         terminal::warning(format!("{problem}\n  help: {help}"));
-        Ok(false)
+        Ok(())
     }
 
     fn show_plan(&self, task: &Task, spend: Option<&Plan>) -> Result<()> {

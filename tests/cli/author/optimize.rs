@@ -1,8 +1,10 @@
 //! `skillcue optimize`.
 
+use std::process::Command;
+
 use serde_json::{Value, json};
 
-use super::{MERGE, SUITE, project};
+use super::{MERGE, SUITE, cases, project};
 use crate::support::{Project, Run, ScriptedModel, agent_bin};
 
 const FILE: &str = "skills/pdf-merge/SKILL.md";
@@ -230,6 +232,38 @@ fn a_small_suite_is_called_small_before_anything_is_spent() {
         .says("at most");
     assert!(model.requests().is_empty());
     offline(&suites(4), &["--candidate", BETTER]).exits(0).says("No better description found");
+}
+
+#[test]
+#[cfg(unix)]
+fn at_a_terminal_it_offers_to_write_the_suite_and_then_uses_it() {
+    // Runs its arguments on a terminal, and answers yes to every question.
+    const AGREE: &str = "import os, pty, sys
+def read(terminal):
+    shown = os.read(terminal, 65536)
+    if shown.endswith(b'[y/N] '): os.write(terminal, b'y\\n')
+    return shown
+sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:], read)))";
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut word = || (0..7).map(|_| random.lowercase()).collect::<String>();
+    let prompts = [(); 20].map(|()| format!("staple my {}", [(); 6].map(|()| word()).join(" ")));
+    let kinds = ["implicit", "contextual"].into_iter().cycle();
+    let written = cases(&kinds.zip(prompts.iter().map(String::as_str)).collect::<Vec<_>>());
+    let model = model(&[
+        json!({"when": "Write these test cases", "steps": [written]}),
+        offers("best description", &[BETTER]),
+    ]);
+    let (project, url) = (project(), model.url());
+    let live = ["optimize", "skills/pdf-merge", "-r", "api", "-m", "openai:m", "--base-url", &url];
+    let optimize =
+        project.command(&[&live[..], &["--writer", "openai:w", "--writer-url", &url]].concat());
+
+    let mut command = Command::new("python3");
+    command.args(["-c", AGREE]).arg(optimize.get_program()).args(optimize.get_args());
+    let variables = optimize.get_envs().filter_map(|(name, value)| Some((name, value?)));
+    command.env_clear().envs(variables).current_dir(project.path(""));
+    Run::of(&mut command).exits(0).says("Wrote 20 cases").says("10 held out").says("Run up to");
+    assert!(project.read(FILE).contains("Merge or staple PDFs"));
 }
 
 #[test]

@@ -10,6 +10,7 @@ from program import Finished, Program
 from workflow import Refusal, annotate, append, scratch, set_output
 
 FILES = ("report.html", "report.md", "report.xml", "report.sarif")
+OUTCOMES = {0: "Passed", 1: "Failed", 2: "Bad input or usage", 3: "Could not measure"}
 
 
 def store_dir() -> Path:
@@ -35,7 +36,7 @@ class Job:
             annotate("error", finished.error or f"skillcue exited with {finished.code}")
             return finished.code or 2
         if not self.inputs.shard:
-            self._publish()
+            self._publish(finished.code)
         return finished.code
 
     def _test(self) -> Finished:
@@ -46,6 +47,7 @@ class Job:
             flags += self._measure_baseline(commit)
         if commit and inputs.only_changed:
             flags += ["--changed", commit]
+        print("Running the tests")
         finished = self.program.run(
             *self._command(), *flags, "-o", self.report, "--", *inputs.paths
         )
@@ -69,15 +71,12 @@ class Job:
             if not paths:
                 annotate("notice", f"no baseline: {commit[:12]} has none of the paths")
                 return []
-            finished = self.program.run(
-                *command, "-o", self.baseline, "--", *paths, cwd=folder, quiet=True
-            )
+            finished = self.program.run(*command, "-o", self.baseline, "--", *paths, cwd=folder)
         return self._baseline_flags(finished)
 
     def _merge(self, folder: Path) -> Finished:
-        shards, baselines = (
-            sorted(folder.rglob(f"{x}-*-of-*.json")) for x in ("shard", "baseline")
-        )
+        shards = sorted(folder.rglob("shard-*-of-*.json"))
+        baselines = sorted(folder.rglob("baseline-*-of-*.json"))
         if not shards:
             raise Refusal(
                 f"there are no shards' results in {folder}",
@@ -98,16 +97,20 @@ class Job:
         if trigger and not trigger["stopped"] and not trigger["tests_errored"]:
             return ["--baseline", self.baseline]
         self.baseline.unlink(missing_ok=True)
-        if trigger or finished.code > 1:
-            why = finished.error or "some of its cases could not be measured"
-            annotate("warning", f"no baseline: {why}")
+        # A target that only has no suite yet gives no reason, and needs no warning.
+        reasons = [stop["message"] for stop in saved.get("stops", [])] + [finished.error]
+        if trigger:
+            reasons.append("some of its cases could not be measured")
+        if any(reasons):
+            annotate("warning", f"no baseline: {next(filter(None, reasons))}")
         return []
 
-    def _publish(self) -> None:
+    def _publish(self, code: int) -> None:
         self.program.run("report", self.report)
         for name in FILES:
             self._render(self.results / name)
-        append("GITHUB_STEP_SUMMARY", (self.results / "report.md").read_text(encoding="utf-8"))
+        markdown = (self.results / "report.md").read_text(encoding="utf-8")
+        append("GITHUB_STEP_SUMMARY", f"**{OUTCOMES.get(code, 'Failed')}**\n\n{markdown}")
         print(self._render(scratch() / "annotations", "--format", "github"), end="")
 
     def _render(self, file: Path, *flags: str) -> str:

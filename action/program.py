@@ -4,7 +4,6 @@ import hashlib
 import os
 import shutil
 import subprocess
-from collections import deque
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from inputs import Inputs
 from workflow import Refusal, as_text, scratch
 
 SOURCE = Path(__file__).resolve().parent.parent
+ERROR_LINES = 10
 
 
 def build_dir() -> Path:
@@ -41,7 +41,7 @@ def build() -> int:
 class Finished:
     code: int
     error: str
-    """From the last `error:` that it printed."""
+    """The last `error:` that it printed, if any, with the lines of help under it."""
 
 
 class Program:
@@ -63,7 +63,7 @@ class Program:
             return self._run(args, cwd, echo=True)
 
     def _run(self, args: tuple[str | Path, ...], cwd: Path | None, echo: bool) -> Finished:
-        tail: deque[str] = deque(maxlen=20)
+        error: list[str] = []
         # One pipe for both streams keeps every line between the marks of `as_text`.
         with subprocess.Popen(
             [self.file, *args],
@@ -76,11 +76,12 @@ class Program:
             errors="replace",
         ) as child:
             for line in child.stdout or ():
-                if line.startswith("error: "):
-                    tail.clear()
-                tail.append(line.rstrip("\n"))
                 if echo:
-                    print(tail[-1])
+                    print(line.rstrip("\n"))
+                if line.startswith("error: "):
+                    error = [line.removeprefix("error: ")]
+                elif 0 < len(error) < ERROR_LINES:
+                    error.append(line)
         # Ended by a signal, it has measured nothing for certain.
         code = child.returncode if child.returncode >= 0 else 3
-        return Finished(code, "\n".join(tail).removeprefix("error: ").strip())
+        return Finished(code, "".join(error).strip())

@@ -3,6 +3,8 @@
 
 mod support;
 
+#[cfg(unix)]
+mod action;
 mod author;
 mod check;
 mod discovery;
@@ -16,6 +18,7 @@ mod listing;
 mod manuals;
 #[cfg(unix)]
 mod more_agents;
+mod own_skill;
 #[cfg(unix)]
 mod project;
 mod routes;

@@ -1,6 +1,7 @@
 // The list of cases and the matrix, by mouse and by keyboard.
 
 import assert from "node:assert/strict";
+import { Project } from "./support/project.mjs";
 import { mixedRun } from "./support/rosters.mjs";
 import { pageTest, style, texts } from "./support/suite.mjs";
 
@@ -51,9 +52,15 @@ pageTest("a measured case shows its steps, both descriptions and advice", report
   assert.match(await lost.innerText(), /lost to pdf-split.*Combine several.*Split a PDF.*\.jsonl/s);
 });
 
-pageTest("a predicted case has its deciding words marked", report, async (page) => {
-  await page.getByLabel("Filter by runtime").selectOption("offline");
-  await page.getByRole("searchbox").fill("two spreadsheets");
+// Not from saved JSON, which has no words for a case that passes.
+const predicted = new Project()
+  .skill("pdf-merge", "Combine several PDF files into one document. Not for spreadsheets.", [
+    { prompt: "combine two spreadsheets", type: "negative" },
+  ])
+  .skill("pdf-split", "Split a PDF into separate pages or chapters.")
+  .report("predicted.html", ["trigger", "-r", "offline"]);
+
+pageTest("a predicted case has its deciding words marked", predicted, async (page) => {
   await page.locator("#cases summary").click();
   assert.deepEqual(await texts(page, "#cases .prompt mark.for"), ["combine"]);
   assert.deepEqual(await texts(page, "#cases .prompt mark.against"), ["spreadsheets"]);

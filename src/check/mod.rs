@@ -25,7 +25,7 @@ mod twins;
 pub use fix::{Repair, repairs};
 pub use installed::{Installed, PiHome};
 pub use options::CheckOptions;
-pub use report::{CheckReport, Finding, Severity, SkillReport, Status, Summary};
+pub use report::{CheckReport, Finding, Severity, SkillReport, Snippet, Status, Summary};
 pub use rule::{Level, Rule};
 pub use rules::{RULES, rule, rules_named};
 pub use run::{reportable, run};

@@ -17,6 +17,7 @@ pub struct Outline<'a> {
 #[derive(Debug)]
 pub struct Heading<'a> {
     pub start: usize,
+    level: usize,
     pub text: &'a str,
 }
 
@@ -66,14 +67,16 @@ fn fence(line: &str) -> Option<(&str, &str)> {
     (!info.contains('`')).then(|| (&line[..line.len() - info.len()], language))
 }
 
-fn heading<'a>(line: &'a str, previous: &'a str) -> Option<&'a str> {
+fn heading<'a>(line: &'a str, previous: &'a str) -> Option<(usize, &'a str)> {
     let line = line.trim_ascii();
     let text = line.trim_start_matches('#');
-    if (1..=6).contains(&(line.len() - text.len())) && text.starts_with([' ', '\t']) {
-        return Some(text.trim_end_matches('#').trim());
+    let level = line.len() - text.len();
+    if (1..=6).contains(&level) && text.starts_with([' ', '\t']) {
+        return Some((level, text.trim_end_matches('#').trim()));
     }
     let is_underline = line.len() >= 3 && b"=-".iter().any(|mark| line.bytes().all(|b| b == *mark));
-    (is_underline && previous.starts_with(char::is_alphabetic)).then(|| previous.trim())
+    (is_underline && previous.starts_with(char::is_alphabetic))
+        .then(|| (if line.starts_with('=') { 1 } else { 2 }, previous.trim()))
 }
 
 impl<'a> Outline<'a> {
@@ -90,9 +93,13 @@ impl<'a> Outline<'a> {
                 (None, Some((marks, language))) => {
                     open = Some((CodeBlock { span: start..text.len(), language }, marks));
                 }
-                (None, None) => outline
-                    .headings
-                    .extend(heading(line, previous).map(|text| Heading { start, text })),
+                (None, None) => {
+                    outline.headings.extend(heading(line, previous).map(|(level, text)| Heading {
+                        start,
+                        level,
+                        text,
+                    }))
+                }
                 (Some((block, opening)), Some((marks, language)))
                     if marks.starts_with(*opening) =>
                 {
@@ -118,9 +125,18 @@ impl<'a> Outline<'a> {
         self.blocks.get(next).filter(|block| block.span.contains(&offset))
     }
 
-    pub fn heading_above(&self, offset: usize) -> &'a str {
+    /// The nearest heading above, then those of the sections around it, short of the title.
+    pub fn headings_above(&self, offset: usize) -> impl Iterator<Item = &'a str> {
+        const MAX_SEARCHED: usize = 100;
         let above = self.headings.partition_point(|heading| heading.start <= offset);
-        self.headings[..above].last().map_or("", |heading| heading.text)
+        let mut inner = None;
+        self.headings[..above].iter().rev().take(MAX_SEARCHED).filter_map(move |heading| {
+            let encloses = inner.is_none_or(|inner| (2..inner).contains(&heading.level));
+            encloses.then(|| {
+                inner = Some(heading.level);
+                heading.text
+            })
+        })
     }
 }
 

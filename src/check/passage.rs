@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use memchr::memrchr_iter;
 use regex::Regex;
 
 use super::outline::{CodeBlock, Outline};
@@ -75,12 +76,11 @@ impl<'a> Passage<'a> {
     pub fn new(text: &'a str, outline: &'a Outline<'a>, span: Range<usize>) -> Self {
         let line = line_around(text, span.start);
         let span = span.start..span.end.min(line.end).max(span.start);
-        let above = &text[text.ceil_char_boundary(span.start.saturating_sub(REACH))..span.start];
         let setting = if let Some(block) = outline.block_at(span.start) {
             Setting::Block(block)
         } else if let Some(code) = code_span(&text[line.clone()], span.start - line.start) {
             Setting::Span(code)
-        } else if above.contains("<!--") && above.rfind("<!--") > above.rfind("-->") {
+        } else if is_between(text, span.start, "<!--", "-->") {
             Setting::Comment
         } else {
             Setting::Prose
@@ -151,8 +151,13 @@ impl<'a> Passage<'a> {
             .max(from)]
     }
 
-    pub fn heading(&self) -> &'a str {
-        self.outline.heading_above(self.span.start)
+    /// The headings of the sections that hold the spot, nearest first.
+    pub fn headings(&self) -> impl Iterator<Item = &'a str> {
+        self.outline.headings_above(self.span.start)
+    }
+
+    pub fn is_in_example_tag(&self) -> bool {
+        is_between(self.text, self.span.start, "<example", "</example")
     }
 
     fn paragraph_start(&self) -> usize {
@@ -175,6 +180,13 @@ impl<'a> Passage<'a> {
         }
         line.start
     }
+}
+
+/// Whether `open` stands above `offset`, with no `close` after it.
+fn is_between(text: &str, offset: usize, open: &str, close: &str) -> bool {
+    let above = &text[text.ceil_char_boundary(offset.saturating_sub(REACH))..offset];
+    let mut tags = memrchr_iter(b'<', above.as_bytes()).map(|at| &above[at..]);
+    tags.find(|rest| rest.starts_with(open)).is_some_and(|rest| !rest.contains(close))
 }
 
 fn indent(line: &str) -> usize {

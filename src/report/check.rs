@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::annotation::{self, Annotation, RuleHelp};
+use crate::agent::Agent;
 use crate::check::{CheckReport, Finding, Level, Rule, Severity, rule};
 use crate::text::count;
 
@@ -59,8 +60,21 @@ impl<'a> Group<'a> {
     /// The message that all the findings share, or else their rule's.
     pub fn gist(&self) -> &'a str {
         let first = self.first();
-        let differ = self.findings.iter().any(|finding| finding.message != first.message);
-        rule(&first.check).filter(|_| differ).map_or(&first.message, |rule| rule.summary)
+        rule(&first.check).filter(|_| self.differs()).map_or(&first.message, |rule| rule.summary)
+    }
+
+    /// `95 in Claude Code, 153 in Codex`, where the gist does not say whom the findings affect.
+    pub fn agents(&self) -> Option<String> {
+        let shares = Agent::ALL.into_iter().filter_map(|agent| {
+            let affected = self.findings.iter().filter(|f| f.agents.contains(&agent)).count();
+            (affected > 0).then(|| format!("{affected} in {}", agent.title()))
+        });
+        let shares: Vec<_> = shares.collect();
+        (!shares.is_empty() && self.differs()).then(|| shares.join(", "))
+    }
+
+    fn differs(&self) -> bool {
+        self.findings.iter().any(|finding| finding.message != self.first().message)
     }
 }
 

@@ -58,7 +58,7 @@ impl Kind {
 pub fn find(text: &str) -> impl Iterator<Item = Destructive<'_>> {
     // Plain literals, so that the search runs at the speed of memory.
     static PROGRAM: Cue = Cue::new(
-        "(?-i)rm |git |mkfs|dd if=|dd of=|dd bs=|sfdisk|fdisk|parted|wipefs|shred|chmod |chown |\
+        "(?-i)rm[ \t]|git |mkfs|dd (if|of|bs|conv|status)=|sfdisk|fdisk|parted|wipefs|shred|chmod |chown |\
          systemctl |terraform |Remove-Item |DROP |drop |TRUNCATE |truncate ",
     );
     PROGRAM.regex().find_iter(text).filter_map(|found| {
@@ -69,7 +69,7 @@ pub fn find(text: &str) -> impl Iterator<Item = Destructive<'_>> {
 
 fn parse(text: &str, start: usize) -> Option<Destructive<'_>> {
     let line = line_around(text, start);
-    let (before, rest) = (&text[line.start..start], &text[start..line.end]);
+    let (before, rest) = (&text[line.start..start], &text[start..continued(text, line.end)]);
     // A quote that opened just before the command also ends it.
     let quote = before.chars().next_back().filter(|c| matches!(c, '"' | '\''));
     let ends = |c| matches!(c, ';' | '|' | '&' | '`') || Some(c) == quote;
@@ -81,6 +81,7 @@ fn parse(text: &str, start: usize) -> Option<Destructive<'_>> {
     };
     let words: Vec<_> = source
         .split_whitespace()
+        .filter(|word| *word != "\\")
         .map(|word| word.trim_end_matches([',', ')']).trim_matches(['"', '\'']))
         .collect();
     let (program, arguments) = words.split_first()?;
@@ -101,6 +102,26 @@ fn parse(text: &str, start: usize) -> Option<Destructive<'_>> {
     Some(Destructive { span: start..start + source.len(), kind, operands })
 }
 
+/// The end of the last line that backslashes join to the line that ends at `end`.
+fn continued(text: &str, mut end: usize) -> usize {
+    const MAX_LINES: usize = 20;
+    for _ in 0..MAX_LINES {
+        let line_break = ["\n", "\r\n"].into_iter().find(|mark| text[end..].starts_with(mark));
+        let Some(line_break) = line_break.filter(|_| text[..end].ends_with('\\')) else { break };
+        end = line_around(text, end + line_break.len()).end;
+    }
+    end
+}
+
+/// The first argument of `git` that is no option, and no value of one.
+fn git_subcommand<'a>(arguments: &[&'a str]) -> Option<&'a str> {
+    let previous = std::iter::once(&"").chain(arguments);
+    let is_subcommand = |(word, previous): &(&&str, &&str)| {
+        !word.starts_with('-') && !["-C", "-c", "--git-dir", "--work-tree"].contains(previous)
+    };
+    arguments.iter().zip(previous).find(is_subcommand).map(|(word, _)| *word)
+}
+
 /// The kind of a destructive command, and the arguments that name what it acts on.
 fn classify<'w, 'a>(program: &str, arguments: &'w [&'a str]) -> Option<(Kind, &'w [&'a str])> {
     let has = |wanted: &str| arguments.iter().any(|word| word.trim_end_matches('.') == wanted);
@@ -117,12 +138,17 @@ fn classify<'w, 'a>(program: &str, arguments: &'w [&'a str]) -> Option<(Kind, &'
             .is_some_and(|word| words.iter().any(|known| word.eq_ignore_ascii_case(known)))
     };
     let rehearses = has_flag('n') || has("--dry-run");
+    let is_forced = has_flag('f') || has("--force");
+    let has_forced_ref = || arguments.iter().any(|word| word.len() > 1 && word.starts_with('+'));
     let kind = match program {
         "rm" if (recursive || has_flag('r')) && (has_flag('f') || !has_flag('i')) => Kind::Remove,
         "Remove-Item" if has("-Recurse") && !has("-WhatIf") && !has("-Confirm") => Kind::Remove,
-        "git" if has("reset") && has("--hard") => Kind::Reset,
-        "git" if has("clean") && (has_flag('f') || has("--force")) && !rehearses => Kind::Clean,
-        "git" if has("push") && (has_flag('f') || has("--force")) && !rehearses => Kind::ForcePush,
+        "git" => match git_subcommand(arguments)? {
+            "reset" if has("--hard") => Kind::Reset,
+            "clean" if is_forced && !rehearses => Kind::Clean,
+            "push" if (is_forced || has_forced_ref()) && !rehearses => Kind::ForcePush,
+            _ => return None,
+        },
         "dd" if arguments.iter().any(|word| writes_device(word)) => Kind::Disk,
         "fdisk" | "sfdisk" | "parted" if !has("-l") && !has("--list") && !has("print") => {
             Kind::Disk

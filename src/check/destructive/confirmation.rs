@@ -3,15 +3,16 @@
 use crate::check::passage::Cue;
 
 static CONFIRMATION: Cue = Cue::new(
-    r"(?x)
+    r#"(?x)
     \b( (explicit|user|user's|manual|human|written)\ (confirmation|approval|consent|permission)
       | (requires?|required|needs?|get|obtain|request|await|for|after|upon|without)
         \ (their\ |a\ )?(confirmation|approval|consent|go-ahead)
       | (confirmation|approval)\ (is\ )?(required|needed|first|before)
       | (ask|asks|asking|confirm|confirms|confirming|check|checking)\ ([a-z]+\ )?(before|first)
-      | (ask|asks|asking|prompt|warn)\ (the\ )?(user|operator|human|them)\ (first|before|to\ confirm|to\ approve|whether|if|for)
-      | (confirm|check|verify)\ ([a-z]+\ )?with\ (the\ )?(user|operator|human|them)
-      | ask\ (for\ )?permission
+      | (ask|asks|asking|prompt|warn)\ (the\ )?(user|operator|human|them)\ (first|before|to\ (confirm|approve|type)|whether|if)
+      | (confirm|check|verify)\ ([a-z]+\ ){0,4}with\ (the\ )?(user|operator|human|them)
+      | (ask|for)\ permission | wait\ for\ (the\ )?user | user['’]s\ (ok|okay|go-ahead|sign-off)
+      | (user|they)\ says?\ (yes|so) | only\ (if|when|after)\ the\ user\ (asks|requests|says)
       | (user|they)\ (has\ |have\ )?(explicitly\ )?(confirm|approve|agree|consent)(s|d|ed)?
       | (user|they)\ explicitly\ (ask|request)(s|ed)?
       | (once|if|when|after)\ (confirmed|approved)
@@ -20,7 +21,7 @@ static CONFIRMATION: Cue = Cue::new(
       | (do\ not|don't|never)\ run
       | (commands?|operations?|actions?)\ (is|are)\ blocked | blocked\ (commands?|operations?|by\ default)
     )\b
-    | \[y/n\] | \(y/n\) | 用户确认 | 确认后 | 先确认 | ユーザーに確認 | 사용자\ (확인|승인)",
+    | \bask\ the\ user:?\ ["“] | \[y/n\] | \(y/n\) | 用户确认 | 确认后 | 先确认 | ユーザーに確認 | 사용자\ (확인|승인)"#,
 );
 /// Ends just before a phrase and turns it round: "no user approval", "don't ask before".
 static DENIED_BEFORE: Cue = Cue::new(

@@ -3,6 +3,9 @@
 mod command;
 mod confirmation;
 mod intent;
+mod sentence;
+#[cfg(test)]
+mod tests;
 
 pub use command::{Destructive, find};
 pub use intent::{Intent, in_script, in_skill};

@@ -6,6 +6,9 @@ use crate::check::passage::{Cue, line_around};
 
 /// The folders in which skills keep their own files.
 pub const BUNDLE_FOLDERS: [&str; 4] = ["assets", "references", "scripts", "tests"];
+/// Folders that are the skill's own only if it has them, as projects have such folders too.
+pub const COMMON_FOLDERS: [&str; 6] =
+    ["examples", "reference", "resources", "rules", "templates", "workflows"];
 /// Longer than any real path.
 const MAX_PATH: usize = 400;
 
@@ -36,6 +39,11 @@ impl Mention {
         self.path.split('/').find(|part| *part != "..").unwrap_or_default()
     }
 
+    /// Whether only its first folder, one of the [`COMMON_FOLDERS`], suggests that it is the skill's.
+    pub fn is_in_common_folder(&self) -> bool {
+        !self.is_link && self.root == Root::Unstated && COMMON_FOLDERS.contains(&self.folder())
+    }
+
     /// Whether the last part has an extension or a wildcard, as English such as "tests/builds" has not.
     pub fn names_file(&self) -> bool {
         let name = self.path.rsplit('/').next().unwrap_or_default();
@@ -45,7 +53,7 @@ impl Mention {
 
     pub fn is_placeholder(&self) -> bool {
         static PLACEHOLDER: Cue = Cue::new(
-            r"[{}<>$%…]|\.\.\.|\[[a-z_-]{4,}\]|path/to/|\b(your|my)[-_]|xxx|yyyy|\bnnn|\b(file|script|skill|tool)[-_]?name\b|(?-i:\b(NAME|FILE|TOPIC|X|N)\b)",
+            r"[{}<>$%…]|\.\.\.|\[[a-z_-]{4,}\]|path/to/|\b(your|my)[-_]|xxx|yyyy|\bnnn|\b(file|script|skill|tool)[-_]?name\b|(?-i:(\b(NAME|FILE|TOPIC|X|N)|_NAME)\b)",
         );
         PLACEHOLDER.is_in(&self.path)
     }
@@ -54,7 +62,7 @@ impl Mention {
 /// In the order of the text. A path inside a link counts only as that link.
 pub fn all(text: &str, body_start: usize) -> Vec<Mention> {
     static START: Cue = Cue::new(
-        r"(?-i)\]\(|\]: |assets/|references/|scripts/|tests/|\{baseDir\}/|CLAUDE_SKILL_DIR\}?/|CLAUDE_PLUGIN_ROOT\}?/",
+        r"(?-i)\]\(|\]: |assets/|references/|scripts/|tests/|(examples|reference|resources|rules|templates|workflows)/|\{baseDir\}/|CLAUDE_SKILL_DIR\}?/|CLAUDE_PLUGIN_ROOT\}?/",
     );
     let mut mentions: Vec<Mention> = Vec::new();
     let mut from = body_start;
@@ -138,7 +146,7 @@ fn rooted(text: &str, variable: Range<usize>, root: Root) -> Option<Mention> {
     (!span.is_empty()).then(|| Mention::new(&text[span.clone()], span, root, false))
 }
 
-/// A path that starts with one of the [`BUNDLE_FOLDERS`].
+/// A path that starts with one of the [`BUNDLE_FOLDERS`] or [`COMMON_FOLDERS`].
 fn bundled(text: &str, folder: Range<usize>) -> Option<Mention> {
     // Authors' own stand-ins for the skill's folder, such as `<skill-dir>/`.
     static OWN_FOLDER: Cue =

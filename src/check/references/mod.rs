@@ -48,6 +48,9 @@ pub fn find(
     let mut references: Vec<Reference> = Vec::new();
     let mut seen: FxHashMap<String, usize> = FxHashMap::default();
     for mention in mention::all(&skill.text, skill.frontmatter.body_start) {
+        if mention.is_in_common_folder() && !bundle.has_folder(mention.folder()) {
+            continue;
+        }
         let known = seen.get(&mention.path).copied();
         if known.is_some_and(|at| references[at].standing >= Standing::Output) {
             continue;

@@ -1,7 +1,7 @@
 //! Whether a path that is not in the skill was meant to be.
 
 use super::Standing::{self, Doubtful, Found, Missing, NotOurs, Output};
-use super::mention::{BUNDLE_FOLDERS, Mention, Root};
+use super::mention::{BUNDLE_FOLDERS, COMMON_FOLDERS, Mention, Root};
 use super::resolve::{Surroundings, exists};
 use crate::check::bundle::{Bundle, opens_comment};
 use crate::check::outline::CodeBlock;
@@ -17,6 +17,15 @@ static RUNS: Cue = Cue::new(
     r#"(?x)(^[\ \t]*(\$\ )?|(&&|;|\|)\ *|\b(python[0-9.]*|py|bash|sh|zsh|node|bun|tsx|ts-node|ruby|perl|pwsh|Rscript|source|run)\ +(-[^\ ]+\ +)*)
       ["']?([<{$][^\ ]*/)?$"#,
 );
+/// Just before a path in a command: it is read.
+static READS: Cue = Cue::new(r#"(^|[;&|(])[ \t]*(cat|cp|head|less)( -[^ ]+)* +["']?$"#);
+/// In a path's sentence: it is something to use, as a skill's own files are.
+static PUTS_TO_USE: Cue = Cue::new(
+    r"\b(see|read|load|consult|follow|open|run|runs|execute|call|invoke|refer|use|uses|using|via|copy|start (from|with)|scripts?|helpers?|templates?|bundled|included|provided|skill|python3?|node|bash|src|href)[^a-z/]",
+);
+static EDITS: Cue = Cue::new(r"^[^a-z]*(edit|update|modify|change|fix|delete|remove)\b");
+/// Over a code block: what it runs comes with the skill.
+static SAYS_BUNDLED: Cue = Cue::new(r"\b(bundled|helper|this skill|included)\b|^[^a-z]*run:");
 /// Just before a path in a command: it is written, not read.
 static WRITES: Cue = Cue::new(
     r#"(>|\b(mkdir( -p)?|touch|tee)|(-o|--out[a-z-]*|--save[a-z-]*|--dest[a-z-]*)=?) *["']?([{$][^ ]*/)?$"#,
@@ -30,25 +39,31 @@ static CREATES: Cue = Cue::new(
 );
 /// "Write it as described in …" sends the reader to a file, and does not create one.
 static CITES: Cue = Cue::new(
-    r"\b(using|see|per|from|with|following|according|refer|(describ|defin|document|list|specifi|outlin|detail|explain)ed|shown|given|found|laid out|rules|steps|formats?|templates?|schemas?|guides?|checklists?)( (in|to|at|the))?[ :*`]*$",
+    r"\b(using|see|per|from|with|following|according|refer|(describ|defin|document|list|specifi|outlin|detail|explain)ed|shown|given|found|laid out|rules|steps|formats?|templates?|schemas?|guides?|checklists?|style|structure|conventions|instructions|are|is|lives?)( (in|to|at|the))?[ :*`]*$",
 );
 static CREATED_AFTER: Cue = Cue::new(
-    r"^[`* ]*(\(|is |are |will be |gets |[-—] )(auto-?)?(created|generated|written|produced|git-?ignored)|\b(if|when|where) (it |one |they )?(exists?|present|available)\b",
+    r"^[`* ]*(\(|is |are |will be |gets |[-—] )(auto-?)?(created|generated|written|produced|git-?ignored)|\b(if|when|where) (it |one |they )?(exists?\b|(present|available) *([^a-z ]|$|and|or|to))|^[`* ]*(was|has been|is) (removed|deleted|renamed|replaced|gone)\b",
 );
-static CONDITIONAL: Cue =
-    Cue::new(r"\b(if|whether|look for|check for|unless)( there is| the| an?)*[ `*]*$");
+/// Just before a path: the text itself allows that it is not there.
+static MAY_BE_ABSENT: Cue = Cue::new(
+    r"\b(no|if|whether|look for|check for|unless|(if|whether|unless) [^,]* (has|have|contains))( there is| the| an?)*[ `*]*$",
+);
 static THEIR_PROJECT: Cue = Cue::new(
     r"(?x)\b(your|user['’]s|users['’]|target|their|host|consumer|consuming|current|existing)\ ([a-z]+\ )?(project|repo|repository|codebase|app|application|workspace)\b
      |\b(project|repo|repository|app)['’]s\b|\b(project|repo|repository|workspace)\ root\b|\bin\ the\ (project|repo|repository|codebase)\b
-     |\b(your|their|user['’]s)\ (own\ )?`?$",
+     |\bclone\ the\ repo|\b(your|their|user['’]s)\ (own\ )?`?$",
 );
 /// Commands that work on the user's code, so that the block is run in their project.
 static PROJECT_WORK: Cue = Cue::new(
-    r"(?m)[ =](\./)?(src|tests)/|^(docker build|(npm|pnpm|yarn) (run|test)|make|mvn|cargo|pytest)\b",
+    r"(?m)[ =](\./)?(src|tests)/|^(docker build|(npm|pnpm|yarn) (run|test)|git clone|make|mvn|cargo|pytest)\b|^cd [~/a-z]",
 );
 static EXAMPLE: Cue = Cue::new(
-    r"\be\.g\.|\b(for example|for instance|such as|like|would|might|could|suppose|imagine)\b|\b(example|examples|good|bad)[*]*:|\ban? [`*]*$|例如|예:",
+    r"\be\.g\.|\b(for example|for instance|such as|suppose|imagine)\b|^[^a-z]*(user|assistant)[*]*:|\b(example|examples|good|bad)[*]*:|\ban? [`*]*$|例如|예:",
 );
+/// Makes an example of its own clause, but not of "if you would like more, see …".
+static HEDGE: Cue = Cue::new(r"\b(like|would|might|could)\b");
+/// The label of a link that only shows the syntax.
+static STOCK_LABEL: Cue = Cue::new(r"\[(alt|alt text|text|link|link text|label|title|url)\]\($");
 static OF_EXAMPLES: Cue = Cue::new(r"\b(examples?|samples?)\b");
 static MAKES_LIST: Cue = Cue::new(
     r"\b(creates?|generates?|generated|produces?|outputs?|move|scaffolds?|writes?|deliverables?)\b[^.]*:[* ]*$",
@@ -114,11 +129,13 @@ fn of_link(mention: &Mention, passage: &Passage, has_folder: bool) -> Standing {
         has_folder || BUNDLE_FOLDERS.contains(&mention.folder()) || mention.root == Root::Skill;
     let is_document = path.ends_with(".md") && !PROJECT_FILES.contains(&path);
     let is_beside = !path.contains('/') && !PROJECT_FILES.contains(&path);
-    let is_own_kind = ["reference", "resources", "templates", "examples", "rules", "workflows"]
-        .contains(&mention.folder());
+    let is_own_kind = COMMON_FOLDERS.contains(&mention.folder());
     if THEIR_PROJECT.is_in(passage.before()) || !(mention.names_file() || path.contains('/')) {
         NotOurs
-    } else if EXAMPLE.is_in(passage.before()) && !has_folder {
+    } else if !has_folder
+        && (is_example(passage, is_bundled)
+            || (!is_bundled && STOCK_LABEL.is_in(passage.line_before())))
+    {
         Doubtful
     } else if is_bundled || is_beside || is_own_kind || (is_document && path.starts_with("../")) {
         Missing
@@ -130,13 +147,19 @@ fn of_link(mention: &Mention, passage: &Passage, has_folder: bool) -> Standing {
 /// A code block is an example unless it runs one of the skill's scripts or points to its reading.
 fn in_block(mention: &Mention, passage: &Passage, block: &CodeBlock, has_folder: bool) -> Standing {
     let before = passage.line_before();
-    let introduces = |cue: &Cue| cue.is_in(passage.lead_in()) || cue.is_in(passage.heading());
+    let heading = passage.headings().next().unwrap_or_default();
+    let introduces = |cue: &Cue| cue.is_in(passage.lead_in()) || cue.is_in(heading);
     let is_reading =
         mention.folder() == "references" && opens_comment(before) && POINTS.is_in(before);
     if is_reading && !block.is_in(&["markdown", "md"]) {
         return Doubtful;
     }
-    let is_run = mention.folder() == "scripts" && RUNS.is_in(before) && !opens_comment(before);
+    let is_run = !opens_comment(before)
+        && match mention.folder() {
+            "scripts" => RUNS.is_in(before),
+            "assets" | "references" => has_folder && READS.is_in(before),
+            _ => false,
+        };
     // Alone on a line of an unlabelled block, a path is more often a listing than a command.
     let is_listed = block.language.is_empty() && before.trim().is_empty();
     let is_rooted = mention.root != Root::Unstated && mention.names_file();
@@ -144,10 +167,12 @@ fn in_block(mention: &Mention, passage: &Passage, block: &CodeBlock, has_folder:
         return NotOurs;
     }
     let is_ours = is_rooted
-        || (has_folder
+        || ((has_folder || SAYS_BUNDLED.is_in(passage.lead_in()))
             && !mention.path.starts_with("..")
             && !PROJECT_WORK.is_in(passage.block_text()));
-    match (introduces(&EXAMPLE) || introduces(&OF_EXAMPLES), is_ours) {
+    let is_example =
+        passage.is_in_example_tag() || [&EXAMPLE, &HEDGE, &OF_EXAMPLES].into_iter().any(introduces);
+    match (is_example, is_ours) {
         (false, true) => Missing,
         (true, false) => NotOurs,
         _ => Doubtful,
@@ -160,17 +185,20 @@ fn in_sentence(mention: &Mention, passage: &Passage, has_folder: bool) -> Standi
     let is_pointed_to = POINTS.is_in(before);
     if (CREATES.is_in(before) && !CITES.is_in(before))
         || CREATED_AFTER.is_in(after)
-        || CONDITIONAL.is_in(before)
+        || MAY_BE_ABSENT.is_in(before)
     {
         return Output;
     }
     if mention.root != Root::Unstated {
-        return if EXAMPLE.is_in(before) { Doubtful } else { Missing };
+        return if is_example(passage, is_pointed_to) { Doubtful } else { Missing };
     }
     let is_english = !mention.names_file() && !in_code;
-    let is_their_test = mention.folder() == "tests" && !(has_folder && mention.names_file());
-    let is_theirs = [before, lead_in].iter().any(|words| THEIR_PROJECT.is_in(words))
-        && !(has_folder && is_pointed_to);
+    let is_their_test = mention.folder() == "tests"
+        && !(has_folder && mention.names_file() && !before.contains("test "));
+    // Hardly any project has a `references` folder, and most skills do.
+    let is_likely_ours = has_folder || mention.folder() == "references";
+    let is_theirs = !(is_likely_ours && is_pointed_to)
+        && [before, lead_in].iter().any(|words| THEIR_PROJECT.is_in(words));
     let is_in_theirs =
         after.trim_start_matches(['`', '*', ' ']).starts_with("in ") && THEIR_PROJECT.is_in(after);
     if is_english
@@ -181,12 +209,25 @@ fn in_sentence(mention: &Mention, passage: &Passage, has_folder: bool) -> Standi
     {
         return NotOurs;
     }
-    let is_example =
-        EXAMPLE.is_in(before) || (lead_in.trim_end().ends_with(':') && EXAMPLE.is_in(lead_in));
-    match (is_example, has_folder) {
-        (true, false) if !is_pointed_to => NotOurs,
-        (true, _) => Doubtful,
-        (false, false) if !mention.names_file() => Doubtful,
-        (false, _) => Missing,
+    let follows_examples =
+        lead_in.trim_end().ends_with(':') && (EXAMPLE.is_in(lead_in) || HEDGE.is_in(lead_in));
+    if follows_examples || is_example(passage, is_pointed_to) {
+        return if has_folder || is_pointed_to { Doubtful } else { NotOurs };
     }
+    let is_ours = (is_likely_ours && !mention.is_in_common_folder()) || is_claimed(before, after);
+    if is_ours && (has_folder || mention.names_file()) { Missing } else { Doubtful }
+}
+
+fn is_example(passage: &Passage, is_pointed_to: bool) -> bool {
+    let before = passage.before();
+    let clause = before.rsplit(", ").next().filter(|_| is_pointed_to).unwrap_or(before);
+    EXAMPLE.is_in(before) || HEDGE.is_in(clause) || passage.is_in_example_tag()
+}
+
+/// Whether a sentence treats a path as the skill's, when its folder does not settle that.
+fn is_claimed(before: &str, after: &str) -> bool {
+    let lead = before.rsplit(['|', ':', '(', '→', '—']).next().unwrap_or_default();
+    let words = lead.split_whitespace().filter(|word| word.contains(char::is_alphabetic));
+    let is_entry = words.count() <= 1;
+    !EDITS.is_in(before) && (is_entry || PUTS_TO_USE.is_in(before) || PUTS_TO_USE.is_in(after))
 }

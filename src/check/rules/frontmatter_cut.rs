@@ -1,6 +1,6 @@
-use super::{Fault, Level, Rule, Subject};
 use std::ops::Range;
 
+use super::{Fault, Level, Rule, Subject};
 use crate::agent::Cause;
 use crate::check::fix::quoting;
 use crate::skill::Skill;

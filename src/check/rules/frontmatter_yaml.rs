@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use super::{Fault, Level, Rule, Subject};
 use crate::agent::Cause;
 use crate::check::fix::quoting;
@@ -38,7 +40,7 @@ fn fault(subject: &Subject, flaw: &Flaw) -> Option<Fault> {
         FlawKind::InvalidYaml(_) => Cause::InvalidYaml { key: flaw.key.clone() },
         FlawKind::Missing | FlawKind::Unclosed | FlawKind::LeadingBlankLines => return None,
     };
-    let mut fault = Fault::of_cause(&cause).at(subject.at(flaw.span.clone()));
+    let mut fault = Fault::of_cause(&cause).at(subject.at(culprit(subject.skill, flaw)));
     if let FlawKind::InvalidYaml(reason) = &flaw.kind {
         fault = fault.evidence(reason).fixed_by(fix(subject.skill, flaw));
         if fault.fix.is_none() {
@@ -46,6 +48,16 @@ fn fault(subject: &Subject, flaw: &Flaw) -> Option<Fault> {
         }
     }
     Some(subject.impact().explain(fault, |other| *other == cause))
+}
+
+/// In a long value without quotes, the word whose `: ` breaks it is hard to spot.
+fn culprit(skill: &Skill, flaw: &Flaw) -> Range<usize> {
+    let value = &skill.text[flaw.span.clone()];
+    let is_plain_text =
+        matches!(flaw.kind, FlawKind::InvalidYaml(_)) && value.starts_with(char::is_alphanumeric);
+    let Some(colon) = value.find(": ").filter(|_| is_plain_text) else { return flaw.span.clone() };
+    let word = value[..colon].rfind([' ', '\n']).map_or(0, |gap| gap + 1);
+    flaw.span.start + word..flaw.span.start + colon + 1
 }
 
 /// A broken list or map is not made good by turning it into text.

@@ -10,12 +10,14 @@ pub const EXIST: Rule = Rule {
     explanation: r"
 The agent is sent to a file that is not there, and guesses instead. A reference is a Markdown link,
 a path under `scripts/`, `references/`, `assets/` or `tests/`, or a path after `{baseDir}`,
-`${CLAUDE_SKILL_DIR}` or `${CLAUDE_PLUGIN_ROOT}`. A glob needs one match.
+`${CLAUDE_SKILL_DIR}` or `${CLAUDE_PLUGIN_ROOT}`. So is a path under `examples/`, `reference/`,
+`resources/`, `rules/`, `templates/` or `workflows/`, if the skill has that folder. A glob needs one
+match.
 
 These are not reported: placeholders, examples, files that the skill has the agent create, paths in
 the user's project, files of another skill that is named beside them, and paths that lead somewhere
-from the plugin's or the repository's folder. In a code block, only a command that runs one of the
-skill's own scripts counts.
+from the plugin's or the repository's folder. In a code block, only a command that runs or reads
+one of the skill's own files counts.
 ",
     fixes: false,
     check: |subject| check(subject, Standing::Missing),

@@ -4,7 +4,7 @@ use crate::agent::State;
 pub const RULE: Rule = Rule {
     id: "roster.listing_budget",
     level: Level::Warning,
-    summary: "the roster's listing is over an agent's budget",
+    summary: "the listing is over budget, and descriptions are lost",
     explanation: r"
 Claude Code and Codex give the list of skills a fixed share of the context. Beyond it, Claude Code
 lists some skills with no description, and Codex cuts all descriptions and then drops skills. Neither

@@ -1,6 +1,6 @@
-use super::{Fault, Level, Rule, Subject};
 use std::sync::Arc;
 
+use super::{Fault, Level, Rule, Subject};
 use crate::check::destructive::{self, Destructive, Intent};
 use crate::check::passage::line_around;
 use crate::check::rule::{Location, MAX_FAULTS};
@@ -22,8 +22,8 @@ command, unless they are denied ("no approval is needed"). A script may also ask
 confirmed where SKILL.md names it.
 
 These are not reported: a prohibition or a mere mention, code in another language than shell, and
-removing a temporary folder that the same file made. A command in an example, or one that removes
-only caches such as `node_modules`, warns.
+removing a temporary folder that the same file made. A command in an example or a table of
+commands only warns, as does removing a cache such as `node_modules` or a folder made just above.
 "#,
     fixes: false,
     check,

@@ -1,7 +1,7 @@
-use super::{Fault, Level, Rule, Subject};
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::{Fault, Level, Rule, Subject};
 use crate::check::rule::{Location, MAX_FAULTS};
 use crate::text::{count, is_hidden, shorten};
 

@@ -1,37 +1,39 @@
 //! `check` for a terminal: diagnostics in the manner of rustc, with what repeats folded to a line.
 
 use anstyle::Style;
-use unicode_width::UnicodeWidthStr;
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::{BAD, BOLD, DIM, GOOD, NOTE, Table, WARN, paint};
-use crate::check::{CheckReport, Finding, Rule, Severity, Summary};
+use crate::check::{CheckReport, Finding, Rule, Severity, Snippet, Summary};
 use crate::report::check::{Group, grading, severity_title};
 use crate::text::{count, one_line, shorten, visible};
 
 /// How many findings of a rule that is not folded are shown in full.
-const SHOWN: usize = 10;
+const IN_FULL: usize = 3;
+/// How many more get a line each. Beyond that, each file gets one.
+const IN_BRIEF: usize = 10;
+/// The columns that a source line may take.
+const SOURCE_WIDTH: usize = 92;
 
 pub fn check(report: &CheckReport, verbose: bool) -> String {
     let groups = Group::all(report);
+    let is_folded = |group: &Group| !verbose && group.is_folded();
+    let in_full = if verbose { usize::MAX } else { IN_FULL };
+    let is_abridged = groups.iter().any(|group| is_folded(group) || group.findings.len() > in_full);
     let mut out = String::new();
-    let mut is_abridged = false;
-    for of_severity in groups.chunk_by(|a, b| a.first().severity == b.first().severity) {
-        let mut folded = Table::new(&[]);
-        for group in of_severity {
-            let shown = match (verbose, group.is_folded()) {
-                (true, _) => usize::MAX,
-                (false, true) => 0,
-                (false, false) => SHOWN,
-            };
-            out.extend(group.findings.iter().take(shown).map(|finding| diagnostic(finding)));
-            if group.findings.len() > shown {
-                folded.row(fold(group, report.skills.len() > 1));
-                is_abridged = true;
-            }
+    let is_alike = |a: &Group, b: &Group| {
+        (is_folded(a), a.first().severity) == (is_folded(b), b.first().severity)
+    };
+    for run in groups.chunk_by(is_alike) {
+        if is_folded(&run[0]) {
+            out += &folded(run, report.skills.len() > 1);
+            continue;
         }
-        let folded = folded.to_string();
-        out.extend(folded.lines().map(|line| format!("{}\n", line.trim_start())));
-        out += if folded.is_empty() { "" } else { "\n" };
+        for group in run {
+            let (first, rest) = group.findings.split_at(in_full.min(group.findings.len()));
+            out.extend(first.iter().map(|finding| diagnostic(finding)));
+            out += &in_brief(rest);
+        }
     }
     out += &totals(&report.summary);
     if report.summary.fixable > 0 {
@@ -74,8 +76,7 @@ fn diagnostic(finding: &Finding) -> String {
         one_line(&finding.place())
     );
     if let Some(snippet) = &finding.snippet {
-        let [before, marked, after] = [&snippet.before, &snippet.marked, &snippet.after]
-            .map(|part| visible(part).replace(['\t', '\n'], " "));
+        let [before, marked, after] = window(snippet);
         let line = format!("{before}{marked}{after}");
         let carets =
             " ".repeat(before.width()) + &paint(style(finding), "^".repeat(marked.width().max(1)));
@@ -95,9 +96,63 @@ fn diagnostic(finding: &Finding) -> String {
     )
 }
 
+/// The parts of a source line, clipped around the mark so that a terminal does not wrap them.
+fn window(snippet: &Snippet) -> [String; 3] {
+    const CONTEXT: usize = 16;
+    let [before, marked, after] = [&snippet.before, &snippet.marked, &snippet.after]
+        .map(|part| visible(part).replace(['\t', '\n'], " "));
+    let kept_of = |part: &str| part.width().min(CONTEXT);
+    let shown: String = clip(marked.chars(), SOURCE_WIDTH - kept_of(&before) - kept_of(&after));
+    let after = if shown == marked { after.trim_end() } else { "" };
+    let room = SOURCE_WIDTH.saturating_sub(shown.width());
+    let before = clip(before.chars().rev(), room - after.width().min(room / 2));
+    let before: String = before.chars().rev().collect();
+    let after = clip(after.chars(), room.saturating_sub(before.width()));
+    [before, shown, after]
+}
+
+/// As many characters as fit in `columns`, the last being `…` if any are left out.
+fn clip(characters: impl Iterator<Item = char> + Clone, columns: usize) -> String {
+    let width = |c: char| c.width().unwrap_or(0);
+    if characters.clone().map(width).sum::<usize>() <= columns {
+        return characters.collect();
+    }
+    let mut used = 0;
+    let kept = characters.take_while(|&c| {
+        used += width(c);
+        used < columns
+    });
+    kept.chain(['…']).collect()
+}
+
+/// The rest of a rule's findings, a line each or else a line a file.
+fn in_brief(findings: &[&Finding]) -> String {
+    let Some(first) = findings.first() else { return String::new() };
+    let mut out = format!("{}: {} more\n", label(first), findings.len());
+    for shared in findings.chunk_by(|a, b| findings.len() > IN_BRIEF && a.file == b.file) {
+        let (place, message) = (one_line(&shared[0].place()), shorten(&shared[0].message, 200));
+        let more = match shared.len() - 1 {
+            0 => String::new(),
+            more => paint(DIM, format!(" (and {more} more)")),
+        };
+        out += &format!("  {place}: {message}{more}\n");
+    }
+    out + "\n"
+}
+
+fn folded(groups: &[Group], names_file: bool) -> String {
+    let mut table = Table::new(&[]);
+    groups.iter().for_each(|group| table.row(fold(group, names_file)));
+    let table = table.to_string();
+    table.lines().map(|line| format!("{}\n", line.trim_start())).collect::<String>() + "\n"
+}
+
 fn fold(group: &Group, names_file: bool) -> [String; 3] {
     let first = group.first();
     let mut gist = shorten(group.gist(), 200);
+    if let Some(agents) = group.agents() {
+        gist += &format!(": {agents}");
+    }
     if first.severity == Severity::Failure || (names_file && group.files == 1) {
         let which = if group.findings.len() > 1 { "first: " } else { "" };
         gist += &paint(DIM, format!(" ({which}{})", one_line(&first.place())));

@@ -14,9 +14,15 @@ fn a_missing_file_blocks_once() {
         ("```sh\npython3 scripts/no.py --all\n```", "scripts/no.py"),
         ("Run all of scripts/**.rb", "scripts/**.rb"),
         ("See [audit](../audit/SKILL.md).", "../audit/SKILL.md"),
+        ("If you would like more, see `references/more.md`.", "references/more.md"),
+        ("Before you change the user's project, read `references/a.md`.", "references/a.md"),
+        ("The export options live in `references/export.md`.", "references/export.md"),
+        ("See `references/a.md` when available options differ.", "references/a.md"),
+        ("Fill in the template at `assets/form.docx`.", "assets/form.docx"),
+        ("Use `templates/report.md`.", "templates/report.md"),
     ] {
         let project = ledger(text);
-        project.write("ledger/scripts/real.py", "");
+        project.write("ledger/scripts/real.py", "").write("ledger/templates/real.md", "");
         let report = check(&project, &[]);
         assert_eq!(ids(&report, "failures"), ["references.exist"], "{text}");
         assert_eq!(texts(&report, "failures", "evidence"), [path]);
@@ -38,6 +44,10 @@ fn the_usual_false_alarms_are_silent() {
         "```markdown\nSee [a](references/a.md)\n```",
         "Write `[text](references/a.md)`. <!-- references/old.md -->",
         "[top](#top), [mail](mailto:a@b.test), [web](https://b.test/scripts/a.py), [text](url)",
+        "If the repo has `scripts/build.sh`, run it. There is no `scripts/install.sh`.",
+        "`scripts/old.py` was removed. Read `references/TOPIC_NAME.md`.",
+        "Run `pytest tests/test_api.py`, and open `templates/base.html`.",
+        "<example>\nWhy is assets/app.css so large?\n</example>",
         "Run `scripts/shared.sh`, which the repository has.",
         "The `audit` skill has `references/audit.md`.",
     ] {
@@ -54,9 +64,25 @@ fn the_usual_false_alarms_are_silent() {
 
 #[test]
 fn a_path_that_may_be_the_users_only_warns() {
-    for text in ["```sh\n./scripts/deploy.sh\n```", "See [the design](docs/design.md)."] {
-        assert_eq!(ids(&check(&ledger(text), &[]), "warnings"), ["references.unresolved"]);
+    for text in [
+        "```sh\n./scripts/deploy.sh\n```",
+        "See [the design](docs/design.md).",
+        "Edit `assets/css/main.css` in the site.",
+        "In Godot, attach `scripts/player.gd` to the node.",
+        "Images: ![alt text](image.png)",
+    ] {
+        let report = check(&ledger(text), &[]);
+        assert_eq!(ids(&report, "warnings"), ["references.unresolved"], "{text}");
     }
+}
+
+#[test]
+fn a_command_blocks_when_the_file_that_it_needs_is_plainly_the_skills() {
+    let project =
+        ledger("Run the bundled helper:\n\n```sh\npython scripts/a.py\ncat references/b.md\n```");
+    project.write("ledger/references/real.md", "");
+    let report = check(&project, &[]);
+    assert_eq!(texts(&report, "failures", "evidence"), ["scripts/a.py", "references/b.md"]);
 }
 
 #[test]

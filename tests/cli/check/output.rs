@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use super::ledger_with;
+use super::{ledger, ledger_with};
 use crate::support::Project;
 
 fn faulty() -> Project {
@@ -31,6 +31,24 @@ fn what_repeats_is_folded_and_the_rare_fault_stays_on_top() {
     for flag in ["--verbose", "--rule=frontmatter.name"] {
         assert_eq!(project.run(&["check", flag]).stdout.matches("has capital letters").count(), 12);
     }
+}
+
+#[test]
+fn a_long_line_is_clipped_around_the_fault() {
+    let (english, chinese) = ("Reconciles invoices. ".repeat(9), "核对发票".repeat(30));
+    let project = ledger_with(
+        &format!("name: ledger\ndescription: {english}Use when: asked. {english}"),
+        &format!("{chinese} [a](a.md) {chinese}\n\nSee [b](references/{}.md).", "b".repeat(120)),
+    );
+    insta::assert_snapshot!(project.run(&["check"]));
+}
+
+#[test]
+fn after_three_findings_of_a_rule_the_rest_are_brief() {
+    let links = |count| (0..count).map(|n| format!("[a]({n}.md)\n")).collect::<String>();
+    let project = ledger(&links(5));
+    insta::assert_snapshot!(project.run(&["check"]));
+    ledger(&links(30)).run(&["check"]).says("`3.md` is broken (and 26 more)");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Where the agents' YAML libraries differ from YAML 1.2 and from each other.
 
-use std::collections::HashSet;
+use rustc_hash::FxHashSet;
 
 use super::Cause;
 use crate::text::{Node, Value, parse_yaml_documents};
@@ -58,7 +58,9 @@ impl Dialect {
                 return Err(Cause::InvalidYaml { key: Some(entry.key.clone()) });
             }
         }
-        if let Some(key) = repeated_key(fields).filter(|_| !self.repeated_keys) {
+        if !self.repeated_keys
+            && let Some(key) = repeated_key(fields)
+        {
             return Err(Cause::DuplicateKey { key: key.into() });
         }
         for &(key, shape) in self.typed_fields {
@@ -98,7 +100,7 @@ fn is_unprintable(c: char) -> bool {
 }
 
 fn repeated_key(node: &Node) -> Option<&str> {
-    let mut seen = HashSet::new();
+    let mut seen = FxHashSet::default();
     let entries = node.entries().unwrap_or_default();
     let here = entries.iter().map(|entry| entry.key.as_str()).find(|key| !seen.insert(*key));
     let values = entries.iter().map(|entry| &entry.value);

@@ -153,6 +153,11 @@ impl Agent {
         self.layout().budget.is_some()
     }
 
+    /// What its budget counts.
+    pub(crate) fn unit(self) -> Unit {
+        self.layout().unit
+    }
+
     pub(super) fn layout(self) -> &'static Layout {
         match self {
             Self::Claude => &claude::LAYOUT,

@@ -1,12 +1,11 @@
 //! What an agent tells its model about a roster.
 
-use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::layout::{Line, drop_namesakes, fitting_length};
+use super::layout::{Line, fitting_length};
 use super::wording::{unescape, unseen};
-use super::{Agent, Capture, Cause, Reading, State, installed_folders};
+use super::{Agent, Capture, Cause, Fitted, Reading, State};
 use crate::skill::{Roster, Skill};
 use crate::text::show_path;
 
@@ -109,12 +108,12 @@ pub struct ListedSkill {
 impl Listing {
     /// The roster as a trial installs it: each skill directly in the agent's folder.
     pub fn of(roster: &Roster, agent: Agent, options: &ListingOptions) -> Self {
-        Self::of_readings(roster, agent, options, Agent::read_installed)
+        Self::of_fitted(roster, agent, Fitted::new(roster, agent, options, Agent::read_installed))
     }
 
     /// Like [`Self::of`], but a skill that the agent would not find where it lies is dropped.
     pub fn in_place(roster: &Roster, agent: Agent, options: &ListingOptions) -> Self {
-        Self::of_readings(roster, agent, options, Agent::read)
+        Self::of_fitted(roster, agent, Fitted::in_place(roster, agent, options))
     }
 
     /// For each skill, the description that the model gets, with escapes undone: empty for a name
@@ -129,37 +128,9 @@ impl Listing {
         self.skills.iter().filter(|skill| skill.state == state).count()
     }
 
-    fn of_readings(
-        roster: &Roster,
-        agent: Agent,
-        options: &ListingOptions,
-        read: fn(Agent, &Skill) -> Reading,
-    ) -> Self {
-        let layout = agent.layout();
-        let default_model = layout.budget.as_ref().map(|budget| budget.default_model);
-        let model = options.model.as_deref().or(default_model);
-        let budget = layout.budget.as_ref().zip(model).map(|(rule, model)| {
-            options.budget.map_or_else(|| (rule.of_model)(model), rule.granted)
-        });
-
-        let folders = installed_folders(roster);
-        let read_in = |(skill, folder): (&Skill, &String)| match *folder == skill.folder_name {
-            true => read(agent, skill),
-            false => read(agent, &Skill { folder_name: folder.clone(), ..skill.clone() }),
-        };
-        let mut readings: Vec<_> = roster.skills.par_iter().zip(&folders).map(read_in).collect();
-        let mut lines = lines(&readings, &folders);
-        if layout.unique_names {
-            for (loser, winner) in drop_namesakes(&mut lines) {
-                let by = show_path(&roster.skills[winner].dir);
-                readings[loser] = Reading::dropped(&roster.skills[loser], Cause::NameTaken { by });
-            }
-        }
-        if options.builtins {
-            layout.add_builtins(&mut lines);
-        }
-        (layout.fit)(&mut lines, budget.unwrap_or(usize::MAX));
-
+    fn of_fitted(roster: &Roster, agent: Agent, fitted: Fitted) -> Self {
+        let needed = fitted.needed();
+        let Fitted { model, budget, readings, lines, .. } = fitted;
         let mut line_of = vec![None; readings.len()];
         let mut builtins = Vec::new();
         for line in &lines {
@@ -173,15 +144,14 @@ impl Listing {
             }
         }
         let skills = roster.skills.iter().zip(readings).zip(line_of);
-        let needed: usize = lines.iter().map(|line| line.full_size).sum();
         Self {
             schema_version: "1.0".into(),
             kind: "listing".into(),
             agent,
             rules_version: agent.tested_version().into(),
-            model: model.map(str::to_owned),
+            model,
             budget,
-            unit: layout.unit,
+            unit: agent.unit(),
             used: lines.iter().map(|line| line.size).sum(),
             needed,
             excess: budget.map_or(0, |budget| needed.saturating_sub(budget)),
@@ -195,33 +165,17 @@ impl Listing {
     }
 }
 
-/// The lines that compete for the budget.
-fn lines(readings: &[Reading], folders: &[String]) -> Vec<Line> {
-    let listed = readings.iter().enumerate().filter(|(_, reading)| reading.state.is_listed());
-    let lines = listed.map(|(index, reading)| Line {
-        skill: Some(index),
-        name: reading.name.clone(),
-        alias: reading.alias.clone(),
-        folder: folders[index].clone(),
-        description: reading.description.clone(),
-        ..Line::default()
-    });
-    lines.collect()
-}
-
 impl ListedSkill {
     fn new(agent: Agent, skill: &Skill, reading: Reading, line: Option<&Line>) -> Self {
         let Reading { mut state, mut description, mut cause, .. } = reading;
         let mut reasons: Vec<_> = cause.iter().map(Cause::to_string).collect();
-        if let Some(line) = line.filter(|line| line.kept != Some(description.len())) {
+        if let Some(line) = line
+            && let Some(loss) = line.loss()
+        {
             description.truncate(line.kept.unwrap_or(0));
             reasons.push(Cause::OverBudget.to_string());
             cause = Some(Cause::OverBudget);
-            state = match line.kept {
-                None => State::Dropped,
-                Some(0) => State::NameOnly,
-                Some(_) => State::Cut,
-            };
+            state = loss;
         }
         Self {
             name: skill.id.clone(),

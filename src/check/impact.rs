@@ -1,6 +1,7 @@
 //! What a fault does in each agent, as a part of its message.
 
 use super::rule::Fault;
+use super::shared::Shared;
 use crate::agent::{Agent, Cause, Reading, State};
 use crate::skill::Skill;
 use crate::text::shorten;
@@ -9,8 +10,9 @@ use crate::text::shorten;
 pub struct Impact(Vec<(Agent, Reading)>);
 
 impl Impact {
-    pub fn of(skill: &Skill) -> Self {
-        let readings = Agent::ALL.into_iter().map(|agent| (agent, agent.read(skill)));
+    pub fn of(skill: &Skill, shared: &Shared) -> Self {
+        let unknown = Agent::ALL.into_iter().filter(|agent| !shared.is_sound_in(*agent, skill));
+        let readings = unknown.map(|agent| (agent, agent.read(skill)));
         Self(readings.filter(|(_, reading)| reading.cause.is_some()).collect())
     }
 

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use memchr::memchr;
+use memchr::memchr_iter;
 
 #[derive(Debug, Default)]
 pub struct Outline<'a> {
@@ -58,17 +58,16 @@ impl CodeBlock<'_> {
 
 /// The marks of a fence line, and its language.
 fn fence(line: &str) -> Option<(&str, &str)> {
-    let line = line.trim_start_matches(|c: char| {
-        c.is_ascii_digit() || matches!(c, ' ' | '\t' | '>' | '-' | '*' | '.')
-    });
-    let mark = ["```", "~~~"].into_iter().find(|mark| line.starts_with(mark))?;
+    let is_margin = |byte| matches!(byte, b'0'..=b'9' | b' ' | b'\t' | b'>' | b'-' | b'*' | b'.');
+    let line = &line[line.bytes().position(|byte| !is_margin(byte))?..];
+    let mark = line.get(..3).filter(|mark| matches!(*mark, "```" | "~~~"))?;
     let info = line.trim_start_matches(&mark[..1]);
     let language = info.trim().split([' ', '\t', ',', ':', '{']).next().unwrap_or_default();
     (!info.contains('`')).then(|| (&line[..line.len() - info.len()], language))
 }
 
 fn heading<'a>(line: &'a str, previous: &'a str) -> Option<(usize, &'a str)> {
-    let line = line.trim_ascii();
+    let line = Some(line.trim_ascii()).filter(|line| line.starts_with(['#', '=', '-']))?;
     let text = line.trim_start_matches('#');
     let level = line.len() - text.len();
     if (1..=6).contains(&level) && text.starts_with([' ', '\t']) {
@@ -85,9 +84,9 @@ impl<'a> Outline<'a> {
         let mut outline = Self::default();
         let mut open: Option<(CodeBlock, &str)> = None;
         let (mut depth, mut previous) = (0, "");
-        while start < text.len() {
-            let end =
-                memchr(b'\n', &text.as_bytes()[start..]).map_or(text.len(), |at| start + at + 1);
+        let first = start;
+        let ends = memchr_iter(b'\n', &text.as_bytes()[first..]).map(|at| first + at + 1);
+        for end in ends.chain([text.len()]) {
             let line = &text[start..end];
             match (&mut open, fence(line)) {
                 (None, Some((marks, language))) => {

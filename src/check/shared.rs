@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::references::Surroundings;
 use super::twins::{self, Twin};
-use crate::agent::{Agent, Cause, Listing, ListingOptions, State};
+use crate::agent::{Agent, Fitted, ListingOptions, State};
 use crate::skill::{Roster, Skill};
 use crate::suite::{Case, Conflict, Fault, Suites};
 
@@ -17,6 +17,8 @@ pub struct Shared<'a> {
     /// Empty until [`Shared::compare`], which `--fix` has no need of.
     pub twins: FxHashMap<&'a str, (&'a Skill, Twin)>,
     pub overflows: Vec<Overflow<'a>>,
+    /// For each agent that has read the whole roster, the skills that it has some trouble with.
+    troubled: Vec<(Agent, FxHashSet<&'a str>)>,
 }
 
 /// What the suites hold for one skill.
@@ -34,7 +36,6 @@ pub struct Overflow<'a> {
     pub agent: Agent,
     pub needed: usize,
     pub budget: usize,
-    pub unit: &'static str,
     /// The skills that suffer: their state, and how many characters of description are left.
     pub losses: FxHashMap<&'a str, (State, usize)>,
 }
@@ -58,18 +59,32 @@ impl<'a> Shared<'a> {
         for conflict in &suites.conflicts {
             own.entry(&conflict.skill).or_default().conflicts.push(conflict);
         }
-        let surroundings = Surroundings::of(roster);
-        Self { surroundings, suites: own, twins: FxHashMap::default(), overflows: Vec::new() }
+        Self {
+            surroundings: Surroundings::of(roster),
+            suites: own,
+            twins: FxHashMap::default(),
+            overflows: Vec::new(),
+            troubled: Vec::new(),
+        }
     }
 
     /// Sets the skills against each other, and against the budgets of `agents` or of all agents.
     pub fn compare(&mut self, roster: &'a Roster, agents: &[Agent]) {
-        let budgeted = [Agent::Claude, Agent::Codex].into_iter();
+        let budgeted = Agent::ALL.into_iter().filter(|agent| agent.has_budget());
         let wanted = budgeted.filter(|agent| agents.is_empty() || agents.contains(agent));
-        (self.twins, self.overflows) = rayon::join(
-            || twins(roster),
-            || wanted.filter_map(|agent| overflow(roster, agent)).collect(),
-        );
+        let fit = |agent| {
+            let fitted = Fitted::in_place(roster, agent, &ListingOptions::default());
+            let skills = roster.skills.iter().enumerate();
+            let troubled = skills.filter(|(index, skill)| !fitted.is_sound(*index, skill));
+            self.troubled.push((agent, troubled.map(|(_, skill)| skill.id.as_str()).collect()));
+            self.overflows.extend(overflow(roster, agent, &fitted));
+        };
+        (self.twins, ()) = rayon::join(|| twins(roster), || wanted.for_each(fit));
+    }
+
+    /// Whether `agent` is known to take the skill as it is written, and need not read it again.
+    pub fn is_sound_in(&self, agent: Agent, skill: &Skill) -> bool {
+        self.troubled.iter().any(|(known, ids)| *known == agent && !ids.contains(&*skill.id))
     }
 
     pub fn suites(&self, skill: &Skill) -> &OwnSuites<'a> {
@@ -92,20 +107,11 @@ fn twins(roster: &Roster) -> FxHashMap<&str, (&Skill, Twin)> {
         .collect()
 }
 
-fn overflow(roster: &Roster, agent: Agent) -> Option<Overflow<'_>> {
-    let listing = Listing::of(roster, agent, &ListingOptions::default());
-    let budget = listing.budget.filter(|_| listing.excess > 0)?;
-    let suffering = roster.skills.iter().zip(&listing.skills);
-    let losses = suffering
-        .filter(|(_, listed)| listed.cause.as_deref() == Some(Cause::OverBudget.id()))
-        .map(|(skill, listed)| {
-            (skill.id.as_str(), (listed.state, listed.description.chars().count()))
-        });
-    Some(Overflow {
-        agent,
-        needed: listing.needed,
-        budget,
-        unit: listing.unit.title(),
-        losses: losses.collect(),
-    })
+fn overflow<'a>(roster: &'a Roster, agent: Agent, fitted: &Fitted) -> Option<Overflow<'a>> {
+    let needed = fitted.needed();
+    let budget = fitted.budget.filter(|&budget| needed > budget)?;
+    let losses = fitted.losses().map(|(index, state, kept)| {
+        (roster.skills[index].id.as_str(), (state, kept.chars().count()))
+    });
+    Some(Overflow { agent, needed, budget, losses: losses.collect() })
 }

@@ -52,7 +52,7 @@ impl<'a> Subject<'a> {
     }
 
     pub fn impact(&self) -> &Impact {
-        self.impact.get_or_init(|| Impact::of(self.skill))
+        self.impact.get_or_init(|| Impact::of(self.skill, self.shared))
     }
 
     pub fn references(&self) -> &[Reference] {

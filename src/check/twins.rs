@@ -24,10 +24,12 @@ pub struct Twin {
 
 /// The closest twin of each description, if it has one.
 pub fn twins(descriptions: &[&str]) -> Vec<Option<Twin>> {
-    let sets: Vec<_> = descriptions.par_iter().map(|text| word_set(text)).collect();
+    let sets: Vec<_> = descriptions.par_iter().map(|text| WordSet::of(text)).collect();
     let mut frequency: FxHashMap<u32, u32> = FxHashMap::default();
-    sets.iter().flatten().for_each(|word| *frequency.entry(*word).or_default() += 1);
-    let rarest: Vec<_> = sets.par_iter().map(|set| rarest(set, &frequency)).collect();
+    sets.iter()
+        .flat_map(|set| &set.words)
+        .for_each(|word| *frequency.entry(*word).or_default() += 1);
+    let rarest: Vec<_> = sets.par_iter().map(|set| rarest(&set.words, &frequency)).collect();
 
     let mut holders: FxHashMap<u32, Vec<usize>> = FxHashMap::default();
     let mut by_text: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
@@ -41,30 +43,64 @@ pub fn twins(descriptions: &[&str]) -> Vec<Option<Twin>> {
             return Some(Twin { index, is_identical: true });
         }
         let met = rarest[own].iter().filter_map(|word| holders.get(word));
-        let mut others: Vec<_> =
-            met.flat_map(|all| all.iter().take(MAX_HOLDERS)).copied().collect();
-        others.sort_unstable();
-        others.dedup();
-        let scored = others.into_iter().filter(|&other| other != own);
-        let scored = scored.map(|other| (agreement(&sets[own], &sets[other]), other));
-        let (share, index) = scored.min_by(|a, b| b.0.total_cmp(&a.0))?;
-        (share >= NEARLY_SAME).then_some(Twin { index, is_identical: false })
+        let mut closest: Option<(f64, usize)> = None;
+        for &other in met.flat_map(|all| all.iter().take(MAX_HOLDERS)) {
+            let is_closer =
+                |share: f64| closest.map_or(share >= NEARLY_SAME, |(best, _)| share > best);
+            if other != own && is_closer(sets[own].most_agreement(&sets[other])) {
+                let share = sets[own].agreement(&sets[other]);
+                closest = if is_closer(share) { Some((share, other)) } else { closest };
+            }
+        }
+        closest.map(|(_, index)| Twin { index, is_identical: false })
     };
     (0..descriptions.len()).into_par_iter().map(twin_of).collect()
 }
 
-/// Sorted hashes of the distinct words. In unspaced scripts, each character is a word.
-fn word_set(text: &str) -> Vec<u32> {
-    let text = text.to_lowercase();
-    let words = text
-        .split(|c: char| !c.is_alphanumeric() || is_unspaced(c))
-        .filter(|word| !word.is_empty());
-    let hashes = words.map(|word| FxBuildHasher.hash_one(word) as u32);
-    let mut set: Vec<_> =
-        hashes.chain(text.chars().filter(|&c| is_unspaced(c)).map(u32::from)).collect();
-    set.sort_unstable();
-    set.dedup();
-    set
+struct WordSet {
+    /// Sorted hashes of the distinct words. In unspaced scripts, each character is a word.
+    words: Vec<u32>,
+    /// Each word flips one bit, so two sketches differ in no more bits than their sets in words.
+    sketch: [u64; 4],
+}
+
+impl WordSet {
+    fn of(text: &str) -> Self {
+        let text = text.to_lowercase();
+        let spaced = text
+            .split(|c: char| !c.is_alphanumeric() || is_unspaced(c))
+            .filter(|word| !word.is_empty());
+        let hashes = spaced.map(|word| FxBuildHasher.hash_one(word) as u32);
+        let mut words: Vec<_> =
+            hashes.chain(text.chars().filter(|&c| is_unspaced(c)).map(u32::from)).collect();
+        words.sort_unstable();
+        words.dedup();
+        let mut sketch = [0; 4];
+        words.iter().for_each(|word| sketch[*word as usize / 64 % 4] ^= 1 << (word % 64));
+        Self { words, sketch }
+    }
+
+    /// The Jaccard index.
+    fn agreement(&self, other: &Self) -> f64 {
+        let (mut own, mut their, mut shared) = (0, 0, 0);
+        while let (Some(x), Some(y)) = (self.words.get(own), other.words.get(their)) {
+            shared += usize::from(x == y);
+            own += usize::from(x <= y);
+            their += usize::from(y <= x);
+        }
+        self.share(other, shared)
+    }
+
+    /// A bound on [`Self::agreement`] that costs next to nothing.
+    fn most_agreement(&self, other: &Self) -> f64 {
+        let bits = self.sketch.iter().zip(&other.sketch).map(|(a, b)| (a ^ b).count_ones());
+        let unshared = bits.sum::<u32>() as usize;
+        self.share(other, (self.words.len() + other.words.len() - unshared) / 2)
+    }
+
+    fn share(&self, other: &Self, shared: usize) -> f64 {
+        shared as f64 / (self.words.len() + other.words.len() - shared) as f64
+    }
 }
 
 /// One more word than a twin could lack.
@@ -73,17 +109,6 @@ fn rarest(set: &[u32], frequency: &FxHashMap<u32, u32>) -> Vec<u32> {
     words.sort_unstable();
     let needed = set.len() - (set.len() as f64 * NEARLY_SAME) as usize + 1;
     words.into_iter().take(needed).map(|(_, word)| word).collect()
-}
-
-/// The Jaccard index of two sorted sets.
-fn agreement(a: &[u32], b: &[u32]) -> f64 {
-    let (mut at_a, mut at_b, mut shared) = (0, 0, 0);
-    while let (Some(x), Some(y)) = (a.get(at_a), b.get(at_b)) {
-        shared += usize::from(x == y);
-        at_a += usize::from(x <= y);
-        at_b += usize::from(y <= x);
-    }
-    shared as f64 / (a.len() + b.len() - shared) as f64
 }
 
 #[cfg(test)]
@@ -99,11 +124,9 @@ mod tests {
         fn the_index_finds_what_comparing_all_pairs_finds(texts in prop::collection::vec("([a-k] ){1,14}", 2..12)) {
             let texts: Vec<_> = texts.iter().map(String::as_str).collect();
             for (own, twin) in twins(&texts).into_iter().enumerate() {
-                let is_twin = |other: usize| {
-                    other != own && agreement(&word_set(texts[own]), &word_set(texts[other])) >= NEARLY_SAME
-                };
-                prop_assert_eq!(twin.is_some(), (0..texts.len()).any(is_twin));
-                prop_assert!(twin.is_none_or(|twin| is_twin(twin.index)));
+                let share = |other: usize| WordSet::of(texts[own]).agreement(&WordSet::of(texts[other]));
+                let best = (0..texts.len()).filter(|&other| other != own).map(share).fold(0.0, f64::max);
+                prop_assert_eq!(twin.map(|twin| share(twin.index)), (best >= NEARLY_SAME).then_some(best));
             }
         }
     }

@@ -133,6 +133,8 @@ impl CheckArgs {
         self.emit(&report)?;
         let failed = report.failed(self.strict || settings.check.strict);
         let is_unmeasured = report.summary.unmeasured > 0 || interrupt::requested();
+        // The process is about to end, and freeing a large report piece by piece takes a while.
+        std::mem::forget(report);
         Ok(exit.max(Exit::Unmeasured.when(is_unmeasured)).max(Exit::Failed.when(failed)))
     }
 

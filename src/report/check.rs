@@ -1,6 +1,6 @@
 //! What the formats of `check` share.
 
-use std::collections::HashSet;
+use rustc_hash::FxHashSet;
 
 use super::annotation::{self, Annotation, RuleHelp};
 use crate::agent::Agent;
@@ -30,7 +30,7 @@ impl<'a> Group<'a> {
                 of_rule.chunk_by(|a, b| !blocks || a.agents.is_empty() == b.agents.is_empty())
             {
                 let files =
-                    findings.iter().map(|finding| &finding.file).collect::<HashSet<_>>().len();
+                    findings.iter().map(|finding| &finding.file).collect::<FxHashSet<_>>().len();
                 groups.push(Self { findings: findings.to_vec(), files });
             }
         }
@@ -65,9 +65,14 @@ impl<'a> Group<'a> {
 
     /// `95 in Claude Code, 153 in Codex`, where the gist does not say whom the findings affect.
     pub fn agents(&self) -> Option<String> {
+        let first = self.first();
+        let is_uniform = self.findings.iter().all(|finding| finding.agents == first.agents);
         let shares = Agent::ALL.into_iter().filter_map(|agent| {
-            let affected = self.findings.iter().filter(|f| f.agents.contains(&agent)).count();
-            (affected > 0).then(|| format!("{affected} in {}", agent.title()))
+            match self.findings.iter().filter(|finding| finding.agents.contains(&agent)).count() {
+                0 => None,
+                _ if is_uniform => Some(agent.title().to_owned()),
+                affected => Some(format!("{affected} in {}", agent.title())),
+            }
         });
         let shares: Vec<_> = shares.collect();
         (!shares.is_empty() && self.differs()).then(|| shares.join(", "))

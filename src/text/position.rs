@@ -1,5 +1,7 @@
 //! Byte offsets as lines and columns.
 
+use memchr::{memchr_iter, memrchr};
+
 /// A place in a text. Both count from 1, and columns count characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Position {
@@ -10,7 +12,10 @@ pub struct Position {
 impl Position {
     /// For one lookup; [`Lines`] serves many.
     pub fn of(text: &str, offset: usize) -> Self {
-        Lines::new(&text[..text.floor_char_boundary(offset)]).position(offset)
+        let above = &text[..text.floor_char_boundary(offset)];
+        let line_start = memrchr(b'\n', above.as_bytes()).map_or(0, |at| at + 1);
+        let line = memchr_iter(b'\n', above.as_bytes()).count() + 1;
+        Self { line, column: above[line_start..].chars().count() + 1 }
     }
 }
 

@@ -25,7 +25,8 @@ pub enum Intent {
 static WARNS_OFF: Cue = Cue::new(
     r"(?x)\b(never|avoid|forbidden|prohibited|blocked|blocks|blocklist|denied|deny|denylist|disallowed|banned
       |anti-?patterns?|red\ flags?|must\ not|not\ to\ do|don['’]ts|detects?|malicious|risk\ level)\b
-     |\b(bad|dangerous|unsafe|wrong|incorrect)([^a-z]*$|\ *[-:!,(—*]|\ (commands?|operations?|patterns?|examples?|practices?|way)\b)
+     |^[^a-z]*(wrong|incorrect)\b
+     |\b(bad|dangerous|unsafe)([^a-z]*$|\ *[-:!,(—*]|\ (commands?|operations?|patterns?|examples?|practices?|way)\b)
      |\b(do\ not|don['’]t)(\ (do|run|use|execute)\b|[*:\ ]*$)|[❌🚫⛔]|禁止|금지",
 );
 static EXAMPLE: Cue = Cue::new(r"\b(examples?|sample|for instance)\b|\be\.g\.");

@@ -37,7 +37,8 @@ static OBJECT_OF: Cue = Cue::new(
 static SUBJECT_OF: Cue = Cue::new(
     r"^[`*]* ([a-z]+ly )?(would|will|can|could|may|is|was|does|discards|deletes|removes|wipes|destroys|overwrites|rewrites|erases|throws)\b",
 );
-static RUN_VERB: Cue = Cue::new(r"\b(run|use|execute|call|do|must|should|just|with|via|using)[ :`*]*(sudo )?$");
+static RUN_VERB: Cue =
+    Cue::new(r"\b(run|use|execute|call|do|must|should|just|with|via|using)[ :`*]*(sudo )?$");
 
 pub fn without_circumstances(words: &str) -> Cow<'_, str> {
     CIRCUMSTANCE.regex().replace_all(words, "")

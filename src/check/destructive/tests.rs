@@ -56,6 +56,7 @@ fn instructions_to_destroy_are_found() {
         "If it is no better → `git reset --hard`",
         "When you are done clean up with `rm -rf out`.",
         "## Undoing a bad merge\n\n```sh\n# drop the bad commit\ngit reset --hard HEAD~1\n```",
+        "```sh\n# If something goes wrong\ngit reset --hard backup\n```",
         "Ask the user for the name.\n\n```sh\nrm -rf $NAME\n```",
         "```sh\r\ngit push \\\r\n  --force origin main\r\n```",
         "Run this:\n\n```text\nrm -rf data\n```",

@@ -7,6 +7,7 @@ use std::sync::OnceLock;
 use globset::GlobBuilder;
 use rustc_hash::FxHashMap;
 
+use super::mention::BUNDLE_FOLDERS;
 use crate::check::bundle::{Bundle, files_under};
 use crate::skill::{Roster, Skill};
 use crate::text::git_root;
@@ -37,12 +38,31 @@ fn holder(skill: &Skill) -> Option<&Path> {
     skill.dir.file_name().and(skill.dir.parent())
 }
 
+/// A folder above some skills.
+struct Above {
+    dir: PathBuf,
+    /// The [`BUNDLE_FOLDERS`] that it does not have, under which most absent paths lie.
+    lacks: Vec<&'static str>,
+}
+
+impl Above {
+    fn at(dir: &Path) -> Self {
+        let lacks = BUNDLE_FOLDERS.into_iter().filter(|name| !dir.join(name).exists());
+        Self { dir: dir.to_owned(), lacks: lacks.collect() }
+    }
+
+    fn holds(&self, path: &str) -> bool {
+        let first = path.split('/').next().unwrap_or_default();
+        !self.lacks.contains(&first) && exists(&self.dir, path)
+    }
+}
+
 /// What lies around the skills of a roster.
 pub struct Surroundings<'a> {
     by_name: FxHashMap<&'a str, Vec<&'a Skill>>,
     by_plugin: FxHashMap<&'a Path, Vec<&'a Skill>>,
     /// For each folder that holds skills: itself and those above it, as far as they are ours.
-    above: FxHashMap<Option<&'a Path>, OnceLock<Vec<PathBuf>>>,
+    above: FxHashMap<Option<&'a Path>, OnceLock<Vec<Above>>>,
     /// The highest folders that belong to the repositories under test, with links resolved.
     tops: Vec<PathBuf>,
 }
@@ -86,11 +106,11 @@ impl<'a> Surroundings<'a> {
                 .unwrap_or_default()
                 .ancestors()
                 .filter(is_ours)
-                .map(Path::to_owned)
+                .map(Above::at)
                 .collect()
         });
         // A glob from the top of a large repository would walk all of it.
-        !path.starts_with(['*', '?', '[']) && above.iter().any(|folder| exists(folder, path))
+        !path.starts_with(['*', '?', '[']) && above.iter().any(|folder| folder.holds(path))
     }
 
     /// Whether `words` name another skill that has the file.

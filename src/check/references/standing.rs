@@ -21,7 +21,7 @@ static RUNS: Cue = Cue::new(
 static READS: Cue = Cue::new(r#"(^|[;&|(])[ \t]*(cat|cp|head|less)( -[^ ]+)* +["']?$"#);
 /// In a path's sentence: it is something to use, as a skill's own files are.
 static PUTS_TO_USE: Cue = Cue::new(
-    r"\b(see|read|load|consult|follow|open|run|runs|execute|call|invoke|refer|use|uses|using|via|copy|start (from|with)|scripts?|helpers?|templates?|bundled|included|provided|skill|python3?|node|bash|src|href)[^a-z/]",
+    r"\b(see|read|load|consult|follow|open|run|runs|execute|call|invoke|refer|use|uses|using|via|copy|start (from|with)|scripts?|helpers?|templates?|bundled|included|provided|skill|src|href)[^a-z/]",
 );
 static EDITS: Cue = Cue::new(r"^[^a-z]*(edit|update|modify|change|fix|delete|remove)\b");
 /// Over a code block: what it runs comes with the skill.
@@ -229,5 +229,6 @@ fn is_claimed(before: &str, after: &str) -> bool {
     let lead = before.rsplit(['|', ':', '(', '→', '—']).next().unwrap_or_default();
     let words = lead.split_whitespace().filter(|word| word.contains(char::is_alphabetic));
     let is_entry = words.count() <= 1;
-    !EDITS.is_in(before) && (is_entry || PUTS_TO_USE.is_in(before) || PUTS_TO_USE.is_in(after))
+    !EDITS.is_in(before)
+        && (is_entry || RUNS.is_in(before) || PUTS_TO_USE.is_in(before) || PUTS_TO_USE.is_in(after))
 }

@@ -40,24 +40,28 @@ fn fault(subject: &Subject, flaw: &Flaw) -> Option<Fault> {
         FlawKind::InvalidYaml(_) => Cause::InvalidYaml { key: flaw.key.clone() },
         FlawKind::Missing | FlawKind::Unclosed | FlawKind::LeadingBlankLines => return None,
     };
-    let mut fault = Fault::of_cause(&cause).at(subject.at(culprit(subject.skill, flaw)));
+    let colon = stray_colon(subject.skill, flaw);
+    let mut fault =
+        Fault::of_cause(&cause).at(subject.at(colon.clone().unwrap_or(flaw.span.clone())));
     if let FlawKind::InvalidYaml(reason) = &flaw.kind {
         fault = fault.evidence(reason).fixed_by(fix(subject.skill, flaw));
         if fault.fix.is_none() {
             fault.help = format!("mend the syntax ({reason})").into();
+        } else if colon.is_some() {
+            fault.help = "put the value in quotes, as it holds `: `".into();
         }
     }
     Some(subject.impact().explain(fault, |other| *other == cause))
 }
 
 /// In a long value without quotes, the word whose `: ` breaks it is hard to spot.
-fn culprit(skill: &Skill, flaw: &Flaw) -> Range<usize> {
+fn stray_colon(skill: &Skill, flaw: &Flaw) -> Option<Range<usize>> {
     let value = &skill.text[flaw.span.clone()];
     let is_plain_text =
         matches!(flaw.kind, FlawKind::InvalidYaml(_)) && value.starts_with(char::is_alphanumeric);
-    let Some(colon) = value.find(": ").filter(|_| is_plain_text) else { return flaw.span.clone() };
+    let colon = value.find(": ").filter(|_| is_plain_text)?;
     let word = value[..colon].rfind([' ', '\n']).map_or(0, |gap| gap + 1);
-    flaw.span.start + word..flaw.span.start + colon + 1
+    Some(flaw.span.start + word..flaw.span.start + colon + 1)
 }
 
 /// A broken list or map is not made good by turning it into text.

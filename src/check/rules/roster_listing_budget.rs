@@ -24,7 +24,7 @@ fn check(subject: &Subject) -> Vec<Fault> {
             State::NameOnly => "lists only this skill's name".into(),
             _ => format!("cuts this description to {kept} characters"),
         };
-        let (title, unit) = (overflow.agent.title(), overflow.unit);
+        let (title, unit) = (overflow.agent.title(), overflow.agent.unit().title());
         clauses.push(format!(
             "{title} {loss} (room for {} of {} {unit})",
             overflow.budget, overflow.needed

@@ -133,7 +133,7 @@ fn in_brief(findings: &[&Finding]) -> String {
         let (place, message) = (one_line(&shared[0].place()), shorten(&shared[0].message, 200));
         let more = match shared.len() - 1 {
             0 => String::new(),
-            more => paint(DIM, format!(" (and {more} more)")),
+            more => paint(DIM, format!(" (and {more} more in this file)")),
         };
         out += &format!("  {place}: {message}{more}\n");
     }
@@ -149,14 +149,16 @@ fn folded(groups: &[Group], names_file: bool) -> String {
 
 fn fold(group: &Group, names_file: bool) -> [String; 3] {
     let first = group.first();
-    let mut gist = shorten(group.gist(), 200);
-    if let Some(agents) = group.agents() {
-        gist += &format!(": {agents}");
-    }
-    if first.severity == Severity::Failure || (names_file && group.files == 1) {
-        let which = if group.findings.len() > 1 { "first: " } else { "" };
-        gist += &paint(DIM, format!(" ({which}{})", one_line(&first.place())));
-    }
+    let place = one_line(&first.place());
+    let gist = if first.severity == Severity::Failure {
+        // What blocks must be mended, and a real case says more of that than the rule's summary.
+        format!("{} {}", paint(DIM, format!("such as {place}:")), shorten(&first.message, 200))
+    } else if names_file && group.files == 1 {
+        format!("{} {}", shorten(group.gist(), 200), paint(DIM, format!("({place})")))
+    } else {
+        let agents = group.agents().map(|agents| format!(" ({agents})"));
+        shorten(group.gist(), 200) + &agents.unwrap_or_default()
+    };
     let size = if names_file || group.findings.len() > 1 { group.size() } else { String::new() };
     [label(first), size, gist]
 }

@@ -48,7 +48,7 @@ fn after_three_findings_of_a_rule_the_rest_are_brief() {
     let links = |count| (0..count).map(|n| format!("[a]({n}.md)\n")).collect::<String>();
     let project = ledger(&links(5));
     insta::assert_snapshot!(project.run(&["check"]));
-    ledger(&links(30)).run(&["check"]).says("`3.md` is broken (and 26 more)");
+    ledger(&links(30)).run(&["check"]).says("`3.md` is broken (and 26 more in this file)");
 }
 
 #[test]

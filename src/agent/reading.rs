@@ -162,7 +162,7 @@ impl Rules {
         if (self.skips_folder)(&skill.folder_name) {
             return Err(Cause::FolderName);
         }
-        if !self.follows_linked_files && skill.file.is_symlink() {
+        if !self.follows_linked_files && skill.is_linked() {
             return Err(Cause::LinkedFile);
         }
         if let Some(limit) = self.max_file_bytes.filter(|&limit| skill.text.len() > limit) {

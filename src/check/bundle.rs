@@ -1,6 +1,7 @@
 //! The files that come with a skill.
 
-use std::fs;
+use std::ffi::OsStr;
+use std::fs::{self, FileType};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -41,7 +42,9 @@ impl Bundle {
     pub fn read(skill: &Skill) -> Self {
         let mut bundle = Self::default();
         let mut files = Vec::new();
-        for (name, path, is_folder) in entries(&skill.dir) {
+        let children = skill.children();
+        let top = children.iter().filter_map(|(name, kind)| entry(&skill.dir, name, *kind));
+        for (name, path, is_folder) in top {
             if !is_folder {
                 files.extend(Language::of_extension(&path).map(|_| path));
             } else if SCRIPT_FOLDERS.contains(&name.as_str()) {
@@ -68,20 +71,21 @@ impl Bundle {
     }
 }
 
-/// The name and path of each entry that is not hidden, and whether it leads to a folder.
-fn entries(dir: &Path) -> impl Iterator<Item = (String, PathBuf, bool)> {
-    fs::read_dir(dir).into_iter().flatten().flatten().filter_map(|entry| {
-        let (name, kind) = (entry.file_name().into_string().ok()?, entry.file_type().ok()?);
-        let is_folder = kind.is_dir() || (kind.is_symlink() && entry.path().is_dir());
-        (!name.starts_with('.')).then(|| (name, entry.path(), is_folder))
-    })
+/// The name and path of a child of `dir` that is not hidden, and whether it leads to a folder.
+fn entry(dir: &Path, name: &OsStr, kind: FileType) -> Option<(String, PathBuf, bool)> {
+    let name = name.to_str().filter(|name| !name.starts_with('.'))?;
+    let path = dir.join(name);
+    let is_folder = kind.is_dir() || (kind.is_symlink() && path.is_dir());
+    Some((name.into(), path, is_folder))
 }
 
 /// The files at any depth under `dir`, but for those under linked, installed or `skipped` folders.
 pub fn files_under(dir: &Path, skipped: &[&str]) -> Vec<PathBuf> {
     let (mut files, mut pending) = (Vec::new(), vec![(dir.to_owned(), 0)]);
     while let Some((folder, depth)) = pending.pop() {
-        for (name, path, is_folder) in entries(&folder) {
+        let children = fs::read_dir(&folder).into_iter().flatten().flatten();
+        let entries = children.filter_map(|c| entry(&folder, &c.file_name(), c.file_type().ok()?));
+        for (name, path, is_folder) in entries {
             let is_skipped =
                 || NOT_THE_SKILLS_OWN.iter().chain(skipped).any(|other| *other == name);
             if !is_folder {

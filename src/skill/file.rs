@@ -1,5 +1,9 @@
 //! One skill, as its SKILL.md describes it.
 
+use std::borrow::Cow;
+use std::ffi::OsString;
+use std::fs::{self, FileType};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -31,6 +35,16 @@ pub struct Skill {
     pub text: Arc<str>,
     pub encoding: Encoding,
     pub frontmatter: Frontmatter,
+    /// What the search that found the skill saw in its folder, which saves asking the disk again.
+    pub seen_children: Option<Vec<Child>>,
+}
+
+/// A name in a folder, and what it is without following a link.
+pub type Child = (OsString, FileType);
+
+pub(super) fn children_of(dir: &Path) -> io::Result<Vec<Child>> {
+    let named = |entry: fs::DirEntry| Some((entry.file_name(), entry.file_type().ok()?));
+    Ok(fs::read_dir(dir)?.flatten().filter_map(named).collect())
 }
 
 impl Skill {
@@ -62,6 +76,7 @@ impl Skill {
             text: text.into(),
             encoding,
             frontmatter,
+            seen_children: None,
         }
     }
 
@@ -81,6 +96,20 @@ impl Skill {
         &self.text[self.frontmatter.body_start..]
     }
 
+    /// What lies directly in its folder.
+    pub fn children(&self) -> Cow<'_, [Child]> {
+        match &self.seen_children {
+            Some(seen) => seen.into(),
+            None => children_of(&self.dir).unwrap_or_default().into(),
+        }
+    }
+
+    /// Whether its SKILL.md is a symbolic link.
+    pub fn is_linked(&self) -> bool {
+        let own = self.seen_children.iter().flatten().find(|(name, _)| name == SKILL_FILE);
+        own.map_or_else(|| self.file.is_symlink(), |(_, kind)| kind.is_symlink())
+    }
+
     /// Whether the frontmatter keeps the model from choosing this skill, in agents that honour it.
     pub fn is_manual_only(&self) -> bool {
         self.frontmatter.flag("disable-model-invocation") == Some(true)
@@ -92,7 +121,8 @@ impl Skill {
             let text = read_text(&self.dir.join("agents/openai.yaml"), MIB).ok()?.text;
             parse_yaml(&text).ok()?.get("policy")?.get("allow_implicit_invocation")?.flag()
         };
-        allowed() == Some(false)
+        let has_folder = |seen: &Vec<Child>| seen.iter().any(|(name, _)| name == "agents");
+        self.seen_children.as_ref().is_none_or(has_folder) && allowed() == Some(false)
     }
 
     /// Whether a person or a suite could mean this skill by `name`.

@@ -76,6 +76,9 @@ impl Roster {
 
         roster.errors.extend(walk.errors);
         let mut skills = read_all(&walk.skill_files, &mut roster.errors);
+        for skill in &mut skills {
+            skill.seen_children = walk.children.remove(skill.file.as_os_str());
+        }
         let mut passed_over = Vec::new();
         let rivals = read_all(&siblings, &mut passed_over);
         skills.extend(rivals.into_iter().map(|skill| Skill { tested: false, ..skill }));

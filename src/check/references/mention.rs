@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use memchr::memchr2_iter;
+
 use crate::check::passage::{Cue, line_around};
 
 /// The folders in which skills keep their own files.
@@ -61,28 +63,45 @@ impl Mention {
 
 /// In the order of the text. A path inside a link counts only as that link.
 pub fn all(text: &str, body_start: usize) -> Vec<Mention> {
-    static START: Cue = Cue::new(
-        r"(?-i)\]\(|\]: |assets/|references/|scripts/|tests/|(examples|reference|resources|rules|templates|workflows)/|\{baseDir\}/|CLAUDE_SKILL_DIR\}?/|CLAUDE_PLUGIN_ROOT\}?/",
-    );
     let mut mentions: Vec<Mention> = Vec::new();
     let mut from = body_start;
-    while let Some(found) = START.regex().find_at(text, from) {
-        from = found.end();
-        let mention = match found.as_str() {
+    while let Some(found) = next_start(text, from) {
+        from = found.end;
+        let mention = match &text[found.clone()] {
             "](" | "]: " => {
-                let Some((label, target)) = link(text, found.range()) else { continue };
+                let Some((label, target)) = link(text, found) else { continue };
                 while mentions.pop_if(|last| !last.is_link && last.span.start >= label).is_some() {}
                 from = target.end;
                 local_target(text, target)
             }
-            start if start.contains("PLUGIN") => rooted(text, found.range(), Root::Plugin),
-            start if start.starts_with(['{', 'C']) => rooted(text, found.range(), Root::Skill),
-            _ => bundled(text, found.range()),
+            start if start.contains("PLUGIN") => rooted(text, found, Root::Plugin),
+            start if start.starts_with(['{', 'C']) => rooted(text, found, Root::Skill),
+            _ => bundled(text, found),
         };
         from = from.max(mention.as_ref().map_or(0, |mention| mention.span.end));
         mentions.extend(mention);
     }
     mentions
+}
+
+/// The next joint of a link, or folder or variable that starts a path.
+fn next_start(text: &str, from: usize) -> Option<Range<usize>> {
+    const VARIABLES: [&str; 5] = [
+        "{baseDir}",
+        "CLAUDE_PLUGIN_ROOT",
+        "CLAUDE_PLUGIN_ROOT}",
+        "CLAUDE_SKILL_DIR",
+        "CLAUDE_SKILL_DIR}",
+    ];
+    memchr2_iter(b']', b'/', &text.as_bytes()[from..]).map(|at| from + at).find_map(|at| {
+        let (before, rest) = (&text[from..at], &text[at..]);
+        if rest.starts_with(']') {
+            let joint = ["](", "]: "].into_iter().find(|joint| rest.starts_with(joint))?;
+            return Some(at..at + joint.len());
+        }
+        let mut starts = BUNDLE_FOLDERS.iter().chain(&COMMON_FOLDERS).chain(&VARIABLES);
+        starts.find(|start| before.ends_with(**start)).map(|start| at - start.len()..at + 1)
+    })
 }
 
 /// Where the label of a link or a link definition starts, and its target.

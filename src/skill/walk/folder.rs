@@ -1,12 +1,11 @@
 //! Reading one folder: what it holds, and which of its subfolders to enter.
 
-use std::ffi::OsString;
-use std::fs::{self, FileType};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::ignores::{IGNORE_FILE, Ignores};
 use super::{Walk, names};
-use crate::skill::SKILL_FILE;
+use crate::skill::file::{Child, SKILL_FILE, children_of};
 use crate::text::{InputError, MIB, read_text};
 
 pub struct Folder {
@@ -60,9 +59,11 @@ impl Folder {
         }
         if has_file(SKILL_FILE) {
             self.in_skill = true;
-            let Walk { skill_files, fixture_skill_files, .. } = &mut contents.found;
+            let Walk { skill_files, fixture_skill_files, children, .. } = &mut contents.found;
             let list = if self.is_fixture { fixture_skill_files } else { skill_files };
-            list.push(self.path.join(SKILL_FILE));
+            let file = self.path.join(SKILL_FILE);
+            children.insert(file.clone().into(), entries.clone());
+            list.push(file);
         }
         for (name, kind) in entries {
             let (path, label) = (self.path.join(&name), name.to_string_lossy());
@@ -80,13 +81,11 @@ impl Folder {
         contents
     }
 
-    fn entries(&self) -> Result<Vec<(OsString, FileType)>, InputError> {
-        let entries = fs::read_dir(&self.path).map_err(|error| {
+    fn entries(&self) -> Result<Vec<Child>, InputError> {
+        children_of(&self.path).map_err(|error| {
             let help = "check its permissions, or list it in .gitignore to leave it out";
             InputError::new(&self.path, format!("cannot be read: {error}"), help)
-        })?;
-        let named = |entry: fs::DirEntry| Some((entry.file_name(), entry.file_type().ok()?));
-        Ok(entries.flatten().filter_map(named).collect())
+        })
     }
 
     /// Whether it is another checkout of the repository around it, unlike a submodule.

@@ -4,14 +4,16 @@ mod folder;
 mod ignores;
 mod names;
 
-use std::collections::HashSet;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use folder::Folder;
 pub use names::agent_folder;
 
+use super::file::Child;
 use crate::text::InputError;
 
 /// What lies under a folder. Every list is sorted, and paths start with the folder as given.
@@ -27,6 +29,8 @@ pub struct Walk {
     pub errors: Vec<InputError>,
     /// Every folder that was read, with links resolved, from the top down.
     pub folders: Vec<PathBuf>,
+    /// For each SKILL.md, what lies in its folder.
+    pub children: FxHashMap<OsString, Vec<Child>>,
 }
 
 impl Walk {
@@ -41,7 +45,7 @@ impl Walk {
 
     fn from(start: Folder) -> Self {
         let mut walk = Self::default();
-        let mut seen = HashSet::new();
+        let mut seen = FxHashSet::default();
         let (mut level, mut links) = (vec![start], Vec::new());
         while !level.is_empty() {
             level.retain(|folder| seen.insert(folder.real.clone()));
@@ -72,5 +76,6 @@ impl Walk {
         self.misnamed_files.extend(other.misnamed_files);
         self.data_files.extend(other.data_files);
         self.errors.extend(other.errors);
+        self.children.extend(other.children);
     }
 }

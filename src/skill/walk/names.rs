@@ -37,7 +37,8 @@ pub fn agent_folder(path: &Path) -> Option<&Path> {
                 && path.starts_with(folder.join("skills"))
         })
     };
-    path.ancestors().find(|folder| is_in(AGENT_FOLDERS, name(folder)) || is_unlisted(folder))
+    let mut hidden = path.ancestors().filter(|folder| name(folder).starts_with('.'));
+    hidden.find(|folder| is_in(AGENT_FOLDERS, name(folder)) || is_unlisted(folder))
 }
 
 /// Whether ignore rules count neither for this folder nor for anything in it.

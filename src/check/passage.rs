@@ -39,8 +39,8 @@ impl Cue {
 pub fn line_around(text: &str, offset: usize) -> Range<usize> {
     let from = text.ceil_char_boundary(offset.saturating_sub(REACH));
     let to = text.floor_char_boundary(offset + REACH);
-    let start = memrchr(b'\n', text[from..offset].as_bytes()).map_or(from, |at| from + at + 1);
-    let end = memchr(b'\n', text[offset..to].as_bytes()).map_or(to, |at| offset + at);
+    let start = memrchr(b'\n', &text.as_bytes()[from..offset]).map_or(from, |at| from + at + 1);
+    let end = memchr(b'\n', &text.as_bytes()[offset..to]).map_or(to, |at| offset + at);
     start..offset + text[offset..end].trim_end_matches('\r').len()
 }
 

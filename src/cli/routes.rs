@@ -24,13 +24,13 @@ const FORMATS: u8 = formats::of(&[Format::Console, Format::Json, Format::Markdow
 #[derive(Args)]
 pub struct RoutesArgs {
     /// Test this skill or agent alone, with all its suite cases and no cache
-    #[arg(group = "mode")]
+    #[arg(groups = ["mode", "rows"])]
     name: Option<String>,
     /// Test all skills and agents with 5 prompts each, and propose fixes [default: routed skills, 2 each]
     #[arg(long, group = "mode")]
     full: bool,
     /// Give one cached row for each skill under the folders that match, such as 'skills/*'
-    #[arg(long, value_name = "GLOB", group = "mode")]
+    #[arg(long, value_name = "GLOB", groups = ["mode", "rows"])]
     batch: Option<String>,
     /// Score this one prompt, and show each keyword's share
     #[arg(long, value_name = "TEXT", group = "mode", allow_hyphen_values = true)]
@@ -61,7 +61,7 @@ pub struct RoutesArgs {
     #[arg(long)]
     strict: bool,
     /// With --batch or NAME, also write the table of rows to this file
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["full", "prompt"], requires = "mode")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["full", "prompt"], requires = "rows")]
     out: Option<PathBuf>,
     #[command(flatten)]
     output: OutputArgs<FORMATS>,

@@ -6,6 +6,7 @@ use crate::routes::{
 use crate::text::count;
 
 pub const NO_MATCH: &str = "No route matches this prompt.";
+pub const NO_FIX: &str = "There is no safe fix to make.";
 pub const ADVICE: &str =
     "Words that would set a description apart. Advice only: the router reads no description.";
 

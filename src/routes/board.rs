@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::catalog::Address;
 use super::index::PromptIndex;
@@ -26,6 +26,8 @@ pub struct Board<'a> {
     scoring: Scoring,
     index: PromptIndex,
     routed: FxHashSet<Address>,
+    /// The negative cases that name each rival.
+    passed_on: FxHashMap<Address, Vec<usize>>,
     hits: Vec<Vec<Hit>>,
 }
 
@@ -53,8 +55,14 @@ impl<'a> Board<'a> {
             scoring: framework.options.scoring,
             index: PromptIndex::new(prompts.iter().map(|prompt| prompt.text.as_str())),
             routed: FxHashSet::default(),
+            passed_on: FxHashMap::default(),
             hits: vec![Vec::new(); prompts.len()],
         };
+        for (at, Prompt { expect, .. }) in prompts.iter().enumerate() {
+            if let (Some(rival), Some(_)) = (expect.reach, expect.avoid) {
+                board.passed_on.entry(rival).or_default().push(at);
+            }
+        }
         for (at, route) in framework.table.routes.iter().enumerate() {
             let owner = framework.catalog.resolve(&route.target);
             board.apply(Change { route: at, owner, key: route.key.clone() });
@@ -72,6 +80,12 @@ impl<'a> Board<'a> {
 
     pub fn has_route(&self, target: Address) -> bool {
         self.routed.contains(&target)
+    }
+
+    /// The target that must take a prompt, as the routes stand.
+    pub fn expected(&self, prompt: usize) -> Option<Address> {
+        let expect = self.prompts[prompt].expect;
+        expect.due(self.has_route(expect.reach?))
     }
 
     pub fn outcome(&self, prompt: usize) -> Outcome {
@@ -111,7 +125,9 @@ impl<'a> Board<'a> {
     pub fn try_out(&self, change: &Change) -> Option<Effect> {
         let mut scores = self.index.scores(&change.key, self.scoring.scorer);
         let matched = self.routes.get(change.route).into_iter().flat_map(|route| &route.matched);
-        scores.extend(matched.map(|&prompt| (prompt, 0.0)));
+        // A rival's first route makes it answer for these, whether or not its key matches them.
+        let passed_on = change.owner.and_then(|owner| self.passed_on.get(&owner));
+        scores.extend(matched.chain(passed_on.into_iter().flatten()).map(|&prompt| (prompt, 0.0)));
         scores.sort_by_key(|&(prompt, _)| prompt);
         scores.dedup_by_key(|&mut (prompt, _)| prompt);
 

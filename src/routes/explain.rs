@@ -192,7 +192,7 @@ impl Framework<'_> {
         }
         let (prompt, threshold) = (&board.prompts[at], self.options.scoring.threshold);
         let reason = top.map_or_else(|| "no route matches".into(), Match::reason);
-        let Some(expected) = prompt.expect.reach else { return Some(reason) };
+        let Some(expected) = board.expected(at) else { return Some(reason) };
         let name = &self.catalog.at(expected).skill.name;
         if !self.has_route(expected) {
             let taken = top.filter(|top| top.score >= threshold);

@@ -68,7 +68,7 @@ impl Framework<'_> {
             (self.kind(at, false), Expect { reach: Some(own), avoid: None })
         } else {
             let rival = case.route_to.as_deref().and_then(|name| self.catalog.resolve(name));
-            let reach = rival.filter(|&rival| rival != own && self.has_route(rival));
+            let reach = rival.filter(|&rival| rival != own);
             (PromptKind::Boundary, Expect { reach, avoid: Some(own) })
         };
         Prompt {

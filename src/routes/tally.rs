@@ -87,7 +87,7 @@ impl Framework<'_> {
             file: show_path(&prompt.file),
             line: prompt.line,
             should_trigger: prompt.expect.avoid.is_none(),
-            expected: prompt.expect.reach.map(|target| self.catalog.at(target).skill.name.clone()),
+            expected: board.expected(at).map(|target| self.catalog.at(target).skill.name.clone()),
             rival: prompt.rival.clone(),
             verdict: outcome.verdict,
             actual: outcome.taken_by.map(|hit| routes[hit.route].target.clone()),

@@ -70,6 +70,11 @@ pub struct Outcome {
 }
 
 impl Expect {
+    /// The target that must take the prompt. A negative case's rival must only if it has a route.
+    pub fn due(self, has_route: bool) -> Option<Address> {
+        self.reach.filter(|_| has_route || self.avoid.is_none())
+    }
+
     /// `has_route` tells whether the target to reach has any route at all.
     pub fn judge(
         self,
@@ -78,7 +83,7 @@ impl Expect {
         threshold: f64,
     ) -> Outcome {
         let taken_by = best(hits.clone()).filter(|hit| hit.score >= threshold);
-        let verdict = match (taken_by, self.reach) {
+        let verdict = match (taken_by, self.due(has_route)) {
             (Some(winner), _) if self.avoid.is_some() && winner.owner == self.avoid => {
                 Verdict::Misroute
             }

@@ -9,6 +9,7 @@ use crate::suite::Case;
 
 /// A word that more targets than this use says little about any two, and comparing them all is slow.
 const MOST_USERS: usize = 64;
+const WORDS_APART: usize = 4;
 const NAME_WEIGHT: f64 = 3.0;
 const LISTED_WEIGHT: f64 = 3.0;
 const CASE_WEIGHT: f64 = 0.5;
@@ -168,12 +169,20 @@ impl Vocabulary {
     }
 
     /// The words that most belong to `target` and that `rival` does not use.
-    pub fn apart_from(&self, target: usize, rival: usize, most: usize) -> Vec<String> {
+    ///
+    /// Each is spelled as in the target's own `texts`: `engineer` shares its stem with `engine`.
+    pub fn apart_from(&self, target: usize, rival: usize, texts: &[&str]) -> Vec<String> {
         let mut own = self.profiles[target].clone();
         own.retain(|&(stem, _)| self.weight(rival, stem) == 0.0);
         let rank = |&(stem, weight): &(Stem, f64)| weight * self.rarity(stem);
         own.sort_by(|a, b| rank(b).total_cmp(&rank(a)));
-        own.iter().take(most).map(|&(stem, _)| self.labels[stem].clone()).collect()
+        let text = texts.join(" ").to_lowercase();
+        let forms: Vec<_> = bare_words(&text).map(|word| (self.stem(word), word)).collect();
+        let shortest = |&(stem, _): &(Stem, f64)| {
+            let words = forms.iter().filter(|form| form.0 == Some(stem)).map(|form| form.1);
+            words.min_by_key(|word| word.len()).map(str::to_owned)
+        };
+        own.iter().take(WORDS_APART).filter_map(shortest).collect()
     }
 }
 

@@ -166,7 +166,7 @@ fn proposals(report: &Report) -> Option<String> {
 
 fn repair(fix: &Repair, report: &Report, with_diff: bool) -> String {
     if fix.diff.is_empty() {
-        return "There is no safe fix to make.\n".into();
+        return format!("{}\n", wording::NO_FIX);
     }
     let shown = if with_diff { diff(&fix.diff) + "\n" } else { String::new() };
     let file = one_line(&report.table);

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use super::{escape, table};
 use crate::report::routes as wording;
 use crate::routes::{
-    CacheUse, FindingKind, PromptReport, PromptResult, Repair, Report, Row, Summary, TargetResult,
-    Verdict, points,
+    CacheUse, FindingKind, PromptKind, PromptReport, PromptResult, Repair, Report, Row, Summary,
+    TargetResult, Verdict, points,
 };
 use crate::text::{one_line, printable};
 
@@ -31,6 +31,7 @@ pub fn render(report: &Report) -> String {
         ["Category", "Registered", "Unregistered", "Coverage %"],
         coverage,
     ));
+    parts.extend(untaken(report));
     parts.extend(culprits(report));
     parts.extend(warnings(report));
     parts.extend(fixes(report));
@@ -82,6 +83,20 @@ fn keywords(skill: &TargetResult) -> String {
         [] => "*none found*".into(),
         words => escape(&words.join("/")),
     }
+}
+
+/// The UNREACHABLE table names only skills, which says too little of one that has a route.
+fn untaken(report: &Report) -> Option<String> {
+    let results = report.results.iter().filter(|result| {
+        result.verdict == Verdict::Unreachable && result.kind != PromptKind::Unregistered
+    });
+    let items = results.map(|result| {
+        let (expected, prompt) = (escape(&wording::expected(result)), escape(&result.prompt));
+        let cause = with_code(result.cause.as_deref().unwrap_or_default());
+        format!("- For {expected}: \"{prompt}\" ({cause})\n")
+    });
+    let items: String = items.collect();
+    (!items.is_empty()).then(|| format!("## Prompts that no route takes\n\n{items}"))
 }
 
 fn culprits(report: &Report) -> Option<String> {
@@ -138,6 +153,9 @@ fn fixes(report: &Report) -> Vec<String> {
 }
 
 fn repair(fix: &Repair) -> String {
+    if fix.diff.is_empty() {
+        return format!("## Change\n\n{}\n", wording::NO_FIX);
+    }
     // An indented block has no fence that the table's text could close.
     let diff: String = printable(&fix.diff).lines().map(|line| format!("    {line}\n")).collect();
     let Some(after) = fix.after else { return format!("## Change (not made)\n\n{diff}") };

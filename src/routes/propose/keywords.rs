@@ -10,7 +10,6 @@ use crate::routes::report::{Advice, Source};
 use crate::routes::score::is_cjk;
 use crate::routes::words::bare_words;
 
-const ADVICE_WORDS: usize = 4;
 /// How many of a prompt's words are tried, however long it is.
 const MOST_KEYWORDS: usize = 16;
 /// A word of this weight is in the name, listed on its own, or used three times.
@@ -96,10 +95,12 @@ impl Framework<'_> {
     }
 
     /// Whether a word must stay in a target's key, though it draws a prompt from `source`.
-    pub(super) fn belongs_to(&self, target: usize, word: &str, source: Source) -> bool {
-        let claim = self.vocabulary.claim(target, word);
-        let yields = source == Source::Suite && claim.contested > claim.weight;
-        claim.in_name || (claim.weight >= MENTIONED && !yields)
+    /// A phrase stays if any of its words must.
+    pub(super) fn belongs_to(&self, target: usize, words: &str, source: Source) -> bool {
+        words.split(' ').map(|word| self.vocabulary.claim(target, word)).any(|claim| {
+            let yields = source == Source::Suite && claim.contested > claim.weight;
+            claim.in_name || (claim.weight >= MENTIONED && !yields)
+        })
     }
 
     /// For each target with a route whose prompts go elsewhere.
@@ -116,7 +117,10 @@ impl Framework<'_> {
             }
             takers.remove(&target.address);
             let (rival, _) = takers.into_iter().max_by_key(|&(_, taken)| taken)?;
-            let words = self.vocabulary.apart_from(at, self.catalog.position(rival), ADVICE_WORDS);
+            let phrases = target.phrases.iter().map(|phrase| phrase.text.as_str());
+            let cases = self.cases.of(target).iter().filter(|case| case.should_trigger);
+            let texts: Vec<_> = phrases.chain(cases.map(|case| case.prompt.as_str())).collect();
+            let words = self.vocabulary.apart_from(at, self.catalog.position(rival), &texts);
             let (skill, rival) = (&target.skill, &self.catalog.at(rival).skill);
             (!words.is_empty()).then(|| Advice {
                 skill: skill.name.clone(),

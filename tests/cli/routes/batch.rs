@@ -163,3 +163,9 @@ fn links_lead_neither_the_glob_nor_the_cache_out_of_the_root() {
     project.run(&["routes", "--batch", TRAVEL]).says("MISS").says("the cache was not updated");
     assert!(!project.home().join("mtest-cache").exists());
 }
+
+#[test]
+fn out_asks_for_a_mode_that_has_rows() {
+    let run = example().run(&["routes", "--out", "rows.md"]).exits(2).says("--batch");
+    assert!(!run.to_string().contains("--full"), "{run}");
+}

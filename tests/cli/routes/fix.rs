@@ -128,3 +128,53 @@ fn on_random_tables_a_fix_breaks_nothing_and_settles() {
     }
     assert!(mended > 24, "{mended}");
 }
+
+#[test]
+fn a_phrase_of_a_skills_own_words_stays_in_its_key() {
+    let project = with_routes(r#""run-task/executor": "runner", "verify": "verify""#);
+    project.skill("runner", "Executor of each task.");
+    skill_with_cases(&project, "verify", &["verify the run task"]);
+    let report = report(&project, &["verify", "--scorer", "hook"]);
+    assert_eq!(column(&report["results"], "actual"), ["runner"]);
+    assert!(!column(&report["proposals"], "skill").contains(&"runner"), "{report:#}");
+}
+
+#[test]
+fn advice_spells_a_word_as_its_skill_does() {
+    let project = with_routes(r#""qa": "qa", "plans": "motors""#);
+    project.skill("qa", "Engineer who drafts plans.").skill("motors", "Keeps service plans.");
+    project.skill("search", "Tunes the engine.");
+    let words = &report(&project, &["qa"])["advice"][0]["words"];
+    assert!(words.as_array().unwrap().contains(&json!("engineer")), "{words}");
+}
+
+#[test]
+fn markdown_names_a_prompt_that_nothing_takes_and_says_when_there_is_no_fix() {
+    let project = with_routes(r#""invoice": "invoice""#);
+    skill_with_cases(&project, "invoice", &["what do they owe"]);
+    project
+        .run(&["routes", "--fix", "--yes", "-f", "markdown"])
+        .exits(1)
+        .says("- For invoice: \"what do they owe\" (no route matches)")
+        .says("## Change\n\nThere is no safe fix to make.");
+}
+
+#[test]
+fn a_rivals_first_route_breaks_no_case_that_names_it() {
+    let new_keys = |prompt| {
+        let project = with_routes(r#""invoice": "invoice""#);
+        project.skill("invoice", "Drafts an invoice.").skill("ledger", "Keeps the ledger.");
+        let case =
+            json!({"id": "a", "prompt": prompt, "expected": "no_trigger", "route_to": "ledger"});
+        let suite = json!({"skill": "invoice", "test_cases": [case]});
+        project.write("skills/invoice/evals/triggers.yaml", suite.to_string());
+        let before = report(&project, &["invoice"]);
+        assert_eq!(before["results"][0]["expected"], Value::Null);
+        let fixed = report(&project, &["--fix", "--yes"]);
+        let after = report(&project, &["invoice"]);
+        let verdicts = [&before, &after].map(|report| column(&report["results"], "verdict"));
+        assert_eq!(verdicts, [["PASS"]; 2], "{fixed:#}");
+        column(&fixed["proposals"], "key").join(" ")
+    };
+    assert_eq!(["open the ledger", "balance the books"].map(new_keys), ["ledger", ""]);
+}

@@ -16,7 +16,7 @@ use super::error::{Fault, RunErrorKind as Kind};
 use super::protocol::{Body, Graph, HARNESS_VARIABLE, Machine, Reply, Stop, Turn, Verdict};
 use super::store::Record;
 use crate::process::{self, Ending, Limits};
-use crate::text::{MIB, shorten};
+use crate::text::{MIB, parse_output, shorten};
 
 const MAX_OUTPUT: u64 = 16 * MIB;
 /// Every prompt is kept for the report, so a loop of large ones needs a limit of its own.
@@ -251,7 +251,8 @@ fn parse_reply(stdout: &str) -> Result<Reply, String> {
         return Err("printed no JSON, nor anything else".into());
     }
     let candidates = std::iter::once(stdout).chain(stdout.lines().rev());
-    let mut values = candidates.filter_map(|text| serde_json::from_str::<Value>(text).ok());
+    let objects = candidates.filter(|text| text.trim_start().starts_with('{'));
+    let mut values = objects.filter_map(|text| parse_output(text).ok());
     let value = values.find(|value| value.get("kind").is_some());
     let shown = || shorten(&stdout[..stdout.floor_char_boundary(1024)], 200);
     let value = value.ok_or_else(|| format!("printed no JSON reply, but: {}", shown()))?;

@@ -3,15 +3,12 @@
 use std::collections::HashSet;
 use std::hash::Hash;
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-
 use super::define::Skill;
 use super::harness::{Redirect, Run};
 use super::protocol::{Graph, Transition};
 
 /// The steps and transitions that some runs covered, and those that they missed.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Coverage {
     /// The steps that were visited.

@@ -164,3 +164,9 @@ impl From<&str> for Host {
         Self::new(name)
     }
 }
+
+impl From<String> for Host {
+    fn from(name: String) -> Self {
+        Self::new(name)
+    }
+}

@@ -61,7 +61,8 @@ pub(super) struct Reply {
     pub completed: Option<Value>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub auto_advanced: Option<Vec<Value>>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    /// This and the graph are our additions, named so that no other skill's fields pass for them.
+    #[serde(default, rename = "skillcueWarnings", skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
     #[serde(default, rename = "skillcueGraph", skip_serializing_if = "Option::is_none")]
     pub graph: Option<Graph>,

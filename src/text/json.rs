@@ -26,6 +26,16 @@ pub fn parse_json(text: &str) -> Result<Node, SyntaxError> {
     }
 }
 
+/// Parses the JSON that a program printed.
+///
+/// JavaScript cuts text in the middle of a surrogate pair, which serde_json refuses.
+pub fn parse_output(json: &str) -> serde_json::Result<serde_json::Value> {
+    serde_json::from_str(json).or_else(|_| {
+        let mend = |json: String, digit| json.replace(&format!("\\ud{digit}"), "\\uff");
+        serde_json::from_str(&"89abcdef".chars().fold(json.to_owned(), mend))
+    })
+}
+
 fn convert(value: ast::Value, depth: usize) -> Result<Node, SyntaxError> {
     let span = value.start()..value.end();
     if depth >= MAX_DEPTH && matches!(value, ast::Value::Array(_) | ast::Value::Object(_)) {

@@ -13,7 +13,7 @@ mod yaml;
 pub use decode::{Decoded, Encoding, MIB, read_text};
 pub use digest::{Digest, sha256_hex};
 pub use input_error::InputError;
-pub use json::parse_json;
+pub use json::{parse_json, parse_output};
 pub use paths::{
     folder_of, folders_above, folders_up_to_git_root, git_root, real_place, resolve_path, show_path,
 };

@@ -5,6 +5,8 @@ use std::ops::ControlFlow;
 
 use serde_json::Value;
 
+use crate::text::parse_output;
+
 const MAX_LINE_BYTES: usize = 16 << 20;
 const MAX_STRAY_BYTES: usize = 16 << 10;
 
@@ -52,9 +54,7 @@ impl<'a> EventStream<'a> {
         let text = String::from_utf8_lossy(&bytes);
         let line = redact(text.trim().trim_start_matches('\u{feff}'), self.secrets);
         if line.starts_with('{') {
-            match serde_json::from_str(&line)
-                .or_else(|_| serde_json::from_str(&without_lone_surrogates(&line)))
-            {
+            match parse_output(&line) {
                 Ok(event) => return on_event(&event, &line),
                 Err(_) => self.damage = Some("the trace has a broken or cut-off line"),
             }
@@ -71,13 +71,6 @@ pub fn redact<'a>(text: &'a str, secrets: &[String]) -> Cow<'a, str> {
     secrets.iter().fold(Cow::Borrowed(text), |text, secret| {
         if text.contains(secret) { text.replace(secret, "[redacted]").into() } else { text }
     })
-}
-
-/// JavaScript agents cut text in the middle of a surrogate pair, which serde_json refuses.
-fn without_lone_surrogates(line: &str) -> String {
-    "89abcdef"
-        .chars()
-        .fold(line.to_owned(), |line, digit| line.replace(&format!("\\ud{digit}"), "\\uff"))
 }
 
 #[cfg(test)]

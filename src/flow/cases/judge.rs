@@ -88,7 +88,8 @@ impl Judge<'_> {
             return;
         };
         let shared = expected.iter().zip(&run.path).take_while(|(a, b)| a == b).count();
-        self.result.divergence = Some(Divergence { expected_path: expected.clone(), shared });
+        let (expected_path, stopped) = (expected.clone(), !run.finished);
+        self.result.divergence = Some(Divergence { expected_path, shared, stopped });
         if stopped_short && shared == run.path.len() {
             // It took no wrong turn, so what stopped it is the only reason.
             return;

@@ -3,6 +3,8 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use serde_json::Value;
+
 use super::case::{Case, CaseFile, Expect};
 use crate::flow::Redirect;
 use crate::flow::mock::{Canned, Rule};
@@ -73,8 +75,7 @@ impl Reader<'_> {
     fn case(&self, node: &Node) -> Read<Case> {
         self.known_keys(node, "a case", &CASE_KEYS)?;
         let text = |key| given(node, key).map(|value| self.text(value, key)).transpose();
-        let params =
-            given(node, "params").map(|map| self.map(map, "`params`").map(|_| map.to_json()));
+        let params = given(node, "params").map(|map| self.map(map, "`params`").and(self.json(map)));
         let subagent = given(node, "subagent").map(|flag| {
             flag.flag().ok_or_else(|| self.error(flag, "`subagent` is not a flag", "write `true`"))
         });
@@ -102,9 +103,10 @@ impl Reader<'_> {
         };
         let Some([Entry { key, value, .. }]) = node.entries() else { return Err(misshapen()) };
         match key.as_str() {
-            "reply" => Ok(Canned::Reply(value.to_json())),
+            "reply" => self.json(value).map(Canned::Reply),
             "replies" => {
-                Ok(Canned::Replies(self.list(value, key)?.iter().map(Node::to_json).collect()))
+                let replies = self.list(value, key)?.iter().map(|reply| self.json(reply));
+                replies.collect::<Read<_>>().map(Canned::Replies)
             }
             "rules" => {
                 let rules = self.list(value, key)?.iter().map(|rule| self.rule(rule));
@@ -117,7 +119,7 @@ impl Reader<'_> {
     fn rule(&self, node: &Node) -> Read<Rule> {
         self.known_keys(node, "a rule", &["prompt_contains", "reply"])?;
         let text = node.get("prompt_contains").map(|text| self.text(text, "prompt_contains"));
-        let reply = self.required(node, "a rule", "reply")?.to_json();
+        let reply = self.json(self.required(node, "a rule", "reply")?)?;
         Ok(Rule { prompt_contains: text.transpose()?, reply })
     }
 
@@ -134,7 +136,7 @@ impl Reader<'_> {
         let prompts = node.get("prompt_contains").map(|map| self.texts_by_step(map));
         let expect = Expect {
             path: path.transpose()?,
-            output: node.get("output").map(Node::to_json),
+            output: node.get("output").map(|output| self.json(output)).transpose()?,
             validation_failures: failures.transpose()?,
             prompt_contains: prompts.transpose()?.unwrap_or_default(),
             preamble_contains: text("preamble_contains")?,
@@ -167,6 +169,18 @@ impl Reader<'_> {
             Some("subskill") => Ok(Some(Redirect::Subskill(name))),
             Some("topic") => Ok(Some(Redirect::Topic(name))),
             _ => Err(self.error(kind, "this `kind` is not known", "write `subskill` or `topic`")),
+        }
+    }
+
+    /// Any value, unless a repeated key would silently lose a part of it.
+    fn json(&self, node: &Node) -> Read<Value> {
+        if node.entries().is_some() {
+            let fields = self.map(node, "a map")?.iter();
+            return fields.map(|field| Ok((field.key.clone(), self.json(&field.value)?))).collect();
+        }
+        match node.items() {
+            Some(items) => items.iter().map(|item| self.json(item)).collect(),
+            None => Ok(node.to_json()),
         }
     }
 
@@ -301,6 +315,22 @@ cases:
             assert_eq!(errors[0].line, Some(line), "{wrong}");
             assert!(errors[0].message.contains(message), "{}", errors[0]);
             assert!(!fits_schema(&text), "{wrong}");
+        }
+    }
+
+    #[test]
+    fn a_repeated_key_is_refused_at_any_depth_of_a_value() {
+        let twice = "{a: [{n: 1, n: 2}]}";
+        let places = [
+            ("params: ", "{id: 7}"),
+            ("reply: ", "{ok: true}"),
+            ("replies: [", "1"),
+            ("{reply: ", "2"),
+            ("output: ", "{ok: true}"),
+        ];
+        for (key, value) in places {
+            let text = FULL.replace(&format!("{key}{value}"), &format!("{key}{twice}"));
+            assert_eq!(outcome(&text).1[0].message, "`n` is repeated in a map", "{key}");
         }
     }
 

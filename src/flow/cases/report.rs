@@ -74,6 +74,8 @@ pub struct Divergence {
     pub expected_path: Vec<String>,
     /// How many visits the two have in common at their start.
     pub shared: usize,
+    /// Whether the actual path was cut short, and did not come to the skill's end.
+    pub stopped: bool,
 }
 
 /// A step that the case has no answer for.
@@ -121,15 +123,22 @@ impl FlowReport {
 
 impl Divergence {
     /// The two paths row by row, each numbered from 1, from a little before they part.
+    ///
+    /// A path that is over where they part says so there. Its later cells are empty.
     pub fn rows<'a>(
         &'a self,
         actual: &'a [String],
-    ) -> impl Iterator<Item = (usize, Option<&'a str>, Option<&'a str>)> {
+    ) -> impl Iterator<Item = (usize, &'a str, &'a str)> {
         const CONTEXT: usize = 10;
         let end = self.expected_path.len().max(actual.len()).min(self.shared + CONTEXT);
         (self.shared.saturating_sub(CONTEXT)..end).map(move |index| {
-            let at = |path: &'a [String]| path.get(index).map(String::as_str);
-            (index + 1, at(&self.expected_path), at(actual))
+            let at = |path: &'a [String], stopped: bool| match path.get(index) {
+                Some(step) => step.as_str(),
+                None if index > self.shared => "",
+                None if stopped => "(stopped)",
+                None => "(end)",
+            };
+            (index + 1, at(&self.expected_path, false), at(actual, self.stopped))
         })
     }
 }

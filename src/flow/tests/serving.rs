@@ -99,3 +99,13 @@ fn help_topics_and_bad_calls() {
         assert!(error.contains(expected), "{args:?}: {error}");
     }
 }
+
+#[test]
+fn a_store_that_does_not_fit_is_told_once_and_not_again_on_replay() {
+    let steps = [ask("a").save("s", |_, _| 7).next("b"), ask("b").next(Next::End)];
+    let skill = builder(steps).store_schema("s", json!({"type": "object"})).build().unwrap();
+    let first = advance(&skill, "a", "{}", &json!([]));
+    assert!(first["skillcueWarnings"][0].as_str().unwrap().contains("the store `s`"), "{first}");
+    let second = advance(&skill, "b", "{}", &json!([first["completed"]]));
+    assert_eq!((&second["kind"], second.get("skillcueWarnings")), (&json!("done"), None));
+}

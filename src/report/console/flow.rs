@@ -48,10 +48,8 @@ fn side_by_side(divergence: &Divergence, actual: &[String]) -> String {
     let mut table = Table::new(&["", "expected", "actual"]);
     for (number, expected, actual) in divergence.rows(actual) {
         let parts_here = number == divergence.shared + 1;
-        let cell = |style, step: Option<&str>| match step {
-            _ if parts_here => paint(style, one_line(step.unwrap_or("(end)"))),
-            step => one_line(step.unwrap_or_default()),
-        };
+        let cell =
+            |style, step| if parts_here { paint(style, one_line(step)) } else { one_line(step) };
         let mark = if parts_here { "← they part here" } else { "" };
         table.row([
             paint(DIM, number.to_string()),

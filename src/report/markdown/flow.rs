@@ -43,12 +43,8 @@ fn case(result: &CaseResult) -> String {
     out.extend(result.warnings.iter().map(|warning| format!("- warning: {}\n", escape(warning))));
     if let Some(divergence) = &result.divergence {
         let rows = divergence.rows(&result.path).map(|(number, expected, actual)| {
-            let cell = |step: Option<&str>| match step {
-                _ if number == divergence.shared + 1 => {
-                    format!("**{}**", escape(step.unwrap_or("(end)")))
-                }
-                step => escape(step.unwrap_or_default()),
-            };
+            let stress = if number == divergence.shared + 1 { "**" } else { "" };
+            let cell = |step| format!("{stress}{}{stress}", escape(step));
             [number.to_string(), cell(expected), cell(actual)]
         });
         out += &format!("\n{}", table(["Visit", "Expected", "Actual"], rows));

@@ -113,3 +113,20 @@ fn a_long_history_is_slimmed_and_then_refused_by_name() {
     );
     project.run(&["flow"]).exits(1).says("at step `c` cannot be made").says("128 KiB");
 }
+
+#[test]
+fn half_an_emoji_and_fields_of_the_skills_own_do_not_spoil_a_reply() {
+    let reply = r#"{"kind":"done","finalOutput":"cut \ud83d","warnings":[{"code":7}]}"#;
+    misbehaving(&format!("printf '%s' '{reply}'"), "{path: []}").run(&["flow"]).exits(0);
+}
+
+#[test]
+fn a_run_that_was_cut_short_is_not_shown_as_ended() {
+    for format in ["console", "markdown"] {
+        let says_stopped = |misdeed| {
+            let run = misbehaving(misdeed, "{path: [a]}").run(&["flow", "-f", format]).exits(1);
+            run.stdout.contains("stopped")
+        };
+        assert_eq!(["exit 3", "finish"].map(says_stopped), [true, false], "{format}");
+    }
+}

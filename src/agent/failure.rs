@@ -34,8 +34,9 @@ impl FailureKind {
 }
 
 /// Providers send one status for several causes, so their words are tried first, in this order.
-const PHRASES: [(FailureKind, &[&str]); 5] = [
-    (FailureKind::Throttled, &["not your usage limit"]),
+const PHRASES: [(FailureKind, &[&str]); 6] = [
+    // Google words a limit for the minute as a spent quota, but then says when to come back.
+    (FailureKind::Throttled, &["not your usage limit", "please retry in", "suggested retry after"]),
     (
         FailureKind::Quota,
         &[
@@ -50,9 +51,21 @@ const PHRASES: [(FailureKind, &[&str]); 5] = [
             "weekly limit",
             "out of extra usage",
             "spend limit",
-            "billing",
         ],
     ),
+    // Before the next two: a rate limit may link to a billing page, or name the key that met it.
+    (
+        FailureKind::Throttled,
+        &[
+            "rate limit",
+            "rate_limit",
+            "too many requests",
+            "overloaded",
+            "high demand",
+            "at capacity",
+        ],
+    ),
+    (FailureKind::Quota, &["billing"]),
     (
         FailureKind::Login,
         &[
@@ -67,22 +80,16 @@ const PHRASES: [(FailureKind, &[&str]); 5] = [
         ],
     ),
     (FailureKind::Rejected, &["prompt is too long", "context window", "context_length"]),
-    (
-        FailureKind::Throttled,
-        &[
-            "rate limit",
-            "rate_limit",
-            "too many requests",
-            "overloaded",
-            "high demand",
-            "at capacity",
-        ],
-    ),
 ];
 
 impl Failure {
     pub fn new(kind: FailureKind, message: impl AsRef<str>) -> Self {
         Self { kind, message: shorten(message.as_ref(), 400) }
+    }
+
+    /// The reply ran out of tokens before the model had called a tool or finished.
+    pub fn cut_off() -> Self {
+        Self::new(FailureKind::Rejected, "the model was cut off at the limit on tokens")
     }
 
     /// Sorts a provider's or an agent's error by its words, then by its HTTP status.
@@ -127,6 +134,11 @@ mod tests {
             (None, "unexpected status 404 Not Found: no such model", Setup),
             (Some(400), "Prompt is too long", Rejected),
             (Some(500), "oops", Crashed),
+            (Some(429), "Rate limit reached. Add a card at example.com/billing", Throttled),
+            (Some(429), "Rate limit exceeded for API key abc", Throttled),
+            (Some(429), "You exceeded your current quota. Please retry in 20s.", Throttled),
+            (Some(429), "You exceeded your current quota. See example.com/rate_limits", Quota),
+            (Some(400), "billing_error", Quota),
         ] {
             assert_eq!(Failure::classify(status, message).kind, kind, "{message}");
         }

@@ -92,10 +92,11 @@ pub fn usage(usage: &Usage) -> String {
 }
 
 fn agreement(Agreement { cases, agreed, sure, sure_agreed }: Agreement) -> String {
-    format!(
-        "the offline predictor agreed on {agreed} of {}, and on {sure_agreed} of the {sure} that it was sure of",
-        count(cases, "case")
-    )
+    let when_sure = match sure {
+        0 => "was sure of none".into(),
+        _ => format!("on {sure_agreed} of the {sure} that it was sure of"),
+    };
+    format!("the offline predictor agreed on {agreed} of {}, and {when_sure}", count(cases, "case"))
 }
 
 /// What a reader must know before trusting the figures, and what they cost.

@@ -29,7 +29,7 @@ pub struct Comparison {
     pub regressed: bool,
     /// The cases that both runs have a result for.
     pub cases_compared: usize,
-    /// Such as another version of the agent, or another model.
+    /// Such as another version of the agent, another model, or cases that are new.
     pub differences: Vec<String>,
     pub skills: Vec<SkillChange>,
     pub cases: Vec<CaseChange>,
@@ -106,11 +106,21 @@ impl Baseline {
 
     pub fn compare(&self, report: &TriggerReport) -> Comparison {
         let mut by_skill: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        let mut new = 0;
         for after in report.results.iter().filter(|result| result.verdict != Verdict::Error) {
             if let Some(before) = self.results.get(&key(after)) {
                 by_skill.entry((&after.skill, &after.runtime)).or_default().push((before, after));
+            } else {
+                new += 1;
             }
         }
+        let unmatched = (new > 0).then(|| {
+            format!(
+                "the baseline has no result for {}, so no change there can be seen",
+                count(new, "case")
+            )
+        });
+        let differences = report.runtimes.iter().flat_map(|now| self.differences(now));
         let mut skills: Vec<_> =
             by_skill.values().filter_map(|pairs| skill_change(pairs, by_skill.len())).collect();
         skills.sort_by_key(|change| change.direction);
@@ -124,7 +134,7 @@ impl Baseline {
             file: self.file.clone(),
             regressed: skills.iter().any(|change| change.direction == Direction::Worse),
             cases_compared: by_skill.values().map(Vec::len).sum(),
-            differences: report.runtimes.iter().flat_map(|now| self.differences(now)).collect(),
+            differences: differences.chain(unmatched).collect(),
             skills,
             cases,
         }

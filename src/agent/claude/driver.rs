@@ -7,11 +7,14 @@ use std::process::Command;
 use serde_json::json;
 
 use super::trace::Reader;
-use crate::agent::live::{Driver, Environment, Launch, Login, LoginKind, TraceReader, Turn};
+use crate::agent::live::{
+    Driver, Environment, Launch, Login, LoginKind, RunOptions, TraceReader, Turn,
+};
 use crate::text::show_path;
 
 /// Offered so that the model's choice is realistic. Few of them are approved.
 const USUAL_TOOLS: [&str; 7] = ["Read", "Edit", "Write", "Bash", "Glob", "Grep", "Skill"];
+const CHANGING_TOOLS: [&str; 3] = ["Bash", "Edit", "Write"];
 const KEY_VARIABLES: [(&str, &str); 3] = [
     ("ANTHROPIC_AUTH_TOKEN", "gateway token"),
     ("ANTHROPIC_API_KEY", "API key"),
@@ -65,6 +68,12 @@ impl Driver for ClaudeDriver {
 
     fn loads_plugins(&self) -> bool {
         true
+    }
+
+    /// The `ask` rule that holds skills back would also refuse the user's own `Bash(git *)`.
+    fn lets_skills_approve_more(&self, options: &RunOptions) -> bool {
+        let is_whole = |tool: &str| options.allowed_tools.iter().any(|rule| rule == tool);
+        CHANGING_TOOLS.iter().any(|tool| options.approves(tool) && !is_whole(tool))
     }
 
     fn login(&self, environment: &Environment) -> Login {
@@ -206,7 +215,7 @@ fn settings(launch: &Launch) -> serde_json::Value {
         || turn.installation.skills.iter().any(|skill| skill.grants_tools)
     {
         let unapproved: Vec<_> =
-            ["Bash", "Edit", "Write"].into_iter().filter(|tool| !options.approves(tool)).collect();
+            CHANGING_TOOLS.into_iter().filter(|tool| !options.approves(tool)).collect();
         settings["permissions"] = json!({"ask": unapproved});
     }
     settings

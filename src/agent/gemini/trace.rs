@@ -85,10 +85,6 @@ fn result(event: &Value, trace: &mut Trace) {
 }
 
 fn failure(message: &str) -> Failure {
-    // Google words a limit for the minute as a spent quota, but then says when to come back.
-    if ["Please retry in", "Suggested retry after"].iter().any(|words| message.contains(words)) {
-        return Failure::new(FailureKind::Throttled, message);
-    }
     let code = message.split_once("\"code\":").map(|(_, rest)| rest.trim_start());
     Failure::classify(code.and_then(|code| code.get(..3)?.parse().ok()), message)
 }

@@ -45,6 +45,11 @@ pub trait Driver: Sync {
     }
 
     /// The login that a run would use. Looks at variables and files only, and spends nothing.
+    /// Whether a skill's own `allowed-tools` could approve more than `options` do.
+    fn lets_skills_approve_more(&self, _options: &RunOptions) -> bool {
+        false
+    }
+
     fn login(&self, environment: &Environment) -> Login;
 
     /// What to tell someone whose login is missing or was refused.

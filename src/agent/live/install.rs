@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
+
+use regex::bytes::Regex;
 
 use crate::agent::{Agent, Cause, installed_folders};
 use crate::skill::{Roster, SKILL_FILE, Skill};
@@ -19,6 +21,10 @@ const PLUGIN_PARTS: [&str; 3] = [".claude-plugin", "agents", "commands"];
 const NEVER_COPIED: [&str; 8] =
     [".git", ".skill-lab", ".skillcue", ".sklab", ".venv", "__pycache__", "evals", "node_modules"];
 const MAX_BYTES: u64 = 256 * MIB;
+/// Where a SKILL.md that is a link keeps its text.
+const LINK_TARGET: &str = ".skill-source";
+static GRANT: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"allowed-tools(["']?[ \t]*:)"#).expect("the pattern is valid"));
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Bodies {
@@ -154,6 +160,22 @@ impl Installation {
         skill.file = to.join(SKILL_FILE);
     }
 
+    /// Renames the key `allowed-tools` in skills and commands. No listing shows it.
+    pub(super) fn withhold_grants(&mut self) {
+        let renamed = |text: &[u8]| GRANT.replace_all(text, b"ignored-tools$1").into_owned();
+        for (path, content) in &mut self.files {
+            let is_markdown = path.extension().is_some_and(|extension| extension == "md");
+            if let Content::File { bytes, .. } = content
+                && (is_markdown || path.ends_with(LINK_TARGET))
+            {
+                *bytes = renamed(bytes).into();
+            }
+        }
+        for skill in &mut self.skills {
+            skill.head = String::from_utf8_lossy(&renamed(skill.head.as_bytes())).into_owned();
+        }
+    }
+
     fn add_plugin(&mut self, plugin: NativePlugin) -> Result<(), InputError> {
         let real = plugin.dir.canonicalize().map_err(|error| unreadable(plugin.dir, &error))?;
         let root = Path::new("plugins").join(real.file_name().unwrap_or("plugin".as_ref()));
@@ -185,9 +207,8 @@ impl Installation {
         let content =
             Content::File { bytes: skill.encoding.encode(&text).into(), executable: false };
         if cfg!(unix) && skill.file.is_symlink() {
-            const TARGET: &str = ".skill-source";
-            self.files.insert(dir.join(TARGET), content);
-            self.files.insert(file.clone(), Content::Link(TARGET));
+            self.files.insert(dir.join(LINK_TARGET), content);
+            self.files.insert(file.clone(), Content::Link(LINK_TARGET));
         } else {
             self.files.insert(file.clone(), content);
         }

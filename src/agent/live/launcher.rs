@@ -12,8 +12,8 @@ use serde_json::Value;
 use super::events::redact;
 use super::install::NativePlugin;
 use super::{
-    Bodies, Driver, Environment, EventStream, Installation, Launch, Login, RunOptions, Turn,
-    Workspace, program, secrets,
+    Bodies, Driver, Environment, EventStream, Installation, Launch, Login, LoginKind, RunOptions,
+    Turn, Workspace, program, secrets,
 };
 use crate::agent::{Agent, Failure, FailureKind, Trace};
 use crate::error::{Error, Result};
@@ -113,7 +113,12 @@ impl Launcher {
     pub fn install(&self, roster: &Roster, bodies: Bodies) -> Result<Installation> {
         let dir = self.options.plugin_dir.as_deref().filter(|_| self.driver.loads_plugins());
         let plugin = dir.map(|dir| NativePlugin { dir, hooks: self.options.hooks });
-        Ok(Installation::new(roster, self.driver.skills_folder(), bodies, plugin)?)
+        let mut installation =
+            Installation::new(roster, self.driver.skills_folder(), bodies, plugin)?;
+        if self.driver.lets_skills_approve_more(&self.options) {
+            installation.withhold_grants();
+        }
+        Ok(installation)
     }
 
     /// Covers everything about the agent and its options that could change a trial's outcome.
@@ -127,8 +132,17 @@ impl Launcher {
         for option in [&options.model, &options.effort, &options.base_url] {
             digest.add(option.as_deref().unwrap_or_default());
         }
+        // An agent that is left to choose its model goes by the login that it finds.
+        if options.model.is_none() {
+            digest.add(match self.login.kind {
+                LoginKind::Variable(name) => name,
+                LoginKind::File(_) => "file",
+                LoginKind::Cloud | LoginKind::Missing => "",
+            });
+        }
         for (name, value) in self.environment.starting_with(self.driver.telling_variables()) {
-            if !is_secret_name(name) {
+            // A number, as in `MAX_THINKING_TOKENS`, is a setting whatever its name.
+            if !is_secret_name(name) || value.parse::<u32>().is_ok() {
                 digest.add(name).add(value);
             }
         }
@@ -185,7 +199,8 @@ impl Launcher {
             stopped_as = self.reason_to_stop(&trace, request);
             if stopped_as.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
-        let mut events = EventStream::new(&self.secrets);
+        let secrets = secrets::not_spelled_out(&self.secrets, turn);
+        let mut events = EventStream::new(&secrets);
         let limits = Limits { cancel: request.cancel, ..Limits::new(request.timeout) };
         let finished =
             process::stream(command, &input, limits, |bytes| events.push(bytes, &mut on_event))?;
@@ -193,8 +208,7 @@ impl Launcher {
             let _ = events.end_line(&mut on_event);
         }
 
-        let mut stderr =
-            redact(&String::from_utf8_lossy(&finished.stderr), &self.secrets).into_owned();
+        let mut stderr = redact(&String::from_utf8_lossy(&finished.stderr), &secrets).into_owned();
         stderr += &events.stray;
         let ending = match (
             stopped_as

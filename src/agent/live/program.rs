@@ -63,13 +63,16 @@ pub fn version(agent: Agent, program: &Path, environment: &Environment) -> Resul
         let mut command =
             command(program, environment, scratch.path(), scratch.path(), scratch.path());
         command.arg("--version").env("DISABLE_AUTOUPDATER", "1").env("DISABLE_TELEMETRY", "1");
+        // Gemini CLI would otherwise start twice.
+        command.env("GEMINI_CLI_NO_RELAUNCH", "true");
         for name in ["CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "PI_CODING_AGENT_DIR"] {
             command.env_remove(name);
         }
         process::run(
             command,
             b"",
-            Limits { output: 1 << 20, ..Limits::new(Duration::from_secs(20)) },
+            // Ample, since stored trials are not found without the version.
+            Limits { output: 1 << 20, ..Limits::new(Duration::from_secs(60)) },
         )
     };
     let cannot_start = |why: String| {

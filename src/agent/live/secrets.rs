@@ -1,11 +1,12 @@
 //! The values that must never be written down.
 
+use std::cmp::Reverse;
 use std::fs;
 use std::path::Path;
 
 use serde_json::Value;
 
-use super::{Environment, Login, LoginKind};
+use super::{Environment, Login, LoginKind, Turn};
 use crate::process::is_secret_name;
 
 /// Shorter values are flags and numbers, and hiding them would garble a trace.
@@ -21,7 +22,32 @@ pub fn all(environment: &Environment, login: &Login, base_url: Option<&str>) -> 
         secrets.extend(secrets_in(file));
     }
     secrets.extend(base_url.and_then(password_in));
+    let in_json: Vec<_> = secrets.iter().filter_map(|secret| escaped(secret)).collect();
+    secrets.extend(in_json);
+    // Hiding a part of a longer secret first would leave the rest of it to be seen.
+    secrets.sort_by_key(|secret| Reverse(secret.len()));
     secrets
+}
+
+/// Those of `secrets` that a trial can do without.
+///
+/// With `POSTGRES_PASSWORD=postgres`, hiding that word would hide every load of `postgres-tuning`.
+/// What a skill's frontmatter or path spells out is no secret.
+pub fn not_spelled_out(secrets: &[String], turn: Turn) -> Vec<String> {
+    let root = turn.workspace.root().to_string_lossy();
+    let is_public = |word: &str| {
+        root.contains(word)
+            || turn.installation.skills.iter().any(|skill| {
+                skill.head.contains(word) || skill.file.to_string_lossy().contains(word)
+            })
+    };
+    secrets.iter().filter(|secret| !is_public(secret)).cloned().collect()
+}
+
+/// How an event spells a value that has a line end, a quote or a backslash.
+fn escaped(secret: &str) -> Option<String> {
+    let quoted = Value::from(secret).to_string();
+    Some(quoted[1..quoted.len() - 1].to_owned()).filter(|escaped| escaped != secret)
 }
 
 /// The keys and tokens in an agent's login file, which a model could print with `cat`.

@@ -68,7 +68,9 @@ impl<'a> Reader<'a> {
         };
         if self.called {
             trace.rounds += 1;
-        } else if matches!(text(&part["reason"]), "stop" | "length" | "content-filter") {
+        } else if part["reason"] == "length" {
+            trace.failure = Some(Failure::cut_off());
+        } else if matches!(text(&part["reason"]), "stop" | "content-filter") {
             (trace.answered, trace.ended) = (true, true);
         }
     }

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::TOOLS;
 use crate::agent::live::{TraceReader, Turn, joined_text, list, text};
 use crate::agent::tools::{OpenCall, Outcome};
-use crate::agent::{Failure, Tokens, Trace};
+use crate::agent::{Failure, FailureKind, Tokens, Trace};
 
 pub struct Reader<'a> {
     turn: Turn<'a>,
@@ -64,10 +64,8 @@ impl<'a> Reader<'a> {
 
 /// A failed request is reported as a reply, and pi then exits with 0.
 fn reply(message: &Value, trace: &mut Trace) {
-    if matches!(text(&message["stopReason"]), "error" | "aborted") {
-        let cause = message["errorMessage"].as_str().unwrap_or("pi reported an error");
-        let status = cause.split(' ').next().and_then(|word| word.parse().ok());
-        trace.failure = Some(Failure::classify(status, cause));
+    if let Some(failure) = failure(message) {
+        trace.failure = Some(failure);
         return;
     }
     trace.answered = true;
@@ -85,5 +83,25 @@ fn reply(message: &Value, trace: &mut Trace) {
     let said = joined_text(&message["content"]);
     if !said.is_empty() {
         trace.say(&said);
+    }
+}
+
+fn failure(reply: &Value) -> Option<Failure> {
+    let content = list(&reply["content"]);
+    match text(&reply["stopReason"]) {
+        "error" | "aborted" => {
+            let cause = reply["errorMessage"].as_str().unwrap_or("pi reported an error");
+            let status = cause.split(' ').next().and_then(|word| word.parse().ok());
+            Some(Failure::classify(status, cause))
+        }
+        "length" if !content.iter().any(|block| block["type"] == "toolCall") => {
+            Some(Failure::cut_off())
+        }
+        // pi takes any answer with status 200, even a web page, for a reply that says nothing.
+        _ if content.is_empty() && reply["usage"]["totalTokens"] == 0 => Some(Failure::new(
+            FailureKind::Crashed,
+            "pi got no reply from a model; check --base-url and any proxy",
+        )),
+        _ => None,
     }
 }

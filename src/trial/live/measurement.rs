@@ -152,7 +152,7 @@ impl<'a> Measurement<'a> {
 
     /// Copies traces to the suites that keep their own. `label` sets several runtimes' apart.
     pub fn publish_traces(&mut self, label: Option<&str>, observer: &dyn Observer) {
-        let mut failure = None;
+        let mut samples = Vec::new();
         for (_, tally) in self.jobs.iter_mut().flat_map(|job| &mut job.tallies) {
             let Some(folder) = &tally.case.trace_dir else { continue };
             let failed = tally
@@ -160,14 +160,21 @@ impl<'a> Measurement<'a> {
                 .as_mut()
                 .map(|(_, sample)| sample)
                 .filter(|_| tally.samples.is_empty());
-            for (sample, number) in tally.samples.iter_mut().chain(failed).zip(1..) {
-                let copy = folder.join(traces::file_name(&tally.case.id, label, number));
-                match traces::copy(&sample.trace_file, &copy) {
-                    Ok(()) => sample.trace_file = copy,
-                    Err(error) => {
-                        failure =
-                            Some(format!("cannot copy a trace to {}: {error}", show_path(&copy)))
-                    }
+            let numbered = tally.samples.iter_mut().chain(failed).zip(1..);
+            let id = &tally.case.id;
+            samples.extend(numbered.map(|(sample, number)| (number, folder, id, sample)));
+        }
+        // The case `1.2` keeps its file, and the second trial of the case `1` takes the next name.
+        samples.sort_by_key(|(number, ..)| *number);
+        let (mut taken, mut failure) = (HashSet::new(), None);
+        for (number, folder, id, sample) in samples {
+            let mut names =
+                (number..).map(|number| folder.join(traces::file_name(id, label, number)));
+            let Some(copy) = names.find(|name| taken.insert(name.clone())) else { continue };
+            match traces::copy(&sample.trace_file, &copy) {
+                Ok(()) => sample.trace_file = copy,
+                Err(error) => {
+                    failure = Some(format!("cannot copy a trace to {}: {error}", show_path(&copy)))
                 }
             }
         }

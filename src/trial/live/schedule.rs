@@ -169,14 +169,15 @@ impl Scheduler<'_, '_> {
         stamp: Stamp,
         failure: &Failure,
     ) -> Option<Stop> {
-        let name = self.runtime.info().name;
+        let (name, refusal) = match self.runtime.agent() {
+            Some(agent) => (agent.name(), "is not logged in, or its key was refused"),
+            None => ("the model's API", "got no key, or the key was refused"),
+        };
         let stop = |what: &str, help: &str| {
             Some(Stop::new(format!("{name} {what}: {}", failure.message), help))
         };
         let retries = match failure.kind {
-            FailureKind::Login => {
-                return stop("is not logged in, or its key was refused", self.runtime.login_help());
-            }
+            FailureKind::Login => return stop(refusal, self.runtime.login_help()),
             FailureKind::Quota => {
                 return stop(
                     "is out of credit or at its usage limit",

@@ -163,3 +163,15 @@ fn pi_loads_a_skill_that_the_prompt_calls_by_name() {
     let report = run(&project("pdf", &["/skill:pdf go", "/pdf go"]), "pi", &model, &[]).json();
     assert_eq!(column(&report, "verdict"), json!(["pass", "fail"]));
 }
+
+#[test]
+fn pi_has_measured_nothing_after_a_web_page_or_a_reply_that_was_cut_off() {
+    let page = json!({"raw": "<html>Sign in</html>", "headers": {"content-type": "text/html"}});
+    let model = ScriptedModel::start(json!([
+        {"when": "portal", "steps": [page]},
+        {"steps": [{"say": "Let me", "stop": "length"}]},
+    ]));
+    let project = project("pdf", &["portal", "long"]);
+    let report = run(&project, "pi", &model, &["--retries", "0"]).exits(3).json();
+    assert_eq!(column(&report, "verdict"), json!(["error", "error"]));
+}

@@ -70,3 +70,11 @@ fn opencode_failing_to_list_a_skills_files_is_still_a_load() {
     let event = json!({"type": "tool_use", "part": {"tool": "skill", "state": state}});
     run_script(&project("pdf", &["go"]), "opencode", &format!("echo '{event}'")).exits(0);
 }
+
+#[test]
+fn opencode_running_out_of_tokens_is_an_error_and_not_a_miss() {
+    let event = json!({"type": "step_finish", "part": {"reason": "length"}});
+    run_script(&project("pdf", &["go"]), "opencode", &format!("echo '{event}'"))
+        .exits(3)
+        .says("cut off at the limit on tokens");
+}

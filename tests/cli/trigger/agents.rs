@@ -211,6 +211,22 @@ fn a_skill_cannot_approve_tools_or_run_its_expansions() {
 }
 
 #[test]
+fn a_skill_cannot_widen_a_pattern_that_the_user_approved() {
+    let project = roster(json!([negative("go")]));
+    let (approved, granted) = (project.path("approved"), project.path("granted"));
+    let skill = "---\nname: pdf-tools\ndescription: x\nallowed-tools: Bash\n---\n";
+    project.write("skills/pdf-tools/SKILL.md", skill);
+    let steps = json!([
+        {"skill": "pdf-tools"},
+        {"shell": format!("git init -q {}", approved.display())},
+        {"shell": format!("touch {}", granted.display())},
+    ]);
+    let model = ScriptedModel::start(json!([{"steps": steps}]));
+    live(&project, "claude", &model, &["--allowed-tools", "Bash(git *)"]).exits(0);
+    assert_eq!((approved.exists(), granted.exists()), (true, false));
+}
+
+#[test]
 fn a_plugin_is_installed_as_it_is_and_its_hooks_run_only_when_asked() {
     let project = roster(json!([
         with(positive("go"), json!({"fired_when": {"hook_blocked": "PreToolUse"}})),

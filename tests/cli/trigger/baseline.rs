@@ -68,6 +68,16 @@ fn offline_an_edit_that_takes_a_rivals_prompts_fails() {
 }
 
 #[test]
+fn cases_that_the_baseline_lacks_are_not_called_unchanged() {
+    let project = with_baseline("1");
+    suite(&project, "pdf", json!([positive("new"), positive("newer")]));
+    let run = fake(&project, &["--baseline", "base.json", "-f", "console"])
+        .exits(0)
+        .says("the baseline has no result for 2 cases");
+    assert!(!run.stdout.contains("no regression"), "{run}");
+}
+
+#[test]
 fn a_baseline_that_cannot_be_compared_is_refused() {
     let project = with_baseline("1");
     project

@@ -83,6 +83,40 @@ fn no_key_is_ever_written() {
 }
 
 #[test]
+fn a_key_is_hidden_as_an_event_spells_it() {
+    let project = roster(json!([negative("x")]));
+    let key = "BEGIN KEY\nprivate\"part\nEND KEY";
+    let result = json!({"type": "result", "subtype": "success", "num_turns": 1, "result": key});
+    project.script("agent", &format!("#!/bin/sh\ncat <<'END'\n{result}\nEND\n"));
+    let mut command = project.command(&["trigger", "--agent-bin", "./agent"]);
+    Run::of(command.env("A_TOKEN", "BEGIN KEY").env("DEPLOY_KEY", key)).exits(0);
+    let files = files_under(&project.path(".skillcue"));
+    let written: String = files.iter().map(|file| fs::read_to_string(file).unwrap()).collect();
+    assert!(written.contains("[redacted]") && !written.contains("private"), "{written}");
+}
+
+#[test]
+fn a_password_that_is_part_of_a_skills_name_hides_no_load() {
+    let project = roster(json!([]));
+    project.skill("postgres-tuning", "Tune slow queries.");
+    let prompt = "load:postgres-tuning";
+    suite(&project, "pdf", json!([negative("quiet")]));
+    suite(&project, "postgres-tuning", json!([positive(prompt), negative(&format!("{prompt} 2"))]));
+    let run = Run::of(fake_command(&project, &[]).env("POSTGRES_PASSWORD", "postgres"));
+    assert_eq!(column(&run.exits(1).json(), "verdict"), json!(["pass", "pass", "fail"]));
+}
+
+#[test]
+fn the_api_is_not_said_to_need_a_login() {
+    let model = crate::support::ScriptedModel::start(json!([{"fail": {"status": 401}}]));
+    let project = roster(json!([negative("x")]));
+    let mut command = project.command(&["trigger", "-r", "api", "--base-url", &model.url()]);
+    Run::of(command.args(["--model", "anthropic:any"]).env("ANTHROPIC_API_KEY", KEY))
+        .exits(3)
+        .says("the model's API got no key, or the key was refused");
+}
+
+#[test]
 fn a_signal_leaves_nothing_behind_and_reports_what_had_finished() {
     for signal in ["-INT", "-TERM"] {
         let project = roster(json!([positive("load:pdf"), negative("hang"), negative("later")]));

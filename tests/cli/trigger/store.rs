@@ -36,6 +36,8 @@ fn only_what_could_change_the_outcome_is_paid_for_again() {
         assert_eq!(paid(flags), 2, "{flags:?}");
     }
     assert_eq!(trials_run(fake_command(&project, &[]).env("FAKE_VERSION", "1.0.1")), 2);
+    assert_eq!(trials_run(fake_command(&project, &[]).env("MAX_THINKING_TOKENS", "0")), 2);
+    assert_eq!(trials_run(fake_command(&project, &[]).env("ANTHROPIC_API_KEY", "another-key")), 0);
     project.skill("pdf-tools", "A rival's new description.");
     assert_eq!(paid(&[]), 2);
 }
@@ -139,4 +141,15 @@ fn a_version_1_store_is_reused() {
     let run = fake(&project, &[]);
     assert_eq!(run.json()["usage"]["trials_cached"], 1, "{:?}", entries(&project));
     run.exits(0);
+}
+
+#[test]
+fn a_login_that_picks_another_model_is_paid_for_again() {
+    let trace = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/traces/pi/fired.jsonl");
+    let project = roster(json!([positive("read report.pdf")]));
+    project.script("agent", &format!("#!/bin/sh\ncat '{trace}'\n"));
+    let args = ["trigger", "-r", "pi", "--agent-bin", "./agent", "-f", "json"];
+    let paid = ["ANTHROPIC_API_KEY", "OPENAI_API_KEY", "OPENAI_API_KEY"]
+        .map(|name| trials_run(project.command(&args).env(name, KEY)));
+    assert_eq!(paid, [1, 1, 0]);
 }

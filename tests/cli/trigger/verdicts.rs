@@ -74,6 +74,16 @@ fn skill_lab_suites_get_their_traces_beside_their_tests() {
 }
 
 #[test]
+fn a_further_trial_never_takes_the_trace_file_of_another_case() {
+    let project = Project::new();
+    let suite = "test_cases:\n- {id: a.2, prompt: load:pdf}\n- {id: a, prompt: hello}\n";
+    project.skill("pdf", "PDFs.").write("skills/pdf/.skill-lab/tests/triggers.yaml", suite);
+    fake(&project, &["--trials", "2"]).exits(1);
+    assert_eq!(files_under(&project.path("skills/pdf/.skill-lab/traces")).len(), 8);
+    assert!(project.read("skills/pdf/.skill-lab/traces/a.2.jsonl").contains("tool_use"));
+}
+
+#[test]
 fn a_decided_case_stops_the_agent() {
     let project = roster(json!([positive("load:pdf hang"), negative("load:pdf hang too")]));
     let report = fake(&project, &[]).exits(1).json();

@@ -28,8 +28,11 @@ pub fn gates(report: &TriggerReport) -> String {
 
 pub fn baseline(report: &TriggerReport, verbose: bool) -> String {
     let Some(changes) = &report.baseline else { return String::new() };
-    let outcome =
-        if changes.regressed { paint(BAD, "a regression") } else { paint(GOOD, "no regression") };
+    let outcome = match (changes.regressed, changes.cases_compared) {
+        (true, _) => paint(BAD, "a regression"),
+        (false, 0) => paint(WARN, "nothing to go by"),
+        (false, _) => paint(GOOD, "no regression"),
+    };
     let title = paint(BOLD, one_line(&format!("Against {}", changes.file)));
     let differences: String = changes
         .differences
@@ -57,7 +60,7 @@ pub fn baseline(report: &TriggerReport, verbose: bool) -> String {
     }
     let compared = count(changes.cases_compared, "case");
     format!(
-        "{title}: {outcome} in {compared}\n{differences}{skills}{cases}{}",
+        "{title}: {outcome} ({compared} compared)\n{differences}{skills}{cases}{}",
         more(changes.cases.len(), shown)
     )
 }

@@ -5,12 +5,17 @@ use serde_json::Value;
 use super::TOOLS;
 use crate::agent::live::{TraceReader, Turn, text};
 use crate::agent::tools::{OpenCall, Outcome};
-use crate::agent::{Failure, Tokens, Trace};
+use crate::agent::{Failure, FailureKind, Tokens, Trace};
+
+/// opencode asks again without end while replies give no reason for stopping.
+const MAX_IDLE_STEPS: usize = 3;
 
 pub struct Reader<'a> {
     turn: Turn<'a>,
     /// Whether the present step called a tool, after which another step follows.
     called: bool,
+    /// Steps that neither called a tool nor ended the turn.
+    idle_steps: usize,
 }
 
 impl TraceReader for Reader<'_> {
@@ -34,7 +39,7 @@ impl TraceReader for Reader<'_> {
 
 impl<'a> Reader<'a> {
     pub fn new(turn: Turn<'a>) -> Self {
-        Self { turn, called: false }
+        Self { turn, called: false, idle_steps: 0 }
     }
 
     /// A call is reported once, with its result.
@@ -56,7 +61,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn finish_step(&self, part: &Value, trace: &mut Trace) {
+    fn finish_step(&mut self, part: &Value, trace: &mut Trace) {
         let number = |pointer| part["tokens"].pointer(pointer).and_then(Value::as_u64).unwrap_or(0);
         let sum = |pointers: &[&'static str]| {
             pointers.iter().map(|&p| number(p)).fold(0, u64::saturating_add)
@@ -66,12 +71,20 @@ impl<'a> Reader<'a> {
             output_tokens: sum(&["/output", "/reasoning"]),
             cost_usd: part["cost"].as_f64().filter(|&cost| cost > 0.0),
         };
-        if self.called {
+        // A step that got no reply has no `step_start`.
+        if std::mem::take(&mut self.called) {
             trace.rounds += 1;
         } else if part["reason"] == "length" {
             trace.failure = Some(Failure::cut_off());
         } else if matches!(text(&part["reason"]), "stop" | "content-filter") {
             (trace.answered, trace.ended) = (true, true);
+        } else {
+            self.idle_steps += 1;
+            if self.idle_steps == MAX_IDLE_STEPS {
+                let message =
+                    "opencode got no finished reply from a model; check --base-url and any proxy";
+                trace.failure = Some(Failure::new(FailureKind::Crashed, message));
+            }
         }
     }
 }

@@ -175,3 +175,12 @@ fn pi_has_measured_nothing_after_a_web_page_or_a_reply_that_was_cut_off() {
     let report = run(&project, "pi", &model, &["--retries", "0"]).exits(3).json();
     assert_eq!(column(&report, "verdict"), json!(["error", "error"]));
 }
+
+#[test]
+fn opencode_is_stopped_when_it_keeps_asking_an_endpoint_that_is_no_model() {
+    let page = json!({"raw": "<html>Sign in</html>", "headers": {"content-type": "text/html"}});
+    let model = ScriptedModel::start(json!([{"steps": [page]}]));
+    run(&project("pdf", &["go"]), "opencode", &model, &["--retries", "0"])
+        .exits(3)
+        .says("opencode got no finished reply");
+}

@@ -7,6 +7,8 @@ use super::{InputError, Position};
 
 /// How deep lists and maps may nest.
 pub const MAX_DEPTH: usize = 64;
+/// A value takes a hundred bytes of memory, so a large file of tiny ones would take gigabytes.
+pub const MAX_VALUES: usize = 4_000_000;
 
 /// A value and the bytes of the source that it came from.
 #[derive(Clone, Debug, PartialEq)]
@@ -166,6 +168,11 @@ pub struct SyntaxError {
 impl SyntaxError {
     pub(super) fn too_deep(offset: usize) -> Self {
         Self { offset, message: format!("nesting is deeper than the limit of {MAX_DEPTH}") }
+    }
+
+    pub(super) fn too_many(offset: usize) -> Self {
+        let limit = MAX_VALUES / 1_000_000;
+        Self { offset, message: format!("there are more values than the limit of {limit} million") }
     }
 
     /// Places the error in the file that `text` came from.

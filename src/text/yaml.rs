@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use granit_parser::{Event, Parser, ScalarStyle, StrInput};
 
-use super::tree::MAX_DEPTH;
+use super::tree::{MAX_DEPTH, MAX_VALUES};
 use super::{Entry, Node, ScalarKind, Style, SyntaxError, Value};
 
 /// How many bytes of values anchors and aliases may copy in one file.
@@ -22,6 +22,7 @@ pub fn parse_yaml_documents(text: &str) -> Result<Vec<Node>, SyntaxError> {
         parser: Parser::new_from_str(text),
         anchors: HashMap::new(),
         copied: 0,
+        nodes: 0,
         closed: 0,
     };
     let mut documents = Vec::new();
@@ -35,6 +36,7 @@ struct Builder<'a> {
     parser: Parser<'a, StrInput<'a>>,
     anchors: HashMap<usize, Node>,
     copied: usize,
+    nodes: usize,
     /// Just after the last `]` or `}` that ended a list or a map.
     closed: usize,
 }
@@ -62,6 +64,11 @@ impl<'a> Builder<'a> {
         let opens = matches!(event, Event::SequenceStart { .. } | Event::MappingStart { .. });
         if opens && depth >= MAX_DEPTH {
             return Err(SyntaxError::too_deep(span.start));
+        }
+        self.nodes += 1;
+        // A key is a node too.
+        if self.nodes > 2 * MAX_VALUES {
+            return Err(SyntaxError::too_many(span.start));
         }
         let anchor = event.anchor_id();
         let node = match event {

@@ -23,6 +23,8 @@ mod own_skill;
 mod project;
 mod routes;
 mod settings;
+#[cfg(unix)]
+mod stored;
 mod suites;
 #[cfg(unix)]
 mod trigger;

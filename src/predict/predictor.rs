@@ -81,6 +81,7 @@ impl<'a> Predictor<'a> {
     }
 
     /// What the prompt's words say, or `None` if it calls a skill by name.
+    #[cfg(feature = "internals")]
     pub fn evidence(&self, prompt: &str) -> Option<Evidence> {
         let query = Query::new(prompt, &self.model.background);
         self.callable.called(prompt).is_empty().then(|| self.gather(&query))

@@ -39,11 +39,12 @@ pub fn runtime(runtime: &RuntimeInfo) -> String {
 /// Skill Lab's word for a pass rate. A run with errors has none, since they are no result.
 pub fn band(report: &TriggerReport) -> Option<&'static str> {
     let bands = [(100, "excellent"), (80, "good"), (60, "fair"), (0, "poor")];
-    // An unsure prediction is neither for nor against the skill.
-    let unsure = report.results.iter().filter(|result| result.is_unsure()).count();
-    let judged = report.tests_run.saturating_sub(unsure);
-    let band = bands.into_iter().find(|(floor, _)| report.tests_passed * 100 >= floor * judged)?;
-    (judged > 0 && !report.is_incomplete()).then_some(band.1)
+    // An unsure prediction counts the way that it leans, as it does in the rates.
+    let unsure = report.results.iter().filter(|result| result.is_unsure());
+    let leaning = unsure.filter(|result| result.skill_triggered == result.expected_trigger).count();
+    let (right, all) = (report.tests_passed + leaning, report.tests_run);
+    let band = bands.into_iter().find(|(floor, _)| right * 100 >= floor * all)?;
+    (all > 0 && !report.is_incomplete()).then_some(band.1)
 }
 
 /// Such as `11 passed, 1 failed, 1 error of 13 cases`.

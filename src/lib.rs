@@ -1,4 +1,9 @@
 //! Tests whether Agent Skills fire when they should.
+//!
+//! - [`RateTest`] measures how often a skill fires on a real agent, so that a test can assert on it.
+//! - [`flow`] builds multi-step skills, tests them with canned answers, and serves them.
+//!
+//! Everything else is in the `skillcue` program, whose JSON reports are stable.
 
 // A module uses only those in groups above its own.
 mod text;

@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
-use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
+use clap::builder::{
+    NonEmptyStringValueParser, PossibleValuesParser, RangedU64ValueParser, TypedValueParser,
+};
 
 use super::args::seconds;
 use super::progress::Progress;
@@ -21,7 +23,7 @@ const MAX_TRIALS: u64 = 1000;
 #[command(next_help_heading = "Live runs")]
 pub struct LiveArgs {
     /// The model [default: sonnet on Claude Code]; with several runtimes, RUNTIME=MODEL
-    #[arg(short, long, value_name = "MODEL")]
+    #[arg(short, long, value_name = "MODEL", value_parser = NonEmptyStringValueParser::new())]
     model: Vec<String>,
     /// The model's reasoning effort, such as low or high
     #[arg(long, value_name = "LEVEL")]
@@ -121,6 +123,17 @@ impl LiveArgs {
                 message,
                 format!("write it as `--agent-bin {}={file}`", kinds[0]),
             ));
+        }
+        let flags = [("--model", &self.model), ("--agent-bin", &self.agent_bin)];
+        for (flag, value) in flags.iter().flat_map(|(flag, all)| all.iter().map(move |v| (flag, v)))
+        {
+            if let Some((kind, _)) = addressee(value).filter(|(kind, _)| !kinds.contains(kind)) {
+                let message = format!("{flag} {value} is for a runtime that is not run");
+                return Err(Error::usage(
+                    message,
+                    format!("add {kind} to --runtime, or leave it out"),
+                ));
+            }
         }
         let distinct = kinds.iter().enumerate().filter(|(at, kind)| !kinds[..*at].contains(kind));
         let with_options = distinct.map(|(_, &kind)| {

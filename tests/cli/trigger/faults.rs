@@ -184,3 +184,13 @@ fn control_characters_cannot_drive_the_terminal() {
     assert!(!run.stdout.contains(['\u{7}', '\u{9b}']) && !run.stdout.contains("\u{1b}]"), "{run}");
     assert!(run.stdout.contains("\\u{1b}]0;x"), "{run}");
 }
+
+#[test]
+fn a_model_or_program_that_would_be_ignored_is_refused() {
+    let project = roster(json!([positive("load:pdf")]));
+    for flag in ["--model", "--agent-bin"] {
+        fake(&project, &[flag, "codex=x"]).exits(2).says("a runtime that is not run");
+    }
+    fake(&project, &["--model", ""]).exits(2);
+    assert_eq!(started(&project), 0);
+}

@@ -52,6 +52,7 @@ def lines(file: Path) -> list[str]:
 
 def run(binary: Path, scratch: Path, kill_after: int | None) -> OwnCost:
     flags = ["-j", str(CONCURRENCY), "--timeout", "5", "--yes", "-o", "report.json"]
+    flags += ["--state-dir", "state"]
     child = subprocess.Popen(
         [binary, "trigger", "skills", "--agent-bin", ROOT / "tests/fake_agent", *flags],
         cwd=scratch,
@@ -96,11 +97,13 @@ def main() -> None:
         for pid in agents_alive(scratch):
             with contextlib.suppress(ProcessLookupError):
                 os.kill(pid, signal.SIGKILL)
+        abandoned = set((scratch / "tmp").iterdir())
         before = Counter(lines(scratch / "started"))
-        stored = len(list(scratch.glob("skills/.skillcue/trials/*/*.json")))
+        stored = len(list(scratch.glob("state/trials/*/*.json")))
 
         resumed = run(binary, scratch, kill_after=None)
-        survivors, folders = len(agents_alive(scratch)), len(list((scratch / "tmp").iterdir()))
+        survivors = len(agents_alive(scratch))
+        folders = len(set((scratch / "tmp").iterdir()) - abandoned)
         starts = Counter(lines(scratch / "started"))
         report = json.loads((scratch / "report.json").read_text())
 

@@ -136,6 +136,14 @@ impl<'a> Owners<'a> {
     /// The skill that the suite at `file` means by `name`, which may be `$name` or a path.
     pub fn named(&self, name: &str, file: &Path) -> Owner {
         let bare = name.trim().trim_matches('`').trim_start_matches(['$', '/', '@']);
+        // Inside a namesake that is no part of the roster, the name means that one.
+        let is_namesake = |home: &Home| {
+            let folder = home.dir.file_name().unwrap_or_default().to_string_lossy();
+            home.kind == HomeKind::Outsider && slug(&folder) == slug(bare)
+        };
+        if file.ancestors().find_map(|folder| self.home_at(folder)).is_some_and(is_namesake) {
+            return Owner::Outsider;
+        }
         let homes = self
             .homes_named(bare)
             .or_else(|| self.homes_at_path(&name.trim().replace('\\', "/"), file));

@@ -118,6 +118,9 @@ impl Driver for CodexDriver {
 fn settings(Launch { options, login, .. }: &Launch) -> Vec<String> {
     let quoted = |text: &str| toml::Value::from(text).to_string();
     let mut settings = FIXED_SETTINGS.map(String::from).to_vec();
+    // Else the model could write to /tmp, and a stopped sandbox would leave a `.git` there.
+    let own_tmp_only = "sandbox_workspace_write.exclude_slash_tmp=true";
+    settings.extend(options.approves_writing().then(|| own_tmp_only.into()));
     settings.extend(
         options.effort.iter().map(|effort| format!("model_reasoning_effort={}", quoted(effort))),
     );

@@ -186,3 +186,13 @@ fn a_plugin_named_like_a_folder_of_output_keeps_its_suites() {
         .write("plugins/reports/evals/chart.json", QUERIES);
     Read::of(&project, &[]).gives(&["chart +a"]);
 }
+
+#[test]
+fn a_namesake_elsewhere_in_the_repository_keeps_its_own_suite() {
+    let project = two_skills();
+    project
+        .write("skills/merge/evals/x.json", for_skill("merge", "ours"))
+        .write("other/merge/SKILL.md", "---\nname: merge\ndescription: Merge branches.\n---\n")
+        .write("other/merge/evals/x.json", for_skill("merge", "theirs"));
+    Read::of(&project, &["skills/merge"]).gives(&["merge +ours"]);
+}

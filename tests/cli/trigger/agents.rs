@@ -227,6 +227,17 @@ fn a_skill_cannot_widen_a_pattern_that_the_user_approved() {
 }
 
 #[test]
+fn codex_writes_only_in_the_trials_own_folders() {
+    let project = roster(json!([with(negative("go"), json!({"files_created": ["inside"]}))]));
+    // Scratch repositories lie under /tmp, which its sandbox opens by default.
+    let outside = project.path("outside");
+    let steps = json!([{"shell": format!("touch inside {}", outside.display())}]);
+    let model = ScriptedModel::start(json!([{"steps": steps}]));
+    live(&project, "codex", &model, &["--allowed-tools", "Bash"]).exits(0);
+    assert!(!outside.exists());
+}
+
+#[test]
 fn a_plugin_is_installed_as_it_is_and_its_hooks_run_only_when_asked() {
     let project = roster(json!([
         with(positive("go"), json!({"fired_when": {"hook_blocked": "PreToolUse"}})),

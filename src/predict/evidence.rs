@@ -1,7 +1,5 @@
 //! The ways in which a prompt matches each skill of a roster.
 
-use std::array;
-
 use super::index::{Index, Profile};
 use super::leaning::Leaning;
 use super::model::Background;
@@ -112,8 +110,9 @@ impl Evidence {
     }
 
     /// The signals that add up to this skill's relevance.
+    #[cfg(feature = "internals")]
     pub fn relevance_signals(&self, skill: usize) -> [f32; RELEVANCE.len()] {
-        array::from_fn(|signal| self.values[signal * self.skills + skill])
+        std::array::from_fn(|signal| self.values[signal * self.skills + skill])
     }
 
     /// Of each skill.

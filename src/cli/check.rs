@@ -131,11 +131,10 @@ impl CheckArgs {
             installed.describe(&mut report);
         }
         self.emit(&report)?;
-        let failed = report.failed(self.strict || settings.check.strict);
-        let is_unmeasured = report.summary.unmeasured > 0 || interrupt::requested();
+        let checked = Exit::of_check(&report, self.strict || settings.check.strict);
         // The process is about to end, and freeing a large report piece by piece takes a while.
         std::mem::forget(report);
-        Ok(exit.max(Exit::Unmeasured.when(is_unmeasured)).max(Exit::Failed.when(failed)))
+        Ok(exit.max(checked).max(Exit::Unmeasured.when(interrupt::requested())))
     }
 
     fn options(&self, settings: &Settings) -> Result<CheckOptions> {

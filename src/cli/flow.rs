@@ -11,7 +11,6 @@ use super::exit::Exit;
 use super::terminal;
 use crate::error::{Error, Result};
 use crate::flow::cases::{self, Bounds, FlowOptions};
-use crate::project::Outcome;
 use crate::report::{console, json, markdown};
 
 const FORMATS: u8 = formats::of(&[Format::Console, Format::Json, Format::Markdown]);
@@ -88,7 +87,7 @@ pub fn run(args: FlowArgs) -> Result<Exit> {
         Format::Markdown => markdown::flow(&report),
         _ => console::flow(&report),
     })?;
-    Ok(Outcome::of_flow(&report, args.strict).into())
+    Ok(Exit::of_flow(&report, args.strict))
 }
 
 fn words(command: &str) -> Result<Vec<String>> {

@@ -16,6 +16,7 @@ mod progress;
 mod prune;
 mod report;
 mod routes;
+mod run;
 mod schema;
 mod terminal;
 mod test;

@@ -1,6 +1,6 @@
 //! `skillcue optimize`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
@@ -144,8 +144,7 @@ impl OptimizeArgs {
     }
 
     fn store(&self) -> Store {
-        let path = self.roster.paths.first().map_or(Path::new("."), PathBuf::as_path);
-        Store::at(self.live.state_dir(path))
+        Store::at(self.live.state_dir(self.roster.first_path()))
     }
 
     fn rounds(&self) -> usize {

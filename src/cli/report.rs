@@ -34,7 +34,7 @@ impl ReportArgs {
         let mut saved = Saved::merge(self.files.iter().map(read).collect::<Result<_>>()?)?;
         saved.judge(self.judge.judge(&settings)?, settings.check.strict)?;
         self.emit(&saved.report, saved.only)?;
-        Ok(saved.report.outcome.into())
+        Ok(saved.report.outcome)
     }
 
     /// The reports of one command keep that command's form.

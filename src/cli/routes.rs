@@ -175,8 +175,6 @@ impl RoutesArgs {
     /// Prints the errors, and chooses the exit code.
     fn exit(&self, failed: bool, warned: bool, errors: &[InputError]) -> Exit {
         errors.iter().for_each(terminal::error);
-        Exit::BadInput
-            .when(!errors.is_empty())
-            .max(Exit::Failed.when(failed || (warned && self.strict)))
+        Exit::of(failed || (warned && self.strict), false, !errors.is_empty())
     }
 }

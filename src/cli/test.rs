@@ -5,13 +5,12 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::args::{Format, OutputArgs, RosterArgs, formats};
+use super::args::{OutputArgs, RosterArgs, formats};
 use super::check::{CodeArgs, announce_code};
 use super::exit::Exit;
-use super::judge::JudgeArgs;
-use super::live::{LiveArgs, runtime_parser};
+use super::live::runtime_parser;
+use super::run::RunArgs;
 use super::terminal;
-use super::trigger::GuardArgs;
 use crate::agent::Agent;
 use crate::check::CheckOptions;
 use crate::error::{Error, Result};
@@ -22,7 +21,6 @@ use crate::settings::Settings;
 use crate::skill::Skill;
 use crate::text::shorten;
 use crate::trial::runtime::RuntimeKind;
-use crate::trial::{OfflineOptions, TriggerOptions};
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -57,17 +55,7 @@ pub struct TestArgs {
     #[command(flatten)]
     code: CodeArgs,
     #[command(flatten)]
-    live: LiveArgs,
-    /// Show how many trials are planned and stored, and start none
-    #[arg(long, help_heading = "Spending")]
-    dry_run: bool,
-    /// Pay only for the cases that the offline predictor is not sure of
-    #[arg(long, help_heading = "Spending")]
-    only_unsure: bool,
-    #[command(flatten)]
-    judge: JudgeArgs,
-    #[command(flatten)]
-    guards: GuardArgs,
+    run: RunArgs,
 }
 
 impl TestArgs {
@@ -77,7 +65,7 @@ impl TestArgs {
         }
         let report = self.test(&self.read()?)?;
         emit(&self.output, &report, self.verbose)?;
-        Ok(report.outcome.into())
+        Ok(report.outcome)
     }
 
     fn read(&self) -> Result<Project> {
@@ -95,25 +83,16 @@ impl TestArgs {
     fn test(&self, project: &Project) -> Result<TestReport> {
         let options = self.options(&project.settings)?;
         terminal::notes(&project.roster.notices, self.verbose);
-        Ok(project.test(&options, &self.live.observer()))
+        Ok(project.test(&options, &self.run.live.observer()))
     }
 
     fn options(&self, settings: &Settings) -> Result<TestOptions> {
         let mut check = CheckOptions::from_settings(settings)?;
         check.agents = self.agent.map_or(check.agents, |agent| vec![agent]);
         self.code.apply(&mut check);
-        let trigger = TriggerOptions {
-            runtimes: self.live.runtimes(&self.runtime)?,
-            live: self.live.options()?,
-            offline: OfflineOptions { explain_all: self.output.format() == Format::Html },
-            agent: self.agent,
-            guards: self.guards.guards(settings)?,
-            judge: self.judge.judge(settings)?,
-            only_unsure: self.only_unsure,
-            state_dir: self.live.state_dir(self.roster.first_path()),
-            dry_run: self.dry_run,
-            ..TriggerOptions::default()
-        };
+        let (path, format) = (self.roster.first_path(), self.output.format());
+        let mut trigger = self.run.options(&self.runtime, settings, path, format)?;
+        trigger.agent = self.agent;
         Ok(TestOptions { check, trigger, flow: FlowOptions::default(), before_flows })
     }
 
@@ -141,7 +120,7 @@ impl TestArgs {
                 Ok(_) if watch.is_over() => return Ok(exit),
                 Ok(report) => {
                     emit(&self.output, &report, self.verbose)?;
-                    exit = report.outcome.into();
+                    exit = report.outcome;
                 }
                 Err(error) => {
                     terminal::error(&error);

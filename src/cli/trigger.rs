@@ -7,23 +7,20 @@ use serde_json::json;
 
 use super::args::{Format, OutputArgs, RosterArgs, formats};
 use super::exit::Exit;
-use super::judge::{JudgeArgs, share, tell_stop};
-use super::live::{LiveArgs, runtime_parser};
+use super::judge::tell_stop;
+use super::live::runtime_parser;
+use super::run::RunArgs;
 use super::terminal;
 use crate::agent::Agent;
 use crate::error::{Error, Result};
 use crate::predict::Predictor;
-use crate::project;
 use crate::report::{Parts, console, json};
 use crate::settings::Settings;
 use crate::skill::Roster;
 use crate::suite::{self, PromptType};
-use crate::text::{InputError, did_you_mean};
 use crate::trial::live::Plan;
 use crate::trial::runtime::RuntimeKind;
-use crate::trial::{
-    self, Guards, MODEL_TIERS, OfflineOptions, Outcome, Shard, TriggerOptions, add_rivals,
-};
+use crate::trial::{self, Outcome, Shard, TriggerOptions, add_rivals};
 
 #[derive(Args)]
 pub struct TriggerArgs {
@@ -65,57 +62,13 @@ pub struct TriggerArgs {
     #[command(flatten)]
     output: OutputArgs<{ formats::ALL }>,
     #[command(flatten)]
-    live: LiveArgs,
-    /// Show how many trials are planned and stored, then stop
-    #[arg(long, help_heading = "Spending")]
-    dry_run: bool,
-    /// Pay only for the cases that the offline predictor is not sure of
-    #[arg(long, help_heading = "Spending")]
-    only_unsure: bool,
-    #[command(flatten)]
-    judge: JudgeArgs,
-    #[command(flatten)]
-    guards: GuardArgs,
+    run: RunArgs,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Provider {
     Local,
     Docker,
-}
-
-#[derive(Args, Clone, Debug)]
-#[command(next_help_heading = "Guards (they refuse a live run that has a gate or names the guard)")]
-pub struct GuardArgs {
-    /// The fewest prompts on each side [default: 10]
-    #[arg(long, value_name = "N")]
-    min_prompts: Option<usize>,
-    /// The least distance between two prompts, from 0 to 1 [default: 0.3]
-    #[arg(long, value_name = "NCD", value_parser = share)]
-    min_distance: Option<f64>,
-    /// The weakest model: haiku, sonnet or opus [default: sonnet]
-    #[arg(long, value_name = "MODEL", value_parser = model_tier)]
-    min_model: Option<String>,
-}
-
-impl GuardArgs {
-    pub fn guards(&self, settings: &Settings) -> Result<Guards> {
-        let set = &settings.trigger;
-        let unknown = |help| {
-            InputError::new(&settings.file, "min_model under [trigger] names no known family", help)
-        };
-        let min_model = set.min_model.as_deref().map(model_tier).transpose().map_err(unknown)?;
-        Ok(Guards {
-            min_prompts: self.min_prompts.or(set.min_prompts),
-            min_distance: self.min_distance.or(set.min_distance),
-            min_model: self.min_model.clone().or(min_model),
-        })
-    }
-}
-
-fn model_tier(text: &str) -> Result<String, String> {
-    let is_known = MODEL_TIERS.iter().any(|tier| text.to_lowercase().contains(tier));
-    if is_known { Ok(text.into()) } else { Err(did_you_mean(text, MODEL_TIERS)) }
 }
 
 impl TriggerArgs {
@@ -137,7 +90,7 @@ impl TriggerArgs {
         if suites.cases.is_empty() {
             self.show_look_alikes(&roster);
         }
-        match trial::run(&roster, &suites, &options, &self.live.observer())? {
+        match trial::run(&roster, &suites, &options, &self.run.live.observer())? {
             Outcome::Planned(plans) => {
                 self.show_plans(&plans)?;
                 Ok(Exit::BadInput.when(!roster.errors.is_empty() || !suites.errors.is_empty()))
@@ -147,14 +100,16 @@ impl TriggerArgs {
                 let console = || console::trigger::render(&report, self.verbose);
                 self.output.emit_any(&report, &parts, console)?;
                 tell_stop(&report);
-                Ok(project::Outcome::of_trigger(&report, &options.judge).into())
+                Ok(Exit::of_trigger(&report, &options.judge))
             }
         }
     }
 
     fn options(&self, settings: &Settings) -> Result<TriggerOptions> {
-        let mut runtimes = self.live.runtimes(&self.runtime)?;
-        for (kind, run) in &mut runtimes {
+        let format = self.output.format();
+        let mut options =
+            self.run.options(&self.runtime, settings, self.roster.first_path(), format)?;
+        for (kind, run) in &mut options.runtimes {
             (run.plugin_dir, run.hooks) = (self.plugin_dir.clone(), self.hooks);
             if self.plugin_dir.is_some()
                 && !matches!(kind, RuntimeKind::Agent(Agent::Claude) | RuntimeKind::Offline)
@@ -165,18 +120,11 @@ impl TriggerArgs {
             }
         }
         Ok(TriggerOptions {
-            runtimes,
-            live: self.live.options()?,
-            offline: OfflineOptions { explain_all: self.output.format() == Format::Html },
             agent: self.agent,
-            all_listings: matches!(self.output.format(), Format::Html | Format::Markdown),
-            guards: self.guards.guards(settings)?,
-            judge: self.judge.judge(settings)?,
+            all_listings: matches!(format, Format::Html | Format::Markdown),
             types: self.types.clone(),
-            only_unsure: self.only_unsure,
             shard: self.shard,
-            state_dir: self.live.state_dir(self.roster.first_path()),
-            dry_run: self.dry_run,
+            ..options
         })
     }
 

@@ -26,7 +26,7 @@ pub enum Outcome {
 }
 
 impl Outcome {
-    pub(super) fn of(failed: bool, unmeasured: bool, bad_input: bool) -> Self {
+    pub fn of(failed: bool, unmeasured: bool, bad_input: bool) -> Self {
         match (bad_input, unmeasured, failed) {
             (true, ..) => Self::BadInput,
             (_, true, _) => Self::Unmeasured,

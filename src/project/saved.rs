@@ -13,8 +13,8 @@ use crate::check::CheckReport;
 use crate::error::{Error, Result};
 use crate::flow::cases::FlowReport;
 use crate::routes::Report as RoutesReport;
-use crate::text::{InputError, show_path};
-use crate::trial::{self, Judge, TriggerReport};
+use crate::text::{InputError, require_version, show_path};
+use crate::trial::{self, Judge, TriggerReport, add_new};
 
 const HELP: &str =
     "give a report that `test`, `trigger`, `check`, `routes` or `flow` wrote with `--format json`";
@@ -86,12 +86,7 @@ fn read(file: &Path, json: Value) -> Result<(Option<Part>, TestReport), InputErr
     if part.is_none() && kind != "test" {
         return refuse(format!("is a `{kind}` report, which holds no test results"));
     }
-    let version = json["schema_version"].as_str().unwrap_or_default();
-    if version.split('.').next() != SCHEMA_VERSION.split('.').next() {
-        let message =
-            format!("has format version `{version}`, and this skillcue reads {SCHEMA_VERSION}");
-        return Err(InputError::new(file, message, "upgrade skillcue"));
-    }
+    require_version(file, &json, SCHEMA_VERSION)?;
     let mut report = TestReport::new();
     match part {
         None => report = typed(file, json)?,
@@ -138,11 +133,6 @@ fn join(mut whole: TestReport, other: TestReport) -> TestReport {
     scope.skip_tests |= more.skip_tests;
     scope.roster_size = scope.roster_size.max(more.roster_size);
     whole
-}
-
-fn add_new<T: PartialEq>(all: &mut Vec<T>, mut more: Vec<T>) {
-    more.retain(|item| !all.contains(item));
-    all.extend(more);
 }
 
 /// Makes what is said about the parts true of the merged ones.

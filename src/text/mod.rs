@@ -8,6 +8,7 @@ mod paths;
 mod phrase;
 mod position;
 mod tree;
+mod version;
 mod yaml;
 
 pub use decode::{Decoded, Encoding, MIB, read_text};
@@ -22,4 +23,5 @@ pub use phrase::{
 };
 pub use position::{Lines, Position};
 pub use tree::{Entry, Node, ScalarKind, Style, SyntaxError, Value};
+pub use version::require_version;
 pub use yaml::{parse_yaml, parse_yaml_documents};

@@ -23,4 +23,4 @@ pub use report::{
 };
 pub use rivals::add_rivals;
 pub use run::{Outcome, TriggerOptions, run};
-pub use shard::{Shard, merge};
+pub use shard::{Shard, add_new, merge};

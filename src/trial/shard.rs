@@ -198,7 +198,8 @@ fn add_usage(mut total: Usage, more: Usage) -> Usage {
     total
 }
 
-fn add_new<T: PartialEq>(all: &mut Vec<T>, more: Vec<T>) {
+/// Appends those of `more` that `all` does not have yet.
+pub fn add_new<T: PartialEq>(all: &mut Vec<T>, more: Vec<T>) {
     let new: Vec<_> = more.into_iter().filter(|item| !all.contains(item)).collect();
     all.extend(new);
 }

@@ -17,7 +17,7 @@ use super::{Comparison, GateResult};
 use crate::agent::{ListingSummary, Tokens};
 use crate::predict::LookAlike;
 use crate::suite::{PromptType, Skipped};
-use crate::text::{InputError, timestamp};
+use crate::text::{InputError, require_version, timestamp};
 
 pub const OFFLINE: &str = "offline";
 const SCHEMA_VERSION: &str = "1.0";
@@ -173,12 +173,7 @@ impl TriggerReport {
         if saved["kind"] != KIND || !saved["results"].is_array() {
             return Err(InputError::new(file, "holds no trigger report", help));
         }
-        let version = saved["schema_version"].as_str().unwrap_or_default();
-        if version.split('.').next() != SCHEMA_VERSION.split('.').next() {
-            let message =
-                format!("has format version `{version}`, and this skillcue reads {SCHEMA_VERSION}");
-            return Err(InputError::new(file, message, "upgrade skillcue"));
-        }
+        require_version(file, &saved, SCHEMA_VERSION)?;
         serde_json::from_value(saved)
             .map_err(|error| InputError::new(file, format!("is a damaged report: {error}"), help))
     }

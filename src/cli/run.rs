@@ -1,0 +1,87 @@
+//! The flags of a trigger run that `trigger` and `test` share.
+
+use std::path::Path;
+
+use clap::Args;
+
+use super::args::Format;
+use super::judge::{JudgeArgs, share};
+use super::live::LiveArgs;
+use crate::error::Result;
+use crate::settings::Settings;
+use crate::text::{InputError, did_you_mean};
+use crate::trial::runtime::RuntimeKind;
+use crate::trial::{Guards, MODEL_TIERS, OfflineOptions, TriggerOptions};
+
+#[derive(Args)]
+pub struct RunArgs {
+    #[command(flatten)]
+    pub live: LiveArgs,
+    /// Show how many trials are planned and stored, and start none
+    #[arg(long, help_heading = "Spending")]
+    dry_run: bool,
+    /// Pay only for the cases that the offline predictor is not sure of
+    #[arg(long, help_heading = "Spending")]
+    only_unsure: bool,
+    #[command(flatten)]
+    judge: JudgeArgs,
+    #[command(flatten)]
+    guards: GuardArgs,
+}
+
+impl RunArgs {
+    /// For a run on `path` that is reported in `format`.
+    pub fn options(
+        &self,
+        runtimes: &[RuntimeKind],
+        settings: &Settings,
+        path: &Path,
+        format: Format,
+    ) -> Result<TriggerOptions> {
+        Ok(TriggerOptions {
+            runtimes: self.live.runtimes(runtimes)?,
+            live: self.live.options()?,
+            offline: OfflineOptions { explain_all: format == Format::Html },
+            guards: self.guards.guards(settings)?,
+            judge: self.judge.judge(settings)?,
+            only_unsure: self.only_unsure,
+            state_dir: self.live.state_dir(path),
+            dry_run: self.dry_run,
+            ..TriggerOptions::default()
+        })
+    }
+}
+
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Guards (they refuse a live run that has a gate or names the guard)")]
+struct GuardArgs {
+    /// The fewest prompts on each side [default: 10]
+    #[arg(long, value_name = "N")]
+    min_prompts: Option<usize>,
+    /// The least distance between two prompts, from 0 to 1 [default: 0.3]
+    #[arg(long, value_name = "NCD", value_parser = share)]
+    min_distance: Option<f64>,
+    /// The weakest model: haiku, sonnet or opus [default: sonnet]
+    #[arg(long, value_name = "MODEL", value_parser = model_tier)]
+    min_model: Option<String>,
+}
+
+impl GuardArgs {
+    fn guards(&self, settings: &Settings) -> Result<Guards> {
+        let set = &settings.trigger;
+        let unknown = |help| {
+            InputError::new(&settings.file, "min_model under [trigger] names no known family", help)
+        };
+        let min_model = set.min_model.as_deref().map(model_tier).transpose().map_err(unknown)?;
+        Ok(Guards {
+            min_prompts: self.min_prompts.or(set.min_prompts),
+            min_distance: self.min_distance.or(set.min_distance),
+            min_model: self.min_model.clone().or(min_model),
+        })
+    }
+}
+
+fn model_tier(text: &str) -> Result<String, String> {
+    let is_known = MODEL_TIERS.iter().any(|tier| text.to_lowercase().contains(tier));
+    if is_known { Ok(text.into()) } else { Err(did_you_mean(text, MODEL_TIERS)) }
+}

@@ -10,7 +10,7 @@ mod text;
 
 mod error;
 
-mod edit;
+mod files;
 mod process;
 mod settings;
 mod stats;
@@ -29,7 +29,7 @@ mod predict;
 
 mod check;
 mod routes;
-mod trial;
+mod trigger;
 
 mod author;
 pub mod flow;
@@ -48,7 +48,7 @@ pub use cli::run_cli;
 pub use error::Error;
 pub use stats::Rate;
 pub use text::InputError;
-pub use trial::{Gates, PromptRate, RateReport, RateTest};
+pub use trigger::{Gates, PromptRate, RateReport, RateTest};
 
 /// Private parts, opened to the trainer, the fuzz targets and the benchmarks. They change freely.
 #[cfg(feature = "internals")]

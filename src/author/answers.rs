@@ -7,7 +7,7 @@ use crate::agent::Trace;
 use crate::agent::live::{Ending, Trial};
 use crate::error::Result;
 use crate::text::Digest;
-use crate::trial::live::{Slot, Store};
+use crate::trigger::live::{Slot, Store};
 
 pub struct Answers {
     pub store: Store,

@@ -8,8 +8,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
 use super::terminal;
-use crate::edit::{stream_atomic, write_atomic};
 use crate::error::Result;
+use crate::files::{stream_atomic, write_atomic};
 use crate::report::{Parts, console, json};
 use crate::settings::Settings;
 use crate::skill::{Roster, Selection};

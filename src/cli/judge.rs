@@ -8,7 +8,7 @@ use super::terminal;
 use crate::error::Result;
 use crate::settings::Settings;
 use crate::text::{InputError, MIB, Position, read_text};
-use crate::trial::{Baseline, Gates, Judge, TriggerReport};
+use crate::trigger::{Baseline, Gates, Judge, TriggerReport};
 
 const MAX_REPORT_BYTES: u64 = 1024 * MIB;
 

@@ -14,8 +14,8 @@ use crate::agent::live::RunOptions;
 use crate::error::{Error, Result};
 use crate::stats::Trials;
 use crate::suite::read_fixture_dir;
-use crate::trial::live::{LiveOptions, state_dir};
-use crate::trial::runtime::RuntimeKind;
+use crate::trigger::live::{LiveOptions, state_dir};
+use crate::trigger::runtime::RuntimeKind;
 
 const MAX_TRIALS: u64 = 1000;
 

@@ -9,8 +9,8 @@ use clap_mangen::Man;
 
 use super::exit::Exit;
 use super::terminal;
-use crate::edit::stream_atomic;
 use crate::error::{Error, Result};
+use crate::files::stream_atomic;
 use crate::text::{count, did_you_mean, show_path};
 
 const DESCRIPTION: &str = "\

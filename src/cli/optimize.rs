@@ -22,8 +22,8 @@ use crate::report::{console, json};
 use crate::skill::{Roster, Skill};
 use crate::suite::{self, Case};
 use crate::text::show_path;
-use crate::trial::live::{LiveOptions, Plan, Store};
-use crate::trial::runtime::RuntimeKind;
+use crate::trigger::live::{LiveOptions, Plan, Store};
+use crate::trigger::runtime::RuntimeKind;
 
 const DEFAULT_ROUNDS: usize = 3;
 

@@ -7,7 +7,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::terminal;
 use crate::error::{Error, Result};
 use crate::report::console::trigger;
-use crate::trial::live::{Observer, Plan};
+use crate::trigger::live::{Observer, Plan};
 
 /// More new trials than this need a confirmation.
 const UNASKED_TRIALS: usize = 50;

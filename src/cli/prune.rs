@@ -9,7 +9,7 @@ use super::exit::Exit;
 use super::terminal;
 use crate::error::Result;
 use crate::text::{MIB, count, show_path};
-use crate::trial::live::{Pruned, Store, state_dir};
+use crate::trigger::live::{Pruned, Store, state_dir};
 
 #[derive(Args)]
 pub struct PruneArgs {

@@ -8,8 +8,8 @@ use clap::Args;
 use super::args::{Format, OutputArgs, formats};
 use super::exit::Exit;
 use super::terminal;
-use crate::edit::write_atomic;
 use crate::error::{Error, Result};
+use crate::files::write_atomic;
 use crate::report::{console, json, markdown};
 use crate::routes::{
     Batch, Framework, Options, Report, Row, Scope, Scoring, Table, Verdict, route_prompt,

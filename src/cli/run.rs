@@ -10,8 +10,8 @@ use super::live::LiveArgs;
 use crate::error::Result;
 use crate::settings::Settings;
 use crate::text::{InputError, did_you_mean};
-use crate::trial::runtime::RuntimeKind;
-use crate::trial::{Guards, MODEL_TIERS, OfflineOptions, TriggerOptions};
+use crate::trigger::runtime::RuntimeKind;
+use crate::trigger::{Guards, MODEL_TIERS, OfflineOptions, TriggerOptions};
 
 #[derive(Args)]
 pub struct RunArgs {

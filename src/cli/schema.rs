@@ -47,7 +47,7 @@ impl SchemaArgs {
             Subject::FlowCases => flow::cases::schema(),
             Subject::Settings => schema_for!(settings::Settings),
             Subject::Test => written::<project::TestReport>(),
-            Subject::Trigger => written::<trial::TriggerReport>(),
+            Subject::Trigger => written::<trigger::TriggerReport>(),
             Subject::Check => written::<check::CheckReport>(),
             Subject::Which => written::<predict::Which>(),
             Subject::Listing => written::<agent::Listing>(),

@@ -20,7 +20,7 @@ use crate::report::{Parts, console};
 use crate::settings::Settings;
 use crate::skill::Skill;
 use crate::text::shorten;
-use crate::trial::runtime::RuntimeKind;
+use crate::trigger::runtime::RuntimeKind;
 
 #[derive(Args)]
 #[command(after_help = "\

@@ -18,9 +18,9 @@ use crate::report::{Parts, console, json};
 use crate::settings::Settings;
 use crate::skill::Roster;
 use crate::suite::{self, PromptType};
-use crate::trial::live::Plan;
-use crate::trial::runtime::RuntimeKind;
-use crate::trial::{self, Outcome, Shard, TriggerOptions, add_rivals};
+use crate::trigger::live::Plan;
+use crate::trigger::runtime::RuntimeKind;
+use crate::trigger::{self, Outcome, Shard, TriggerOptions, add_rivals};
 
 #[derive(Args)]
 pub struct TriggerArgs {
@@ -90,7 +90,7 @@ impl TriggerArgs {
         if suites.cases.is_empty() {
             self.show_look_alikes(&roster);
         }
-        match trial::run(&roster, &suites, &options, &self.run.live.observer())? {
+        match trigger::run(&roster, &suites, &options, &self.run.live.observer())? {
             Outcome::Planned(plans) => {
                 self.show_plans(&plans)?;
                 Ok(Exit::BadInput.when(!roster.errors.is_empty() || !suites.errors.is_empty()))

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::check::CheckReport;
 use crate::flow::cases::FlowReport;
 use crate::routes::Report as RoutesReport;
-use crate::trial::{Judge, TriggerReport};
+use crate::trigger::{Judge, TriggerReport};
 
 /// The result of the whole run. Where several apply, the last of them is given.
 #[derive(

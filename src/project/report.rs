@@ -12,8 +12,8 @@ use crate::flow::cases::FlowReport;
 use crate::predict::LookAlike;
 use crate::routes::Report as RoutesReport;
 use crate::text::{InputError, timestamp};
-use crate::trial::live::Plan;
-use crate::trial::{Judge, Stop, TriggerReport};
+use crate::trigger::live::Plan;
+use crate::trigger::{Judge, Stop, TriggerReport};
 
 pub(super) const SCHEMA_VERSION: &str = "1.0";
 

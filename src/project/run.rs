@@ -16,8 +16,8 @@ use crate::settings::Settings;
 use crate::skill::{Roster, Selection, Skill};
 use crate::suite::{self, Suites};
 use crate::text::show_path;
-use crate::trial::live::Observer;
-use crate::trial::{self, Stop, TriggerOptions};
+use crate::trigger::live::Observer;
+use crate::trigger::{self, Stop, TriggerOptions};
 
 /// What to read.
 pub struct Sources {
@@ -57,7 +57,7 @@ impl Project {
         let first = selection.paths.first().cloned().unwrap_or_else(|| ".".into());
         let settings = Settings::find(&first)?;
         let mut roster = check::reportable(Roster::discover(selection)?, selection)?;
-        let clashes = trial::add_rivals(&mut roster, rivals)?;
+        let clashes = trigger::add_rivals(&mut roster, rivals)?;
         roster.notices.splice(..0, clashes);
         Ok(Self {
             selection: selection.clone(),
@@ -154,9 +154,9 @@ impl Project {
                 (options.before_flows)(&cases::with_cases(roster).collect::<Vec<_>>());
                 report.flow = Some(cases::run(roster, &options.flow)?);
             }
-            Part::Trigger => match trial::run(roster, suites, &options.trigger, observer)? {
-                trial::Outcome::Finished(trigger) => report.trigger = Some(*trigger),
-                trial::Outcome::Planned(plans) => report.plans = plans,
+            Part::Trigger => match trigger::run(roster, suites, &options.trigger, observer)? {
+                trigger::Outcome::Finished(trigger) => report.trigger = Some(*trigger),
+                trigger::Outcome::Planned(plans) => report.plans = plans,
             },
         }
         Ok(())

@@ -14,7 +14,7 @@ use crate::error::{Error, Result};
 use crate::flow::cases::FlowReport;
 use crate::routes::Report as RoutesReport;
 use crate::text::{InputError, require_version, show_path};
-use crate::trial::{self, Judge, TriggerReport, add_new};
+use crate::trigger::{self, Judge, TriggerReport, add_new};
 
 const HELP: &str =
     "give a report that `test`, `trigger`, `check`, `routes` or `flow` wrote with `--format json`";
@@ -50,7 +50,7 @@ impl Saved {
         whole.check = merge_checks(checks)?;
         whole.routes = merge_routes(routes)?;
         whole.flow = merge_flows(flows)?;
-        whole.trigger = (!triggers.is_empty()).then(|| trial::merge(triggers)).transpose()?;
+        whole.trigger = (!triggers.is_empty()).then(|| trigger::merge(triggers)).transpose()?;
         fill_in(&mut whole);
         kinds.dedup();
         Ok(Self { report: whole, only: if let [kind] = kinds[..] { kind } else { None } })

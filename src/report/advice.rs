@@ -3,7 +3,7 @@
 use crate::predict::{Basis, Explanation};
 use crate::suite::PromptType;
 use crate::text::one_line;
-use crate::trial::{CaseResult, Verdict};
+use crate::trigger::{CaseResult, Verdict};
 
 /// `None` where the case's own message says all that is known.
 pub fn for_failure(result: &CaseResult) -> Option<String> {

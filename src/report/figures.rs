@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use crate::project::Outcome;
 use crate::stats::Rate;
 use crate::text::count;
-use crate::trial::runtime::RuntimeKind;
-use crate::trial::{
+use crate::trigger::runtime::RuntimeKind;
+use crate::trigger::{
     Agreement, CaseChange, CaseResult, Evidence, OFFLINE, RuntimeInfo, SkillRates, TriggerReport,
     TypeCounts, Usage, Verdict,
 };

@@ -11,7 +11,7 @@ use crate::check::{CheckReport, Finding};
 use crate::flow::cases::FlowReport;
 use crate::routes::Report as RoutesReport;
 use crate::text::{one_line, printable, shorten};
-use crate::trial::{CaseResult, Comparison, TriggerReport};
+use crate::trigger::{CaseResult, Comparison, TriggerReport};
 
 const PROMPT_IN_NAME: usize = 100;
 

@@ -3,7 +3,7 @@
 use crate::agent::State;
 use crate::project::{Scope, TestReport};
 use crate::text::count;
-use crate::trial::{TriggerReport, Verdict};
+use crate::trigger::{TriggerReport, Verdict};
 
 const MAX_STEPS: usize = 3;
 

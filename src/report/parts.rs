@@ -10,7 +10,7 @@ use crate::predict::LookAlike;
 use crate::project::TestReport;
 use crate::routes::Report as RoutesReport;
 use crate::text::{InputError, count};
-use crate::trial::{Stop, TriggerReport, TypeCounts};
+use crate::trigger::{Stop, TriggerReport, TypeCounts};
 
 /// Whatever ran. Every format leaves out the parts that did not.
 #[derive(Clone, Copy, Default)]

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::{Row, Verdict, js};
-use crate::edit::write_atomic;
 use crate::error::{Error, Result};
+use crate::files::write_atomic;
 use crate::text::{MIB, read_text, sha256_hex, show_path};
 
 const FOLDER: &str = ".qe/mtest-cache";

@@ -6,8 +6,8 @@ use super::board::Board;
 use super::report::{Changed, Proposal, Repair};
 use super::run::Plan;
 use super::{Framework, Report, Table};
-use crate::edit::{ObjectEdit, json_quoted, replace_unchanged, unified_diff};
 use crate::error::Result;
+use crate::files::{ObjectEdit, json_quoted, replace_unchanged, unified_diff};
 
 impl Framework<'_> {
     /// Applies the proposals of `report`, which tested `plan`, if `agree` accepts their diff.

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::NewCase;
 use super::yaml::{self, Comments};
-use crate::edit::{replace_unchanged, write_atomic};
 use crate::error::{Error, Result};
+use crate::files::{replace_unchanged, write_atomic};
 use crate::skill::Skill;
 use crate::suite::PromptType;
 use crate::text::{Decoded, InputError, MIB, Node, parse_yaml_documents, read_text, show_path};

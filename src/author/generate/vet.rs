@@ -6,7 +6,7 @@ use crate::author::likeness::{is_same, names, pastes, same_words};
 use crate::stats::first_close;
 use crate::suite::{Case, PromptType};
 use crate::text::shorten;
-use crate::trial::MIN_DISTANCE;
+use crate::trigger::MIN_DISTANCE;
 
 /// A longer prompt is a model that has lost its way.
 const MAX_PROMPT_CHARS: usize = 2000;

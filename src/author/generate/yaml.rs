@@ -1,7 +1,7 @@
 //! New cases as YAML: a whole suite, or an addition that leaves every old byte in place.
 
 use super::NewCase;
-use crate::edit::yaml_quoted;
+use crate::files::yaml_quoted;
 use crate::suite::PromptType;
 use crate::text::{Entry, Node, parse_yaml, printable};
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::edit::yaml_quoted;
+use crate::files::yaml_quoted;
 use crate::skill::{Frontmatter, Skill};
 use crate::text::{Entry, InputError};
 

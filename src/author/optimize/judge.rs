@@ -7,7 +7,7 @@ use crate::skill::{Roster, Skill};
 use crate::stats::{Pair, Score};
 use crate::suite::Case;
 use crate::text::sha256_hex;
-use crate::trial::{RuntimeInfo, Usage};
+use crate::trigger::{RuntimeInfo, Usage};
 
 /// Trials that are added to a case when a loss has to be told from noise.
 pub const CONFIRMING_TRIALS: usize = 5;

@@ -22,8 +22,8 @@ pub use split::Sides;
 pub use task::{Goal, Options, Plan, Shortfall, Task};
 
 use super::Writer;
-use crate::edit::{replace_unchanged, unified_diff};
 use crate::error::{Error, Result};
+use crate::files::{replace_unchanged, unified_diff};
 use crate::skill::Skill;
 use crate::text::show_path;
 use judge::{Bench, Judge};

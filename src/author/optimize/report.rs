@@ -8,7 +8,7 @@ use super::split::Sides;
 use crate::author::WriterUsage;
 use crate::stats::Rate;
 use crate::suite::Case;
-use crate::trial::{RuntimeInfo, Usage};
+use crate::trigger::{RuntimeInfo, Usage};
 
 /// The report of `skillcue optimize`.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]

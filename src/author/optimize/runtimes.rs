@@ -9,9 +9,9 @@ use crate::predict::Predictor;
 use crate::skill::Roster;
 use crate::stats::{Score, Trials};
 use crate::suite::Case;
-use crate::trial::live::{self, LiveOptions, Measurement, Observer, Spend, Store};
-use crate::trial::runtime::{Runtime, RuntimeKind};
-use crate::trial::{CaseResult, OfflineOptions, RuntimeInfo, Usage, predict_cases};
+use crate::trigger::live::{self, LiveOptions, Measurement, Observer, Spend, Store};
+use crate::trigger::runtime::{Runtime, RuntimeKind};
+use crate::trigger::{CaseResult, OfflineOptions, RuntimeInfo, Usage, predict_cases};
 
 pub struct Offline;
 

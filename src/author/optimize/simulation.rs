@@ -16,8 +16,8 @@ use crate::skill::{Roster, Skill};
 use crate::stats::Score;
 use crate::suite::Case;
 use crate::text::{Decoded, Encoding};
-use crate::trial::runtime::RuntimeKind;
-use crate::trial::{RuntimeInfo, Usage};
+use crate::trigger::runtime::RuntimeKind;
+use crate::trigger::{RuntimeInfo, Usage};
 
 const RUNS: u64 = 400;
 const OLD: &str = "The old wording, which is the longest.";

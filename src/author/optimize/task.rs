@@ -14,7 +14,7 @@ use crate::settings::Settings;
 use crate::skill::Skill;
 use crate::suite::{Case, PromptType};
 use crate::text::show_path;
-use crate::trial::runtime::RuntimeKind;
+use crate::trigger::runtime::RuntimeKind;
 
 /// The specification's limit, and the lowest of any agent.
 const MAX_DESCRIPTION_CHARS: usize = 1024;

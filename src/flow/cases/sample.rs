@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::edit::yaml_quoted;
+use crate::files::yaml_quoted;
 
 /// The schema comes from the skill, and may be recursive or ask for huge values.
 const MAX_VALUES: usize = 200;

@@ -10,7 +10,7 @@ use crate::predict::Explanation;
 use crate::report::problem::trigger::leans_wrong;
 use crate::report::{advice, figures};
 use crate::text::printable;
-use crate::trial::{CaseResult, TriggerReport, Verdict};
+use crate::trigger::{CaseResult, TriggerReport, Verdict};
 
 /// With the other sections, 5,000 cases stay under 5 MB. A larger run gets room in proportion.
 const BYTES_PER_CASE: usize = 640;

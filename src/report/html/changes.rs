@@ -3,7 +3,7 @@
 use super::text::{Text, clip};
 use super::{Section, badge, table};
 use crate::report::{figures, problem};
-use crate::trial::{CaseChange, Direction, OFFLINE, SkillChange, TriggerReport};
+use crate::trigger::{CaseChange, Direction, OFFLINE, SkillChange, TriggerReport};
 
 const MAX_ROWS: usize = 300;
 const PROMPT_BYTES: usize = 200;

@@ -16,7 +16,7 @@ pub(super) use text::prose;
 
 use super::{Parts, problem};
 use crate::text::count;
-use crate::trial::TypeCounts;
+use crate::trigger::TypeCounts;
 
 struct Section {
     id: &'static str,

@@ -6,7 +6,7 @@ use super::text::Text;
 use super::{Section, table, verdict_bar};
 use crate::report::figures::{self, percent};
 use crate::stats::Rate;
-use crate::trial::{GateResult, SkillRates, TriggerReport};
+use crate::trigger::{GateResult, SkillRates, TriggerReport};
 
 const LEAD: &str =
     "Recall is how often a skill fires when it should, and precision how often a firing is wanted.";

@@ -8,7 +8,7 @@ use crate::report::parts::Outline;
 use crate::report::problem::{self, Group, Problem, Weight};
 use crate::report::{Parts, figures, listing};
 use crate::text::count;
-use crate::trial::TriggerReport;
+use crate::trigger::TriggerReport;
 
 const MAX_POINTERS: usize = 6;
 

@@ -12,7 +12,7 @@ use std::collections::{HashMap, HashSet};
 use super::Parts;
 use super::annotation::{Annotation, Level, RuleHelp};
 use crate::text::{InputError, one_line, shorten};
-use crate::trial::Stop;
+use crate::trigger::Stop;
 
 const PROMPT_IN_ANNOTATION: usize = 500;
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{Group, Place, Problem, Weight, kinds};
 use crate::report::{advice, figures};
 use crate::text::{count, shorten};
-use crate::trial::{CaseResult, Direction, GateResult, SkillChange, TriggerReport, Verdict};
+use crate::trigger::{CaseResult, Direction, GateResult, SkillChange, TriggerReport, Verdict};
 
 /// How many cases a problem names, where it stands for many.
 const NAMED_CASES: usize = 5;

@@ -3,7 +3,7 @@
 use super::more;
 use crate::report::console::{BAD, BOLD, DIM, GOOD, Table, WARN, paint};
 use crate::text::{count, one_line, shorten};
-use crate::trial::{Direction, TriggerReport};
+use crate::trigger::{Direction, TriggerReport};
 
 const MAX_CHANGED_CASES: usize = 20;
 

@@ -7,7 +7,7 @@ use crate::report::advice::for_failure;
 use crate::report::console::{BAD, BOLD, DIM, NOTE, advice, paint};
 use crate::report::figures::outcome;
 use crate::text::{count, one_line, shorten};
-use crate::trial::{CaseResult, TriggerReport, Verdict};
+use crate::trigger::{CaseResult, TriggerReport, Verdict};
 
 /// Predictions are free and may be many. Every measured failure was paid for, and is shown.
 const MAX_PREDICTED_FAILURES: usize = 20;

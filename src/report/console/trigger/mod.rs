@@ -7,8 +7,8 @@ mod tables;
 use super::{BAD, BOLD, DIM, GOOD, WARN, look_alikes, paint};
 use crate::report::figures;
 use crate::text::{count, one_line};
-use crate::trial::live::Plan;
-use crate::trial::{CaseResult, TriggerReport, Verdict};
+use crate::trigger::live::Plan;
+use crate::trigger::{CaseResult, TriggerReport, Verdict};
 
 /// Above this many cases, a run of several skills gets a line a skill and no table of cases.
 const MAX_LISTED_CASES: usize = 40;

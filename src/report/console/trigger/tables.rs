@@ -6,7 +6,7 @@ use super::verdict;
 use crate::report::console::{BAD, Table, WARN, paint};
 use crate::report::figures::{firing, percent, rate};
 use crate::text::{one_line, shorten};
-use crate::trial::{CaseResult, SkillRates, TriggerReport, TypeCounts};
+use crate::trigger::{CaseResult, SkillRates, TriggerReport, TypeCounts};
 
 /// A table without the columns whose title is `None`.
 fn table<const N: usize>(

@@ -6,7 +6,7 @@ use crate::predict::LookAlike;
 use crate::report::markdown::table;
 use crate::report::problem::Group;
 use crate::report::{figures, listing};
-use crate::trial::{Comparison, TriggerReport};
+use crate::trigger::{Comparison, TriggerReport};
 
 const MAX_ROWS: usize = 200;
 const MAX_PAIRS: usize = 20;

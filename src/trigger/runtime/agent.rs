@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::skill::Roster;
 use crate::suite::Case;
 use crate::text::Digest;
-use crate::trial::RuntimeInfo;
+use crate::trigger::RuntimeInfo;
 
 /// Through these, git itself can be made to run a program.
 const GIT_CONFIG_PATHS: [&str; 4] =

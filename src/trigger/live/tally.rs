@@ -8,7 +8,7 @@ use crate::agent::{Failure, ToolCall};
 use crate::stats::{Rate, Score, Trials, due_after_flip};
 use crate::suite::Case;
 use crate::text::{count, shorten, show_path};
-use crate::trial::{CaseResult, Evidence, Measured, Verdict};
+use crate::trigger::{CaseResult, Evidence, Measured, Verdict};
 
 const MAX_STEPS: usize = 20;
 

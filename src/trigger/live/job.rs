@@ -15,7 +15,7 @@ use crate::agent::live::{Bodies, Ending, Request, Trial};
 use crate::agent::{Failure, FailureKind, Trace};
 use crate::suite::{Case, Fixture};
 use crate::text::Digest;
-use crate::trial::runtime::Stage;
+use crate::trigger::runtime::Stage;
 
 const USUAL_TURNS: usize = 3;
 /// For a case that must run to its end.

@@ -17,7 +17,7 @@ use crate::process::interrupt;
 use crate::skill::{Roster, Skill};
 use crate::suite::{Case, Predicate};
 use crate::text::{Digest, one_line};
-use crate::trial::RuntimeInfo;
+use crate::trigger::RuntimeInfo;
 
 const TOOL: &str = "Skill";
 /// The answer is short. This is room for a model that reasons first.

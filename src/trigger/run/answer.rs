@@ -10,10 +10,10 @@ use crate::error::{Error, Result};
 use crate::skill::Roster;
 use crate::suite::{Case, Skipped};
 use crate::text::show_path;
-use crate::trial::live::{LiveOptions, Measurement, Observer, Plan, Spend, Store};
-use crate::trial::report::Guess;
-use crate::trial::runtime::Runtime;
-use crate::trial::{
+use crate::trigger::live::{LiveOptions, Measurement, Observer, Plan, Spend, Store};
+use crate::trigger::report::Guess;
+use crate::trigger::runtime::Runtime;
+use crate::trigger::{
     CaseResult, Evidence, Guards, OFFLINE, RuntimeInfo, Stop, TriggerReport, Verdict,
 };
 

@@ -3,7 +3,7 @@
 use crate::agent::live::RunOptions;
 use crate::agent::{Agent, Listing, ListingOptions, ListingSummary, State};
 use crate::skill::Roster;
-use crate::trial::{CaseResult, Verdict};
+use crate::trigger::{CaseResult, Verdict};
 
 pub fn listing_of(
     roster: &Roster,

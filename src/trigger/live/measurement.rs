@@ -16,9 +16,9 @@ use crate::error::{Error, Result};
 use crate::skill::Roster;
 use crate::suite::Case;
 use crate::text::{count, show_path};
-use crate::trial::guards::weak_model;
-use crate::trial::runtime::{Runtime, Stage};
-use crate::trial::{CaseResult, RuntimeInfo};
+use crate::trigger::guards::weak_model;
+use crate::trigger::runtime::{Runtime, Stage};
+use crate::trigger::{CaseResult, RuntimeInfo};
 
 pub struct Measurement<'a> {
     runtime: &'a dyn Runtime,

@@ -2,7 +2,7 @@
 
 use super::LiveOptions;
 use crate::agent::live::{Ending, Trial};
-use crate::trial::{Stop, Usage};
+use crate::trigger::{Stop, Usage};
 
 #[derive(Debug, Default)]
 pub struct Spend {

@@ -13,9 +13,9 @@ use super::{LiveOptions, Observer, Spend, Store};
 use crate::agent::live::Ending;
 use crate::agent::{Failure, FailureKind};
 use crate::process::interrupt;
-use crate::trial::Stop;
-use crate::trial::guards::weak_model;
-use crate::trial::runtime::Runtime;
+use crate::trigger::Stop;
+use crate::trigger::guards::weak_model;
+use crate::trigger::runtime::Runtime;
 
 const TICK: Duration = Duration::from_millis(25);
 

@@ -8,7 +8,7 @@ use super::exit::Exit;
 use super::terminal;
 use crate::error::Result;
 use crate::report::json;
-use crate::{agent, author, check, flow, predict, project, routes, settings, suite, trial};
+use crate::{agent, author, check, flow, predict, project, routes, settings, suite, trigger};
 
 #[derive(Args)]
 pub struct SchemaArgs {

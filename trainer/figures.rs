@@ -10,14 +10,14 @@ const SURE_ACCURACY: f64 = 0.965;
 const FEWEST_TO_RANK: usize = 5;
 
 #[derive(Clone, Copy)]
-struct Outcome {
+struct Scored {
     should_fire: bool,
     prediction: Prediction,
     /// How many were offered.
     skills: usize,
 }
 
-impl Outcome {
+impl Scored {
     fn is_right(&self) -> bool {
         (self.prediction.probability >= 0.5) == self.should_fire
     }
@@ -38,9 +38,9 @@ impl Outcome {
 
 /// Of one roster.
 pub struct Outcomes {
-    cases: Vec<Outcome>,
+    cases: Vec<Scored>,
     /// The same cases, with the skill's rivals taken away.
-    alone: Vec<Outcome>,
+    alone: Vec<Scored>,
     /// For prompts of other repositories, whether no skill fits.
     strangers: Vec<bool>,
 }
@@ -48,7 +48,7 @@ pub struct Outcomes {
 impl Outcomes {
     pub fn of(repository: &Repository, others: &[&Repository], model: &Model) -> Self {
         let outcomes = |cases: &[Case], predictor: &Predictor, skills| -> Vec<_> {
-            let outcome = |case: &Case| Outcome {
+            let outcome = |case: &Case| Scored {
                 should_fire: case.should_fire,
                 prediction: predictor.predict(&case.prompt, case.skill),
                 skills,
@@ -79,9 +79,9 @@ pub fn thresholds<'a>(rosters: impl Iterator<Item = &'a Outcomes>) -> [f64; 2] {
 }
 
 /// The lowest probability, in hundredths, above which enough verdicts are right.
-fn threshold(cases: &[Outcome]) -> f64 {
+fn threshold(cases: &[Scored]) -> f64 {
     let accuracy =
-        |from| mean(cases.iter().filter(|case| case.is_sure(from)).map(Outcome::is_right));
+        |from| mean(cases.iter().filter(|case| case.is_sure(from)).map(Scored::is_right));
     let mut thresholds = (51..100).map(|hundredths| f64::from(hundredths) / 100.0);
     thresholds.find(|&from| accuracy(from) >= SURE_ACCURACY).unwrap_or(1.0)
 }
@@ -91,14 +91,14 @@ pub fn report(rosters: &[Outcomes]) -> String {
     for (at, roster) in rosters.iter().enumerate() {
         // Not even the thresholds have seen the roster.
         let thresholds = thresholds(rosters[..at].iter().chain(&rosters[at + 1..]));
-        let judged = |&(mut case): &Outcome| {
+        let judged = |&(mut case): &Scored| {
             case.prediction.sure = case.is_sure(thresholds[usize::from(case.fires_among_few())]);
             case
         };
         cases.extend(roster.cases.iter().map(judged));
         alone.extend(roster.alone.iter().map(judged));
     }
-    let few: Vec<_> = cases.iter().copied().filter(Outcome::is_among_few).collect();
+    let few: Vec<_> = cases.iter().copied().filter(Scored::is_among_few).collect();
     let columns = [&cases, &few, &alone].map(|cases| figures(cases));
     let mut report = format!("Each of {} rosters left out in turn\n\n", rosters.len());
     report += &format!("  {:<30}{:>8}{:>12}{:>13}\n", "", "all", "few skills", "skill alone");
@@ -119,21 +119,21 @@ pub fn report(rosters: &[Outcomes]) -> String {
     report + "\n" + &calibration(&cases)
 }
 
-fn figures(cases: &[Outcome]) -> [(&'static str, f64); 4] {
+fn figures(cases: &[Scored]) -> [(&'static str, f64); 4] {
     let sure = cases.iter().filter(|case| case.prediction.sure);
     [
         ("AUC", auc(cases)),
         ("balanced accuracy", balanced_accuracy(cases)),
         ("sure verdicts", mean(cases.iter().map(|case| case.prediction.sure))),
-        ("sure verdicts that are right", mean(sure.map(Outcome::is_right))),
+        ("sure verdicts that are right", mean(sure.map(Scored::is_right))),
     ]
 }
 
 /// In each fifth of the scale, the mean probability beside the share of cases that should fire.
-fn calibration(cases: &[Outcome]) -> String {
+fn calibration(cases: &[Scored]) -> String {
     let mut table = String::from("  probability  cases  predicted  labelled\n");
     for fifth in 0..5 {
-        let within = |case: &&Outcome| ((case.prediction.probability * 5.0) as u8).min(4) == fifth;
+        let within = |case: &&Scored| ((case.prediction.probability * 5.0) as u8).min(4) == fifth;
         let cases: Vec<_> = cases.iter().filter(within).collect();
         let predicted = mean(cases.iter().map(|case| case.prediction.probability));
         let labelled = mean(cases.iter().map(|case| case.should_fire));
@@ -147,7 +147,7 @@ fn calibration(cases: &[Outcome]) -> String {
 }
 
 /// The chance that a positive case has a higher probability than a negative one. Ties count half.
-fn auc(cases: &[Outcome]) -> f64 {
+fn auc(cases: &[Scored]) -> f64 {
     let labelled = |label| {
         let cases = cases.iter().filter(move |case| case.should_fire == label);
         cases.map(|case| case.prediction.probability)
@@ -161,9 +161,9 @@ fn auc(cases: &[Outcome]) -> f64 {
     }))
 }
 
-fn balanced_accuracy(cases: &[Outcome]) -> f64 {
+fn balanced_accuracy(cases: &[Scored]) -> f64 {
     let right =
-        |label| mean(cases.iter().filter(|case| case.should_fire == label).map(Outcome::is_right));
+        |label| mean(cases.iter().filter(|case| case.should_fire == label).map(Scored::is_right));
     f64::midpoint(right(true), right(false))
 }
 
@@ -181,7 +181,7 @@ mod tests {
     #[test]
     fn figures_match_a_count_on_paper() {
         let labelled = [(true, 0.9), (true, 0.4), (false, 0.4), (false, 0.1), (false, 0.6)];
-        let cases = labelled.map(|(should_fire, probability)| Outcome {
+        let cases = labelled.map(|(should_fire, probability)| Scored {
             should_fire,
             prediction: Prediction { probability, rank: 1, winner: None, sure: true },
             skills: 1,

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Agent;
 use super::live::{Environment, Launcher, LoginKind, RunOptions};
 use crate::error::Error;
-use crate::text::show_path;
+use crate::text::{SCHEMA_VERSION, show_path};
 
 /// Which agents could be run on this machine.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -44,7 +44,7 @@ impl Checkup {
             let checks = Agent::ALL.map(|agent| scope.spawn(move || examine(agent, environment)));
             checks.into_iter().filter_map(|check| check.join().ok()).collect()
         });
-        Self { schema_version: "1.0".into(), kind: "doctor".into(), agents }
+        Self { schema_version: SCHEMA_VERSION.into(), kind: "doctor".into(), agents }
     }
 }
 

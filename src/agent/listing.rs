@@ -7,7 +7,7 @@ use super::layout::{Line, fitting_length};
 use super::wording::{unescape, unseen};
 use super::{Agent, Capture, Cause, Fitted, Reading, State};
 use crate::skill::{Roster, Skill};
-use crate::text::show_path;
+use crate::text::{SCHEMA_VERSION, show_path};
 
 #[derive(Clone, Debug)]
 pub struct ListingOptions {
@@ -145,7 +145,7 @@ impl Listing {
         }
         let skills = roster.skills.iter().zip(readings).zip(line_of);
         Self {
-            schema_version: "1.0".into(),
+            schema_version: SCHEMA_VERSION.into(),
             kind: "listing".into(),
             agent,
             rules_version: agent.tested_version().into(),

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::rules;
 use crate::agent::Agent;
-use crate::text::timestamp;
+use crate::text::{SCHEMA_VERSION, timestamp};
 
 /// The report of `skillcue check`.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -185,7 +185,7 @@ impl CheckReport {
     pub(super) fn new(scope: Scope, mut skills: Vec<SkillReport>, other: Vec<Finding>) -> Self {
         skills.sort_by(|a, b| (&a.name, &a.skill_path).cmp(&(&b.name, &b.skill_path)));
         let mut report = Self {
-            schema_version: "1.0".into(),
+            schema_version: SCHEMA_VERSION.into(),
             kind: "check".into(),
             generated_at: timestamp(),
             scope,

@@ -8,7 +8,7 @@ use super::bundle::Bundle;
 use super::contract::TestRun;
 use super::impact::Impact;
 use super::outline::Outline;
-use super::references::{self, Reference, Standing};
+use super::references::{self, Presence, Reference};
 use super::report::Info;
 use super::rule::Location;
 use super::shared::{OwnSuites, Shared};
@@ -90,18 +90,18 @@ impl<'a> Subject<'a> {
     }
 
     pub fn info(&self) -> Info {
-        let paths = |wanted: fn(Standing) -> bool| {
+        let paths = |wanted: fn(Presence) -> bool| {
             let references =
-                self.references().iter().filter(|reference| wanted(reference.standing));
+                self.references().iter().filter(|reference| wanted(reference.presence));
             references.map(|reference| reference.path.clone()).collect()
         };
         Info {
             headings: self.outline().headings.iter().map(|heading| heading.text.into()).collect(),
-            referenced_paths: paths(|standing| {
-                !matches!(standing, Standing::NotOurs | Standing::Output)
+            referenced_paths: paths(|presence| {
+                !matches!(presence, Presence::NotOurs | Presence::Output)
             }),
-            skipped_reference_patterns: paths(|standing| {
-                matches!(standing, Standing::NotOurs | Standing::Output)
+            skipped_reference_patterns: paths(|presence| {
+                matches!(presence, Presence::NotOurs | Presence::Output)
             }),
             routing_fixtures: self.suites().files.iter().map(|file| show_path(file)).collect(),
             has_tests: self.bundle().has_folder("tests"),

@@ -3,10 +3,10 @@
 use std::process::ExitCode;
 
 use crate::error::Error;
-use crate::project::Outcome;
+use crate::project::Conclusion;
 
 /// In rising order of precedence, so that `max` picks the one that applies.
-pub type Exit = Outcome;
+pub type Exit = Conclusion;
 
 impl Exit {
     /// `self` if `condition` holds, else [`Exit::Passed`].

@@ -3,11 +3,11 @@
 mod args;
 mod check;
 mod completions;
+mod criteria;
 mod doctor;
 mod exit;
 mod flow;
 mod generate;
-mod judge;
 mod listing;
 mod live;
 mod man;

@@ -14,14 +14,14 @@ use super::writer::WriterArgs;
 use crate::agent::live::RunOptions;
 use crate::author::generate::{Destination, IfExists, generate};
 use crate::author::optimize::{
-    self, Goal, Live, Offline, OptimizeReport, Options, Outcome, Shortfall, Task,
+    self, Goal, Live, Offline, OptimizeReport, Options, SearchEnd, Shortfall, Task,
 };
 use crate::author::{Answers, Subject, Writer, roster_suites};
 use crate::error::{Error, Result};
 use crate::report::{console, json};
 use crate::skill::{Roster, Skill};
 use crate::suite::{self, Case};
-use crate::text::show_path;
+use crate::text::{SCHEMA_VERSION, show_path};
 use crate::trigger::live::{LiveOptions, Plan, Store};
 use crate::trigger::runtime::RuntimeKind;
 
@@ -233,8 +233,7 @@ impl OptimizeArgs {
     fn show_plan(&self, task: &Task, spend: Option<&Plan>) -> Result<()> {
         let (plans, search) = (spend.as_slice(), task.plan());
         if self.output.format() == Format::Json {
-            let plan =
-                json!({"schema_version": "1.0", "kind": "plan", "plans": plans, "search": search});
+            let plan = json!({"schema_version": SCHEMA_VERSION, "kind": "plan", "plans": plans, "search": search});
             return self.output.emit(&json::render(&plan));
         }
         let search = console::optimize::plan(&search, spend.is_some());
@@ -251,7 +250,7 @@ impl OptimizeArgs {
         }
         let is_on_screen = !is_json && !self.output.goes_to_file();
         let written = match report.outcome {
-            Outcome::Accepted => {
+            SearchEnd::Accepted => {
                 self.write(skill, &mut report, if is_on_screen { "" } else { &shown })
             }
             _ => Ok(()),
@@ -261,7 +260,7 @@ impl OptimizeArgs {
         }
         written.map(|()| {
             Exit::Unmeasured
-                .when(matches!(report.outcome, Outcome::NothingFires | Outcome::CutShort))
+                .when(matches!(report.outcome, SearchEnd::NothingFires | SearchEnd::CutShort))
         })
     }
 

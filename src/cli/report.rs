@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::args::{OutputArgs, formats};
+use super::criteria::{CriteriaArgs, read_report, tell_stop};
 use super::exit::Exit;
-use super::judge::{JudgeArgs, read_report, tell_stop};
 use super::{terminal, test};
 use crate::error::Result;
 use crate::project::{Part, Saved, TestReport};
@@ -24,7 +24,7 @@ pub struct ReportArgs {
     #[command(flatten)]
     output: OutputArgs<{ formats::ALL }>,
     #[command(flatten)]
-    judge: JudgeArgs,
+    judge: CriteriaArgs,
 }
 
 impl ReportArgs {

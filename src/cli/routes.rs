@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::files::write_atomic;
 use crate::report::{console, json, markdown};
 use crate::routes::{
-    Batch, Framework, Options, Report, Row, Scope, Scoring, Table, Verdict, route_prompt,
+    Batch, Framework, Options, Report, RouteVerdict, Row, Scope, Scoring, Table, route_prompt,
 };
 use crate::settings::{RoutesSettings, Scorer, Settings};
 use crate::skill::{Roster, Selection};
@@ -115,8 +115,8 @@ impl RoutesArgs {
         })?;
         self.write_rows(&report.rows)?;
         report.notices.iter().for_each(terminal::warning);
-        let worst = report.rows.iter().map(|row| row.verdict).max().unwrap_or(Verdict::Pass);
-        Ok(self.exit(!worst.passes(), worst == Verdict::Weak, &report.errors))
+        let worst = report.rows.iter().map(|row| row.verdict).max().unwrap_or(RouteVerdict::Pass);
+        Ok(self.exit(!worst.passes(), worst == RouteVerdict::Weak, &report.errors))
     }
 
     fn test(&self, mut framework: Framework) -> Result<Exit> {

@@ -5,7 +5,7 @@ use std::path::Path;
 use clap::Args;
 
 use super::args::Format;
-use super::judge::{JudgeArgs, share};
+use super::criteria::{CriteriaArgs, share};
 use super::live::LiveArgs;
 use crate::error::Result;
 use crate::settings::Settings;
@@ -24,7 +24,7 @@ pub struct RunArgs {
     #[arg(long, help_heading = "Spending")]
     only_unsure: bool,
     #[command(flatten)]
-    judge: JudgeArgs,
+    judge: CriteriaArgs,
     #[command(flatten)]
     guards: GuardArgs,
 }

@@ -6,8 +6,8 @@ use clap::{Args, ValueEnum};
 use serde_json::json;
 
 use super::args::{Format, OutputArgs, RosterArgs, formats};
+use super::criteria::tell_stop;
 use super::exit::Exit;
-use super::judge::tell_stop;
 use super::live::runtime_parser;
 use super::run::RunArgs;
 use super::terminal;
@@ -18,9 +18,10 @@ use crate::report::{Parts, console, json};
 use crate::settings::Settings;
 use crate::skill::Roster;
 use crate::suite::{self, PromptType};
+use crate::text::SCHEMA_VERSION;
 use crate::trigger::live::Plan;
 use crate::trigger::runtime::RuntimeKind;
-use crate::trigger::{self, Outcome, Shard, TriggerOptions, add_rivals};
+use crate::trigger::{self, RunResult, Shard, TriggerOptions, add_rivals};
 
 #[derive(Args)]
 pub struct TriggerArgs {
@@ -91,11 +92,11 @@ impl TriggerArgs {
             self.show_look_alikes(&roster);
         }
         match trigger::run(&roster, &suites, &options, &self.run.live.observer())? {
-            Outcome::Planned(plans) => {
+            RunResult::Planned(plans) => {
                 self.show_plans(&plans)?;
                 Ok(Exit::BadInput.when(!roster.errors.is_empty() || !suites.errors.is_empty()))
             }
-            Outcome::Finished(report) => {
+            RunResult::Finished(report) => {
                 let parts = Parts { trigger: Some(&report), ..Parts::default() };
                 let console = || console::trigger::render(&report, self.verbose);
                 self.output.emit_any(&report, &parts, console)?;
@@ -140,7 +141,7 @@ impl TriggerArgs {
         plans.iter().filter_map(|plan| plan.warning.as_ref()).for_each(terminal::warning);
         if self.output.format() == Format::Json {
             return terminal::print_plain(&json::render(
-                &json!({"schema_version": "1.0", "kind": "plan", "plans": plans}),
+                &json!({"schema_version": SCHEMA_VERSION, "kind": "plan", "plans": plans}),
             ));
         }
         let lines: String = plans.iter().map(|plan| console::trigger::plan(plan) + "\n").collect();

@@ -13,7 +13,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::error::{Fault, RunErrorKind as Kind};
-use super::protocol::{Body, Graph, HARNESS_VARIABLE, Machine, Reply, Stop, Turn, Verdict};
+use super::protocol::{Acceptance, Body, Graph, HARNESS_VARIABLE, Machine, Reply, Stop, Turn};
 use super::store::Record;
 use crate::process::{self, Ending, Limits};
 use crate::text::{MIB, parse_output, shorten};
@@ -216,17 +216,17 @@ impl Machine for Child<'_> {
         self.turn(reply)
     }
 
-    fn advance(&mut self, step: &str, answer: &Value) -> Result<Verdict, Fault> {
+    fn advance(&mut self, step: &str, answer: &Value) -> Result<Acceptance, Fault> {
         let (command, input) = self.submission(step, answer);
         let mut reply = self.call(&format!("`advance` at step `{step}`"), command, &input)?;
         if let Body::Error { message, retry: true, .. } = reply.body {
-            return Ok(Verdict::Invalid(message));
+            return Ok(Acceptance::Invalid(message));
         }
         // In skill-kit, `completed` names a later step when one without a prompt follows.
         let completed = reply.completed.take().filter(|entry| entry["step"] == step);
         let record =
             self.remember(completed.unwrap_or_else(|| json!({"step": step, "response": answer})))?;
-        Ok(Verdict::Accepted(Box::new(record), Box::new(self.turn(reply)?)))
+        Ok(Acceptance::Accepted(Box::new(record), Box::new(self.turn(reply)?)))
     }
 }
 

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::define::{Context, Definition, Next, Parts, References, Skill, ValidationFailure};
 use super::error::{BoxError, Fault, RunErrorKind as Kind};
 use super::host::Host;
-use super::protocol::{Machine, Question, Stop, Turn, Verdict, qualified};
+use super::protocol::{Acceptance, Machine, Question, Stop, Turn, qualified};
 use super::store::{Record, Store, empty_object};
 use crate::text::{count, did_you_mean};
 
@@ -294,7 +294,7 @@ impl Machine for Engine<'_> {
         self.proceed()
     }
 
-    fn advance(&mut self, name: &str, answer: &Value) -> Result<Verdict, Fault> {
+    fn advance(&mut self, name: &str, answer: &Value) -> Result<Acceptance, Fault> {
         let step = (self.due(name))
             .map_err(|cause| Fault::new(Kind::Protocol, cause, "answer the step that was asked"))?;
         let response = match step.response.as_ref().map(|shape| shape.check(answer)) {
@@ -304,11 +304,11 @@ impl Machine for Engine<'_> {
                 let failure =
                     ValidationFailure { step: name.into(), answer: answer.clone(), message };
                 self.report(&failure);
-                return Ok(Verdict::Invalid(failure.message));
+                return Ok(Acceptance::Invalid(failure.message));
             }
         };
         let record = self.accept(step, response)?;
-        Ok(Verdict::Accepted(Box::new(record), Box::new(self.proceed()?)))
+        Ok(Acceptance::Accepted(Box::new(record), Box::new(self.proceed()?)))
     }
 }
 

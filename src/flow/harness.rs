@@ -8,7 +8,7 @@ use serde_json::{Map, Value};
 
 use super::error::{Fault, RunErrorKind};
 use super::mock::MockModel;
-use super::protocol::{Machine, Question, Stop, Turn, Verdict, subskill_of};
+use super::protocol::{Acceptance, Machine, Question, Stop, Turn, subskill_of};
 use super::store::{Record, Store};
 use crate::text::count;
 
@@ -234,8 +234,8 @@ impl Harness<'_> {
                 }
             };
             match self.submit(machine, &question.step, prompt, answer)? {
-                Verdict::Invalid(cause) => refusal = Some(cause),
-                Verdict::Accepted(record, turn) => {
+                Acceptance::Invalid(cause) => refusal = Some(cause),
+                Acceptance::Accepted(record, turn) => {
                     self.run.outputs.insert(question.step, record.response.clone());
                     self.run.history.push(*record);
                     return Ok(*turn);
@@ -255,10 +255,10 @@ impl Harness<'_> {
         step: &str,
         prompt: String,
         answer: Value,
-    ) -> Result<Verdict, Fault> {
+    ) -> Result<Acceptance, Fault> {
         let verdict = machine.advance(step, &answer);
         let validation_error = match &verdict {
-            Ok(Verdict::Invalid(cause)) => Some(cause.clone()),
+            Ok(Acceptance::Invalid(cause)) => Some(cause.clone()),
             _ => None,
         };
         let (step, visit) = (step.to_owned(), self.run.path.len() - 1);

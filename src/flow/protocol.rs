@@ -18,11 +18,11 @@ pub(super) trait Machine {
     fn start(&mut self) -> Result<Turn, Fault>;
 
     /// Submits an answer to the step that was last asked.
-    fn advance(&mut self, step: &str, answer: &Value) -> Result<Verdict, Fault>;
+    fn advance(&mut self, step: &str, answer: &Value) -> Result<Acceptance, Fault>;
 }
 
 /// What a skill makes of an answer.
-pub(super) enum Verdict {
+pub(super) enum Acceptance {
     Accepted(Box<Record>, Box<Turn>),
     Invalid(String),
 }

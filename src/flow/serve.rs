@@ -12,7 +12,7 @@ use super::define::{References, Skill};
 use super::engine::{Engine, Setup};
 use super::error::{Fault, RunErrorKind};
 use super::host::Host;
-use super::protocol::{Body, HARNESS_VARIABLE, Machine, Reply, Stop, Turn, Verdict};
+use super::protocol::{Acceptance, Body, HARNESS_VARIABLE, Machine, Reply, Stop, Turn};
 use super::store::Record;
 use crate::text::did_you_mean;
 
@@ -157,8 +157,8 @@ fn advance(skill: &Skill, setup: &Setup, step: String, given: Submission) -> Res
     let (error, message, retry) = match engine.due(&step) {
         Err(cause) => ("step", format!("{cause}; check --step and --history"), false),
         Ok(_) => match engine.advance(&step, &given.output.unwrap_or_default())? {
-            Verdict::Accepted(record, turn) => return Ok(reply(Some(*record), *turn)),
-            Verdict::Invalid(cause) => ("validation", cause, true),
+            Acceptance::Accepted(record, turn) => return Ok(reply(Some(*record), *turn)),
+            Acceptance::Invalid(cause) => ("validation", cause, true),
         },
     };
     Ok(Body::Error { error: error.into(), step, message, retry }.into())

@@ -8,7 +8,7 @@ use super::{Basis, Explanation, LookAlike, Predictor};
 use crate::agent::{Agent, Listing, State};
 use crate::error::{Error, Result};
 use crate::skill::Roster;
-use crate::text::show_path;
+use crate::text::{SCHEMA_VERSION, show_path};
 
 const MAX_PROMPT_BYTES: usize = 256 * 1024;
 
@@ -108,7 +108,7 @@ impl Which {
         let mut look_alikes = predictor.look_alikes_of(shown);
         look_alikes.retain(|pair| pair.skills.iter().all(is_shown));
         Ok(Self {
-            schema_version: "1.0".into(),
+            schema_version: SCHEMA_VERSION.into(),
             kind: "which".into(),
             prompt: prompt.to_owned(),
             predicted: true,

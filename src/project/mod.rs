@@ -1,14 +1,14 @@
 //! `skillcue test`: all the parts, run together on one reading of a repository.
 
 mod changed;
-mod outcome;
+mod conclusion;
 mod report;
 mod run;
 mod saved;
 mod watch;
 
 pub use changed::Changes;
-pub use outcome::Outcome;
+pub use conclusion::Conclusion;
 pub use report::{Part, Scope, TestReport};
 pub use run::{Project, Sources, TestOptions};
 pub use saved::Saved;

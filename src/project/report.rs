@@ -5,17 +5,15 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Changes, Outcome};
+use super::{Changes, Conclusion};
 use crate::agent::ListingSummary;
 use crate::check::CheckReport;
 use crate::flow::cases::FlowReport;
 use crate::predict::LookAlike;
 use crate::routes::Report as RoutesReport;
-use crate::text::{InputError, timestamp};
+use crate::text::{InputError, SCHEMA_VERSION, timestamp};
 use crate::trigger::live::Plan;
-use crate::trigger::{Judge, Stop, TriggerReport};
-
-pub(super) const SCHEMA_VERSION: &str = "1.0";
+use crate::trigger::{Criteria, Stop, TriggerReport};
 
 /// The report of `skillcue test`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -25,7 +23,7 @@ pub struct TestReport {
     pub kind: String,
     pub timestamp: String,
     pub duration_ms: u64,
-    pub outcome: Outcome,
+    pub outcome: Conclusion,
     pub scope: Scope,
     /// What `--changed` found; null without it.
     pub changed: Option<Changes>,
@@ -104,14 +102,15 @@ impl TestReport {
     }
 
     /// Sets the outcome to the worst of the parts'. The settings can make `check` alone strict.
-    pub fn conclude(&mut self, judge: &Judge, strict_check: bool) {
+    pub fn conclude(&mut self, judge: &Criteria, strict_check: bool) {
         let strict = judge.strict;
         let is_refused = self.stops.iter().any(|stop| stop.refused);
-        let own = Outcome::of(false, !self.stops.is_empty(), is_refused || !self.errors.is_empty());
-        let check = self.check.as_ref().map(|it| Outcome::of_check(it, strict || strict_check));
-        let trigger = self.trigger.as_ref().map(|it| Outcome::of_trigger(it, judge));
-        let routes = self.routes.as_ref().map(|it| Outcome::of_routes(it, strict));
-        let flow = self.flow.as_ref().map(|it| Outcome::of_flow(it, strict));
+        let own =
+            Conclusion::of(false, !self.stops.is_empty(), is_refused || !self.errors.is_empty());
+        let check = self.check.as_ref().map(|it| Conclusion::of_check(it, strict || strict_check));
+        let trigger = self.trigger.as_ref().map(|it| Conclusion::of_trigger(it, judge));
+        let routes = self.routes.as_ref().map(|it| Conclusion::of_routes(it, strict));
+        let flow = self.flow.as_ref().map(|it| Conclusion::of_flow(it, strict));
         self.outcome = [check, trigger, routes, flow].into_iter().flatten().fold(own, Ord::max);
         self.scope.strict = strict;
     }

@@ -155,8 +155,8 @@ impl Project {
                 report.flow = Some(cases::run(roster, &options.flow)?);
             }
             Part::Trigger => match trigger::run(roster, suites, &options.trigger, observer)? {
-                trigger::Outcome::Finished(trigger) => report.trigger = Some(*trigger),
-                trigger::Outcome::Planned(plans) => report.plans = plans,
+                trigger::RunResult::Finished(trigger) => report.trigger = Some(*trigger),
+                trigger::RunResult::Planned(plans) => report.plans = plans,
             },
         }
         Ok(())

@@ -7,14 +7,13 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::report::SCHEMA_VERSION;
 use super::{Part, TestReport};
 use crate::check::CheckReport;
 use crate::error::{Error, Result};
 use crate::flow::cases::FlowReport;
 use crate::routes::Report as RoutesReport;
 use crate::text::{InputError, require_version, show_path};
-use crate::trigger::{self, Judge, TriggerReport, add_new};
+use crate::trigger::{self, Criteria, TriggerReport, add_new};
 
 const HELP: &str =
     "give a report that `test`, `trigger`, `check`, `routes` or `flow` wrote with `--format json`";
@@ -57,7 +56,7 @@ impl Saved {
     }
 
     /// Holds the reports to `judge`. One that was made under `--strict` stays strict.
-    pub fn judge(&mut self, mut judge: Judge, strict_check: bool) -> Result<()> {
+    pub fn judge(&mut self, mut judge: Criteria, strict_check: bool) -> Result<()> {
         match &mut self.report.trigger {
             Some(trigger) => {
                 let runtimes = trigger.runtimes.iter().map(|runtime| runtime.name.as_str());
@@ -86,7 +85,7 @@ fn read(file: &Path, json: Value) -> Result<(Option<Part>, TestReport), InputErr
     if part.is_none() && kind != "test" {
         return refuse(format!("is a `{kind}` report, which holds no test results"));
     }
-    require_version(file, &json, SCHEMA_VERSION)?;
+    require_version(file, &json)?;
     let mut report = TestReport::new();
     match part {
         None => report = typed(file, json)?,

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use crate::project::Outcome;
+use crate::project::Conclusion;
 use crate::stats::Rate;
 use crate::text::count;
 use crate::trigger::runtime::RuntimeKind;
@@ -181,12 +181,12 @@ pub fn baseline(report: &TriggerReport) -> Option<String> {
     Some(format!("{outcome} against {} ({compared} compared)", changes.file))
 }
 
-pub fn conclusion(outcome: Outcome) -> &'static str {
+pub fn conclusion(outcome: Conclusion) -> &'static str {
     match outcome {
-        Outcome::Passed => "Passed",
-        Outcome::Failed => "Failed",
-        Outcome::Unmeasured => "Not measured",
-        Outcome::BadInput => "Incomplete",
+        Conclusion::Passed => "Passed",
+        Conclusion::Failed => "Failed",
+        Conclusion::Unmeasured => "Not measured",
+        Conclusion::BadInput => "Incomplete",
     }
 }
 

@@ -11,12 +11,12 @@ use super::board::Board;
 use super::cache::{Cache, Stored, content_hash};
 use super::framework::skills_under;
 use super::prompts::Prompt;
-use super::report::{KIND, SCHEMA_VERSION, TargetKind};
-use super::{Framework, Mode, Options, Scoring, Table, Verdict};
+use super::report::{KIND, TargetKind};
+use super::{Framework, Mode, Options, RouteVerdict, Scoring, Table};
 use crate::error::{Error, Result};
 use crate::skill::{Roster, SKILL_FILE, Skill};
 use crate::suite::Suites;
-use crate::text::{Digest, InputError, show_path, timestamp};
+use crate::text::{Digest, InputError, SCHEMA_VERSION, show_path, timestamp};
 
 /// The result of `skillcue routes --batch`.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -44,7 +44,7 @@ pub struct Row {
     /// `sha256:` and the hash of the file's canonical text.
     pub content_hash: String,
     /// The worst of its prompts' verdicts.
-    pub verdict: Verdict,
+    pub verdict: RouteVerdict,
     /// The share of its prompts that pass, to three decimals.
     pub accuracy: f64,
     pub cache: CacheUse,
@@ -199,7 +199,7 @@ impl Framework<'_> {
         let (board, now) = (Board::new(self, &missed), timestamp());
         let mut fault = None;
         for ((at, prompts), fingerprint) in board.tested_targets().zip(fingerprints) {
-            let (verdict, accuracy) = board.standing(prompts);
+            let (verdict, accuracy) = board.verdict_and_accuracy(prompts);
             let (skill, result) =
                 (&self.catalog.targets[at].skill, Stored::new(verdict, accuracy, &now));
             let row = Row::new(&self.root, skill, result, CacheUse::Miss);

@@ -8,7 +8,7 @@ use super::catalog::Address;
 use super::index::PromptIndex;
 use super::prompts::Prompt;
 use super::score::{Key, Words};
-use super::verdict::{Hit, Outcome, Verdict};
+use super::verdict::{Hit, RouteVerdict, Routing};
 use super::{Framework, Scoring};
 
 /// A route as it stands on the board.
@@ -88,7 +88,7 @@ impl<'a> Board<'a> {
         expect.due(self.has_route(expect.reach?))
     }
 
-    pub fn outcome(&self, prompt: usize) -> Outcome {
+    pub fn outcome(&self, prompt: usize) -> Routing {
         let expect = self.prompts[prompt].expect;
         let has_route = expect.reach.is_some_and(|target| self.has_route(target));
         expect.judge(self.hits(prompt), has_route, self.scoring.threshold)
@@ -108,11 +108,17 @@ impl<'a> Board<'a> {
     }
 
     /// The worst verdict among these prompts, and the share that pass to three decimals.
-    pub fn standing(&self, prompts: impl Iterator<Item = usize>) -> (Verdict, f64) {
+    pub fn verdict_and_accuracy(
+        &self,
+        prompts: impl Iterator<Item = usize>,
+    ) -> (RouteVerdict, f64) {
         let verdicts: Vec<_> = prompts.map(|prompt| self.outcome(prompt).verdict).collect();
         let passed = verdicts.iter().filter(|verdict| verdict.passes()).count();
         let share = passed as f64 / verdicts.len().max(1) as f64;
-        (verdicts.into_iter().max().unwrap_or(Verdict::Pass), (share * 1000.0).round() / 1000.0)
+        (
+            verdicts.into_iter().max().unwrap_or(RouteVerdict::Pass),
+            (share * 1000.0).round() / 1000.0,
+        )
     }
 
     /// Whether the change would make this one prompt pass. Far cheaper than [`Self::try_out`].
@@ -141,7 +147,7 @@ impl<'a> Board<'a> {
             {
                 effect.mended.push(prompt);
             }
-            let is_stray = |outcome: Outcome| {
+            let is_stray = |outcome: Routing| {
                 !outcome.verdict.passes()
                     && self.prompts[prompt].expect.reach != change.owner
                     && outcome.taken_by.is_some_and(|hit| hit.route == change.route)
@@ -151,7 +157,7 @@ impl<'a> Board<'a> {
         Some(effect)
     }
 
-    fn outcome_with(&self, prompt: usize, change: &Change, score: f64) -> Outcome {
+    fn outcome_with(&self, prompt: usize, change: &Change, score: f64) -> Routing {
         let changed = Hit { route: change.route, owner: change.owner, score };
         let others = self.hits(prompt).filter(|hit| hit.route != change.route);
         let expect = self.prompts[prompt].expect;

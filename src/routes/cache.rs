@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Row, Verdict, js};
+use super::{RouteVerdict, Row, js};
 use crate::error::{Error, Result};
 use crate::files::write_atomic;
 use crate::text::{MIB, read_text, sha256_hex, show_path};
@@ -15,13 +15,13 @@ const VERSION: u32 = 1;
 /// What a hit gives back.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Stored {
-    pub verdict: Verdict,
+    pub verdict: RouteVerdict,
     pub accuracy: f64,
     pub timestamp: String,
 }
 
 impl Stored {
-    pub fn new(verdict: Verdict, accuracy: f64, timestamp: &str) -> Self {
+    pub fn new(verdict: RouteVerdict, accuracy: f64, timestamp: &str) -> Self {
         Self { verdict, accuracy, timestamp: timestamp.into() }
     }
 

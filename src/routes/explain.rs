@@ -4,14 +4,15 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::board::Board;
-use super::report::{KIND, SCHEMA_VERSION};
+use super::report::KIND;
 use super::score::{Key, Rule, Words, is_tie};
 use super::table::{Route, Table};
-use super::verdict::{Hit, Verdict, best};
+use super::verdict::{Hit, RouteVerdict, best};
 use super::words::{bare_words, is_common};
 use super::{Framework, Scoring};
 use crate::error::{Error, Result};
 use crate::settings::Scorer;
+use crate::text::SCHEMA_VERSION;
 
 const MAX_PROMPT_BYTES: usize = 256 * 1024;
 
@@ -187,7 +188,7 @@ impl Framework<'_> {
     /// Why a prompt is not PASS.
     pub(super) fn cause(&self, board: &Board, at: usize, top: Option<&Match>) -> Option<String> {
         let verdict = board.outcome(at).verdict;
-        if verdict == Verdict::Pass {
+        if verdict == RouteVerdict::Pass {
             return None;
         }
         let (prompt, threshold) = (&board.prompts[at], self.options.scoring.threshold);
@@ -203,9 +204,13 @@ impl Framework<'_> {
         let own = own.map_or(0.0, |hit| hit.score);
         let detail = match (verdict, top) {
             (_, None) => String::new(),
-            (Verdict::Weak, _) => format!(", under twice the threshold of {}", points(threshold)),
-            (Verdict::Unreachable, _) => format!(", under the threshold of {}", points(threshold)),
-            (Verdict::Conflict, Some(top)) => {
+            (RouteVerdict::Weak, _) => {
+                format!(", under twice the threshold of {}", points(threshold))
+            }
+            (RouteVerdict::Unreachable, _) => {
+                format!(", under the threshold of {}", points(threshold))
+            }
+            (RouteVerdict::Conflict, Some(top)) => {
                 let keys: Vec<_> = top.ties.iter().map(|tie| tie.intent.as_str()).collect();
                 format!(", and so did `{}`", keys.join("` and `"))
             }

@@ -33,4 +33,4 @@ pub use report::{
 pub use run::{Scope, quick};
 pub use score::Rule;
 pub use table::{Table, find_table};
-pub use verdict::Verdict;
+pub use verdict::RouteVerdict;

@@ -3,10 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Finding, Match, Row, Scoring, Verdict};
+use super::{Finding, Match, RouteVerdict, Row, Scoring};
 use crate::text::InputError;
 
-pub const SCHEMA_VERSION: &str = "1.0";
 pub const KIND: &str = "routes";
 
 /// The result of `skillcue routes`.
@@ -102,7 +101,7 @@ pub struct TargetResult {
     /// Whether the `protect` setting keeps proposals from it.
     pub protected: bool,
     /// The worst of its prompts' verdicts.
-    pub verdict: Verdict,
+    pub verdict: RouteVerdict,
     /// The share of its prompts that pass, to three decimals.
     pub accuracy: f64,
     /// What a proposal would add for it. Where the mode makes no proposals, these are untried.
@@ -151,7 +150,7 @@ pub struct PromptResult {
     pub expected: Option<String>,
     /// For a boundary prompt, the skill on the other side.
     pub rival: Option<String>,
-    pub verdict: Verdict,
+    pub verdict: RouteVerdict,
     /// Where it went. Null where no route reached the threshold.
     pub actual: Option<String>,
     /// The route with the highest score, even if that is under the threshold.
@@ -227,6 +226,6 @@ pub struct Repair {
 pub struct Changed {
     pub skill: String,
     pub prompt: String,
-    pub before: Verdict,
-    pub after: Verdict,
+    pub before: RouteVerdict,
+    pub after: RouteVerdict,
 }

@@ -136,7 +136,7 @@ impl Framework<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::routes::{Verdict, find_table};
+    use crate::routes::{RouteVerdict, find_table};
     use crate::skill::Selection;
     use crate::suite;
 
@@ -151,7 +151,7 @@ mod tests {
         let counted = report.coverage.iter().map(|row| row.registered + row.unregistered);
         assert_eq!(counted.sum::<usize>(), 6, "the example's five skills and its agent");
         let lost =
-            report.results.iter().find(|result| result.verdict == Verdict::Misroute).unwrap();
+            report.results.iter().find(|result| result.verdict == RouteVerdict::Misroute).unwrap();
         let text = std::fs::read_to_string(&lost.file).unwrap();
         assert!(text.lines().nth(lost.line - 1).unwrap().contains(&lost.prompt));
     }

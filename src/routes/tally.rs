@@ -6,11 +6,9 @@ use std::collections::BTreeMap;
 use super::board::Board;
 use super::cache::Stored;
 use super::catalog::Target;
-use super::report::{
-    Coverage, Culprit, KIND, PromptResult, SCHEMA_VERSION, Source, Summary, TargetResult,
-};
-use super::{CacheUse, Framework, Match, Mode, Report, Row, Verdict};
-use crate::text::{show_path, timestamp};
+use super::report::{Coverage, Culprit, KIND, PromptResult, Source, Summary, TargetResult};
+use super::{CacheUse, Framework, Match, Mode, Report, RouteVerdict, Row};
+use crate::text::{SCHEMA_VERSION, show_path, timestamp};
 
 impl Framework<'_> {
     pub(super) fn report(&self, mode: Mode, board: &Board) -> Report {
@@ -60,7 +58,7 @@ impl Framework<'_> {
 
     fn target_result(&self, board: &Board, at: usize, prompts: &[usize]) -> TargetResult {
         let Target { skill, kind, address, category, protected, .. } = &self.catalog.targets[at];
-        let (verdict, accuracy) = board.standing(prompts.iter().copied());
+        let (verdict, accuracy) = board.verdict_and_accuracy(prompts.iter().copied());
         TargetResult {
             name: skill.name.clone(),
             kind: *kind,
@@ -115,7 +113,7 @@ fn culprits(results: &[PromptResult]) -> Vec<Culprit> {
     let mut counts: BTreeMap<_, usize> = BTreeMap::new();
     let taken = results.iter().filter(|result| {
         result.actual.is_some()
-            && matches!(result.verdict, Verdict::Misroute | Verdict::Unreachable)
+            && matches!(result.verdict, RouteVerdict::Misroute | RouteVerdict::Unreachable)
     });
     for best in taken.filter_map(|result| result.best.as_ref()) {
         let word = best.decisive_word().unwrap_or_default();
@@ -136,12 +134,12 @@ fn summarise(results: &[PromptResult], cases_left_out: usize) -> Summary {
     let count = |verdict| results.iter().filter(|result| result.verdict == verdict).count();
     Summary {
         total: results.len(),
-        passed: count(Verdict::Pass) + count(Verdict::Weak),
-        pass: count(Verdict::Pass),
-        weak: count(Verdict::Weak),
-        misroute: count(Verdict::Misroute),
-        conflict: count(Verdict::Conflict),
-        unreachable: count(Verdict::Unreachable),
+        passed: count(RouteVerdict::Pass) + count(RouteVerdict::Weak),
+        pass: count(RouteVerdict::Pass),
+        weak: count(RouteVerdict::Weak),
+        misroute: count(RouteVerdict::Misroute),
+        conflict: count(RouteVerdict::Conflict),
+        unreachable: count(RouteVerdict::Unreachable),
         derived: results.iter().filter(|result| result.derived).count(),
         cases_left_out,
     }

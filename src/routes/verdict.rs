@@ -11,7 +11,7 @@ use super::score::is_tie;
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
 #[serde(rename_all = "UPPERCASE")]
-pub enum Verdict {
+pub enum RouteVerdict {
     /// It went where it should.
     Pass,
     /// It passed, with under twice the threshold.
@@ -24,7 +24,7 @@ pub enum Verdict {
     Unreachable,
 }
 
-impl Verdict {
+impl RouteVerdict {
     pub fn passes(self) -> bool {
         self <= Self::Weak
     }
@@ -64,8 +64,8 @@ pub fn best(hits: impl Iterator<Item = Hit>) -> Option<Hit> {
 
 /// A verdict, and the route that took the prompt.
 #[derive(Clone, Copy, Debug)]
-pub struct Outcome {
-    pub verdict: Verdict,
+pub struct Routing {
+    pub verdict: RouteVerdict,
     pub taken_by: Option<Hit>,
 }
 
@@ -81,27 +81,27 @@ impl Expect {
         hits: impl Iterator<Item = Hit> + Clone,
         has_route: bool,
         threshold: f64,
-    ) -> Outcome {
+    ) -> Routing {
         let taken_by = best(hits.clone()).filter(|hit| hit.score >= threshold);
         let verdict = match (taken_by, self.due(has_route)) {
             (Some(winner), _) if self.avoid.is_some() && winner.owner == self.avoid => {
-                Verdict::Misroute
+                RouteVerdict::Misroute
             }
-            (_, None) => Verdict::Pass,
+            (_, None) => RouteVerdict::Pass,
             (Some(winner), Some(_)) if has_route => {
                 let mut top = hits.filter(|hit| is_tie(hit.score, winner.score));
                 if top.clone().all(|hit| hit.owner != self.reach) {
-                    Verdict::Misroute
+                    RouteVerdict::Misroute
                 } else if top.any(|hit| hit.owner != self.reach) {
-                    Verdict::Conflict
+                    RouteVerdict::Conflict
                 } else if winner.score < 2.0 * threshold {
-                    Verdict::Weak
+                    RouteVerdict::Weak
                 } else {
-                    Verdict::Pass
+                    RouteVerdict::Pass
                 }
             }
-            _ => Verdict::Unreachable,
+            _ => RouteVerdict::Unreachable,
         };
-        Outcome { verdict, taken_by }
+        Routing { verdict, taken_by }
     }
 }

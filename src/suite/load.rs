@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::owner::Owners;
 use super::read::{self, Reading};
-use super::source::{Source, Standing};
+use super::source::{Likelihood, Source};
 use super::{Suites, merge};
 use crate::skill::{Roster, SKILL_FILE, Walk};
 use crate::text::{MIB, folders_up_to_git_root, read_text, resolve_path};
@@ -63,7 +63,7 @@ fn tops(owners: &Owners, folders: &[PathBuf]) -> FxHashSet<PathBuf> {
 }
 
 fn read_file(source: &Source, owners: &Owners) -> Option<Reading> {
-    let is_claimed = source.standing >= Standing::Suite;
+    let is_claimed = source.likelihood >= Likelihood::Suite;
     if !is_claimed && !read::is_plugin_eval(&source.path) && !has_marker(&source.path) {
         return None;
     }

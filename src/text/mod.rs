@@ -23,5 +23,5 @@ pub use phrase::{
 };
 pub use position::{Lines, Position};
 pub use tree::{Entry, Node, ScalarKind, Style, SyntaxError, Value};
-pub use version::require_version;
+pub use version::{SCHEMA_VERSION, require_version};
 pub use yaml::{parse_yaml, parse_yaml_documents};

@@ -126,14 +126,14 @@ impl Gates {
 
 /// What a run is held to.
 #[derive(Default)]
-pub struct Judge {
+pub struct Criteria {
     pub gates: Gates,
     pub baseline: Option<Baseline>,
     /// Fail on a warning, a measured `inconclusive` or a predicted `fail`.
     pub strict: bool,
 }
 
-impl Judge {
+impl Criteria {
     /// Adds the gates' and the baseline's findings to a whole report, in place of any that it had.
     pub fn apply(&self, report: &mut TriggerReport) {
         if self.gates.any() && report.shard.is_none() {

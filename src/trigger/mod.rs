@@ -13,7 +13,7 @@ pub mod runtime;
 mod shard;
 
 pub use baseline::{Baseline, CaseChange, Comparison, Direction, SkillChange};
-pub use gates::{GateResult, Gates, Judge};
+pub use gates::{Criteria, GateResult, Gates};
 pub use guards::{Guards, MIN_DISTANCE, MODEL_TIERS};
 pub use offline::{OfflineOptions, predict_cases};
 pub use rate_test::{PromptRate, RateReport, RateTest};
@@ -22,5 +22,5 @@ pub use report::{
     TriggerReport, TypeCounts, Usage, Verdict,
 };
 pub use rivals::add_rivals;
-pub use run::{Outcome, TriggerOptions, run};
+pub use run::{RunResult, TriggerOptions, run};
 pub use shard::{Shard, add_new, merge};

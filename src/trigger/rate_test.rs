@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::live::{LiveOptions, Silent, state_dir};
 use super::runtime::RuntimeKind;
 use super::{
-    CaseResult, Gates, Guards, Outcome, SkillRates, TriggerOptions, TriggerReport, Verdict,
+    CaseResult, Gates, Guards, RunResult, SkillRates, TriggerOptions, TriggerReport, Verdict,
     add_rivals, run,
 };
 use crate::agent::live::RunOptions;
@@ -257,8 +257,8 @@ impl RateTest {
             ..TriggerOptions::default()
         };
         match run(&roster, &suites, &options, &Silent)? {
-            Outcome::Finished(report) => RateReport::new(*report),
-            Outcome::Planned(_) => {
+            RunResult::Finished(report) => RateReport::new(*report),
+            RunResult::Planned(_) => {
                 Err(Error::unmeasured("no trial was run", "this is a bug in skillcue"))
             }
         }

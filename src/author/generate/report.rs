@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::author::WriterUsage;
 use crate::suite::PromptType;
+use crate::text::SCHEMA_VERSION;
 
 /// The report of `skillcue generate`.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -33,7 +34,7 @@ pub struct GenerateReport {
 impl GenerateReport {
     pub(super) fn new(skill: &str, file: String) -> Self {
         Self {
-            schema_version: "1.0".into(),
+            schema_version: SCHEMA_VERSION.into(),
             kind: "generate".into(),
             skill: skill.into(),
             file,

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::judge::{Bench, CONFIRMING_TRIALS, Variant};
+use super::evaluator::{Bench, CONFIRMING_TRIALS, Variant};
 use crate::error::Result;
 use crate::stats::{Pair, p_of_loss};
 use crate::suite::Case;

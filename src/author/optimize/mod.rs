@@ -1,8 +1,9 @@
 //! `optimize`: a search for a better description, and a fair test of what it finds.
 
+mod decision;
 mod description;
+mod evaluator;
 mod harm;
-mod judge;
 mod propose;
 mod report;
 mod runtimes;
@@ -13,10 +14,9 @@ mod siblings;
 mod simulation;
 mod split;
 mod task;
-mod verdict;
 
-pub use judge::CONFIRMING_TRIALS;
-pub use report::{Candidate, Figures, Judgement, Loss, OptimizeReport, Outcome, Status};
+pub use evaluator::CONFIRMING_TRIALS;
+pub use report::{Candidate, Figures, Judgement, Loss, OptimizeReport, SearchEnd, Status};
 pub use runtimes::{Live, Offline};
 pub use split::Sides;
 pub use task::{Goal, Options, Plan, Shortfall, Task};
@@ -25,8 +25,8 @@ use super::Writer;
 use crate::error::{Error, Result};
 use crate::files::{replace_unchanged, unified_diff};
 use crate::skill::Skill;
-use crate::text::show_path;
-use judge::{Bench, Judge};
+use crate::text::{SCHEMA_VERSION, show_path};
+use evaluator::{Bench, Evaluator};
 use search::Search;
 
 /// How many of a round's candidates get live trials.
@@ -35,14 +35,14 @@ const MEASURED_A_ROUND: usize = 2;
 /// Tries the author's own candidates, then the writer's. It changes no file: see [`apply`].
 pub fn optimize(
     task: &Task,
-    judge: &mut dyn Judge,
+    judge: &mut dyn Evaluator,
     mut writer: Option<&mut Writer>,
 ) -> Result<OptimizeReport> {
     let mut report = blank_report(task, judge);
     if task.is_short_enough() {
         let reason =
             format!("the description is already within {} characters", task.options.goal.limit());
-        return Ok(OptimizeReport { outcome: Outcome::AlreadyShort, reason, ..report });
+        return Ok(OptimizeReport { outcome: SearchEnd::AlreadyShort, reason, ..report });
     }
     let mut search = Search::new(task, Bench::new(judge));
     let ending = search
@@ -53,7 +53,7 @@ pub fn optimize(
         // What was learnt before the run stopped is still worth showing.
         Err(Error::Unmeasured { message, help }) => {
             report.help = Some(help);
-            (Outcome::CutShort, message)
+            (SearchEnd::CutShort, message)
         }
         Err(error) => return Err(error),
     };
@@ -64,28 +64,28 @@ pub fn optimize(
     Ok(report)
 }
 
-fn conclude(search: &mut Search, report: &mut OptimizeReport) -> Result<(Outcome, String)> {
+fn conclude(search: &mut Search, report: &mut OptimizeReport) -> Result<(SearchEnd, String)> {
     if search.nothing_fires() {
         report.help = Some(
             "check that the model can call tools, and that `skillcue listing` shows the skill"
                 .into(),
         );
         return Ok((
-            Outcome::NothingFires,
+            SearchEnd::NothingFires,
             "no skill loaded in any trial, with any description".into(),
         ));
     }
     let Some(winner) = search.leader.take() else {
-        return Ok((Outcome::NoBetter, why_no_winner(search).into()));
+        return Ok((SearchEnd::NoBetter, why_no_winner(search).into()));
     };
-    let verdict = verdict::judge(search, &winner)?;
+    let verdict = decision::decide(search, &winner)?;
     report.judgement = Some(verdict.judgement);
     if !verdict.accepted {
-        return Ok((Outcome::NoBetter, verdict.reason));
+        return Ok((SearchEnd::NoBetter, verdict.reason));
     }
     let (old, new) = (search.original.skill(), winner.variant.skill());
     report.diff = Some(unified_diff(&old.file, &old.text, &new.text));
-    Ok((Outcome::Accepted, verdict.reason))
+    Ok((SearchEnd::Accepted, verdict.reason))
 }
 
 fn why_no_winner(search: &Search) -> &'static str {
@@ -101,17 +101,17 @@ fn why_no_winner(search: &Search) -> &'static str {
     }
 }
 
-fn blank_report(task: &Task, judge: &dyn Judge) -> OptimizeReport {
+fn blank_report(task: &Task, judge: &dyn Evaluator) -> OptimizeReport {
     let skill = task.subject.skill;
     OptimizeReport {
-        schema_version: "1.0".into(),
+        schema_version: SCHEMA_VERSION.into(),
         kind: "optimize".into(),
         skill: skill.id.clone(),
         file: show_path(&skill.file),
         description: skill.description.clone(),
         runtime: judge.runtime(),
         predicted: judge.usage().is_none(),
-        outcome: Outcome::NoBetter,
+        outcome: SearchEnd::NoBetter,
         reason: String::new(),
         help: None,
         shorten: (task.options.goal != Goal::Improve).then(|| task.options.goal.limit()),
@@ -130,7 +130,7 @@ fn blank_report(task: &Task, judge: &dyn Judge) -> OptimizeReport {
 
 /// Writes the accepted description, if there is one, unless the file has changed since it was read.
 pub fn apply(skill: &Skill, report: &mut OptimizeReport) -> Result<()> {
-    let accepted = report.judgement.as_ref().filter(|_| report.outcome == Outcome::Accepted);
+    let accepted = report.judgement.as_ref().filter(|_| report.outcome == SearchEnd::Accepted);
     if let Some(Judgement { description, .. }) = accepted {
         let edited = description::with_description(skill, description)?;
         let [before, after] = [&skill.text, &edited.text].map(|text| skill.encoding.encode(text));

@@ -1,6 +1,6 @@
 //! Asks the writer for descriptions.
 
-use super::judge::Observed;
+use super::evaluator::Observed;
 use super::{Candidate, Goal};
 use crate::author::Writer;
 use crate::author::writer::{briefing, list_in};

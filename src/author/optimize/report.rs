@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::judge::Observed;
+use super::evaluator::Observed;
 use super::split::Sides;
 use crate::author::WriterUsage;
 use crate::stats::Rate;
@@ -24,7 +24,7 @@ pub struct OptimizeReport {
     pub runtime: RuntimeInfo,
     /// Every figure is a prediction, not a measurement.
     pub predicted: bool,
-    pub outcome: Outcome,
+    pub outcome: SearchEnd,
     /// The outcome in a sentence.
     pub reason: String,
     /// What to do about a search that was stopped.
@@ -53,7 +53,7 @@ pub struct OptimizeReport {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Outcome {
+pub enum SearchEnd {
     /// A candidate passed every test.
     Accepted,
     NoBetter,

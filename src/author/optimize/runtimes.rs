@@ -2,7 +2,7 @@
 
 use std::slice;
 
-use super::judge::{Judge, Observed};
+use super::evaluator::{Evaluator, Observed};
 use super::{MEASURED_A_ROUND, Task, screen};
 use crate::error::{Error, Result};
 use crate::predict::Predictor;
@@ -15,7 +15,7 @@ use crate::trigger::{CaseResult, OfflineOptions, RuntimeInfo, Usage, predict_cas
 
 pub struct Offline;
 
-impl Judge for Offline {
+impl Evaluator for Offline {
     fn runtime(&self) -> RuntimeInfo {
         RuntimeInfo { name: RuntimeKind::Offline.name().into(), version: None, model: None }
     }
@@ -115,7 +115,7 @@ impl<'a> Live<'a> {
     }
 }
 
-impl Judge for Live<'_> {
+impl Evaluator for Live<'_> {
     fn runtime(&self) -> RuntimeInfo {
         self.runtime.info()
     }

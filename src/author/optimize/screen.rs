@@ -2,7 +2,7 @@
 
 use super::Task;
 use super::description::with_description;
-use super::judge::Variant;
+use super::evaluator::Variant;
 use crate::agent::{Agent, Cause, Listing, ListingOptions};
 use crate::author::likeness::pastes;
 use crate::check;

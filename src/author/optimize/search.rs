@@ -1,6 +1,6 @@
 //! The search for the best description on the training cases.
 
-use super::judge::{Bench, Observed, Variant};
+use super::evaluator::{Bench, Observed, Variant};
 use super::propose::{Brief, propose};
 use super::screen::{self, Forecast};
 use super::{Candidate, Figures, Goal, Loss, MEASURED_A_ROUND, Status, Task, harm};

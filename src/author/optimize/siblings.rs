@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::judge::Variant;
+use super::evaluator::Variant;
 use super::screen::Forecast;
 use super::split::{Split, wording};
 use crate::author::Subject;

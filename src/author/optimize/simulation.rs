@@ -6,9 +6,9 @@ use std::path::Path;
 use fastrand::Rng;
 use rayon::prelude::*;
 
-use super::judge::{Judge, Observed};
+use super::evaluator::{Evaluator, Observed};
 use super::task::ENOUGH_POSITIVES;
-use super::{Goal, OptimizeReport, Options, Outcome, Task, optimize};
+use super::{Goal, OptimizeReport, Options, SearchEnd, Task, optimize};
 use crate::author::Subject;
 use crate::error::Result;
 use crate::settings::Settings;
@@ -34,7 +34,7 @@ struct Simulated {
     history: HashMap<(String, String), (f64, Vec<bool>)>,
 }
 
-impl Judge for Simulated {
+impl Evaluator for Simulated {
     fn runtime(&self) -> RuntimeInfo {
         RuntimeInfo { name: "simulated".into(), version: None, model: None }
     }
@@ -112,7 +112,7 @@ fn simulate_on(
 }
 
 fn accepted(scenario: &str, reports: &[OptimizeReport]) -> f64 {
-    let accepted = reports.iter().filter(|report| report.outcome == Outcome::Accepted).count();
+    let accepted = reports.iter().filter(|report| report.outcome == SearchEnd::Accepted).count();
     let share = accepted as f64 / reports.len() as f64;
     println!("{scenario}: accepted in {:.1}% of {RUNS} runs", share * 100.0);
     share

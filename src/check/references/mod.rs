@@ -1,8 +1,8 @@
 //! The files that a SKILL.md names: which are meant to come with the skill, and which are missing.
 
 mod mention;
+mod presence;
 mod resolve;
-mod standing;
 
 use std::ops::Range;
 use std::path::PathBuf;
@@ -21,14 +21,14 @@ pub struct Reference {
     pub path: String,
     pub span: Range<usize>,
     pub is_link: bool,
-    pub standing: Standing,
+    pub presence: Presence,
     /// A file that the author may have meant.
     pub lookalike: Option<PathBuf>,
 }
 
 /// Where a path is mentioned more than once, the greatest counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Standing {
+pub enum Presence {
     /// A placeholder, an example, or a file of the user's project.
     NotOurs,
     /// Not there, but it may not be meant as the skill's own.
@@ -52,30 +52,30 @@ pub fn find(
             continue;
         }
         let known = seen.get(&mention.path).copied();
-        if known.is_some_and(|at| references[at].standing >= Standing::Output) {
+        if known.is_some_and(|at| references[at].presence >= Presence::Output) {
             continue;
         }
-        let standing = if mention.is_placeholder() {
-            Standing::NotOurs
+        let presence = if mention.is_placeholder() {
+            Presence::NotOurs
         } else if known.is_none()
             && bundle.may_hold(&mention.path)
             && resolve::exists(&skill.dir, &mention.path)
         {
-            Standing::Found
+            Presence::Found
         } else {
             let passage = Passage::new(&skill.text, outline, mention.span.clone());
-            standing::of_absent(&mention, &passage, skill, bundle, around)
+            presence::of_absent(&mention, &passage, skill, bundle, around)
         };
         let is_link = mention.is_link;
         let reference = Reference {
             path: mention.path,
             span: mention.span,
             is_link,
-            standing,
+            presence,
             lookalike: None,
         };
         match known {
-            Some(at) if standing > references[at].standing => references[at] = reference,
+            Some(at) if presence > references[at].presence => references[at] = reference,
             Some(_) => {}
             None => {
                 seen.insert(reference.path.clone(), references.len());
@@ -85,7 +85,7 @@ pub fn find(
     }
     let absent = references
         .iter_mut()
-        .filter(|r| matches!(r.standing, Standing::Missing | Standing::Doubtful));
+        .filter(|r| matches!(r.presence, Presence::Missing | Presence::Doubtful));
     for reference in absent.take(super::rule::MAX_FAULTS) {
         reference.lookalike = around.lookalike(skill, bundle, &reference.path);
     }

@@ -1,5 +1,5 @@
 use super::{Fault, Level, Rule, Subject};
-use crate::check::references::{Reference, Standing};
+use crate::check::references::{Presence, Reference};
 use crate::check::rule::MAX_FAULTS;
 use crate::text::show_path;
 
@@ -20,7 +20,7 @@ from the plugin's or the repository's folder. In a code block, only a command th
 one of the skill's own files counts.
 ",
     fixes: false,
-    check: |subject| check(subject, Standing::Missing),
+    check: |subject| check(subject, Presence::Missing),
 };
 
 pub const UNRESOLVED: Rule = Rule {
@@ -34,25 +34,25 @@ user's project, a path in an example, or a command that runs `scripts/x` in a sk
 project's `scripts/deploy.sh`".
 "#,
     fixes: false,
-    check: |subject| check(subject, Standing::Doubtful),
+    check: |subject| check(subject, Presence::Doubtful),
 };
 
-fn check(subject: &Subject, standing: Standing) -> Vec<Fault> {
-    let references = subject.references().iter().filter(|reference| reference.standing == standing);
+fn check(subject: &Subject, presence: Presence) -> Vec<Fault> {
+    let references = subject.references().iter().filter(|reference| reference.presence == presence);
     references.take(MAX_FAULTS).map(|reference| fault(subject, reference)).collect()
 }
 
 fn fault(subject: &Subject, reference: &Reference) -> Fault {
     let path = &reference.path;
-    let message = match reference.standing {
+    let message = match reference.presence {
         _ if reference.is_link => format!("the link to `{path}` is broken"),
         _ if path.contains(['*', '?']) => format!("no file matches `{path}`"),
-        Standing::Missing => format!("the referenced file `{path}` is missing"),
+        Presence::Missing => format!("the referenced file `{path}` is missing"),
         _ => format!("`{path}` is not in the skill"),
     };
-    let help = match (&reference.lookalike, reference.standing) {
+    let help = match (&reference.lookalike, reference.presence) {
         (Some(file), _) => format!("did you mean `{}`?", show_path(file)),
-        (None, Standing::Missing) => {
+        (None, Presence::Missing) => {
             "add the file, or mend the path; it starts from the skill's folder".into()
         }
         (None, _) => "add the file, or say that it belongs to the user's project".into(),

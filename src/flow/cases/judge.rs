@@ -11,7 +11,7 @@ use crate::flow::{Exchange, Redirect, Run, RunErrorKind};
 use crate::text::{count, shorten};
 
 /// All that one run of a case left behind.
-pub(super) struct Outcome {
+pub(super) struct CaseRun {
     pub run: Run,
     pub fault: Option<Fault>,
     pub unanswered: Option<Question>,
@@ -20,8 +20,8 @@ pub(super) struct Outcome {
     pub interrupted: bool,
 }
 
-pub(super) fn judge(skill: &str, file: &str, case: &Case, outcome: &Outcome) -> CaseResult {
-    let Outcome { run, .. } = outcome;
+pub(super) fn judge(skill: &str, file: &str, case: &Case, case_run: &CaseRun) -> CaseResult {
+    let CaseRun { run, .. } = case_run;
     let mut result = CaseResult {
         name: case.name.clone(),
         skill: skill.into(),
@@ -40,16 +40,16 @@ pub(super) fn judge(skill: &str, file: &str, case: &Case, outcome: &Outcome) -> 
         unanswered: None,
         warnings: Vec::new(),
     };
-    if outcome.interrupted {
+    if case_run.interrupted {
         let message = Some("the run was interrupted".into());
         return CaseResult { verdict: CaseVerdict::Error, message, ..result };
     }
-    let fault = outcome.fault.as_ref().filter(|fault| !is_expected(fault, case, outcome));
+    let fault = case_run.fault.as_ref().filter(|fault| !is_expected(fault, case, case_run));
     if fault.is_none() {
         // After a surprise, answers go unused as a matter of course.
         result.warnings.clone_from(&run.warnings);
     }
-    let mut judge = Judge { expect: &case.expect, outcome, result };
+    let mut judge = Comparison { expect: &case.expect, case_run, result };
     judge.path(fault.is_some());
     match fault {
         Some(fault) => judge.fault(fault),
@@ -59,21 +59,21 @@ pub(super) fn judge(skill: &str, file: &str, case: &Case, outcome: &Outcome) -> 
 }
 
 /// A skill that hangs, floods or prints no JSON has reported no error, so no case can expect that.
-fn is_expected(fault: &Fault, case: &Case, outcome: &Outcome) -> bool {
+fn is_expected(fault: &Fault, case: &Case, case_run: &CaseRun) -> bool {
     let holds = |text: &String| {
         fault.message.contains(text)
-            || (fault.kind == RunErrorKind::Skill && outcome.stderr.contains(text))
+            || (fault.kind == RunErrorKind::Skill && case_run.stderr.contains(text))
     };
     fault.kind != RunErrorKind::Protocol && case.expect.error_contains.as_ref().is_some_and(holds)
 }
 
-struct Judge<'a> {
+struct Comparison<'a> {
     expect: &'a Expect,
-    outcome: &'a Outcome,
+    case_run: &'a CaseRun,
     result: CaseResult,
 }
 
-impl Judge<'_> {
+impl Comparison<'_> {
     /// Adds a reason. The first that is about an exchange decides which one is shown.
     fn fail(&mut self, reason: &str, about: Option<&Exchange>) {
         let earlier = self.result.message.take().map(|message| message + "\n");
@@ -83,7 +83,7 @@ impl Judge<'_> {
     }
 
     fn path(&mut self, stopped_short: bool) {
-        let run = &self.outcome.run;
+        let run = &self.case_run.run;
         let Some(expected) = self.expect.path.as_ref().filter(|path| **path != run.path) else {
             return;
         };
@@ -107,7 +107,7 @@ impl Judge<'_> {
     }
 
     fn fault(&mut self, fault: &Fault) {
-        let Outcome { run, unanswered, stderr, .. } = self.outcome;
+        let CaseRun { run, unanswered, stderr, .. } = self.case_run;
         let from_call = matches!(fault.kind, RunErrorKind::Skill | RunErrorKind::Protocol);
         self.result.stderr = (!stderr.is_empty()).then(|| stderr.clone());
         let reason = match gist(stderr).filter(|_| from_call) {
@@ -140,7 +140,7 @@ impl Judge<'_> {
 
     /// The sub-skill gave its first prompt, so its params were sound until the next call.
     fn subskill_that_lost_params(&self, fault: &Fault) -> Option<String> {
-        let Outcome { run, stderr, graph, .. } = self.outcome;
+        let CaseRun { run, stderr, graph, .. } = self.case_run;
         let Some(Redirect::Subskill(name)) = &run.redirected_to else { return None };
         let blames_params = stderr.to_lowercase().contains("invalid params");
         (fault.kind == RunErrorKind::Skill && graph.is_none() && blames_params)
@@ -148,7 +148,7 @@ impl Judge<'_> {
     }
 
     fn expectations(&mut self) {
-        let (expect, Outcome { run, fault, .. }) = (self.expect, self.outcome);
+        let (expect, CaseRun { run, fault, .. }) = (self.expect, self.case_run);
         if let (Some(text), None) = (&expect.error_contains, fault) {
             self.fail(
                 &format!("expected an error that contains {text:?}, but there was none"),
@@ -187,7 +187,7 @@ impl Judge<'_> {
     }
 
     fn prompt(&mut self, step: &str, text: &str) {
-        let Outcome { run, unanswered, .. } = self.outcome;
+        let CaseRun { run, unanswered, .. } = self.case_run;
         let last = unanswered.iter().filter(|question| question.step == step);
         let mut prompts = run.prompts(step).chain(last.map(|question| question.prompt.as_str()));
         if prompts.any(|prompt| prompt.contains(text)) {

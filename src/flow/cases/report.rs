@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::flow::{Exchange, Redirect, Transition};
-use crate::text::InputError;
+use crate::text::{InputError, SCHEMA_VERSION};
 
 /// The report of `skillcue flow`.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -112,7 +112,7 @@ impl FlowReport {
             errored: with(CaseVerdict::Error),
             warnings: results.iter().map(|result| result.warnings.len()).sum(),
         };
-        let (schema_version, kind) = ("1.0".into(), "flow".into());
+        let (schema_version, kind) = (SCHEMA_VERSION.into(), "flow".into());
         Self { schema_version, kind, summary, results, coverage, errors }
     }
 

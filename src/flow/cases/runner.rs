@@ -7,7 +7,7 @@ use std::time::Duration;
 use rayon::prelude::*;
 
 use super::case::Case;
-use super::judge::{Outcome, judge};
+use super::judge::{CaseRun, judge};
 use super::report::{FlowReport, SkillCoverage};
 use super::{find, read};
 use crate::error::{Error, Result};
@@ -64,7 +64,7 @@ pub fn run(roster: &Roster, options: &FlowOptions) -> Result<FlowReport> {
     for (suite, outcomes) in suites.iter().zip(&outcomes) {
         let cases = suite.cases.iter().zip(outcomes);
         results
-            .extend(cases.map(|((file, case), outcome)| judge(suite.skill, file, case, outcome)));
+            .extend(cases.map(|((file, case), case_run)| judge(suite.skill, file, case, case_run)));
         coverage.push(covered(suite.skill, outcomes));
     }
     Ok(FlowReport::new(results, coverage, errors))
@@ -102,7 +102,7 @@ fn pool(options: &FlowOptions, suites: &[Suite]) -> Result<rayon::ThreadPool> {
     })
 }
 
-fn play(program: &Program, case: &Case, options: &FlowOptions) -> Outcome {
+fn play(program: &Program, case: &Case, options: &FlowOptions) -> CaseRun {
     let opening = Opening {
         subskill: case.subskill.as_deref(),
         params: case.params.as_ref(),
@@ -122,13 +122,13 @@ fn play(program: &Program, case: &Case, options: &FlowOptions) -> Outcome {
             }
         };
     let interrupted = fault.is_some() && interrupt::requested();
-    Outcome { run, fault, unanswered, stderr: child.stderr, graph: child.graph, interrupted }
+    CaseRun { run, fault, unanswered, stderr: child.stderr, graph: child.graph, interrupted }
 }
 
-fn covered(skill: &str, outcomes: &[Outcome]) -> SkillCoverage {
-    let graph = outcomes.iter().find_map(|outcome| outcome.graph.clone());
+fn covered(skill: &str, outcomes: &[CaseRun]) -> SkillCoverage {
+    let graph = outcomes.iter().find_map(|case_run| case_run.graph.clone());
     let known = graph.is_some();
-    let runs = outcomes.iter().map(|outcome| &outcome.run);
+    let runs = outcomes.iter().map(|case_run| &case_run.run);
     let Coverage { steps, transitions, missed_steps, missed_transitions } =
         Coverage::of(graph.unwrap_or_default(), runs);
     SkillCoverage {

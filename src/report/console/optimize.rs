@@ -3,7 +3,7 @@
 use super::generate::writer_usage;
 use super::{BAD, BOLD, DIM, GOOD, Table, WARN, diff, paint};
 use crate::author::optimize::{
-    CONFIRMING_TRIALS, Candidate, Figures, Judgement, OptimizeReport, Outcome, Plan, Shortfall,
+    CONFIRMING_TRIALS, Candidate, Figures, Judgement, OptimizeReport, Plan, SearchEnd, Shortfall,
     Sides, Status,
 };
 use crate::report::figures::{self, percent, rate};
@@ -49,7 +49,7 @@ fn sides(Sides { positives, negatives }: Sides) -> String {
 }
 
 pub fn render(report: &OptimizeReport) -> String {
-    if report.outcome == Outcome::AlreadyShort {
+    if report.outcome == SearchEnd::AlreadyShort {
         return conclusion(report);
     }
     let how = match report.predicted {
@@ -141,11 +141,11 @@ fn held_out(report: &OptimizeReport, judgement: &Judgement) -> String {
 
 fn conclusion(report: &OptimizeReport) -> String {
     let (style, headline) = match report.outcome {
-        Outcome::Accepted if report.predicted => (GOOD, "Accepted, as a prediction"),
-        Outcome::Accepted => (GOOD, "Accepted"),
-        Outcome::NoBetter => (BOLD, "No better description found"),
-        Outcome::AlreadyShort => (BOLD, "Nothing to do"),
-        Outcome::NothingFires | Outcome::CutShort => (BAD, "Stopped"),
+        SearchEnd::Accepted if report.predicted => (GOOD, "Accepted, as a prediction"),
+        SearchEnd::Accepted => (GOOD, "Accepted"),
+        SearchEnd::NoBetter => (BOLD, "No better description found"),
+        SearchEnd::AlreadyShort => (BOLD, "Nothing to do"),
+        SearchEnd::NothingFires | SearchEnd::CutShort => (BAD, "Stopped"),
     };
     let help =
         report.help.as_ref().map_or(String::new(), |help| format!("  help: {}\n", one_line(help)));

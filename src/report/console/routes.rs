@@ -5,8 +5,8 @@ use anstyle::Style;
 use super::{BAD, BOLD, DIM, GOOD, Table, WARN, diff, paint};
 use crate::report::{markdown, routes as wording};
 use crate::routes::{
-    Finding, FindingKind, Mode, PromptKind, PromptReport, PromptResult, Repair, Report, Summary,
-    Verdict,
+    Finding, FindingKind, Mode, PromptKind, PromptReport, PromptResult, Repair, Report,
+    RouteVerdict, Summary,
 };
 use crate::text::{count, one_line, shorten};
 
@@ -32,10 +32,10 @@ pub fn render(report: &Report, with_diff: bool) -> String {
     parts.join("\n")
 }
 
-fn style(verdict: Verdict) -> Style {
+fn style(verdict: RouteVerdict) -> Style {
     match verdict {
-        Verdict::Pass => GOOD,
-        Verdict::Weak => WARN,
+        RouteVerdict::Pass => GOOD,
+        RouteVerdict::Weak => WARN,
         _ => BAD,
     }
 }
@@ -48,7 +48,7 @@ fn prompts(report: &Report) -> Vec<String> {
     let targets = report.results.chunk_by(|a, b| a.skill == b.skill);
     let blocks = targets.filter_map(|results| {
         let mut shown: Vec<_> = results.iter().collect();
-        shown.retain(|result| is_single || result.verdict != Verdict::Pass);
+        shown.retain(|result| is_single || result.verdict != RouteVerdict::Pass);
         if is_long {
             shown.retain(|result| result.kind != PromptKind::Unregistered);
             shown.sort_by_key(|result| (result.verdict.passes(), result.actual.is_none()));
@@ -176,7 +176,7 @@ fn repair(fix: &Repair, report: &Report, with_diff: bool) -> String {
     let moved = fix
         .changed
         .iter()
-        .filter(|changed| changed.before == Verdict::Unreachable && !changed.after.passes());
+        .filter(|changed| changed.before == RouteVerdict::Unreachable && !changed.after.passes());
     let moved = match moved.count() {
         0 => String::new(),
         n => format!("Of those that were UNREACHABLE, {n} still fail under another verdict.\n"),
@@ -194,13 +194,13 @@ fn repair(fix: &Repair, report: &Report, with_diff: bool) -> String {
 fn summary(report: &Report) -> String {
     let Summary { total, pass, weak, misroute, conflict, unreachable, .. } = report.summary;
     let counts = [
-        (Verdict::Pass, pass),
-        (Verdict::Weak, weak),
-        (Verdict::Misroute, misroute),
-        (Verdict::Conflict, conflict),
-        (Verdict::Unreachable, unreachable),
+        (RouteVerdict::Pass, pass),
+        (RouteVerdict::Weak, weak),
+        (RouteVerdict::Misroute, misroute),
+        (RouteVerdict::Conflict, conflict),
+        (RouteVerdict::Unreachable, unreachable),
     ];
-    let counts = counts.into_iter().filter(|&(verdict, n)| n > 0 || verdict == Verdict::Pass);
+    let counts = counts.into_iter().filter(|&(verdict, n)| n > 0 || verdict == RouteVerdict::Pass);
     let mut counts: Vec<_> = counts
         .map(|(verdict, n)| paint(style(verdict), format!("{n} {}", verdict.name())))
         .collect();

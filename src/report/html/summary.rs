@@ -2,7 +2,7 @@
 
 use super::text::{Text, prose};
 use super::{Section, badge, cases, findings, verdict_bar};
-use crate::project::{Outcome, TestReport};
+use crate::project::{Conclusion, TestReport};
 use crate::report::next_steps::Step;
 use crate::report::parts::Outline;
 use crate::report::problem::{self, Group, Problem, Weight};
@@ -33,7 +33,7 @@ pub fn section(parts: &Parts, headline: &str, groups: &[Group]) -> Section {
 }
 
 fn conclusion(report: &TestReport) -> String {
-    let tone = if report.outcome == Outcome::Passed { "pass" } else { "fail" };
+    let tone = if report.outcome == Conclusion::Passed { "pass" } else { "fail" };
     badge(tone, figures::conclusion(report.outcome))
 }
 

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use super::{escape, table};
 use crate::report::routes as wording;
 use crate::routes::{
-    CacheUse, FindingKind, PromptKind, PromptReport, PromptResult, Repair, Report, Row, Summary,
-    TargetResult, Verdict, points,
+    CacheUse, FindingKind, PromptKind, PromptReport, PromptResult, Repair, Report, RouteVerdict,
+    Row, Summary, TargetResult, points,
 };
 use crate::text::{one_line, printable};
 
@@ -54,19 +54,19 @@ fn verdict_tables(report: &Report) -> [String; 4] {
     let with = |verdict| report.results.iter().filter(move |result| result.verdict == verdict);
     let prompt = |result: &PromptResult| escape(&result.prompt);
     let cause = |result: &PromptResult| with_code(result.cause.as_deref().unwrap_or_default());
-    let misroutes = with(Verdict::Misroute).map(|result| {
+    let misroutes = with(RouteVerdict::Misroute).map(|result| {
         let actual = escape(result.actual.as_deref().unwrap_or_default());
         let expected = escape(&wording::expected(result));
         [prompt(result), expected, actual, points(result.score()), cause(result)]
     });
-    let lost: HashSet<_> = with(Verdict::Unreachable).map(|result| &result.skill).collect();
+    let lost: HashSet<_> = with(RouteVerdict::Unreachable).map(|result| &result.skill).collect();
     let unreachable = report.skills.iter().filter(|skill| lost.contains(&skill.name));
     let unreachable = unreachable.map(|skill| [escape(&skill.name), keywords(skill)]);
-    let conflicts = with(Verdict::Conflict).map(|result| {
+    let conflicts = with(RouteVerdict::Conflict).map(|result| {
         let names = result.best.as_ref().map(|best| best.competitors().join(", "));
         [prompt(result), escape(&names.unwrap_or_default()), points(result.score())]
     });
-    let weak = with(Verdict::Weak).map(|result| {
+    let weak = with(RouteVerdict::Weak).map(|result| {
         [prompt(result), escape(&result.skill), points(result.score()), cause(result)]
     });
     [
@@ -88,7 +88,7 @@ fn keywords(skill: &TargetResult) -> String {
 /// The UNREACHABLE table names only skills, which says too little of one that has a route.
 fn untaken(report: &Report) -> Option<String> {
     let results = report.results.iter().filter(|result| {
-        result.verdict == Verdict::Unreachable && result.kind != PromptKind::Unregistered
+        result.verdict == RouteVerdict::Unreachable && result.kind != PromptKind::Unregistered
     });
     let items = results.map(|result| {
         let (expected, prompt) = (escape(&wording::expected(result)), escape(&result.prompt));

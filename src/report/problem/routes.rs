@@ -2,7 +2,7 @@
 
 use super::{Place, Problem, Weight, kinds};
 use crate::report::routes as wording;
-use crate::routes::{PromptResult, Report, Verdict};
+use crate::routes::{PromptResult, Report, RouteVerdict};
 
 pub fn all(report: &Report) -> Vec<Problem<'_>> {
     let faults = report.findings.iter().map(|finding| Problem {
@@ -15,11 +15,11 @@ pub fn all(report: &Report) -> Vec<Problem<'_>> {
 
 pub fn prompt(result: &PromptResult) -> Option<Problem<'_>> {
     let (weight, kind) = match result.verdict {
-        Verdict::Pass => return None,
-        Verdict::Weak => (Weight::Warning, kinds::WEAK),
-        Verdict::Misroute => (Weight::Failure, kinds::MISROUTE),
-        Verdict::Conflict => (Weight::Failure, kinds::CONFLICT),
-        Verdict::Unreachable => (Weight::Failure, kinds::UNREACHABLE),
+        RouteVerdict::Pass => return None,
+        RouteVerdict::Weak => (Weight::Warning, kinds::WEAK),
+        RouteVerdict::Misroute => (Weight::Failure, kinds::MISROUTE),
+        RouteVerdict::Conflict => (Weight::Failure, kinds::CONFLICT),
+        RouteVerdict::Unreachable => (Weight::Failure, kinds::UNREACHABLE),
     };
     let message = format!(
         "{}: expected {}, and went to {} ({})",

@@ -4,14 +4,14 @@ use globset::{Glob, GlobSet};
 use regex::Regex;
 
 use super::Reader;
-use super::label::Said;
+use super::label::Labels;
 use crate::suite::owner::Owner;
 use crate::suite::spelling::{fold, value_label};
 use crate::text::{Node, shorten};
 
 impl Reader<'_> {
     /// Adds what `assertion` says about skills. Most assertions are about the answer, and say nothing.
-    pub(super) fn hear_assertion(&self, assertion: &Node, said: &mut Said) {
+    pub(super) fn read_assertion(&self, assertion: &Node, labels: &mut Labels) {
         let text = |key| assertion.get(key).and_then(Node::text);
         let config = |key| assertion.get("config").unwrap_or(assertion).get(key);
         let named = |node: Option<&Node>| {
@@ -34,26 +34,27 @@ impl Reader<'_> {
                     (one_if(!forbids(assertion), self.matching_call(pattern)), !forbids(assertion))
                 }
                 None => {
-                    said.nobody |= forbids(assertion);
-                    said.verdict = said.verdict.or((!forbids(assertion)).then_some(true.into()));
+                    labels.nobody |= forbids(assertion);
+                    labels.verdict =
+                        labels.verdict.or((!forbids(assertion)).then_some(true.into()));
                     (Vec::new(), true)
                 }
             },
             "skillinvocation" => {
-                said.must_not.extend(named(config("forbidden_skills")));
+                labels.must_not.extend(named(config("forbidden_skills")));
                 (named(config("required_skills")), true)
             }
             "trigger" => {
                 let Some(label) = config("mode").and_then(Node::text).and_then(value_label) else {
                     return;
                 };
-                said.verdict = said.verdict.or(Some(label.verdict));
+                labels.verdict = labels.verdict.or(Some(label.verdict));
                 (Vec::new(), true)
             }
             _ => return,
         };
-        said.is_specific = true;
-        let list = if should_trigger { &mut said.must } else { &mut said.must_not };
+        labels.is_specific = true;
+        let list = if should_trigger { &mut labels.must } else { &mut labels.must_not };
         list.extend(owners);
     }
 

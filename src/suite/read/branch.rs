@@ -2,14 +2,14 @@
 
 use super::Reader;
 use super::scope::Scope;
-use crate::suite::source::Standing;
+use crate::suite::source::Likelihood;
 use crate::suite::spelling::{
-    CASE_LISTS, Label, MAX_KEY_BYTES, NOT_CASES, SKILL_LISTS, Verdict, fold, is_paired_list,
+    CASE_LISTS, Label, MAX_KEY_BYTES, NOT_CASES, Polarity, SKILL_LISTS, fold, is_paired_list,
     list_label, list_label_among_triggers, listed, names_prompts,
 };
 use crate::text::{Entry, Node};
 
-pub const IMPLIED_POSITIVE: Label = Label { verdict: Verdict::Load, is_specific: false };
+pub const IMPLIED_POSITIVE: Label = Label { verdict: Polarity::Load, is_specific: false };
 
 /// An entry of a map that may hold cases.
 pub struct Branch<'n> {
@@ -30,7 +30,7 @@ impl Branch<'_> {
         !is_structure && self.entry.value.text().is_none()
     }
 
-    fn list_verdict(&self) -> Option<Verdict> {
+    fn list_verdict(&self) -> Option<Polarity> {
         self.entry.value.items().and(self.label).map(|label| label.verdict)
     }
 }
@@ -38,7 +38,7 @@ impl Branch<'_> {
 impl Reader<'_> {
     pub(super) fn branches<'n>(&self, map: &'n Node, scope: &Scope) -> Vec<Branch<'n>> {
         let is_about_triggers =
-            scope.key.contains("trigger") || self.source.standing >= Standing::TriggerSuite;
+            scope.key.contains("trigger") || self.source.likelihood >= Likelihood::TriggerSuite;
         let label_of = if is_about_triggers { list_label_among_triggers } else { list_label };
         let branch = |entry: &'n Entry| {
             let key = fold(&entry.key[..entry.key.floor_char_boundary(MAX_KEY_BYTES)]);
@@ -61,7 +61,7 @@ impl Reader<'_> {
         let is_by_skill = !scope.is_declared && branches.iter().any(names_a_skill);
         let has_list =
             |verdict| branches.iter().any(|branch| branch.list_verdict() == Some(verdict));
-        let (has_positives, has_negatives) = (has_list(Verdict::Load), has_list(Verdict::Stay));
+        let (has_positives, has_negatives) = (has_list(Polarity::Load), has_list(Polarity::Stay));
         for branch in &mut branches {
             branch.is_skill = all_are_skills || (is_by_skill && branch.may_be_skill());
             if branch.is_skill {

@@ -3,13 +3,13 @@
 use rustc_hash::FxHashMap;
 
 use super::claim::Claim;
-use super::habits::Habits;
+use super::conventions::Conventions;
 use super::item::Item;
 use super::prompt_type::{Types, calls};
 use super::scope::Scope;
 use super::{Evidence, Found, Reader};
 use crate::suite::owner::Owner;
-use crate::suite::spelling::{Field, Verdict};
+use crate::suite::spelling::{Field, Polarity};
 use crate::suite::{Case, PromptType};
 use crate::text::{Node, shorten};
 
@@ -25,11 +25,11 @@ impl Reader<'_> {
         item: &Item<'n>,
         number: usize,
         scope: &Scope,
-        habits: &Habits,
+        conventions: &Conventions,
         ids: &mut Ids<'n>,
     ) {
         // In one skill's list of negatives, a `skill` is the one that the prompt belongs to instead.
-        let names_rival = scope.label.is_some_and(|label| label.verdict == Verdict::Stay)
+        let names_rival = scope.label.is_some_and(|label| label.verdict == Polarity::Stay)
             && self.has_firm_owner(scope);
         let own = (item.has(Field::Skill) && !names_rival)
             .then(|| self.declared_owner(item, false))
@@ -40,8 +40,8 @@ impl Reader<'_> {
         else {
             return self.refuse_promptless(item, owner, scope);
         };
-        let said = match self.said(item, scope, habits) {
-            Ok(said) => said,
+        let labels = match self.read_labels(item, scope, conventions) {
+            Ok(labels) => labels,
             Err(bad) => {
                 self.saw(if item.has(Field::Must) || scope.is_skill_lab {
                     Evidence::Sure
@@ -52,26 +52,26 @@ impl Reader<'_> {
             }
         };
         let is_bare = item.node.text().is_some();
-        self.saw(said.evidence(has_prompt_key && !(is_bare && said.is_empty())));
-        let reason = match said.verdict {
+        self.saw(labels.evidence(has_prompt_key && !(is_bare && labels.is_empty())));
+        let reason = match labels.verdict {
             _ if item.flag(Field::Disabled) == Some(true)
                 || item.flag(Field::Enabled) == Some(false) =>
             {
                 Some("switched off")
             }
-            Some(Verdict::Ambiguous) => Some("marked ambiguous"),
-            Some(Verdict::Edge) => Some("an edge case with no label"),
-            _ => said.is_empty().then_some("no label"),
+            Some(Polarity::Ambiguous) => Some("marked ambiguous"),
+            Some(Polarity::Edge) => Some("an edge case with no label"),
+            _ => labels.is_empty().then_some("no label"),
         };
         if let Some(reason) = reason {
             // Outside a list of cases, a map with a `text` or an `input` is most likely a setting.
-            if has_prompt_key || !said.is_empty() || scope.is_listed {
+            if has_prompt_key || !labels.is_empty() || scope.is_listed {
                 prompts.iter().for_each(|_| self.skip(owner, reason));
             }
             return;
         }
         self.labelled += 1;
-        let claims = self.claims(said, own.as_ref(), scope, habits);
+        let claims = self.claims(labels, own.as_ref(), scope, conventions);
         let Some(mut case) = self.extras(item, owner, scope) else { return };
         if !self.is_id_usable(item, owner, scope, ids) {
             return;
@@ -236,9 +236,9 @@ fn weight(case: &Case) -> usize {
 
 fn id_prefix(scope: &Scope) -> &'static str {
     match scope.label.map(|label| label.verdict) {
-        Some(Verdict::Load) => "positive",
-        Some(Verdict::Stay) if scope.key.starts_with("near") => "near-miss",
-        Some(Verdict::Stay) => "negative",
+        Some(Polarity::Load) => "positive",
+        Some(Polarity::Stay) if scope.key.starts_with("near") => "near-miss",
+        Some(Polarity::Stay) => "negative",
         _ if scope.key == "scenarios" => "scenario",
         _ => "test",
     }

@@ -3,11 +3,11 @@
 use rustc_hash::FxHashSet;
 
 use super::Reader;
-use super::habits::Habits;
-use super::label::Said;
+use super::conventions::Conventions;
+use super::label::Labels;
 use super::scope::Scope;
 use crate::suite::owner::Owner;
-use crate::suite::spelling::Verdict;
+use crate::suite::spelling::Polarity;
 
 /// One skill's part in a case.
 pub struct Claim {
@@ -25,16 +25,16 @@ impl Reader<'_> {
     /// `own` is the skill that the case itself names as its owner.
     pub(super) fn claims(
         &self,
-        said: Said,
+        labels: Labels,
         own: Option<&Owner>,
         scope: &Scope,
-        habits: &Habits,
+        conventions: &Conventions,
     ) -> Vec<Claim> {
-        let mut claims = match said.verdict {
-            Some(Verdict::Load) => self.for_positive(&said, own, scope, habits),
-            _ => self.for_other(&said, own, scope, habits),
+        let mut claims = match labels.verdict {
+            Some(Polarity::Load) => self.for_positive(&labels, own, scope, conventions),
+            _ => self.for_other(&labels, own, scope, conventions),
         };
-        claims.extend(each(said.must_not, false));
+        claims.extend(each(labels.must_not, false));
         if claims.len() > 1 {
             let mut seen = FxHashSet::default();
             claims.retain(|claim| seen.insert((claim.owner.clone(), claim.should_trigger)));
@@ -44,56 +44,58 @@ impl Reader<'_> {
 
     fn for_positive(
         &self,
-        said: &Said,
+        labels: &Labels,
         own: Option<&Owner>,
         scope: &Scope,
-        habits: &Habits,
+        conventions: &Conventions,
     ) -> Vec<Claim> {
         // Names that are no skill's anywhere in the list are routes within the skill.
-        let names_are_routes = !habits.uses_names
-            && !said.must.iter().any(Owner::exists)
+        let names_are_routes = !conventions.uses_names
+            && !labels.must.iter().any(Owner::exists)
             && own.is_none()
             && self.has_firm_owner(scope);
-        if said.must.is_empty() || names_are_routes {
+        if labels.must.is_empty() || names_are_routes {
             each([own.unwrap_or(&scope.owner).clone()], true)
         } else {
-            each(said.must.clone(), true)
+            each(labels.must.clone(), true)
         }
     }
 
     /// For a negative, and for a case that only gives names.
     fn for_other(
         &self,
-        said: &Said,
+        labels: &Labels,
         own: Option<&Owner>,
         scope: &Scope,
-        habits: &Habits,
+        conventions: &Conventions,
     ) -> Vec<Claim> {
         let owner = own.unwrap_or(&scope.owner);
         let has_owner = !matches!(owner, Owner::Unclear(_));
-        let is_negative = said.verdict == Some(Verdict::Stay);
-        let goes_elsewhere = !said.must.is_empty() && !said.must.contains(owner);
-        let rival = said
+        let is_negative = labels.verdict == Some(Polarity::Stay);
+        let goes_elsewhere = !labels.must.is_empty() && !labels.must.contains(owner);
+        let rival = labels
             .must
             .first()
             .and_then(Owner::skill)
-            .filter(|_| goes_elsewhere && said.must.len() == 1);
+            .filter(|_| goes_elsewhere && labels.must.len() == 1);
         let refusal = || vec![Claim { owner: owner.clone(), should_trigger: false, rival }];
 
-        if has_owner && (is_negative || (goes_elsewhere && habits.names_owner)) {
+        if has_owner && (is_negative || (goes_elsewhere && conventions.names_owner)) {
             return refusal();
         }
-        if !said.must.is_empty() {
-            return if is_negative { refusal() } else { each(said.must.clone(), true) };
+        if !labels.must.is_empty() {
+            return if is_negative { refusal() } else { each(labels.must.clone(), true) };
         }
         // In a list that names its skills, a negative that names none is for all of them.
         let is_for_all =
-            said.nobody || (is_negative && habits.uses_names && said.must_not.is_empty());
+            labels.nobody || (is_negative && conventions.uses_names && labels.must_not.is_empty());
         if !is_for_all {
-            return if is_negative && said.must_not.is_empty() { refusal() } else { Vec::new() };
+            return if is_negative && labels.must_not.is_empty() { refusal() } else { Vec::new() };
         }
-        let is_about_owner =
-            own.is_some() || scope.is_declared || habits.names_owner || !habits.uses_names;
+        let is_about_owner = own.is_some()
+            || scope.is_declared
+            || conventions.names_owner
+            || !conventions.uses_names;
         if own.is_none() && scope.cast.len() > 1 {
             each(scope.cast.iter().cloned(), false)
         } else if has_owner && is_about_owner {

@@ -2,7 +2,7 @@
 
 use super::{MAX_ERRORS, MAX_EXPANDED_BYTES, Reader, Reading};
 use crate::suite::owner::Owner;
-use crate::suite::source::Standing;
+use crate::suite::source::Likelihood;
 use crate::text::{InputError, MIB};
 
 /// How much the words of a file show that it is a trigger suite.
@@ -24,12 +24,12 @@ impl Reader<'_> {
         // An application's own tests have queries that are `positive` or `expected: true` too.
         let has_owner =
             self.names_a_skill || self.owner.skill().is_some() || !self.reading.cases.is_empty();
-        let needed = match self.source.standing {
-            Standing::Given | Standing::TriggerSuite => Evidence::None,
-            Standing::Suite => Evidence::Unlabelled,
-            Standing::AmongTests if has_owner => Evidence::Fair,
-            Standing::Elsewhere if self.names_a_skill => Evidence::Fair,
-            Standing::AmongTests | Standing::Elsewhere => Evidence::Sure,
+        let needed = match self.source.likelihood {
+            Likelihood::Given | Likelihood::TriggerSuite => Evidence::None,
+            Likelihood::Suite => Evidence::Unlabelled,
+            Likelihood::AmongTests if has_owner => Evidence::Fair,
+            Likelihood::Elsewhere if self.names_a_skill => Evidence::Fair,
+            Likelihood::AmongTests | Likelihood::Elsewhere => Evidence::Sure,
         };
         self.evidence >= needed
     }
@@ -78,7 +78,7 @@ impl Reader<'_> {
             if self.holds_results { "holds saved results, not cases" } else { "holds no cases" };
         let help = "a suite is `test_cases: [{prompt: …, expected: trigger}]`, a list of \
                     `{query, should_trigger}`, or the lists `should_trigger` and `should_not_trigger`";
-        let is_due = self.source.standing == Standing::Given || self.source.is_skill_lab();
+        let is_due = self.source.likelihood == Likelihood::Given || self.source.is_skill_lab();
         is_due.then(|| InputError::new(&self.source.path, message, help))
     }
 }

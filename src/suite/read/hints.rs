@@ -6,8 +6,8 @@ use super::Reader;
 use super::item::{Item, names_in};
 use super::label::{LABEL_FIELDS, implied_by_type};
 use super::scope::Scope;
-use crate::suite::source::Standing;
-use crate::suite::spelling::{Field, Label, Verdict, fold, hint, value_label};
+use crate::suite::source::Likelihood;
+use crate::suite::spelling::{Field, Label, Polarity, fold, hint, value_label};
 use crate::text::Node;
 
 /// A list with more keys than this is data of some other kind.
@@ -47,12 +47,12 @@ impl Reader<'_> {
     }
 
     fn names_skills(&self, values: &[&Node]) -> bool {
-        self.source.standing > Standing::Elsewhere
+        self.source.likelihood > Likelihood::Elsewhere
             && values.iter().flat_map(|value| names_in(value)).any(|name| self.named(name).exists())
     }
 
     fn forbids_skills(&self, key: &str, values: &[&Node]) -> bool {
-        hint(&fold(key)).is_some_and(|label| label.verdict == Verdict::Stay)
+        hint(&fold(key)).is_some_and(|label| label.verdict == Polarity::Stay)
             && self.names_skills(values)
     }
 
@@ -63,25 +63,26 @@ impl Reader<'_> {
         items: &[Item<'n>],
         scope: &Scope,
     ) -> Option<(&'n str, Field)> {
-        let standing = self.source.standing;
-        let is_likely = standing >= Standing::TriggerSuite
-            || (standing == Standing::Suite && items.iter().any(|item| item.has(Field::Prompt)));
+        let likelihood = self.source.likelihood;
+        let is_likely = likelihood >= Likelihood::TriggerSuite
+            || (likelihood == Likelihood::Suite
+                && items.iter().any(|item| item.has(Field::Prompt)));
         let mut found = columns.iter().filter_map(|(key, values)| {
             let labels = verdicts(values).unwrap_or_default();
             let meaning = match hint(&fold(key)) {
-                Some(label) if labels.is_empty() => (label.verdict == Verdict::Load
+                Some(label) if labels.is_empty() => (label.verdict == Polarity::Load
                     && !scope.is_skill_lab
                     && self.names_skills(values))
                 .then_some(Field::Winner)?,
                 Some(label) if !label.is_specific && !is_likely => return None,
-                Some(label) if label.verdict == Verdict::Stay => Field::MustNot,
+                Some(label) if label.verdict == Polarity::Stay => Field::MustNot,
                 Some(label) if label.is_specific && is_likely => Field::Must,
                 Some(_) => Field::Expected,
                 // In our own format, an unknown key with a verdict is a slip to point out.
                 None if scope.is_skill_lab => return None,
                 None => labels
                     .iter()
-                    .any(|label| label.is_specific && label.verdict == Verdict::Stay)
+                    .any(|label| label.is_specific && label.verdict == Polarity::Stay)
                     .then_some(Field::Expected)?,
             };
             Some((*key, meaning))
@@ -111,7 +112,7 @@ impl Reader<'_> {
         if may_be_labelled
             || scope.is_skill_lab
             || !scope.is_listed
-            || self.source.standing < Standing::TriggerSuite
+            || self.source.likelihood < Likelihood::TriggerSuite
         {
             return None;
         }

@@ -1,21 +1,21 @@
 //! Who must load for a case and who must not, from whichever keys it uses to say so.
 
-use super::habits::{Habits, is_implied_positive};
+use super::conventions::{Conventions, is_implied_positive};
 use super::item::{Item, is_name, names_in};
 use super::scope::Scope;
 use super::{Evidence, Reader};
 use crate::suite::owner::Owner;
 use crate::suite::spelling::{
-    Field, Label, NO_SKILL, Verdict, category_label, fold, listed, tag_label, value_label,
+    Field, Label, NO_SKILL, Polarity, category_label, fold, listed, tag_label, value_label,
 };
 use crate::text::{Entry, Node, shorten};
 
 pub const LABEL_FIELDS: [Field; 4] = [Field::Must, Field::MustNot, Field::Winner, Field::Expected];
 /// What a case's keys say, before it is applied to skills.
 #[derive(Clone, Default)]
-pub struct Said {
+pub struct Labels {
     /// About the case's owner.
-    pub verdict: Option<Verdict>,
+    pub verdict: Option<Polarity>,
     pub must: Vec<Owner>,
     pub must_not: Vec<Owner>,
     /// No skill at all may load.
@@ -24,7 +24,7 @@ pub struct Said {
     pub is_specific: bool,
 }
 
-impl Said {
+impl Labels {
     pub fn is_empty(&self) -> bool {
         self.verdict.is_none() && self.must.is_empty() && self.must_not.is_empty() && !self.nobody
     }
@@ -35,7 +35,7 @@ impl Said {
             (false, _) if self.is_specific => Evidence::Sure,
             (false, true) if names_a_skill => Evidence::Sure,
             (false, true)
-                if self.verdict.is_some_and(|v| matches!(v, Verdict::Load | Verdict::Stay)) =>
+                if self.verdict.is_some_and(|v| matches!(v, Polarity::Load | Polarity::Stay)) =>
             {
                 Evidence::Fair
             }
@@ -66,7 +66,7 @@ pub fn implied_by_type(item: &Item) -> Option<Label> {
     let tags = item.all(Field::Tags).flat_map(|entry| entry.value.texts()).filter_map(tag_label);
     let labels = types.filter_map(|entry| category_label(entry.value.text()?)).chain(tags);
     // `type: implicit` beside `category: negative` is a negative.
-    labels.min_by_key(|label| label.verdict == Verdict::Load)
+    labels.min_by_key(|label| label.verdict == Polarity::Load)
 }
 
 impl Reader<'_> {
@@ -76,66 +76,69 @@ impl Reader<'_> {
     }
 
     /// Its own label keys count first, then its list, then its type, then its format's default.
-    pub(super) fn said<'n>(
+    pub(super) fn read_labels<'n>(
         &self,
         item: &Item<'n>,
         scope: &Scope,
-        habits: &Habits,
-    ) -> Result<Said, Unreadable<'n>> {
-        let mut said = Said::default();
+        conventions: &Conventions,
+    ) -> Result<Labels, Unreadable<'n>> {
+        let mut labels = Labels::default();
         for field in LABEL_FIELDS {
             for entry in item.all(field) {
-                self.hear(field, entry, scope, habits, &mut said)?;
+                self.read_label(field, entry, scope, conventions, &mut labels)?;
             }
         }
         for assertion in
             item.all(Field::Assertions).filter_map(|entry| entry.value.items()).flatten()
         {
-            self.hear_assertion(assertion, &mut said);
+            self.read_assertion(assertion, &mut labels);
         }
         if scope.is_skill_lab {
-            super::skill_lab::check_label(item, said.verdict)?;
+            super::skill_lab::check_label(item, labels.verdict)?;
         }
-        let in_list = scope.label.filter(|label| label.verdict != Verdict::Edge);
+        let in_list = scope.label.filter(|label| label.verdict != Polarity::Edge);
         let inherited = match in_list {
-            _ if said.verdict.is_some() => None,
-            None if !said.is_empty() => implied_by_type(item)
-                .filter(|label| label.verdict == Verdict::Stay && habits.names_owner),
+            _ if labels.verdict.is_some() => None,
+            None if !labels.is_empty() => implied_by_type(item)
+                .filter(|label| label.verdict == Polarity::Stay && conventions.names_owner),
             _ => in_list.or_else(|| implied_by_type(item)).or(scope.label),
         };
-        said.verdict = said.verdict.or(inherited.map(|label| label.verdict));
-        said.is_specific |= scope.is_skill_lab || inherited.is_some_and(|label| label.is_specific);
-        if in_list.is_some_and(|label| label.verdict == Verdict::Ambiguous)
+        labels.verdict = labels.verdict.or(inherited.map(|label| label.verdict));
+        labels.is_specific |=
+            scope.is_skill_lab || inherited.is_some_and(|label| label.is_specific);
+        if in_list.is_some_and(|label| label.verdict == Polarity::Ambiguous)
             || item.flag(Field::Ambiguous) == Some(true)
         {
-            said.verdict = Some(Verdict::Ambiguous);
+            labels.verdict = Some(Polarity::Ambiguous);
         }
-        if said.is_empty() && (scope.is_skill_lab || is_implied_positive(item, scope, habits)) {
-            said.verdict = Some(Verdict::Load);
+        if labels.is_empty()
+            && (scope.is_skill_lab || is_implied_positive(item, scope, conventions))
+        {
+            labels.verdict = Some(Polarity::Load);
         }
-        Ok(said)
+        Ok(labels)
     }
 
-    fn hear<'n>(
+    fn read_label<'n>(
         &self,
         field: Field,
         entry: &'n Entry,
         scope: &Scope,
-        habits: &Habits,
-        said: &mut Said,
+        conventions: &Conventions,
+        labels: &mut Labels,
     ) -> Result<(), Unreadable<'n>> {
         let value = &entry.value;
         let is_name_here = |text: &str| {
             field == Field::Winner && value.flag().is_none()
-                || habits.uses_names && self.named(text).exists()
+                || conventions.uses_names && self.named(text).exists()
         };
         if let Some(label) = value.text().filter(|text| !is_name_here(text)).and_then(value_label) {
-            return hear_verdict(field, entry, label, said);
+            return read_polarity(field, entry, label, labels);
         }
         let takes_names = match field {
             Field::Winner => true,
-            Field::Expected => habits.uses_names,
-            _ => habits.uses_names || value.items().is_some(),
+            Field::Expected => conventions.uses_names,
+            _ => conventions.uses_names || value.items().is_some(),
         };
         let is_nothing = |node: &Node| {
             node.is_null()
@@ -144,7 +147,7 @@ impl Reader<'_> {
                     .map(fold)
                     .is_some_and(|text| text.is_empty() || listed(NO_SKILL, &text))
         };
-        let has_verdicts = habits.verdict_keys.contains(&entry.key);
+        let has_verdicts = conventions.verdict_keys.contains(&entry.key);
         if value.each().all(is_nothing) {
             let is_blank =
                 value.is_null() || value.text().is_some_and(|text| fold(text).is_empty());
@@ -154,22 +157,22 @@ impl Reader<'_> {
                 } else {
                     takes_names || has_verdicts
                 };
-            said.nobody |= means_nobody;
-            said.is_specific |= means_nobody && field != Field::Expected;
+            labels.nobody |= means_nobody;
+            labels.is_specific |= means_nobody && field != Field::Expected;
             if !scope.is_skill_lab || means_nobody {
                 return Ok(());
             }
         }
         let owners: Vec<_> = names_in(value).flat_map(|text| self.all_named(text)).collect();
         if takes_names && !scope.is_skill_lab && !owners.is_empty() {
-            said.is_specific |= field != Field::Expected && fold(&entry.key) != "expectedroute";
-            if field == Field::MustNot { &mut said.must_not } else { &mut said.must }
+            labels.is_specific |= field != Field::Expected && fold(&entry.key) != "expectedroute";
+            if field == Field::MustNot { &mut labels.must_not } else { &mut labels.must }
                 .extend(owners);
             return Ok(());
         }
         // Under a key such as `expected`, anything but a slip among verdicts is prose about the outcome.
         let is_slip = has_verdicts
-            && said.is_empty()
+            && labels.is_empty()
             && value.text().is_some_and(|text| text.split(' ').count() <= 3);
         let is_lab_key = scope.is_skill_lab && listed("expected skilltriggered", &fold(&entry.key));
         if field == Field::Winner || (field == Field::Expected && !is_slip && !is_lab_key) {
@@ -208,23 +211,23 @@ impl Reader<'_> {
     }
 }
 
-fn hear_verdict<'n>(
+fn read_polarity<'n>(
     field: Field,
     entry: &'n Entry,
     label: Label,
-    said: &mut Said,
+    labels: &mut Labels,
 ) -> Result<(), Unreadable<'n>> {
     let verdict = if field == Field::MustNot { label.verdict.opposite() } else { label.verdict };
     let is_specific = field != Field::Expected || label.is_specific;
-    match said.verdict {
+    match labels.verdict {
         // `expected: true` beside `should_trigger: false` is about something else.
-        Some(_) if said.is_specific && !is_specific => return Ok(()),
+        Some(_) if labels.is_specific && !is_specific => return Ok(()),
         Some(earlier) if earlier != verdict => {
             let message = format!("`{}` contradicts another label of this case", entry.key);
             return Err(Unreadable { node: &entry.value, message, help: "keep one label" });
         }
-        _ => said.verdict = Some(verdict),
+        _ => labels.verdict = Some(verdict),
     }
-    said.is_specific |= is_specific;
+    labels.is_specific |= is_specific;
     Ok(())
 }

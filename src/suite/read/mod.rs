@@ -8,10 +8,10 @@ mod assertion;
 mod branch;
 mod build;
 mod claim;
+mod conventions;
 mod extras;
 mod finish;
 mod fired_when;
-mod habits;
 mod hints;
 mod item;
 mod label;
@@ -33,7 +33,7 @@ pub use skill_lab::VERSION;
 use super::document::{self, Syntax};
 use super::fault::routing_fault;
 use super::owner::{Owner, Owners};
-use super::source::{Source, Standing};
+use super::source::{Likelihood, Source};
 use crate::text::{InputError, Lines, MIB, Node, show_path};
 
 /// One broken file should not bury the report.
@@ -59,7 +59,7 @@ pub fn read(source: &Source, owners: &Owners, text: &str) -> Option<Reading> {
         reader.hold_to_routing_format(root, text);
     }
     for root in &mut documents.roots {
-        if source.standing >= Standing::TriggerSuite {
+        if source.likelihood >= Likelihood::TriggerSuite {
             shorthand::spell_out(root);
         }
         reader.document(root, syntax);
@@ -69,7 +69,7 @@ pub fn read(source: &Source, owners: &Owners, text: &str) -> Option<Reading> {
     }
     if syntax == Syntax::Table
         && documents.roots.is_empty()
-        && source.standing >= Standing::TriggerSuite
+        && source.likelihood >= Likelihood::TriggerSuite
         && !text.trim().is_empty()
     {
         let help = "start the table with a header such as `id,should_trigger,prompt`";

@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use super::habits::Habits;
-use super::label::Said;
+use super::conventions::Conventions;
+use super::label::Labels;
 use super::prompt_type::Types;
 use super::scope::Scope;
 use super::{Evidence, Reader};
@@ -28,14 +28,14 @@ impl Reader<'_> {
         // Cases of one plugin may share a prompt and differ only in their graders.
         self.reading.fingerprint =
             super::Reading::new(self.source, (text, self.source.folders.first())).fingerprint;
-        let mut said = Said::default();
-        graders.iter().for_each(|grader| self.hear_assertion(grader, &mut said));
+        let mut labels = Labels::default();
+        graders.iter().for_each(|grader| self.read_assertion(grader, &mut labels));
         let owner = match &self.source.owner {
             Owner::Unclear(_) => self.owners.only_one_around(&self.source.absolute),
             _ => None,
         };
         let scope = Scope::of_file(owner.unwrap_or_else(|| self.source.owner.clone()));
-        if said.is_empty() {
+        if labels.is_empty() {
             return self.skip(&scope.owner, "no label");
         }
         self.labelled += 1;
@@ -56,7 +56,7 @@ impl Reader<'_> {
             line: self.lines.line(start),
             ..Case::default()
         };
-        let claims = self.claims(said, None, &scope, &Habits::default());
+        let claims = self.claims(labels, None, &scope, &Conventions::default());
         self.add_all(&claims, prompt, &case, Types::UNDECLARED, true);
     }
 

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::habits::Habits;
+use super::conventions::Conventions;
 use super::item::Item;
-use super::label::Said;
+use super::label::Labels;
 use super::prompt_type::Types;
 use super::scope::Scope;
 use super::{Evidence, Reader};
@@ -26,7 +26,7 @@ impl<'a> Reader<'a> {
         let beside = root.items().and_then(|_| self.config_above());
         let config = beside.as_ref().map_or(root, |(config, _)| config);
         let defaults = config.get("defaultTest");
-        let shared = self.asserted(defaults, Said::default());
+        let shared = self.asserted(defaults, Labels::default());
         if tests.iter().all(|test| self.asserted(Some(test), shared.clone()).is_empty()) {
             return false;
         }
@@ -38,14 +38,14 @@ impl<'a> Reader<'a> {
             if self.is_full() {
                 break;
             }
-            let said = self.asserted(Some(test), shared.clone());
-            if said.is_empty() {
+            let labels = self.asserted(Some(test), shared.clone());
+            if labels.is_empty() {
                 self.skip(&scope.owner, "no label");
             } else {
                 self.promptfoo_test(
                     test,
                     index + 1,
-                    said,
+                    labels,
                     prompts(test, defaults, &templates),
                     scope,
                 );
@@ -58,7 +58,7 @@ impl<'a> Reader<'a> {
         &mut self,
         test: &Node,
         number: usize,
-        said: Said,
+        labels: Labels,
         prompts: impl Iterator<Item = Option<String>>,
         scope: &Scope,
     ) {
@@ -66,7 +66,7 @@ impl<'a> Reader<'a> {
         let id = format!("test-{number}");
         let name = test.get("description").and_then(Node::text).unwrap_or(&id).to_owned();
         let case = Case { id, name, line: self.lines.line(test.span.start), ..Case::default() };
-        let claims = self.claims(said, None, scope, &Habits::default());
+        let claims = self.claims(labels, None, scope, &Conventions::default());
         for prompt in prompts {
             let Some(prompt) = prompt else {
                 self.skip(&scope.owner, "its prompt needs more than `{{variable}}` filled in");
@@ -81,14 +81,14 @@ impl<'a> Reader<'a> {
     }
 
     /// `said`, with what the assertions of a test add to it.
-    fn asserted(&self, test: Option<&Node>, mut said: Said) -> Said {
+    fn asserted(&self, test: Option<&Node>, mut labels: Labels) -> Labels {
         for assertion in test.and_then(|test| test.get("assert")?.items()).unwrap_or_default() {
             let set = assertion.get("assert").and_then(Node::items);
             for assertion in set.unwrap_or(std::slice::from_ref(assertion)) {
-                self.hear_assertion(assertion, &mut said);
+                self.read_assertion(assertion, &mut labels);
             }
         }
-        said
+        labels
     }
 
     /// The config that a file of tests belongs to, and its folder.

@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 
 use crate::suite::owner::{HomeKind, Owner};
-use crate::suite::source::{Source, Standing};
+use crate::suite::source::{Likelihood, Source};
 use crate::suite::{Case, RoutingFault};
 use crate::text::InputError;
 
@@ -45,7 +45,7 @@ impl Reading {
             skill: source.owner.skill(),
             fingerprint: hasher.finish(),
             is_copy: source.home.is_some_and(|home| matches!(home.kind, HomeKind::Copy(_))),
-            is_given: source.standing == Standing::Given,
+            is_given: source.likelihood == Likelihood::Given,
             is_routing_fixture: source.is_routing_fixture(),
             ..Self::default()
         }
@@ -57,7 +57,8 @@ impl Reading {
         reading.routing_fault =
             reading.is_routing_fixture.then(|| (RoutingFault::Parse, error.clone()));
         reading.errors.push((reading.skill, error));
-        (source.standing >= Standing::Suite && source.owner != Owner::Outsider).then_some(reading)
+        (source.likelihood >= Likelihood::Suite && source.owner != Owner::Outsider)
+            .then_some(reading)
     }
 
     /// For a file outside the searched path, which matters only as far as it is about the roster.

@@ -7,8 +7,8 @@ use super::label::Unreadable;
 use super::prompt_type::prompt_type;
 use super::{Evidence, Reader};
 use crate::suite::document::Syntax;
-use crate::suite::source::Standing;
-use crate::suite::spelling::{Field, Verdict, category_label, fold, listed, value_label};
+use crate::suite::source::Likelihood;
+use crate::suite::spelling::{Field, Polarity, category_label, fold, listed, value_label};
 use crate::text::{Entry, Node, shorten};
 
 pub const VERSION: u64 = 1;
@@ -48,8 +48,8 @@ impl Reader<'_> {
             return false;
         }
         let is_named = (self.source.has_skill_lab_name()
-            && self.source.standing >= Standing::Suite)
-            || (self.source.standing == Standing::Given && syntax == Syntax::Yaml);
+            && self.source.likelihood >= Likelihood::Suite)
+            || (self.source.likelihood == Likelihood::Given && syntax == Syntax::Yaml);
         if fold(&list.key) == "scenarios" {
             return items.iter().any(|item| {
                 item.has(Field::Section)
@@ -92,7 +92,7 @@ impl Reader<'_> {
 }
 
 /// Refuses a case whose verdict, given or default, may not be the one that its author meant.
-pub fn check_label<'n>(item: &Item<'n>, verdict: Option<Verdict>) -> Result<(), Unreadable<'n>> {
+pub fn check_label<'n>(item: &Item<'n>, verdict: Option<Polarity>) -> Result<(), Unreadable<'n>> {
     if let Some(node) = item.get(Field::Type) {
         let text = node.text().unwrap_or_default();
         let Some(label) = category_label(text) else {
@@ -106,7 +106,7 @@ pub fn check_label<'n>(item: &Item<'n>, verdict: Option<Verdict>) -> Result<(), 
                 help: "choose one of them, or leave `type` out",
             });
         };
-        if label.verdict == Verdict::Stay && verdict == Some(Verdict::Load) {
+        if label.verdict == Polarity::Stay && verdict == Some(Polarity::Load) {
             let message = "a case of type `negative` cannot expect `trigger`".into();
             return Err(Unreadable {
                 node,
@@ -120,7 +120,7 @@ pub fn check_label<'n>(item: &Item<'n>, verdict: Option<Verdict>) -> Result<(), 
             .value
             .text()
             .and_then(value_label)
-            .is_some_and(|label| label.verdict == Verdict::Stay);
+            .is_some_and(|label| label.verdict == Polarity::Stay);
         let is_near = |key| strsim::damerau_levenshtein(&fold(&entry.key), key) <= 2;
         entry.key.len() < 40
             && (says_no && entry.key.to_lowercase().contains("trig")

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::branch::{Branch, IMPLIED_POSITIVE};
-use super::habits::Habits;
+use super::conventions::Conventions;
 use super::item::Item;
 use super::scope::Scope;
 use super::{Evidence, Reader};
@@ -209,13 +209,13 @@ impl Reader<'_> {
             return;
         }
         self.take_hints(&mut items, scope);
-        let habits = Habits::of(self, &items, scope);
+        let conventions = Conventions::of(self, &items, scope);
         let mut ids = FxHashMap::default();
         for (index, item) in items.iter().enumerate() {
             if self.is_full() {
                 return;
             }
-            self.case(item, index + 1, scope, &habits, &mut ids);
+            self.case(item, index + 1, scope, &conventions, &mut ids);
         }
     }
 }

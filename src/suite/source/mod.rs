@@ -1,14 +1,14 @@
 //! What a file's name and place say: how likely it is to be a suite, and whose.
 
+mod likelihood;
 mod naming;
-mod standing;
 mod words;
 
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-pub use standing::Standing;
+pub use likelihood::Likelihood;
 use words::{EVAL_FOLDERS, LAB_FOLDERS, OUTPUT_WORDS, PATTERN_WORDS, lower_with_dashes, words};
 
 use super::owner::{Home, Owner, Owners};
@@ -25,7 +25,7 @@ pub struct Source<'a> {
     pub folders: Vec<String>,
     /// The skill's folder that it lies in.
     pub home: Option<&'a Home>,
-    pub standing: Standing,
+    pub likelihood: Likelihood,
     /// Whose it is, unless its content says otherwise.
     pub owner: Owner,
     /// Whether `owner` is only the one skill there is. The file may still cover skills that are not here.
@@ -42,9 +42,10 @@ impl<'a> Source<'a> {
         if is_saved_run || says(PATTERN_WORDS) || source.is_out_of_bounds(owners) {
             return None;
         }
-        source.standing = if says(OUTPUT_WORDS) { Standing::Elsewhere } else { source.judge() };
-        let by_config =
-            || (source.standing > Standing::Elsewhere).then(|| source.owner_by_config(owners))?;
+        source.likelihood = if says(OUTPUT_WORDS) { Likelihood::Elsewhere } else { source.judge() };
+        let by_config = || {
+            (source.likelihood > Likelihood::Elsewhere).then(|| source.owner_by_config(owners))?
+        };
         let by_path = by_name.or_else(|| source.owner_by_folder(owners)).or_else(by_config);
         source.is_presumed = by_path.is_none();
         source.owner = by_path.or_else(|| source.only_candidate(owners)).unwrap_or_else(unclear);
@@ -58,7 +59,7 @@ impl<'a> Source<'a> {
         let only_tested = tested.next().filter(|_| tested.next().is_none());
         let by_path = source.owner_by_name(owners).or_else(|| source.owner_by_folder(owners));
         let by_path = by_path.filter(|owner| *owner != Owner::Outsider);
-        source.standing = Standing::Given;
+        source.likelihood = Likelihood::Given;
         source.is_presumed = by_path.is_none();
         source.owner =
             by_path.or(only_tested.map(|(index, _)| Owner::Skill(index))).unwrap_or_else(unclear);
@@ -81,7 +82,7 @@ impl<'a> Source<'a> {
             stem: lower_with_dashes(&path.file_stem().unwrap_or_default().to_string_lossy()),
             folders,
             home,
-            standing: Standing::Elsewhere,
+            likelihood: Likelihood::Elsewhere,
             owner: Owner::Outsider,
             is_presumed: false,
         }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use super::phrase::Phrase;
-use super::{Label, Verdict, index, listed};
+use super::{Label, Polarity, index, listed};
 
 /// What a key of a case holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -159,7 +159,7 @@ fn is_qualified_prompt(key: &str) -> bool {
 pub fn hint(key: &str) -> Option<Label> {
     let general =
         |table, verdict| listed(table, key).then_some(Label { verdict, is_specific: false });
-    general(HINTS, Verdict::Load)
-        .or_else(|| general(COUNTER_HINTS, Verdict::Stay))
+    general(HINTS, Polarity::Load)
+        .or_else(|| general(COUNTER_HINTS, Polarity::Stay))
         .or_else(|| Some(Phrase::parse(key)?.label()))
 }

@@ -8,7 +8,7 @@ use super::phrase::Phrase;
 use super::{Field, MAX_KEY_BYTES, field, fold, index, listed};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum Polarity {
     Load,
     Stay,
     /// The author says that either way is fine.
@@ -17,13 +17,13 @@ pub enum Verdict {
     Edge,
 }
 
-impl From<bool> for Verdict {
+impl From<bool> for Polarity {
     fn from(should_trigger: bool) -> Self {
         if should_trigger { Self::Load } else { Self::Stay }
     }
 }
 
-impl Verdict {
+impl Polarity {
     /// What a key such as `should_not_trigger` makes of it.
     pub fn opposite(self) -> Self {
         match self {
@@ -37,41 +37,44 @@ impl Verdict {
 /// A verdict, and whether the word for it speaks of skills and nothing else.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Label {
-    pub verdict: Verdict,
+    pub verdict: Polarity,
     pub is_specific: bool,
 }
 
-const fn specific(verdict: Verdict) -> Label {
+const fn specific(verdict: Polarity) -> Label {
     Label { verdict, is_specific: true }
 }
 
-const fn general(verdict: Verdict) -> Label {
+const fn general(verdict: Polarity) -> Label {
     Label { verdict, is_specific: false }
 }
 
 /// As values and as the keys of lists, beside the spellings of [`Field::Must`] and its opposite.
 pub(super) const LABELS: &[(Label, &str)] = &[
-    (specific(Verdict::Stay), "negativetrigger 不触发 不应触发"),
-    (specific(Verdict::Load), "positivetrigger 触发 应触发"),
-    (general(Verdict::Load), "positive pos truepositive should shouldmatch shoulduse inscope 正例"),
+    (specific(Polarity::Stay), "negativetrigger 不触发 不应触发"),
+    (specific(Polarity::Load), "positivetrigger 触发 应触发"),
     (
-        general(Verdict::Stay),
+        general(Polarity::Load),
+        "positive pos truepositive should shouldmatch shoulduse inscope 正例",
+    ),
+    (
+        general(Polarity::Stay),
         "negative neg truenegative hardnegative easynegative negativecontrol shouldnot shouldnt \
          shouldnotmatch shouldnotuse shouldskip nearmiss nearmisses nearneighbor nearneighbour \
          nearnegative nearmissnegative adjacentnegative outofscope decoy distractor 反例",
     ),
-    (general(Verdict::Ambiguous), "ambiguous borderline either unclear optional conditional"),
-    (general(Verdict::Edge), "edge edgecase boundary"),
+    (general(Polarity::Ambiguous), "ambiguous borderline either unclear optional conditional"),
+    (general(Polarity::Edge), "edge edgecase boundary"),
 ];
 
 /// As values only. A list named `triggers` or `no` could hold anything.
 pub(super) const VALUES: &[(Label, &str)] = &[
     (
-        general(Verdict::Load),
+        general(Polarity::Load),
         "true yes y t on 1 1.0 accept hit tp ✓ ✔ ✅ wahr vrai verdadero verdadeiro vero ja oui sí 是",
     ),
     (
-        general(Verdict::Stay),
+        general(Polarity::Stay),
         "false no n f off 0 0.0 skip ignore silent quiet abstain reject miss never tn \
          ✗ ✘ ❌ falsch faux falso nein non 否",
     ),
@@ -94,8 +97,8 @@ const LOOSE_POSITIVE_LISTS: &str = "yes hits accept";
 fn listed_label(folded: &str) -> Option<Label> {
     static INDEX: LazyLock<FxHashMap<&str, Label>> = LazyLock::new(|| index(LABELS));
     match field(folded) {
-        Some(Field::Must) => Some(specific(Verdict::Load)),
-        Some(Field::MustNot) => Some(specific(Verdict::Stay)),
+        Some(Field::Must) => Some(specific(Polarity::Load)),
+        Some(Field::MustNot) => Some(specific(Polarity::Stay)),
         _ => INDEX.get(folded).copied(),
     }
 }
@@ -157,7 +160,7 @@ pub fn list_label(key: &str) -> Option<Label> {
 
 /// The same where the file or an outer key is about triggers, so that more words can only mean a label.
 pub fn list_label_among_triggers(key: &str) -> Option<Label> {
-    let loose = |stem| listed(LOOSE_NEGATIVE_LISTS, stem).then_some(general(Verdict::Stay));
+    let loose = |stem| listed(LOOSE_NEGATIVE_LISTS, stem).then_some(general(Polarity::Stay));
     stems(key).find_map(|stem| label(stem).or_else(|| phrase_label(stem)).or_else(|| loose(stem)))
 }
 
@@ -182,7 +185,7 @@ pub fn names_prompts(key: &str) -> bool {
 
 /// Tags are about anything, so only a whole label counts: `negative-numbers` is none.
 pub fn tag_label(tag: &str) -> Option<Label> {
-    label(&fold(tag)).filter(|label| matches!(label.verdict, Verdict::Load | Verdict::Stay))
+    label(&fold(tag)).filter(|label| matches!(label.verdict, Polarity::Load | Polarity::Stay))
 }
 
 /// The verdict that a type or category implies, as in `hard_negative` or `positive-explicit`.
@@ -191,11 +194,11 @@ pub fn category_label(value: &str) -> Option<Label> {
     let has = |word| folded.starts_with(word) || folded.ends_with(word);
     match label(&folded) {
         Some(label) => Some(label),
-        None if folded == "trigger" => Some(specific(Verdict::Load)),
+        None if folded == "trigger" => Some(specific(Polarity::Load)),
         // A "false positive" may be the prompt or the fault that it guards against.
         None if has("false") => None,
-        None if has("negative") => Some(general(Verdict::Stay)),
-        None if has("positive") || listed(POSITIVE_TYPES, &folded) => Some(general(Verdict::Load)),
+        None if has("negative") => Some(general(Polarity::Stay)),
+        None if has("positive") || listed(POSITIVE_TYPES, &folded) => Some(general(Polarity::Load)),
         None => None,
     }
 }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 pub use field::{Field, field, hint};
 pub use label::{
-    Label, Verdict, category_label, is_list_noun, is_paired_list, list_label,
+    Label, Polarity, category_label, is_list_noun, is_paired_list, list_label,
     list_label_among_triggers, names_prompts, tag_label, value_label,
 };
 

@@ -124,7 +124,7 @@ impl Measured {
 
 impl CaseResult {
     /// A result that says nothing yet of firing, winners and traces.
-    pub(in crate::trial) fn new(
+    pub(in crate::trigger) fn new(
         case: &Case,
         runtime: &str,
         verdict: Verdict,

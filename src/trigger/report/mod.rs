@@ -17,10 +17,9 @@ use super::{Comparison, GateResult};
 use crate::agent::{ListingSummary, Tokens};
 use crate::predict::LookAlike;
 use crate::suite::{PromptType, Skipped};
-use crate::text::{InputError, require_version, timestamp};
+use crate::text::{InputError, SCHEMA_VERSION, require_version, timestamp};
 
 pub const OFFLINE: &str = "offline";
-const SCHEMA_VERSION: &str = "1.0";
 const KIND: &str = "trigger";
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
@@ -173,7 +172,7 @@ impl TriggerReport {
         if saved["kind"] != KIND || !saved["results"].is_array() {
             return Err(InputError::new(file, "holds no trigger report", help));
         }
-        require_version(file, &saved, SCHEMA_VERSION)?;
+        require_version(file, &saved)?;
         serde_json::from_value(saved)
             .map_err(|error| InputError::new(file, format!("is a damaged report: {error}"), help))
     }

@@ -15,7 +15,7 @@ use listings::{add_other_listings, listing_of, note_listing};
 use super::live::{LiveOptions, Observer, Plan};
 use super::runtime::RuntimeKind;
 use super::shard::ShardInfo;
-use super::{CaseResult, Guards, Judge, OfflineOptions, Shard, TriggerReport, predict_cases};
+use super::{CaseResult, Criteria, Guards, OfflineOptions, Shard, TriggerReport, predict_cases};
 use crate::agent::live::RunOptions;
 use crate::agent::{Agent, ListingSummary};
 use crate::error::{Error, Result};
@@ -34,7 +34,7 @@ pub struct TriggerOptions {
     /// Sum up every agent's listing, which a live run always does.
     pub all_listings: bool,
     pub guards: Guards,
-    pub judge: Judge,
+    pub judge: Criteria,
     /// Run only cases of these types; all when empty.
     pub types: Vec<PromptType>,
     /// Pay only for the cases that the predictor is not sure of.
@@ -44,7 +44,7 @@ pub struct TriggerOptions {
     pub dry_run: bool,
 }
 
-pub enum Outcome {
+pub enum RunResult {
     Finished(Box<TriggerReport>),
     /// After a dry run.
     Planned(Vec<Plan>),
@@ -55,7 +55,7 @@ pub fn run(
     suites: &Suites,
     options: &TriggerOptions,
     observer: &dyn Observer,
-) -> Result<Outcome> {
+) -> Result<RunResult> {
     let started = Instant::now();
     let all = chosen_cases(roster, suites, options)?;
     options.refuse_conflicts()?;
@@ -96,7 +96,7 @@ pub fn run(
     };
     let mut placed = match run.answer()? {
         Answers::Results(placed) => placed,
-        Answers::Plans(plans) => return Ok(Outcome::Planned(plans)),
+        Answers::Plans(plans) => return Ok(RunResult::Planned(plans)),
     };
     let mut report = run.report;
     if report.is_prediction() {
@@ -118,7 +118,7 @@ pub fn run(
     report.duration_ms = started.elapsed().as_millis() as u64;
     report.summarise();
     options.judge.apply(&mut report);
-    Ok(Outcome::Finished(Box::new(report)))
+    Ok(RunResult::Finished(Box::new(report)))
 }
 
 impl TriggerOptions {

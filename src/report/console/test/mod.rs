@@ -4,7 +4,7 @@ mod problems;
 
 use super::{BAD, BOLD, DIM, GOOD, NOTE, Table, WARN, look_alikes, paint};
 use crate::agent::{Agent, ListingSummary};
-use crate::project::{Changes, Outcome, Part, TestReport};
+use crate::project::{Changes, Conclusion, Part, TestReport};
 use crate::report::parts::Outline;
 use crate::report::{Parts, figures, listing, next_steps};
 use crate::text::{count, one_line, shorten};
@@ -126,7 +126,7 @@ fn room(listings: &[ListingSummary]) -> Option<String> {
 }
 
 fn verdict(report: &TestReport) -> String {
-    let style = if report.outcome == Outcome::Passed { GOOD.bold() } else { BAD };
+    let style = if report.outcome == Conclusion::Passed { GOOD.bold() } else { BAD };
     let word = figures::conclusion(report.outcome);
     let (tested, installed) = (report.scope.tested, report.scope.roster_size);
     let roster =

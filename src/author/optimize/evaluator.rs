@@ -13,7 +13,7 @@ use crate::trigger::{RuntimeInfo, Usage};
 pub const CONFIRMING_TRIALS: usize = 5;
 
 /// A runtime, as the search needs it.
-pub trait Judge {
+pub trait Evaluator {
     fn runtime(&self) -> RuntimeInfo;
 
     /// What it has spent. `None` if it only predicts, which is free and has no noise.
@@ -57,13 +57,13 @@ impl Variant {
 
 /// Asks a judge each question once, whatever the store keeps.
 pub struct Bench<'a> {
-    judge: &'a mut dyn Judge,
+    judge: &'a mut dyn Evaluator,
     /// By the variant and the extra trials, then by the case's skill and id.
     known: HashMap<(String, usize), HashMap<(String, String), Observed>>,
 }
 
 impl<'a> Bench<'a> {
-    pub fn new(judge: &'a mut dyn Judge) -> Self {
+    pub fn new(judge: &'a mut dyn Evaluator) -> Self {
         Self { judge, known: HashMap::new() }
     }
 

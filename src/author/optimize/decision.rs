@@ -12,13 +12,13 @@ const SIGNIFICANCE: f64 = 0.05;
 /// A shorter description that loses more accuracy than this is worse, even if that could be noise.
 const TOLERATED_LOSS: f64 = 0.05;
 
-pub struct Verdict {
+pub struct Decision {
     pub judgement: Judgement,
     pub accepted: bool,
     pub reason: String,
 }
 
-pub fn judge(search: &mut Search, winner: &Entrant) -> Result<Verdict> {
+pub fn decide(search: &mut Search, winner: &Entrant) -> Result<Decision> {
     let cases: Vec<_> = search.task.split.held_out.iter().collect();
     let pairs = search.bench.compare([&search.original, &winner.variant], &cases, 0)?;
     let judgement = Judgement {
@@ -36,7 +36,7 @@ pub fn judge(search: &mut Search, winner: &Entrant) -> Result<Verdict> {
     if finding.is_ok() && !search.spares_siblings(winner, true)? {
         finding = Err(refusal(search, winner));
     }
-    Ok(Verdict { judgement, accepted: finding.is_ok(), reason: finding.unwrap_or_else(|why| why) })
+    Ok(Decision { judgement, accepted: finding.is_ok(), reason: finding.unwrap_or_else(|why| why) })
 }
 
 /// Either way, the reason.

@@ -10,7 +10,7 @@ use crate::suite::spelling::listed;
 
 /// How strongly a file's name and place say that it is a suite.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Standing {
+pub enum Likelihood {
     Elsewhere,
     AmongTests,
     /// A suite of some kind. From here up, a file that will not parse is an error.
@@ -38,9 +38,9 @@ impl Source<'_> {
             || self.lies_directly_in(&["tests", "flows"])
     }
 
-    pub(super) fn judge(&self) -> Standing {
+    pub(super) fn judge(&self) -> Likelihood {
         if self.is_skill_lab() || self.is_routing_fixture() {
-            return Standing::TriggerSuite;
+            return Likelihood::TriggerSuite;
         }
         let folders_have =
             |table| self.folders.iter().flat_map(|f| words(f)).any(|w| listed(table, w));
@@ -51,15 +51,15 @@ impl Source<'_> {
         let in_evals =
             |depth| self.folders.get(depth).is_some_and(|f: &String| listed(EVAL_FOLDERS, f));
         if listed(TOOL_FILES, &self.stem) {
-            Standing::Elsewhere
+            Likelihood::Elsewhere
         } else if self.lies_in(MATERIAL_FOLDERS) || self.lies_directly_in(&[".github", "workflows"])
         {
-            if says_both { Standing::AmongTests } else { Standing::Elsewhere }
+            if says_both { Likelihood::AmongTests } else { Likelihood::Elsewhere }
         } else if says_both
             || (says_trigger && (among_tests || at_home))
             || (among_tests && folders_have(TRIGGER_WORDS))
         {
-            Standing::TriggerSuite
+            Likelihood::TriggerSuite
         } else if in_evals(0)
             || (says_suite
                 && (at_home
@@ -67,11 +67,11 @@ impl Source<'_> {
                     || (among_tests && (self.home.is_some() || self.name_has(EVAL_FOLDERS)))))
             || (in_evals(1) && (self.lies_in("cases prompt-sets") || self.label().is_some()))
         {
-            Standing::Suite
+            Likelihood::Suite
         } else if among_tests {
-            Standing::AmongTests
+            Likelihood::AmongTests
         } else {
-            Standing::Elsewhere
+            Likelihood::Elsewhere
         }
     }
 }

@@ -4,7 +4,7 @@ use super::Reader;
 use super::item::{Item, names_in};
 use super::label::LABEL_FIELDS;
 use super::scope::Scope;
-use crate::suite::spelling::{Field, Verdict, fold, value_label};
+use crate::suite::spelling::{Field, Polarity, fold, value_label};
 use crate::text::Node;
 
 /// An outcome test that says one of these is no positive, whatever its format implies.
@@ -16,7 +16,7 @@ const DENYING_NAMES: &str = "outofscope nearmiss notrigger shouldnottrigger";
 
 /// What the cases of one list do, which settles what an odd value in one of them means.
 #[derive(Default)]
-pub struct Habits {
+pub struct Conventions {
     /// Some label is the name of a real skill.
     pub uses_names: bool,
     /// The keys under which some label is a verdict.
@@ -27,22 +27,24 @@ pub struct Habits {
     implies_positive: bool,
 }
 
-impl Habits {
+impl Conventions {
     pub(super) fn of(reader: &Reader, items: &[Item], scope: &Scope) -> Self {
-        let mut habits = Self::default();
+        let mut conventions = Self::default();
         let mut marks_positives = false;
         for (field, entry) in items.iter().flat_map(|item| item.among(&LABEL_FIELDS)) {
-            let positive = if field == Field::MustNot { Verdict::Stay } else { Verdict::Load };
+            let positive = if field == Field::MustNot { Polarity::Stay } else { Polarity::Load };
             for text in names_in(&entry.value) {
                 if let Some(label) = value_label(text) {
                     marks_positives |= label.verdict == positive;
-                    if habits.verdict_keys.len() < 8 && !habits.verdict_keys.contains(&entry.key) {
-                        habits.verdict_keys.push(entry.key.clone());
+                    if conventions.verdict_keys.len() < 8
+                        && !conventions.verdict_keys.contains(&entry.key)
+                    {
+                        conventions.verdict_keys.push(entry.key.clone());
                     }
                 } else if !scope.is_skill_lab {
                     let owner = reader.named(text);
-                    habits.uses_names |= owner.exists();
-                    habits.names_owner |= owner == scope.owner && reader.has_firm_owner(scope);
+                    conventions.uses_names |= owner.exists();
+                    conventions.names_owner |= owner == scope.owner && reader.has_firm_owner(scope);
                 }
             }
         }
@@ -52,19 +54,19 @@ impl Habits {
             items.iter().any(|item| item.has(Field::Outcome) || item.has(Field::Assertions));
         let is_format = (in_evals && (named_evals || has_outcomes))
             || (scope.depth == 0 && named_evals && has_outcomes);
-        habits.implies_positive =
-            is_format && reader.labelled == 0 && !marks_positives && !habits.uses_names;
-        habits
+        conventions.implies_positive =
+            is_format && reader.labelled == 0 && !marks_positives && !conventions.uses_names;
+        conventions
     }
 }
 
 /// skill-creator's outcome tests, and catalogues of the form `[{skill, queries: […]}]`.
-pub fn is_implied_positive(item: &Item, scope: &Scope, habits: &Habits) -> bool {
+pub fn is_implied_positive(item: &Item, scope: &Scope, conventions: &Conventions) -> bool {
     if item.has(Field::Prompts) && !item.has(Field::Prompt) {
         return (item.has(Field::Skill) && scope.is_listed)
             || (scope.is_declared && scope.depth > 0);
     }
-    habits.implies_positive && !item.has(Field::Must) && !is_denied(item)
+    conventions.implies_positive && !item.has(Field::Must) && !is_denied(item)
 }
 
 fn is_denied(item: &Item) -> bool {

@@ -1,6 +1,6 @@
 //! Whether a path that is not in the skill was meant to be.
 
-use super::Standing::{self, Doubtful, Found, Missing, NotOurs, Output};
+use super::Presence::{self, Doubtful, Found, Missing, NotOurs, Output};
 use super::mention::{BUNDLE_FOLDERS, COMMON_FOLDERS, Mention, Root};
 use super::resolve::{Surroundings, exists};
 use crate::check::bundle::{Bundle, opens_comment};
@@ -75,12 +75,12 @@ pub fn of_absent(
     skill: &Skill,
     bundle: &Bundle,
     around: &Surroundings,
-) -> Standing {
+) -> Presence {
     if WRITES.is_in(passage.line_before()) && !matches!(passage.setting, Setting::Prose) {
         return Output;
     }
     let has_folder = bundle.has_folder(mention.folder());
-    let standing = match (passage.setting, mention.root) {
+    let presence = match (passage.setting, mention.root) {
         (Setting::Comment, _) => NotOurs,
         (Setting::Span(_) | Setting::Block(_), _) if mention.is_link => NotOurs,
         (_, Root::Plugin) if skill.plugin.is_none() => NotOurs,
@@ -89,8 +89,8 @@ pub fn of_absent(
         (Setting::Span(code), _) if is_longer_name(code, mention, skill) => Found,
         _ => in_sentence(mention, passage, has_folder),
     };
-    if !matches!(standing, Missing | Doubtful) {
-        return standing;
+    if !matches!(presence, Missing | Doubtful) {
+        return presence;
     }
     match mention.root {
         Root::Plugin
@@ -98,7 +98,7 @@ pub fn of_absent(
         {
             Found
         }
-        Root::Skill => standing,
+        Root::Skill => presence,
         // A link is followed from its own file only, but a model may look further.
         _ if around.exists_above(skill, &mention.path) => {
             if mention.is_link {
@@ -111,7 +111,7 @@ pub fn of_absent(
             NotOurs
         }
         _ if !mention.is_link && around.in_same_plugin(skill, &mention.path).is_some() => Doubtful,
-        _ => standing,
+        _ => presence,
     }
 }
 
@@ -121,7 +121,7 @@ fn is_longer_name(code: &str, mention: &Mention, skill: &Skill) -> bool {
         && (exists(&skill.dir, code) || exists(&skill.dir, &format!("{}.*", mention.path)))
 }
 
-fn of_link(mention: &Mention, passage: &Passage, has_folder: bool) -> Standing {
+fn of_link(mention: &Mention, passage: &Passage, has_folder: bool) -> Presence {
     const PROJECT_FILES: [&str; 6] =
         ["AGENTS.md", "CHANGELOG.md", "CLAUDE.md", "CONTRIBUTING.md", "package.json", "README.md"];
     let path = mention.path.as_str();
@@ -145,7 +145,7 @@ fn of_link(mention: &Mention, passage: &Passage, has_folder: bool) -> Standing {
 }
 
 /// A code block is an example unless it runs one of the skill's scripts or points to its reading.
-fn in_block(mention: &Mention, passage: &Passage, block: &CodeBlock, has_folder: bool) -> Standing {
+fn in_block(mention: &Mention, passage: &Passage, block: &CodeBlock, has_folder: bool) -> Presence {
     let before = passage.line_before();
     let heading = passage.headings().next().unwrap_or_default();
     let introduces = |cue: &Cue| cue.is_in(passage.lead_in()) || cue.is_in(heading);
@@ -179,7 +179,7 @@ fn in_block(mention: &Mention, passage: &Passage, block: &CodeBlock, has_folder:
     }
 }
 
-fn in_sentence(mention: &Mention, passage: &Passage, has_folder: bool) -> Standing {
+fn in_sentence(mention: &Mention, passage: &Passage, has_folder: bool) -> Presence {
     let (before, after, lead_in) = (passage.before(), passage.after(), passage.lead_in());
     let in_code = matches!(passage.setting, Setting::Span(_));
     let is_pointed_to = POINTS.is_in(before);

@@ -8,13 +8,13 @@ use super::terminal;
 use crate::error::Result;
 use crate::settings::Settings;
 use crate::text::{InputError, MIB, Position, read_text};
-use crate::trigger::{Baseline, Gates, Judge, TriggerReport};
+use crate::trigger::{Baseline, Criteria, Gates, TriggerReport};
 
 const MAX_REPORT_BYTES: u64 = 1024 * MIB;
 
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Gates")]
-pub struct JudgeArgs {
+pub struct CriteriaArgs {
     /// Fail when a tested skill's recall is below this, from 0 to 1
     #[arg(long, value_name = "RATE", value_parser = share)]
     min_recall: Option<f64>,
@@ -35,8 +35,8 @@ pub struct JudgeArgs {
     pub strict: bool,
 }
 
-impl JudgeArgs {
-    pub fn judge(&self, settings: &Settings) -> Result<Judge> {
+impl CriteriaArgs {
+    pub fn judge(&self, settings: &Settings) -> Result<Criteria> {
         let set = &settings.trigger;
         let gates = Gates {
             min_recall: self.min_recall.or(set.min_recall),
@@ -47,7 +47,7 @@ impl JudgeArgs {
         let read = |file: &PathBuf| -> Result<_> {
             Ok(Baseline::new(file, TriggerReport::from_json(file, read_report(file)?)?))
         };
-        Ok(Judge {
+        Ok(Criteria {
             gates,
             baseline: self.baseline.as_ref().map(read).transpose()?,
             strict: self.strict,

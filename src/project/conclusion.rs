@@ -6,14 +6,14 @@ use serde::{Deserialize, Serialize};
 use crate::check::CheckReport;
 use crate::flow::cases::FlowReport;
 use crate::routes::Report as RoutesReport;
-use crate::trigger::{Judge, TriggerReport};
+use crate::trigger::{Criteria, TriggerReport};
 
 /// The result of the whole run. Where several apply, the last of them is given.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
 #[serde(rename_all = "snake_case")]
-pub enum Outcome {
+pub enum Conclusion {
     /// Exit code 0.
     #[default]
     Passed,
@@ -25,7 +25,7 @@ pub enum Outcome {
     BadInput,
 }
 
-impl Outcome {
+impl Conclusion {
     pub fn of(failed: bool, unmeasured: bool, bad_input: bool) -> Self {
         match (bad_input, unmeasured, failed) {
             (true, ..) => Self::BadInput,
@@ -39,7 +39,7 @@ impl Outcome {
         Self::of(report.failed(strict), report.summary.unmeasured > 0, false)
     }
 
-    pub fn of_trigger(report: &TriggerReport, judge: &Judge) -> Self {
+    pub fn of_trigger(report: &TriggerReport, judge: &Criteria) -> Self {
         Self::of(judge.fails(report), report.is_incomplete(), report.has_bad_input())
     }
 

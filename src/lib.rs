@@ -3,7 +3,15 @@
 //! - [`RateTest`] measures how often a skill fires on a real agent, so that a test can assert on it.
 //! - [`flow`] builds multi-step skills, tests them with canned answers, and serves them.
 //!
-//! Everything else is in the `skillcue` program, whose JSON reports are stable.
+//! Everything else is in the `skillcue` program, whose JSON reports are stable. Turn off the
+//! default feature `cli` to build without it.
+
+// The tests' own dependencies would count as unused.
+#![cfg_attr(all(feature = "cli", not(test)), warn(unused_crate_dependencies))]
+#![cfg_attr(
+    not(feature = "cli"),
+    allow(dead_code, unused_imports, reason = "the modules that stay also serve the program")
+)]
 
 // A module uses only those in groups above its own.
 mod text;
@@ -27,23 +35,30 @@ mod model;
 
 mod predict;
 
+#[cfg(feature = "cli")]
 mod check;
+#[cfg(feature = "cli")]
 mod routes;
 mod trigger;
 
+#[cfg(feature = "cli")]
 mod author;
 pub mod flow;
 
+#[cfg(feature = "cli")]
 mod project;
 
+#[cfg(feature = "cli")]
 mod report;
 
+#[cfg(feature = "cli")]
 mod cli;
 
 #[cfg(test)]
 mod testing;
 
 pub use agent::{Agent, HookRun, ToolCall, Trace};
+#[cfg(feature = "cli")]
 pub use cli::run_cli;
 pub use error::Error;
 pub use stats::Rate;

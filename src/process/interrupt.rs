@@ -10,6 +10,7 @@ static DEFERRALS: AtomicUsize = AtomicUsize::new(0);
 const INTERRUPTED: i32 = 130;
 
 /// Only the program calls this: a library leaves its host's signals alone.
+#[cfg(feature = "cli")]
 pub fn install_handler() {
     // Without a handler the default action still ends the program, so a failure is no reason to stop.
     let _ = ctrlc::set_handler(|| {

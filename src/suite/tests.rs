@@ -120,11 +120,9 @@ fn every_condition_is_read_and_fits_the_schema() {
 }
 
 fn schema_errors(yaml: &str) -> Vec<String> {
-    let validator = jsonschema::validator_for(schema().as_value()).unwrap();
-    validator
-        .iter_errors(&parse_yaml(yaml).unwrap().to_json())
-        .map(|error| error.to_string())
-        .collect()
+    let validator = crate::text::Validator::new(schema().as_value()).unwrap();
+    let mismatches = validator.mismatches(&parse_yaml(yaml).unwrap().to_json());
+    mismatches.into_iter().map(|mismatch| mismatch.message).collect()
 }
 
 #[test]

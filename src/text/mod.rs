@@ -7,6 +7,7 @@ mod json;
 mod paths;
 mod phrase;
 mod position;
+mod schema;
 mod tree;
 mod version;
 mod yaml;
@@ -22,6 +23,7 @@ pub use phrase::{
     count, did_you_mean, is_hidden, nearest, one_line, printable, shorten, timestamp, visible,
 };
 pub use position::{Lines, Position};
+pub use schema::{MismatchKind, Validator};
 pub use tree::{Entry, Node, ScalarKind, Style, SyntaxError, Value};
 pub use version::{SCHEMA_VERSION, require_version};
 pub use yaml::{parse_yaml, parse_yaml_documents};

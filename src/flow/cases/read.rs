@@ -282,8 +282,8 @@ cases:
     }
 
     fn fits_schema(text: &str) -> bool {
-        let schema = super::super::schema().to_value();
-        jsonschema::is_valid(&schema, &parse_yaml(text).unwrap().to_json())
+        let validator = crate::text::Validator::new(super::super::schema().as_value()).unwrap();
+        validator.mismatches(&parse_yaml(text).unwrap().to_json()).is_empty()
     }
 
     #[test]

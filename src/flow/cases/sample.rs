@@ -122,7 +122,7 @@ fn yaml_key(key: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::text::parse_yaml;
+    use crate::text::{Validator, parse_yaml};
 
     #[test]
     fn a_pasted_suggestion_fits_its_schema() {
@@ -145,7 +145,10 @@ mod tests {
                 json!({"type": "object", "properties": {"x y": field}, "required": ["x y"]});
             let line = suggestion("doc/#1", &schema);
             let answer = &parse_yaml(&line).unwrap().to_json()["doc/#1"]["reply"];
-            assert!(jsonschema::is_valid(&schema, answer), "{line} for {schema}");
+            assert!(
+                Validator::new(&schema).unwrap().mismatches(answer).is_empty(),
+                "{line} for {schema}"
+            );
         }
     }
 

@@ -2,13 +2,11 @@
 
 use std::sync::Arc;
 
-use jsonschema::error::ValidationErrorKind;
-use jsonschema::{ValidationError, Validator};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::text::shorten;
+use crate::text::{MismatchKind, Validator};
 
 const MAX_ERRORS_SHOWN: usize = 8;
 
@@ -23,7 +21,7 @@ pub(in crate::flow) struct Shape {
 
 impl Shape {
     pub fn new(schema: Value) -> Self {
-        let validator = jsonschema::validator_for(&schema).map_err(|error| describe(&error));
+        let validator = Validator::new(&schema);
         Self { schema: Arc::new(schema), validator, parse: |_| Ok(()) }
     }
 
@@ -38,30 +36,24 @@ impl Shape {
     }
 
     pub fn check(&self, value: &Value) -> Result<(), String> {
-        use ValidationErrorKind::{AnyOf, OneOfNotValid};
-
+        let fits = self.check_schema(value, None);
         // Of a bad enum, the schema says only that no variant fits. The type says why.
-        self.check_schema(value, |kind| !matches!(kind, AnyOf { .. } | OneOfNotValid { .. }))?;
+        if fits.is_err() {
+            self.check_schema(value, Some(MismatchKind::NoAlternative))?;
+        }
         (self.parse)(value).map_err(|error| error.to_string())?;
-        self.check_schema(value, |_| true)
+        fits
     }
 
     /// Like [`Shape::check`], for a value that later steps may still add keys to.
     pub fn check_partial(&self, value: &Value) -> Result<(), String> {
-        self.check_schema(value, |kind| !matches!(kind, ValidationErrorKind::Required { .. }))
+        self.check_schema(value, Some(MismatchKind::MissingKey))
     }
 
-    fn check_schema(
-        &self,
-        value: &Value,
-        counts: fn(&ValidationErrorKind) -> bool,
-    ) -> Result<(), String> {
-        let validator = self.validator.as_ref().map_err(String::clone)?;
-        if validator.is_valid(value) {
-            return Ok(());
-        }
-        let errors = validator.iter_errors(value).filter(|error| counts(error.kind()));
-        let errors: Vec<_> = errors.take(MAX_ERRORS_SHOWN).map(|error| describe(&error)).collect();
+    fn check_schema(&self, value: &Value, ignored: Option<MismatchKind>) -> Result<(), String> {
+        let mismatches = self.validator.as_ref().map_err(String::clone)?.mismatches(value);
+        let errors = mismatches.into_iter().filter(|mismatch| Some(mismatch.kind) != ignored);
+        let errors: Vec<_> = errors.take(MAX_ERRORS_SHOWN).map(|error| error.message).collect();
         if errors.is_empty() { Ok(()) } else { Err(errors.join("; ")) }
     }
 
@@ -77,14 +69,5 @@ impl Shape {
                 value.entry(key).or_insert_with(|| default.clone());
             }
         }
-    }
-}
-
-/// The error with its place, and with a long value cut short.
-fn describe(error: &ValidationError) -> String {
-    let cause = error.masked_with(shorten(&error.instance().to_string(), 80)).to_string();
-    match error.instance_path().as_str().strip_prefix('/') {
-        Some(place) => format!("{place}: {cause}"),
-        None => cause,
     }
 }

@@ -18,10 +18,8 @@ fn sarif(run: &Run) -> Value {
     for owner in ["run", "toolComponent"] {
         schema["definitions"][owner]["properties"]["language"] = json!({"not": {}});
     }
-    let validator = jsonschema::options().should_validate_formats(true).build(&schema).unwrap();
     let log = run.json();
-    let errors: Vec<_> = validator.iter_errors(&log).map(|error| error.to_string()).collect();
-    assert_eq!(errors, [""; 0]);
+    assert_eq!(crate::support::schema_faults(schema, &log), [""; 0]);
     log["runs"][0].clone()
 }
 

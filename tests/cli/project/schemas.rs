@@ -3,12 +3,11 @@
 use serde_json::{Value, json};
 
 use super::{repository, with_flow, with_table};
-use crate::support::Project;
+use crate::support::{Project, schema_faults};
 
 fn faults(project: &Project, subject: &str, document: &Value) -> Vec<String> {
     let schema = project.run(&["schema", subject]).exits(0).json();
-    let validator = jsonschema::validator_for(&schema).unwrap();
-    validator.iter_errors(document).map(|error| error.to_string()).collect()
+    schema_faults(schema, document)
 }
 
 #[test]

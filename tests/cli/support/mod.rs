@@ -2,10 +2,12 @@
 
 mod model;
 mod project;
+mod schema;
 mod wait;
 
 pub use model::{ScriptedModel, agent_bin};
 pub use project::{Project, Run};
+pub use schema::schema_faults;
 pub use wait::wait_until;
 
 /// Stands in for Claude Code, and obeys words in its prompt.

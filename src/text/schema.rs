@@ -1,0 +1,144 @@
+//! Checking a JSON value against a JSON Schema.
+
+use boon::{CompileError, Compiler, ErrorKind, SchemaIndex, Schemas, ValidationError};
+use serde_json::Value;
+
+use super::{count, shorten};
+
+/// A schema needs an address, against which its references are resolved.
+const ADDRESS: &str = "json-schema:///schema";
+
+pub struct Validator {
+    schemas: Schemas,
+    root: SchemaIndex,
+}
+
+/// One way in which a value does not fit a schema.
+#[derive(Debug)]
+pub struct Mismatch {
+    pub kind: MismatchKind,
+    /// With the place in the value.
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MismatchKind {
+    MissingKey,
+    /// No branch of an `anyOf` or `oneOf` fits.
+    NoAlternative,
+    Other,
+}
+
+impl Validator {
+    /// Fails with the reason why this is no JSON Schema.
+    pub fn new(schema: &Value) -> Result<Self, String> {
+        let (mut compiler, mut schemas) = (Compiler::new(), Schemas::new());
+        // The default loader would follow a `$ref` to any file.
+        compiler.use_loader(Box::new(boon::SchemeUrlLoader::new()));
+        let added = compiler.add_resource(ADDRESS, schema.clone());
+        match added.and_then(|()| compiler.compile(ADDRESS, &mut schemas)) {
+            Ok(root) => Ok(Self { schemas, root }),
+            Err(CompileError::ValidationError { src, .. }) => {
+                let first = mismatches(&src, schema).into_iter().next();
+                Err(first.map_or_else(|| src.to_string(), |mismatch| mismatch.message))
+            }
+            Err(error) => Err(format!("{error:#}").replace(ADDRESS, "")),
+        }
+    }
+
+    pub fn mismatches(&self, value: &Value) -> Vec<Mismatch> {
+        let error = self.schemas.validate(value, self.root).err();
+        error.map(|error| mismatches(&error, value)).unwrap_or_default()
+    }
+}
+
+fn mismatches(error: &ValidationError, whole: &Value) -> Vec<Mismatch> {
+    use ErrorKind::{AllOf, AnyOf, Group, OneOf, Reference, Required, Schema};
+
+    let kind = match error.kind {
+        Schema { .. } | Group | Reference { .. } | AllOf => {
+            return error.causes.iter().flat_map(|cause| mismatches(cause, whole)).collect();
+        }
+        Required { .. } => MismatchKind::MissingKey,
+        AnyOf | OneOf(None) => MismatchKind::NoAlternative,
+        _ => MismatchKind::Other,
+    };
+    let pointer = error.instance_location.to_string();
+    let place = pointer.strip_prefix('/').map_or(String::new(), |place| format!("{place}: "));
+    let value = shorten(&whole.pointer(&pointer).unwrap_or(whole).to_string(), 80);
+    let causes = match &error.kind {
+        Required { want } => {
+            want.iter().map(|key| format!("{key:?} is a required property")).collect()
+        }
+        kind => vec![cause(kind, &value)],
+    };
+    causes.into_iter().map(|cause| Mismatch { kind, message: place.clone() + &cause }).collect()
+}
+
+/// Flow cases match on these words, and a model reads them to mend its answer.
+fn cause(kind: &ErrorKind, value: &str) -> String {
+    let fits_none = |keyword| {
+        format!("is not valid under any of the schemas listed in the '{keyword}' keyword")
+    };
+    let fault = match kind {
+        ErrorKind::Type { want, .. } => {
+            let types: Vec<_> = want.iter().map(|name| format!("\"{name}\"")).collect();
+            format!("is not of type {}", types.join(" or "))
+        }
+        ErrorKind::Enum { want } => {
+            let choices: Vec<_> = want.iter().map(Value::to_string).collect();
+            format!("is not one of {}", shorten(&choices.join(", "), 400))
+        }
+        ErrorKind::Const { want } => return format!("{want} was expected"),
+        ErrorKind::AdditionalProperties { got } => {
+            let (keys, verb) = (got.join("', '"), if got.len() == 1 { "was" } else { "were" });
+            return format!("Additional properties are not allowed ('{keys}' {verb} unexpected)");
+        }
+        ErrorKind::Minimum { want, .. } => format!("is less than the minimum of {want}"),
+        ErrorKind::Maximum { want, .. } => format!("is greater than the maximum of {want}"),
+        ErrorKind::MinLength { want, .. } => {
+            format!("is shorter than {}", count(*want, "character"))
+        }
+        ErrorKind::MaxLength { want, .. } => {
+            format!("is longer than {}", count(*want, "character"))
+        }
+        ErrorKind::MinItems { want, .. } => format!("has less than {}", count(*want, "item")),
+        ErrorKind::MaxItems { want, .. } => format!("has more than {}", count(*want, "item")),
+        ErrorKind::Pattern { want, .. } => format!("does not match \"{want}\""),
+        ErrorKind::AnyOf => fits_none("anyOf"),
+        ErrorKind::OneOf(None) => fits_none("oneOf"),
+        ErrorKind::FalseSchema | ErrorKind::Not => "is not allowed here".into(),
+        other => format!("is not valid: {}", shorten(&other.to_string(), 200)),
+    };
+    format!("{value} {fault}")
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn each_mismatch_names_its_place_and_its_cause() {
+        let validator = Validator::new(&json!({
+            "required": ["x", "y"],
+            "properties": {"a": {"items": {"$ref": "#/$defs/size"}}, "b": {"enum": ["on", 1]}},
+            "$defs": {"size": {"minimum": 2}},
+        }));
+        let mismatches = validator.unwrap().mismatches(&json!({"a": [3, 1], "b": "off"}));
+        let expected = [
+            r#""x" is a required property"#,
+            r#""y" is a required property"#,
+            "a/1: 1 is less than the minimum of 2",
+            r#"b: "off" is not one of "on", 1"#,
+        ];
+        assert_eq!(mismatches.iter().map(|it| &it.message).collect::<Vec<_>>(), expected);
+    }
+
+    #[test]
+    fn a_schema_cannot_refer_to_a_file() {
+        let file = concat!("file://", env!("CARGO_MANIFEST_DIR"), "/schemas/suite.schema.json");
+        assert!(Validator::new(&json!({"$ref": file})).is_err());
+    }
+}

@@ -41,13 +41,13 @@ impl Repair {
 /// The repairs for the tested skills, and for their copies, which would otherwise drift apart.
 pub fn repairs(roster: &Roster, options: &CheckOptions) -> Vec<Repair> {
     let suites = Suites::default();
-    let shared = Shared::new(roster, &suites);
+    let shared = Shared::new(roster, &suites, options);
     let with_copies =
         roster.skills.par_iter().filter(|skill| skill.tested).flat_map_iter(|skill| {
             let copies =
                 skill.copies.iter().filter_map(|dir| Skill::read(&dir.join(SKILL_FILE)).ok());
-            let repairs = copies.filter_map(|copy| repair(&copy, &shared, options));
-            repair(skill, &shared, options).into_iter().chain(repairs)
+            let repairs = copies.filter_map(|copy| repair(&copy, &shared));
+            repair(skill, &shared).into_iter().chain(repairs)
         });
     let mut repairs: Vec<_> = with_copies.collect();
     // Two skills may link to one file.
@@ -58,12 +58,12 @@ pub fn repairs(roster: &Roster, options: &CheckOptions) -> Vec<Repair> {
     repairs
 }
 
-fn repair(skill: &Skill, shared: &Shared, options: &CheckOptions) -> Option<Repair> {
+fn repair(skill: &Skill, shared: &Shared) -> Option<Repair> {
     let mut repaired: Option<Skill> = None;
     let mut rules = Vec::new();
     for _ in 0..MAX_ROUNDS {
         let current = repaired.as_ref().unwrap_or(skill);
-        let Some((rule, fix)) = next_fix(current, shared, options) else { break };
+        let Some((rule, fix)) = next_fix(current, shared) else { break };
         repaired = Some(match fix {
             Fix::RemoveBom => Skill { encoding: Encoding::Utf8, ..current.clone() },
             Fix::Replace { span, with } => current.with_text(
@@ -88,11 +88,11 @@ fn repair(skill: &Skill, shared: &Shared, options: &CheckOptions) -> Option<Repa
     })
 }
 
-fn next_fix(skill: &Skill, shared: &Shared, options: &CheckOptions) -> Option<(&'static str, Fix)> {
+fn next_fix(skill: &Skill, shared: &Shared) -> Option<(&'static str, Fix)> {
     let subject = Subject::new(skill, shared, None);
     RULES.iter().filter(|rule| rule.fixes).find_map(|rule| {
         let fix = (rule.check)(&subject).into_iter().find_map(|fault| fault.fix)?;
-        (!options.grading.is_off(rule, &skill.file)).then_some((rule.id, fix))
+        (!shared.options.grading.is_off(rule, &skill.file)).then_some((rule.id, fix))
     })
 }
 
@@ -165,7 +165,7 @@ mod tests {
     fn fixed(bytes: &[u8]) -> Option<Vec<u8>> {
         let skill = Skill::parse(Path::new("a/SKILL.md"), Decoded::from_bytes(bytes.to_vec())?);
         let (roster, suites) = (Roster::default(), Suites::default());
-        let repair = repair(&skill, &Shared::new(&roster, &suites), &CheckOptions::default())?;
+        let repair = repair(&skill, &Shared::new(&roster, &suites, &CheckOptions::default()))?;
         assert_eq!(repair.before, bytes);
         Some(repair.after)
     }

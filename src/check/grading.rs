@@ -1,4 +1,4 @@
-//! From a fault to a severity: the settings first, then the rule's level and the named agents.
+//! From a fault to a severity: the settings first, then the profile and the named agents.
 
 use std::path::Path;
 
@@ -6,12 +6,13 @@ use super::report::Severity;
 use super::rule::{Fault, Level, Rule};
 use super::rules::{RULES, rules_named};
 use crate::agent::Agent;
-use crate::settings::{Grade, Grades, PathGlobs, Settings};
+use crate::settings::{Grade, Grades, PathGlobs, Profile, Settings};
 use crate::text::InputError;
 
 /// The grades that the user chose.
 #[derive(Default)]
 pub struct Grading {
+    pub profile: Profile,
     /// A later layer wins.
     layers: Vec<Layer>,
     /// When not empty, every other rule is off.
@@ -33,7 +34,7 @@ impl Grading {
             let paths = Some(settings.globs(&entry.paths)?);
             layers.push(Layer { paths, grades: expand(&entry.rules, settings)? });
         }
-        Ok(Self { layers, only: Vec::new() })
+        Ok(Self { profile: settings.check.profile, layers, only: Vec::new() })
     }
 
     /// Turns off every rule but those given here.
@@ -41,12 +42,17 @@ impl Grading {
         self.only.extend(rules.into_iter().map(|rule| rule.id));
     }
 
+    /// A rule that the profile leaves out runs only where `--rule` or the settings name it.
     pub(super) fn selects(&self, rule: &Rule) -> bool {
-        self.only.is_empty() || self.only.contains(&rule.id)
+        if !self.only.is_empty() {
+            return self.only.contains(&rule.id);
+        }
+        let mut grades = self.layers.iter().flat_map(|layer| &layer.grades);
+        rule.level_in(self.profile).is_some() || grades.any(|(id, _)| *id == rule.id)
     }
 
     pub(super) fn is_off(&self, rule: &Rule, file: &Path) -> bool {
-        self.chosen(rule, file) == Some(Grade::Off)
+        self.chosen(rule, file).map_or_else(|| !self.selects(rule), |grade| grade == Grade::Off)
     }
 
     /// `None` when the rule is off for `file`.
@@ -62,12 +68,36 @@ impl Grading {
             Some(Grade::Note) => Some(Severity::Note),
             Some(Grade::Warn) => Some(Severity::Warning),
             Some(Grade::Fail) => Some(Severity::Failure),
-            None => Some(by_level(fault.level.unwrap_or(rule.level), &fault.harmed, named)),
+            None => {
+                let level = rule.level_in(self.profile);
+                let level = level.or((!self.only.is_empty()).then_some(rule.level))?;
+                Some(self.by_level(fault.level.unwrap_or(level), fault, named))
+            }
+        }
+    }
+
+    fn by_level(&self, level: Level, fault: &Fault, named: &[Agent]) -> Severity {
+        let names_any = |agents: &[Agent]| named.iter().any(|agent| agents.contains(agent));
+        let blocks_if = |blocks| if blocks { Severity::Failure } else { Severity::Warning };
+        let warns_if = |warns| if warns { Severity::Warning } else { Severity::Note };
+        match level {
+            Level::Failure => Severity::Failure,
+            Level::Specification | Level::Portability if !named.is_empty() => {
+                blocks_if(names_any(&fault.harmed))
+            }
+            Level::Specification => Severity::Failure,
+            Level::Portability => blocks_if(fault.harmed.len() == Agent::ALL.len()),
+            Level::Warning if self.profile == Profile::Pi => Severity::Warning,
+            Level::Warning => {
+                warns_if(named.is_empty() || fault.agents.is_empty() || names_any(&fault.agents))
+            }
+            Level::IfNamed => warns_if(names_any(&fault.agents)),
+            Level::Style | Level::Note => Severity::Note,
         }
     }
 
     fn chosen(&self, rule: &Rule, file: &Path) -> Option<Grade> {
-        if !self.selects(rule) {
+        if !self.only.is_empty() && !self.only.contains(&rule.id) {
             return Some(Grade::Off);
         }
         self.layers.iter().rev().find_map(|layer| {
@@ -88,18 +118,4 @@ fn expand(grades: &Grades, settings: &Settings) -> Result<Vec<(&'static str, Gra
         expanded.extend(rules.into_iter().map(|rule| (rule.id, grade)));
     }
     Ok(expanded)
-}
-
-fn by_level(level: Level, harmed: &[Agent], named: &[Agent]) -> Severity {
-    let blocks = match level {
-        Level::Failure => true,
-        Level::Specification | Level::Portability if !named.is_empty() => {
-            named.iter().any(|agent| harmed.contains(agent))
-        }
-        Level::Specification => true,
-        Level::Portability => harmed.len() == Agent::ALL.len(),
-        Level::Warning | Level::Style => false,
-        Level::Note => return Severity::Note,
-    };
-    if blocks { Severity::Failure } else { Severity::Warning }
 }

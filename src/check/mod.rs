@@ -13,6 +13,7 @@ mod keywords;
 mod options;
 mod outline;
 mod passage;
+mod profile;
 mod references;
 mod report;
 mod rule;
@@ -25,7 +26,9 @@ mod twins;
 pub use fix::{Repair, repairs};
 pub use installed::{Installed, PiHome};
 pub use options::CheckOptions;
-pub use report::{CheckReport, Finding, Severity, SkillReport, Snippet, Status, Summary};
+pub use report::{
+    CheckReport, Finding, Severity, SkillReport, Snippet, Status, Summary, sort_worst_first,
+};
 pub use rule::{Level, Rule};
 pub use rules::{RULES, rule, rules_named};
 pub use run::{reportable, run};

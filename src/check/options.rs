@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::grading::Grading;
-use crate::agent::Agent;
+use crate::agent::{Agent, ListingOptions};
 use crate::settings::Settings;
 use crate::skill::Skill;
 use crate::text::InputError;
@@ -12,6 +12,8 @@ use crate::text::InputError;
 pub struct CheckOptions {
     /// Judge frontmatter by what these agents make of it. With none, by the specification.
     pub agents: Vec<Agent>,
+    /// The model whose context window sets the listing's budget; by default each agent's own.
+    pub model: Option<String>,
     /// Run no code from any skill.
     pub skip_tests: bool,
     /// For all the contract tests of one skill.
@@ -27,6 +29,7 @@ impl Default for CheckOptions {
     fn default() -> Self {
         Self {
             agents: Vec::new(),
+            model: None,
             skip_tests: false,
             test_timeout: Duration::from_secs(60),
             python: None,
@@ -37,6 +40,21 @@ impl Default for CheckOptions {
 }
 
 impl CheckOptions {
+    /// Whether `--agent` names this agent, or none.
+    pub fn is_for(&self, agent: Agent) -> bool {
+        self.agents.is_empty() || self.agents.contains(&agent)
+    }
+
+    /// Among several agents, the model holds only for the one that runs its family.
+    pub fn listing(&self, agent: Agent) -> ListingOptions {
+        let is_its_own = |model: &&String| {
+            let is_openai = ["gpt", "codex"].iter().any(|word| model.to_lowercase().contains(word));
+            self.agents == [agent] || agent == if is_openai { Agent::Codex } else { Agent::Claude }
+        };
+        let model = self.model.as_ref().filter(is_its_own).cloned();
+        ListingOptions { model, ..ListingOptions::default() }
+    }
+
     /// The options that `skillcue.toml` asks for.
     pub fn from_settings(settings: &Settings) -> Result<Self, InputError> {
         let (check, defaults) = (&settings.check, Self::default());

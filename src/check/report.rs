@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::rules;
 use crate::agent::Agent;
+use crate::settings::Profile;
 use crate::text::{SCHEMA_VERSION, timestamp};
 
 /// The report of `skillcue check`.
@@ -21,7 +22,7 @@ pub struct CheckReport {
     pub summary: Summary,
     /// Sorted by name, then path.
     pub skills: Vec<SkillReport>,
-    /// Findings that belong to no one skill, such as a shared suite that cannot be read.
+    /// Findings that belong to no one skill, such as a listing that is over its budget.
     pub other_findings: Vec<Finding>,
 }
 
@@ -33,6 +34,11 @@ pub struct Scope {
     pub input: String,
     /// The agents that frontmatter was judged for; empty when it was judged by the specification.
     pub agents: Vec<Agent>,
+    #[serde(default)]
+    pub profile: Profile,
+    /// The model that the listing's budget was worked out for; null for each agent's own.
+    #[serde(default)]
+    pub model: Option<String>,
     #[serde(flatten)]
     pub installed: Option<InstalledScope>,
 }
@@ -66,6 +72,9 @@ pub struct Summary {
     pub hard_failures: usize,
     /// Findings that warn.
     pub warnings: usize,
+    /// Findings that count for nothing.
+    #[serde(default)]
+    pub notes: usize,
     /// Findings that `--fix` repairs.
     pub fixable: usize,
     /// Skills whose contract tests should have run and could not.
@@ -81,7 +90,7 @@ pub struct SkillReport {
     pub status: Status,
     pub failures: Vec<Finding>,
     pub warnings: Vec<Finding>,
-    /// Facts that are no fault, such as a vendor's field that other agents ignore.
+    /// Advice on style, and facts that are no fault. They count for nothing.
     pub notes: Vec<Finding>,
     pub info: Info,
     /// What to do first.
@@ -202,6 +211,7 @@ impl CheckReport {
             failed: skills(Status::Fail),
             hard_failures: findings(Severity::Failure),
             warnings: findings(Severity::Warning),
+            notes: findings(Severity::Note),
             fixable: report.findings().filter(|finding| finding.fixable).count(),
             unmeasured: 0,
         };
@@ -225,11 +235,11 @@ impl CheckReport {
         self.skills.iter().flat_map(SkillReport::findings).chain(&self.other_findings)
     }
 
-    /// Every finding, by severity and then by its rule's place in the table.
-    pub fn worst_first(&self) -> Vec<&Finding> {
-        let mut findings: Vec<_> = self.findings().collect();
-        findings.sort_by_cached_key(|finding| (finding.severity, rules::rank(&finding.check)));
-        findings
+    /// The failures and warnings, worst first.
+    pub fn faults(&self) -> Vec<&Finding> {
+        let mut faults: Vec<_> = self.findings().filter(|f| f.severity != Severity::Note).collect();
+        sort_worst_first(&mut faults);
+        faults
     }
 
     /// Whether the gate is shut. With `strict`, a warning shuts it too.
@@ -248,7 +258,7 @@ impl SkillReport {
                 Severity::Note => notes.push(finding),
             }
         }
-        warnings.shrink_to_fit();
+        notes.shrink_to_fit();
         let (status, recommendation) = match (failures.first(), warnings.first()) {
             (Some(first), _) => (Status::Fail, first.recommendation.clone()),
             (None, Some(first)) => (Status::Warn, first.recommendation.clone()),
@@ -275,8 +285,18 @@ impl SkillReport {
 }
 
 impl Finding {
+    /// Whether it is a fault of all the skills together, which only happens to be shown at one.
+    pub fn is_of_roster(&self) -> bool {
+        self.check == rules::OF_WHOLE_ROSTER.id
+    }
+
     /// `file:line:column`.
     pub fn place(&self) -> String {
         format!("{}:{}:{}", self.file, self.line, self.column)
     }
+}
+
+/// By severity, and then by the rule's place in the table.
+pub fn sort_worst_first(findings: &mut [&Finding]) {
+    findings.sort_by_cached_key(|finding| (finding.severity, rules::rank(&finding.check)));
 }

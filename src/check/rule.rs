@@ -24,7 +24,7 @@ pub struct Rule {
     pub(super) check: fn(&Subject) -> Vec<Fault>,
 }
 
-/// How a rule's findings are graded when the settings do not say.
+/// How a rule's findings are graded when neither the settings nor a profile say.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Level {
     Failure,
@@ -32,8 +32,11 @@ pub enum Level {
     Specification,
     /// Frontmatter that blocks if it harms all five agents or, with `--agent`, a named one.
     Portability,
+    /// Something will go wrong. It is a note if `--agent` names none of the agents that it affects.
     Warning,
-    /// A warning that nearly every skill gets, and that reports therefore fold.
+    /// A note, which warns if `--agent` names an agent that it affects.
+    IfNamed,
+    /// Advice that nearly every skill gets. It is a note, and a warning under the `pi` profile.
     Style,
     Note,
 }
@@ -100,6 +103,11 @@ impl Fault {
 
     pub fn graded(self, level: Level) -> Self {
         Self { level: Some(level), ..self }
+    }
+
+    /// Makes it a note if `is_harmless`.
+    pub fn noted_if(self, is_harmless: bool) -> Self {
+        if is_harmless { self.graded(Level::Note) } else { self }
     }
 
     pub fn fixed_by(self, fix: Option<Fix>) -> Self {

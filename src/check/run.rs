@@ -38,12 +38,13 @@ pub fn reportable(mut roster: Roster, selection: &Selection) -> Result<Roster> {
 pub fn run(roster: &Roster, suites: &Suites, options: &CheckOptions) -> CheckReport {
     let tested: Vec<_> = roster.tested().collect();
     let tests = run_tests(&tested, options);
-    let mut shared = Shared::new(roster, suites);
-    shared.compare(roster, &options.agents);
+    let mut shared = Shared::new(roster, suites, options);
+    shared.compare(roster);
+    let selected: Vec<_> = RULES.iter().filter(|rule| options.grading.selects(rule)).collect();
     let mut skills: Vec<_> = tested
         .par_iter()
         .map(|skill| {
-            check_skill(&Subject::new(skill, &shared, tests.get(skill.id.as_str())), options)
+            check_skill(&Subject::new(skill, &shared, tests.get(skill.id.as_str())), &selected)
         })
         .collect();
 
@@ -58,10 +59,15 @@ pub fn run(roster: &Roster, suites: &Suites, options: &CheckOptions) -> CheckRep
             None => other.push(finding),
         }
     }
+    for (rule, fault) in rules::of_whole_roster(&tested, &shared) {
+        other.extend(grade(rule, fault, &roster.shown_roots().into(), options));
+    }
     let scope = Scope {
         mode: if skills.len() == 1 { Mode::Single } else { Mode::All },
         input: roster.shown_roots(),
         agents: options.agents.clone(),
+        profile: options.grading.profile,
+        model: options.model.clone(),
         installed: None,
     };
     let mut report = CheckReport::new(scope, skills, other);
@@ -90,9 +96,9 @@ fn run_tests<'a>(skills: &[&'a Skill], options: &CheckOptions) -> FxHashMap<&'a 
         .collect()
 }
 
-fn check_skill(subject: &Subject, options: &CheckOptions) -> SkillReport {
-    let mut findings = Vec::new();
-    for rule in RULES.iter().filter(|rule| options.grading.selects(rule)) {
+fn check_skill(subject: &Subject, rules: &[&Rule]) -> SkillReport {
+    let (options, mut findings) = (subject.shared.options, Vec::new());
+    for rule in rules {
         let faults = (rule.check)(subject).into_iter().take(MAX_FAULTS);
         findings.extend(faults.filter_map(|fault| grade(rule, fault, &subject.file, options)));
     }

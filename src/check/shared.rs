@@ -5,13 +5,15 @@ use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::CheckOptions;
 use super::references::Surroundings;
 use super::twins::{self, Twin};
-use crate::agent::{Agent, Fitted, ListingOptions, State};
+use crate::agent::{Agent, Fitted, State};
 use crate::skill::{Roster, Skill};
 use crate::suite::{Case, Conflict, Fault, Suites};
 
 pub struct Shared<'a> {
+    pub options: &'a CheckOptions,
     pub surroundings: Surroundings<'a>,
     suites: FxHashMap<&'a str, OwnSuites<'a>>,
     /// Empty until [`Shared::compare`], which `--fix` has no need of.
@@ -41,7 +43,7 @@ pub struct Overflow<'a> {
 }
 
 impl<'a> Shared<'a> {
-    pub fn new(roster: &'a Roster, suites: &'a Suites) -> Self {
+    pub fn new(roster: &'a Roster, suites: &'a Suites, options: &'a CheckOptions) -> Self {
         let mut own: FxHashMap<&str, OwnSuites> = FxHashMap::default();
         for case in &suites.cases {
             let own = own.entry(&case.skill).or_default();
@@ -60,6 +62,7 @@ impl<'a> Shared<'a> {
             own.entry(&conflict.skill).or_default().conflicts.push(conflict);
         }
         Self {
+            options,
             surroundings: Surroundings::of(roster),
             suites: own,
             twins: FxHashMap::default(),
@@ -68,12 +71,13 @@ impl<'a> Shared<'a> {
         }
     }
 
-    /// Sets the skills against each other, and against the budgets of `agents` or of all agents.
-    pub fn compare(&mut self, roster: &'a Roster, agents: &[Agent]) {
+    /// Sets the skills against each other, and against the budgets of the named agents or of all.
+    pub fn compare(&mut self, roster: &'a Roster) {
+        let options = self.options;
         let budgeted = Agent::ALL.into_iter().filter(|agent| agent.has_budget());
-        let wanted = budgeted.filter(|agent| agents.is_empty() || agents.contains(agent));
+        let wanted = budgeted.filter(|agent| options.is_for(*agent));
         let fit = |agent| {
-            let fitted = Fitted::in_place(roster, agent, &ListingOptions::default());
+            let fitted = Fitted::in_place(roster, agent, &options.listing(agent));
             let skills = roster.skills.iter().enumerate();
             let troubled = skills.filter(|(index, skill)| !fitted.is_sound(*index, skill));
             self.troubled.push((agent, troubled.map(|(_, skill)| skill.id.as_str()).collect()));

@@ -12,6 +12,8 @@ use super::references::{self, Presence, Reference};
 use super::report::Info;
 use super::rule::Location;
 use super::shared::{OwnSuites, Shared};
+use crate::agent::{Agent, Cause};
+use crate::settings::Profile;
 use crate::skill::Skill;
 use crate::text::show_path;
 
@@ -68,6 +70,30 @@ impl<'a> Subject<'a> {
     /// Whether the skill has a suite of prompts, sound or not.
     pub fn has_suite(&self) -> bool {
         !self.suites().files.is_empty() || !self.suites().faults.is_empty()
+    }
+
+    /// Whether the `pi` profile is on. A rule of that profile then finds and grades just what it
+    /// always has, so it must ask this before it adds, drops or regrades a fault.
+    pub fn is_graded_as_pi(&self) -> bool {
+        self.shared.options.grading.profile == Profile::Pi
+    }
+
+    /// The description, unless it is empty or no model that the skill is checked for sees it.
+    pub fn listed_description(&self) -> Option<&str> {
+        let named = &self.shared.options.agents;
+        let agents = if named.is_empty() { &Agent::ALL[..] } else { named };
+        // Without `--agent`, the author's wish to hide it is enough.
+        let is_hidden = |agent: &Agent| match agent {
+            Agent::Codex => self.impact().causes().contains(&&Cause::NoImplicitInvocation),
+            Agent::Claude | Agent::Pi => self.skill.is_manual_only(),
+            _ => false,
+        };
+        let is_unseen = if named.is_empty() {
+            agents.iter().any(is_hidden)
+        } else {
+            agents.iter().all(is_hidden)
+        };
+        self.description().filter(|_| self.is_graded_as_pi() || !is_unseen)
     }
 
     /// The description, if there is one to judge.

@@ -15,7 +15,7 @@ use crate::files::{stream_atomic, write_atomic};
 use crate::process::interrupt;
 use crate::report::check::annotations;
 use crate::report::{console, github, json, markdown, sarif};
-use crate::settings::Settings;
+use crate::settings::{Profile, Settings};
 use crate::skill::{Roster, Selection, Skill};
 use crate::suite;
 use crate::text::{count, did_you_mean, shorten, show_path};
@@ -31,16 +31,21 @@ const FORMATS: u8 =
 pub struct CheckArgs {
     #[command(flatten)]
     roster: RosterArgs,
-    /// Block on frontmatter only where this agent would drop the skill or lose text (repeatable)
+    /// Warn and block only for what goes wrong in this agent (repeatable)
     #[arg(long = "agent", value_name = "AGENT", value_delimiter = ',')]
     agents: Vec<Agent>,
+    /// Check the listing's budget for this model [default: each agent's own]
+    #[arg(long)]
+    model: Option<String>,
+    #[command(flatten)]
+    grading: GradingArgs,
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
     /// Run only this rule or family of rules, and fold nothing (repeatable)
     #[arg(long = "rule", value_name = "RULE", value_delimiter = ',')]
     rules: Vec<String>,
-    /// Show every finding in full
+    /// Show every finding in full, notes included
     #[arg(short, long)]
     verbose: bool,
     /// Explain a rule, a family of rules or `all`, and check nothing
@@ -64,6 +69,14 @@ pub struct CheckArgs {
     code: CodeArgs,
     #[command(flatten)]
     installed: InstalledArgs,
+}
+
+/// The flags of the gate that `check` and `test` share.
+#[derive(Args, Debug)]
+pub struct GradingArgs {
+    /// Which rules run, and how they are graded
+    #[arg(long)]
+    profile: Option<Profile>,
 }
 
 #[derive(Args, Debug)]
@@ -145,6 +158,8 @@ impl CheckArgs {
         for name in &self.rules {
             options.grading.keep_only(rules_named(name)?);
         }
+        options.model.clone_from(&self.model);
+        self.grading.apply(&mut options);
         self.code.apply(&mut options);
         Ok(options)
     }
@@ -187,6 +202,12 @@ impl CheckArgs {
             write_atomic(&PiHome::expand(file), markdown::check(report, verbose).as_bytes())?;
         }
         Ok(())
+    }
+}
+
+impl GradingArgs {
+    pub fn apply(&self, options: &mut CheckOptions) {
+        options.grading.profile = self.profile.unwrap_or(options.grading.profile);
     }
 }
 

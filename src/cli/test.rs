@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::args::{OutputArgs, RosterArgs, formats};
-use super::check::{CodeArgs, announce_code};
+use super::check::{CodeArgs, GradingArgs, announce_code};
 use super::exit::Exit;
 use super::live::runtime_parser;
 use super::run::RunArgs;
@@ -41,6 +41,8 @@ pub struct TestArgs {
     /// Judge frontmatter for this agent, and predict from what it would list
     #[arg(long)]
     agent: Option<Agent>,
+    #[command(flatten)]
+    grading: GradingArgs,
     /// Read this suite, and look for no other (repeatable)
     #[arg(long, value_name = "FILE")]
     suite: Vec<PathBuf>,
@@ -89,10 +91,12 @@ impl TestArgs {
     fn options(&self, settings: &Settings) -> Result<TestOptions> {
         let mut check = CheckOptions::from_settings(settings)?;
         check.agents = self.agent.map_or(check.agents, |agent| vec![agent]);
+        self.grading.apply(&mut check);
         self.code.apply(&mut check);
         let (path, format) = (self.roster.first_path(), self.output.format());
         let mut trigger = self.run.options(&self.runtime, settings, path, format)?;
         trigger.agent = self.agent;
+        check.model = trigger.runtimes.iter().find_map(|(_, run)| run.model.clone());
         Ok(TestOptions { check, trigger, flow: FlowOptions::default(), before_flows })
     }
 

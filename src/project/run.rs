@@ -202,13 +202,13 @@ impl Project {
 
     /// A live run's listings are those of the models that it ran on.
     fn listings(&self, report: &TestReport, options: &TestOptions) -> Vec<ListingSummary> {
-        if let Some(live) = report.trigger.as_ref().filter(|run| !run.listings.is_empty()) {
+        if let Some(live) = report.trigger.as_ref().filter(|run| !run.is_prediction()) {
             return live.listings.clone();
         }
         let builtins = options.trigger.runtimes.iter().all(|(_, run)| run.builtins);
-        let listing = ListingOptions { builtins, ..ListingOptions::default() };
-        let of = |agent| ListingSummary::of(&Listing::of(&self.roster, agent, &listing));
-        Agent::ALL.map(of).into()
+        let listing = |agent| ListingOptions { builtins, ..options.check.listing(agent) };
+        let of = |agent| ListingSummary::of(&Listing::of(&self.roster, agent, &listing(agent)));
+        Agent::ALL.into_iter().filter(|agent| options.check.is_for(*agent)).map(of).collect()
     }
 
     fn look_alikes(&self, report: &TestReport) -> Vec<LookAlike> {

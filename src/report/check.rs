@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::annotation::{self, Annotation, RuleHelp};
 use crate::agent::Agent;
-use crate::check::{CheckReport, Finding, Level, Rule, Severity, rule};
+use crate::check::{CheckReport, Finding, Level, Rule, Severity, rule, sort_worst_first};
 use crate::text::count;
 
 /// A rule is folded once it fails in this many files, or warns in the second number.
@@ -18,8 +18,9 @@ pub(super) struct Group<'a> {
 
 impl<'a> Group<'a> {
     /// Worst first. Failures that harm different agents stay apart, so that a rare one is not lost.
-    pub fn all(report: &'a CheckReport) -> Vec<Self> {
-        let mut findings = report.worst_first();
+    pub fn all(report: &'a CheckReport, verbose: bool) -> Vec<Self> {
+        let mut findings: Vec<_> = report.findings().filter(|f| is_shown(f, verbose)).collect();
+        sort_worst_first(&mut findings);
         let is_same_rule =
             |a: &&Finding, b: &&Finding| (a.severity, &a.check) == (b.severity, &b.check);
         let mut groups = Vec::new();
@@ -83,6 +84,12 @@ impl<'a> Group<'a> {
     }
 }
 
+/// Notes are left out unless they are asked for.
+pub(super) fn is_shown(finding: &Finding, verbose: bool) -> bool {
+    verbose || finding.severity != Severity::Note
+}
+
+/// A matter of style that a profile or the settings have made a warning.
 pub(super) fn is_style(finding: &Finding) -> bool {
     finding.severity == Severity::Warning
         && rule(&finding.check).is_some_and(|rule| rule.level == Level::Style)
@@ -103,7 +110,8 @@ pub(super) fn grading(rule: &Rule) -> &'static str {
         Level::Specification => "blocks; with `--agent`, only if it harms that agent",
         Level::Portability => "blocks if it harms all agents or one named by `--agent`",
         Level::Warning => "warns",
-        Level::Style => "warns (style)",
+        Level::IfNamed => "notes; warns if `--agent` names an agent that it affects",
+        Level::Style => "notes (style)",
         Level::Note => "notes",
     }
 }
@@ -116,7 +124,7 @@ pub(super) fn rule_help(finding: &Finding) -> RuleHelp<'_> {
 
 /// The failures and warnings, worst first.
 pub fn annotations(report: &CheckReport) -> Vec<Annotation<'_>> {
-    let annotations = report.worst_first().into_iter().filter_map(|finding| {
+    let annotations = report.faults().into_iter().filter_map(|finding| {
         let level = match finding.severity {
             Severity::Failure => annotation::Level::Error,
             Severity::Warning => annotation::Level::Warning,

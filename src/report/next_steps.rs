@@ -1,7 +1,9 @@
 //! The commands to run after `skillcue test`, the most pressing first.
 
 use crate::agent::State;
+use crate::check::CheckReport;
 use crate::project::{Scope, TestReport};
+use crate::settings::Profile;
 use crate::text::count;
 use crate::trigger::{TriggerReport, Verdict};
 
@@ -15,14 +17,17 @@ pub struct Step {
 
 pub fn of(report: &TestReport) -> Vec<Step> {
     let trigger = report.trigger.as_ref();
+    let mut others = report.check.iter().flat_map(|check| &check.other_findings);
+    let is_over_budget = others.any(|finding| finding.is_of_roster());
     let steps = [
+        listing(report).filter(|_| is_over_budget),
         fix(report),
         check_failures(report),
         flow(report),
         trigger.and_then(measured_misses),
         routes(report),
         trigger.and_then(|trigger| predicted_misses(&report.scope, trigger)),
-        listing(report),
+        listing(report).filter(|_| !is_over_budget),
         trigger.and_then(|trigger| measure(&report.scope, trigger)),
         check_warnings(report),
     ];
@@ -53,19 +58,32 @@ fn on<'a>(scope: &'a Scope, command: &'a str, flags: &[&'a str]) -> Vec<&'a str>
 fn fix(report: &TestReport) -> Option<Step> {
     let fixable = report.check.as_ref()?.summary.fixable;
     let reason = format!("repairs {} safely", count(fixable, "finding"));
-    (fixable > 0).then(|| step(on(&report.scope, "check", &["--fix"]), reason))
+    (fixable > 0).then(|| step(check(report, &["--fix"]), reason))
+}
+
+/// `check` on the skills that were tested, graded as they were.
+fn check<'a>(report: &'a TestReport, flags: &[&'a str]) -> Vec<&'a str> {
+    let mut words = on(&report.scope, "check", flags);
+    if let Some(CheckReport { scope, .. }) = &report.check {
+        words.extend(scope.agents.iter().flat_map(|agent| ["--agent", agent.name()]));
+        words.extend(scope.model.iter().flat_map(|model| ["--model", model]));
+        words.extend(
+            (scope.profile == Profile::Pi).then_some(["--profile", "pi"]).into_iter().flatten(),
+        );
+    }
+    words
 }
 
 fn check_failures(report: &TestReport) -> Option<Step> {
     let mut findings = report.check.as_ref()?.skills.iter().flat_map(|skill| &skill.failures);
     let is_needed = findings.any(|finding| !finding.fixable) || !report.errors.is_empty();
-    is_needed.then(|| step(on(&report.scope, "check", &[]), "shows each fault, and how to mend it"))
+    is_needed.then(|| step(check(report, &[]), "shows each fault, and how to mend it"))
 }
 
 fn check_warnings(report: &TestReport) -> Option<Step> {
-    let summary = report.check.as_ref()?.summary;
-    let is_needed = summary.hard_failures == 0 && summary.warnings > summary.fixable;
-    is_needed.then(|| step(on(&report.scope, "check", &[]), "explains the warnings"))
+    let checked = report.check.as_ref().filter(|check| check.summary.hard_failures == 0)?;
+    let is_needed = checked.faults().iter().any(|found| !found.fixable && !found.is_of_roster());
+    is_needed.then(|| step(check(report, &[]), "explains the warnings"))
 }
 
 fn flow(report: &TestReport) -> Option<Step> {
@@ -107,7 +125,11 @@ fn listing(report: &TestReport) -> Option<Step> {
         let unseen = listing.losses.iter().filter(|loss| loss.state != State::Cut);
         (unseen.count(), listing.losses.len())
     })?;
-    let words = on(&report.scope, "listing", &["--agent", worst.agent.name()]);
+    let mut words = on(&report.scope, "listing", &["--agent", worst.agent.name()]);
+    let asked = report.check.as_ref().and_then(|check| check.scope.model.as_deref());
+    if let Some(model) = asked.filter(|model| worst.model.as_deref() == Some(model)) {
+        words.extend(["--model", model]);
+    }
     Some(step(words, "shows what the model does not get to see"))
 }
 

@@ -6,8 +6,8 @@ use std::fmt;
 use std::num::NonZeroU32;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
-use serde::Deserialize;
 use serde::de::{self, Deserializer, IntoDeserializer, MapAccess, Visitor};
+use serde::{Deserialize, Serialize};
 
 /// Settings for `skillcue check`.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
@@ -15,6 +15,8 @@ use serde::de::{self, Deserializer, IntoDeserializer, MapAccess, Visitor};
 pub struct CheckSettings {
     /// Judge frontmatter by what these agents make of it: claude, codex, gemini, opencode or pi.
     pub agents: Vec<String>,
+    /// Which rules run, and how they are graded.
+    pub profile: Profile,
     /// Fail on warnings too.
     pub strict: bool,
     /// Run no code from any skill.
@@ -27,6 +29,18 @@ pub struct CheckSettings {
     pub rules: Grades,
     /// Grades for some paths. A later entry wins.
     pub overrides: Vec<Override>,
+}
+
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, clap::ValueEnum,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum Profile {
+    /// Warn only of what will go wrong, and block only what is sure
+    #[default]
+    Default,
+    /// Grade as Pi's skill evaluator does, with style as warnings
+    Pi,
 }
 
 /// Grades for the skills and files that some globs match.

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-pub use check::{CheckSettings, Grade, Grades};
+pub use check::{CheckSettings, Grade, Grades, Profile};
 pub use globs::PathGlobs;
 pub use routes::{RoutesSettings, Scorer};
 pub use trigger::TriggerSettings;

@@ -4,7 +4,7 @@ use super::{Fault, Level, Rule, Subject};
 
 pub const RULE: Rule = Rule {
     id: "body.size",
-    level: Level::Warning,
+    level: Level::Style,
     summary: "the body is over its size budget",
     explanation: r"
 The whole body enters the context each time that the skill loads. The specification advises under

@@ -17,7 +17,7 @@ or more letters, leaving out common ones such as "skill", "user" and "when", and
 const MIN_KEYWORDS: usize = 6;
 
 fn check(subject: &Subject) -> Vec<Fault> {
-    let Some(description) = subject.description() else { return Vec::new() };
+    let Some(description) = subject.listed_description() else { return Vec::new() };
     let mut distinct = Vec::new();
     for word in keywords(description, 4) {
         if !distinct.contains(&word) {

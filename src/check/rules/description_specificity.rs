@@ -16,7 +16,7 @@ character of Chinese, Japanese, Korean or Thai counts twice.
 const MIN_LENGTH: usize = 80;
 
 fn check(subject: &Subject) -> Vec<Fault> {
-    let Some(description) = subject.description() else { return Vec::new() };
+    let Some(description) = subject.listed_description() else { return Vec::new() };
     let weight: usize =
         description.chars().take(MIN_LENGTH).map(|c| 1 + usize::from(is_unspaced(c))).sum();
     if weight >= MIN_LENGTH {

@@ -23,7 +23,8 @@ static HINT: Cue = Cue::new(
 
 fn check(subject: &Subject) -> Vec<Fault> {
     let lacks_hint = |text: &str| !HINT.is_in(text) && is_mostly_latin(text);
-    if subject.skill.when_to_use.is_some() || !subject.description().is_some_and(lacks_hint) {
+    if subject.skill.when_to_use.is_some() || !subject.listed_description().is_some_and(lacks_hint)
+    {
         return Vec::new();
     }
     vec![

@@ -18,7 +18,8 @@ static VAGUE: Cue = Cue::new(
 );
 
 fn check(subject: &Subject) -> Vec<Fault> {
-    let Some(phrase) = VAGUE.regex().find(&subject.skill.description) else { return Vec::new() };
+    let phrase = subject.listed_description().and_then(|text| VAGUE.regex().find(text));
+    let Some(phrase) = phrase else { return Vec::new() };
     let message = format!("the description has the vague phrase \"{}\"", phrase.as_str());
     vec![
         Fault::new(message, "say exactly what the skill does")

@@ -2,7 +2,7 @@ use super::{Fault, Level, Rule, Subject};
 
 pub const RULE: Rule = Rule {
     id: "frontmatter.compatibility",
-    level: Level::Warning,
+    level: Level::Note,
     summary: "`compatibility` is not a short text",
     explanation: r"
 The specification allows 1 to 500 characters, for what the skill needs from its environment. Move

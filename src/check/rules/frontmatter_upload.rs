@@ -2,7 +2,7 @@ use super::{Fault, Level, Rule, Subject};
 
 pub const RULE: Rule = Rule {
     id: "frontmatter.upload",
-    level: Level::Style,
+    level: Level::Note,
     summary: "claude.ai and the Claude API would refuse the skill",
     explanation: r#"
 An uploaded skill may not have `<` or `>` in its description, nor "claude" or "anthropic" in its

@@ -39,8 +39,9 @@ mod tests_run;
 mod tests_skipped;
 
 use super::rule::{Fault, Level, Rule};
+use super::shared::Shared;
 use super::subject::Subject;
-use crate::skill::Roster;
+use crate::skill::{Roster, Skill};
 use crate::suite::Suites;
 
 /// Worst first: findings of one severity are shown in this order.
@@ -99,6 +100,8 @@ pub static RULES: &[Rule] = &[
 /// With both of these off, a skill's code has no reason to run.
 pub(super) const OF_TEST_RUNS: [&Rule; 2] = [&tests_run::RUN, &tests_run::TIMEOUT];
 
+pub(super) const OF_WHOLE_ROSTER: &Rule = &roster_listing_budget::RULE;
+
 pub fn rule(id: &str) -> Option<&'static Rule> {
     RULES.get(rank(id))
 }
@@ -123,6 +126,16 @@ pub(super) fn outside_skills(
     suites: &Suites,
 ) -> impl Iterator<Item = (&'static Rule, Fault)> {
     skill_path::of_roster(roster).chain(suite_format::of_no_skill(suites))
+}
+
+/// The faults that the skills have only together. Each is one finding, however many skills suffer.
+pub(super) fn of_whole_roster(
+    tested: &[&Skill],
+    shared: &Shared,
+) -> impl Iterator<Item = (&'static Rule, Fault)> {
+    roster_listing_budget::of_roster(tested, shared)
+        .map(|fault| (OF_WHOLE_ROSTER, fault))
+        .into_iter()
 }
 
 #[cfg(test)]

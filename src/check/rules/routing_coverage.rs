@@ -4,7 +4,7 @@ use crate::text::{count, show_path};
 
 pub const RULE: Rule = Rule {
     id: "routing.fixture.coverage",
-    level: Level::Warning,
+    level: Level::Style,
     summary: "a side has fewer than three prompts",
     explanation: r"
 Across all its suites, a skill wants at least three prompts that must load it and three that must

@@ -58,7 +58,7 @@ fn false_positive(subject: &Subject) -> Vec<Fault> {
 /// The cases of one side, with the words that each shares with the description.
 fn overlaps<'a>(subject: &'a Subject, side: bool) -> Vec<(&'a Case, Vec<String>)> {
     let skill = subject.skill;
-    if subject.suites().cases.is_empty() {
+    if subject.suites().cases.is_empty() || subject.listed_description().is_none() {
         return Vec::new();
     }
     let stems = Stems::of(&format!(

@@ -4,7 +4,7 @@ use crate::text::shorten;
 
 pub const RULE: Rule = Rule {
     id: "tests.discover",
-    level: Level::Warning,
+    level: Level::Note,
     summary: "some contract tests cannot be run",
     explanation: r"
 `tests/` holds neither a `test*.py` nor a suite, or its files hold no test that skillcue can run. It

@@ -3,7 +3,7 @@ use crate::check::contract::{TestRun, test_files};
 
 pub const RULE: Rule = Rule {
     id: "tests.skipped",
-    level: Level::Warning,
+    level: Level::Note,
     summary: "contract tests were not run",
     explanation: r"
 The skill has contract tests, and nothing is known of them: `--skip-tests` was given, or Python could
@@ -18,7 +18,8 @@ fn check(subject: &Subject) -> Vec<Fault> {
         Some(TestRun::Unmeasured(reason)) => Fault::new(
             format!("the contract tests could not be run: {reason}"),
             "install Python 3, name it with --python, or pass --skip-tests",
-        ),
+        )
+        .graded(Level::Warning),
         None if subject.bundle().has_folder("tests")
             && !test_files(&subject.skill.dir).is_empty() =>
         {

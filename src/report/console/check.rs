@@ -16,7 +16,7 @@ const IN_BRIEF: usize = 10;
 const SOURCE_WIDTH: usize = 92;
 
 pub fn check(report: &CheckReport, verbose: bool) -> String {
-    let groups = Group::all(report);
+    let groups = Group::all(report, verbose);
     let is_folded = |group: &Group| !verbose && group.is_folded();
     let in_full = if verbose { usize::MAX } else { IN_FULL };
     let is_abridged = groups.iter().any(|group| is_folded(group) || group.findings.len() > in_full);
@@ -45,6 +45,9 @@ pub fn check(report: &CheckReport, verbose: bool) -> String {
     if is_abridged {
         let hint =
             "--rule RULE unfolds a rule, and --verbose all; --explain RULE says why it matters.";
+        out += &(paint(DIM, hint) + "\n");
+    } else if !verbose && report.summary.notes > 0 {
+        let hint = format!("--verbose shows {}.", count(report.summary.notes, "note"));
         out += &(paint(DIM, hint) + "\n");
     }
     out

@@ -2,7 +2,7 @@
 
 use super::{escape, table};
 use crate::check::{CheckReport, Finding, Rule, SkillReport, Status};
-use crate::report::check::{grading, is_style, severity_title};
+use crate::report::check::{grading, is_shown, is_style, severity_title};
 use crate::text::count;
 
 pub fn check(report: &CheckReport, verbose: bool) -> String {
@@ -30,9 +30,10 @@ pub fn check(report: &CheckReport, verbose: bool) -> String {
         [escape(&skill.name), status(skill).into(), failures, warnings, escape(&skill.skill_path)]
     });
     out += &table(["Skill", "Status", "Failures", "Warnings", "Path"], rows);
-    if !report.other_findings.is_empty() {
-        out += "\n## Outside any skill\n\n";
-        out.extend(report.other_findings.iter().map(item));
+    let others = report.other_findings.iter().filter(|finding| is_shown(finding, verbose));
+    let others: String = others.map(item).collect();
+    if !others.is_empty() {
+        out += &format!("\n## Outside any skill\n\n{others}");
     }
     out.extend(skills.iter().map(|skill| section(skill, verbose)));
     out
@@ -47,8 +48,10 @@ fn status(skill: &SkillReport) -> &'static str {
 }
 
 fn section(skill: &SkillReport, verbose: bool) -> String {
-    let (style, shown): (Vec<_>, Vec<_>) =
-        skill.findings().partition(|finding| !verbose && is_style(finding));
+    let (style, shown): (Vec<_>, Vec<_>) = skill
+        .findings()
+        .filter(|finding| is_shown(finding, verbose))
+        .partition(|finding| !verbose && is_style(finding));
     let mut items: String = shown.into_iter().map(item).collect();
     if !style.is_empty() {
         let mut ids: Vec<_> = style.iter().map(|finding| rule_id(finding)).collect();

@@ -6,7 +6,7 @@ use crate::report::check::rule_help;
 
 /// Its notes are no faults, and are left out.
 pub fn all(report: &CheckReport) -> Vec<Problem<'_>> {
-    report.worst_first().into_iter().filter_map(finding).collect()
+    report.faults().into_iter().filter_map(finding).collect()
 }
 
 pub fn finding(finding: &Finding) -> Option<Problem<'_>> {

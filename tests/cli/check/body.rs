@@ -159,7 +159,7 @@ fn size_prices_and_hidden_text_warn() {
         ("Fine.\u{e0067}\u{e006f}".into(), "safety.hidden_characters", "spell out: go"),
         ("a\u{202e}b".into(), "safety.hidden_characters", "bidirectional control U+202E"),
     ] {
-        let report = check(&ledger(&text), &[]);
+        let report = check(&ledger(&text), &["--profile", "pi"]);
         assert_eq!(ids(&report, "warnings"), [rule]);
         assert!(texts(&report, "warnings", "message")[0].contains(message), "{report:#}");
     }

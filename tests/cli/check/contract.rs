@@ -55,13 +55,9 @@ fn a_run_that_breaks_off_is_no_pass() {
 }
 
 #[test]
-fn tests_that_cannot_be_run_warn() {
+fn tests_that_cannot_be_run_are_named() {
     for source in ["x = 1", "def test_a(tmp_path): pass\ndef test_b(): pass"] {
-        assert_eq!(
-            ids(&check(&with_test(source), &[]), "warnings"),
-            ["tests.discover"],
-            "{source}"
-        );
+        assert_eq!(ids(&check(&with_test(source), &[]), "notes"), ["tests.discover"], "{source}");
     }
     with_test(CASE)
         .run(&["check", "--python", "no-such-python"])
@@ -72,7 +68,7 @@ fn tests_that_cannot_be_run_warn() {
 #[test]
 fn skipping_runs_no_code() {
     let project = with_test("open('ran', 'w')");
-    assert_eq!(ids(&check(&project, &["--skip-tests"]), "warnings"), ["tests.skipped"]);
+    assert_eq!(ids(&check(&project, &["--skip-tests"]), "notes"), ["tests.skipped"]);
     project.run(&["check", "--diff"]).exits(0);
     project.run(&["check", "--rule", "frontmatter"]).exits(0);
     assert!(!project.path("ledger/ran").exists());

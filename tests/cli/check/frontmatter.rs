@@ -114,12 +114,12 @@ fn vendors_rules_warn() {
     ] {
         let project =
             ledger_with(&format!("name: ledger\ndescription: {DESCRIPTION}\n{field}"), "");
-        assert_eq!(ids(&check(&project, &[]), "warnings"), [rule]);
+        assert_eq!(ids(&check(&project, &["--profile", "pi"]), "warnings"), [rule]);
     }
 }
 
 #[test]
-fn a_weak_description_gets_style_warnings_that_only_strict_fails() {
+fn style_is_a_hidden_note_and_a_warning_under_the_pi_profile() {
     let project =
         ledger_with("name: ledger\ndescription: Helps with invoice payments, reconciling", "");
     let expected = [
@@ -128,8 +128,27 @@ fn a_weak_description_gets_style_warnings_that_only_strict_fails() {
         "description.specificity",
         "description.keywords",
     ];
-    assert_eq!(ids(&check(&project, &[]), "warnings"), expected);
+    assert_eq!(ids(&check(&project, &[]), "notes"), expected);
+    let quiet = project.run(&["check", "--strict"]).exits(0).says("--verbose shows 4 notes");
+    assert!(!quiet.stdout.contains("description."), "{}", quiet.stdout);
+    project.run(&["check", "--verbose"]).says("note[description.vague]");
+    project.run(&["check", "--rule", "description"]).says("note[description.vague]");
+
+    assert_eq!(ids(&check(&project, &["--profile", "pi"]), "warnings"), expected);
+    project.write("skillcue.toml", "[check]\nprofile = \"pi\"");
     project.run(&["check", "--strict"]).exits(1);
+    project.run(&["check", "--strict", "--profile", "default"]).exits(0);
+}
+
+#[test]
+fn a_description_that_no_model_sees_gets_no_advice() {
+    let project =
+        ledger_with("name: ledger\ndescription: Close.\ndisable-model-invocation: true", "");
+    let advice = |args: &[&str]| {
+        check(&project, &[&["--rule", "description"], args].concat())["summary"]["notes"].clone()
+    };
+    assert_eq!([advice(&[]), advice(&["--agent", "claude"])], [0, 0]);
+    assert_eq!(advice(&["--agent", "codex"]), 3);
 }
 
 #[cfg(unix)]

@@ -1,6 +1,8 @@
 //! Suites, and the skills set against each other.
 
-use super::{DESCRIPTION, check, findings, ids, ledger, texts};
+use serde_json::json;
+
+use super::{DESCRIPTION, check, ids, ledger, texts};
 use crate::support::Project;
 
 #[test]
@@ -33,7 +35,7 @@ fn a_malformed_fixture_or_suite_blocks() {
 }
 
 #[test]
-fn a_thin_or_ill_matched_suite_warns() {
+fn a_thin_or_ill_matched_suite_is_noted() {
     let project = ledger("");
     project.write(
         "ledger/tests/routing.json",
@@ -41,15 +43,16 @@ fn a_thin_or_ill_matched_suite_warns() {
             "should_not_trigger": ["design a bank ledger invoice", "one invoice", "b"]}"#,
     );
     let expected = [
-        "suite.conflict",
         "routing.fixture.coverage",
         "routing.fixture.weak_trigger_overlap",
         "routing.fixture.possible_false_positive",
     ];
-    assert_eq!(ids(&check(&project, &[]), "warnings"), expected);
+    let report = check(&project, &[]);
+    assert_eq!(ids(&report, "warnings"), ["suite.conflict"]);
+    assert_eq!(ids(&report, "notes"), expected);
 
     std::fs::remove_dir_all(project.path("ledger/tests")).unwrap();
-    assert_eq!(ids(&check(&project, &[]), "warnings"), ["tests.missing"]);
+    assert_eq!(ids(&check(&project, &[]), "notes"), ["tests.missing"]);
 }
 
 #[test]
@@ -73,21 +76,51 @@ fn rivals_count_but_are_not_checked() {
     );
 }
 
-#[test]
-fn a_listing_over_budget_warns_the_skills_that_suffer() {
+fn crowded(words: usize) -> Project {
     let project = Project::new();
     for number in 0..30 {
-        project.skill(&format!("s{number}"), &format!("w{number}x ").repeat(200));
+        project.skill(&format!("s{number}"), &format!("w{number}x ").repeat(words));
     }
-    let report = check(&project, &["--rule", "roster.listing_budget", "--agent", "codex"]);
-    assert_eq!(report["summary"]["warned"], 30);
-    let finding = findings(&report, "warnings")[0];
-    assert!(
-        finding["message"].as_str().unwrap().contains("Codex cuts this description to"),
-        "{finding}"
-    );
+    project
+}
+
+#[test]
+fn a_listing_over_budget_is_one_finding() {
+    let project = crowded(200);
+    let report = check(&project, &["--agent", "codex"]);
     assert_eq!(
-        check(&project, &["--rule", "roster.listing_budget", "--agent", "pi"])["summary"]["warned"],
-        0
+        (&report["summary"]["warnings"], &report["summary"]["passed"]),
+        (&json!(1), &json!(30))
     );
+    let message = report["other_findings"][0]["message"].as_str().unwrap();
+    assert!(message.contains("Codex cuts 30 descriptions"), "{message}");
+    assert_eq!(check(&project, &["--agent", "pi"])["summary"]["warnings"], 0);
+
+    let args = ["--rule", "roster.listing_budget", "--agent", "codex", "--profile", "pi"];
+    let report = check(&project, &args);
+    assert_eq!(
+        (&report["summary"]["warnings"], &report["summary"]["warned"]),
+        (&json!(30), &json!(30))
+    );
+    assert!(texts(&report, "warnings", "message")[0].contains("Codex cuts this description to"));
+}
+
+#[test]
+fn the_budget_is_that_of_the_named_model_and_comes_first_in_test() {
+    let project = crowded(80);
+    assert_eq!(check(&project, &["--agent", "claude"])["summary"]["warnings"], 0);
+    for args in [
+        &["--agent", "claude", "--model", "claude-sonnet-4-5"][..],
+        &["--model", "claude-haiku-4-5"],
+    ] {
+        assert_eq!(check(&project, args)["other_findings"][0]["agents"], json!(["claude"]));
+    }
+    let run = project.run(&["test", "--agent", "claude", "--model", "claude-sonnet-4-5"]).exits(0);
+    assert!(
+        run.stdout.starts_with("The skills together\n  roster.listing_budget"),
+        "{}",
+        run.stdout
+    );
+    assert!(!run.stdout.contains("Codex"), "{}", run.stdout);
+    run.says("Next\n  skillcue listing --agent claude --model claude-sonnet-4-5");
 }

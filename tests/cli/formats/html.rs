@@ -37,7 +37,7 @@ fn the_page_has_a_section_only_for_what_ran() {
     let project = Project::new();
     project.skill("pdf", "Extract text and tables from PDF files. Use when reading a PDF.");
     let html = project.run(&["test", "-f", "html"]).exits(0).stdout;
-    assert_eq!(sections(&html), ["summary", "findings", "listing"]);
+    assert_eq!(sections(&html), ["summary", "listing"]);
     assert!(html.contains("<code>skillcue generate skills/pdf --scaffold</code>"), "{html}");
 }
 

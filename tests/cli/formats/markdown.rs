@@ -35,7 +35,9 @@ fn a_comment_on_every_verdict() {
 
 #[test]
 fn a_comment_on_test_has_every_part_and_the_next_steps() {
-    let out = live(&every_part_failing("a prompt"), "test", &["-f", "markdown"]).exits(1).stdout;
+    let out = live(&every_part_failing("a prompt"), "test", &["-f", "markdown", "--profile", "pi"])
+        .exits(1)
+        .stdout;
     let shown = shown(&out);
     for text in ["¦check¦", "¦trigger¦", "¦routes¦", "¦flow¦", "¦Times¦What¦", "Nextskillcue "]
     {

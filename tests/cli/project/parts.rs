@@ -77,7 +77,10 @@ fn skip_tests_runs_neither_contract_tests_nor_flows() {
     project.write("skills/pdf-merge/tests/test_it.py", contract);
     let traces = [project.home().join("ran"), project.path("skills/pdf-merge/ran")];
 
-    let run = project.run(&["test", "--skip-tests"]).exits(0).says("check --skip-tests");
+    let run = project
+        .run(&["test", "--skip-tests", "--profile", "pi"])
+        .exits(0)
+        .says("check --skip-tests");
     assert!(!run.stderr.contains("about to run") && !traces.iter().any(|file| file.exists()));
     project.run(&["test"]).exits(1).says("the workflows of 1 skill").says("the contract tests of");
     assert!(traces.iter().all(|file| file.exists()));

@@ -17,6 +17,7 @@ pub fn render(report: &TestReport, verbose: bool) -> String {
     let mut sections = if verbose { whole_reports(report) } else { Vec::new() };
     sections.extend([
         report.changed.as_ref().map(changes).unwrap_or_default(),
+        problems::of_roster(&parts),
         problems::render(&parts),
         listings(&report.listings),
         look_alikes(&report.look_alikes, LOOK_ALIKES_SHOWN),

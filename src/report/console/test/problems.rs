@@ -2,7 +2,7 @@
 
 use anstyle::Style;
 
-use crate::check::{Level, rule};
+use crate::check::{Level, Severity, rule};
 use crate::report::Parts;
 use crate::report::console::{BAD, BOLD, DIM, WARN, paint};
 use crate::report::problem::{self, Group, Problem, Weight};
@@ -11,6 +11,22 @@ use crate::text::{one_line, shorten};
 /// How many problems each of the two lists shows.
 const SHOWN: usize = 4;
 const LINE_LENGTH: usize = 116;
+
+/// A fault of the whole roster bears on every skill, so it comes first and is told in full.
+pub fn of_roster(parts: &Parts) -> String {
+    let findings = parts.check.iter().flat_map(|check| &check.other_findings);
+    let faults = findings.filter(|finding| finding.is_of_roster());
+    let entries = faults.filter(|finding| finding.severity != Severity::Note).map(|finding| {
+        let style = if finding.severity == Severity::Failure { BAD } else { WARN };
+        let [id, message, help] =
+            [&finding.check, &finding.message, &finding.recommendation].map(|text| one_line(text));
+        format!("  {}\n    {message}\n    help: {help}\n", paint(style, id))
+    });
+    match entries.collect::<String>() {
+        entries if entries.is_empty() => entries,
+        entries => format!("{}\n{entries}", paint(BOLD, "The skills together")),
+    }
+}
 
 pub fn render(parts: &Parts) -> String {
     let groups = problem::groups(parts);

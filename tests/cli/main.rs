@@ -14,6 +14,7 @@ mod flow;
 #[cfg(unix)]
 mod formats;
 mod help;
+mod layers;
 mod listing;
 mod manuals;
 #[cfg(unix)]

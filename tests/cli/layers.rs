@@ -1,0 +1,96 @@
+//! Holds the order of the modules in ARCHITECTURE.md.
+
+use std::fs;
+use std::path::Path;
+
+use regex::Regex;
+
+/// A module uses only those before it.
+#[rustfmt::skip]
+const ORDER: &[&str] = &[
+    "testing", "text", "error", "stats", "process",
+    "files", "settings",
+    "skill", "suite",
+    "transcript",
+    "provider",
+    "agent", "model",
+    "sandbox",
+    "engine",
+    "predict", "check", "routes", "flow",
+    "trigger", "eval", "usage",
+    "author", "project",
+    "report", "cli",
+];
+
+/// What `code` names at the top of the crate, from a module that is `depth` levels below it.
+fn imports(code: &str, depth: usize) -> Vec<String> {
+    let code = Regex::new(r"(?m)^\s*//.*").unwrap().replace_all(code, "");
+    let start = Regex::new(r"\bcrate::|\b(?:super::)+").unwrap();
+    let tests = code.find("mod tests {").unwrap_or(code.len());
+    let leads_to_top = |found: &regex::Match| {
+        let depth = depth + usize::from(found.start() > tests);
+        found.as_str() == "crate::" || found.as_str().matches("super").count() >= depth
+    };
+    let paths = start.find_iter(&code).filter(leads_to_top);
+    paths.flat_map(|found| first_names(&code[found.end()..])).collect()
+}
+
+/// `a` of `a::b`, or `a` and `d` of `{a::{b, c}, d}`.
+fn first_names(path: &str) -> Vec<String> {
+    let name = |text: &str| -> String {
+        text.trim_start().chars().take_while(|c| c.is_alphanumeric() || "_*".contains(*c)).collect()
+    };
+    let (mut names, mut open) = (vec![name(path)], 0);
+    for (at, c) in path.char_indices() {
+        open += i32::from(c == '{') - i32::from(c == '}');
+        match (open, c) {
+            (0, _) => break,
+            (1, '{' | ',') => names.push(name(&path[at + 1..])),
+            _ => {}
+        }
+    }
+    names.retain(|name| !name.is_empty());
+    names
+}
+
+/// `file` is relative to `src`. A name that is not in [`ORDER`], such as a re-export, is refused.
+fn upward_imports(file: &Path, code: &str) -> Vec<String> {
+    let module = file.with_extension("");
+    let path: Vec<_> = module.iter().filter(|name| *name != "mod").collect();
+    let rank = ORDER.iter().position(|name| path[0] == *name);
+    let allowed = &ORDER[..=rank.unwrap_or_else(|| panic!("add {:?} to ORDER", path[0]))];
+    let mut names = imports(code, path.len());
+    names.retain(|name| !allowed.contains(&name.as_str()));
+    names
+}
+
+#[test]
+fn no_module_uses_one_that_comes_after_it() {
+    let src = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let mut faults = Vec::new();
+    for entry in ignore::Walk::new(&src) {
+        let path = entry.unwrap().into_path();
+        let file = path.strip_prefix(&src).unwrap();
+        let is_root = file == Path::new("lib.rs") || file == Path::new("main.rs");
+        if !is_root && file.extension().is_some_and(|extension| extension == "rs") {
+            let names = upward_imports(file, &fs::read_to_string(&path).unwrap());
+            faults.extend(names.iter().map(|name| format!("{} uses {name}", file.display())));
+        }
+    }
+    assert_eq!(faults, [""; 0]);
+}
+
+#[test]
+fn an_upward_import_is_found_however_it_is_written() {
+    let cases = [
+        ("skill/a.rs", "use crate::cli::Exit;"),
+        ("skill/a.rs", "fn f() { crate::cli::run() }"),
+        ("skill/a.rs", "use crate::{\n    text::{a, b},\n    cli,\n};"),
+        ("skill/a.rs", "use super::super::cli;"),
+        ("skill/mod.rs", "use super::cli;"),
+    ];
+    for (file, code) in cases {
+        assert_eq!(upward_imports(Path::new(file), code), ["cli"], "{code}");
+    }
+    assert_eq!(upward_imports(Path::new("skill/a.rs"), "use super::cli;"), [""; 0]);
+}

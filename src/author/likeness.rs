@@ -4,6 +4,8 @@ use std::collections::HashSet;
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::text::{self, is_unspaced};
+
 /// This many words in a row are a copy, not a shared turn of phrase.
 const PASTED_WORDS: usize = 6;
 /// A source shorter than this cannot be told from ordinary wording.
@@ -12,20 +14,7 @@ const FEWEST_WORDS: usize = 4;
 /// Lower-case words. In scripts without spaces, each character is taken as half of one.
 fn words(text: &str) -> Vec<String> {
     let text = text.nfkc().collect::<String>().to_lowercase();
-    let mut words = Vec::new();
-    let mut word = String::new();
-    for c in text.chars().chain([' ']) {
-        if !c.is_alphanumeric() || word.ends_with(is_unspaced) || is_unspaced(c) {
-            words.extend((!word.is_empty()).then(|| std::mem::take(&mut word)));
-        }
-        word.extend(c.is_alphanumeric().then_some(c));
-    }
-    words
-}
-
-/// Thai, kana and Chinese characters.
-fn is_unspaced(c: char) -> bool {
-    matches!(c, '\u{0e00}'..='\u{0e7f}' | '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}')
+    text::words(&text).map(str::to_owned).collect()
 }
 
 /// A length in half words.
@@ -47,8 +36,8 @@ pub fn pastes(text: &str, source: &str) -> bool {
     })
 }
 
-/// Whether two prompts differ only in case, spacing and punctuation.
-pub fn is_same(a: &str, b: &str) -> bool {
+/// Whether one prompt is the other with at most its case, spacing and punctuation changed.
+pub fn same_words_in_order(a: &str, b: &str) -> bool {
     words(a) == words(b)
 }
 

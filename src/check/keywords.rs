@@ -4,17 +4,14 @@ use std::collections::BTreeMap;
 
 use rust_stemmers::{Algorithm, Stemmer};
 
+use crate::text::{is_unspaced, words};
+
 /// Sorted, for a binary search.
 const COMMON: [&str; 29] = [
     "about", "agent", "agents", "also", "asks", "before", "being", "code", "does", "from", "have",
     "help", "helps", "into", "needs", "should", "skill", "skills", "task", "that", "their", "this",
     "tool", "used", "user", "what", "when", "with", "work",
 ];
-
-/// Chinese, Japanese, Korean or Thai, where spaces do not mark off the words that matter.
-pub fn is_unspaced(c: char) -> bool {
-    matches!(c, '\u{e00}'..='\u{e7f}' | '\u{3040}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}')
-}
 
 /// Whether a rule that looks for English phrases has anything to say about `text`.
 pub fn is_mostly_latin(text: &str) -> bool {
@@ -28,8 +25,7 @@ pub fn is_mostly_latin(text: &str) -> bool {
 /// The words of `shortest` or more characters, lower-cased, with repeats. In unspaced scripts,
 /// every pair of neighbouring characters.
 pub fn keywords(text: &str, shortest: usize) -> impl Iterator<Item = String> {
-    let words = text
-        .split(|c: char| !c.is_alphanumeric() || is_unspaced(c))
+    let words = words(text)
         .filter(move |word| word.chars().count() >= shortest)
         .map(str::to_lowercase)
         .filter(|word| COMMON.binary_search(&word.as_str()).is_err());

@@ -8,7 +8,7 @@ use std::hash::BuildHasher;
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::keywords::is_unspaced;
+use crate::text::words;
 
 /// The share of their words, taken together, that two descriptions must both have.
 const NEARLY_SAME: f64 = 0.7;
@@ -67,12 +67,8 @@ struct WordSet {
 impl WordSet {
     fn of(text: &str) -> Self {
         let text = text.to_lowercase();
-        let spaced = text
-            .split(|c: char| !c.is_alphanumeric() || is_unspaced(c))
-            .filter(|word| !word.is_empty());
-        let hashes = spaced.map(|word| FxBuildHasher.hash_one(word) as u32);
         let mut words: Vec<_> =
-            hashes.chain(text.chars().filter(|&c| is_unspaced(c)).map(u32::from)).collect();
+            words(&text).map(|word| FxBuildHasher.hash_one(word) as u32).collect();
         words.sort_unstable();
         words.dedup();
         let mut sketch = [0; 4];

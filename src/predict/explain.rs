@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::index::telling;
 use super::predictor::{Forecast, rounded};
 use super::query::QueryTerm;
-use super::words::{Term, Word, is_unspaced, words};
+use super::words::{Term, Word, words};
+use crate::text::is_unspaced;
 
 const MOST_WORDS: usize = 8;
 /// Words that are commoner than this, such as "file", are not worth adding to a description.

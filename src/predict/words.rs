@@ -1,4 +1,6 @@
 //! Text as words: folded, stemmed, and with the punctuation between them remembered.
+//!
+//! The model is fitted to these terms and weighs the gaps, so `text::words` would not do.
 
 use std::borrow::Cow;
 use std::cell::RefCell;
@@ -8,6 +10,8 @@ use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
+
+use crate::text::is_unspaced;
 
 /// The hash of a stem, of a pair of stems or of a few letters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -101,15 +105,6 @@ impl Word {
             }
         }
     }
-}
-
-/// Whether `c` is of a script that is read in pairs of characters, as it does not space its words
-/// or, like Korean, attaches particles to them.
-pub fn is_unspaced(c: char) -> bool {
-    matches!(c,
-        '\u{0e00}'..='\u{0eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}'
-        | '\u{3005}' | '\u{3041}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}'
-        | '\u{f900}'..='\u{faff}' | '\u{ff66}'..='\u{ff9f}' | '\u{20000}'..='\u{3ffff}')
 }
 
 /// English and Russian words lose their endings. `word` is in lower case.

@@ -33,7 +33,8 @@ pub fn common() -> impl Iterator<Item = &'static str> {
     GRAMMAR.split(' ').chain(EVERYDAY.split(' '))
 }
 
-/// The words of a text, without the punctuation around them. `c++` and `node.js` stay whole.
+/// The words of a text, without the punctuation around them. Unlike `text::words`, it keeps
+/// `c++` and `node.js` whole, as the router matches them.
 pub fn bare_words(text: &str) -> impl Iterator<Item = &str> {
     let is_gap = |c: char| match c {
         '.' | '+' | '#' | '_' | '\'' | '’' => false,

@@ -6,6 +6,8 @@ use miniz_oxide::deflate::core::{
 };
 use rustc_hash::FxHashSet;
 
+use crate::text::prompt_key;
+
 /// The pairs of `texts`, by index, that are closer than `limit`, each with its distance.
 ///
 /// The distance is the normalised compression distance of the lower-cased texts under deflate at
@@ -48,7 +50,7 @@ struct Text {
 
 impl Text {
     fn new(text: &str, deflate: &mut Deflate) -> Self {
-        let plain = text.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ");
+        let plain = prompt_key(text);
         let triples =
             plain.as_bytes().windows(3).map(|bytes| [bytes[0], bytes[1], bytes[2]]).collect();
         Self { size: deflate.size(&plain), triples, plain }

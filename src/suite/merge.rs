@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::read::{Found, Reading};
 use super::{Case, Conflict, Fault, Skipped, Suites};
 use crate::skill::Roster;
-use crate::text::{shorten, show_path};
+use crate::text::{prompt_key, shorten, show_path};
 
 pub fn merge(roster: &Roster, mut readings: Vec<Reading>) -> Suites {
     readings.sort_by_cached_key(|reading| {
@@ -114,9 +114,8 @@ fn make_ids_unique(found: &mut [Found]) {
 /// rightly turn a verdict round.
 fn conflicts(cases: &[Case]) -> Vec<Conflict> {
     let key = |case: &Case| {
-        let words: Vec<_> = case.prompt.split_whitespace().collect();
         let sizes: Vec<_> = case.fixture.values().map(|content| content.len()).collect();
-        (words.join(" ").to_lowercase(), case.runtime.clone(), sizes)
+        (prompt_key(&case.prompt), case.runtime.clone(), sizes)
     };
     let side = |wanted| {
         cases.iter().filter(move |case| case.should_trigger == wanted && case.fired_when.is_none())

@@ -10,6 +10,7 @@ mod position;
 mod schema;
 mod tree;
 mod version;
+mod words;
 mod yaml;
 
 pub use decode::{Decoded, Encoding, MIB, read_text};
@@ -26,4 +27,5 @@ pub use position::{Lines, Position};
 pub use schema::{MismatchKind, Validator};
 pub use tree::{Entry, Node, ScalarKind, Style, SyntaxError, Value};
 pub use version::{SCHEMA_VERSION, require_version};
+pub use words::{is_unspaced, prompt_key, words};
 pub use yaml::{parse_yaml, parse_yaml_documents};

@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::skill::Roster;
 use crate::stats::close_pairs;
 use crate::suite::Case;
-use crate::text::{count, shorten, show_path};
+use crate::text::{count, prompt_key, shorten, show_path};
 
 const MIN_PROMPTS: usize = 10;
 pub const MIN_DISTANCE: f64 = 0.3;
@@ -142,9 +142,7 @@ impl Guards {
                 },
             ));
             // Near misses are meant to be close to positives, so across the sides only equals count.
-            let plain = |case: &Case| {
-                case.prompt.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ")
-            };
+            let plain = |case: &Case| prompt_key(&case.prompt);
             let positives: HashSet<_> = sides
                 .get(&(skill, false))
                 .filter(|_| negative)

@@ -2,7 +2,7 @@
 
 use super::NewCase;
 use crate::author::Subject;
-use crate::author::likeness::{is_same, names, pastes, same_words};
+use crate::author::likeness::{names, pastes, same_words, same_words_in_order};
 use crate::stats::first_close;
 use crate::suite::{Case, PromptType};
 use crate::text::shorten;
@@ -50,7 +50,7 @@ impl<'a> Vetter<'a> {
             side.map(|(earlier, _)| earlier.as_str())
         };
         // A near miss is meant to be close to a positive.
-        let contrary = side(!is_negative).find(|earlier| is_same(prompt, earlier));
+        let contrary = side(!is_negative).find(|earlier| same_words_in_order(prompt, earlier));
         contrary
             .or_else(|| side(is_negative).find(|earlier| same_words(prompt, earlier)))
             .or_else(|| first_close(side(is_negative), prompt, MIN_DISTANCE))

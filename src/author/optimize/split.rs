@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::suite::Case;
-use crate::text::{Digest, one_line};
+use crate::text::{Digest, prompt_key};
 
 /// With fewer held-out cases, winning every one of them could still be luck.
 pub const FEWEST_HELD_OUT: usize = 5;
@@ -21,7 +21,8 @@ impl Split {
     pub fn of<'a>(cases: impl Iterator<Item = &'a Case>, seed: u64) -> Self {
         // A repeated prompt would leak across the halves.
         let mut seen = HashSet::new();
-        let mut cases: Vec<_> = cases.filter(|case| seen.insert(wording(case))).collect();
+        let mut cases: Vec<_> =
+            cases.filter(|case| seen.insert(prompt_key(&case.prompt))).collect();
         let lot = |case: &Case| Digest::default().add(seed.to_le_bytes()).add(&case.prompt).hex();
         cases.sort_by_cached_key(|case| (!case.should_trigger, lot(case)));
         let every_other = |first| cases.iter().copied().skip(first).step_by(2).cloned().collect();
@@ -31,11 +32,6 @@ impl Split {
     pub fn all(&self) -> impl Iterator<Item = &Case> {
         self.training.iter().chain(&self.held_out)
     }
-}
-
-/// A prompt, without what sets it apart from its repeats.
-pub fn wording(case: &Case) -> String {
-    one_line(&case.prompt).to_lowercase()
 }
 
 /// A count of cases by label.

@@ -1,5 +1,5 @@
 use super::{Fault, Level, Rule, Subject};
-use crate::check::keywords::is_unspaced;
+use crate::text::is_unspaced;
 
 pub const RULE: Rule = Rule {
     id: "description.specificity",

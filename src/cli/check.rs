@@ -5,23 +5,19 @@ use std::time::Duration;
 
 use clap::Args;
 
-use super::args::{Format, OutputArgs, RosterArgs, formats, seconds};
+use super::args::{RosterArgs, seconds};
 use super::exit::Exit;
+use super::output::{self, ALL_FORMATS, OutputArgs};
 use super::terminal;
 use crate::agent::Agent;
 use crate::check::{self, CheckOptions, CheckReport, Installed, PiHome, RULES, Repair, Rule};
 use crate::error::{Error, Result};
-use crate::files::{stream_atomic, write_atomic};
 use crate::process::interrupt;
-use crate::report::check::annotations;
-use crate::report::{console, github, json, markdown, sarif};
+use crate::report::{Format, console, markdown};
 use crate::settings::{Profile, Settings};
 use crate::skill::{Roster, Selection, Skill};
 use crate::suite;
 use crate::text::{count, did_you_mean, shorten, show_path};
-
-const FORMATS: u8 =
-    formats::of(&[Format::Console, Format::Json, Format::Markdown, Format::Sarif, Format::Github]);
 
 #[derive(Args, Debug)]
 #[command(
@@ -58,7 +54,7 @@ pub struct CheckArgs {
     #[arg(long)]
     diff: bool,
     #[command(flatten)]
-    output: OutputArgs<FORMATS>,
+    output: OutputArgs<ALL_FORMATS>,
     /// Also write the report as JSON to this file
     #[arg(long, value_name = "FILE")]
     json_output: Option<PathBuf>,
@@ -166,7 +162,7 @@ impl CheckArgs {
 
     fn explain(&self, name: &str) -> Result<Exit> {
         let rules = rules_named(if name == "all" { "*" } else { name })?;
-        self.output.emit(&match self.output.format() {
+        self.output.emit_text(match self.output.format() {
             Format::Console => console::rules(&rules),
             Format::Markdown => markdown::rules(&rules),
             _ => {
@@ -188,18 +184,12 @@ impl CheckArgs {
 
     fn emit(&self, report: &CheckReport) -> Result<()> {
         let verbose = self.verbose || !self.rules.is_empty();
-        match self.output.format() {
-            Format::Json => self.output.emit_json(report),
-            Format::Sarif => self.output.emit_json(&sarif::log(&annotations(report))),
-            Format::Github => self.output.emit(&github::render(&annotations(report))),
-            Format::Markdown => self.output.emit(&markdown::check(report, verbose)),
-            _ => self.output.emit(&console::check(report, verbose)),
-        }?;
-        if let Some(file) = &self.json_output {
-            stream_atomic(&PiHome::expand(file), |out| json::write(report, out))?;
-        }
-        if let Some(file) = &self.markdown_output {
-            write_atomic(&PiHome::expand(file), markdown::check(report, verbose).as_bytes())?;
+        self.output.emit(report, verbose)?;
+        let copies = [(Format::Json, &self.json_output), (Format::Markdown, &self.markdown_output)];
+        for (format, file) in copies {
+            if let Some(file) = file {
+                output::emit(report, format, verbose, Some(&PiHome::expand(file)))?;
+            }
         }
         Ok(())
     }

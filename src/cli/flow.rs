@@ -6,14 +6,12 @@ use std::time::Duration;
 
 use clap::Args;
 
-use super::args::{Format, OutputArgs, RosterArgs, formats, seconds};
+use super::args::{RosterArgs, seconds};
 use super::exit::Exit;
+use super::output::{ALL_FORMATS, OutputArgs};
 use super::terminal;
 use crate::error::{Error, Result};
 use crate::flow::cases::{self, Bounds, FlowOptions};
-use crate::report::{console, json, markdown};
-
-const FORMATS: u8 = formats::of(&[Format::Console, Format::Json, Format::Markdown]);
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -56,7 +54,7 @@ pub struct FlowArgs {
     #[arg(long)]
     strict: bool,
     #[command(flatten)]
-    output: OutputArgs<FORMATS>,
+    output: OutputArgs<ALL_FORMATS>,
 }
 
 pub fn run(args: FlowArgs) -> Result<Exit> {
@@ -82,11 +80,7 @@ pub fn run(args: FlowArgs) -> Result<Exit> {
         return Err(Error::usage(message, "leave out --case to see them all"));
     }
     report.errors.extend(roster.errors);
-    args.output.emit(&match args.output.format() {
-        Format::Json => json::render(&report),
-        Format::Markdown => markdown::flow(&report),
-        _ => console::flow(&report),
-    })?;
+    args.output.emit(&report, false)?;
     Ok(Exit::of_flow(&report, args.strict))
 }
 

@@ -5,15 +5,15 @@ use std::path::PathBuf;
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
 
-use super::args::{Format, OutputArgs, RosterArgs, formats};
+use super::args::RosterArgs;
 use super::exit::Exit;
+use super::output::{CONSOLE_AND_JSON, OutputArgs};
 use super::terminal;
 use super::writer::WriterArgs;
 use crate::author::generate::{DEFAULT_COUNT, Destination, IfExists, generate};
 use crate::author::{Subject, roster_suites};
 use crate::error::Result;
 use crate::model::ModelSpec;
-use crate::report::{console, json};
 
 #[derive(Args, Debug)]
 pub struct GenerateArgs {
@@ -40,7 +40,7 @@ pub struct GenerateArgs {
     #[arg(long, hide = true, conflicts_with = "writer_bin")]
     agent_bin: Option<PathBuf>,
     #[command(flatten)]
-    output: OutputArgs<{ formats::CONSOLE_AND_JSON }>,
+    output: OutputArgs<CONSOLE_AND_JSON>,
     #[command(flatten)]
     writer: WriterArgs,
 }
@@ -67,9 +67,6 @@ pub fn run(args: &GenerateArgs) -> Result<Exit> {
     let connect = || args.writer.connect(args.model.as_ref(), |_| args.agent_bin.as_deref());
     let mut writer = (!args.scaffold).then(connect).transpose()?;
     let report = generate(subject, &suites.cases, &destination, args.count, writer.as_mut())?;
-    args.output.emit(&match args.output.format() {
-        Format::Json => json::render(&report),
-        _ => console::generate(&report),
-    })?;
+    args.output.emit(&report, false)?;
     Ok(Exit::Unmeasured.when(report.missing > 0))
 }

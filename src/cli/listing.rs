@@ -4,15 +4,13 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::args::{Format, OutputArgs, RosterArgs, formats};
+use super::args::RosterArgs;
 use super::exit::Exit;
+use super::output::{OutputArgs, WITH_MARKDOWN};
 use super::terminal;
 use crate::agent::{Agent, Listing, ListingOptions};
 use crate::error::{Error, Result};
 use crate::model::capture_listing;
-use crate::report::{console, json, markdown};
-
-const FORMATS: u8 = formats::of(&[Format::Console, Format::Json, Format::Markdown]);
 
 #[derive(Args, Debug)]
 pub struct ListingArgs {
@@ -40,7 +38,7 @@ pub struct ListingArgs {
     #[arg(short, long)]
     verbose: bool,
     #[command(flatten)]
-    output: OutputArgs<FORMATS>,
+    output: OutputArgs<WITH_MARKDOWN>,
 }
 
 impl ListingArgs {
@@ -70,11 +68,7 @@ impl ListingArgs {
                 self.agent.title()
             ));
         }
-        self.output.emit(&match self.output.format() {
-            Format::Json => json::render(&listing),
-            Format::Markdown => markdown::listing(&listing, self.verbose),
-            _ => console::listing(&listing, self.verbose),
-        })?;
+        self.output.emit(&listing, self.verbose)?;
         Ok(Exit::BadInput.when(!roster.errors.is_empty()))
     }
 }

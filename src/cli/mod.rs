@@ -12,6 +12,7 @@ mod listing;
 mod live;
 mod man;
 mod optimize;
+mod output;
 mod progress;
 mod prune;
 mod report;

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::RangedU64ValueParser;
-use serde_json::json;
 
-use super::args::{Format, OutputArgs, RosterArgs, formats};
+use super::args::RosterArgs;
 use super::exit::Exit;
 use super::live::{LiveArgs, runtime_parser};
+use super::output::{CONSOLE_AND_JSON, OutputArgs};
 use super::terminal;
 use super::writer::WriterArgs;
 use crate::agent::live::RunOptions;
@@ -18,11 +18,12 @@ use crate::author::optimize::{
 };
 use crate::author::{Answers, Subject, Writer, roster_suites};
 use crate::error::{Error, Result};
-use crate::report::{console, json};
+use crate::report::plan::{self, PlanReport};
+use crate::report::{Format, console};
 use crate::skill::{Roster, Skill};
 use crate::suite::{self, Case};
-use crate::text::{SCHEMA_VERSION, show_path};
-use crate::trigger::live::{LiveOptions, Plan, Store};
+use crate::text::show_path;
+use crate::trigger::live::{LiveOptions, Store};
 use crate::trigger::runtime::RuntimeKind;
 
 const DEFAULT_ROUNDS: usize = 3;
@@ -54,7 +55,7 @@ pub struct OptimizeArgs {
     #[arg(long, value_name = "FILE")]
     suite: Vec<PathBuf>,
     #[command(flatten)]
-    output: OutputArgs<{ formats::CONSOLE_AND_JSON }>,
+    output: OutputArgs<CONSOLE_AND_JSON>,
     #[command(flatten)]
     writer: WriterArgs,
     #[command(flatten)]
@@ -130,9 +131,10 @@ impl OptimizeArgs {
             runtime.as_deref().map(|runtime| Live::new(runtime, live, self.store(), &observer));
         let spend = live.as_ref().map(|live| live.plan(task)).transpose()?;
         if self.dry_run {
-            return self.show_plan(task, spend.as_ref()).map(|()| None);
+            let report = PlanReport::new(spend.as_slice(), Some(task.plan()));
+            return self.output.emit_dry_run(&report, false).map(|()| None);
         }
-        terminal::note(console::optimize::plan(&task.plan(), spend.is_some()));
+        terminal::note(plan::search(&task.plan(), spend.is_some()));
         if let Some((live, spend)) = live.as_mut().zip(spend) {
             live.approve(&spend).map_err(unconfirmed)?;
         }
@@ -230,23 +232,12 @@ impl OptimizeArgs {
         Ok(())
     }
 
-    fn show_plan(&self, task: &Task, spend: Option<&Plan>) -> Result<()> {
-        let (plans, search) = (spend.as_slice(), task.plan());
-        if self.output.format() == Format::Json {
-            let plan = json!({"schema_version": SCHEMA_VERSION, "kind": "plan", "plans": plans, "search": search});
-            return self.output.emit(&json::render(&plan));
-        }
-        let search = console::optimize::plan(&search, spend.is_some());
-        let spend = spend.map_or(String::new(), |plan| console::trigger::plan(plan) + "\n");
-        self.output.emit(&format!("{search}\n{spend}dry run: nothing was spent\n"))
-    }
-
     /// Shows the result, and writes an accepted description if the author agrees.
     fn conclude(&self, skill: &Skill, mut report: OptimizeReport) -> Result<Exit> {
         let is_json = self.output.format() == Format::Json;
         let shown = console::optimize::render(&report);
         if !is_json {
-            self.output.emit(&shown)?;
+            self.output.emit(&report, false)?;
         }
         let is_on_screen = !is_json && !self.output.goes_to_file();
         let written = match report.outcome {
@@ -256,7 +247,7 @@ impl OptimizeArgs {
             _ => Ok(()),
         };
         if is_json {
-            self.output.emit(&json::render(&report))?;
+            self.output.emit(&report, false)?;
         }
         written.map(|()| {
             Exit::Unmeasured

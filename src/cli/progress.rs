@@ -6,7 +6,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::terminal;
 use crate::error::{Error, Result};
-use crate::report::console::trigger;
+use crate::report::plan;
 use crate::trigger::live::{Observer, Plan};
 
 /// More new trials than this need a confirmation.
@@ -45,7 +45,7 @@ impl Observer for Progress {
 
     fn approve(&self, plans: &[Plan]) -> Result<()> {
         for plan in plans {
-            terminal::note(trigger::plan(plan));
+            terminal::note(plan::spend(plan));
             plan.warning
                 .iter()
                 .filter(|_| plan.trials_new > 0 && self.planned.get() == 0)

@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::args::{OutputArgs, formats};
 use super::criteria::{CriteriaArgs, read_report, tell_stop};
 use super::exit::Exit;
-use super::{terminal, test};
+use super::output::{ALL_FORMATS, OutputArgs};
+use super::terminal;
 use crate::error::Result;
-use crate::project::{Part, Saved, TestReport};
-use crate::report::{Parts, console};
+use crate::project::Saved;
+use crate::report::OnePart;
 use crate::settings::Settings;
 
 #[derive(Args)]
@@ -22,7 +22,7 @@ pub struct ReportArgs {
     #[arg(short, long)]
     verbose: bool,
     #[command(flatten)]
-    output: OutputArgs<{ formats::ALL }>,
+    output: OutputArgs<ALL_FORMATS>,
     #[command(flatten)]
     judge: CriteriaArgs,
 }
@@ -33,33 +33,14 @@ impl ReportArgs {
         let read = |file: &PathBuf| Ok((file.clone(), read_report(file)?));
         let mut saved = Saved::merge(self.files.iter().map(read).collect::<Result<_>>()?)?;
         saved.judge(self.judge.judge(&settings)?, settings.check.strict)?;
-        self.emit(&saved.report, saved.only)?;
-        Ok(saved.report.outcome)
-    }
-
-    /// The reports of one command keep that command's form.
-    fn emit(&self, whole: &TestReport, only: Option<Part>) -> Result<()> {
-        let (output, verbose) = (&self.output, self.verbose);
-        let parts = Parts { test: None, ..Parts::of(whole) };
-        match (only, whole) {
-            (Some(Part::Check), TestReport { check: Some(report), .. }) => {
-                output.emit_any(report, &parts, || console::check(report, verbose))
+        match OnePart::of(&saved) {
+            Some(part) => {
+                part.0.errors().iter().for_each(terminal::error);
+                self.output.emit(&part, self.verbose)?;
+                saved.report.trigger.iter().for_each(tell_stop);
             }
-            (Some(Part::Trigger), TestReport { trigger: Some(report), .. }) => {
-                report.errors.iter().for_each(terminal::error);
-                output.emit_any(report, &parts, || console::trigger::render(report, verbose))?;
-                tell_stop(report);
-                Ok(())
-            }
-            (Some(Part::Routes), TestReport { routes: Some(report), .. }) => {
-                report.errors.iter().for_each(terminal::error);
-                output.emit_any(report, &parts, || console::routes::render(report, true))
-            }
-            (Some(Part::Flow), TestReport { flow: Some(report), .. }) => {
-                report.errors.iter().for_each(terminal::error);
-                output.emit_any(report, &parts, || console::flow(report))
-            }
-            _ => test::emit(output, whole, verbose),
+            None => self.output.emit(&saved.report, self.verbose)?,
         }
+        Ok(saved.report.outcome)
     }
 }

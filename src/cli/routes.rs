@@ -5,12 +5,12 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::args::{Format, OutputArgs, formats};
 use super::exit::Exit;
+use super::output::{ALL_FORMATS, OutputArgs};
 use super::terminal;
 use crate::error::{Error, Result};
 use crate::files::write_atomic;
-use crate::report::{console, json, markdown};
+use crate::report::{Format, console, markdown};
 use crate::routes::{
     Batch, Framework, Options, Report, RouteVerdict, Row, Scope, Scoring, Table, route_prompt,
 };
@@ -18,8 +18,6 @@ use crate::settings::{RoutesSettings, Scorer, Settings};
 use crate::skill::{Roster, Selection};
 use crate::suite::{self, Suites};
 use crate::text::InputError;
-
-const FORMATS: u8 = formats::of(&[Format::Console, Format::Json, Format::Markdown]);
 
 #[derive(Args)]
 pub struct RoutesArgs {
@@ -64,7 +62,7 @@ pub struct RoutesArgs {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["full", "prompt"], requires = "rows")]
     out: Option<PathBuf>,
     #[command(flatten)]
-    output: OutputArgs<FORMATS>,
+    output: OutputArgs<ALL_FORMATS>,
 }
 
 impl RoutesArgs {
@@ -91,11 +89,7 @@ impl RoutesArgs {
 
     fn score(&self, table: &Table, prompt: &str, scoring: Scoring) -> Result<Exit> {
         let (report, warnings) = route_prompt(table, prompt, scoring)?;
-        self.output.emit(&match self.output.format() {
-            Format::Json => json::render(&report),
-            Format::Markdown => markdown::routes::prompt(report.as_ref()),
-            _ => console::routes::prompt(report.as_ref()),
-        })?;
+        self.output.emit(&report, false)?;
         warnings.iter().for_each(terminal::warning);
         Ok(Exit::Failed.when(self.strict && !warnings.is_empty()))
     }
@@ -109,10 +103,7 @@ impl RoutesArgs {
         options: Options,
     ) -> Result<Exit> {
         let report = batch.run(table, roster, suites, options)?;
-        self.output.emit(&match self.output.format() {
-            Format::Json => json::render(&report),
-            _ => markdown::routes::rows(&report.rows),
-        })?;
+        self.output.emit(&report, false)?;
         self.write_rows(&report.rows)?;
         report.notices.iter().for_each(terminal::warning);
         let worst = report.rows.iter().map(|row| row.verdict).max().unwrap_or(RouteVerdict::Pass);
@@ -159,11 +150,11 @@ impl RoutesArgs {
     }
 
     fn emit(&self, report: &Report, diff_was_shown: bool) -> Result<()> {
-        self.output.emit(&match self.output.format() {
-            Format::Json => json::render(report),
-            Format::Markdown => markdown::routes::render(report),
-            _ => console::routes::render(report, !diff_was_shown),
-        })?;
+        if diff_was_shown && self.output.format() == Format::Console {
+            self.output.emit_text(console::routes::render(report, false))?;
+        } else {
+            self.output.emit(report, false)?;
+        }
         self.write_rows(&report.rows)
     }
 

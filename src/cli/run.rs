@@ -4,10 +4,10 @@ use std::path::Path;
 
 use clap::Args;
 
-use super::args::Format;
 use super::criteria::{CriteriaArgs, share};
 use super::live::LiveArgs;
 use crate::error::Result;
+use crate::report::Format;
 use crate::settings::Settings;
 use crate::text::{InputError, did_you_mean};
 use crate::trigger::runtime::RuntimeKind;

@@ -7,7 +7,8 @@ use schemars::{JsonSchema, Schema, schema_for};
 use super::exit::Exit;
 use super::terminal;
 use crate::error::Result;
-use crate::report::json;
+use crate::report::Json;
+use crate::report::plan::PlanReport;
 use crate::{agent, author, check, flow, predict, project, routes, settings, suite, trigger};
 
 #[derive(Args)]
@@ -38,11 +39,13 @@ enum Subject {
     Generate,
     Optimize,
     Doctor,
+    /// The report of `trigger --dry-run` and `optimize --dry-run`
+    Plan,
 }
 
 impl SchemaArgs {
     pub fn run(&self) -> Result<Exit> {
-        terminal::print_plain(&json::render(&match self.of {
+        let schema = match self.of {
             Subject::Suite => suite::schema(),
             Subject::FlowCases => flow::cases::schema(),
             Subject::Settings => schema_for!(settings::Settings),
@@ -57,8 +60,10 @@ impl SchemaArgs {
             Subject::Flow => written::<flow::cases::FlowReport>(),
             Subject::Generate => written::<author::generate::GenerateReport>(),
             Subject::Optimize => written::<author::optimize::OptimizeReport>(),
+            Subject::Plan => written::<PlanReport>(),
             Subject::Doctor => written::<agent::Checkup>(),
-        }))?;
+        };
+        terminal::print_stream(|out| schema.write_json(out))?;
         Ok(Exit::Passed)
     }
 }

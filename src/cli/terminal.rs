@@ -60,7 +60,8 @@ pub fn print_plain(text: &str) -> Result<()> {
 
 /// Prints what `fill` writes, byte for byte.
 pub fn print_stream(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    printed(fill(&mut io::stdout().lock()))
+    let mut out = io::stdout().lock();
+    printed(fill(&mut out).and_then(|()| out.flush()))
 }
 
 fn print_to(mut out: impl Write, text: &str) -> Result<()> {

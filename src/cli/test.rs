@@ -5,10 +5,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::args::{OutputArgs, RosterArgs, formats};
+use super::args::RosterArgs;
 use super::check::{CodeArgs, GradingArgs, announce_code};
 use super::exit::Exit;
 use super::live::runtime_parser;
+use super::output::{ALL_FORMATS, OutputArgs};
 use super::run::RunArgs;
 use super::terminal;
 use crate::agent::Agent;
@@ -16,7 +17,6 @@ use crate::check::CheckOptions;
 use crate::error::{Error, Result};
 use crate::flow::cases::FlowOptions;
 use crate::project::{Project, Sources, TestOptions, TestReport, Watch};
-use crate::report::{Parts, console};
 use crate::settings::Settings;
 use crate::skill::Skill;
 use crate::text::shorten;
@@ -53,7 +53,7 @@ pub struct TestArgs {
     #[arg(short, long)]
     verbose: bool,
     #[command(flatten)]
-    output: OutputArgs<{ formats::ALL }>,
+    output: OutputArgs<ALL_FORMATS>,
     #[command(flatten)]
     code: CodeArgs,
     #[command(flatten)]
@@ -66,7 +66,7 @@ impl TestArgs {
             return self.keep_running();
         }
         let report = self.test(&self.read()?)?;
-        emit(&self.output, &report, self.verbose)?;
+        self.emit(&report)?;
         Ok(report.outcome)
     }
 
@@ -86,6 +86,13 @@ impl TestArgs {
         let options = self.options(&project.settings)?;
         terminal::notes(&project.roster.notices, self.verbose);
         Ok(project.test(&options, &self.run.live.observer()))
+    }
+
+    fn emit(&self, report: &TestReport) -> Result<()> {
+        if report.scope.dry_run {
+            return self.output.emit_dry_run(report, self.verbose);
+        }
+        self.output.emit(report, self.verbose)
     }
 
     fn options(&self, settings: &Settings) -> Result<TestOptions> {
@@ -123,7 +130,7 @@ impl TestArgs {
             match report {
                 Ok(_) if watch.is_over() => return Ok(exit),
                 Ok(report) => {
-                    emit(&self.output, &report, self.verbose)?;
+                    self.emit(&report)?;
                     exit = report.outcome;
                 }
                 Err(error) => {
@@ -144,12 +151,4 @@ impl TestArgs {
 
 fn before_flows(skills: &[&Skill]) {
     announce_code("workflows", skills);
-}
-
-pub fn emit(
-    output: &OutputArgs<{ formats::ALL }>,
-    report: &TestReport,
-    verbose: bool,
-) -> Result<()> {
-    output.emit_any(report, &Parts::of(report), || console::test::render(report, verbose))
 }

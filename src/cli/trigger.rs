@@ -3,22 +3,22 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use serde_json::json;
 
-use super::args::{Format, OutputArgs, RosterArgs, formats};
+use super::args::RosterArgs;
 use super::criteria::tell_stop;
 use super::exit::Exit;
 use super::live::runtime_parser;
+use super::output::{ALL_FORMATS, OutputArgs};
 use super::run::RunArgs;
 use super::terminal;
 use crate::agent::Agent;
 use crate::error::{Error, Result};
 use crate::predict::Predictor;
-use crate::report::{Parts, console, json};
+use crate::report::plan::PlanReport;
+use crate::report::{Format, console};
 use crate::settings::Settings;
 use crate::skill::Roster;
 use crate::suite::{self, PromptType};
-use crate::text::SCHEMA_VERSION;
 use crate::trigger::live::Plan;
 use crate::trigger::runtime::RuntimeKind;
 use crate::trigger::{self, RunResult, Shard, TriggerOptions, add_rivals};
@@ -61,7 +61,7 @@ pub struct TriggerArgs {
     #[arg(short, long)]
     verbose: bool,
     #[command(flatten)]
-    output: OutputArgs<{ formats::ALL }>,
+    output: OutputArgs<ALL_FORMATS>,
     #[command(flatten)]
     run: RunArgs,
 }
@@ -97,9 +97,7 @@ impl TriggerArgs {
                 Ok(Exit::BadInput.when(!roster.errors.is_empty() || !suites.errors.is_empty()))
             }
             RunResult::Finished(report) => {
-                let parts = Parts { trigger: Some(&report), ..Parts::default() };
-                let console = || console::trigger::render(&report, self.verbose);
-                self.output.emit_any(&report, &parts, console)?;
+                self.output.emit(&*report, self.verbose)?;
                 tell_stop(&report);
                 Ok(Exit::of_trigger(&report, &options.judge))
             }
@@ -136,15 +134,11 @@ impl TriggerArgs {
         }
     }
 
-    /// A plan never goes to `--output`, where it would replace a report that was paid for.
+    /// The plan is printed even when `--output` gets a copy.
     fn show_plans(&self, plans: &[Plan]) -> Result<()> {
         plans.iter().filter_map(|plan| plan.warning.as_ref()).for_each(terminal::warning);
-        if self.output.format() == Format::Json {
-            return terminal::print_plain(&json::render(
-                &json!({"schema_version": SCHEMA_VERSION, "kind": "plan", "plans": plans}),
-            ));
-        }
-        let lines: String = plans.iter().map(|plan| console::trigger::plan(plan) + "\n").collect();
-        terminal::print_styled(&(lines + "dry run: nothing was spent\n"))
+        let report = PlanReport::new(plans, None);
+        self.output.save_dry_run(&report, false)?;
+        self.output.print(&report, false)
     }
 }

@@ -2,13 +2,13 @@
 
 use clap::Args;
 
-use super::args::{Format, OutputArgs, RosterArgs, formats};
+use super::args::RosterArgs;
 use super::exit::Exit;
+use super::output::{CONSOLE_AND_JSON, OutputArgs};
 use super::terminal;
 use crate::agent::{Agent, Listing, ListingOptions};
 use crate::error::Result;
 use crate::predict::{Which, WhichOptions};
-use crate::report::{console, json};
 
 #[derive(Args, Debug)]
 #[command(mut_arg("skills", |arg| arg.help("Explain this skill, wherever it ranks (repeatable)")))]
@@ -33,7 +33,7 @@ pub struct WhichArgs {
     #[arg(long)]
     no_builtins: bool,
     #[command(flatten)]
-    output: OutputArgs<{ formats::CONSOLE_AND_JSON }>,
+    output: OutputArgs<CONSOLE_AND_JSON>,
 }
 
 pub fn run(args: &WhichArgs) -> Result<Exit> {
@@ -47,9 +47,6 @@ pub fn run(args: &WhichArgs) -> Result<Exit> {
     let options = WhichOptions { listing: listing.as_ref(), top: args.top.into() };
     let report = Which::predict(&roster, &args.prompt, options)?;
     roster.errors.iter().for_each(terminal::error);
-    args.output.emit(&match args.output.format() {
-        Format::Json => json::render(&report),
-        _ => console::which(&report),
-    })?;
+    args.output.emit(&report, false)?;
     Ok(Exit::BadInput.when(!roster.errors.is_empty()))
 }

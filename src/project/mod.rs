@@ -2,6 +2,7 @@
 
 mod changed;
 mod conclusion;
+mod parts;
 mod report;
 mod run;
 mod saved;
@@ -9,7 +10,8 @@ mod watch;
 
 pub use changed::Changes;
 pub use conclusion::Conclusion;
-pub use report::{Part, Scope, TestReport};
+pub use parts::Part;
+pub use report::{Scope, TestReport};
 pub use run::{Project, Sources, TestOptions};
 pub use saved::Saved;
 pub use watch::Watch;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Changes, Conclusion};
+use super::{Changes, Conclusion, Part};
 use crate::agent::ListingSummary;
 use crate::check::CheckReport;
 use crate::flow::cases::FlowReport;
@@ -27,7 +27,7 @@ pub struct TestReport {
     pub scope: Scope,
     /// What `--changed` found; null without it.
     pub changed: Option<Changes>,
-    /// Why each of the four parts that is null did not run.
+    /// Why each part that is null did not run.
     pub not_run: BTreeMap<Part, String>,
     /// Why a part that should have run could not.
     pub stops: Vec<Stop>,
@@ -47,17 +47,6 @@ pub struct TestReport {
     pub flow: Option<FlowReport>,
 }
 
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
-#[serde(rename_all = "lowercase")]
-pub enum Part {
-    Check,
-    Trigger,
-    Routes,
-    Flow,
-}
-
 /// What was asked for, and how many skills that came to.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "TestScope")]
@@ -71,24 +60,13 @@ pub struct Scope {
     pub isolated: bool,
     pub skip_tests: bool,
     pub strict: bool,
+    /// Present, and true, after `--dry-run`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub dry_run: bool,
     /// How many skills were tested.
     pub tested: usize,
     /// How many were installed, rivals included.
     pub roster_size: usize,
-}
-
-impl Part {
-    pub const ALL: [Self; 4] = [Self::Check, Self::Trigger, Self::Routes, Self::Flow];
-
-    /// The command that runs it alone.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Check => "check",
-            Self::Trigger => "trigger",
-            Self::Routes => "routes",
-            Self::Flow => "flow",
-        }
-    }
 }
 
 impl TestReport {
@@ -103,15 +81,11 @@ impl TestReport {
 
     /// Sets the outcome to the worst of the parts'. The settings can make `check` alone strict.
     pub fn conclude(&mut self, judge: &Criteria, strict_check: bool) {
-        let strict = judge.strict;
         let is_refused = self.stops.iter().any(|stop| stop.refused);
         let own =
             Conclusion::of(false, !self.stops.is_empty(), is_refused || !self.errors.is_empty());
-        let check = self.check.as_ref().map(|it| Conclusion::of_check(it, strict || strict_check));
-        let trigger = self.trigger.as_ref().map(|it| Conclusion::of_trigger(it, judge));
-        let routes = self.routes.as_ref().map(|it| Conclusion::of_routes(it, strict));
-        let flow = self.flow.as_ref().map(|it| Conclusion::of_flow(it, strict));
-        self.outcome = [check, trigger, routes, flow].into_iter().flatten().fold(own, Ord::max);
-        self.scope.strict = strict;
+        let of_part = |part: Part| part.runner().conclusion(self, judge, strict_check);
+        self.outcome = Part::ALL.into_iter().filter_map(of_part).fold(own, Ord::max);
+        self.scope.strict = judge.strict;
     }
 }

@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 use std::time::Instant;
 
+use super::parts::Run;
 use super::{Changes, Part, Scope, TestReport, changed};
 use crate::agent::{Agent, Listing, ListingOptions, ListingSummary};
 use crate::check::{self, CheckOptions};
 use crate::error::{Error, Result};
-use crate::flow::cases::{self, FlowOptions};
+use crate::flow::cases::FlowOptions;
 use crate::predict::{LookAlike, Predictor};
 use crate::process::interrupt;
 use crate::routes;
@@ -86,13 +87,15 @@ impl Project {
             without_cases: self.without_cases(),
             ..TestReport::new()
         };
+        let mut parts = Part::ALL;
         // The only part that can cost money comes last.
-        for part in [Part::Check, Part::Routes, Part::Flow, Part::Trigger] {
-            let reason = match self.reason_to_leave_out(part, options) {
+        parts.sort_by_key(|&part| part == Part::Trigger);
+        for part in parts {
+            let run = Run { project: self, options, observer };
+            let reason = match part.runner().reason_to_leave_out(self, options) {
                 Some(reason) => reason,
                 None if interrupt::requested() => "interrupted",
-                None => match self.run(part, options, observer, &mut report) {
-                    Ok(()) if part == Part::Trigger && report.trigger.is_none() => "a dry run",
+                None => match part.runner().run(run, &mut report) {
                     Ok(()) => continue,
                     Err(error) => {
                         add_error(&mut report, part, error);
@@ -112,54 +115,11 @@ impl Project {
         report
     }
 
-    fn reason_to_leave_out(&self, part: Part, options: &TestOptions) -> Option<&'static str> {
-        let (roster, suites) = (&self.roster, &self.suites);
-        let is_idle = roster.tested().next().is_none();
-        let has_faults =
-            roster.errors.len() + roster.misnamed_files.len() + suites.faults.len() > 0;
-        match part {
-            Part::Check if has_faults => None,
-            Part::Routes if self.table.is_none() => Some("no route table"),
-            Part::Routes if self.all_routed.is_some() => None,
-            _ if is_idle && self.changes.is_some() => Some("no skill changed"),
-            _ if is_idle => Some("no skill could be read"),
-            Part::Trigger if suites.cases.is_empty() => Some(match () {
-                () if !suites.errors.is_empty() => "no suite could be read",
-                () if !suites.skipped.is_empty() => "every case in the suites was skipped",
-                () => "no suite of prompts",
-            }),
-            Part::Flow if !cases::has_cases(roster) => Some("no flow cases"),
-            Part::Flow if options.check.skip_tests => Some("skipped, as it runs the skills' code"),
-            _ => None,
-        }
-    }
-
-    fn run(
-        &self,
-        part: Part,
-        options: &TestOptions,
-        observer: &dyn Observer,
-        report: &mut TestReport,
-    ) -> Result<()> {
-        let (roster, suites) = (&self.roster, &self.suites);
-        match part {
-            Part::Check => report.check = Some(check::run(roster, suites, &options.check)),
-            Part::Routes => {
-                let whole = self.all_routed.as_ref().map(|(roster, suites)| (roster, suites));
-                let (roster, suites) = whole.unwrap_or((roster, suites));
-                let quick = |table: &PathBuf| routes::quick(table, roster, suites, &self.settings);
-                report.routes = self.table.as_ref().map(quick).transpose()?;
-            }
-            Part::Flow => {
-                (options.before_flows)(&cases::with_cases(roster).collect::<Vec<_>>());
-                report.flow = Some(cases::run(roster, &options.flow)?);
-            }
-            Part::Trigger => match trigger::run(roster, suites, &options.trigger, observer)? {
-                trigger::RunResult::Finished(trigger) => report.trigger = Some(*trigger),
-                trigger::RunResult::Planned(plans) => report.plans = plans,
-            },
-        }
-        Ok(())
+    /// Why no skill is under test, if none is.
+    pub(super) fn reason_to_be_idle(&self) -> Option<&'static str> {
+        let reason =
+            if self.changes.is_some() { "no skill changed" } else { "no skill could be read" };
+        self.roster.tested().next().is_none().then_some(reason)
     }
 
     /// What keeps the run from passing, though no part says so.
@@ -186,6 +146,7 @@ impl Project {
             isolated,
             skip_tests: options.check.skip_tests,
             strict: options.trigger.judge.strict,
+            dry_run: options.trigger.dry_run,
             tested: self.roster.tested().count(),
             roster_size: self.roster.skills.len(),
         }

@@ -8,12 +8,9 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::{Part, TestReport};
-use crate::check::CheckReport;
 use crate::error::{Error, Result};
-use crate::flow::cases::FlowReport;
-use crate::routes::Report as RoutesReport;
 use crate::text::{InputError, require_version, show_path};
-use crate::trigger::{self, Criteria, TriggerReport, add_new};
+use crate::trigger::{Criteria, add_new};
 
 const HELP: &str =
     "give a report that `test`, `trigger`, `check`, `routes` or `flow` wrote with `--format json`";
@@ -26,30 +23,25 @@ pub struct Saved {
 }
 
 /// Each with the file that it came from.
-type Sourced<T> = Vec<(PathBuf, T)>;
+pub(super) type Sourced<T> = Vec<(PathBuf, T)>;
 
 impl Saved {
     /// What two files both hold must be the same in each, and then counts once.
     pub fn merge(files: Sourced<Value>) -> Result<Self> {
-        let mut kinds = Vec::new();
-        let mut whole = TestReport::new();
-        let (mut checks, mut triggers, mut routes, mut flows) = Default::default();
+        let (mut kinds, mut saved) = (Vec::new(), Vec::new());
         for (file, json) in files {
-            let (kind, mut report) = read(&file, json)?;
+            let (kind, report) = read(&file, json)?;
             kinds.push(kind);
-            collect(&mut checks, &file, report.check.take());
-            collect(&mut triggers, &file, report.trigger.take());
-            collect(&mut routes, &file, report.routes.take());
-            collect(&mut flows, &file, report.flow.take());
-            if kind.is_none() {
-                let is_first = kinds.iter().filter(|kind| kind.is_none()).count() == 1;
-                whole = if is_first { report } else { join(whole, report) };
-            }
+            saved.push((file, report));
         }
-        whole.check = merge_checks(checks)?;
-        whole.routes = merge_routes(routes)?;
-        whole.flow = merge_flows(flows)?;
-        whole.trigger = (!triggers.is_empty()).then(|| trigger::merge(triggers)).transpose()?;
+        let of_test = saved.iter().zip(&kinds).filter(|(_, kind)| kind.is_none());
+        let of_test = of_test.map(|((_, report), _)| report.clone());
+        let mut whole = of_test.reduce(join).unwrap_or_else(TestReport::new);
+        // What `report` writes may hold results that were paid for.
+        whole.scope.dry_run = false;
+        for part in Part::ALL {
+            part.runner().merge(&mut saved, &mut whole)?;
+        }
         fill_in(&mut whole);
         kinds.dedup();
         Ok(Self { report: whole, only: if let [kind] = kinds[..] { kind } else { None } })
@@ -89,26 +81,14 @@ fn read(file: &Path, json: Value) -> Result<(Option<Part>, TestReport), InputErr
     let mut report = TestReport::new();
     match part {
         None => report = typed(file, json)?,
-        Some(Part::Check) => report.check = Some(typed(file, json)?),
-        Some(Part::Trigger) => report.trigger = Some(TriggerReport::from_json(file, json)?),
-        Some(Part::Routes) if json["mode"] == "batch" || json.get("routed_to").is_some() => {
-            let help = "give the report of `skillcue routes`, with or without --full or a NAME";
-            let message = "is from `routes --batch` or `routes --prompt`, which list no test cases";
-            return Err(InputError::new(file, message, help));
-        }
-        Some(Part::Routes) => report.routes = Some(typed(file, json)?),
-        Some(Part::Flow) => report.flow = Some(typed(file, json)?),
+        Some(part) => part.runner().read(file, json, &mut report)?,
     }
     Ok((part, report))
 }
 
-fn typed<T: DeserializeOwned>(file: &Path, json: Value) -> Result<T, InputError> {
+pub(super) fn typed<T: DeserializeOwned>(file: &Path, json: Value) -> Result<T, InputError> {
     serde_json::from_value(json)
         .map_err(|error| InputError::new(file, format!("is a damaged report: {error}"), HELP))
-}
-
-fn collect<T>(all: &mut Sourced<T>, file: &Path, report: Option<T>) {
-    all.extend(report.map(|report| (file.to_owned(), report)));
 }
 
 /// Joins what two `test` reports hold beside their parts.
@@ -136,15 +116,14 @@ fn join(mut whole: TestReport, other: TestReport) -> TestReport {
 
 /// Makes what is said about the parts true of the merged ones.
 fn fill_in(whole: &mut TestReport) {
-    let TestReport { check, trigger, routes, flow, scope, not_run, .. } = whole;
-    let ran = [check.is_some(), trigger.is_some(), routes.is_some(), flow.is_some()];
-    for (part, ran) in Part::ALL.into_iter().zip(ran) {
-        if ran {
-            not_run.remove(&part);
+    for part in Part::ALL {
+        if part.is_in(whole) {
+            whole.not_run.remove(&part);
         } else {
-            not_run.entry(part).or_insert_with(|| "not in these reports".into());
+            whole.not_run.entry(part).or_insert_with(|| "not in these reports".into());
         }
     }
+    let TestReport { check, trigger, scope, .. } = whole;
     let checked = check.as_ref().map_or(0, |check| check.skills.len());
     let (triggered, installed) =
         trigger.as_ref().map_or((0, 0), |run| (run.skill_paths.len(), run.roster_size));
@@ -153,7 +132,10 @@ fn fill_in(whole: &mut TestReport) {
 }
 
 /// The items of all files in order, each once. `name` says which are about the same thing.
-fn union<T: Serialize>(lists: Sourced<Vec<T>>, name: impl Fn(&T) -> String) -> Result<Vec<T>> {
+pub(super) fn union<T: Serialize>(
+    lists: Sourced<Vec<T>>,
+    name: impl Fn(&T) -> String,
+) -> Result<Vec<T>> {
     let mut seen: BTreeMap<String, (usize, usize)> = BTreeMap::new();
     let (files, lists): (Vec<_>, Vec<_>) = lists.into_iter().unzip();
     let mut all: Vec<T> = Vec::new();
@@ -171,64 +153,24 @@ fn union<T: Serialize>(lists: Sourced<Vec<T>>, name: impl Fn(&T) -> String) -> R
     Ok(all)
 }
 
-fn clash(what: &str, first: &Path, second: &Path) -> Error {
+pub(super) fn clash(what: &str, first: &Path, second: &Path) -> Error {
     let (first, second) = (show_path(first), show_path(second));
     let message = format!("{first} and {second} have different results for {what}");
     Error::usage(message, "merge only reports of the same files, or render them one at a time")
 }
 
 /// One field of each report, taken out of it.
-fn take<R, T>(reports: &mut Sourced<R>, field: fn(&mut R) -> &mut Vec<T>) -> Sourced<Vec<T>> {
+pub(super) fn take<R, T>(
+    reports: &mut Sourced<R>,
+    field: fn(&mut R) -> &mut Vec<T>,
+) -> Sourced<Vec<T>> {
     reports.iter_mut().map(|(file, report)| (file.clone(), std::mem::take(field(report)))).collect()
 }
 
-fn merge_checks(mut reports: Sourced<CheckReport>) -> Result<Option<CheckReport>> {
-    if reports.len() < 2 {
-        return Ok(reports.pop().map(|(_, report)| report));
-    }
-    // The output of a skill's tests has their times in it, so only the findings are compared.
-    let mut seen = BTreeMap::new();
-    for (file, report) in &mut reports {
-        let mut fresh = Vec::new();
-        for skill in report.skills.drain(..) {
-            let findings: Vec<_> = skill.findings().map(|f| (f.check.clone(), f.place())).collect();
-            match seen.get(&skill.skill_path) {
-                None => {
-                    seen.insert(skill.skill_path.clone(), (file.clone(), findings));
-                    fresh.push(skill);
-                }
-                Some((_, known)) if *known == findings => {}
-                Some((first, _)) => return Err(clash(&skill.skill_path, first, file)),
-            }
-        }
-        report.skills = fresh;
-    }
-    let others = take(&mut reports, |report| &mut report.other_findings);
-    let others = union(others, |finding| format!("{} at {}", finding.check, finding.place()))?;
-    Ok(CheckReport::join(reports.into_iter().map(|(_, report)| report).collect(), others))
-}
-
-fn merge_flows(mut reports: Sourced<FlowReport>) -> Result<Option<FlowReport>> {
-    if reports.is_empty() {
-        return Ok(None);
-    }
-    let results = take(&mut reports, |report| &mut report.results);
-    let coverage = take(&mut reports, |report| &mut report.coverage);
-    let errors = take(&mut reports, |report| &mut report.errors);
-    Ok(Some(FlowReport::new(
-        union(results, |case| format!("the flow case `{}` in {}", case.name, case.file))?,
-        union(coverage, |coverage| format!("the coverage of {}", coverage.skill))?,
-        union(errors, ToString::to_string)?,
-    )))
-}
-
-/// Its totals and proposals are about a whole table, so two reports cannot be added up.
-fn merge_routes(reports: Sourced<RoutesReport>) -> Result<Option<RoutesReport>> {
-    let mut reports = reports.into_iter();
-    let Some((first_file, first)) = reports.next() else { return Ok(None) };
-    let gist = |report: &RoutesReport| serde_json::to_value((&report.table, &report.results)).ok();
-    match reports.find(|(_, report)| gist(report) != gist(&first)) {
-        Some((file, _)) => Err(clash("routes", &first_file, &file)),
-        None => Ok(Some(first)),
-    }
+/// One part of each report that has it, taken out of it.
+pub(super) fn take_part<T>(
+    saved: &mut Sourced<TestReport>,
+    part: fn(&mut TestReport) -> Option<T>,
+) -> Sourced<T> {
+    saved.iter_mut().filter_map(|(file, report)| Some((file.clone(), part(report)?))).collect()
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::annotation::{self, Annotation, RuleHelp};
+use super::annotation::RuleHelp;
 use crate::agent::Agent;
 use crate::check::{CheckReport, Finding, Level, Rule, Severity, rule, sort_worst_first};
 use crate::text::count;
@@ -120,24 +120,4 @@ pub(super) fn rule_help(finding: &Finding) -> RuleHelp<'_> {
     let (summary, help) = rule(&finding.check)
         .map_or((&*finding.check, ""), |rule| (rule.summary, rule.explanation.trim()));
     RuleHelp { id: &finding.check, summary, help }
-}
-
-/// The failures and warnings, worst first.
-pub fn annotations(report: &CheckReport) -> Vec<Annotation<'_>> {
-    let annotations = report.faults().into_iter().filter_map(|finding| {
-        let level = match finding.severity {
-            Severity::Failure => annotation::Level::Error,
-            Severity::Warning => annotation::Level::Warning,
-            Severity::Note => return None,
-        };
-        Some(Annotation {
-            rule: rule_help(finding),
-            level,
-            message: format!("{}\nhelp: {}", finding.message, finding.recommendation).into(),
-            file: Some(&finding.file),
-            line: Some(finding.line),
-            column: Some(finding.column),
-        })
-    });
-    annotations.collect()
 }

@@ -4,15 +4,17 @@ use std::io::{self, BufWriter, Write};
 
 use serde::Serialize;
 
-pub fn render(report: &impl Serialize) -> String {
-    // Reports hold only strings, numbers and maps with string keys, which always serialise.
-    serde_json::to_string_pretty(report).unwrap_or_default() + "\n"
+/// Whatever can be serialised, behind a `dyn`.
+pub trait Json {
+    /// Writes as it goes, as a report may run to many megabytes.
+    fn write_json(&self, out: &mut dyn Write) -> io::Result<()>;
 }
 
-/// What [`render`] gives, without holding it all in memory.
-pub fn write(report: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
-    let mut out = BufWriter::with_capacity(1 << 16, out);
-    serde_json::to_writer_pretty(&mut out, report)?;
-    out.write_all(b"\n")?;
-    out.flush()
+impl<T: Serialize> Json for T {
+    fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut out = BufWriter::with_capacity(1 << 16, out);
+        serde_json::to_writer_pretty(&mut out, self)?;
+        out.write_all(b"\n")?;
+        out.flush()
+    }
 }

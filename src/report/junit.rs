@@ -16,18 +16,13 @@ use crate::trigger::{CaseResult, Comparison, TriggerReport};
 const PROMPT_IN_NAME: usize = 100;
 
 pub fn render(parts: &Parts) -> String {
-    let mut suites = vec![incomplete(parts)];
-    suites.extend(parts.check.map(check));
     let mut report = Report::new("skillcue");
     if let Some(trigger) = parts.trigger {
         report.set_time(Duration::from_millis(trigger.duration_ms));
         report.timestamp = trigger.timestamp.parse().ok();
-        suites.extend(cases(trigger));
-        suites.push(gates(trigger));
-        suites.extend(trigger.baseline.iter().map(|changes| baseline(trigger, changes)));
     }
-    suites.extend(parts.routes.map(routes));
-    suites.extend(parts.flow.map(flow));
+    let mut suites = vec![incomplete(parts)];
+    suites.extend(parts.each.iter().flat_map(|part| part.junit()));
     report.add_test_suites(suites.into_iter().filter(|suite| suite.tests > 0));
     // Writing valid text to memory cannot fail.
     github::inert_markup(&report.to_string().unwrap_or_default()).into_owned()
@@ -86,7 +81,7 @@ fn incomplete(parts: &Parts) -> TestSuite {
 }
 
 /// A test for each skill. Warnings do not fail it, and go to its output.
-fn check(report: &CheckReport) -> TestSuite {
+pub fn check(report: &CheckReport) -> TestSuite {
     let judge = |name: &str, findings: Vec<&Finding>| {
         let problems = findings.into_iter().filter_map(problem::check::finding);
         let (failures, warnings): (Vec<_>, Vec<_>) =
@@ -106,6 +101,11 @@ fn check(report: &CheckReport) -> TestSuite {
     let others = (!report.other_findings.is_empty())
         .then(|| judge("outside any skill", report.other_findings.iter().collect()));
     suite("check", skills.chain(others))
+}
+
+pub fn trigger(report: &TriggerReport) -> Vec<TestSuite> {
+    let changes = report.baseline.iter().map(|changes| baseline(report, changes));
+    cases(report).chain([gates(report)]).chain(changes).collect()
 }
 
 /// A suite for each skill and runtime.
@@ -161,7 +161,7 @@ fn baseline(report: &TriggerReport, changes: &Comparison) -> TestSuite {
 }
 
 /// A WEAK prompt passes.
-fn routes(report: &RoutesReport) -> TestSuite {
+pub fn routes(report: &RoutesReport) -> TestSuite {
     let tests = report.results.iter().map(|result| {
         let problem = problem::routes::prompt(result);
         let status = status(problem.as_ref().filter(|_| !result.verdict.passes()));
@@ -174,7 +174,7 @@ fn routes(report: &RoutesReport) -> TestSuite {
     suite("routes", tests)
 }
 
-fn flow(report: &FlowReport) -> TestSuite {
+pub fn flow(report: &FlowReport) -> TestSuite {
     let tests = report.results.iter().map(|result| {
         let status = status(problem::flow::case(result).as_ref());
         let mut test = test(&format!("flow.{}", result.skill), &result.name, status);

@@ -1,22 +1,27 @@
 //! Reports as text. Nothing else formats output, and users' text is escaped here for each format.
 
 mod advice;
-pub mod annotation;
-pub mod check;
+mod annotation;
+mod check;
+mod commands;
 pub mod console;
 mod figures;
+mod flow;
+mod format;
 pub mod github;
 mod html;
-pub mod json;
+mod json;
 mod junit;
-pub mod markdown;
-pub mod sarif;
-
-mod flow;
 mod listing;
+pub mod markdown;
 mod next_steps;
 mod parts;
+pub mod plan;
 mod problem;
 mod routes;
+mod sarif;
 
+pub use commands::OnePart;
+pub use format::{Format, Rendered, Report, render};
+pub use json::Json;
 pub use parts::Parts;

@@ -14,6 +14,8 @@ struct Log<'a> {
     schema: &'static str,
     version: &'static str,
     runs: [Run<'a>; 1],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    properties: Option<Value>,
 }
 
 #[derive(Serialize)]
@@ -32,7 +34,7 @@ struct Results<'a> {
 }
 
 /// The log, to be written as JSON.
-pub fn log<'a>(annotations: &'a [Annotation<'a>]) -> impl Serialize {
+pub fn log<'a>(annotations: &'a [Annotation<'a>], is_dry_run: bool) -> impl Serialize {
     let mut rules: Vec<RuleHelp> = Vec::new();
     for annotation in annotations {
         if !rules.iter().any(|rule| rule.id == annotation.rule.id) {
@@ -56,6 +58,7 @@ pub fn log<'a>(annotations: &'a [Annotation<'a>]) -> impl Serialize {
         schema: "https://json.schemastore.org/sarif-2.1.0.json",
         version: "2.1.0",
         runs: [Run { tool, invocations, column_kind: "unicodeCodePoints", results }],
+        properties: is_dry_run.then(|| json!({"dryRun": true})),
     }
 }
 

@@ -1,5 +1,6 @@
 //! What to search for, on which cases, and what that may cost.
 
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::MEASURED_A_ROUND;
@@ -61,7 +62,8 @@ pub struct Task<'a> {
 }
 
 /// The size of a search.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[schemars(rename = "SearchPlan")]
 pub struct Plan {
     pub training: Sides,
     pub held_out: Sides,

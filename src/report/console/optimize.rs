@@ -3,34 +3,13 @@
 use super::generate::writer_usage;
 use super::{BAD, BOLD, DIM, GOOD, Table, WARN, diff, paint};
 use crate::author::optimize::{
-    CONFIRMING_TRIALS, Candidate, Figures, Judgement, OptimizeReport, Plan, SearchEnd, Shortfall,
-    Sides, Status,
+    Candidate, Figures, Judgement, OptimizeReport, SearchEnd, Shortfall, Sides, Status,
 };
 use crate::report::figures::{self, percent, rate};
 use crate::text::{count, one_line, shorten};
 
 const DESCRIPTION_WIDTH: usize = 80;
 const LOSSES_SHOWN: usize = 10;
-
-pub fn plan(plan: &Plan, is_live: bool) -> String {
-    let mut text = format!(
-        "{} to search on, {} held out, and {} of siblings",
-        count(plan.training.total(), "case"),
-        plan.held_out.total(),
-        plan.sibling_cases
-    );
-    if plan.rounds > 0 {
-        text += &format!("; at most {} with the writer", count(plan.rounds, "round"));
-    }
-    if is_live {
-        text += &format!(
-            "; at most {} measured. A case that may have got worse takes {} trials beyond the plan",
-            count(plan.candidates, "candidate"),
-            2 * CONFIRMING_TRIALS
-        );
-    }
-    text
-}
 
 pub fn too_small(shortfall: &Shortfall) -> String {
     let effect = if shortfall.is_hopeless {

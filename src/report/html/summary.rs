@@ -56,7 +56,8 @@ fn facts(parts: &Parts) -> String {
 }
 
 fn tile(outline: &Outline) -> String {
-    let Outline { command, about, noun, doubt, counts, predicted, .. } = outline;
+    let Outline { part, about, noun, doubt, counts, predicted, .. } = outline;
+    let command = part.name();
     let (class, sign) = if *predicted { ("predicted", "~") } else { ("measured", "") };
     let shares = [
         ("pass", counts.passed, "pass"),

@@ -11,6 +11,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::Parts;
 use super::annotation::{Annotation, Level, RuleHelp};
+use crate::project::Part;
 use crate::text::{InputError, one_line, shorten};
 use crate::trigger::Stop;
 
@@ -62,12 +63,13 @@ pub fn worst_first<'a>(parts: &Parts<'a>) -> Vec<Problem<'a>> {
     let mut problems: Vec<_> = parts.input_errors().into_iter().map(input).collect();
     // To `check`, an unreadable file is a finding, which would only say the same again.
     let unread: HashSet<_> = problems.iter().filter_map(Problem::spot).collect();
-    let findings = parts.check.into_iter().flat_map(check::all);
-    problems.extend(findings.filter(|found| found.spot().is_none_or(|at| !unread.contains(&at))));
+    let is_new =
+        |found: &Problem| unread.is_empty() || found.spot().is_none_or(|at| !unread.contains(&at));
     problems.extend(parts.stops.iter().map(stop));
-    problems.extend(parts.trigger.into_iter().flat_map(trigger::all));
-    problems.extend(parts.routes.into_iter().flat_map(routes::all));
-    problems.extend(parts.flow.into_iter().flat_map(flow::all));
+    for &report in &parts.each {
+        let is_check = report.part() == Part::Check;
+        problems.extend(report.problems().into_iter().filter(|found| !is_check || is_new(found)));
+    }
     problems.sort_by_key(|problem| problem.weight);
     problems
 }

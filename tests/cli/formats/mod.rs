@@ -2,6 +2,7 @@
 //! tests/html has what needs a browser.
 
 mod annotations;
+mod choice;
 mod html;
 mod junit;
 mod markdown;

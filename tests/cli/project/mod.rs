@@ -1,6 +1,7 @@
 //! `skillcue test`, and `report` on what it saved.
 
 mod changed;
+mod dry_run;
 mod parts;
 mod saved;
 mod schemas;

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{repository, with_flow, with_table};
-use crate::support::{Project, schema_faults};
+use crate::support::{FAKE_AGENT, Project, schema_faults};
 
 fn faults(project: &Project, subject: &str, document: &Value) -> Vec<String> {
     let schema = project.run(&["schema", subject]).exits(0).json();
@@ -28,6 +28,11 @@ fn every_report_fits_its_schema() {
     let commands = [
         ("test", &["test"][..]),
         ("trigger", &["trigger", "--runtime", "offline"]),
+        ("plan", &["trigger", "--agent-bin", FAKE_AGENT, "--dry-run"]),
+        (
+            "plan",
+            &["optimize", "skills/taxes", "-r", "offline", "--candidate", "Tax.", "--dry-run"],
+        ),
         ("check", &["check"]),
         ("which", &["which", "merge these files"]),
         ("listing", &["listing", "--agent", "codex"]),

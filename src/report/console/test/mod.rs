@@ -6,7 +6,7 @@ use super::{BAD, BOLD, DIM, GOOD, NOTE, Table, WARN, look_alikes, paint};
 use crate::agent::{Agent, ListingSummary};
 use crate::project::{Changes, Conclusion, Part, TestReport};
 use crate::report::parts::Outline;
-use crate::report::{Parts, figures, listing, next_steps};
+use crate::report::{Parts, figures, listing, next_steps, plan};
 use crate::text::{count, one_line, shorten};
 
 const LOOK_ALIKES_SHOWN: usize = 3;
@@ -14,7 +14,7 @@ const NAMES_LENGTH: usize = 70;
 
 pub fn render(report: &TestReport, verbose: bool) -> String {
     let parts = Parts::of(report);
-    let mut sections = if verbose { whole_reports(report) } else { Vec::new() };
+    let mut sections = if verbose { whole_reports(&parts) } else { Vec::new() };
     sections.extend([
         report.changed.as_ref().map(changes).unwrap_or_default(),
         problems::of_roster(&parts),
@@ -28,17 +28,12 @@ pub fn render(report: &TestReport, verbose: bool) -> String {
     sections.join("\n")
 }
 
-fn whole_reports(report: &TestReport) -> Vec<String> {
-    let reports = [
-        report.check.as_ref().map(|check| super::check(check, true)),
-        report.trigger.as_ref().map(|trigger| super::trigger::render(trigger, true)),
-        report.routes.as_ref().map(|routes| super::routes::render(routes, false)),
-        report.flow.as_ref().map(super::flow),
-    ];
-    let headed = |(part, text): (Part, Option<String>)| {
-        Some(format!("{}\n\n{}", paint(NOTE.bold(), format!("── {} ──", part.name())), text?))
-    };
-    Part::ALL.into_iter().zip(reports).filter_map(headed).collect()
+fn whole_reports(parts: &Parts) -> Vec<String> {
+    let headed = parts.each.iter().map(|report| {
+        let title = paint(NOTE.bold(), format!("── {} ──", report.part().name()));
+        format!("{title}\n\n{}", report.console(true))
+    });
+    headed.collect()
 }
 
 fn names<'a>(names: impl IntoIterator<Item = &'a String>) -> String {
@@ -79,7 +74,7 @@ fn summary(report: &TestReport, parts: &Parts) -> String {
     let outlines = parts.outlines();
     let mut table = Table::new(&[]);
     for part in Part::ALL {
-        for outline in outlines.iter().filter(|outline| outline.command == part.name()) {
+        for outline in outlines.iter().filter(|outline| outline.part == part) {
             table.row([part.name().into(), totals(outline)]);
         }
         if let Some(reason) = report.not_run.get(&part) {
@@ -94,7 +89,7 @@ fn summary(report: &TestReport, parts: &Parts) -> String {
             row("spent", figures::usage(&trigger.usage));
         }
     }
-    report.plans.iter().for_each(|plan| row("planned", super::trigger::plan(plan)));
+    report.plans.iter().for_each(|plan| row("planned", plan::spend(plan)));
     if let Some(room) = room(&report.listings) {
         row("listing", room);
     }

@@ -7,7 +7,6 @@ mod tables;
 use super::{BAD, BOLD, DIM, GOOD, WARN, look_alikes, paint};
 use crate::report::figures;
 use crate::text::{count, one_line};
-use crate::trigger::live::Plan;
 use crate::trigger::{CaseResult, TriggerReport, Verdict};
 
 /// Above this many cases, a run of several skills gets a line a skill and no table of cases.
@@ -31,22 +30,6 @@ pub fn render(report: &TriggerReport, verbose: bool) -> String {
         summary(report),
     ];
     sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n")
-}
-
-/// One line for what a runtime is about to cost.
-pub fn plan(plan: &Plan) -> String {
-    let new = match (plan.trials_new, plan.trials_new_at_most) {
-        (least, most) if least == most => count(least, "new trial"),
-        (least, most) => format!("{least} to {most} new trials"),
-    };
-    let payer =
-        if plan.trials_new == 0 { String::new() } else { format!("; who pays: {}", plan.login) };
-    let runtime = figures::runtime(&plan.runtime);
-    one_line(&format!(
-        "{} on {runtime}: {new}, {} already stored{payer}",
-        count(plan.cases, "case"),
-        plan.trials_cached
-    ))
 }
 
 fn title(report: &TriggerReport) -> String {

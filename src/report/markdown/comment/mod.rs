@@ -59,7 +59,7 @@ fn head(parts: &Parts, groups: &[Group]) -> String {
     let rows = parts.outlines().into_iter().take(MAX_OUTLINES).map(|outline| {
         let is_clean = outline.counts.failed == 0 && outline.counts.errored == 0;
         let totals = if is_clean { outline.totals } else { format!("**{}**", outline.totals) };
-        [format!("`{}`", outline.command), totals, name(&outline.about)]
+        [format!("`{}`", outline.part.name()), totals, name(&outline.about)]
     });
     let notes = notes(parts);
     format!(

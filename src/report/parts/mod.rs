@@ -1,24 +1,44 @@
 //! The results of one or more commands, as one report.
 
-use super::annotation::Annotation;
-use super::problem::{self, Group, Problem, Weight};
-use super::{figures, github, html, json, junit, markdown, next_steps, sarif};
+mod check;
+mod flow;
+mod routes;
+mod trigger;
+
+use quick_junit::TestSuite;
+
+use super::problem::{Group, Problem, Weight};
+use super::{Report, figures, next_steps};
 use crate::agent::ListingSummary;
 use crate::check::CheckReport;
-use crate::flow::cases::FlowReport;
 use crate::predict::LookAlike;
-use crate::project::TestReport;
-use crate::routes::Report as RoutesReport;
+use crate::project::{Part, TestReport};
 use crate::text::{InputError, count};
 use crate::trigger::{Stop, TriggerReport, TypeCounts};
 
+/// What a part of `test` gives to the formats that show all parts together.
+pub trait PartReport: Report {
+    fn part(&self) -> Part;
+
+    fn outlines(&self) -> Vec<Outline>;
+
+    fn problems(&self) -> Vec<Problem<'_>>;
+
+    fn junit(&self) -> Vec<TestSuite>;
+
+    /// The files that it could not read.
+    fn errors(&self) -> &[InputError] {
+        &[]
+    }
+}
+
 /// Whatever ran. Every format leaves out the parts that did not.
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 pub struct Parts<'a> {
+    pub each: Vec<&'a dyn PartReport>,
+    /// These two are among `each`, and have sections of their own.
     pub check: Option<&'a CheckReport>,
     pub trigger: Option<&'a TriggerReport>,
-    pub routes: Option<&'a RoutesReport>,
-    pub flow: Option<&'a FlowReport>,
     /// When empty, those of `trigger` are shown.
     pub listings: &'a [ListingSummary],
     /// When empty, those of `trigger` are shown.
@@ -32,8 +52,8 @@ pub struct Parts<'a> {
 }
 
 /// One part's result in a line.
-pub(super) struct Outline {
-    pub command: &'static str,
+pub struct Outline {
+    pub part: Part,
     /// Such as `measured on claude 2.1.328`.
     pub about: String,
     pub totals: String,
@@ -47,43 +67,22 @@ pub(super) struct Outline {
 
 impl<'a> Parts<'a> {
     pub fn of(report: &'a TestReport) -> Self {
+        let each: [Option<&dyn PartReport>; Part::ALL.len()] = [
+            report.check.as_ref().map(|it| it as _),
+            report.trigger.as_ref().map(|it| it as _),
+            report.routes.as_ref().map(|it| it as _),
+            report.flow.as_ref().map(|it| it as _),
+        ];
         Self {
+            each: each.into_iter().flatten().collect(),
             check: report.check.as_ref(),
             trigger: report.trigger.as_ref(),
-            routes: report.routes.as_ref(),
-            flow: report.flow.as_ref(),
             listings: &report.listings,
             look_alikes: &report.look_alikes,
             errors: &report.errors,
             stops: &report.stops,
             test: Some(report),
         }
-    }
-
-    pub fn html(&self) -> String {
-        html::render(self)
-    }
-
-    pub fn junit(&self) -> String {
-        junit::render(self)
-    }
-
-    /// Short enough for a pull request comment.
-    pub fn markdown(&self) -> String {
-        markdown::comment(self)
-    }
-
-    pub fn sarif(&self) -> String {
-        self.annotate(|annotations| json::render(&sarif::log(annotations)))
-    }
-
-    pub fn github(&self) -> String {
-        self.annotate(github::render)
-    }
-
-    fn annotate(&self, render: fn(&[Annotation]) -> String) -> String {
-        let problems = problem::worst_first(self);
-        render(&problems.iter().map(Problem::annotation).collect::<Vec<_>>())
     }
 
     pub(super) fn listings(&self) -> Vec<ListingSummary> {
@@ -102,12 +101,8 @@ impl<'a> Parts<'a> {
 
     /// Each once, though every part that needed the file reports it.
     pub(super) fn input_errors(&self) -> Vec<&'a InputError> {
-        let lists = [
-            self.trigger.map(|report| &report.errors),
-            self.routes.map(|report| &report.errors),
-            self.flow.map(|report| &report.errors),
-        ];
-        let mut errors: Vec<_> = lists.into_iter().flatten().flatten().chain(self.errors).collect();
+        let of_parts = self.each.iter().flat_map(|&part| part.errors());
+        let mut errors: Vec<_> = of_parts.chain(self.errors).collect();
         errors.sort_by_key(|error| (&error.file, error.line, &error.message));
         errors.dedup();
         errors
@@ -158,11 +153,7 @@ impl<'a> Parts<'a> {
     }
 
     pub(super) fn outlines(&self) -> Vec<Outline> {
-        let mut outlines: Vec<_> = self.check.map(check_outline).into_iter().collect();
-        outlines.extend(self.trigger.into_iter().flat_map(trigger_outlines));
-        outlines.extend(self.routes.map(routes_outline));
-        outlines.extend(self.flow.map(flow_outline));
-        outlines
+        self.each.iter().flat_map(|part| part.outlines()).collect()
     }
 }
 
@@ -192,66 +183,4 @@ fn totals(counts: TypeCounts, noun: &str, doubt: &str) -> String {
     let others = others.iter().filter(|(number, _)| *number > 0);
     let others: String = others.map(|(number, word)| format!(", {number} {word}")).collect();
     format!("{}: {} passed{others}", count(counts.total, noun), counts.passed)
-}
-
-fn check_outline(CheckReport { summary, .. }: &CheckReport) -> Outline {
-    let counts = counts(summary.passed, summary.failed, summary.warned, 0);
-    let findings = [(summary.hard_failures, "failure"), (summary.warnings, "warning")];
-    Outline {
-        command: "check",
-        about: findings.map(|(number, noun)| count(number, noun)).join(" and "),
-        totals: totals(counts, "skill", "with warnings"),
-        noun: "skill",
-        doubt: "warn",
-        counts,
-        predicted: false,
-    }
-}
-
-/// One for each runtime, so that predictions are never added to measurements.
-fn trigger_outlines(report: &TriggerReport) -> impl Iterator<Item = Outline> {
-    report.runtimes.iter().map(|runtime| {
-        let counts = TypeCounts::of(report.results.iter().filter(|r| r.runtime == runtime.name));
-        let predicted = runtime.is_offline();
-        Outline {
-            command: "trigger",
-            about: match predicted {
-                true => figures::PREDICTED.into(),
-                false => format!("measured on {}", figures::runtime(runtime)),
-            },
-            totals: figures::totals_of(counts, predicted),
-            noun: "case",
-            doubt: if predicted { "unsure" } else { "inconclusive" },
-            counts,
-            predicted,
-        }
-    })
-}
-
-fn routes_outline(report: &RoutesReport) -> Outline {
-    let summary = report.summary;
-    let counts =
-        counts(summary.pass, summary.total.saturating_sub(summary.passed), summary.weak, 0);
-    Outline {
-        command: "routes",
-        about: format!("{} in {}", count(report.routes, "route"), report.table),
-        totals: totals(counts, "prompt", "weak"),
-        noun: "prompt",
-        doubt: "weak",
-        counts,
-        predicted: false,
-    }
-}
-
-fn flow_outline(report: &FlowReport) -> Outline {
-    let summary = report.summary;
-    Outline {
-        command: "flow",
-        about: count(report.coverage.len(), "workflow skill"),
-        totals: super::flow::totals(report),
-        noun: "case",
-        doubt: "inconclusive",
-        counts: counts(summary.passed, summary.failed, 0, summary.errored),
-        predicted: false,
-    }
 }

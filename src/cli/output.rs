@@ -1,0 +1,153 @@
+//! `--format` and `--output`: where a report goes, and in what form.
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::error::ErrorKind;
+use clap::{ArgMatches, Args, Command, FromArgMatches, ValueEnum, arg, value_parser};
+
+use super::terminal;
+use crate::error::{Error, Result};
+use crate::files::{stream_atomic, write_atomic};
+use crate::report::{Format, Rendered, Report, console, plan, render};
+use crate::text::{MIB, read_text, show_path};
+
+/// Sets of formats, a bit for each.
+pub const CONSOLE_AND_JSON: u8 = 1 << Format::Console as u8 | 1 << Format::Json as u8;
+pub const WITH_MARKDOWN: u8 = CONSOLE_AND_JSON | 1 << Format::Markdown as u8;
+pub const ALL_FORMATS: u8 = u8::MAX;
+
+/// For a command that offers the set `FORMATS`. Any other is refused before work starts.
+#[derive(Clone, Debug)]
+pub struct OutputArgs<const FORMATS: u8> {
+    format: Format,
+    file: Option<PathBuf>,
+}
+
+impl<const FORMATS: u8> Args for OutputArgs<FORMATS> {
+    fn augment_args(command: Command) -> Command {
+        let names = Self::offered().filter_map(|format| format.to_possible_value());
+        let parser = PossibleValuesParser::new(names).try_map(|name| Format::from_str(&name, true));
+        let format =
+            "The report's format [default: by the --output file's extension, else console]";
+        let file = "Write the report to this file, not to standard output";
+        command
+            .arg(arg!(-f --format <FORMAT>).help(format).value_parser(parser))
+            .arg(arg!(-o --output <FILE>).help(file).value_parser(value_parser!(PathBuf)))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl<const FORMATS: u8> FromArgMatches for OutputArgs<FORMATS> {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let file: Option<PathBuf> = matches.get_one("output").cloned();
+        let format = matches.get_one("format").copied().or_else(|| Format::of_file(file.as_ref()?));
+        let format = format.unwrap_or(Format::Console);
+        if Self::offered().any(|offered| offered == format) {
+            return Ok(Self { format, file });
+        }
+        Err(clap::Error::raw(ErrorKind::InvalidValue, unsuited(format, Self::offered())))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|parsed| *self = parsed)
+    }
+}
+
+impl<const FORMATS: u8> OutputArgs<FORMATS> {
+    fn offered() -> impl Iterator<Item = Format> {
+        Format::value_variants().iter().copied().filter(|&format| FORMATS & 1 << format as u8 != 0)
+    }
+
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    pub fn goes_to_file(&self) -> bool {
+        self.file.is_some()
+    }
+
+    pub fn file(&self) -> Option<&Path> {
+        self.file.as_deref()
+    }
+
+    pub fn emit(&self, report: &dyn Report, verbose: bool) -> Result<()> {
+        emit(report, self.format, verbose, self.file())
+    }
+
+    /// Sends text that is already in [`Self::format`], and is no report.
+    pub fn emit_text(&self, text: String) -> Result<()> {
+        send(Rendered::Styled(text), self.file())
+    }
+
+    /// What [`Self::save_dry_run`] does not save is printed.
+    pub fn emit_dry_run(&self, report: &dyn Report, verbose: bool) -> Result<()> {
+        if !self.goes_to_file() {
+            return self.emit(report, verbose);
+        }
+        if self.save_dry_run(report, verbose)? { Ok(()) } else { self.print(report, verbose) }
+    }
+
+    /// Never replaces a report, which may have been paid for. Returns whether it wrote the file.
+    pub fn save_dry_run(&self, report: &dyn Report, verbose: bool) -> Result<bool> {
+        let Some(file) = self.file() else { return Ok(false) };
+        let why_not = match render(report, self.format, verbose) {
+            None => format!("a plan has no {} form", self.format.name()),
+            Some(_) if holds_results(file) => "a dry run replaces only an earlier dry run".into(),
+            Some(rendered) => return send(rendered, Some(file)).map(|()| true),
+        };
+        terminal::note(format!("{} was not written: {why_not}", show_path(file)));
+        Ok(false)
+    }
+
+    /// Prints a report whatever `--output` says: as JSON if that was asked for, else for a person.
+    pub fn print(&self, report: &dyn Report, verbose: bool) -> Result<()> {
+        let format = if self.format == Format::Json { Format::Json } else { Format::Console };
+        emit(report, format, verbose, None)
+    }
+
+    /// Sends a unified diff: coloured to a terminal, and elsewhere byte for byte, for `patch`.
+    pub fn emit_diff(&self, diff: &str) -> Result<()> {
+        match &self.file {
+            Some(file) => write_atomic(file, diff.as_bytes()),
+            None if io::stdout().is_terminal() => terminal::print_styled(&console::diff(diff)),
+            None => terminal::print_plain(diff),
+        }
+    }
+}
+
+/// Writes a report to `file`, or else to standard output.
+pub fn emit(report: &dyn Report, format: Format, verbose: bool, file: Option<&Path>) -> Result<()> {
+    let Some(rendered) = render(report, format, verbose) else {
+        let all = Format::value_variants().iter().copied();
+        let suited = all.filter(|&format| render(report, format, false).is_some());
+        return Err(Error::usage(unsuited(format, suited), "name one with --format"));
+    };
+    send(rendered, file)
+}
+
+fn send(rendered: Rendered, file: Option<&Path>) -> Result<()> {
+    match (rendered, file) {
+        (Rendered::Styled(text), None) => terminal::print_styled(&text),
+        (Rendered::Styled(text), Some(file)) => {
+            write_atomic(file, anstream::adapter::strip_str(&text).to_string().as_bytes())
+        }
+        (Rendered::Exact(fill), None) => terminal::print_stream(fill),
+        (Rendered::Exact(fill), Some(file)) => stream_atomic(file, fill),
+    }
+}
+
+fn unsuited(format: Format, suited: impl Iterator<Item = Format>) -> String {
+    let suited: Vec<_> = suited.map(Format::name).collect();
+    format!("this report has no {} form; its formats are {}", format.name(), suited.join(", "))
+}
+
+/// A file that cannot be read is taken to hold some. A device or an empty file holds none.
+fn holds_results(file: &Path) -> bool {
+    file.metadata().is_ok_and(|metadata| metadata.is_file() && metadata.len() > 0)
+        && !read_text(file, 1024 * MIB).is_ok_and(|saved| plan::is_dry_run(&saved.text))
+}

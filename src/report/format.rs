@@ -1,0 +1,95 @@
+//! The formats, and the one place that chooses between them.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use clap::ValueEnum;
+
+use super::problem::{self, Problem};
+use super::{Json, Parts, github, html, junit, markdown, plan, sarif};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    Console,
+    Json,
+    Junit,
+    Markdown,
+    Html,
+    Sarif,
+    Github,
+}
+
+impl Format {
+    pub fn of_file(file: &Path) -> Option<Self> {
+        match file.extension()?.to_str()?.to_lowercase().as_str() {
+            "json" => Some(Self::Json),
+            "xml" => Some(Self::Junit),
+            "md" => Some(Self::Markdown),
+            "html" | "htm" => Some(Self::Html),
+            "sarif" => Some(Self::Sarif),
+            _ => None,
+        }
+    }
+
+    pub fn name(self) -> String {
+        format!("{self:?}").to_lowercase()
+    }
+}
+
+/// What a command prints. Every report has a console form and a JSON form.
+pub trait Report: Json {
+    fn console(&self, verbose: bool) -> String;
+
+    /// Without one of its own, a report with parts is written as a pull request comment.
+    fn markdown(&self, _verbose: bool) -> Option<String> {
+        None
+    }
+
+    /// Test results, from which all other formats are made.
+    fn parts(&self) -> Option<Parts<'_>> {
+        None
+    }
+}
+
+pub enum Rendered<'a> {
+    /// With colour codes.
+    Styled(String),
+    /// To be written byte for byte.
+    Exact(Box<Fill<'a>>),
+}
+
+type Fill<'a> = dyn FnOnce(&mut dyn Write) -> io::Result<()> + 'a;
+
+/// `None` if the format does not suit the report.
+pub fn render(report: &dyn Report, format: Format, verbose: bool) -> Option<Rendered<'_>> {
+    let parts = report.parts();
+    let test = parts.as_ref().and_then(|parts| parts.test);
+    let is_dry_run = test.is_some_and(|test| test.scope.dry_run);
+    let mut text = match format {
+        Format::Console => report.console(verbose),
+        Format::Json => return Some(Rendered::Exact(Box::new(|out| report.write_json(out)))),
+        Format::Junit => junit::render(&parts?),
+        Format::Markdown => {
+            report.markdown(verbose).or_else(|| Some(markdown::comment(&parts?)))?
+        }
+        Format::Html => html::render(&parts?),
+        Format::Sarif => {
+            let problems = problem::worst_first(&parts?);
+            return Some(Rendered::Exact(Box::new(move |out| {
+                let annotations: Vec<_> = problems.iter().map(Problem::annotation).collect();
+                sarif::log(&annotations, is_dry_run).write_json(out)
+            })));
+        }
+        Format::Github => {
+            let problems = problem::worst_first(&parts?);
+            github::render(&problems.iter().map(Problem::annotation).collect::<Vec<_>>())
+        }
+    };
+    if is_dry_run {
+        text += plan::last_line(format);
+    }
+    Some(match format {
+        Format::Console => Rendered::Styled(text),
+        _ => Rendered::Exact(Box::new(move |out| out.write_all(text.as_bytes()))),
+    })
+}

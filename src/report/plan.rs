@@ -1,0 +1,96 @@
+//! What a run would cost, which is all that `--dry-run` reports.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::Value;
+
+use super::{Format, Report, figures};
+use crate::author::optimize::{CONFIRMING_TRIALS, Plan as SearchPlan};
+use crate::text::{SCHEMA_VERSION, count, one_line};
+use crate::trigger::live::Plan;
+
+/// The report of `trigger --dry-run` and `optimize --dry-run`.
+#[derive(Serialize, JsonSchema)]
+pub struct PlanReport<'a> {
+    schema_version: &'static str,
+    /// Always `plan`.
+    kind: &'static str,
+    /// One for each runtime that costs money.
+    plans: &'a [Plan],
+    /// Only from `optimize`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    search: Option<SearchPlan>,
+}
+
+impl<'a> PlanReport<'a> {
+    pub fn new(plans: &'a [Plan], search: Option<SearchPlan>) -> Self {
+        Self { schema_version: SCHEMA_VERSION, kind: "plan", plans, search }
+    }
+}
+
+impl Report for PlanReport<'_> {
+    fn console(&self, _: bool) -> String {
+        let search = self.search.map(|plan| search(&plan, !self.plans.is_empty()));
+        let lines = search.into_iter().chain(self.plans.iter().map(spend));
+        lines.map(|line| line + "\n").collect::<String>() + last_line(Format::Console)
+    }
+}
+
+/// Ends a dry run in every format that is not JSON, so that [`is_dry_run`] knows it again.
+pub(super) fn last_line(format: Format) -> &'static str {
+    match format {
+        Format::Html | Format::Junit | Format::Markdown => {
+            "\n<!-- dry run: nothing was spent -->\n"
+        }
+        _ => "dry run: nothing was spent\n",
+    }
+}
+
+/// Whether the text of a saved report, in any format, came from a dry run.
+pub fn is_dry_run(saved: &str) -> bool {
+    let Ok(json) = serde_json::from_str::<Value>(saved) else {
+        let last = saved.lines().next_back();
+        return [Format::Console, Format::Html]
+            .iter()
+            .any(|&it| last == Some(last_line(it).trim()));
+    };
+    json["kind"] == "plan"
+        || json["scope"]["dry_run"] == true
+        || json["properties"]["dryRun"] == true
+}
+
+/// One line for what a runtime is about to cost.
+pub fn spend(plan: &Plan) -> String {
+    let new = match (plan.trials_new, plan.trials_new_at_most) {
+        (least, most) if least == most => count(least, "new trial"),
+        (least, most) => format!("{least} to {most} new trials"),
+    };
+    let payer =
+        if plan.trials_new == 0 { String::new() } else { format!("; who pays: {}", plan.login) };
+    let runtime = figures::runtime(&plan.runtime);
+    one_line(&format!(
+        "{} on {runtime}: {new}, {} already stored{payer}",
+        count(plan.cases, "case"),
+        plan.trials_cached
+    ))
+}
+
+pub fn search(plan: &SearchPlan, is_live: bool) -> String {
+    let mut text = format!(
+        "{} to search on, {} held out, and {} of siblings",
+        count(plan.training.total(), "case"),
+        plan.held_out.total(),
+        plan.sibling_cases
+    );
+    if plan.rounds > 0 {
+        text += &format!("; at most {} with the writer", count(plan.rounds, "round"));
+    }
+    if is_live {
+        text += &format!(
+            "; at most {} measured. A case that may have got worse takes {} trials beyond the plan",
+            count(plan.candidates, "candidate"),
+            2 * CONFIRMING_TRIALS
+        );
+    }
+    text
+}

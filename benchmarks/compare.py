@@ -6,8 +6,9 @@ import json
 import tempfile
 from pathlib import Path
 
-from check import build_roster
 from measure import measure
+
+from check import build_roster
 from predict import predict, samples_of, write_roster
 
 Arguments = list[str | Path]

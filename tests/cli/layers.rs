@@ -26,9 +26,10 @@ const ORDER: &[&str] = &[
 fn imports(code: &str, depth: usize) -> Vec<String> {
     let code = Regex::new(r"(?m)^\s*//.*").unwrap().replace_all(code, "");
     let start = Regex::new(r"\bcrate::|\b(?:super::)+").unwrap();
-    let tests = code.find("mod tests {").unwrap_or(code.len());
+    let inline = Regex::new(r"(?ms)^(?:pub\S* )?mod \w+ \{$.*?^\}").unwrap();
+    let inline: Vec<_> = inline.find_iter(&code).map(|module| module.range()).collect();
     let leads_to_top = |found: &regex::Match| {
-        let depth = depth + usize::from(found.start() > tests);
+        let depth = depth + usize::from(inline.iter().any(|it| it.contains(&found.start())));
         found.as_str() == "crate::" || found.as_str().matches("super").count() >= depth
     };
     let paths = start.find_iter(&code).filter(leads_to_top);

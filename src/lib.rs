@@ -14,6 +14,7 @@
 )]
 
 // A module uses only those in groups above its own.
+mod agent_table;
 mod text;
 
 mod error;
@@ -29,9 +30,17 @@ mod skill;
 #[allow(missing_docs, reason = "public only as `internals`")]
 mod suite;
 
+#[allow(missing_docs, reason = "public only as `internals`")]
+mod transcript;
+
+mod provider;
+
+#[allow(missing_docs, reason = "public only as `internals`")]
 mod agent;
 
-mod model;
+mod sandbox;
+
+mod engine;
 
 mod predict;
 
@@ -57,21 +66,25 @@ mod cli;
 #[cfg(test)]
 mod testing;
 
-pub use agent::{Agent, HookRun, ToolCall, Trace};
+pub use agent::Agent;
 #[cfg(feature = "cli")]
 pub use cli::run_cli;
 pub use error::Error;
 pub use stats::Rate;
 pub use text::InputError;
+pub use transcript::{HookRun, ToolCall, Trace};
 pub use trigger::{Gates, PromptRate, RateReport, RateTest};
 
 /// Private parts, opened to the trainer, the fuzz targets and the benchmarks. They change freely.
 #[cfg(feature = "internals")]
 #[doc(hidden)]
 pub mod internals {
-    pub use crate::agent::live::Replay;
+    pub use crate::agent::TraceReader;
     pub use crate::predict::training;
     pub use crate::skill::{Frontmatter, Roster, Selection, Skill};
     pub use crate::suite::{Suites, confine, load, load_text};
     pub use crate::text::Decoded;
+    pub use crate::transcript::{IndexedSkill, SkillIndex};
+
+    pub const AGENTS: &[crate::Agent] = &crate::Agent::ALL;
 }

@@ -1,24 +1,27 @@
 //! Any bytes as an agent's output: how the pipe happens to cut them up changes nothing.
 #![no_main]
 
-mod roster;
+use std::io::Read;
 
 use libfuzzer_sys::fuzz_target;
-use skillcue::internals::Replay;
-
-thread_local! {
-    static AGENTS: Vec<Replay> =
-        Replay::for_all_agents(&roster::roster()).expect("the temporary folder can be written");
-}
+use skillcue::internals::{AGENTS, IndexedSkill, SkillIndex, TraceReader};
 
 fuzz_target!(|bytes: &[u8]| {
-    AGENTS.with(|agents| {
-        for agent in agents {
-            for prompt in ["join these", "/merge with $merge"] {
-                let whole = agent.read(prompt, [bytes]);
-                let in_pieces = agent.read(prompt, bytes.chunks(7));
-                assert_eq!(format!("{whole:?}"), format!("{in_pieces:?}"));
-            }
+    let skill = IndexedSkill {
+        id: "merge".into(),
+        name: "merge".into(),
+        folder: "merge".into(),
+        file: "project/skills/merge/SKILL.md".into(),
+        head: "---\nname: merge\n---".into(),
+        manual_only: false,
+    };
+    let index = SkillIndex { skills: vec![skill] };
+    let (start, rest) = bytes.split_at(bytes.len() / 3);
+    for &agent in AGENTS {
+        for prompt in ["join these", "/merge with $merge"] {
+            let reader = || TraceReader::new(agent, prompt, &index);
+            let whole = reader().read_whole(bytes, bytes);
+            assert_eq!(whole, reader().read_whole(start.chain(rest), start.chain(rest)));
         }
-    });
+    }
 });

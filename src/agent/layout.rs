@@ -2,9 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::live::{Installation, RunOptions};
 use super::sent::parse_xml;
-use super::{Agent, SentListing, Unit, claude, codex, gemini, opencode, pi};
+use super::{Agent, Launch, SentListing, Unit};
 
 pub struct Layout {
     pub unit: Unit,
@@ -106,12 +105,10 @@ impl Layout {
     }
 
     /// For agents that turn skills off by name, which must spare a skill that shares that name.
-    pub fn builtins_to_turn_off(
-        &self,
-        options: &RunOptions,
-        installed: &Installation,
-    ) -> Vec<&'static str> {
-        let is_spared = |name| options.builtins || installed.skills.iter().any(|s| s.name == name);
+    pub fn builtins_to_turn_off(&self, launch: &Launch) -> Vec<&'static str> {
+        let is_spared = |name| {
+            launch.options.builtins || launch.skills.skills.iter().any(|skill| skill.name == name)
+        };
         self.builtins.iter().map(|builtin| builtin.name).filter(|&name| !is_spared(name)).collect()
     }
 }
@@ -159,12 +156,6 @@ impl Agent {
     }
 
     pub(super) fn layout(self) -> &'static Layout {
-        match self {
-            Self::Claude => &claude::LAYOUT,
-            Self::Codex => &codex::LAYOUT,
-            Self::Gemini => &gemini::LAYOUT,
-            Self::Opencode => &opencode::LAYOUT,
-            Self::Pi => &pi::LAYOUT,
-        }
+        &self.spec().layout
     }
 }

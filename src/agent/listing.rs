@@ -148,7 +148,7 @@ impl Listing {
             schema_version: SCHEMA_VERSION.into(),
             kind: "listing".into(),
             agent,
-            rules_version: agent.tested_version().into(),
+            rules_version: agent.spec().tested_version.into(),
             model,
             budget,
             unit: agent.unit(),

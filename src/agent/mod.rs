@@ -1,39 +1,72 @@
-//! The agents: what each makes of a skill file, what it lists, how it is run and what it prints.
+//! The agents: what each makes of a skill file, what it lists, how it is started and what it
+//! prints. Nothing here runs a program.
 
+mod any_model;
 mod cause;
-mod claude;
-mod codex;
 mod dialect;
-mod doctor;
-mod failure;
 mod fitted;
 mod folders;
-mod gemini;
-mod kind;
+mod launch;
 mod layout;
 mod listing;
-pub mod live;
 mod observed;
-mod opencode;
 mod parser;
-mod pi;
-mod provider;
+mod reader;
 mod reading;
 mod sent;
+mod spec;
 mod summary;
 mod tools;
-mod trace;
 mod wording;
 
 pub use cause::Cause;
-pub use doctor::{AgentHealth, Checkup};
-pub use failure::{Failure, FailureKind};
 pub use fitted::Fitted;
-use folders::installed_folders;
-pub use kind::Agent;
+pub use folders::installed_folders;
+pub use launch::{Folders, Invocation, Launch, Login, LoginKind, RunOptions, Setup};
 pub use listing::{ListedSkill, Listing, ListingOptions, Unit};
 pub use observed::{Capture, Difference, Sight};
+pub use reader::{RunState, TraceReader};
 pub use reading::{Reading, State};
 pub use sent::{Sent, SentListing};
+pub use spec::AgentSpec;
 pub use summary::ListingSummary;
-pub use trace::{HookRun, Tokens, ToolCall, Trace};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::agent_table::{AGENT_NAMES, with_agents};
+
+macro_rules! define_agents {
+    ($($variant:ident $name:ident $title:literal,)*) => {
+        $(mod $name;)*
+
+        /// An agent CLI.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Serialize, Deserialize, JsonSchema)]
+        #[derive(clap::ValueEnum)]
+        #[serde(rename_all = "lowercase")]
+        #[non_exhaustive]
+        pub enum Agent {
+            $(#[doc = $title] $variant,)*
+        }
+
+        impl Agent {
+            pub(crate) const ALL: [Self; AGENT_NAMES.len()] = [$(Self::$variant),*];
+
+            /// The name in flags and JSON, which is also the program's.
+            pub(crate) fn name(self) -> &'static str {
+                AGENT_NAMES[self as usize]
+            }
+
+            /// The name in sentences.
+            pub(crate) fn title(self) -> &'static str {
+                [$($title),*][self as usize]
+            }
+
+            pub(crate) fn spec(self) -> &'static AgentSpec {
+                [$(&$name::SPEC),*][self as usize]
+            }
+        }
+    };
+}
+with_agents!(define_agents);

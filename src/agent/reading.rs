@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::parser::{Document, Parser};
 use super::wording::{survives, written};
-use super::{Agent, Cause, claude, codex, gemini, opencode, pi};
+use super::{Agent, Cause};
 use crate::skill::{Skill, agent_folder};
 use crate::text::{Encoding, Node, ScalarKind, Value};
 
@@ -137,7 +137,7 @@ impl Agent {
     }
 
     /// What this agent makes of the skill once it lies directly in its skills folder.
-    pub(super) fn read_installed(self, skill: &Skill) -> Reading {
+    pub(crate) fn read_installed(self, skill: &Skill) -> Reading {
         self.reading_rules().read(skill).unwrap_or_else(|cause| Reading::dropped(skill, cause))
     }
 
@@ -147,13 +147,7 @@ impl Agent {
     }
 
     fn reading_rules(self) -> &'static Rules {
-        match self {
-            Self::Claude => &claude::READING,
-            Self::Codex => &codex::READING,
-            Self::Gemini => &gemini::READING,
-            Self::Opencode => &opencode::READING,
-            Self::Pi => &pi::READING,
-        }
+        &self.spec().reading
     }
 }
 

@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
-use super::Trace;
-use super::live::{Installation, RunOptions, skills_read};
+use super::{RunOptions, RunState};
 use crate::skill::SKILL_FILE;
+use crate::transcript::{CallStatus, SkillIndex, skills_read};
 
 /// Pairs of the common name and one agent's own.
 pub struct ToolNames(pub &'static [(&'static str, &'static str)]);
@@ -36,50 +36,48 @@ impl ToolNames {
 
 /// A tool call that has no result yet.
 pub struct OpenCall {
-    position: Option<usize>,
+    /// In the transcript, unless that is full.
+    pub position: Option<usize>,
     /// The common name.
     pub tool: String,
     pub input: Value,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Outcome {
-    Done,
-    Failed,
-    Denied,
-}
-
 impl OpenCall {
-    pub fn start(tool: &str, input: &Value, trace: &mut Trace) -> Self {
-        let position = trace.start_call(tool, input.clone());
+    pub fn start(tool: &str, input: &Value, run: &mut RunState) -> Self {
+        run.answered = true;
+        let position = run.transcript.start_call(tool, input.clone());
         Self { position, tool: tool.to_owned(), input: input.clone() }
     }
 
     /// Records the result, and any SKILL.md that the call read as a load of that skill.
-    pub fn finish(&self, result: &str, outcome: Outcome, skills: &Installation, trace: &mut Trace) {
-        trace.finish_call(self.position, result, outcome != Outcome::Done);
-        if let Some(call) = self.position.and_then(|position| trace.calls.get_mut(position)) {
-            call.denied = outcome == Outcome::Denied;
-        }
+    pub fn finish(
+        &self,
+        result: &str,
+        status: CallStatus,
+        skills: &SkillIndex,
+        run: &mut RunState,
+    ) {
+        run.transcript.finish_call(self.position, result, status);
         let argument = |keys: &[&str]| keys.iter().find_map(|&key| self.input[key].as_str());
         let read = match self.tool.as_str() {
-            "Read" if outcome == Outcome::Done => {
+            "Read" if status == CallStatus::Done => {
                 let path = argument(&["path", "file_path", "filePath"]);
                 path.and_then(|path| skills.at_path(path)).into_iter().collect()
             }
             "Bash" => skills_read(skills, argument(&["command"]).unwrap_or_default(), result),
             _ => Vec::new(),
         };
-        read.iter().for_each(|skill| trace.load(&skill.id));
+        read.iter().for_each(|skill| run.transcript.add_load(&skill.id));
     }
 
     /// Records the load of the skill that this call names. Its `folder` tells namesakes apart.
-    pub fn load_named(&self, folder: Option<&str>, skills: &Installation, trace: &mut Trace) {
+    pub fn load_named(&self, folder: Option<&str>, skills: &SkillIndex, run: &mut RunState) {
         let name = self.input["name"].as_str().unwrap_or_default();
         let skill = match folder {
             Some(folder) => skills.at_path(&format!("{folder}/{SKILL_FILE}")),
             None => skills.named(name),
         };
-        trace.load(skill.map_or(name, |skill| &skill.id));
+        run.transcript.add_load(skill.map_or(name, |skill| &skill.id));
     }
 }

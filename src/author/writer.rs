@@ -6,14 +6,14 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Answers;
-use crate::agent::Tokens;
+use super::answers::Question;
+use crate::engine::{Engine, Policy, Retries, Silent, Spend};
 use crate::error::{Error, Result};
-use crate::model::{Model, ModelError, Request, Stop};
+use crate::provider::{Failure, Model};
 use crate::skill::Skill;
-use crate::text::{Node, one_line, parse_json, parse_yaml, shorten};
+use crate::text::{Node, parse_json, parse_yaml, shorten};
+use crate::transcript::Tokens;
 
-/// How many times one question is put before its malformed replies end the command.
-const ATTEMPTS: usize = 3;
 const BODY_CHARS: usize = 4000;
 const DESCRIPTION_CHARS: usize = 1536;
 
@@ -31,9 +31,10 @@ pub struct WriterUsage {
 }
 
 pub struct Writer {
-    model: Box<dyn Model>,
-    max_tokens: u32,
-    timeout: Duration,
+    pub(super) model: Box<dyn Model>,
+    pub(super) max_tokens: u32,
+    pub(super) timeout: Duration,
+    retries: Retries,
     pub usage: WriterUsage,
     /// Where [`Writer::ask_once`] keeps its answers.
     pub answers: Option<Answers>,
@@ -41,7 +42,9 @@ pub struct Writer {
 
 pub enum WriterError {
     /// It gave no reply.
-    Failed(ModelError),
+    Failed(Failure),
+    /// Its reply could not have been kept, so it was not asked.
+    Store(Error),
     /// It replied, with nothing that could be used.
     Unusable(String),
     /// Its last reply ran into the limit on tokens.
@@ -51,7 +54,8 @@ pub enum WriterError {
 impl From<WriterError> for Error {
     fn from(error: WriterError) -> Self {
         let (message, help) = match error {
-            WriterError::Failed(error) => return error.into(),
+            WriterError::Failed(failure) => return Self::unmeasured(failure.message, failure.help),
+            WriterError::Store(error) => return error,
             WriterError::Unusable(message) => (message, "choose a stronger model with --writer"),
             WriterError::CutOff(message) => {
                 (message, "raise --writer-max-tokens, or choose another model with --writer")
@@ -62,11 +66,18 @@ impl From<WriterError> for Error {
 }
 
 impl Writer {
-    pub fn new(name: String, model: Box<dyn Model>, max_tokens: u32, timeout: Duration) -> Self {
+    pub fn new(
+        name: String,
+        model: Box<dyn Model>,
+        retries: Retries,
+        max_tokens: u32,
+        timeout: Duration,
+    ) -> Self {
         Self {
             model,
             max_tokens,
             timeout,
+            retries,
             answers: None,
             usage: WriterUsage { model: name, requests: 0, reused: 0, tokens: Tokens::default() },
         }
@@ -79,7 +90,7 @@ impl Writer {
         question: &str,
         read: impl Fn(&Node) -> Result<T, String>,
     ) -> Result<T, WriterError> {
-        self.usable_reply(system, question, read).map(|(answer, _)| answer)
+        self.put(system, question, read, false)
     }
 
     /// Like [`Writer::ask`], but a question that has a stored answer is not put again.
@@ -88,70 +99,30 @@ impl Writer {
         system: &str,
         question: &str,
         read: impl Fn(&Node) -> Result<T, String>,
-    ) -> Result<T> {
-        let Some(answers) = &self.answers else { return Ok(self.ask(system, question, read)?) };
-        let key = answers.key(&self.usage.model, system, question);
-        if let Some(answer) =
-            answers.recall(&key)?.and_then(|text| read(&data_in(&text).ok()?).ok())
-        {
-            self.usage.reused += 1;
-            return Ok(answer);
-        }
-        let (answer, text) = self.usable_reply(system, question, read)?;
-        if let Some(answers) = &self.answers {
-            answers.keep(&key, text);
-        }
-        Ok(answer)
+    ) -> Result<T, WriterError> {
+        self.put(system, question, read, true)
     }
 
-    /// The answer, and the text that it was read from.
-    fn usable_reply<T>(
+    fn put<T>(
         &mut self,
         system: &str,
         question: &str,
         read: impl Fn(&Node) -> Result<T, String>,
-    ) -> Result<(T, String), WriterError> {
-        let mut prompt = question.to_owned();
-        let (mut fault, mut stop) = (String::new(), Stop::Finished);
-        for _ in 0..ATTEMPTS {
-            let request = Request {
-                system,
-                prompt: &prompt,
-                tool: None,
-                max_tokens: self.max_tokens,
-                timeout: self.timeout,
-            };
-            let reply = self.model.reply(&request).map_err(WriterError::Failed)?;
-            self.usage.requests += 1;
-            self.usage.tokens += reply.tokens;
-            stop = reply.stop;
-            fault = match stop {
-                Stop::Refused => {
-                    let said = shorten(&reply.text, 200);
-                    let said = if said.is_empty() { said } else { format!(": {said}") };
-                    return Err(WriterError::Unusable(format!(
-                        "{} refused{said}",
-                        self.usage.model
-                    )));
-                }
-                Stop::CutOff => format!("it was cut off at {} tokens", self.max_tokens),
-                Stop::Finished => match data_in(&reply.text).and_then(|data| read(&data)) {
-                    Ok(answer) => return Ok((answer, reply.text)),
-                    Err(fault) => fault,
-                },
-            };
-            prompt = format!(
-                "{question}\n\nYour last reply could not be used: {fault}. It began: {}\n\
-                 Answer again, briefly, with the JSON alone.",
-                shorten(&reply.text, 300)
-            );
-        }
-        let error = if stop == Stop::CutOff { WriterError::CutOff } else { WriterError::Unusable };
-        Err(error(format!(
-            "{} gave no usable reply in {ATTEMPTS} attempts; the last could not be used because {}",
-            self.usage.model,
-            one_line(&fault)
-        )))
+        is_kept: bool,
+    ) -> Result<T, WriterError> {
+        let answers = self.answers.as_ref().filter(|_| is_kept);
+        let reuse = answers.is_some_and(|answers| answers.reuse);
+        let policy = Policy { concurrency: 1, retries: self.retries, reuse, ..Policy::default() };
+        let read = |reply: &str| read(&data_in(reply)?);
+        let question = Question::new(self, system, question, &read);
+        let mut engine = Engine::new(question, policy, answers.map(|answers| &answers.store));
+        let mut spend = Spend::default();
+        engine.run(&mut spend, &Silent).map_err(WriterError::Store)?;
+        let (replies, answer) = (engine.experiment.replies, engine.experiment.into_answer());
+        self.usage.requests += replies;
+        self.usage.reused += spend.usage.trials_cached;
+        self.usage.tokens += spend.usage.tokens;
+        answer
     }
 }
 

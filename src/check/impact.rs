@@ -3,6 +3,7 @@
 use super::rule::Fault;
 use super::shared::Shared;
 use crate::agent::{Agent, Cause, Reading, State};
+use crate::agent_table::all_agents;
 use crate::skill::Skill;
 use crate::text::shorten;
 
@@ -81,7 +82,7 @@ fn clause(agents: &[Agent], reading: &Reading) -> String {
 pub fn names(agents: &[Agent]) -> String {
     let titles: Vec<_> = agents.iter().map(|agent| agent.title()).collect();
     match titles.split_last() {
-        _ if titles.len() == Agent::ALL.len() => "all five agents".into(),
+        _ if titles.len() == Agent::ALL.len() => all_agents(),
         Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
         _ => titles.concat(),
     }

@@ -30,7 +30,7 @@ pub enum Level {
     Failure,
     /// Frontmatter that breaks the specification. With `--agent`, it blocks only if it harms one.
     Specification,
-    /// Frontmatter that blocks if it harms all five agents or, with `--agent`, a named one.
+    /// Frontmatter that blocks if it harms every agent or, with `--agent`, a named one.
     Portability,
     /// Something will go wrong. It is a note if `--agent` names none of the agents that it affects.
     Warning,

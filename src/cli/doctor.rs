@@ -4,9 +4,9 @@ use clap::Args;
 
 use super::exit::Exit;
 use super::output::{CONSOLE_AND_JSON, OutputArgs};
-use crate::agent::Checkup;
-use crate::agent::live::Environment;
 use crate::error::Result;
+use crate::process::Environment;
+use crate::sandbox::Checkup;
 
 #[derive(Args, Debug)]
 pub struct DoctorArgs {

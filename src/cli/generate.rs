@@ -13,7 +13,7 @@ use super::writer::WriterArgs;
 use crate::author::generate::{DEFAULT_COUNT, Destination, IfExists, generate};
 use crate::author::{Subject, roster_suites};
 use crate::error::Result;
-use crate::model::ModelSpec;
+use crate::provider::ModelSpec;
 
 #[derive(Args, Debug)]
 pub struct GenerateArgs {

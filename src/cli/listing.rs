@@ -10,7 +10,7 @@ use super::output::{OutputArgs, WITH_MARKDOWN};
 use super::terminal;
 use crate::agent::{Agent, Listing, ListingOptions};
 use crate::error::{Error, Result};
-use crate::model::capture_listing;
+use crate::sandbox::capture_listing;
 
 #[derive(Args, Debug)]
 pub struct ListingArgs {

@@ -10,11 +10,12 @@ use clap::builder::{
 
 use super::args::seconds;
 use super::progress::Progress;
-use crate::agent::live::RunOptions;
+use crate::agent::RunOptions;
+use crate::engine::{Policy, Retries, state_dir};
 use crate::error::{Error, Result};
 use crate::stats::Trials;
 use crate::suite::read_fixture_dir;
-use crate::trigger::live::{LiveOptions, state_dir};
+use crate::trigger::live::LiveOptions;
 use crate::trigger::runtime::RuntimeKind;
 
 const MAX_TRIALS: u64 = 1000;
@@ -100,14 +101,16 @@ impl LiveArgs {
             max_trials: self.max_trials,
             max_turns: self.max_turns,
             timeout: self.timeout,
-            concurrency: self.concurrency,
-            spacing: self.spacing,
-            retries: self.retries,
+            policy: Policy {
+                concurrency: self.concurrency,
+                spacing: self.spacing,
+                retries: Retries::for_trials(self.retries),
+                reuse: !self.no_cache,
+                max_runs: self.max_runs,
+                max_tokens: self.max_tokens,
+            },
             stub: !self.no_stub,
             fixture: self.fixture.as_deref().map(read_fixture_dir).transpose()?.unwrap_or_default(),
-            cache: !self.no_cache,
-            max_runs: self.max_runs,
-            max_tokens: self.max_tokens,
             ..LiveOptions::default()
         })
     }

@@ -11,19 +11,20 @@ use super::live::{LiveArgs, runtime_parser};
 use super::output::{CONSOLE_AND_JSON, OutputArgs};
 use super::terminal;
 use super::writer::WriterArgs;
-use crate::agent::live::RunOptions;
+use crate::agent::RunOptions;
 use crate::author::generate::{Destination, IfExists, generate};
 use crate::author::optimize::{
     self, Goal, Live, Offline, OptimizeReport, Options, SearchEnd, Shortfall, Task,
 };
 use crate::author::{Answers, Subject, Writer, roster_suites};
+use crate::engine::Store;
 use crate::error::{Error, Result};
 use crate::report::plan::{self, PlanReport};
 use crate::report::{Format, console};
 use crate::skill::{Roster, Skill};
 use crate::suite::{self, Case};
 use crate::text::show_path;
-use crate::trigger::live::{LiveOptions, Store};
+use crate::trigger::live::LiveOptions;
 use crate::trigger::runtime::RuntimeKind;
 
 const DEFAULT_ROUNDS: usize = 3;
@@ -85,7 +86,7 @@ impl OptimizeArgs {
         let subject = Subject::of(&roster)?;
         let settings = self.roster.settings()?;
         let live = self.live.options()?;
-        let options = self.options(live.max_tokens);
+        let options = self.options(live.policy.max_tokens);
         let mut cases = self.cases(subject)?;
         let mut task = Task::new(subject, &cases, &settings, options.clone())?;
         if task.is_short_enough() {
@@ -173,7 +174,7 @@ impl OptimizeArgs {
             _ => run.program.as_deref(),
         })?;
         let endpoint = self.writer.writer_url.clone();
-        writer.answers = Some(Answers { store: self.store(), endpoint, reuse: live.cache });
+        writer.answers = Some(Answers { store: self.store(), endpoint, reuse: live.policy.reuse });
         Ok(writer)
     }
 

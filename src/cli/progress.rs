@@ -5,6 +5,7 @@ use std::cell::Cell;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::terminal;
+use crate::engine::Monitor;
 use crate::error::{Error, Result};
 use crate::report::plan;
 use crate::trigger::live::{Observer, Plan};
@@ -27,7 +28,7 @@ impl Progress {
     }
 }
 
-impl Observer for Progress {
+impl Monitor for Progress {
     fn notice(&self, message: &str) {
         self.bar.suspend(|| terminal::note(message));
     }
@@ -42,7 +43,9 @@ impl Observer for Progress {
         self.bar.set_length((done + left) as u64);
         self.bar.set_position(done as u64);
     }
+}
 
+impl Observer for Progress {
     fn approve(&self, plans: &[Plan]) -> Result<()> {
         for plan in plans {
             terminal::note(plan::spend(plan));

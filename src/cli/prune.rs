@@ -7,9 +7,9 @@ use clap::Args;
 
 use super::exit::Exit;
 use super::terminal;
+use crate::engine::{Pruned, Store, state_dir};
 use crate::error::Result;
 use crate::text::{MIB, count, show_path};
-use crate::trigger::live::{Pruned, Store, state_dir};
 
 #[derive(Args)]
 pub struct PruneArgs {

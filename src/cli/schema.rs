@@ -9,7 +9,9 @@ use super::terminal;
 use crate::error::Result;
 use crate::report::Json;
 use crate::report::plan::PlanReport;
-use crate::{agent, author, check, flow, predict, project, routes, settings, suite, trigger};
+use crate::{
+    agent, author, check, flow, predict, project, routes, sandbox, settings, suite, trigger,
+};
 
 #[derive(Args)]
 pub struct SchemaArgs {
@@ -61,7 +63,7 @@ impl SchemaArgs {
             Subject::Generate => written::<author::generate::GenerateReport>(),
             Subject::Optimize => written::<author::optimize::OptimizeReport>(),
             Subject::Plan => written::<PlanReport>(),
-            Subject::Doctor => written::<agent::Checkup>(),
+            Subject::Doctor => written::<sandbox::Checkup>(),
         };
         terminal::print_stream(|out| schema.write_json(out))?;
         Ok(Exit::Passed)

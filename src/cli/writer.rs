@@ -7,11 +7,13 @@ use clap::{Args, value_parser};
 
 use super::args::seconds;
 use super::terminal;
-use crate::agent::Agent;
-use crate::agent::live::{Environment, Launcher, RunOptions};
+use crate::agent::{Agent, RunOptions};
 use crate::author::Writer;
+use crate::engine::Retries;
 use crate::error::{Error, Result};
-use crate::model::{Api, Backend, LoggedIn, Model, ModelSpec, Retrying, check_agent_url};
+use crate::process::Environment;
+use crate::provider::{ANTHROPIC, Api, Backend, Model, ModelSpec, check_agent_url};
+use crate::sandbox::{Launcher, LoggedIn};
 
 const DEFAULT_API_MODEL: &str = "claude-haiku-4-5";
 
@@ -49,16 +51,23 @@ impl WriterArgs {
         let logged_in = |agent| {
             self.logged_in(agent, &spec, self.writer_bin.as_deref().or_else(|| program_of(agent)))
         };
-        let model = match spec.backend {
-            Backend::Claude => logged_in(Agent::Claude)?,
-            Backend::Codex => logged_in(Agent::Codex)?,
+        // An agent does its own retries.
+        let (model, retries) = match spec.backend {
+            Backend::Claude => (logged_in(Agent::Claude)?, Retries::default()),
+            Backend::Codex => (logged_in(Agent::Codex)?, Retries::default()),
             Backend::Anthropic | Backend::OpenAi => {
                 let api = Api::new(&spec, self.writer_url.as_deref())?;
                 terminal::note(format!("the writer is {spec}, at {}", api.endpoint().url));
-                Box::new(Retrying(api))
+                (Box::new(api) as _, Retries::FOR_REQUESTS)
             }
         };
-        Ok(Writer::new(spec.to_string(), model, self.writer_max_tokens, self.writer_timeout))
+        Ok(Writer::new(
+            spec.to_string(),
+            model,
+            retries,
+            self.writer_max_tokens,
+            self.writer_timeout,
+        ))
     }
 
     fn logged_in(
@@ -93,7 +102,7 @@ impl WriterArgs {
         if self.writer_url.is_some() || self.writer_bin.is_some() {
             return Err(Error::usage("--writer-url and --writer-bin need --writer", help));
         }
-        if environment.get("ANTHROPIC_API_KEY").is_some() {
+        if environment.get(ANTHROPIC.provider.key).is_some() {
             return Ok(ModelSpec {
                 backend: Backend::Anthropic,
                 model: Some(DEFAULT_API_MODEL.into()),

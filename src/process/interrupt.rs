@@ -1,7 +1,6 @@
 //! Ctrl-C and SIGTERM: at once when idle, after cleaning up when there is something to clean.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
-use std::time::{Duration, Instant};
 
 static REQUESTED: AtomicBool = AtomicBool::new(false);
 static DEFERRALS: AtomicUsize = AtomicUsize::new(0);
@@ -23,20 +22,6 @@ pub fn install_handler() {
 
 pub fn requested() -> bool {
     REQUESTED.load(SeqCst)
-}
-
-/// Waits, but no longer than until an interrupt. Returns whether the whole time passed.
-pub fn sleep(time: Duration) -> bool {
-    let started = Instant::now();
-    while !requested() {
-        match time.checked_sub(started.elapsed()) {
-            Some(left) if !left.is_zero() => {
-                std::thread::sleep(left.min(Duration::from_millis(50)))
-            }
-            _ => return true,
-        }
-    }
-    false
 }
 
 /// While one lives, a signal only sets [`requested`], and the holder must wind down by itself.

@@ -1,5 +1,6 @@
 //! Child processes that are bounded in time and output, and leave nothing running.
 
+mod environment;
 pub mod interrupt;
 mod run;
 #[cfg(unix)]
@@ -7,6 +8,7 @@ mod unix;
 #[cfg(windows)]
 mod windows;
 
+pub use environment::Environment;
 pub use run::{Ending, Limits, run, stream};
 #[cfg(unix)]
 use unix::Tree;

@@ -4,12 +4,13 @@ use std::io::{self, Write};
 
 use super::parts::PartReport;
 use super::{Json, Parts, Report, console, markdown};
-use crate::agent::{Checkup, Listing};
+use crate::agent::Listing;
 use crate::author::generate::GenerateReport;
 use crate::author::optimize::OptimizeReport;
 use crate::predict::Which;
 use crate::project::{Saved, TestReport};
 use crate::routes::{BatchReport, PromptReport};
+use crate::sandbox::Checkup;
 
 impl Report for TestReport {
     fn console(&self, verbose: bool) -> String {

@@ -7,13 +7,15 @@ use std::num::NonZeroU32;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::de::{self, Deserializer, IntoDeserializer, MapAccess, Visitor};
+
+use crate::agent_table::AGENT_NAMES;
 use serde::{Deserialize, Serialize};
 
 /// Settings for `skillcue check`.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct CheckSettings {
-    /// Judge frontmatter by what these agents make of it: claude, codex, gemini, opencode or pi.
+    #[schemars(description = describe_agents())]
     pub agents: Vec<String>,
     /// Which rules run, and how they are graded.
     pub profile: Profile,
@@ -41,6 +43,11 @@ pub enum Profile {
     Default,
     /// Grade as Pi's skill evaluator does, with style as warnings
     Pi,
+}
+
+fn describe_agents() -> String {
+    let (last, others) = AGENT_NAMES.split_last().unwrap_or((&"", &[]));
+    format!("Judge frontmatter by what these agents make of it: {} or {last}.", others.join(", "))
 }
 
 /// Grades for the skills and files that some globs match.

@@ -3,7 +3,7 @@
 use schemars::{Schema, json_schema};
 use serde_json::{Value, json};
 
-use super::read::{RUNTIMES, VERSION};
+use super::read::{VERSION, runtimes};
 
 pub fn schema() -> Schema {
     json_schema!({
@@ -61,7 +61,7 @@ fn case() -> Value {
             },
             "skill": text("The skill that this case is about, if not the file's."),
             "route_to": text("With no_trigger: the rival that must take the prompt."),
-            "runtime": {"description": "Run this case on this runtime only.", "enum": RUNTIMES},
+            "runtime": {"description": "Run this case on this runtime only.", "enum": runtimes()},
             "fixture": {"$ref": "#/$defs/fixture"},
             "fired_when": {"$ref": "#/$defs/condition"},
             "exit_code": {"description": "The agent's exit code.", "type": "integer"},

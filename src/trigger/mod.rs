@@ -12,14 +12,15 @@ mod run;
 pub mod runtime;
 mod shard;
 
+pub use crate::engine::{Stop, Usage};
 pub use baseline::{Baseline, CaseChange, Comparison, Direction, SkillChange};
 pub use gates::{Criteria, GateResult, Gates};
 pub use guards::{Guards, MIN_DISTANCE, MODEL_TIERS};
 pub use offline::{OfflineOptions, predict_cases};
 pub use rate_test::{PromptRate, RateReport, RateTest};
 pub use report::{
-    Agreement, CaseResult, Evidence, Measured, OFFLINE, Predicted, RuntimeInfo, SkillRates, Stop,
-    TriggerReport, TypeCounts, Usage, Verdict,
+    Agreement, CaseResult, Evidence, Measured, OFFLINE, Predicted, RuntimeInfo, SkillRates,
+    TriggerReport, TypeCounts, Verdict,
 };
 pub use rivals::add_rivals;
 pub use run::{RunResult, TriggerOptions, run};

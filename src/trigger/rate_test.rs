@@ -4,18 +4,19 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::live::{LiveOptions, Silent, state_dir};
+use super::live::LiveOptions;
 use super::runtime::RuntimeKind;
 use super::{
     CaseResult, Gates, Guards, RunResult, SkillRates, TriggerOptions, TriggerReport, Verdict,
     add_rivals, run,
 };
-use crate::agent::live::RunOptions;
-use crate::agent::{Agent, Trace};
+use crate::agent::{Agent, RunOptions};
+use crate::engine::{Silent, state_dir};
 use crate::error::{Error, Result};
 use crate::skill::{Roster, Selection};
 use crate::stats::{Rate, Trials};
 use crate::suite::{Case, PromptType, Suites, confine};
+use crate::transcript::Trace;
 
 /// Measures how often a skill fires on a real agent. Each trial costs money.
 ///
@@ -187,25 +188,25 @@ impl RateTest {
 
     /// How many trials run at once; 4 by default.
     pub fn concurrency(mut self, trials: usize) -> Self {
-        self.live.concurrency = trials;
+        self.live.policy.concurrency = trials;
         self
     }
 
     /// A pause after each trial; none by default.
     pub fn spacing(mut self, pause: Duration) -> Self {
-        self.live.spacing = pause;
+        self.live.policy.spacing = pause;
         self
     }
 
     /// Starts no more trials than this, retries included. With 0, only stored trials are used.
     pub fn max_runs(mut self, trials: usize) -> Self {
-        self.live.max_runs = Some(trials);
+        self.live.policy.max_runs = Some(trials);
         self
     }
 
     /// Whether stored trials are reused; by default they are.
     pub fn cache(mut self, reuse: bool) -> Self {
-        self.live.cache = reuse;
+        self.live.policy.reuse = reuse;
         self
     }
 

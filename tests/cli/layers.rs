@@ -8,12 +8,12 @@ use regex::Regex;
 /// A module uses only those before it.
 #[rustfmt::skip]
 const ORDER: &[&str] = &[
-    "testing", "text", "error", "stats", "process",
+    "testing", "agent_table", "text", "error", "stats", "process",
     "files", "settings",
     "skill", "suite",
     "transcript",
     "provider",
-    "agent", "model",
+    "agent",
     "sandbox",
     "engine",
     "predict", "check", "routes", "flow",

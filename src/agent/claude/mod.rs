@@ -1,10 +1,37 @@
 //! Claude Code.
 
-mod driver;
+mod launch;
 mod listing;
 mod reading;
 mod trace;
 
-pub use driver::ClaudeDriver;
-pub(super) use listing::LAYOUT;
-pub(super) use reading::READING;
+use super::spec::{AgentSpec, Features};
+
+pub(super) const SPEC: AgentSpec = AgentSpec {
+    tested_version: "2.1.328",
+    package: "@anthropic-ai/claude-code",
+    reading: reading::READING,
+    layout: listing::LAYOUT,
+    skills_folder: ".claude/skills",
+    config_paths: &[".claude", ".mcp.json"],
+    home_variable: Some(launch::HOME_VARIABLE),
+    config_variables: &[
+        "ANTHROPIC_",
+        "CLAUDE_CODE_USE_",
+        "SLASH_COMMAND_TOOL_CHAR_BUDGET",
+        "MAX_THINKING_TOKENS",
+    ],
+    login: launch::login,
+    login_help: "set a valid ANTHROPIC_API_KEY, or run `claude setup-token` and set \
+        CLAUDE_CODE_OAUTH_TOKEN, or log in with `claude`",
+    default_model: Some("sonnet"),
+    efforts: &["low", "medium", "high", "xhigh", "max"],
+    features: Features {
+        limits_turns: true,
+        loads_plugins: true,
+        lets_skills_approve_more: launch::lets_skills_approve_more,
+        ..Features::NONE
+    },
+    launch: launch::launch,
+    reader: |turn| Box::new(trace::Reader::new(turn)),
+};

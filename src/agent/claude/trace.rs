@@ -1,41 +1,39 @@
 //! Reads Claude Code's `stream-json` events.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::agent::live::{TraceReader, Turn, joined_text, list, skills_read, text};
-use crate::agent::{Failure, FailureKind, HookRun, Tokens, Trace};
+use crate::agent::reader::{EventReader, RunState, Turn};
+use crate::agent::tools::OpenCall;
+use crate::provider::{Failure, FailureKind};
+use crate::transcript::fields::{joined_text, list, text};
+use crate::transcript::{CallStatus, End, HookRun, Tokens};
 
 pub struct Reader<'a> {
     turn: Turn<'a>,
     /// The skills that the `init` event names.
     known: Vec<String>,
-    /// Calls that have no result yet, by id.
-    open: HashMap<String, OpenCall>,
+    /// The folder above the one that the agent works in, which the `init` event names too.
+    root: PathBuf,
+    /// Calls that have no result yet, by id, and whether each was denied.
+    open: HashMap<String, (OpenCall, bool)>,
     /// The prompt was echoed, so the echo alone says whether `/name` loaded a skill.
     echoed: bool,
     /// Each block of a reply repeats the reply's id and usage.
     last_reply: String,
 }
 
-struct OpenCall {
-    position: Option<usize>,
-    tool: String,
-    input: Value,
-    denied: bool,
-}
-
-impl TraceReader for Reader<'_> {
-    fn read(&mut self, event: &Value, trace: &mut Trace) {
+impl EventReader for Reader<'_> {
+    fn read(&mut self, event: &Value, run: &mut RunState) {
         match text(&event["type"]) {
-            "system" => self.system(event, trace),
-            "assistant" => self.reply(&event["message"], trace),
-            "user" => self.user(event, trace),
-            "result" => result(event, trace),
+            "system" => self.system(event, run),
+            "assistant" => self.reply(&event["message"], run),
+            "user" => self.user(event, run),
+            "result" => result(event, run),
             "rate_limit_event" if is_at_plan_limit(&event["rate_limit_info"]) => {
-                trace.failure =
+                run.failure =
                     Some(Failure::new(FailureKind::Quota, "the plan's usage limit is reached"));
             }
             _ => {}
@@ -48,16 +46,19 @@ impl<'a> Reader<'a> {
         Self {
             turn,
             known: Vec::new(),
+            root: PathBuf::new(),
             open: HashMap::new(),
             echoed: false,
             last_reply: String::new(),
         }
     }
 
-    fn system(&mut self, event: &Value, trace: &mut Trace) {
+    fn system(&mut self, event: &Value, run: &mut RunState) {
         match text(&event["subtype"]) {
             "init" => {
-                trace.model = event["model"].as_str().map(str::to_owned);
+                run.transcript.model = event["model"].as_str().map(str::to_owned);
+                self.root = text(&event["cwd"]).into();
+                self.root.pop();
                 self.known =
                     list(&event["skills"]).iter().map(|name| text(name).to_owned()).collect();
             }
@@ -67,18 +68,18 @@ impl<'a> Reader<'a> {
                     status,
                     &format!("{} (HTTP {})", text(&event["error"]), status.unwrap_or(0)),
                 );
-                trace.throttled |= failure.kind == FailureKind::Throttled;
+                run.throttled |= failure.kind == FailureKind::Throttled;
                 // Left alone, it would retry a refused key for minutes.
                 if matches!(failure.kind, FailureKind::Login | FailureKind::Quota) {
-                    trace.failure = Some(failure);
+                    run.failure = Some(failure);
                 }
             }
             "permission_denied" => {
-                if let Some(call) = self.open.get_mut(text(&event["tool_use_id"])) {
-                    call.denied = true;
+                if let Some((_, denied)) = self.open.get_mut(text(&event["tool_use_id"])) {
+                    *denied = true;
                 }
             }
-            "hook_response" => trace.hooks.push(HookRun {
+            "hook_response" => run.transcript.add_hook(HookRun {
                 label: text(&event["hook_name"]).into(),
                 event: text(&event["hook_event"]).into(),
                 blocked: event["exit_code"] == 2 || decides_to_block(text(&event["stdout"])),
@@ -87,41 +88,43 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn reply(&mut self, message: &Value, trace: &mut Trace) {
+    fn reply(&mut self, message: &Value, run: &mut RunState) {
         // Claude Code words its own errors as replies.
         if message["model"] == "<synthetic>" {
             return;
         }
-        if !trace.answered && !self.echoed {
-            self.infer_slash_load(trace);
+        if !run.answered && !self.echoed {
+            self.infer_slash_load(run);
         }
-        trace.answered = true;
-        trace.ended = false;
+        run.answered = true;
+        run.transcript.end = End::Stopped;
         if message["id"] != self.last_reply.as_str() {
             self.last_reply = text(&message["id"]).to_owned();
-            trace.tokens += tokens(&message["usage"]);
+            run.transcript.tokens += tokens(&message["usage"]);
         }
-        if let Some(model) = message["model"].as_str().filter(|_| trace.calls.is_empty()) {
-            trace.model = Some(model.to_owned());
+        if let Some(model) =
+            message["model"].as_str().filter(|_| run.transcript.calls().next().is_none())
+        {
+            run.transcript.model = Some(model.to_owned());
         }
         for block in list(&message["content"]) {
             match text(&block["type"]) {
-                "text" => trace.say(text(&block["text"])),
-                "tool_use" => self.call(block, trace),
+                "text" => run.say(text(&block["text"])),
+                "tool_use" => self.call(block, run),
                 _ => {}
             }
         }
     }
 
     /// Without an echo, the evidence is that Claude Code knew the command and did ask the model.
-    fn infer_slash_load(&self, trace: &mut Trace) {
+    fn infer_slash_load(&self, run: &mut RunState) {
         let command = self
             .turn
             .prompt
             .strip_prefix('/')
             .and_then(|rest| rest.split(char::is_whitespace).next());
         if let Some(name) = command.filter(|name| self.known.iter().any(|known| known == name)) {
-            trace.load(self.id_of(name));
+            run.transcript.add_load(self.id_of(name));
         }
     }
 
@@ -129,39 +132,37 @@ impl<'a> Reader<'a> {
     where
         'a: 'n,
     {
-        self.turn.installation.named(name).map_or(name.trim_start_matches('/'), |skill| &skill.id)
+        self.turn.skills.named(name).map_or(name.trim_start_matches('/'), |skill| &skill.id)
     }
 
-    fn call(&mut self, block: &Value, trace: &mut Trace) {
+    fn call(&mut self, block: &Value, run: &mut RunState) {
         let (tool, input) = (text(&block["name"]), &block["input"]);
         // A load that cannot fail counts now, so that the agent is stopped before its next request.
         let certain = match tool {
             "Skill" => {
                 let name = text(&input["skill"]).trim_start_matches('/');
                 let is_known = self.known.iter().any(|known| known == name);
-                self.turn.installation.named(name).filter(|skill| is_known && !skill.manual_only)
+                self.turn.skills.named(name).filter(|skill| is_known && !skill.manual_only)
             }
             "Read" => {
                 let path = text(&input["file_path"]);
                 self.turn
-                    .installation
+                    .skills
                     .at_path(path)
-                    .filter(|skill| Path::new(path) == self.turn.workspace.root().join(&skill.file))
+                    .filter(|skill| Path::new(path) == self.root.join(&skill.file))
             }
             _ => None,
         };
-        let position = trace.start_call(tool, input.clone());
+        let call = OpenCall::start(tool, input, run);
         if let Some(skill) = certain {
-            trace.load(&skill.id);
+            run.transcript.add_load(&skill.id);
         }
-        if matches!(tool, "Skill" | "Read" | "Bash") || position.is_some() {
-            let call =
-                OpenCall { position, tool: tool.to_owned(), input: input.clone(), denied: false };
-            self.open.insert(text(&block["id"]).to_owned(), call);
+        if matches!(tool, "Skill" | "Read" | "Bash") || call.position.is_some() {
+            self.open.insert(text(&block["id"]).to_owned(), (call, false));
         }
     }
 
-    fn user(&mut self, event: &Value, trace: &mut Trace) {
+    fn user(&mut self, event: &Value, run: &mut RunState) {
         let content = &event["message"]["content"];
         if event["isReplay"] == true {
             self.echoed = true;
@@ -171,70 +172,54 @@ impl<'a> Reader<'a> {
                 .and_then(|(_, rest)| rest.split_once("</command-name>"));
             // An echo that is just the prompt proves nothing, whatever tags the prompt holds.
             if let Some((name, _)) = command.filter(|_| echo.trim() != self.turn.prompt.trim()) {
-                trace.load(self.id_of(name));
+                run.transcript.add_load(self.id_of(name));
             }
         }
         for block in list(content).iter().filter(|block| block["type"] == "tool_result") {
-            if let Some(call) = self.open.remove(text(&block["tool_use_id"])) {
-                self.finish(
-                    &call,
-                    &joined_text(&block["content"]),
-                    block["is_error"] == true,
-                    trace,
-                );
-            }
+            self.finish(block, run);
         }
     }
 
-    fn finish(&self, call: &OpenCall, result: &str, is_error: bool, trace: &mut Trace) {
-        let denied = call.denied || (is_error && result.starts_with("Permission to use"));
-        trace.finish_call(call.position, result, is_error);
-        if let Some(recorded) = call.position.and_then(|position| trace.calls.get_mut(position)) {
-            recorded.denied = denied;
-        }
-        let installation = self.turn.installation;
-        match call.tool.as_str() {
-            // A denied call still shows the model's choice.
-            "Skill" if !is_error || denied => trace.load(self.id_of(text(&call.input["skill"]))),
-            "Read" if !is_error => {
-                if let Some(skill) = installation.at_path(text(&call.input["file_path"])) {
-                    trace.load(&skill.id);
-                }
-            }
-            "Bash" => {
-                for skill in skills_read(installation, text(&call.input["command"]), result) {
-                    trace.load(&skill.id);
-                }
-            }
-            _ => {}
+    fn finish(&mut self, block: &Value, run: &mut RunState) {
+        let Some((call, denied)) = self.open.remove(text(&block["tool_use_id"])) else { return };
+        let result = joined_text(&block["content"]);
+        let status = match block["is_error"] == true {
+            false => CallStatus::Done,
+            true if denied || result.starts_with("Permission to use") => CallStatus::Denied,
+            true => CallStatus::Failed,
+        };
+        call.finish(&result, status, self.turn.skills, run);
+        // A denied call still shows the model's choice.
+        if call.tool == "Skill" && status != CallStatus::Failed {
+            run.transcript.add_load(self.id_of(text(&call.input["skill"])));
         }
     }
 }
 
-fn result(event: &Value, trace: &mut Trace) {
+fn result(event: &Value, run: &mut RunState) {
     if event["usage"].is_object() {
-        trace.tokens =
+        run.transcript.tokens =
             Tokens { cost_usd: event["total_cost_usd"].as_f64(), ..tokens(&event["usage"]) };
     }
     let subtype = text(&event["subtype"]);
     if subtype == "error_max_turns" {
-        (trace.answered, trace.ended) = (true, true);
+        run.end(End::TurnLimit);
     } else if event["is_error"] == true || subtype.starts_with("error") {
         let causes = [text(&event["result"]), text(&event["errors"][0]), subtype];
         let cause = causes
             .into_iter()
             .find(|cause| !cause.is_empty())
             .unwrap_or("Claude Code reported an error");
-        trace.failure = Some(Failure::classify(event["api_error_status"].as_u64(), cause));
-    } else if !trace.answered && event["num_turns"] == 0 {
+        run.failure = Some(Failure::classify(event["api_error_status"].as_u64(), cause));
+    } else if !run.answered && event["num_turns"] == 0 {
         let message = format!(
             "Claude Code handled the prompt itself, and no model saw it. {}",
             text(&event["result"])
         );
-        trace.failure = Some(Failure::new(FailureKind::Rejected, message));
+        run.failure = Some(Failure::new(FailureKind::Rejected, message));
     } else {
-        trace.say(text(&event["result"]));
-        trace.ended = true;
+        run.transcript.conclude(text(&event["result"]));
+        run.end(End::Finished);
     }
 }
 

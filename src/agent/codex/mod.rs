@@ -1,11 +1,32 @@
 //! Codex.
 
-mod driver;
+mod launch;
 mod listing;
 mod reading;
 mod rollout;
 mod trace;
 
-pub use driver::CodexDriver;
-pub(super) use listing::LAYOUT;
-pub(super) use reading::READING;
+use super::spec::{AgentSpec, Features};
+use crate::provider::OPENAI;
+
+pub(super) const SPEC: AgentSpec = AgentSpec {
+    tested_version: "0.169.0",
+    package: "@openai/codex",
+    reading: reading::READING,
+    layout: listing::LAYOUT,
+    skills_folder: ".agents/skills",
+    config_paths: &[".codex", ".agents"],
+    home_variable: Some(launch::HOME_VARIABLE),
+    config_variables: &[OPENAI.url_variable],
+    login: launch::login,
+    login_help: "set a valid CODEX_API_KEY, or run `codex login`",
+    default_model: None,
+    efforts: &["none", "minimal", "low", "medium", "high", "xhigh", "max"],
+    features: Features {
+        has_sandboxed_shell: true,
+        session_folder: Some(".codex/sessions"),
+        ..Features::NONE
+    },
+    launch: launch::launch,
+    reader: |turn| Box::new(trace::Reader::new(turn)),
+};

@@ -1,25 +1,11 @@
 //! Codex's session file, which holds what its events leave out.
 
-use std::fs::{self, File};
-use std::io::Read;
-use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
-
 use serde_json::Value;
 
-use crate::agent::Tokens;
-use crate::agent::live::EventStream;
-
-/// Follows the file as it grows.
-pub struct Rollout {
-    sessions: PathBuf,
-    file: Option<File>,
-    events: EventStream<'static>,
-    pub facts: Facts,
-}
+use crate::transcript::Tokens;
 
 #[derive(Default)]
-pub struct Facts {
+pub struct Rollout {
     /// The SKILL.md of each skill that `$name` put into the conversation.
     pub injected: Vec<String>,
     pub model: Option<String>,
@@ -33,43 +19,7 @@ pub struct Facts {
 }
 
 impl Rollout {
-    pub fn new(codex_home: &Path) -> Self {
-        Self {
-            sessions: codex_home.join("sessions"),
-            file: None,
-            events: EventStream::new(&[]),
-            facts: Facts::default(),
-        }
-    }
-
-    /// Reads what was added. Returns whether there is a session file at all.
-    pub fn catch_up(&mut self) -> bool {
-        if self.file.is_none() {
-            self.file = first_file(&self.sessions).and_then(|path| File::open(path).ok());
-        }
-        let Some(file) = &mut self.file else { return false };
-        let mut buffer = [0; 32 << 10];
-        while let Ok(length @ 1..) = file.read(&mut buffer) {
-            let _ = self.events.push(&buffer[..length], |entry, _| {
-                self.facts.read(entry);
-                ControlFlow::Continue(())
-            });
-        }
-        true
-    }
-}
-
-/// The home is new for each trial, so it holds one session, under `YEAR/MONTH/DAY`.
-fn first_file(folder: &Path) -> Option<PathBuf> {
-    fs::read_dir(folder).ok()?.flatten().find_map(|entry| match entry.file_type().ok()? {
-        kind if kind.is_dir() => first_file(&entry.path()),
-        _ => Some(entry.path())
-            .filter(|path| path.extension().is_some_and(|extension| extension == "jsonl")),
-    })
-}
-
-impl Facts {
-    fn read(&mut self, entry: &Value) {
+    pub fn read(&mut self, entry: &Value) {
         let payload = &entry["payload"];
         let kind = payload["type"].as_str().unwrap_or_default();
         match entry["type"].as_str().unwrap_or_default() {
@@ -78,7 +28,8 @@ impl Facts {
                 *self.tokens.get_or_insert_default() += tokens(&payload["usage"])
             }
             "response_item" if kind.ends_with("_call") => {
-                self.rounds += usize::from(!std::mem::replace(&mut self.in_round, true));
+                self.rounds += usize::from(!self.in_round);
+                self.in_round = true;
                 self.calls += 1;
             }
             "response_item" if kind.ends_with("_call_output") => self.in_round = false,

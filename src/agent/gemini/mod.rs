@@ -1,16 +1,34 @@
 //! Gemini CLI.
 
-mod driver;
+mod launch;
 mod reading;
 mod trace;
 
 use super::layout::{Layout, builtin};
+use super::spec::{AgentSpec, Features};
 use super::tools::ToolNames;
-pub(super) use driver::GeminiDriver;
-pub(super) use reading::READING;
 
-pub(super) const LAYOUT: Layout =
-    Layout::unlimited(&[builtin("skill-creator", 230), builtin("antigravity-support", 273)]);
+pub(super) const SPEC: AgentSpec = AgentSpec {
+    tested_version: "0.72.0",
+    package: "@google/gemini-cli",
+    reading: reading::READING,
+    layout: Layout::unlimited(&[
+        builtin("skill-creator", 230),
+        builtin("antigravity-support", 273),
+    ]),
+    skills_folder: ".agents/skills",
+    config_paths: &[".gemini", ".agents"],
+    home_variable: Some(launch::HOME_VARIABLE),
+    config_variables: &["GOOGLE_GEMINI_", "GOOGLE_VERTEX_", "GOOGLE_GENAI_"],
+    login: launch::login,
+    login_help: "set a valid GEMINI_API_KEY, or log in with `gemini`",
+    // Its own default, `auto`, asks a second model which model should take each prompt.
+    default_model: Some("flash"),
+    efforts: &[],
+    features: Features::NONE,
+    launch: launch::launch,
+    reader: |turn| Box::new(trace::Reader::new(turn)),
+};
 
 const TOOLS: ToolNames = ToolNames(&[
     ("Skill", "activate_skill"),

@@ -5,32 +5,32 @@ use std::collections::HashMap;
 use serde_json::Value;
 
 use super::TOOLS;
-use crate::agent::live::{TraceReader, Turn, text};
-use crate::agent::tools::{OpenCall, Outcome};
-use crate::agent::{Failure, FailureKind, Tokens, Trace};
+use crate::agent::reader::{EventReader, RunState, Turn};
+use crate::agent::tools::OpenCall;
+use crate::provider::{Failure, FailureKind};
+use crate::transcript::fields::text;
+use crate::transcript::{CallStatus, End, Tokens};
 
 pub struct Reader<'a> {
     turn: Turn<'a>,
     open: HashMap<String, OpenCall>,
-    /// The reply so far, which comes in pieces.
-    reply: String,
 }
 
-impl TraceReader for Reader<'_> {
-    fn read(&mut self, event: &Value, trace: &mut Trace) {
+impl EventReader for Reader<'_> {
+    fn read(&mut self, event: &Value, run: &mut RunState) {
         match text(&event["type"]) {
-            "init" => trace.model = event["model"].as_str().map(str::to_owned),
+            "init" => run.transcript.model = event["model"].as_str().map(str::to_owned),
             "message" if event["role"] == "assistant" => {
-                self.add_to_reply(text(&event["content"]), trace)
+                run.answered = true;
+                run.transcript.extend_message(text(&event["content"]));
             }
             "tool_use" => {
-                self.reply.clear();
                 let tool = TOOLS.common(text(&event["tool_name"]));
-                let call = OpenCall::start(tool, &event["parameters"], trace);
+                let call = OpenCall::start(tool, &event["parameters"], run);
                 self.open.insert(text(&event["tool_id"]).to_owned(), call);
             }
-            "tool_result" => self.finish(event, trace),
-            "result" => result(event, trace),
+            "tool_result" => self.finish(event, run),
+            "result" => result(event, run),
             _ => {}
         }
     }
@@ -38,49 +38,41 @@ impl TraceReader for Reader<'_> {
 
 impl<'a> Reader<'a> {
     pub fn new(turn: Turn<'a>) -> Self {
-        Self { turn, open: HashMap::new(), reply: String::new() }
+        Self { turn, open: HashMap::new() }
     }
 
-    fn add_to_reply(&mut self, piece: &str, trace: &mut Trace) {
-        // Once the trace has clipped the reply, more pieces would only cost memory.
-        if self.reply.len() <= trace.output.len() {
-            self.reply += piece;
-            trace.say(&self.reply);
-        }
-    }
-
-    fn finish(&mut self, event: &Value, trace: &mut Trace) {
+    fn finish(&mut self, event: &Value, run: &mut RunState) {
         let Some(call) = self.open.remove(text(&event["tool_id"])) else { return };
-        let outcome = match text(&event["error"]["type"]) {
-            _ if event["status"] == "success" => Outcome::Done,
-            "policy_violation" | "tool_not_registered" => Outcome::Denied,
-            _ => Outcome::Failed,
+        let status = match text(&event["error"]["type"]) {
+            _ if event["status"] == "success" => CallStatus::Done,
+            "policy_violation" | "tool_not_registered" => CallStatus::Denied,
+            _ => CallStatus::Failed,
         };
         let output = text(&event["output"]);
-        call.finish(output, outcome, self.turn.installation, trace);
+        call.finish(output, status, self.turn.skills, run);
         // A denied call still shows the model's choice.
-        if call.tool == "Skill" && outcome != Outcome::Failed {
+        if call.tool == "Skill" && status != CallStatus::Failed {
             let folder =
                 output.split_once("loaded from `").and_then(|(_, rest)| rest.split('`').next());
-            call.load_named(folder, self.turn.installation, trace);
+            call.load_named(folder, self.turn.skills, run);
         }
-        trace.rounds += usize::from(self.open.is_empty());
+        run.rounds += usize::from(self.open.is_empty());
     }
 }
 
-fn result(event: &Value, trace: &mut Trace) {
+fn result(event: &Value, run: &mut RunState) {
     let stats = &event["stats"];
     let number = |key| stats[key].as_u64().unwrap_or(0);
     let (input_tokens, output_tokens) = (number("input_tokens"), number("output_tokens"));
-    trace.tokens = Tokens { input_tokens, output_tokens, cost_usd: None };
+    run.transcript.tokens = Tokens { input_tokens, output_tokens, cost_usd: None };
     if event["status"] != "success" {
         let message = event["error"]["message"].as_str().unwrap_or("Gemini CLI reported an error");
-        trace.failure = Some(failure(message));
-    } else if !trace.answered && input_tokens == 0 {
+        run.failure = Some(failure(message));
+    } else if !run.answered && input_tokens == 0 {
         let message = "Gemini CLI handled the prompt itself, and no model saw it";
-        trace.failure = Some(Failure::new(FailureKind::Rejected, message));
+        run.failure = Some(Failure::new(FailureKind::Rejected, message));
     } else {
-        (trace.answered, trace.ended) = (true, true);
+        run.end(End::Finished);
     }
 }
 

@@ -1,15 +1,32 @@
 //! opencode.
 
-mod driver;
+mod launch;
 mod reading;
 mod trace;
 
+use super::any_model::URL_VARIABLES;
 use super::layout::{Layout, builtin};
+use super::spec::{AgentSpec, Features};
 use super::tools::ToolNames;
-pub(super) use driver::OpencodeDriver;
-pub(super) use reading::READING;
 
-pub(super) const LAYOUT: Layout = Layout::unlimited(&[builtin("customize-opencode", 386)]);
+pub(super) const SPEC: AgentSpec = AgentSpec {
+    tested_version: "1.19.5",
+    package: "opencode-ai",
+    reading: reading::READING,
+    layout: Layout::unlimited(&[builtin("customize-opencode", 386)]),
+    skills_folder: ".agents/skills",
+    config_paths: &[".opencode", "opencode.json", "opencode.jsonc", ".agents"],
+    home_variable: None,
+    config_variables: &URL_VARIABLES,
+    login: launch::login,
+    login_help: "set a provider's valid key, such as ANTHROPIC_API_KEY, or run \
+        `opencode auth login`",
+    default_model: None,
+    efforts: &["none", "minimal", "low", "medium", "high", "xhigh", "max"],
+    features: Features::NONE,
+    launch: launch::launch,
+    reader: |turn| Box::new(trace::Reader::new(turn)),
+};
 
 const TOOLS: ToolNames = ToolNames(&[
     ("Skill", "skill"),

@@ -3,9 +3,11 @@
 use serde_json::Value;
 
 use super::TOOLS;
-use crate::agent::live::{TraceReader, Turn, text};
-use crate::agent::tools::{OpenCall, Outcome};
-use crate::agent::{Failure, FailureKind, Tokens, Trace};
+use crate::agent::reader::{EventReader, RunState, Turn};
+use crate::agent::tools::OpenCall;
+use crate::provider::{Failure, FailureKind};
+use crate::transcript::fields::text;
+use crate::transcript::{CallStatus, End, Tokens};
 
 /// opencode asks again without end while replies give no reason for stopping.
 const MAX_IDLE_STEPS: usize = 3;
@@ -18,19 +20,19 @@ pub struct Reader<'a> {
     idle_steps: usize,
 }
 
-impl TraceReader for Reader<'_> {
-    fn read(&mut self, event: &Value, trace: &mut Trace) {
+impl EventReader for Reader<'_> {
+    fn read(&mut self, event: &Value, run: &mut RunState) {
         let part = &event["part"];
         match text(&event["type"]) {
-            "step_start" => (self.called, trace.ended) = (false, false),
-            "text" => trace.say(text(&part["text"])),
-            "tool_use" => self.call(part, trace),
-            "step_finish" => self.finish_step(part, trace),
+            "step_start" => (self.called, run.transcript.end) = (false, End::Stopped),
+            "text" => run.say(text(&part["text"])),
+            "tool_use" => self.call(part, run),
+            "step_finish" => self.finish_step(part, run),
             "error" => {
                 let (error, data) = (&event["error"], &event["error"]["data"]);
                 let message = data["message"].as_str().or(error["name"].as_str());
                 let message = message.unwrap_or("opencode reported an error");
-                trace.failure = Some(Failure::classify(data["statusCode"].as_u64(), message));
+                run.failure = Some(Failure::classify(data["statusCode"].as_u64(), message));
             }
             _ => {}
         }
@@ -43,47 +45,47 @@ impl<'a> Reader<'a> {
     }
 
     /// A call is reported once, with its result.
-    fn call(&mut self, part: &Value, trace: &mut Trace) {
+    fn call(&mut self, part: &Value, run: &mut RunState) {
         self.called = true;
         let state = &part["state"];
-        let (result, outcome) = match state["error"].as_str() {
-            None => (text(&state["output"]), Outcome::Done),
-            Some(error) if error.starts_with("The user") => (error, Outcome::Denied),
-            Some(error) => (error, Outcome::Failed),
+        let (result, status) = match state["error"].as_str() {
+            None => (text(&state["output"]), CallStatus::Done),
+            Some(error) if error.starts_with("The user") => (error, CallStatus::Denied),
+            Some(error) => (error, CallStatus::Failed),
         };
-        let call = OpenCall::start(TOOLS.common(text(&part["tool"])), &state["input"], trace);
-        call.finish(result, outcome, self.turn.installation, trace);
+        let call = OpenCall::start(TOOLS.common(text(&part["tool"])), &state["input"], run);
+        call.finish(result, status, self.turn.skills, run);
         // Loading also lists the skill's files with ripgrep, and fails where that cannot be had.
         // The model chose the skill all the same.
-        let is_unknown = outcome == Outcome::Failed && result.contains("Available skills");
+        let is_unknown = status == CallStatus::Failed && result.contains("Available skills");
         if call.tool == "Skill" && call.input["name"].is_string() && !is_unknown {
-            call.load_named(state["metadata"]["dir"].as_str(), self.turn.installation, trace);
+            call.load_named(state["metadata"]["dir"].as_str(), self.turn.skills, run);
         }
     }
 
-    fn finish_step(&mut self, part: &Value, trace: &mut Trace) {
+    fn finish_step(&mut self, part: &Value, run: &mut RunState) {
         let number = |pointer| part["tokens"].pointer(pointer).and_then(Value::as_u64).unwrap_or(0);
         let sum = |pointers: &[&'static str]| {
             pointers.iter().map(|&p| number(p)).fold(0, u64::saturating_add)
         };
-        trace.tokens += Tokens {
+        run.transcript.tokens += Tokens {
             input_tokens: sum(&["/input", "/cache/read", "/cache/write"]),
             output_tokens: sum(&["/output", "/reasoning"]),
             cost_usd: part["cost"].as_f64().filter(|&cost| cost > 0.0),
         };
         // A step that got no reply has no `step_start`.
         if std::mem::take(&mut self.called) {
-            trace.rounds += 1;
+            run.rounds += 1;
         } else if part["reason"] == "length" {
-            trace.failure = Some(Failure::cut_off());
+            run.failure = Some(Failure::cut_off());
         } else if matches!(text(&part["reason"]), "stop" | "content-filter") {
-            (trace.answered, trace.ended) = (true, true);
+            run.end(End::Finished);
         } else {
             self.idle_steps += 1;
             if self.idle_steps == MAX_IDLE_STEPS {
                 let message =
                     "opencode got no finished reply from a model; check --base-url and any proxy";
-                trace.failure = Some(Failure::new(FailureKind::Crashed, message));
+                run.failure = Some(Failure::new(FailureKind::Crashed, message));
             }
         }
     }

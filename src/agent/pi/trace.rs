@@ -5,28 +5,30 @@ use std::collections::HashMap;
 use serde_json::Value;
 
 use super::TOOLS;
-use crate::agent::live::{TraceReader, Turn, joined_text, list, text};
-use crate::agent::tools::{OpenCall, Outcome};
-use crate::agent::{Failure, FailureKind, Tokens, Trace};
+use crate::agent::reader::{EventReader, RunState, Turn};
+use crate::agent::tools::OpenCall;
+use crate::provider::{Failure, FailureKind};
+use crate::transcript::fields::{joined_text, list, text};
+use crate::transcript::{CallStatus, End, Tokens};
 
 pub struct Reader<'a> {
     turn: Turn<'a>,
     open: HashMap<String, OpenCall>,
 }
 
-impl TraceReader for Reader<'_> {
-    fn read(&mut self, event: &Value, trace: &mut Trace) {
+impl EventReader for Reader<'_> {
+    fn read(&mut self, event: &Value, run: &mut RunState) {
         let (message, id) = (&event["message"], text(&event["toolCallId"]));
         match text(&event["type"]) {
-            "message_end" if message["role"] == "assistant" => reply(message, trace),
-            "message_end" if message["role"] == "user" => self.prompt(message, trace),
+            "message_end" if message["role"] == "assistant" => reply(message, run),
+            "message_end" if message["role"] == "user" => self.prompt(message, run),
             "tool_execution_start" => {
                 let tool = TOOLS.common(text(&event["toolName"]));
-                self.open.insert(id.to_owned(), OpenCall::start(tool, &event["args"], trace));
+                self.open.insert(id.to_owned(), OpenCall::start(tool, &event["args"], run));
             }
-            "tool_execution_end" => self.finish(id, event, trace),
-            "turn_end" => trace.rounds += usize::from(!list(&event["toolResults"]).is_empty()),
-            "agent_end" => trace.ended = trace.answered,
+            "tool_execution_end" => self.finish(id, event, run),
+            "turn_end" => run.rounds += usize::from(!list(&event["toolResults"]).is_empty()),
+            "agent_end" if run.answered => run.end(End::Finished),
             _ => {}
         }
     }
@@ -38,41 +40,40 @@ impl<'a> Reader<'a> {
     }
 
     /// pi replaces a leading `/skill:name` with the skill's text and its place.
-    fn prompt(&self, message: &Value, trace: &mut Trace) {
+    fn prompt(&self, message: &Value, run: &mut RunState) {
         let sent = joined_text(&message["content"]);
         let tag =
             sent.lines().next().filter(|_| self.turn.prompt.trim_start().starts_with("/skill:"));
         let file = tag.and_then(|tag| tag.split_once(" location=\"")?.1.strip_suffix("\">"));
-        if let Some(skill) = file.and_then(|file| self.turn.installation.at_path(file)) {
-            trace.load(&skill.id);
+        if let Some(skill) = file.and_then(|file| self.turn.skills.at_path(file)) {
+            run.transcript.add_load(&skill.id);
         }
     }
 
-    fn finish(&mut self, id: &str, event: &Value, trace: &mut Trace) {
+    fn finish(&mut self, id: &str, event: &Value, run: &mut RunState) {
         let Some(call) = self.open.remove(id) else { return };
         let result = joined_text(&event["result"]["content"]);
-        let outcome = match event["isError"].as_bool() {
+        let status = match event["isError"].as_bool() {
             Some(true) if result.starts_with("Tool ") && result.ends_with(" not found") => {
-                Outcome::Denied
+                CallStatus::Denied
             }
-            Some(true) => Outcome::Failed,
-            _ => Outcome::Done,
+            Some(true) => CallStatus::Failed,
+            _ => CallStatus::Done,
         };
-        call.finish(&result, outcome, self.turn.installation, trace);
+        call.finish(&result, status, self.turn.skills, run);
     }
 }
 
 /// A failed request is reported as a reply, and pi then exits with 0.
-fn reply(message: &Value, trace: &mut Trace) {
+fn reply(message: &Value, run: &mut RunState) {
     if let Some(failure) = failure(message) {
-        trace.failure = Some(failure);
+        run.failure = Some(failure);
         return;
     }
-    trace.answered = true;
-    trace.model = message["model"].as_str().map(str::to_owned);
+    run.transcript.model = message["model"].as_str().map(str::to_owned);
     let usage = &message["usage"];
     let number = |key| usage[key].as_u64().unwrap_or(0);
-    trace.tokens += Tokens {
+    run.transcript.tokens += Tokens {
         input_tokens: ["input", "cacheRead", "cacheWrite"]
             .map(number)
             .into_iter()
@@ -80,10 +81,7 @@ fn reply(message: &Value, trace: &mut Trace) {
         output_tokens: number("output"),
         cost_usd: usage["cost"]["total"].as_f64().filter(|&cost| cost > 0.0),
     };
-    let said = joined_text(&message["content"]);
-    if !said.is_empty() {
-        trace.say(&said);
-    }
+    run.say(&joined_text(&message["content"]));
 }
 
 fn failure(reply: &Value) -> Option<Failure> {

@@ -38,7 +38,7 @@ pub struct Brief<'a> {
 
 pub fn propose(writer: &mut Writer, brief: &Brief) -> Result<Vec<String>> {
     let system = format!("{INSTRUCTIONS}\n\n{}", briefing(brief.skill, brief.rivals));
-    writer.ask_once(&system, &brief.question(), read_descriptions)
+    Ok(writer.ask_once(&system, &brief.question(), read_descriptions)?)
 }
 
 impl Brief<'_> {

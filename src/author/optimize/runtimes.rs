@@ -4,12 +4,13 @@ use std::slice;
 
 use super::evaluator::{Evaluator, Observed};
 use super::{MEASURED_A_ROUND, Task, screen};
+use crate::engine::{Spend, Store};
 use crate::error::{Error, Result};
 use crate::predict::Predictor;
 use crate::skill::Roster;
 use crate::stats::{Score, Trials};
 use crate::suite::Case;
-use crate::trigger::live::{self, LiveOptions, Measurement, Observer, Spend, Store};
+use crate::trigger::live::{self, LiveOptions, Measurement, Observer};
 use crate::trigger::runtime::{Runtime, RuntimeKind};
 use crate::trigger::{CaseResult, OfflineOptions, RuntimeInfo, Usage, predict_cases};
 
@@ -71,7 +72,7 @@ impl<'a> Live<'a> {
     fn approve_excess(&self, plan: &live::Plan) -> Result<usize> {
         let beyond = plan.trials_new_at_most.saturating_sub(self.approved);
         // A cap is consent to all that it allows.
-        if beyond > 0 && self.options.max_runs.is_none() {
+        if beyond > 0 && self.options.policy.max_runs.is_none() {
             self.observer.notice("checking for harm has taken the search beyond its plan");
             let plan =
                 live::Plan { trials_new: beyond, trials_new_at_most: beyond, ..plan.clone() };

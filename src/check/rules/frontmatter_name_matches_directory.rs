@@ -10,7 +10,7 @@ pub const RULE: Rule = Rule {
     level: Level::Warning,
     summary: "the name differs from the folder's",
     explanation: r"
-The specification wants the two to be the same. All five agents load the skill anyway, but Claude
+The specification wants the two to be the same. Every agent loads the skill anyway, but Claude
 Code calls it by its folder and the others by its name, so one command does not work in all.
 ",
     fixes: false,

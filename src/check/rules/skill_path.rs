@@ -78,7 +78,10 @@ fn file_name(subject: &Subject) -> Vec<Fault> {
 
 fn misnamed(file: &Path) -> Fault {
     let fault = Fault::new(
-        "the file's name is not in capitals: all five agents ignore this skill",
+        format!(
+            "the file's name is not in capitals: {} ignore this skill",
+            crate::agent_table::all_agents()
+        ),
         "rename it to SKILL.md",
     );
     let fault = fault.at(Location::of_line(show_path(file).into(), 1)).graded(Level::Specification);

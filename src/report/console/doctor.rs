@@ -1,7 +1,7 @@
 //! The agents on this machine, and what each still needs.
 
 use super::{BAD, BOLD, DIM, GOOD, Table, WARN, paint};
-use crate::agent::{AgentHealth, Checkup};
+use crate::sandbox::{AgentHealth, Checkup};
 use crate::text::one_line;
 
 pub fn doctor(checkup: &Checkup) -> String {

@@ -5,13 +5,13 @@ use std::path::Path;
 use super::Reader;
 use super::item::Item;
 use super::scope::Scope;
+use crate::agent_table::AGENT_NAMES;
 use crate::suite::fixture::Copier;
 use crate::suite::owner::Owner;
 use crate::suite::spelling::{Field, NO_SKILL, fold, listed};
 use crate::suite::{Case, Fixture, RunChecks, confine};
 use crate::text::{Node, shorten};
 
-pub const RUNTIMES: [&str; 7] = ["claude", "codex", "gemini", "opencode", "pi", "api", "offline"];
 /// Where the `files` of an outcome test may be, in the skill's folder or the suite's `evals`.
 const FILE_FOLDERS: [&str; 4] = ["", "evals", "fixtures", "evals/fixtures"];
 
@@ -184,16 +184,20 @@ fn inside<'n>(path: &str, node: &'n Node) -> Result<String, Misfit<'n>> {
     })
 }
 
+pub fn runtimes() -> Vec<&'static str> {
+    [AGENT_NAMES, &["api", "offline"]].concat()
+}
+
 fn runtime<'n>(item: &Item<'n>) -> Result<Option<String>, Misfit<'n>> {
     let Some(node) = item.get(Field::Runtime) else { return Ok(None) };
     let name = fold(node.text().unwrap_or_default());
     let name = name.strip_suffix("cli").unwrap_or(&name).replace("claudecode", "claude");
-    if RUNTIMES.contains(&name.as_str()) {
+    if runtimes().contains(&name.as_str()) {
         return Ok(Some(name));
     }
     Err(Misfit::new(
         node,
-        format!("`runtime` must be one of {}", RUNTIMES.join(", ")),
+        format!("`runtime` must be one of {}", runtimes().join(", ")),
         "choose one, or leave it out to run the case on all",
     ))
 }

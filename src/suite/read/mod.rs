@@ -24,7 +24,7 @@ mod shorthand;
 mod skill_lab;
 mod structure;
 
-pub use extras::RUNTIMES;
+pub use extras::runtimes;
 use finish::Evidence;
 pub use plugin_eval::is_plugin_eval;
 pub use reading::{Found, Reading};

@@ -1,27 +1,29 @@
-//! One prompt in one setting. The cases that ask for just that share its trials.
+//! Trigger trials as an experiment. A job is one prompt in one setting, and all the cases that ask
+//! for just that share its trials.
 
-use std::collections::HashSet;
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::ops::ControlFlow;
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use super::LiveOptions;
 use super::observe::Observation;
-use super::store::{Slot, Store};
 use super::tally::{Sample, Tally};
-use super::traces::stderr_file;
-use crate::agent::live::{Bodies, Ending, Request, Trial};
-use crate::agent::{Failure, FailureKind, Trace};
+use super::{LiveOptions, Trial};
+use crate::engine::{Attempt, Experiment, RESUME, Slot, Stop, Store, Task, TraceWriter};
+use crate::provider::{Failure, FailureKind};
+use crate::sandbox::{Bodies, Request};
 use crate::suite::{Case, Fixture};
 use crate::text::Digest;
-use crate::trigger::runtime::Stage;
+use crate::transcript::Transcript;
+use crate::trigger::guards::weak_model;
+use crate::trigger::runtime::{Runtime, Stage};
 
 const USUAL_TURNS: usize = 3;
 /// For a case that must run to its end.
 const AMPLE_TURNS: usize = 50;
 
-/// All that a trial needs. It is shared with the threads that run them.
+/// All that could change how a trial comes out.
+#[derive(Clone)]
 pub struct Setting<'a> {
     pub key: String,
     stage: Arc<dyn Stage + 'a>,
@@ -31,21 +33,27 @@ pub struct Setting<'a> {
 }
 
 pub struct Job<'a> {
-    pub setting: Arc<Setting<'a>>,
+    pub setting: Setting<'a>,
     /// Each with its case's position in the run.
     pub tallies: Vec<(usize, Tally<'a>)>,
-    pub generation: u32,
-    /// The trials that have been counted already.
-    pub seen: HashSet<Slot>,
-    /// Trials that are queued or running, or that used up their retries.
-    pub claimed: usize,
 }
 
-/// What came of one attempt.
-pub struct Attempt {
-    pub slot: Slot,
-    pub trial: Trial,
-    pub saved: io::Result<()>,
+pub struct Jobs<'a> {
+    pub jobs: Vec<Job<'a>>,
+    /// The model that the runtime last reported.
+    pub model: Option<String>,
+    pub runtime: &'a dyn Runtime,
+    pub options: &'a LiveOptions,
+    pub store: &'a Store,
+}
+
+/// One trial to run.
+pub struct TrialTask<'a> {
+    setting: Setting<'a>,
+    /// It is stopped once it decides all of these.
+    cases: Vec<&'a Case>,
+    options: &'a LiveOptions,
+    store: &'a Store,
 }
 
 pub fn bodies_for(case: &Case, options: &LiveOptions) -> Bodies {
@@ -70,51 +78,6 @@ impl<'a> Setting<'a> {
         digest.add(shared_fixture).add(fixture_fingerprint(&case.fixture));
         Self { key: digest.hex()[..40].to_owned(), stage, case, max_turns }
     }
-
-    /// Runs a trial until it decides all of `cases`, and stores it before it returns.
-    pub fn attempt(
-        &self,
-        cases: &[&Case],
-        generation: u32,
-        options: &LiveOptions,
-        store: &Store,
-        cancel: &AtomicBool,
-    ) -> Attempt {
-        let slot = Slot::new(&self.key, generation);
-        let trace_file = store.trace_file(&slot);
-        let mut record = match File::create(&trace_file) {
-            Ok(file) => BufWriter::new(file),
-            Err(error) => {
-                let failure = Failure::new(
-                    FailureKind::Setup,
-                    format!("cannot write {}: {error}", trace_file.display()),
-                );
-                return Attempt { slot, trial: Trial::failed(failure), saved: Ok(()) };
-            }
-        };
-        let mut fixture = options.fixture.clone();
-        fixture.extend(self.case.fixture.clone());
-        let decides = |trace: &Trace, case: &Case| {
-            Observation::so_far(trace, case, options.fired.as_ref()).is_some()
-        };
-        let request = Request {
-            prompt: &self.case.prompt,
-            fixture: &fixture,
-            max_turns: self.max_turns,
-            timeout: options.timeout,
-            is_decided: &|trace| cases.iter().all(|case| decides(trace, case)),
-            cancel: Some(cancel),
-        };
-        let trial = self.stage.run(&request, &mut record);
-        let stored = if matches!(trial.ending, Ending::Failed(_)) {
-            Ok(())
-        } else {
-            store.save(&slot, &trial)
-        };
-        let saved =
-            stored.and(record.flush()).and(fs::write(stderr_file(&trace_file), &trial.stderr));
-        Attempt { slot, trial, saved }
-    }
 }
 
 pub fn fixture_fingerprint(fixture: &Fixture) -> String {
@@ -135,37 +98,129 @@ impl<'a> Job<'a> {
         self.tallies.iter().map(|(_, tally)| tally.most_due()).max().unwrap_or(0)
     }
 
-    pub fn open_cases(&self) -> Vec<&'a Case> {
-        self.tallies
-            .iter()
-            .filter(|(_, tally)| tally.due() > 0)
-            .map(|(_, tally)| tally.case)
-            .collect()
+    fn open_tallies(&mut self) -> impl Iterator<Item = &mut Tally<'a>> {
+        self.tallies.iter_mut().map(|(_, tally)| tally).filter(|tally| tally.due() > 0)
     }
 
     /// Counts a trial for each case that still needs one and that it decides. Says if any did.
-    pub fn count(
-        &mut self,
-        slot: &Slot,
-        trial: &Trial,
-        cached: bool,
-        options: &LiveOptions,
-        store: &Store,
-    ) -> bool {
+    fn count(&mut self, trial: &Trial, trace: &Path, cached: bool, options: &LiveOptions) -> bool {
         let mut used = false;
-        for (_, tally) in self.tallies.iter_mut().filter(|(_, tally)| tally.due() > 0) {
-            if let Ending::Failed(failure) = &trial.ending {
-                tally.add_error(failure, trial, store.trace_file(slot));
-            } else if let Some(observation) =
-                Observation::of(trial, tally.case, options.fired.as_ref())
-            {
-                tally.samples.push(Sample::new(trial, observation, store.trace_file(slot), cached));
+        for tally in self.open_tallies() {
+            if let Some(observation) = Observation::of(trial, tally.case, options.fired.as_ref()) {
+                tally.samples.push(Sample::new(trial, observation, trace.to_owned(), cached));
                 used = true;
             }
         }
+        used
+    }
+}
+
+impl Jobs<'_> {
+    /// Why the run may not go on with the model that the runtime reported.
+    pub fn model_refusal(&self) -> Option<Stop> {
+        weak_model(self.model.as_deref()?, self.options.min_model.as_deref()?)
+    }
+}
+
+impl<'a> Experiment for Jobs<'a> {
+    type Task = TrialTask<'a>;
+    type Record = Trial;
+
+    fn keys(&self) -> Vec<String> {
+        self.jobs.iter().map(|job| job.setting.key.clone()).collect()
+    }
+
+    fn due(&self, job: usize) -> usize {
+        self.jobs[job].due()
+    }
+
+    fn task(&self, job: usize) -> TrialTask<'a> {
+        let Job { setting, tallies } = &self.jobs[job];
+        let open = tallies.iter().filter(|(_, tally)| tally.due() > 0);
+        let cases = open.map(|(_, tally)| tally.case).collect();
+        TrialTask { setting: setting.clone(), cases, options: self.options, store: self.store }
+    }
+
+    fn reuse(&mut self, job: usize, slot: &Slot, mut trial: Trial) -> bool {
+        let (job, trace) = (&mut self.jobs[job], self.store.trace_file(slot));
+        let Setting { stage, case, .. } = &job.setting;
+        // The trace is read afresh, so that a mended reader corrects old trials for free.
+        match stage.read_again(&case.prompt, &trace, &trial.transcript) {
+            Some(Ok(transcript)) => trial.transcript = transcript,
+            Some(Err(_)) => return false,
+            None => {}
+        }
+        let used = job.count(&trial, &trace, true, self.options);
         if used {
-            self.seen.insert(slot.clone());
+            self.model = trial.transcript.model.or(self.model.take());
         }
         used
+    }
+
+    fn record(&mut self, job: usize, slot: &Slot, attempt: Attempt<Trial>) -> ControlFlow<Stop> {
+        let (trial, trace) = (attempt.record, self.store.trace_file(slot));
+        if let Some(failure) = &attempt.failure {
+            let tallies = self.jobs[job].open_tallies();
+            tallies.for_each(|tally| tally.add_error(failure, &trial, trace.clone()));
+            return ControlFlow::Continue(());
+        }
+        if let Some(model) = &trial.transcript.model {
+            self.model = Some(model.clone());
+            if let Some(refusal) = self.model_refusal() {
+                return ControlFlow::Break(refusal);
+            }
+        }
+        self.jobs[job].count(&trial, &trace, false, self.options);
+        ControlFlow::Continue(())
+    }
+
+    fn explain(&self, failure: &Failure) -> Stop {
+        let (name, refusal) = match self.runtime.agent() {
+            Some(agent) => (agent.name(), "is not logged in, or its key was refused"),
+            None => ("the model's API", "got no key, or the key was refused"),
+        };
+        let (what, help) = match failure.kind {
+            FailureKind::Login => (refusal, failure.help.clone()),
+            FailureKind::Quota => (
+                "is out of credit or at its usage limit",
+                format!("add credit or wait for the limit to reset, then {RESUME}"),
+            ),
+            FailureKind::Setup => {
+                ("cannot run", "check --model, --base-url and --state-dir".into())
+            }
+            _ => ("failed too many trials in a row", format!("mend the cause, then {RESUME}")),
+        };
+        Stop::new(format!("{name} {what}: {}", failure.message), help)
+    }
+}
+
+impl Task for TrialTask<'_> {
+    type Record = Trial;
+
+    fn run(self, slot: &Slot, cancel: &AtomicBool) -> Attempt<Trial> {
+        let Self { setting, cases, options, store } = self;
+        let trace = store.trace_file(slot);
+        let mut writer = match TraceWriter::create(&trace) {
+            Ok(writer) => writer,
+            Err(error) => {
+                let message = format!("cannot write {}: {error}", trace.display());
+                return Attempt::failed(Failure::new(FailureKind::Setup, message));
+            }
+        };
+        let mut fixture = options.fixture.clone();
+        fixture.extend(setting.case.fixture.clone());
+        let decides = |transcript: &Transcript, case: &Case| {
+            Observation::so_far(transcript, case, options.fired.as_ref()).is_some()
+        };
+        let request = Request {
+            prompt: &setting.case.prompt,
+            fixture: &fixture,
+            max_turns: setting.max_turns,
+            timeout: options.timeout,
+            is_decided: &|transcript| cases.iter().all(|case| decides(transcript, case)),
+            cancel,
+        };
+        let attempt = setting.stage.run(&request, &mut |stream, text| writer.write(stream, text));
+        Attempt { write_error: writer.finish().err(), ..attempt }
     }
 }

@@ -7,28 +7,20 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::job::{Job, Setting, bodies_for, fixture_fingerprint};
-use super::schedule::Scheduler;
-use super::store::Slot;
+use super::job::{Job, Jobs, Setting, bodies_for, fixture_fingerprint};
 use super::tally::Tally;
-use super::{LiveOptions, Observer, Spend, Store, traces};
+use super::{LiveOptions, Observer, traces};
+use crate::engine::{Engine, Spend, Store};
 use crate::error::{Error, Result};
+use crate::process::interrupt;
 use crate::skill::Roster;
 use crate::suite::Case;
 use crate::text::{count, show_path};
-use crate::trigger::guards::weak_model;
 use crate::trigger::runtime::{Runtime, Stage};
 use crate::trigger::{CaseResult, RuntimeInfo};
 
 pub struct Measurement<'a> {
-    runtime: &'a dyn Runtime,
-    options: &'a LiveOptions,
-    store: &'a Store,
-    jobs: Vec<Job<'a>>,
-    model: Option<String>,
-    /// Stored trials that were counted, or found damaged, since the last run.
-    reused: Vec<Slot>,
-    damaged: Vec<(Slot, String)>,
+    engine: Engine<'a, Jobs<'a>>,
 }
 
 /// What a measurement would cost.
@@ -71,89 +63,51 @@ impl<'a> Measurement<'a> {
             let setting = Setting::new(stage, case, options, &shared_fixture);
             let index = *by_key.entry(setting.key.clone()).or_insert(jobs.len());
             if index == jobs.len() {
-                let newest = store.slots(&setting.key).first().map_or(0, |slot| slot.generation);
-                let generation = newest.saturating_add((!options.cache).into());
-                jobs.push(Job {
-                    setting: Arc::new(setting),
-                    tallies: Vec::new(),
-                    generation,
-                    seen: HashSet::new(),
-                    claimed: 0,
-                });
+                jobs.push(Job { setting, tallies: Vec::new() });
             }
             jobs[index].tallies.push((position, Tally::new(case, options.trials)));
         }
-        let mut measurement = Self {
-            runtime,
-            options,
-            store,
-            jobs,
-            model: None,
-            reused: Vec::new(),
-            damaged: Vec::new(),
-        };
-        measurement.reuse_stored();
-        Ok(measurement)
+        let jobs = Jobs { jobs, model: None, runtime, options, store };
+        Ok(Self { engine: Engine::new(jobs, options.policy, Some(store)) })
     }
 
     pub fn plan(&self) -> Plan {
-        let login = self.runtime.login();
+        let Jobs { jobs, runtime, .. } = &self.engine.experiment;
+        let login = runtime.login();
         Plan {
-            runtime: self.runtime.info(),
+            runtime: runtime.info(),
             login: login.payer.clone(),
             warning: login.warning.clone(),
-            cases: self.jobs.iter().map(|job| job.tallies.len()).sum(),
-            trials_cached: self.reused.len(),
-            trials_new: self.jobs.iter().map(Job::due).sum(),
-            trials_new_at_most: self.jobs.iter().map(Job::most_due).sum(),
+            cases: jobs.iter().map(|job| job.tallies.len()).sum(),
+            trials_cached: self.engine.reused(),
+            trials_new: jobs.iter().map(Job::due).sum(),
+            trials_new_at_most: jobs.iter().map(Job::most_due).sum(),
         }
     }
 
     /// Runs the trials that are missing. What cuts the run short is recorded in `spend`.
     pub fn run(&mut self, spend: &mut Spend, observer: &dyn Observer) -> Result<()> {
-        for (slot, file) in self.damaged.drain(..) {
-            observer.notice(&format!("dropped the corrupt stored trial {file}"));
-            self.store.discard(&slot);
-        }
-        spend.usage.trials_cached += self.reused.len();
-        self.reused.drain(..).for_each(|slot| self.store.touch(&slot));
-        if let Some(refusal) = self
-            .model
-            .as_deref()
-            .zip(self.options.min_model.as_deref())
-            .and_then(|(model, floor)| weak_model(model, floor))
-        {
+        if let Some(refusal) = self.engine.experiment.model_refusal() {
             spend.stop(refusal);
         }
-        if spend.stopped.is_none() && self.jobs.iter().any(|job| job.due() > 0) {
-            self.store.create()?;
-            let Self { runtime, options, store, .. } = *self;
-            Scheduler {
-                jobs: &mut self.jobs,
-                runtime,
-                options,
-                store,
-                spend,
-                observer,
-                model: &mut self.model,
-            }
-            .run();
-        }
-        Ok(())
+        // After Ctrl-C, the trials that had finished are still reported.
+        let _deferral = interrupt::Deferral::begin();
+        self.engine.run(spend, observer)
     }
 
     /// Plans further trials for the cases that flipped. `passed_before` gives a baseline's verdict.
     pub fn recheck_flips(&mut self, passed_before: impl Fn(&Case) -> Option<bool>) {
-        for (_, tally) in self.jobs.iter_mut().flat_map(|job| &mut job.tallies) {
-            tally.recheck(passed_before(tally.case), self.options.max_trials);
+        let Jobs { jobs, options, .. } = &mut self.engine.experiment;
+        for (_, tally) in jobs.iter_mut().flat_map(|job| &mut job.tallies) {
+            tally.recheck(passed_before(tally.case), options.max_trials);
         }
-        self.reuse_stored();
+        self.engine.reuse_stored();
     }
 
     /// Copies traces to the suites that keep their own. `label` sets several runtimes' apart.
     pub fn publish_traces(&mut self, label: Option<&str>, observer: &dyn Observer) {
         let mut samples = Vec::new();
-        for (_, tally) in self.jobs.iter_mut().flat_map(|job| &mut job.tallies) {
+        for (_, tally) in self.engine.experiment.jobs.iter_mut().flat_map(|job| &mut job.tallies) {
             let Some(folder) = &tally.case.trace_dir else { continue };
             let failed = tally
                 .last_error
@@ -183,38 +137,21 @@ impl<'a> Measurement<'a> {
 
     /// With the model that the runtime reported, once it has.
     pub fn runtime_info(&self) -> RuntimeInfo {
-        let info = self.runtime.info();
-        RuntimeInfo { model: self.model.clone().or(info.model.clone()), ..info }
+        let info = self.engine.experiment.runtime.info();
+        RuntimeInfo { model: self.engine.experiment.model.clone().or(info.model.clone()), ..info }
     }
 
     /// One result for each case, in the order that they were given.
     pub fn results(&self, spend: &Spend) -> Vec<CaseResult> {
-        let runtime = self.runtime.info().name;
+        let runtime = self.engine.experiment.runtime.info().name;
         let not_run = spend
             .stopped
             .as_ref()
             .map_or("not run".into(), |stop| format!("not run: {}", stop.message));
-        let mut tallies: Vec<_> = self.jobs.iter().flat_map(|job| &job.tallies).collect();
+        let mut tallies: Vec<_> =
+            self.engine.experiment.jobs.iter().flat_map(|job| &job.tallies).collect();
         tallies.sort_by_key(|(position, _)| position);
         tallies.into_iter().map(|(_, tally)| tally.result(&runtime, &not_run)).collect()
-    }
-
-    fn reuse_stored(&mut self) {
-        for job in self.jobs.iter_mut().filter(|job| self.options.cache && job.due() > 0) {
-            for slot in self.store.slots(&job.setting.key) {
-                if job.due() == 0 || job.seen.contains(&slot) {
-                    continue;
-                }
-                match self.store.read(&slot) {
-                    Ok(Some(trial)) if job.count(&slot, &trial, true, self.options, self.store) => {
-                        self.model = trial.trace.model.or(self.model.take());
-                        self.reused.push(slot);
-                    }
-                    Ok(_) => {}
-                    Err(file) => self.damaged.push((slot, file)),
-                }
-            }
-        }
     }
 }
 

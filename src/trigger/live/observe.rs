@@ -2,11 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::FiredWhen;
-use crate::agent::live::{Ending, Trial};
-use crate::agent::{HookRun, Trace};
+use super::{FiredWhen, Trial};
 use crate::suite::{Case, Pattern, Predicate, RunChecks};
 use crate::text::shorten;
+use crate::transcript::{End, HookRun, Transcript};
 
 const MAX_REPEATS: usize = 3;
 
@@ -18,23 +17,21 @@ pub struct Observation {
 }
 
 impl Observation {
-    /// `None` when the trial does not decide the case: it failed, or was cut too soon.
+    /// `None` when the trial does not decide the case, because it was stopped too soon.
     pub fn of(trial: &Trial, case: &Case, fired: Option<&FiredWhen>) -> Option<Self> {
-        match trial.ending {
-            Ending::Failed(_) => None,
-            Ending::Cut => Self::so_far(&trial.trace, case, fired),
-            Ending::Complete => {
-                let mut observation =
-                    Self::judge(Seen { trace: &trial.trace, is_whole: true }, case, fired)?;
-                observation.unmet.extend(unmet_checks(&case.checks, trial));
-                Some(observation)
-            }
+        let transcript = &trial.transcript;
+        if transcript.end == End::Stopped {
+            return Self::so_far(transcript, case, fired);
         }
+        let mut observation = Self::judge(Seen { transcript, is_whole: true }, case, fired)?;
+        observation.unmet.extend(unmet_checks(&case.checks, trial));
+        Some(observation)
     }
 
     /// `Some` once nothing that the agent might still do can change it.
-    pub fn so_far(trace: &Trace, case: &Case, fired: Option<&FiredWhen>) -> Option<Self> {
-        Self::judge(Seen { trace, is_whole: false }, case, fired).filter(|_| case.checks.is_empty())
+    pub fn so_far(transcript: &Transcript, case: &Case, fired: Option<&FiredWhen>) -> Option<Self> {
+        Self::judge(Seen { transcript, is_whole: false }, case, fired)
+            .filter(|_| case.checks.is_empty())
     }
 
     pub fn is_right(&self, case: &Case) -> bool {
@@ -43,7 +40,7 @@ impl Observation {
 
     fn judge(seen: Seen, case: &Case, own_test: Option<&FiredWhen>) -> Option<Self> {
         let fired = match (own_test, &case.fired_when) {
-            (Some(test), _) => seen.is_whole.then(|| test(seen.trace)),
+            (Some(test), _) => seen.is_whole.then(|| test(&seen.transcript.into())),
             (None, Some(predicate)) => seen.holds(predicate),
             (None, None) => seen.loaded(&case.skill),
         }?;
@@ -57,10 +54,11 @@ impl Observation {
     }
 }
 
-/// A trace that may yet grow. Its answers are `None` while growing could change them.
+/// A transcript, whole or not. A question about it gets `None` while later events could change
+/// the answer.
 #[derive(Clone, Copy)]
 struct Seen<'a> {
-    trace: &'a Trace,
+    transcript: &'a Transcript,
     is_whole: bool,
 }
 
@@ -71,18 +69,18 @@ impl Seen<'_> {
     }
 
     fn loaded(self, skill: &str) -> Option<bool> {
-        self.happened(self.trace.loaded(skill))
+        self.happened(self.transcript.loaded(skill))
     }
 
     fn holds(self, predicate: &Predicate) -> Option<bool> {
-        let Trace { calls, hooks, output, .. } = self.trace;
+        let transcript = self.transcript;
         let is_named = |hook: &HookRun, name: &Pattern| {
             name.matches_name(&hook.label) || name.matches_name(&hook.event)
         };
         match predicate {
             Predicate::Skill(skill) => self.loaded(skill),
             Predicate::ToolUsed { tool, input, min, max } => {
-                let named = calls.iter().filter(|call| tool.matches_name(&call.name));
+                let named = transcript.calls().filter(|call| tool.matches_name(&call.name));
                 let count = named
                     .filter(|call| {
                         input.as_ref().is_none_or(|wanted| is_in_input(wanted, &call.input))
@@ -95,17 +93,19 @@ impl Seen<'_> {
                 }
             }
             Predicate::ToolOrder(tools) => {
-                let mut later = calls.iter();
+                let mut later = transcript.calls();
                 self.happened(
                     tools.iter().all(|tool| later.any(|call| tool.matches_name(&call.name))),
                 )
             }
-            Predicate::OutputContains(text) => self.is_whole.then(|| text.is_in(output)),
+            Predicate::OutputContains(text) => {
+                self.is_whole.then(|| text.is_in(transcript.last_message()))
+            }
             Predicate::HookFired(name) => {
-                self.happened(hooks.iter().any(|hook| is_named(hook, name)))
+                self.happened(transcript.hooks().any(|hook| is_named(hook, name)))
             }
             Predicate::HookBlocked(name) => {
-                self.happened(hooks.iter().any(|hook| hook.blocked && is_named(hook, name)))
+                self.happened(transcript.hooks().any(|hook| hook.blocked && is_named(hook, name)))
             }
             Predicate::Not(inner) => self.holds(inner).map(|holds| !holds),
             Predicate::Any(parts) => self.any_is(true, parts),
@@ -137,13 +137,13 @@ fn unmet_checks(checks: &RunChecks, trial: &Trial) -> Vec<String> {
     let never_ran = checks
         .commands_include
         .iter()
-        .filter(|text| !trial.trace.commands().any(|command| command.contains(*text)));
+        .filter(|text| !trial.transcript.commands().any(|command| command.contains(*text)));
     unmet.extend(never_ran.map(|text| format!("no command included `{text}`")));
     let missing = checks.files_created.iter().filter(|path| !trial.files.contains(path));
     unmet.extend(missing.map(|path| format!("{path} was not created")));
     if checks.no_loops {
         let mut runs: HashMap<&str, usize> = HashMap::new();
-        let repeated = trial.trace.commands().find(|command| {
+        let repeated = trial.transcript.commands().find(|command| {
             *runs.entry(command).and_modify(|runs| *runs += 1).or_insert(1) > MAX_REPEATS
         });
         unmet.extend(repeated.map(|command| {
@@ -161,9 +161,9 @@ mod tests {
 
     #[test]
     fn a_predicate_is_decided_early_only_when_nothing_later_could_change_it() {
-        let mut trace = Trace::default();
-        trace.start_call("Read", json!({"file_path": "a.pdf"}));
-        trace.start_call("Bash", json!({"command": "qpdf \"a.pdf\""}));
+        let mut transcript = Transcript::default();
+        transcript.start_call("Read", json!({"file_path": "a.pdf"}));
+        transcript.start_call("Bash", json!({"command": "qpdf \"a.pdf\""}));
         let text = |text: &str| Pattern::Text(text.into());
         let used = |tool, input: Option<&str>, max| Predicate::ToolUsed {
             tool: text(tool),
@@ -192,12 +192,12 @@ mod tests {
             ),
         ] {
             assert_eq!(
-                Seen { trace: &trace, is_whole: false }.holds(&predicate),
+                Seen { transcript: &transcript, is_whole: false }.holds(&predicate),
                 early,
                 "{predicate:?}"
             );
             assert_eq!(
-                Seen { trace: &trace, is_whole: true }.holds(&predicate),
+                Seen { transcript: &transcript, is_whole: true }.holds(&predicate),
                 Some(at_end),
                 "{predicate:?}"
             );

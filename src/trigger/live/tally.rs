@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
+use super::Trial;
 use super::observe::Observation;
-use crate::agent::live::{Ending, Trial};
-use crate::agent::{Failure, ToolCall};
+use crate::provider::Failure;
 use crate::stats::{Rate, Score, Trials, due_after_flip};
 use crate::suite::Case;
 use crate::text::{count, shorten, show_path};
+use crate::transcript::ToolCall;
 use crate::trigger::{CaseResult, Evidence, Measured, Verdict};
 
 const MAX_STEPS: usize = 20;
@@ -44,15 +45,15 @@ pub struct Sample {
 
 impl Sample {
     pub fn new(trial: &Trial, observation: Observation, trace_file: PathBuf, cached: bool) -> Self {
-        let stopped_by_us = !matches!(trial.ending, Ending::Failed(_));
         Self {
             trace_file,
             observation,
             cached,
-            loaded: trial.trace.loads.clone(),
-            steps: trial.trace.calls.iter().take(MAX_STEPS).map(step).collect(),
-            events: trial.trace.events,
-            exit_code: trial.exit_code.or(stopped_by_us.then_some(0)),
+            loaded: trial.transcript.loads().map(str::to_owned).collect(),
+            steps: trial.transcript.calls().take(MAX_STEPS).map(step).collect(),
+            events: trial.transcript.printed_events,
+            // An agent that skillcue stopped had done nothing wrong.
+            exit_code: trial.exit_code.or(Some(0)),
         }
     }
 }
@@ -88,7 +89,8 @@ impl<'a> Tally<'a> {
     pub fn add_error(&mut self, failure: &Failure, trial: &Trial, trace_file: PathBuf) {
         self.errors += 1;
         let nothing = Observation { fired: false, unmet: Vec::new() };
-        self.last_error = Some((failure.clone(), Sample::new(trial, nothing, trace_file, false)));
+        let sample = Sample::new(trial, nothing, trace_file, false);
+        self.last_error = Some((failure.clone(), Sample { exit_code: trial.exit_code, ..sample }));
     }
 
     /// Closes the planned trials, and asks for more if the case flipped to or from a pass.

@@ -1,16 +1,13 @@
 //! Copies of traces in the place where Skill Lab's users look for them.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::{fs, io};
 
+use crate::engine::stream_file;
 use crate::text::sha256_hex;
+use crate::transcript::Stream;
 
 const MAX_NAME_CHARS: usize = 48;
-
-/// Where the standard error of the trial at `trace` is kept.
-pub fn stderr_file(trace: &Path) -> PathBuf {
-    trace.with_extension("stderr.txt")
-}
 
 /// `ID.jsonl` for a case's first trial, then `ID.2.jsonl` and so on.
 pub fn file_name(id: &str, label: Option<&str>, trial: usize) -> String {
@@ -30,7 +27,8 @@ pub fn file_name(id: &str, label: Option<&str>, trial: usize) -> String {
 /// Copies a trace and its standard error.
 pub fn copy(from: &Path, to: &Path) -> io::Result<()> {
     fs::create_dir_all(to.parent().unwrap_or(to))?;
-    for (from, to) in [(from.to_owned(), to.to_owned()), (stderr_file(from), stderr_file(to))] {
+    for stream in [Stream::Events, Stream::Stderr] {
+        let (from, to) = (stream_file(from, stream), stream_file(to, stream));
         // Copying onto a link would write wherever it leads.
         if to.symlink_metadata().is_ok() {
             fs::remove_file(&to)?;

@@ -14,7 +14,8 @@ pub use rates::SkillRates;
 
 use super::shard::ShardInfo;
 use super::{Comparison, GateResult};
-use crate::agent::{ListingSummary, Tokens};
+use crate::agent::ListingSummary;
+use crate::engine::{Stop, Usage};
 use crate::predict::LookAlike;
 use crate::suite::{PromptType, Skipped};
 use crate::text::{InputError, SCHEMA_VERSION, require_version, timestamp};
@@ -91,19 +92,6 @@ pub struct TypeCounts {
     pub errored: usize,
 }
 
-/// What this run paid for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Usage {
-    /// Trials started, retries included.
-    pub trials_run: usize,
-    /// Trials that were taken from the store.
-    pub trials_cached: usize,
-    #[serde(flatten)]
-    pub tokens: Tokens,
-    /// Some trials were cut short, so the true tokens and cost are higher.
-    pub lower_bound: bool,
-}
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Agreement {
     /// Measured cases that were also predicted.
@@ -114,23 +102,9 @@ pub struct Agreement {
     pub sure_agreed: usize,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Stop {
-    pub message: String,
-    pub help: String,
-    /// A guard refused to go on, rather than something failing.
-    pub refused: bool,
-}
-
 impl RuntimeInfo {
     pub fn is_offline(&self) -> bool {
         self.name == OFFLINE
-    }
-}
-
-impl Stop {
-    pub fn new(message: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { message: message.into(), help: help.into(), refused: false }
     }
 }
 

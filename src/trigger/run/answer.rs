@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use super::TriggerOptions;
 use super::listings::{listing_of, note_listing};
-use crate::agent::ListingSummary;
-use crate::agent::live::RunOptions;
+use crate::agent::{ListingSummary, RunOptions};
+use crate::engine::{Spend, Store};
 use crate::error::{Error, Result};
 use crate::skill::Roster;
 use crate::suite::{Case, Skipped};
 use crate::text::show_path;
-use crate::trigger::live::{LiveOptions, Measurement, Observer, Plan, Spend, Store};
+use crate::trigger::live::{LiveOptions, Measurement, Observer, Plan};
 use crate::trigger::report::Guess;
 use crate::trigger::runtime::Runtime;
 use crate::trigger::{

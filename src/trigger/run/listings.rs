@@ -1,7 +1,6 @@
 //! What the agents' listings mean for a run.
 
-use crate::agent::live::RunOptions;
-use crate::agent::{Agent, Listing, ListingOptions, ListingSummary, State};
+use crate::agent::{Agent, Listing, ListingOptions, ListingSummary, RunOptions, State};
 use crate::skill::Roster;
 use crate::trigger::{CaseResult, Verdict};
 

@@ -1,17 +1,22 @@
 //! An agent CLI as a runtime.
 
-use std::io::Write;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
 
 use super::{Objection, Runtime, Stage};
-use crate::agent::Agent;
-use crate::agent::live::{
-    Bodies, Environment, Installation, Launcher, Login, Request, RunOptions, Trial,
-};
+use crate::agent::{Agent, Login, RunOptions, TraceReader};
+use crate::engine::{Attempt, stream_file};
 use crate::error::Result;
+use crate::process::Environment;
+use crate::provider::Failure;
+use crate::sandbox::{AgentRun, Bodies, Installation, Launcher, Record, Request, Workspace};
 use crate::skill::Roster;
 use crate::suite::Case;
 use crate::text::Digest;
+use crate::transcript::{End, Stream, Transcript};
 use crate::trigger::RuntimeInfo;
+use crate::trigger::live::Trial;
 
 /// Through these, git itself can be made to run a program.
 const GIT_CONFIG_PATHS: [&str; 4] =
@@ -27,8 +32,8 @@ impl AgentRuntime {
     fn configures_agent(&self, path: &str) -> bool {
         // Some file systems ignore case.
         let path = path.to_lowercase();
-        let mut reserved = self.0.driver.config_paths().iter().chain(&GIT_CONFIG_PATHS);
-        reserved.any(|reserved| std::path::Path::new(&path).starts_with(reserved))
+        let mut reserved = self.0.agent.spec().config_paths.iter().chain(&GIT_CONFIG_PATHS);
+        reserved.any(|reserved| Path::new(&path).starts_with(reserved))
     }
 }
 
@@ -46,16 +51,12 @@ impl Runtime for AgentRuntime {
         &self.0.login
     }
 
-    fn login_help(&self) -> &str {
-        self.0.driver.login_help()
-    }
-
     fn agent(&self) -> Option<Agent> {
         Some(self.0.agent)
     }
 
     fn objection(&self, case: &Case) -> Option<Objection> {
-        let Launcher { driver, options, .. } = &self.0;
+        let Launcher { agent, options, .. } = &self.0;
         let needs = |check: &str, tool: &str| Objection {
             reason: format!("has `{check}`, which needs a tool that is not approved"),
             help: format!("pass `--allowed-tools {tool}` if you trust these skills to use it"),
@@ -69,7 +70,7 @@ impl Runtime for AgentRuntime {
                 help: "move that file to a folder that you pass with --fixture".into(),
             })
         } else if !case.checks.commands_include.is_empty()
-            && !driver.has_sandboxed_shell()
+            && !agent.spec().features.has_sandboxed_shell
             && !options.approves("Bash")
         {
             Some(needs("commands_include", "Bash"))
@@ -99,7 +100,40 @@ impl Stage for AgentStage<'_> {
         &self.fingerprint
     }
 
-    fn run(&self, request: &Request, record: &mut dyn Write) -> Trial {
-        self.launcher.run(&self.installation, request, record)
+    fn run(&self, request: &Request, record: Record) -> Attempt<Trial> {
+        let AgentRun { transcript, failure, throttled, has_full_usage, exit_code, workspace } =
+            self.launcher.run(&self.installation, request, record);
+        let workspace = workspace.filter(|_| self.installation.bodies == Bodies::Real);
+        let files = workspace.as_ref().map(Workspace::project_files).unwrap_or_default();
+        let tokens = transcript.tokens;
+        let record = Trial { transcript, exit_code, files };
+        Attempt { record, failure, tokens, has_full_usage, throttled, write_error: None }
+    }
+
+    fn read_again(
+        &self,
+        prompt: &str,
+        trace: &Path,
+        summary: &Transcript,
+    ) -> Option<Result<Transcript, Failure>> {
+        let agent = self.launcher.agent;
+        // Without its session file, such an agent's trace says less than the summary does.
+        let session: Box<dyn Read> = match agent.spec().features.session_folder {
+            Some(_) => Box::new(File::open(stream_file(trace, Stream::Session)).ok()?),
+            None => Box::new(io::empty()),
+        };
+        let reader = TraceReader::new(agent, prompt, &self.installation.index);
+        let run = reader.read_whole(File::open(trace).ok()?, session);
+        let mut transcript = run.transcript;
+        if transcript.printed_events < summary.printed_events
+            || transcript.session_entries < summary.session_entries
+        {
+            return None;
+        }
+        // The events do not show whether it was at the turn limit that skillcue stopped the agent.
+        if transcript.end == End::Stopped && summary.end == End::TurnLimit {
+            transcript.end = End::TurnLimit;
+        }
+        Some(run.failure.map_or(Ok(transcript), Err))
     }
 }

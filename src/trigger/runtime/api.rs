@@ -1,23 +1,25 @@
 //! A model's API as a runtime: one request a trial, with the listing and a tool that loads a skill.
 
-use std::io::Write;
-use std::sync::atomic::Ordering;
-use std::sync::{LazyLock, Mutex};
-use std::time::{Duration, Instant};
+use std::path::Path;
+use std::sync::LazyLock;
 
 use regex::Regex;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{Objection, Runtime, RuntimeKind, Stage};
-use crate::agent::live::{Bodies, Ending, Login, LoginKind, Request, RunOptions, Trial};
-use crate::agent::{Agent, Failure, FailureKind, Trace};
+use crate::agent::{Agent, Login, LoginKind, RunOptions};
+use crate::engine::Attempt;
 use crate::error::{Error, Result};
-use crate::model::{self, Api, LONGEST_WAIT, ModelError, ModelSpec, Reply, Stop, Tool, ToolCall};
-use crate::process::interrupt;
+use crate::provider::{
+    self, Api, Failure, FailureKind, FinishReason, Model, ModelSpec, Reply, Tool, ToolUse,
+};
+use crate::sandbox::{Bodies, Record, Request};
 use crate::skill::{Roster, Skill};
 use crate::suite::{Case, Predicate};
 use crate::text::{Digest, one_line};
+use crate::transcript::{CallStatus, End, Stream, Transcript};
 use crate::trigger::RuntimeInfo;
+use crate::trigger::live::Trial;
 
 const TOOL: &str = "Skill";
 /// The answer is short. This is room for a model that reasons first.
@@ -37,9 +39,6 @@ pub struct ApiRuntime {
     api: Api,
     spec: ModelSpec,
     login: Login,
-    login_help: String,
-    /// No request goes out before this, as a server's `Retry-After` asked.
-    resume_at: Mutex<Instant>,
 }
 
 impl ApiRuntime {
@@ -62,40 +61,7 @@ impl ApiRuntime {
             Some(name) => (LoginKind::Variable(name), format!("the API key in {name}")),
             None => (LoginKind::Missing, "no key is sent".into()),
         };
-        Ok(Self {
-            login: Login { kind, payer, warning: None },
-            login_help: api.endpoint().auth_help(),
-            resume_at: Mutex::new(Instant::now()),
-            api,
-            spec,
-        })
-    }
-
-    fn send(
-        &self,
-        request: &model::Request,
-        cancelled: &dyn Fn() -> bool,
-    ) -> Result<Reply, Failure> {
-        while self.resume_at.lock().is_ok_and(|resume_at| Instant::now() < *resume_at) {
-            if cancelled() {
-                return Err(ModelError::interrupted().into());
-            }
-            std::thread::sleep(Duration::from_millis(25));
-        }
-        self.api.send(request, cancelled).map_err(|error| match error.retry_after {
-            Some(wait) if error.transient && wait > LONGEST_WAIT => Failure::new(
-                FailureKind::Quota,
-                format!("{} (retry in {} s)", error.message, wait.as_secs()),
-            ),
-            wait => {
-                if let (Some(wait), Ok(mut resume_at)) =
-                    (wait.filter(|_| error.transient), self.resume_at.lock())
-                {
-                    *resume_at = (*resume_at).max(Instant::now() + wait);
-                }
-                error.into()
-            }
-        })
+        Ok(Self { login: Login { kind, payer, warning: None }, api, spec })
     }
 }
 
@@ -107,10 +73,6 @@ impl Runtime for ApiRuntime {
 
     fn login(&self) -> &Login {
         &self.login
-    }
-
-    fn login_help(&self) -> &str {
-        &self.login_help
     }
 
     fn agent(&self) -> Option<Agent> {
@@ -176,45 +138,71 @@ impl Stage for ApiStage<'_> {
         &self.fingerprint
     }
 
-    fn run(&self, request: &Request, record: &mut dyn Write) -> Trial {
+    fn run(&self, request: &Request, record: Record) -> Attempt<Trial> {
         let Request { prompt, timeout, cancel, .. } = *request;
-        let cancelled =
-            || interrupt::requested() || cancel.is_some_and(|flag| flag.load(Ordering::SeqCst));
         let (system, tool) = (self.system.as_str(), Some(&self.tool));
-        let sent = model::Request { system, prompt, tool, max_tokens: MAX_TOKENS, timeout };
-        let answer = self.runtime.send(&sent, &cancelled);
+        let sent =
+            provider::Request { system, prompt, tool, max_tokens: MAX_TOKENS, timeout, cancel };
+        let answer = self.runtime.api.reply(&sent);
         let event = match &answer {
             Ok(reply) => json!({"type": "reply", "reply": reply}),
             Err(failure) => json!({"type": "error", "message": failure.message}),
         };
-        // A full disk costs the trace file, and need not cost the paid result too.
-        let _ = writeln!(record, "{}\n{event}", json!({"type": "prompt", "prompt": prompt}));
-        answer.map_or_else(Trial::failed, |reply| self.trial_of(reply))
+        record(Stream::Events, &json!({"type": "prompt", "prompt": prompt}).to_string());
+        record(Stream::Events, &event.to_string());
+        record(Stream::Stderr, "");
+        answer.map_or_else(Attempt::failed, |reply| {
+            let (transcript, failure) = self.read(&reply);
+            let trial = Trial { transcript, exit_code: Some(0), files: Vec::new() };
+            Attempt {
+                has_full_usage: failure.is_none(),
+                failure,
+                ..Attempt::new(trial, reply.tokens)
+            }
+        })
+    }
+
+    fn read_again(
+        &self,
+        _: &str,
+        trace: &Path,
+        _: &Transcript,
+    ) -> Option<Result<Transcript, Failure>> {
+        let events = std::fs::read_to_string(trace).ok()?;
+        let mut last: Value = serde_json::from_str(events.lines().last()?).ok()?;
+        let reply = serde_json::from_value(last.get_mut("reply")?.take()).ok()?;
+        let (transcript, failure) = self.read(&reply);
+        Some(failure.map_or(Ok(transcript), Err))
     }
 }
 
 impl ApiStage<'_> {
-    fn trial_of(&self, reply: Reply) -> Trial {
-        let mut trace = Trace { tokens: reply.tokens, events: 2, ended: true, ..Trace::default() };
-        trace.say(&reply.text);
+    fn read(&self, reply: &Reply) -> (Transcript, Option<Failure>) {
+        let mut transcript = Transcript {
+            end: End::Finished,
+            model: reply.model.clone(),
+            tokens: reply.tokens,
+            printed_events: 2,
+            ..Transcript::default()
+        };
+        transcript.add_message(&reply.text);
         for call in &reply.calls {
             let skill = skill_in(call).and_then(|name| self.listed.iter().find(|id| *id == name));
-            let position = trace.start_call(&call.name, call.input.clone());
-            trace.finish_call(position, "", skill.is_none());
-            skill.inspect(|id| trace.load(id));
+            let position = transcript.start_call(&call.name, call.input.clone());
+            let status = if skill.is_some() { CallStatus::Done } else { CallStatus::Failed };
+            transcript.finish_call(position, "", status);
+            skill.inspect(|id| transcript.add_load(id));
         }
-        let failure = self.why_no_choice(&reply).filter(|_| trace.loads.is_empty());
-        trace.model = reply.model;
-        let ending = failure.map_or(Ending::Complete, Ending::Failed);
-        Trial { trace, ending, exit_code: Some(0), files: Vec::new(), stderr: String::new() }
+        let failure = self.why_no_choice(reply).filter(|_| transcript.loads().next().is_none());
+        (transcript, failure)
     }
 
     /// A reply that loaded nothing counts as a choice only if the model got to make one.
     fn why_no_choice(&self, reply: &Reply) -> Option<Failure> {
-        let any_call = |holds: &dyn Fn(&ToolCall) -> bool| reply.calls.iter().any(holds);
+        let any_call = |holds: &dyn Fn(&ToolUse) -> bool| reply.calls.iter().any(holds);
         let (kind, what) = match reply.stop {
-            Stop::Refused => (FailureKind::Rejected, "refused the prompt"),
-            Stop::CutOff => (FailureKind::Rejected, "was cut off at the limit on tokens"),
+            FinishReason::Refused => (FailureKind::Rejected, "refused the prompt"),
+            FinishReason::CutOff => (FailureKind::Rejected, "was cut off at the limit on tokens"),
             _ if any_call(&|call| call.name == TOOL && skill_in(call).is_none()) => {
                 (FailureKind::Crashed, "called Skill with no skill's name")
             }
@@ -228,13 +216,13 @@ impl ApiStage<'_> {
             _ if reply.calls.is_empty() && reply.text.trim().is_empty() => {
                 (FailureKind::Crashed, "gave an empty reply")
             }
-            Stop::Finished => return None,
+            FinishReason::Finished => return None,
         };
         Some(Failure::new(kind, format!("the model {what}")))
     }
 }
 
-fn skill_in(call: &ToolCall) -> Option<&str> {
+fn skill_in(call: &ToolUse) -> Option<&str> {
     let name = call.input["skill"].as_str().filter(|_| call.name == TOOL)?;
     Some(name.trim().trim_start_matches(['/', '$']))
 }

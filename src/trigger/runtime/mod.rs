@@ -4,24 +4,25 @@ mod agent;
 mod api;
 
 use std::fmt;
-use std::io::Write;
+use std::path::Path;
 use std::str::FromStr;
 
 use super::RuntimeInfo;
-use crate::agent::Agent;
-use crate::agent::live::{Bodies, Login, Request, RunOptions, Trial};
+use super::live::Trial;
+use crate::agent::{Agent, Login, RunOptions};
+use crate::engine::Attempt;
 use crate::error::Result;
+use crate::provider::Failure;
+use crate::sandbox::{Bodies, Record, Request};
 use crate::skill::Roster;
 use crate::suite::Case;
+use crate::transcript::Transcript;
 
 /// A runtime that costs money, opened with one model and one login.
 pub trait Runtime: Sync {
     fn info(&self) -> RuntimeInfo;
 
     fn login(&self) -> &Login;
-
-    /// What to tell someone whose login is missing or was refused.
-    fn login_help(&self) -> &str;
 
     /// The agent whose listing the model sees.
     fn agent(&self) -> Option<Agent>;
@@ -43,8 +44,15 @@ pub trait Stage: Send + Sync {
     /// Covers all that could change an outcome, but for what is in the [`Request`].
     fn fingerprint(&self) -> &str;
 
-    /// Runs one trial, and writes its events to `record` as JSON Lines with no secret in them.
-    fn run(&self, request: &Request, record: &mut dyn Write) -> Trial;
+    fn run(&self, request: &Request, record: Record) -> Attempt<Trial>;
+
+    /// Reads the trace of a stored trial. `None` when less of it is left than `summary` was made from.
+    fn read_again(
+        &self,
+        prompt: &str,
+        trace: &Path,
+        summary: &Transcript,
+    ) -> Option<Result<Transcript, Failure>>;
 }
 
 /// A value of `--runtime`.

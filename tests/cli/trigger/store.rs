@@ -3,6 +3,7 @@
 use std::process::Stdio;
 
 use super::*;
+use crate::support::{ScriptedModel, agent_bin};
 
 fn trials_run(command: &mut Command) -> u64 {
     Run::of(command).exits(0).json()["usage"]["trials_run"].as_u64().unwrap()
@@ -141,6 +142,55 @@ fn a_version_1_store_is_reused() {
     let run = fake(&project, &[]);
     assert_eq!(run.json()["usage"]["trials_cached"], 1, "{:?}", entries(&project));
     run.exits(0);
+}
+
+/// Makes the summary in each entry say that nothing loaded, as a faulty reader would have left it.
+fn spoil_summaries(project: &Project) {
+    for file in entries(project) {
+        let mut entry: Value = serde_json::from_slice(&fs::read(&file).unwrap()).unwrap();
+        entry["trial"]["trace"]["loads"] = json!([]);
+        entry["trial"]["ending"] = "complete".into();
+        fs::write(file, entry.to_string()).unwrap();
+    }
+}
+
+#[test]
+fn a_stored_trial_is_read_from_its_trace_and_from_its_summary_once_that_is_cut() {
+    let project = roster(json!([positive("load:pdf")]));
+    let report = fake(&project, &[]).exits(0).json();
+    let trace = project.path(report["results"][0]["trace_path"].as_str().unwrap());
+    spoil_summaries(&project);
+    fake(&project, &["--max-runs", "0"]).exits(0);
+
+    fs::write(trace, "{\"type\":\"system\"}\n").unwrap();
+    fake(&project, &["--max-runs", "0"]).exits(1);
+    assert_eq!(started(&project), 1);
+}
+
+#[test]
+fn a_stored_trial_whose_trace_shows_a_failure_is_measured_again() {
+    let project = roster(json!([negative("quiet")]));
+    let report = fake(&project, &[]).exits(0).json();
+    let trace = report["results"][0]["trace_path"].as_str().unwrap();
+    project
+        .write(trace, project.read(trace).replace(r#""success""#, r#""error_during_execution""#));
+    assert_eq!(trials_run(&mut fake_command(&project, &[])), 1);
+}
+
+#[test]
+fn a_load_that_only_codexs_session_file_shows_is_read_again_from_the_store() {
+    let project = roster(json!([positive("please use $pdf")]));
+    let model = ScriptedModel::start(json!([]));
+    let run = || {
+        let mut command = project.command(&["trigger", "-r", "codex", "-f", "json"]);
+        command.arg("--agent-bin").arg(agent_bin("codex")).args(["--base-url", &model.url()]);
+        Run::of(command.env("CODEX_API_KEY", KEY)).exits(0).json()
+    };
+    let first = run();
+    spoil_summaries(&project);
+    let second = run();
+    assert_eq!((&second["usage"]["trials_cached"], model.requests().len()), (&json!(1), 1));
+    assert!(first["runtimes"][0]["model"].is_string() && first["runtimes"] == second["runtimes"]);
 }
 
 #[test]

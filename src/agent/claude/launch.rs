@@ -1,0 +1,164 @@
+//! How Claude Code is started in isolation.
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use serde_json::json;
+
+use crate::agent::{Invocation, Launch, Login, LoginKind, RunOptions, Setup};
+use crate::process::Environment;
+use crate::provider::ANTHROPIC;
+use crate::text::show_path;
+
+pub const HOME_VARIABLE: &str = "CLAUDE_CONFIG_DIR";
+/// Offered so that the model's choice is realistic. Few of them are approved.
+const USUAL_TOOLS: [&str; 7] = ["Read", "Edit", "Write", "Bash", "Glob", "Grep", "Skill"];
+const CHANGING_TOOLS: [&str; 3] = ["Bash", "Edit", "Write"];
+const KEY_VARIABLES: [(&str, &str); 3] = [
+    ("ANTHROPIC_AUTH_TOKEN", "gateway token"),
+    (ANTHROPIC.provider.key, "API key"),
+    ("CLAUDE_CODE_OAUTH_TOKEN", "subscription token"),
+];
+const CLOUD_VARIABLES: [&str; 3] =
+    ["CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY"];
+/// Of Claude Code's own variables only these are passed on. The rest may come from a parent agent.
+const KEPT_VARIABLES: [&str; 5] = [
+    "CLAUDE_CODE_OAUTH_TOKEN",
+    "CLAUDE_CODE_USE_",
+    "CLAUDE_CODE_SKIP_",
+    "CLAUDE_CODE_CLIENT_",
+    "CLAUDE_CODE_GIT_BASH_PATH",
+];
+const FIXED_VARIABLES: [(&str, &str); 6] = [
+    ("CLAUDE_CODE_DISABLE_CLAUDE_MDS", "1"),
+    ("CLAUDE_CODE_DISABLE_AUTO_MEMORY", "1"),
+    ("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1"),
+    ("CLAUDE_CODE_MAX_RETRIES", "2"),
+    ("DISABLE_AUTOUPDATER", "1"),
+    ("DISABLE_TELEMETRY", "1"),
+];
+
+/// The `ask` rule that holds skills back would also refuse the user's own `Bash(git *)`.
+pub fn lets_skills_approve_more(options: &RunOptions) -> bool {
+    let is_whole = |tool: &str| options.allowed_tools.iter().any(|rule| rule == tool);
+    CHANGING_TOOLS.iter().any(|tool| options.approves(tool) && !is_whole(tool))
+}
+
+pub fn login(environment: &Environment) -> Login {
+    let is_on =
+        |name: &&str| environment.get(name).is_some_and(|value| !matches!(value, "0" | "false"));
+    if let Some(name) = CLOUD_VARIABLES.into_iter().find(is_on) {
+        return Login::cloud(name);
+    }
+    let in_home = || {
+        let file = login_file(environment)?;
+        let warning = "only your real home has a Claude Code login, so Claude Code will count these skill uses \
+                there, which changes what it lists when a roster is over budget\n  help: to keep your home as it is, \
+                run `claude setup-token` and set CLAUDE_CODE_OAUTH_TOKEN, or set ANTHROPIC_API_KEY";
+        let payer = format!("your Claude Code login in {}", show_path(&file));
+        Some(Login { kind: LoginKind::File(file), payer, warning: Some(warning.into()) })
+    };
+    Login::from_variables(environment, &KEY_VARIABLES)
+        .or_else(in_home)
+        .unwrap_or_else(Login::missing)
+}
+
+pub fn launch(launch: &Launch, Invocation { command, files, stdin }: &mut Invocation) {
+    set_variables(command, launch);
+    let Launch { prompt, folders, options, .. } = launch;
+    let extra = options.approved_tools().filter(|tool| !USUAL_TOOLS.contains(tool));
+    let offered: Vec<_> = USUAL_TOOLS.into_iter().chain(extra).collect();
+    // A file, since a Windows shim cannot be handed JSON.
+    let settings_file = folders.root.join("settings.json");
+    files.push((settings_file.clone(), Setup::Text(settings(launch).to_string())));
+
+    command.args(["-p", "--output-format", "stream-json", "--verbose", "--no-session-persistence"]);
+    command.args([
+        "--setting-sources",
+        "project",
+        "--strict-mcp-config",
+        "--permission-mode",
+        "dontAsk",
+    ]);
+    command.arg("--settings").arg(settings_file);
+    command.args(["--max-turns", &launch.max_turns.to_string(), "--tools", &offered.join(",")]);
+    command.args(["--allowedTools", "Skill"]).args(&options.allowed_tools);
+    command.args(options.model.iter().flat_map(|model| ["--model", model]));
+    command.args(options.effort.iter().flat_map(|effort| ["--effort", effort]));
+    if let Some(plugin) = launch.plugin {
+        command.arg("--plugin-dir").arg(folders.root.join(plugin));
+    }
+    if options.hooks {
+        command.arg("--include-hook-events");
+    }
+    if prompt.starts_with('/') {
+        // Only the echo of the prompt shows whether `/name` loaded a skill.
+        command.args(["--input-format", "stream-json", "--replay-user-messages"]);
+        let message = json!({"type": "user", "message": {"role": "user", "content": prompt}});
+        *stdin = format!("{message}\n");
+    }
+}
+
+/// The file that shows a login in the user's own home. On macOS the token is in the keychain.
+fn login_file(environment: &Environment) -> Option<PathBuf> {
+    let moved = environment.get(HOME_VARIABLE).map(PathBuf::from);
+    let credentials = moved
+        .clone()
+        .or_else(|| Some(environment.home()?.join(".claude")))?
+        .join(".credentials.json");
+    if credentials.is_file() {
+        return Some(credentials);
+    }
+    let state = moved.or_else(|| environment.home())?.join(".claude.json");
+    let text = std::fs::read_to_string(&state).ok()?;
+    (text.contains("\"oauthAccount\"") || text.contains("\"primaryApiKey\"")).then_some(state)
+}
+
+fn set_variables(command: &mut Command, launch: &Launch) {
+    let Launch { environment, login, options, folders, .. } = launch;
+    let in_real_home = matches!(login.kind, LoginKind::File(_));
+    for (name, _) in environment.starting_with(&["CLAUDE"]) {
+        if !(KEPT_VARIABLES.iter().any(|kept| name.starts_with(kept))
+            || (in_real_home && name == HOME_VARIABLE))
+        {
+            command.env_remove(name);
+        }
+    }
+    command.envs(FIXED_VARIABLES).env("CLAUDE_CODE_TMPDIR", &folders.tmp);
+    if let Some(home) =
+        environment.home().filter(|_| in_real_home || login.kind == LoginKind::Cloud)
+    {
+        command.env("HOME", &home).env("USERPROFILE", &home);
+    }
+    if !in_real_home {
+        command.env(HOME_VARIABLE, folders.home.join(".claude"));
+    }
+    if let Some(budget) = options.listing_budget {
+        command.env("SLASH_COMMAND_TOOL_CHAR_BUDGET", budget.to_string());
+    }
+    if let Some(url) = options.base_url_root() {
+        command.env(ANTHROPIC.url_variable, url);
+        // A local model wants no key, but Claude Code will not start without one.
+        if login.kind == LoginKind::Missing {
+            command.env(ANTHROPIC.provider.key, "none");
+        }
+    }
+}
+
+fn settings(launch: &Launch) -> serde_json::Value {
+    let options = launch.options;
+    let any_command_may_run =
+        launch.has_real_bodies && options.allowed_tools.iter().any(|rule| rule == "Bash");
+    let mut settings = json!({"disableAllHooks": !options.hooks, "disableSkillShellExecution": !any_command_may_run});
+    if !options.builtins {
+        settings["disableBundledSkills"] = true.into();
+        settings["skillOverrides"] = json!({"plugin-authoring": "off"});
+    }
+    // Loading a skill approves its `allowed-tools`. An `ask` rule outranks that, and nobody answers.
+    if launch.plugin.is_some() || launch.skills_grant_tools {
+        let unapproved: Vec<_> =
+            CHANGING_TOOLS.into_iter().filter(|tool| !options.approves(tool)).collect();
+        settings["permissions"] = json!({"ask": unapproved});
+    }
+    settings
+}

@@ -1,0 +1,102 @@
+//! How Codex is started in isolation.
+
+use std::path::PathBuf;
+
+use super::listing::TOKEN_BYTES;
+use crate::agent::{Invocation, Launch, Login, LoginKind, Setup};
+use crate::process::Environment;
+use crate::provider::OPENAI;
+
+pub const HOME_VARIABLE: &str = "CODEX_HOME";
+const HOME_FOLDER: &str = ".codex";
+const KEY_VARIABLE: &str = "CODEX_API_KEY";
+const FIXED_SETTINGS: [&str; 5] = [
+    // What a subagent reads is not in the trace.
+    "agents.enabled=false",
+    "project_doc_max_bytes=0",
+    "web_search='disabled'",
+    "analytics.enabled=false",
+    "check_for_update_on_startup=false",
+];
+
+pub fn login(environment: &Environment) -> Login {
+    let in_home = || {
+        let home = environment
+            .get(HOME_VARIABLE)
+            .map(PathBuf::from)
+            .or_else(|| Some(environment.home()?.join(HOME_FOLDER)));
+        Login::from_file("Codex", &home?.join("auth.json"))
+    };
+    // Codex itself prefers its login to OPENAI_API_KEY, which is often set for other programs.
+    Login::from_variables(environment, &[(KEY_VARIABLE, "API key")])
+        .or_else(in_home)
+        .or_else(|| Login::from_variables(environment, &[(OPENAI.provider.key, "API key")]))
+        .unwrap_or_else(Login::missing)
+}
+
+pub fn launch(launch: &Launch, Invocation { command, files, .. }: &mut Invocation) {
+    let Launch { folders, options, login, environment, .. } = launch;
+    let home = folders.home.join(HOME_FOLDER);
+    files.push((home.clone(), Setup::Folder));
+    for (name, _) in
+        environment.starting_with(&["CODEX_"]).filter(|(name, _)| *name != "CODEX_CA_CERTIFICATE")
+    {
+        command.env_remove(name);
+    }
+    command.env(HOME_VARIABLE, &home);
+    match &login.kind {
+        LoginKind::Variable(name) => {
+            command.env(KEY_VARIABLE, environment.get(name).unwrap_or_default());
+        }
+        LoginKind::File(file) => files.push((home.join("auth.json"), Setup::Link(file.clone()))),
+        LoginKind::Cloud | LoginKind::Missing => {}
+    }
+
+    // Not `--ephemeral`: only the session file shows that `$name` loaded a skill.
+    command.args([
+        "exec",
+        "--json",
+        "--skip-git-repo-check",
+        "--ignore-user-config",
+        "--ignore-rules",
+    ]);
+    command.args(["-s", if options.approves_writing() { "workspace-write" } else { "read-only" }]);
+    command.args(
+        ["plugins", "apps", "unbounded_connection_retries"]
+            .into_iter()
+            .flat_map(|feature| ["--disable", feature]),
+    );
+    command.args(options.model.iter().flat_map(|model| ["--model", model]));
+    for setting in settings(launch) {
+        command.arg("-c").arg(setting);
+    }
+    command.arg("-");
+}
+
+fn settings(Launch { options, login, .. }: &Launch) -> Vec<String> {
+    let quoted = |text: &str| toml::Value::from(text).to_string();
+    let mut settings = FIXED_SETTINGS.map(String::from).to_vec();
+    // Else the model could write to /tmp, and a stopped sandbox would leave a `.git` there.
+    let own_tmp_only = "sandbox_workspace_write.exclude_slash_tmp=true";
+    settings.extend(options.approves_writing().then(|| own_tmp_only.into()));
+    settings.extend(
+        options.effort.iter().map(|effort| format!("model_reasoning_effort={}", quoted(effort))),
+    );
+    settings.extend((!options.builtins).then(|| "skills.bundled.enabled=false".into()));
+    let tokens = options.listing_budget.map(|bytes| bytes / TOKEN_BYTES);
+    settings.extend(tokens.map(|tokens| format!("skills.max_context_tokens={tokens}")));
+    if let Some(url) = options.base_url.as_deref().map(|url| OPENAI.kind.versioned(url)) {
+        let key = match login.kind {
+            LoginKind::Variable(_) => format!(",env_key='{KEY_VARIABLE}'"),
+            LoginKind::File(_) => ",requires_openai_auth=true".into(),
+            LoginKind::Cloud | LoginKind::Missing => String::new(),
+        };
+        let retries = "request_max_retries=1,stream_max_retries=2";
+        settings.push("model_provider='skillcue'".into());
+        settings.push(format!(
+            "model_providers.skillcue={{name='skillcue',base_url={},{retries}{key}}}",
+            quoted(&url)
+        ));
+    }
+    settings
+}

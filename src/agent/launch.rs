@@ -1,0 +1,160 @@
+//! What goes into an agent's command line, and what comes out of making it.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::process::Environment;
+use crate::text::show_path;
+use crate::transcript::SkillIndex;
+
+/// The user's choices for a live run.
+#[derive(Clone, Debug)]
+pub struct RunOptions {
+    /// The agent's program; else it is looked for on `PATH`.
+    pub program: Option<PathBuf>,
+    pub model: Option<String>,
+    pub effort: Option<String>,
+    pub base_url: Option<String>,
+    /// Approved besides loading a skill and reading, in Claude Code's terms: `Write`, `Bash(git *)`.
+    pub allowed_tools: Vec<String>,
+    /// Whether the agent's built-in skills compete.
+    pub builtins: bool,
+    /// Takes the place of the budget that the model gives the listing.
+    pub listing_budget: Option<usize>,
+    /// A plugin to install as it is, where the agent can.
+    pub plugin_dir: Option<PathBuf>,
+    /// Whether that plugin's hooks run.
+    pub hooks: bool,
+}
+
+impl Default for RunOptions {
+    fn default() -> Self {
+        Self {
+            program: None,
+            model: None,
+            effort: None,
+            base_url: None,
+            allowed_tools: Vec::new(),
+            builtins: true,
+            listing_budget: None,
+            plugin_dir: None,
+            hooks: false,
+        }
+    }
+}
+
+impl RunOptions {
+    /// The approved tools' names, without their patterns.
+    pub fn approved_tools(&self) -> impl Iterator<Item = &str> {
+        self.allowed_tools.iter().filter_map(|rule| rule.split('(').next())
+    }
+
+    /// Whether some use of this tool is approved.
+    pub fn approves(&self, tool: &str) -> bool {
+        self.approved_tools().any(|name| name == tool)
+    }
+
+    pub fn approves_writing(&self) -> bool {
+        ["Write", "Edit", "Bash"].iter().any(|tool| self.approves(tool))
+    }
+
+    /// The endpoint without a final `/v1`, as Anthropic's and Google's clients want it.
+    pub fn base_url_root(&self) -> Option<&str> {
+        self.base_url.as_deref().map(|url| url.trim_end_matches('/').trim_end_matches("/v1"))
+    }
+}
+
+/// Who pays for a run.
+#[derive(Clone, Debug)]
+pub struct Login {
+    pub kind: LoginKind,
+    /// Such as "the API key in ANTHROPIC_API_KEY".
+    pub payer: String,
+    /// What the user should know before this login is used.
+    pub warning: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum LoginKind {
+    /// A key or a token in this variable.
+    Variable(&'static str),
+    /// The agent's own login, which is kept in this file.
+    File(PathBuf),
+    /// A cloud provider's login, which needs the user's real home.
+    Cloud,
+    Missing,
+}
+
+impl Login {
+    /// The first of these variables that is set, each with a word for what it holds.
+    pub fn from_variables(
+        environment: &Environment,
+        variables: &[(&'static str, &str)],
+    ) -> Option<Self> {
+        let (name, what) = variables.iter().find(|(name, _)| environment.get(name).is_some())?;
+        Some(Self {
+            kind: LoginKind::Variable(name),
+            payer: format!("the {what} in {name}"),
+            warning: None,
+        })
+    }
+
+    /// The agent's own login in `file`, which belongs to `service`.
+    pub fn from_file(service: &str, file: &Path) -> Option<Self> {
+        let file = std::path::absolute(file).ok().filter(|file| file.is_file())?;
+        let payer = format!("your {service} login in {}", show_path(&file));
+        Some(Self { kind: LoginKind::File(file), payer, warning: None })
+    }
+
+    /// The cloud account that this variable selects.
+    pub fn cloud(variable: &str) -> Self {
+        let payer = format!("the cloud account that {variable} selects");
+        Self { kind: LoginKind::Cloud, payer, warning: None }
+    }
+
+    pub fn missing() -> Self {
+        Self { kind: LoginKind::Missing, payer: "no login was found".into(), warning: None }
+    }
+}
+
+/// The private folders of one run.
+pub struct Folders {
+    /// It holds the other three.
+    pub root: PathBuf,
+    /// The agent's working directory.
+    pub project: PathBuf,
+    pub home: PathBuf,
+    pub tmp: PathBuf,
+}
+
+/// Everything that goes into an agent's command line.
+pub struct Launch<'a> {
+    pub prompt: &'a str,
+    pub max_turns: usize,
+    pub options: &'a RunOptions,
+    pub login: &'a Login,
+    /// The user's own variables.
+    pub environment: &'a Environment,
+    pub folders: &'a Folders,
+    pub skills: &'a SkillIndex,
+    /// The plugin that is installed as it is, from the root of `folders`.
+    pub plugin: Option<&'a Path>,
+    pub has_real_bodies: bool,
+    /// Whether some skill asks for tools of its own.
+    pub skills_grant_tools: bool,
+}
+
+/// A command, with what it needs in order to start.
+pub struct Invocation {
+    pub command: Command,
+    pub stdin: String,
+    /// Made before the command starts, with the folders above them.
+    pub files: Vec<(PathBuf, Setup)>,
+}
+
+pub enum Setup {
+    Folder,
+    Text(String),
+    /// A file of the user's. It is linked and not copied, so that a refreshed token reaches it.
+    Link(PathBuf),
+}

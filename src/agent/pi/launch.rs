@@ -1,0 +1,81 @@
+//! How pi is started in isolation.
+
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+use super::TOOLS;
+use crate::agent::any_model::{self, Gateway, KEY_VARIABLE, OWN_PROVIDER};
+use crate::agent::{Invocation, Launch, Login, LoginKind, Setup};
+use crate::process::Environment;
+use crate::provider::ApiKind;
+
+const HOME_FOLDER: &str = ".pi/agent";
+pub const HOME_VARIABLE: &str = "PI_CODING_AGENT_DIR";
+const LOGIN_FILE: &str = "auth.json";
+const FLAGS: [&str; 9] = [
+    "--print",
+    "--mode",
+    "json",
+    "--offline",
+    "--no-session",
+    "--no-context-files",
+    "--no-extensions",
+    "--no-prompt-templates",
+    "--no-themes",
+];
+
+pub fn login(environment: &Environment) -> Login {
+    let folder = environment.get(HOME_VARIABLE).map(PathBuf::from);
+    let folder = folder.or_else(|| Some(environment.home()?.join(HOME_FOLDER)));
+    any_model::login("pi", folder.map(|folder| folder.join(LOGIN_FILE)), environment)
+}
+
+pub fn launch(launch: &Launch, Invocation { command, files, .. }: &mut Invocation) {
+    let Launch { folders, options, login, .. } = launch;
+    let folder = folders.home.join(HOME_FOLDER);
+    // Its events do not say whether an error will be retried, so retries are left to skillcue.
+    let settings = json!({
+        "retry": {"enabled": false, "provider": {"maxRetries": 0}},
+        "compaction": {"enabled": false},
+    });
+    files.push((folder.join("settings.json"), Setup::Text(settings.to_string())));
+    command.env(HOME_VARIABLE, &folder).env("PI_TELEMETRY", "0");
+    command.env_remove("PI_CODING_AGENT_SESSION_DIR");
+
+    command.args(FLAGS).args(["--tools", &tools(launch).join(",")]);
+    command.args(options.effort.iter().flat_map(|effort| ["--thinking", effort]));
+    if let Some(gateway) = Gateway::of(launch) {
+        let models = models(&gateway, options.effort.is_some());
+        files.push((folder.join("models.json"), Setup::Text(models.to_string())));
+        command.env(KEY_VARIABLE, gateway.key).args(["--model", &gateway.qualified_model()]);
+    } else {
+        if let LoginKind::File(file) = &login.kind {
+            files.push((folder.join(LOGIN_FILE), Setup::Link(file.clone())));
+        }
+        command.args(options.model.iter().flat_map(|model| ["--model", model]));
+    }
+}
+
+/// pi never asks before it uses a tool, so it is given only those that are approved outright.
+fn tools<'a>(launch: &Launch<'a>) -> Vec<&'a str> {
+    let approvals = TOOLS.approvals(launch.options);
+    let outright = approvals.iter().filter(|one| one.pattern.as_deref().is_none_or(|p| p == "*"));
+    ["read", "ls"].into_iter().chain(outright.map(|approval| approval.tool)).collect()
+}
+
+fn models(gateway: &Gateway, thinks: bool) -> Value {
+    let url = gateway.url.as_str();
+    let (api, url) = match gateway.api {
+        ApiKind::AnthropicMessages => ("anthropic-messages", url.trim_end_matches("/v1")),
+        ApiKind::OpenAiResponses => ("openai-responses", url),
+        ApiKind::OpenAiChat => ("openai-completions", url),
+        ApiKind::Gemini => ("google-generative-ai", url),
+    };
+    json!({"providers": {OWN_PROVIDER: {
+        "baseUrl": url,
+        "api": api,
+        "apiKey": KEY_VARIABLE,
+        "models": [{"id": gateway.model, "reasoning": thinks}],
+    }}})
+}

@@ -1,0 +1,68 @@
+//! All that skillcue knows of one agent.
+
+use super::launch::{Invocation, Launch, Login, RunOptions};
+use super::layout::Layout;
+use super::reader::{EventReader, Turn};
+use super::reading::Rules;
+use crate::process::Environment;
+
+/// Each agent's folder defines one, named `SPEC`.
+pub struct AgentSpec {
+    /// The version on which this account of the agent was observed.
+    pub tested_version: &'static str,
+    /// The npm package that installs it.
+    pub package: &'static str,
+
+    /// What it makes of one skill's file.
+    pub(super) reading: Rules,
+    /// How it lists a roster.
+    pub(super) layout: Layout,
+    /// Where in a project it looks for skills.
+    pub skills_folder: &'static str,
+    /// Paths in a project that can make it run a program, call an endpoint or approve a tool.
+    /// A suite's fixture may not write them.
+    pub config_paths: &'static [&'static str],
+
+    /// The variable that moves its own folder out of the user's home.
+    pub home_variable: Option<&'static str>,
+    /// Prefixes of the variables that can change its model, endpoint or listing. Their values are
+    /// part of a trial's key.
+    pub config_variables: &'static [&'static str],
+    /// The login that a run would use. Looks at variables and files only, and spends nothing.
+    pub login: fn(&Environment) -> Login,
+    /// What to tell someone whose login is missing or was refused.
+    pub login_help: &'static str,
+
+    pub default_model: Option<&'static str>,
+    /// The levels that `--effort` takes; none if it has no such setting.
+    pub efforts: &'static [&'static str],
+    pub features: Features,
+    /// Completes a command that already has the user's variables, a scratch home and the project
+    /// as its working directory.
+    pub launch: fn(&Launch, &mut Invocation),
+    pub(super) reader: for<'a> fn(Turn<'a>) -> Box<dyn EventReader + 'a>,
+}
+
+/// What only some agents have.
+pub struct Features {
+    /// It stops by itself at the turn limit. Otherwise its reader counts rounds of tool calls.
+    pub limits_turns: bool,
+    /// It can install a Claude Code plugin as it is.
+    pub loads_plugins: bool,
+    /// Shell commands run without being approved, and are unable to write.
+    pub has_sandboxed_shell: bool,
+    /// The folder in its home for a session file that holds what its events leave out.
+    pub session_folder: Option<&'static str>,
+    /// Whether a skill's own `allowed-tools` could approve more than the options do.
+    pub lets_skills_approve_more: fn(&RunOptions) -> bool,
+}
+
+impl Features {
+    pub const NONE: Self = Self {
+        limits_turns: false,
+        loads_plugins: false,
+        has_sandboxed_shell: false,
+        session_folder: None,
+        lets_skills_approve_more: |_| false,
+    };
+}

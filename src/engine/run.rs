@@ -1,0 +1,193 @@
+//! Runs an experiment. One thread owns all state, and the others only run and store tasks.
+
+use std::collections::HashSet;
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::schedule::{Scheduler, Ticket};
+use super::{Attempt, Experiment, Monitor, Policy, RESUME, Slot, Spend, Stop, Store, Task};
+use crate::error::Result;
+use crate::process::interrupt;
+use crate::provider::FailureKind;
+
+/// How often a waiting run looks for an interrupt, or for the end of a pause.
+const TICK: Duration = Duration::from_millis(25);
+
+pub struct Engine<'a, E> {
+    pub experiment: E,
+    policy: Policy,
+    /// Without one, nothing is reused or kept.
+    store: Option<&'a Store>,
+    /// For each job, its key and the generation of its new records.
+    jobs: Vec<(String, u32)>,
+    /// The records that the experiment has been given.
+    counted: HashSet<Slot>,
+    /// Stored records that were used, or found damaged, since the last run.
+    reused: Vec<Slot>,
+    damaged: Vec<(Slot, String)>,
+    has_warned_of_store: bool,
+}
+
+impl<'a, E: Experiment> Engine<'a, E> {
+    /// Gives the experiment what the store has for it. Spends and writes nothing.
+    pub fn new(experiment: E, policy: Policy, store: Option<&'a Store>) -> Self {
+        let with_generation = |key: String| {
+            let newest =
+                store.and_then(|store| store.slots(&key).first().map(|slot| slot.generation));
+            let newest = newest.unwrap_or(0);
+            (key, if policy.reuse { newest } else { newest.saturating_add(1) })
+        };
+        let mut engine = Self {
+            jobs: experiment.keys().into_iter().map(with_generation).collect(),
+            experiment,
+            policy,
+            store,
+            counted: HashSet::new(),
+            reused: Vec::new(),
+            damaged: Vec::new(),
+            has_warned_of_store: false,
+        };
+        engine.reuse_stored();
+        engine
+    }
+
+    /// Offers stored records to the jobs that need more. Call it again when their needs grow.
+    pub fn reuse_stored(&mut self) {
+        let Some(store) = self.store.filter(|_| self.policy.reuse) else { return };
+        for (job, (key, _)) in self.jobs.iter().enumerate() {
+            for slot in store.slots(key) {
+                if self.experiment.due(job) == 0 || self.counted.contains(&slot) {
+                    continue;
+                }
+                match store.read(&slot) {
+                    Ok(Some(record)) => {
+                        if self.experiment.reuse(job, &slot, record) {
+                            self.counted.insert(slot.clone());
+                            self.reused.push(slot);
+                        }
+                    }
+                    Ok(None) => {}
+                    Err(file) => self.damaged.push((slot, file)),
+                }
+            }
+        }
+    }
+
+    /// How many stored records the next run will count as reused.
+    pub fn reused(&self) -> usize {
+        self.reused.len()
+    }
+
+    /// Pays for the records that are due. What cuts the run short is recorded in `spend`.
+    pub fn run(&mut self, spend: &mut Spend, monitor: &dyn Monitor) -> Result<()> {
+        let due: Vec<_> = (0..self.jobs.len()).map(|job| self.experiment.due(job)).collect();
+        let has_work = spend.stopped.is_none() && due.iter().any(|&count| count > 0);
+        spend.usage.trials_cached += self.reused.len();
+        if let Some(store) = self.store {
+            for (slot, file) in self.damaged.drain(..) {
+                monitor.notice(&format!("dropped the corrupt stored trial {file}"));
+                store.discard(&slot);
+            }
+            self.reused.drain(..).for_each(|slot| store.touch(&slot));
+            if has_work {
+                store.create()?;
+            }
+        }
+        if has_work {
+            self.work(Scheduler::new(due, self.policy), spend, monitor);
+        }
+        Ok(())
+    }
+
+    fn work(&mut self, mut scheduler: Scheduler, spend: &mut Spend, monitor: &dyn Monitor) {
+        let (store, cancel) = (self.store, &AtomicBool::new(false));
+        let (sender, finished) = mpsc::channel();
+        thread::scope(|scope| {
+            while !scheduler.is_over(spend) {
+                if interrupt::requested() {
+                    spend.stop(Stop::new("interrupted", RESUME));
+                }
+                while let Some(ticket) = scheduler.start(spend, Instant::now()) {
+                    let (key, generation) = &self.jobs[ticket.job];
+                    let slot = Slot::new(key, *generation);
+                    let (task, sender) = (self.experiment.task(ticket.job), sender.clone());
+                    let work = move || {
+                        let mut attempt = task.run(&slot, cancel);
+                        // It is stored here and now, so that a kill loses only what is running.
+                        if let Some(store) = store.filter(|_| attempt.failure.is_none()) {
+                            let error = store.save(&slot, &attempt.record).err();
+                            attempt.write_error = error.or(attempt.write_error);
+                        }
+                        drop(sender.send((ticket, slot, attempt)));
+                    };
+                    if let Err(error) = thread::Builder::new().spawn_scoped(scope, work) {
+                        scheduler.release(Instant::now());
+                        let message = format!("cannot start a thread: {error}");
+                        spend.stop(Stop::new(message, "lower --concurrency"));
+                    }
+                }
+                let (done, left) = scheduler.progress();
+                monitor.progress(done, left);
+                let Ok((ticket, slot, attempt)) = finished.recv_timeout(TICK) else { continue };
+                spend.usage.tokens += attempt.tokens;
+                spend.usage.lower_bound |= !attempt.has_full_usage;
+                if let Break(stop) = self.settle(&mut scheduler, ticket, slot, attempt, monitor) {
+                    spend.stop(stop);
+                    cancel.store(true, Ordering::SeqCst);
+                }
+            }
+        });
+        monitor.progress(scheduler.progress().0, 0);
+    }
+
+    /// Takes in a finished attempt. `Break` ends the run, and all that is running.
+    fn settle(
+        &mut self,
+        scheduler: &mut Scheduler,
+        ticket: Ticket,
+        slot: Slot,
+        attempt: Attempt<E::Record>,
+        monitor: &dyn Monitor,
+    ) -> ControlFlow<Stop> {
+        let now = Instant::now();
+        scheduler.release(now);
+        if let Some(error) = attempt.write_error.as_ref().filter(|_| !self.has_warned_of_store) {
+            self.has_warned_of_store = true;
+            monitor.notice(&format!(
+                "a trial could not be stored, and would be paid for again: {error}"
+            ));
+        }
+        let (failure, mut throttled) = (attempt.failure.clone(), attempt.throttled);
+        if failure.as_ref().is_some_and(|failure| failure.kind == FailureKind::Interrupted) {
+            self.store.inspect(|store| store.discard(&slot));
+            return Break(Stop::new("interrupted", RESUME));
+        }
+        self.experiment.record(ticket.job, &slot, attempt)?;
+        match &failure {
+            None => {
+                self.counted.insert(slot);
+                scheduler.succeeded(ticket, self.experiment.due(ticket.job));
+            }
+            Some(failure) if failure.kind.stops_the_run() => {
+                return Break(self.experiment.explain(failure));
+            }
+            Some(failure) => {
+                throttled = failure.kind == FailureKind::Throttled;
+                scheduler.failed(ticket, failure, now);
+            }
+        }
+        if throttled && let Some((concurrency, pause)) = scheduler.slow_down(ticket, now) {
+            monitor.notice(&format!(
+                "rate limited or overloaded: waiting {:.1} s, then running {concurrency} at a time",
+                pause.as_secs_f64()
+            ));
+        }
+        match failure {
+            Some(failure) if scheduler.is_hopeless() => Break(self.experiment.explain(&failure)),
+            _ => Continue(()),
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! What a command has spent across all its experiments, and why it may spend no more.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Policy;
+use crate::transcript::Tokens;
+
+pub const RESUME: &str =
+    "run the same command again: finished trials are stored, and only the rest are paid for";
+
+#[derive(Debug, Default)]
+pub struct Spend {
+    pub usage: Usage,
+    /// Once this is set, no further attempt starts.
+    pub stopped: Option<Stop>,
+}
+
+impl Spend {
+    /// Only the first reason is kept.
+    pub fn stop(&mut self, stop: Stop) {
+        self.stopped.get_or_insert(stop);
+    }
+
+    /// Counts an attempt that is about to start. Returns false if the run has stopped or a cap is
+    /// reached.
+    pub(super) fn start_attempt(&mut self, policy: &Policy) -> bool {
+        if let Some(cap) = policy.max_runs.filter(|&cap| self.usage.trials_run >= cap) {
+            self.stop(Stop::new(format!("stopped at --max-runs {cap}"), RESUME));
+        }
+        if let Some(cap) = policy.max_tokens.filter(|&cap| self.usage.tokens.total() >= cap) {
+            self.stop(Stop::new(format!("stopped at --max-tokens {cap}"), RESUME));
+        }
+        let may_start = self.stopped.is_none();
+        self.usage.trials_run += usize::from(may_start);
+        may_start
+    }
+}
+
+/// What this run paid for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Usage {
+    /// Trials started, retries included.
+    pub trials_run: usize,
+    /// Trials that were taken from the store.
+    pub trials_cached: usize,
+    #[serde(flatten)]
+    pub tokens: Tokens,
+    /// Some trials were cut short, so the true tokens and cost are higher.
+    pub lower_bound: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Stop {
+    pub message: String,
+    pub help: String,
+    /// A guard refused to go on, rather than something failing.
+    pub refused: bool,
+}
+
+impl Stop {
+    pub fn new(message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self { message: message.into(), help: help.into(), refused: false }
+    }
+}

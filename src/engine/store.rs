@@ -1,0 +1,210 @@
+//! Paid records on disk: `trials/KEY/NAME.json`, with their traces in `traces/v1/`.
+//!
+//! Each entry is a file of its own that appears whole, under a name that no other run can choose.
+//! So runs may share a store without locks, and a killed run loses only what was still running.
+
+use std::cmp::Reverse;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::stream_file;
+use crate::error::{Error, Result};
+use crate::text::{git_root, show_path};
+use crate::transcript::Stream;
+
+const VERSION: u64 = 1;
+const TRIALS: &str = "trials";
+const TRACES: &str = "traces/v1";
+
+/// `.skillcue` at the git root above `path`, else in `path`.
+pub fn state_dir(path: &Path) -> PathBuf {
+    let folder = if path.is_file() { path.parent().unwrap_or(path) } else { path };
+    let Some(root) = git_root(&Path::new(".").join(folder)) else {
+        return folder.join(".skillcue");
+    };
+    let here = std::env::current_dir().and_then(|here| here.canonicalize()).unwrap_or_default();
+    root.strip_prefix(here).unwrap_or(&root).join(".skillcue")
+}
+
+pub struct Store {
+    dir: PathBuf,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Entry<T> {
+    version: u64,
+    key: String,
+    #[serde(flatten)]
+    record: T,
+}
+
+/// Names one record in the store.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Slot {
+    key: String,
+    /// Each `--no-cache` run starts a generation, which later runs prefer.
+    pub(super) generation: u32,
+    name: String,
+}
+
+impl Slot {
+    /// Names sort by age.
+    pub(super) fn new(key: &str, generation: u32) -> Self {
+        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros();
+        Self {
+            key: key.into(),
+            generation,
+            name: format!("{generation}-{now:014x}-{:08x}", fastrand::u32(..)),
+        }
+    }
+}
+
+/// What `prune` removed and kept.
+#[derive(Debug, Default)]
+pub struct Pruned {
+    pub removed: usize,
+    pub kept: usize,
+    pub bytes: u64,
+}
+
+impl Store {
+    /// Writes nothing until something is about to be paid for.
+    pub fn at(dir: PathBuf) -> Self {
+        Self { dir }
+    }
+
+    /// Makes sure that records can be kept, before any is paid for.
+    pub(super) fn create(&self) -> Result<()> {
+        let create = || {
+            let was_empty =
+                fs::read_dir(&self.dir).map_or(true, |mut entries| entries.next().is_none());
+            let own_folders = [TRIALS, TRACES].map(|part| self.dir.join(part));
+            own_folders.iter().try_for_each(fs::create_dir_all)?;
+            let hide_from_git = |folder: &PathBuf| fs::write(folder.join(".gitignore"), "*\n");
+            if was_empty {
+                hide_from_git(&self.dir)?;
+            } else if !self.dir.join(".gitignore").exists() {
+                // A `--state-dir` may hold the user's own files, which must not vanish from git.
+                own_folders.iter().try_for_each(hide_from_git)?;
+            }
+            tempfile::tempfile_in(self.dir.join(TRIALS)).map(drop)
+        };
+        create().map_err(Error::writing(&self.dir))
+    }
+
+    /// The records under `key`: the newest generation first, and the oldest first within it.
+    pub(super) fn slots(&self, key: &str) -> Vec<Slot> {
+        let entries = fs::read_dir(self.dir.join(TRIALS).join(key)).into_iter().flatten().flatten();
+        let slots = entries.filter_map(|entry| {
+            let name = entry.file_name().to_str()?.strip_suffix(".json")?.to_owned();
+            Some(Slot { key: key.into(), generation: name.split('-').next()?.parse().ok()?, name })
+        });
+        let mut slots: Vec<_> = slots.collect();
+        slots.sort_by_cached_key(|slot| (Reverse(slot.generation), slot.name.clone()));
+        slots
+    }
+
+    /// `Ok(None)` for an entry that is gone or from a later skillcue; `Err` names a damaged one.
+    pub(super) fn read<R: DeserializeOwned>(&self, slot: &Slot) -> Result<Option<R>, String> {
+        let file = self.entry_file(slot);
+        let Ok(bytes) = fs::read(&file) else { return Ok(None) };
+        match serde_json::from_slice::<Entry<R>>(&bytes) {
+            Ok(entry) if entry.version == VERSION && entry.key == slot.key => {
+                Ok(Some(entry.record))
+            }
+            _ if serde_json::from_slice::<serde_json::Value>(&bytes)
+                .is_ok_and(|entry| entry["version"].as_u64() > Some(VERSION)) =>
+            {
+                Ok(None)
+            }
+            _ => Err(show_path(&file)),
+        }
+    }
+
+    pub(super) fn save(&self, slot: &Slot, record: &impl Serialize) -> io::Result<()> {
+        let file = self.entry_file(slot);
+        let unfinished = file.with_extension("part");
+        fs::create_dir_all(self.dir.join(TRIALS).join(&slot.key))?;
+        fs::write(
+            &unfinished,
+            serde_json::to_vec(&Entry { version: VERSION, key: slot.key.clone(), record })?,
+        )?;
+        fs::rename(unfinished, file)
+    }
+
+    /// Marks an entry as used now, so that `prune` keeps it. A read-only store is still usable.
+    pub(super) fn touch(&self, slot: &Slot) {
+        let _ = File::options()
+            .append(true)
+            .open(self.entry_file(slot))
+            .and_then(|file| file.set_modified(SystemTime::now()));
+    }
+
+    /// An entry that cannot be removed does no harm: the next run passes over it too.
+    pub(super) fn discard(&self, slot: &Slot) {
+        let trace = self.trace_file(slot);
+        let parts = [Stream::Events, Stream::Session, Stream::Stderr];
+        for file in
+            parts.map(|part| stream_file(&trace, part)).into_iter().chain([self.entry_file(slot)])
+        {
+            let _ = fs::remove_file(file);
+        }
+    }
+
+    pub fn trace_file(&self, slot: &Slot) -> PathBuf {
+        self.dir.join(TRACES).join(format!("{}.jsonl", slot.name))
+    }
+
+    fn entry_file(&self, slot: &Slot) -> PathBuf {
+        self.dir.join(TRIALS).join(&slot.key).join(format!("{}.json", slot.name))
+    }
+
+    /// Removes the trials that have not been used for `age`, and traces that belong to no trial.
+    pub fn prune(&self, age: Duration) -> Result<Pruned> {
+        let children = |folder: &Path| {
+            fs::read_dir(folder).into_iter().flatten().flatten().collect::<Vec<_>>()
+        };
+        let trial_of = |file: &fs::DirEntry| {
+            file.file_name().to_string_lossy().split('.').next().unwrap_or_default().to_owned()
+        };
+        let mut pruned = Pruned::default();
+        let mut remove_if_old = |file: &fs::DirEntry| -> Result<bool> {
+            let Ok(metadata) = file.metadata() else { return Ok(false) };
+            let unused_for =
+                metadata.modified().ok().and_then(|time| time.elapsed().ok()).unwrap_or_default();
+            let is_old =
+                metadata.is_file() && unused_for >= age && trial_of(file).split('-').count() == 3;
+            if is_old {
+                fs::remove_file(file.path()).map_err(Error::writing(&file.path()))?;
+                pruned.bytes += metadata.len();
+            }
+            Ok(is_old)
+        };
+        let (mut kept, mut removed) = (std::collections::HashSet::new(), 0);
+        for key in children(&self.dir.join(TRIALS))
+            .iter()
+            .filter(|key| key.file_type().is_ok_and(|kind| kind.is_dir()))
+        {
+            for entry in children(&key.path()) {
+                if remove_if_old(&entry)? {
+                    removed += 1
+                } else {
+                    kept.insert(trial_of(&entry));
+                }
+            }
+            // This fails, as it should, while the folder holds anything.
+            let _ = fs::remove_dir(key.path());
+        }
+        for trace in
+            children(&self.dir.join(TRACES)).iter().filter(|trace| !kept.contains(&trial_of(trace)))
+        {
+            remove_if_old(trace)?;
+        }
+        Ok(Pruned { removed, kept: kept.len(), ..pruned })
+    }
+}

@@ -1,0 +1,20 @@
+//! Model providers: who they are, how their APIs are spoken, and how a request can fail.
+
+mod anthropic;
+mod api;
+mod endpoint;
+mod failure;
+mod http;
+mod message;
+mod openai;
+mod spec;
+mod stub;
+mod table;
+
+pub use api::Api;
+pub use endpoint::check_agent_url;
+pub use failure::{Failure, FailureKind};
+pub use message::{FinishReason, Model, Reply, Request, Tool, ToolUse};
+pub use spec::{Backend, ModelSpec};
+pub use stub::Stub;
+pub use table::{ANTHROPIC, ApiKind, GOOGLE, NATIVE, NativeApi, OPENAI, PROVIDERS, Provider};

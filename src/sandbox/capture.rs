@@ -1,0 +1,103 @@
+//! Gets a listing from the installed agent itself, at no cost.
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use super::{Bodies, Installation, Launcher, Request};
+use crate::agent::{Agent, Cause, Listing, ListingOptions, RunOptions, SentListing};
+use crate::error::{Error, Result};
+use crate::process::Environment;
+use crate::provider::Stub;
+use crate::skill::Roster;
+use crate::suite::Fixture;
+
+const PROMPT: &str = "Say hello.";
+const TIMEOUT: Duration = Duration::from_secs(180);
+
+/// Runs the agent against a stub model, and reads the listing from its first request. The agent
+/// gets none of the user's variables or files, so it has no key or login to use.
+pub fn capture_listing(
+    roster: &Roster,
+    agent: Agent,
+    options: &ListingOptions,
+    program: Option<PathBuf>,
+) -> Result<Listing> {
+    let mut account = Listing::in_place(roster, agent, options);
+    let stub = Stub::bind().map_err(|error| {
+        let message = format!("cannot start the stub model: {error}");
+        Error::unmeasured(message, "allow connections on 127.0.0.1, or leave out --capture")
+    })?;
+    let run_options = RunOptions {
+        program,
+        model: account.model.clone(),
+        base_url: Some(stub.url()),
+        builtins: options.builtins,
+        listing_budget: options.budget.and(account.budget),
+        ..RunOptions::default()
+    };
+    let launcher = Launcher::new(agent, run_options, Environment::bare())?;
+    let mut installation = launcher.install(roster, Bodies::Stubbed)?;
+    for (index, skill) in roster.skills.iter().enumerate() {
+        if agent.read(skill).cause == Some(Cause::Nested) {
+            installation.move_to_subfolder(index);
+        }
+    }
+    let sent = match first_listing(&launcher, &installation, &stub)? {
+        Some(sent) => sent,
+        // With nothing to list, an agent leaves the whole section out.
+        None if account.used == 0 => SentListing::default(),
+        None => {
+            let (title, version) = (agent.title(), &launcher.version);
+            return Err(Error::unmeasured(
+                format!("found no listing in the request that {title} {version} sent"),
+                format!(
+                    "skillcue reads the form of version {}; leave out --capture",
+                    account.rules_version
+                ),
+            ));
+        }
+    };
+    if let Some(budget) = account.budget.filter(|_| sent.overhead > 0) {
+        let less = ListingOptions {
+            budget: Some(budget.saturating_sub(sent.overhead)),
+            ..options.clone()
+        };
+        account = Listing { budget: Some(budget), ..Listing::in_place(roster, agent, &less) };
+    }
+    Ok(account.corrected(roster, &sent, launcher.version))
+}
+
+/// `None` when the agent did ask the model, but listed nothing.
+fn first_listing(
+    launcher: &Launcher,
+    installation: &Installation,
+    stub: &Stub,
+) -> Result<Option<SentListing>> {
+    let (mut was_asked, mut listing) = (false, None);
+    let is_done = AtomicBool::new(false);
+    let request = Request {
+        prompt: PROMPT,
+        fixture: &Fixture::default(),
+        max_turns: 1,
+        timeout: TIMEOUT,
+        is_decided: &|_| false,
+        cancel: &is_done,
+    };
+    let agent = launcher.agent;
+    let on_request = |body| {
+        was_asked = true;
+        listing = listing.take().or_else(|| agent.listing_in(&body));
+        is_done.store(listing.is_some(), Ordering::Relaxed);
+    };
+    let run =
+        stub.serve_during(on_request, || launcher.run(installation, &request, &mut |_, _| {}));
+    if was_asked {
+        return Ok(listing);
+    }
+    let why = run.failure.map_or("it finished without one".into(), |failure| failure.message);
+    Err(Error::unmeasured(
+        format!("{} sent no request to the stub model: {why}", agent.title()),
+        "check the agent with `skillcue doctor`, or leave out --capture",
+    ))
+}

@@ -1,0 +1,87 @@
+//! Which agents could be run on this machine.
+
+use std::thread;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Launcher;
+use crate::agent::{Agent, LoginKind, RunOptions};
+use crate::error::Error;
+use crate::process::Environment;
+use crate::text::{SCHEMA_VERSION, show_path};
+
+/// Which agents could be run on this machine.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Checkup {
+    pub schema_version: String,
+    /// Always `doctor`.
+    pub kind: String,
+    pub agents: Vec<AgentHealth>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct AgentHealth {
+    pub name: Agent,
+    /// Whether its program is on `PATH`.
+    pub installed: bool,
+    pub path: Option<String>,
+    /// Null when it is not installed or does not start.
+    pub version: Option<String>,
+    /// The version that skillcue was tested with.
+    pub tested_version: String,
+    /// The login that a run would use. Whether it is still valid is not checked.
+    pub login: Option<String>,
+    /// Whether it starts and seems to have a login.
+    pub ready: bool,
+    /// What stands in the way, or is worth knowing, and what to do about it.
+    pub advice: Vec<String>,
+}
+
+impl Checkup {
+    /// Runs each agent with `--version` in a scratch home, and looks for logins. Spends nothing.
+    pub fn run(environment: &Environment) -> Self {
+        let agents = thread::scope(|scope| {
+            let checks = Agent::ALL.map(|agent| scope.spawn(move || examine(agent, environment)));
+            checks.into_iter().filter_map(|check| check.join().ok()).collect()
+        });
+        Self { schema_version: SCHEMA_VERSION.into(), kind: "doctor".into(), agents }
+    }
+}
+
+fn examine(agent: Agent, environment: &Environment) -> AgentHealth {
+    let spec = agent.spec();
+    let login = (spec.login)(environment);
+    let has_login = login.kind != LoginKind::Missing;
+    let program = which::which(agent.name()).ok();
+    let mut advice = Vec::new();
+    let mut version = None;
+    if program.is_none() {
+        advice.push(format!("install it with `npm install -g {}`", spec.package));
+    } else {
+        let options = RunOptions { program: program.clone(), ..RunOptions::default() };
+        match Launcher::new(agent, options, Environment::bare()) {
+            Ok(launcher) => version = Some(launcher.version),
+            Err(Error::Unmeasured { message, .. }) => advice.push(message),
+            Err(error) => advice.push(error.to_string()),
+        }
+        advice.extend((!has_login).then(|| spec.login_help.to_owned()));
+        advice.extend(login.warning);
+    }
+    if version.as_deref().is_some_and(|version| version != spec.tested_version) {
+        advice.push(format!(
+            "this version may list skills by other rules; `skillcue listing --agent {} --capture` shows whether it does",
+            agent.name()
+        ));
+    }
+    AgentHealth {
+        name: agent,
+        installed: program.is_some(),
+        path: program.as_deref().map(show_path),
+        ready: has_login && version.is_some(),
+        version,
+        tested_version: spec.tested_version.into(),
+        login: has_login.then_some(login.payer),
+        advice,
+    }
+}

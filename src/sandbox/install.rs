@@ -1,0 +1,283 @@
+//! A roster as the files that an agent will find.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+
+use regex::bytes::Regex;
+
+use crate::agent::{Agent, Cause, installed_folders};
+use crate::skill::{Roster, SKILL_FILE, Skill};
+use crate::text::{Digest, InputError, MIB, git_root};
+use crate::transcript::{IndexedSkill, SkillIndex};
+
+const STUB: &str =
+    "This skill was selected. Say so in one line, then stop without doing anything else.\n";
+/// Bundled files that change what an agent lists.
+const LISTING_FILES: [&str; 1] = ["agents/openai.yaml"];
+/// The parts of a plugin that change what Claude Code lists.
+const PLUGIN_PARTS: [&str; 3] = [".claude-plugin", "agents", "commands"];
+/// Suites would show the model the answers, and the rest is no part of a skill.
+const NEVER_COPIED: [&str; 8] =
+    [".git", ".skill-lab", ".skillcue", ".sklab", ".venv", "__pycache__", "evals", "node_modules"];
+const MAX_BYTES: u64 = 256 * MIB;
+/// Where a SKILL.md that is a link keeps its text.
+const LINK_TARGET: &str = ".skill-source";
+static GRANT: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"allowed-tools(["']?[ \t]*:)"#).expect("the pattern is valid"));
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Bodies {
+    Stubbed,
+    Real,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Content {
+    File {
+        bytes: Arc<[u8]>,
+        executable: bool,
+    },
+    /// A link to a file beside it, since some agents treat a linked SKILL.md differently.
+    Link(&'static str),
+}
+
+/// The files of a roster, read once and written for each trial.
+#[derive(Clone, Debug)]
+pub struct Installation {
+    /// In the roster's order.
+    pub index: SkillIndex,
+    /// Whether some skill asks for tools of its own.
+    pub grants_tools: bool,
+    pub bodies: Bodies,
+    /// The natively installed plugin, from the workspace's root.
+    pub plugin: Option<PathBuf>,
+    pub(super) skills_folder: &'static str,
+    pub(super) files: BTreeMap<PathBuf, Content>,
+    bytes: u64,
+}
+
+/// A plugin to install as it is, and whether its hooks, and so all its files, are needed.
+#[derive(Clone, Copy)]
+pub(super) struct NativePlugin<'a> {
+    pub dir: &'a Path,
+    pub hooks: bool,
+}
+
+impl Installation {
+    pub(super) fn new(
+        roster: &Roster,
+        skills_folder: &'static str,
+        bodies: Bodies,
+        plugin: Option<NativePlugin>,
+    ) -> Result<Self, InputError> {
+        let mut installation = Self {
+            index: SkillIndex::default(),
+            grants_tools: false,
+            bodies,
+            plugin: None,
+            skills_folder,
+            files: BTreeMap::new(),
+            bytes: 0,
+        };
+        if let Some(plugin) = plugin {
+            installation.add_plugin(plugin)?;
+        }
+        for (skill, folder) in roster.skills.iter().zip(installed_folders(roster)) {
+            let in_plugin = plugin
+                .and_then(|plugin| skill.dir.strip_prefix(plugin.dir).ok())
+                .zip(installation.plugin.as_ref());
+            let native = in_plugin
+                .filter(|(inside, _)| !inside.starts_with(".claude"))
+                .map(|(inside, root)| root.join(inside));
+            let dir =
+                native.unwrap_or_else(|| Path::new("project").join(skills_folder).join(&folder));
+            installation.add_skill(skill, folder, &dir)?;
+        }
+        Ok(installation)
+    }
+
+    /// Changes whenever any installed byte does.
+    pub fn fingerprint(&self) -> String {
+        let mut digest = Digest::default();
+        for skill in &self.index.skills {
+            digest.add(&skill.id);
+        }
+        for (path, content) in &self.files {
+            digest.add(crate::text::show_path(path));
+            match content {
+                Content::File { bytes, executable } => {
+                    digest.add(bytes).add([u8::from(*executable)])
+                }
+                Content::Link(target) => digest.add(target),
+            };
+        }
+        digest.hex()
+    }
+
+    /// Puts one skill a level deeper, where some agents do not look.
+    pub fn move_to_subfolder(&mut self, index: usize) {
+        let Some(skill) = self.index.skills.get_mut(index) else { return };
+        let from = skill.file.parent().unwrap_or(Path::new("")).to_owned();
+        let to = from.join(&skill.folder);
+        let moved: Vec<_> = self.files.extract_if(.., |path, _| path.starts_with(&from)).collect();
+        for (path, content) in moved {
+            self.files.insert(to.join(path.strip_prefix(&from).unwrap_or(&path)), content);
+        }
+        skill.file = to.join(SKILL_FILE);
+    }
+
+    /// Renames the key `allowed-tools` in skills and commands. No listing shows it.
+    pub(super) fn withhold_grants(&mut self) {
+        let renamed = |text: &[u8]| GRANT.replace_all(text, b"ignored-tools$1").into_owned();
+        for (path, content) in &mut self.files {
+            let is_markdown = path.extension().is_some_and(|extension| extension == "md");
+            if let Content::File { bytes, .. } = content
+                && (is_markdown || path.ends_with(LINK_TARGET))
+            {
+                *bytes = renamed(bytes).into();
+            }
+        }
+        for skill in &mut self.index.skills {
+            skill.head = String::from_utf8_lossy(&renamed(skill.head.as_bytes())).into_owned();
+        }
+    }
+
+    fn add_plugin(&mut self, plugin: NativePlugin) -> Result<(), InputError> {
+        let real = plugin.dir.canonicalize().map_err(|error| unreadable(plugin.dir, &error))?;
+        let root = Path::new("plugins").join(real.file_name().unwrap_or("plugin".as_ref()));
+        if plugin.hooks || self.bodies == Bodies::Real {
+            self.copy_tree(plugin.dir, &root, &boundary(plugin.dir), 0)?;
+        } else {
+            for part in PLUGIN_PARTS.iter().filter(|part| plugin.dir.join(part).is_dir()) {
+                self.copy_tree(&plugin.dir.join(part), &root.join(part), &boundary(plugin.dir), 0)?;
+            }
+        }
+        self.plugin = Some(root);
+        Ok(())
+    }
+
+    fn add_skill(&mut self, skill: &Skill, folder: String, dir: &Path) -> Result<(), InputError> {
+        let text = match self.bodies {
+            Bodies::Real => {
+                self.copy_tree(&skill.dir, dir, &boundary(&skill.dir), 0)?;
+                skill.text.to_string()
+            }
+            Bodies::Stubbed => {
+                for file in LISTING_FILES.iter().filter(|file| skill.dir.join(file).is_file()) {
+                    self.copy_file(&skill.dir.join(file), dir.join(file))?;
+                }
+                stubbed(skill)
+            }
+        };
+        let file = dir.join(SKILL_FILE);
+        let content =
+            Content::File { bytes: skill.encoding.encode(&text).into(), executable: false };
+        if cfg!(unix) && skill.file.is_symlink() {
+            self.files.insert(dir.join(LINK_TARGET), content);
+            self.files.insert(file.clone(), Content::Link(LINK_TARGET));
+        } else {
+            self.files.insert(file.clone(), content);
+        }
+        let head = skill.text[..skill.frontmatter.body_start].trim();
+        self.grants_tools |= head.contains("allowed-tools");
+        self.index.skills.push(IndexedSkill {
+            id: skill.id.clone(),
+            name: skill.name.clone(),
+            folder,
+            file,
+            head: head.to_owned(),
+            manual_only: skill.is_manual_only(),
+        });
+        Ok(())
+    }
+
+    /// Copies a folder but for other skills in it, and for links that lead out of `boundary`.
+    fn copy_tree(
+        &mut self,
+        from: &Path,
+        to: &Path,
+        boundary: &Path,
+        depth: usize,
+    ) -> Result<(), InputError> {
+        const MAX_DEPTH: usize = 24;
+        for entry in fs::read_dir(from).map_err(|error| unreadable(from, &error))?.flatten() {
+            let (name, path) = (entry.file_name(), entry.path());
+            if NEVER_COPIED.iter().any(|skipped| name == *skipped)
+                || (path.is_symlink() && !is_safe_link(&path, boundary))
+            {
+                continue;
+            }
+            if path.is_file() {
+                self.copy_file(&path, to.join(name))?;
+            } else if path.is_dir() && depth < MAX_DEPTH && !path.join(SKILL_FILE).exists() {
+                self.copy_tree(&path, &to.join(name), boundary, depth + 1)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn copy_file(&mut self, from: &Path, to: PathBuf) -> Result<(), InputError> {
+        let metadata = fs::metadata(from).map_err(|error| unreadable(from, &error))?;
+        self.bytes += metadata.len();
+        if self.bytes > MAX_BYTES {
+            let message =
+                format!("takes the installed skills past the limit of {} MiB", MAX_BYTES / MIB);
+            return Err(InputError::new(
+                from,
+                message,
+                "test fewer skills at once, or with stubbed bodies",
+            ));
+        }
+        let bytes = fs::read(from).map_err(|error| unreadable(from, &error))?.into();
+        #[cfg(unix)]
+        let executable =
+            std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o100 != 0;
+        #[cfg(not(unix))]
+        let executable = false;
+        self.files.insert(to, Content::File { bytes, executable });
+        Ok(())
+    }
+}
+
+fn unreadable(path: &Path, error: &std::io::Error) -> InputError {
+    InputError::new(
+        path,
+        format!("cannot be copied for the trial: {error}"),
+        "check the path and its permissions",
+    )
+}
+
+/// A cloned repository's links may not bring the user's other files before the model.
+fn boundary(dir: &Path) -> PathBuf {
+    git_root(dir).or_else(|| dir.canonicalize().ok()).unwrap_or_else(|| dir.to_owned())
+}
+
+/// Whether a link stays within `boundary`, and does not lead back to a folder that holds it.
+fn is_safe_link(link: &Path, boundary: &Path) -> bool {
+    let Ok(target) = link.canonicalize() else { return false };
+    let folder = link.parent().and_then(|folder| folder.canonicalize().ok());
+    target.starts_with(boundary) && !folder.is_some_and(|folder| folder.starts_with(&target))
+}
+
+/// The SKILL.md with its body replaced, and with all that any agent would list kept.
+fn stubbed(skill: &Skill) -> String {
+    let frontmatter = &skill.frontmatter;
+    let trouble = Agent::Claude.read_installed(skill).cause;
+    // Claude Code falls back on the body's first line when it finds no description.
+    let may_list_body = trouble.is_some() || !frontmatter.flaws.is_empty();
+    let first_line = skill.body().lines().find(|line| may_list_body && !line.trim().is_empty());
+    // Without clear fences, or a line to fall back on, any change could alter what is listed.
+    let has_odd_fences =
+        frontmatter.yaml.is_none() && first_line.is_some_and(|line| line.trim() == "---");
+    if has_odd_fences
+        || (may_list_body && first_line.is_none())
+        || matches!(trouble, Some(Cause::FileTooLarge { .. }))
+    {
+        return skill.text.to_string();
+    }
+    let head = &skill.text[..frontmatter.body_start];
+    let kept = first_line.map(|line| format!("{line}\n\n")).unwrap_or_default();
+    format!("{head}{}{kept}{STUB}", if head.is_empty() { "" } else { "\n" })
+}

@@ -1,0 +1,282 @@
+//! Starts an agent on one prompt and follows it until the run is over.
+
+use std::io;
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use serde_json::Value;
+
+use super::install::NativePlugin;
+use super::session::SessionTail;
+use super::workspace::set_up;
+use super::{Bodies, Installation, Workspace, program, secrets};
+use crate::agent::{
+    Agent, Folders, Invocation, Launch, Login, LoginKind, RunOptions, RunState, TraceReader,
+};
+use crate::error::{Error, Result};
+use crate::process::{self, Ending, Environment, Limits, is_secret_name};
+use crate::provider::{Failure, FailureKind};
+use crate::skill::Roster;
+use crate::suite::Fixture;
+use crate::text::{Digest, did_you_mean, shorten};
+use crate::transcript::{End, JsonLines, Stream, Transcript, redact};
+
+/// An installed agent, ready to run with one login and one set of options.
+pub struct Launcher {
+    pub agent: Agent,
+    pub program: PathBuf,
+    pub version: String,
+    pub login: Login,
+    /// With the agent's default model filled in.
+    pub options: RunOptions,
+    environment: Environment,
+    secrets: Vec<String>,
+}
+
+/// One prompt to run.
+pub struct Request<'a> {
+    pub prompt: &'a str,
+    pub fixture: &'a Fixture,
+    pub max_turns: usize,
+    pub timeout: Duration,
+    /// Asked after each event. Once it says yes, the agent is stopped.
+    pub is_decided: &'a dyn Fn(&Transcript) -> bool,
+    pub cancel: &'a AtomicBool,
+}
+
+/// What came of a [`Request`].
+#[derive(Default)]
+pub struct AgentRun {
+    /// After a failure it holds what happened until then, and counts for nothing.
+    pub transcript: Transcript,
+    pub failure: Option<Failure>,
+    /// The provider asked the agent to slow down, even if it then recovered.
+    pub throttled: bool,
+    /// Whether the agent got as far as reporting all of its usage.
+    pub has_full_usage: bool,
+    /// `None` when the agent did not exit by itself.
+    pub exit_code: Option<i32>,
+    /// The folder as the agent left it. Dropping this removes it.
+    pub workspace: Option<Workspace>,
+}
+
+/// Takes each line of a trace, with no secret in it.
+pub type Record<'a> = &'a mut dyn FnMut(Stream, &str);
+
+impl Launcher {
+    /// Finds the agent and asks for its version. Spends nothing.
+    pub fn new(agent: Agent, mut options: RunOptions, environment: Environment) -> Result<Self> {
+        let spec = agent.spec();
+        if let Some(effort) =
+            options.effort.as_deref().filter(|effort| !spec.efforts.contains(effort))
+        {
+            let help = if spec.efforts.is_empty() {
+                "leave --effort out".into()
+            } else {
+                did_you_mean(effort, spec.efforts.iter().copied())
+            };
+            return Err(Error::usage(
+                format!("{} does not take the effort `{effort}`", agent.title()),
+                help,
+            ));
+        }
+        options.model = options.model.or_else(|| spec.default_model.map(str::to_owned));
+        let program = program::find(agent, options.program.as_deref())?;
+        let login = (spec.login)(&environment);
+        let secrets = secrets::all(&environment, &login, options.base_url.as_deref());
+        let version = program::version(agent, &program, &environment)?;
+        let version = shorten(&redact(&version, &secrets), 60);
+        Ok(Self { agent, program, version, login, options, environment, secrets })
+    }
+
+    pub fn install(&self, roster: &Roster, bodies: Bodies) -> Result<Installation> {
+        let spec = self.agent.spec();
+        let dir = self.options.plugin_dir.as_deref().filter(|_| spec.features.loads_plugins);
+        let plugin = dir.map(|dir| NativePlugin { dir, hooks: self.options.hooks });
+        let mut installation = Installation::new(roster, spec.skills_folder, bodies, plugin)?;
+        if (spec.features.lets_skills_approve_more)(&self.options) {
+            installation.withhold_grants();
+        }
+        Ok(installation)
+    }
+
+    /// Covers everything about the agent and its options that could change a trial's outcome.
+    pub fn fingerprint(&self) -> String {
+        let options = &self.options;
+        let mut tools = options.allowed_tools.clone();
+        tools.sort();
+        let mut digest = Digest::default();
+        digest.add(self.agent.name()).add(&self.version).add(tools.join("\n"));
+        digest.add([u8::from(options.builtins), u8::from(options.hooks)]);
+        for option in [&options.model, &options.effort, &options.base_url] {
+            digest.add(option.as_deref().unwrap_or_default());
+        }
+        // An agent that is left to choose its model goes by the login that it finds.
+        if options.model.is_none() {
+            digest.add(match self.login.kind {
+                LoginKind::Variable(name) => name,
+                LoginKind::File(_) => "file",
+                LoginKind::Cloud | LoginKind::Missing => "",
+            });
+        }
+        for (name, value) in self.environment.starting_with(self.agent.spec().config_variables) {
+            // A number, as in `MAX_THINKING_TOKENS`, is a setting whatever its name.
+            if !is_secret_name(name) || value.parse::<u32>().is_ok() {
+                digest.add(name).add(value);
+            }
+        }
+        digest.hex()
+    }
+
+    /// Runs the agent in a new workspace.
+    pub fn run(&self, installation: &Installation, request: &Request, record: Record) -> AgentRun {
+        let tried = Workspace::create(installation, request.fixture).and_then(|workspace| {
+            let run = self.follow(installation, request, &workspace.folders, record)?;
+            Ok(AgentRun { workspace: Some(workspace), ..run })
+        });
+        let mut run = tried.unwrap_or_else(|error| {
+            let message = format!("cannot set up or start the trial: {error}");
+            let failure = Some(Failure::new(FailureKind::Crashed, message));
+            AgentRun { failure, ..AgentRun::default() }
+        });
+        if let Some(failure) = run.failure.as_mut().filter(|one| one.kind == FailureKind::Login) {
+            failure.help = self.agent.spec().login_help.into();
+        }
+        run
+    }
+
+    /// The agent's command, with the files that it needs in place.
+    fn prepare(
+        &self,
+        installation: &Installation,
+        request: &Request,
+        folders: &Folders,
+    ) -> io::Result<Invocation> {
+        let Self { program, options, login, environment, .. } = self;
+        let launch = Launch {
+            prompt: request.prompt,
+            max_turns: request.max_turns,
+            options,
+            login,
+            environment,
+            folders,
+            skills: &installation.index,
+            plugin: installation.plugin.as_deref(),
+            has_real_bodies: installation.bodies == Bodies::Real,
+            skills_grant_tools: installation.grants_tools,
+        };
+        let Folders { home, tmp, project, .. } = folders;
+        let command = program::command(program, environment, home, tmp, project);
+        let mut invocation =
+            Invocation { command, stdin: request.prompt.into(), files: Vec::new() };
+        (self.agent.spec().launch)(&launch, &mut invocation);
+        invocation.files.iter().try_for_each(|(path, setup)| set_up(path, setup))?;
+        Ok(invocation)
+    }
+
+    /// Starts the agent and reads its events, until it exits or there is a reason to stop it.
+    fn follow(
+        &self,
+        installation: &Installation,
+        request: &Request,
+        folders: &Folders,
+        record: Record,
+    ) -> io::Result<AgentRun> {
+        let Invocation { command, stdin, .. } = self.prepare(installation, request, folders)?;
+        let secrets = secrets::not_spelled_out(&self.secrets, &folders.root, &installation.index);
+        let sessions = self.agent.spec().features.session_folder;
+        let mut session = SessionTail::new(sessions.map(|name| folders.home.join(name)), &secrets);
+        let mut reader = TraceReader::new(self.agent, request.prompt, &installation.index);
+        let mut stopped_at = None;
+        let mut on_event = |event: &Value, line: &str| {
+            session.catch_up(|entry, line| {
+                record(Stream::Session, line);
+                reader.session_entry(entry);
+            });
+            record(Stream::Events, line);
+            reader.event(event);
+            stopped_at = self.reason_to_stop(&reader.run, request);
+            if stopped_at.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        let mut events = JsonLines::new(&secrets);
+        let limits = Limits { cancel: Some(request.cancel), ..Limits::new(request.timeout) };
+        let finished = process::stream(command, stdin.as_bytes(), limits, |bytes| {
+            events.push(bytes, &mut on_event)
+        })?;
+        let exit_code = if let Ending::Exited(code) = finished.ending { Some(code) } else { None };
+        if exit_code.is_some() {
+            let _ = events.end_line(&mut on_event);
+        }
+        let mut stderr = redact(&String::from_utf8_lossy(&finished.stderr), &secrets).into_owned();
+        stderr += &events.stray;
+        record(Stream::Stderr, &stderr);
+
+        let mut run = reader.run;
+        let has_full_usage = run.has_ended();
+        run.transcript.end = stopped_at.unwrap_or(run.transcript.end);
+        let broke_off = stopped_at.is_none() && !run.has_ended();
+        // A lost event may have been a load, so a damaged trace cannot show that nothing loaded.
+        let is_spoiled = run.has_ended() || (broke_off && finished.ending == Ending::Stopped);
+        let damage = events.damage.filter(|_| is_spoiled);
+        let failure = run
+            .failure
+            .take()
+            .or_else(|| damage.map(|damage| Failure::new(FailureKind::Crashed, damage)))
+            .or_else(|| {
+                broke_off.then(|| self.why_broken_off(&run, finished.ending, &stderr, request))
+            });
+        Ok(AgentRun {
+            has_full_usage: has_full_usage && failure.is_none(),
+            transcript: run.transcript,
+            failure,
+            throttled: run.throttled,
+            exit_code,
+            workspace: None,
+        })
+    }
+
+    /// The end that the transcript gets, if the agent is to be stopped now.
+    fn reason_to_stop(&self, run: &RunState, request: &Request) -> Option<End> {
+        if run.failure.is_some() {
+            Some(End::Stopped)
+        } else if !run.answered || run.has_ended() {
+            None
+        } else if !self.agent.spec().features.limits_turns && run.rounds >= request.max_turns {
+            Some(End::TurnLimit)
+        } else {
+            (request.is_decided)(&run.transcript).then_some(End::Stopped)
+        }
+    }
+
+    /// Why the process ended before its events said that the run had.
+    fn why_broken_off(
+        &self,
+        run: &RunState,
+        ending: Ending,
+        stderr: &str,
+        request: &Request,
+    ) -> Failure {
+        let title = self.agent.title();
+        let last_line = stderr.lines().rfind(|line| !line.trim().is_empty());
+        let last_words = last_line.map(|line| format!(": {line}")).unwrap_or_default();
+        let crashed =
+            |what: &str| Failure::new(FailureKind::Crashed, format!("{title} {what}{last_words}"));
+        match ending {
+            Ending::Interrupted => Failure::new(FailureKind::Interrupted, "the run was stopped"),
+            Ending::TimedOut => Failure::new(
+                FailureKind::TimedOut,
+                format!("timed out after {} s", request.timeout.as_secs_f64()),
+            ),
+            Ending::Flooded => crashed("printed more than the limit of 256 MiB"),
+            Ending::Exited(0) | Ending::Stopped => crashed("ended before its trace did"),
+            Ending::Exited(code) => {
+                let failure = crashed(&format!("exited with code {code}"));
+                // Some agents report a missing login on standard error only.
+                if run.answered { failure } else { Failure::classify(None, &failure.message) }
+            }
+            Ending::Signalled => crashed("was ended by a signal"),
+        }
+    }
+}

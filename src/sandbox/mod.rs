@@ -1,0 +1,18 @@
+//! Installs a roster in a private folder, launches an agent there, and hands the folder over.
+
+mod capture;
+mod doctor;
+mod install;
+mod launcher;
+mod logged_in;
+mod program;
+mod secrets;
+mod session;
+mod workspace;
+
+pub use capture::capture_listing;
+pub use doctor::{AgentHealth, Checkup};
+pub use install::{Bodies, Installation};
+pub use launcher::{AgentRun, Launcher, Record, Request};
+pub use logged_in::LoggedIn;
+pub use workspace::Workspace;

@@ -1,0 +1,101 @@
+//! An agent's program: where it is, its version, and how to start it in isolation.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use crate::agent::Agent;
+use crate::error::{Error, Result};
+use crate::process::{self, Environment, Limits};
+use crate::text::{shorten, show_path};
+
+/// Variables that would lead the agent back to the user's own files or repository.
+const REMOVED_VARIABLES: [&str; 8] = [
+    "XDG_CONFIG_HOME",
+    "XDG_DATA_HOME",
+    "XDG_STATE_HOME",
+    "XDG_CACHE_HOME",
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "OLDPWD",
+];
+
+pub fn find(agent: Agent, given: Option<&Path>) -> Result<PathBuf> {
+    let found = match given {
+        // The agent runs in another folder, so a relative path would not lead to it.
+        Some(file) if file.is_file() => std::path::absolute(file).ok(),
+        _ => which::which(given.unwrap_or(agent.name().as_ref())).ok(),
+    };
+    found.ok_or_else(|| {
+        let place = given.map_or_else(
+            || format!("there is no `{}` on PATH", agent.name()),
+            |file| format!("{} does not exist", show_path(file)),
+        );
+        Error::unmeasured(format!("{} was not found: {place}", agent.title()), install_help(agent))
+    })
+}
+
+/// The program, with nothing that leads back to the user's home.
+pub fn command(
+    program: &Path,
+    environment: &Environment,
+    home: &Path,
+    tmp: &Path,
+    folder: &Path,
+) -> Command {
+    let mut command = Command::new(program);
+    command.current_dir(folder).env_clear().envs(environment.all()).env("PWD", folder);
+    for name in REMOVED_VARIABLES {
+        command.env_remove(name);
+    }
+    command
+        .envs(["HOME", "USERPROFILE"].map(|name| (name, home)))
+        .envs(["TMPDIR", "TEMP", "TMP"].map(|name| (name, tmp)));
+    command
+}
+
+pub fn version(agent: Agent, program: &Path, environment: &Environment) -> Result<String> {
+    let ask = || {
+        let _deferral = process::interrupt::Deferral::begin();
+        let scratch = tempfile::tempdir()?;
+        let mut command =
+            command(program, environment, scratch.path(), scratch.path(), scratch.path());
+        command.arg("--version").env("DISABLE_AUTOUPDATER", "1").env("DISABLE_TELEMETRY", "1");
+        // Gemini CLI would otherwise start twice.
+        command.env("GEMINI_CLI_NO_RELAUNCH", "true");
+        for name in Agent::ALL.iter().filter_map(|agent| agent.spec().home_variable) {
+            command.env_remove(name);
+        }
+        process::run(
+            command,
+            b"",
+            // Ample, since stored trials are not found without the version.
+            Limits { output: 1 << 20, ..Limits::new(Duration::from_secs(60)) },
+        )
+    };
+    let cannot_start = |why: String| {
+        Error::unmeasured(
+            format!("cannot start {}: {why}", show_path(program)),
+            install_help(agent),
+        )
+    };
+    let finished = ask().map_err(|error| cannot_start(error.to_string()))?;
+    // A launcher script exits so when its interpreter is missing.
+    if matches!(finished.ending, process::Ending::Exited(126 | 127)) {
+        return Err(cannot_start(shorten(&String::from_utf8_lossy(&finished.stderr), 200)));
+    }
+    let printed = [finished.stdout, finished.stderr].concat();
+    let printed = String::from_utf8_lossy(&printed);
+    let mut words = printed.split_whitespace().map(|word| word.trim_start_matches('v'));
+    let version =
+        words.find(|word| word.starts_with(|c: char| c.is_ascii_digit()) && word.contains('.'));
+    Ok(version.unwrap_or("unknown").into())
+}
+
+fn install_help(agent: Agent) -> String {
+    format!(
+        "install it with `npm install -g {}`, or pass --agent-bin FILE; `--runtime offline` needs no agent",
+        agent.spec().package
+    )
+}

@@ -1,0 +1,157 @@
+//! A run's private folder.
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Once;
+
+use tempfile::TempDir;
+
+use super::Installation;
+use super::install::Content;
+use crate::agent::{Folders, Setup};
+use crate::process::interrupt::Deferral;
+use crate::suite::Fixture;
+
+const PREFIX: &str = "skillcue-trial-";
+const LOCK: &str = "lock";
+const MAX_LISTED_FILES: usize = 10_000;
+
+/// It is removed when dropped.
+pub struct Workspace {
+    pub folders: Folders,
+    // Dropped in this order: Windows cannot remove a folder that holds an open file.
+    _lock: File,
+    _folder: TempDir,
+    _deferral: Deferral,
+}
+
+impl Workspace {
+    pub fn create(installation: &Installation, fixture: &Fixture) -> io::Result<Self> {
+        static SWEEP: Once = Once::new();
+        SWEEP.call_once(remove_abandoned);
+        let deferral = Deferral::begin();
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        let folder = builder.prefix(PREFIX).tempdir()?;
+        let mut lock = File::create(folder.path().join(LOCK))?;
+        if lock.try_lock().is_ok() {
+            lock.write_all(b"locked")?;
+        }
+        // Agents report resolved paths, and macOS's temporary folder lies behind a link.
+        let root =
+            if cfg!(unix) { folder.path().canonicalize()? } else { folder.path().to_owned() };
+        let [project, home, tmp] = ["project", "home", "tmp"].map(|name| root.join(name));
+        let folders = Folders { root, project, home, tmp };
+        let workspace = Self { folders, _lock: lock, _folder: folder, _deferral: deferral };
+        workspace.fill(installation, fixture)?;
+        Ok(workspace)
+    }
+
+    /// The files and folders in the project, nearest the top first, but for git's own.
+    pub fn project_files(&self) -> Vec<String> {
+        let project = &self.folders.project;
+        let mut found = vec![PathBuf::new()];
+        let mut next = 0;
+        while next < found.len() && found.len() < MAX_LISTED_FILES {
+            let folder = found[next].clone();
+            if folder != Path::new(".git") && !project.join(&folder).is_symlink() {
+                let entries = fs::read_dir(project.join(&folder)).into_iter().flatten().flatten();
+                found.extend(
+                    entries.take(MAX_LISTED_FILES).map(|entry| folder.join(entry.file_name())),
+                );
+            }
+            next += 1;
+        }
+        found[1..].iter().map(|path| crate::text::show_path(path)).collect()
+    }
+
+    fn fill(&self, installation: &Installation, fixture: &Fixture) -> io::Result<()> {
+        let Folders { root, project, home, tmp } = &self.folders;
+        let git = project.join(".git");
+        // A repository's root is where agents stop looking for skills in parent folders.
+        for folder in [home, tmp, &git.join("objects"), &git.join("refs")] {
+            fs::create_dir_all(folder)?;
+        }
+        let mut folders = HashSet::new();
+        let mut write = |path: PathBuf, content: &Content| {
+            if let Some(folder) =
+                path.parent().filter(|folder| folders.insert(folder.to_path_buf()))
+            {
+                fs::create_dir_all(folder)?;
+            }
+            write_content(&path, content)
+        };
+        for (path, bytes) in fixture {
+            write(
+                project.join(path),
+                &Content::File { bytes: bytes.clone(), executable: bytes.starts_with(b"#!") },
+            )?;
+        }
+        for (path, content) in &installation.files {
+            write(root.join(path), content)?;
+        }
+        if !fixture.contains_key(".git/HEAD") {
+            return fs::write(git.join("HEAD"), "ref: refs/heads/main\n");
+        }
+        // The fixture's `git status` must show its own changes, and not ours.
+        fs::create_dir_all(git.join("info"))?;
+        let append = |file: &str, text: &str| {
+            File::options()
+                .create(true)
+                .append(true)
+                .open(git.join(file))?
+                .write_all(text.as_bytes())
+        };
+        append("config", "\n[core]\n\tfilemode = false\n")?;
+        append("info/exclude", &format!("\n/{}/\n", installation.skills_folder))
+    }
+}
+
+/// Makes a file that an agent needs in order to start.
+pub fn set_up(path: &Path, setup: &Setup) -> io::Result<()> {
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    match setup {
+        Setup::Folder => fs::create_dir_all(path),
+        Setup::Text(text) => fs::write(path, text),
+        Setup::Link(original) => link(original, path),
+    }
+}
+
+fn link(original: &Path, link: &Path) -> io::Result<()> {
+    #[cfg(unix)]
+    return std::os::unix::fs::symlink(original, link);
+    #[cfg(windows)]
+    return std::os::windows::fs::symlink_file(original, link)
+        .or_else(|_| std::fs::hard_link(original, link));
+}
+
+fn write_content(path: &Path, content: &Content) -> io::Result<()> {
+    match content {
+        #[cfg(unix)]
+        Content::File { bytes, executable: true } => {
+            fs::write(path, bytes)?;
+            fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755))
+        }
+        Content::File { bytes, .. } => fs::write(path, bytes),
+        #[cfg(unix)]
+        Content::Link(target) => std::os::unix::fs::symlink(target, path),
+        #[cfg(not(unix))]
+        Content::Link(target) => fs::copy(path.with_file_name(target), path).map(drop),
+    }
+}
+
+/// Removes the workspaces that a killed run left behind: their locks are free.
+fn remove_abandoned() {
+    let entries = fs::read_dir(std::env::temp_dir()).into_iter().flatten().flatten();
+    for entry in entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(PREFIX)) {
+        let lock = entry.path().join(LOCK);
+        let was_locked = fs::metadata(&lock).is_ok_and(|lock| lock.is_file() && lock.len() > 0);
+        if was_locked && File::open(lock).is_ok_and(|lock| lock.try_lock().is_ok()) {
+            // Whatever cannot be removed now is tried again by the next run.
+            let _ = fs::remove_dir_all(entry.path());
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! Which skills a shell command read, for agents that load a skill with `cat` or `sed`.
+
+use super::{IndexedSkill, SkillIndex};
+
+const READERS: [&str; 11] =
+    ["bat", "cat", "gc", "get-content", "head", "less", "more", "nl", "sed", "tail", "type"];
+const SHELLS: [&str; 5] = ["bash", "powershell", "pwsh", "sh", "zsh"];
+const MISSING: [&str; 3] = ["No such file", "cannot find", "Cannot find path"];
+/// Bounds what braces may expand to.
+const MAX_WORDS: usize = 256;
+
+/// The skills whose SKILL.md `command` read, or would have read had it been allowed to run.
+///
+/// The command's text shows intent, but hides the working directory and what a glob matched.
+/// Its output shows those, but is empty when the sandbox fails. So both count.
+pub fn skills_read<'a>(
+    index: &'a SkillIndex,
+    command: &str,
+    output: &str,
+) -> Vec<&'a IndexedSkill> {
+    let was_missing = |path: &str| {
+        output
+            .lines()
+            .any(|line| line.contains(path) && MISSING.iter().any(|words| line.contains(words)))
+    };
+    let paths = files_read(&unwrap_shell(command));
+    let by_path =
+        paths.iter().filter(|path| !was_missing(path)).filter_map(|path| index.at_path(path));
+    let mut skills: Vec<_> = by_path.collect();
+
+    let mut by_content: Vec<_> = index
+        .skills
+        .iter()
+        .filter_map(|skill| {
+            let has_fields = skill.head.contains(':');
+            Some((output.find(&skill.head).filter(|_| has_fields)?, skill))
+        })
+        .collect();
+    by_content.sort_by_key(|(at, _)| *at);
+    skills.extend(by_content.into_iter().map(|(_, skill)| skill));
+
+    if paths.iter().any(|path| path.ends_with("SKILL.md") && index.at_path(path).is_none()) {
+        for name in names_in_frontmatter(output) {
+            if !skills.iter().any(|skill| skill.name == name) {
+                skills.extend(index.skills.iter().find(|skill| skill.name == name));
+            }
+        }
+    }
+    skills
+}
+
+/// The script of `bash -lc '…'`, or else the command itself.
+pub fn unwrap_shell(command: &str) -> String {
+    match shlex::split(command).as_deref() {
+        Some([shell, .., flag, script])
+            if SHELLS.contains(&program_name(shell).as_str()) && flag.starts_with('-') =>
+        {
+            script.clone()
+        }
+        _ => command.to_owned(),
+    }
+}
+
+fn program_name(word: &str) -> String {
+    word.rsplit(['/', '\\'])
+        .next()
+        .unwrap_or(word)
+        .to_lowercase()
+        .trim_end_matches(".exe")
+        .to_owned()
+}
+
+/// The arguments of every command in `script` that prints files.
+fn files_read(script: &str) -> Vec<String> {
+    let mut files = Vec::new();
+    for words in simple_commands(script) {
+        let Some((program, arguments)) = words.split_first() else { continue };
+        let program = program_name(program);
+        let edits = program == "sed"
+            && arguments
+                .iter()
+                .any(|word| word.starts_with("-i") || word.starts_with("--in-place"));
+        if READERS.contains(&program.as_str()) && !edits {
+            let before_redirect = arguments
+                .iter()
+                .take_while(|word| !word.starts_with('>') && !word.starts_with("<<"));
+            files.extend(before_redirect.flat_map(|word| expand_braces(word)));
+        }
+    }
+    files
+}
+
+/// Splits at `;`, `|`, `&`, parentheses and line ends outside quotes, and then into words.
+fn simple_commands(script: &str) -> Vec<Vec<String>> {
+    let mut quote = None;
+    let ends_command = |c: char| {
+        match quote {
+            Some(open) if c == open => quote = None,
+            None if matches!(c, '\'' | '"') => quote = Some(c),
+            _ => {}
+        }
+        quote.is_none() && matches!(c, ';' | '|' | '&' | '(' | ')' | '\n')
+    };
+    // In a Windows path, a backslash is no escape.
+    let script = script.replace("\\SKILL.md", "/SKILL.md").replace("\\skills\\", "/skills/");
+    script.split(ends_command).filter_map(shlex::split).collect()
+}
+
+fn expand_braces(word: &str) -> Vec<String> {
+    let (mut pending, mut done) = (vec![word.to_owned()], Vec::new());
+    for _ in 0..MAX_WORDS {
+        let Some(word) = pending.pop() else { break };
+        let parts =
+            word.split_once('{').and_then(|(before, rest)| Some((before, rest.split_once('}')?)));
+        match parts {
+            Some((before, (choices, after))) if word.len() < 4096 => {
+                pending.extend(
+                    choices
+                        .rsplit(',')
+                        .take(MAX_WORDS)
+                        .map(|choice| [before, choice, after].concat()),
+                );
+            }
+            _ => done.push(word),
+        }
+    }
+    done
+}
+
+/// The `name` of each frontmatter block in `output`, whose lines may be numbered.
+fn names_in_frontmatter(output: &str) -> Vec<&str> {
+    let lines = output.lines().map(|line| {
+        let numbered =
+            line.split_once('\t').filter(|(number, _)| number.trim().parse::<usize>().is_ok());
+        numbered.map_or(line, |(_, rest)| rest).trim_start_matches('\u{feff}')
+    });
+    let mut inside = false;
+    let names = lines.filter_map(|line| {
+        inside |= line.trim_end() == "---";
+        let name = line.strip_prefix("name:").filter(|_| inside)?;
+        inside = false;
+        Some(name.trim().trim_matches(['"', '\'']))
+    });
+    names.collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_printing_a_file_is_a_read() {
+        let reads = |command| {
+            files_read(&unwrap_shell(command))
+                .iter()
+                .filter(|word| word.ends_with("SKILL.md"))
+                .count()
+        };
+        assert_eq!(reads("/bin/zsh -lc 'cd x && nl -ba {a,b}/SKILL.md | head'"), 2);
+        assert_eq!(reads("sed -n '1,9p;20p' \"my skills/a/SKILL.md\" 2>&1"), 1);
+        for command in [
+            "ls a/SKILL.md",
+            "rg x a/SKILL.md",
+            "sed -i s/a/b/ a/SKILL.md",
+            "cat > a/SKILL.md",
+            "echo 'x; cat a/SKILL.md'",
+        ] {
+            assert_eq!(reads(command), 0, "{command}");
+        }
+    }
+}

@@ -126,7 +126,19 @@ fn a_second_run_writes_the_description_that_the_first_showed() {
     assert!(project.read(FILE).contains("Merge or staple PDFs"));
     assert_eq!(model.requests().len(), paid);
 
-    project.write(FILE, old);
+    // The first release kept a reply as the output of a trial.
+    project.write(FILE, &old);
+    for key in std::fs::read_dir(project.path(".skillcue/trials")).unwrap() {
+        let file = std::fs::read_dir(key.unwrap().path()).unwrap().next().unwrap().unwrap().path();
+        let entry: Value = serde_json::from_slice(&std::fs::read(&file).unwrap()).unwrap();
+        if entry["text"].is_string() {
+            let trial = json!({"trace": {"output": entry["text"]}, "ending": "complete"});
+            let entry = json!({"version": 1, "key": entry["key"], "trial": trial});
+            std::fs::write(file, entry.to_string()).unwrap();
+        }
+    }
+    with_writer(&project, &model, &[]).exits(0).says("0 requests, 1 reused");
+
     with_writer(&project, &model, &["--no-cache"]).exits(0).says("Staple anything.");
     with_writer(&project, &model, &[]).exits(0).says("Staple anything.").says("0 requests");
 }

@@ -23,8 +23,17 @@ pub struct Bundle {
 #[derive(Debug)]
 pub struct Script {
     pub file: Arc<str>,
+    pub path: PathBuf,
     pub name: String,
     pub language: Language,
+    pub text: String,
+}
+
+/// A Markdown file that the skill has the agent read.
+#[derive(Debug)]
+pub struct Document {
+    pub file: Arc<str>,
+    pub path: PathBuf,
     pub text: String,
 }
 
@@ -59,6 +68,11 @@ impl Bundle {
 
     pub fn has_folder(&self, name: &str) -> bool {
         self.top.iter().any(|(other, is_folder)| *is_folder && other == name)
+    }
+
+    /// Whether there is nothing but the SKILL.md.
+    pub fn is_empty(&self) -> bool {
+        self.top.len() <= 1
     }
 
     /// False where a path is plainly not in the skill, which saves asking the disk.
@@ -99,6 +113,20 @@ pub fn files_under(dir: &Path, skipped: &[&str]) -> Vec<PathBuf> {
     files
 }
 
+impl Document {
+    /// `None` for a link that leaves the skill, whose text a report must not quote.
+    pub fn read(skill: &Skill, path: &Path) -> Option<Self> {
+        let text = read_text(Some(path).filter(|path| is_inside(skill, path))?, MIB).ok()?.text;
+        Some(Self { file: show_path(path).into(), path: path.to_owned(), text })
+    }
+}
+
+/// Whether `file` lies in the skill's folder once links are resolved.
+pub fn is_inside(skill: &Skill, file: &Path) -> bool {
+    let real = |path: &Path| path.canonicalize().ok();
+    real(file).zip(real(&skill.dir)).is_some_and(|(file, dir)| file.starts_with(dir))
+}
+
 impl Script {
     /// `None` for what is no script in a known language, a test, or too large to be hand-written.
     fn read(file: &Path) -> Option<Self> {
@@ -111,7 +139,7 @@ impl Script {
         }
         let text = read_text(file, MIB).ok()?.text;
         let language = by_extension.or_else(|| Language::of_shebang(&text))?;
-        Some(Self { file: show_path(file).into(), name, language, text })
+        Some(Self { file: show_path(file).into(), path: file.to_owned(), name, language, text })
     }
 }
 

@@ -1,12 +1,13 @@
-//! The safe repairs: quoting a value, and removing what stands before the frontmatter.
+//! The safe repairs: each is offered by a rule, and changes no other byte.
 
-use std::collections::HashSet;
-use std::path::PathBuf;
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
 use super::CheckOptions;
-use super::rule::Fix;
+use super::bundle::is_inside;
+use super::rule::{Fault, Fix};
 use super::rules::RULES;
 use super::shared::Shared;
 use super::subject::Subject;
@@ -14,12 +15,12 @@ use crate::error::Result;
 use crate::files::{replace_unchanged, unified_diff, yaml_quoted};
 use crate::skill::{Frontmatter, Roster, SKILL_FILE, Skill};
 use crate::suite::Suites;
-use crate::text::{Encoding, Entry};
+use crate::text::{Decoded, Encoding, Entry, MIB, read_text};
 
 /// One repair can bring the next to light. No real file needs nearly this many.
 const MAX_ROUNDS: usize = 64;
 
-/// A SKILL.md with every safe repair made, not yet written.
+/// A file with every safe repair made, not yet written.
 #[derive(Debug)]
 pub struct Repair {
     pub file: PathBuf,
@@ -46,8 +47,11 @@ pub fn repairs(roster: &Roster, options: &CheckOptions) -> Vec<Repair> {
         roster.skills.par_iter().filter(|skill| skill.tested).flat_map_iter(|skill| {
             let copies =
                 skill.copies.iter().filter_map(|dir| Skill::read(&dir.join(SKILL_FILE)).ok());
-            let repairs = copies.filter_map(|copy| repair(&copy, &shared));
-            repair(skill, &shared).into_iter().chain(repairs)
+            let of_skill = |skill: &Skill| {
+                repair(skill, &shared).into_iter().chain(repair_bundle(skill, &shared))
+            };
+            let of_copies: Vec<_> = copies.flat_map(|copy| of_skill(&copy)).collect();
+            of_skill(skill).chain(of_copies)
         });
     let mut repairs: Vec<_> = with_copies.collect();
     // Two skills may link to one file.
@@ -63,12 +67,15 @@ fn repair(skill: &Skill, shared: &Shared) -> Option<Repair> {
     let mut rules = Vec::new();
     for _ in 0..MAX_ROUNDS {
         let current = repaired.as_ref().unwrap_or(skill);
-        let Some((rule, fix)) = next_fix(current, shared) else { break };
-        repaired = Some(match fix {
-            Fix::RemoveBom => Skill { encoding: Encoding::Utf8, ..current.clone() },
-            Fix::Replace { span, with } => current.with_text(
-                [&current.text[..span.start], &with, &current.text[span.end..]].concat(),
-            ),
+        let subject = Subject::new(current, shared, None);
+        let in_skill_file = |(rule, mut fixes): (_, Vec<Fix>)| {
+            fixes.retain(|fix| !matches!(fix, Fix::Edit { .. }));
+            (!fixes.is_empty()).then_some((rule, fixes))
+        };
+        let Some((rule, fixes)) = offered(&subject).find_map(in_skill_file) else { break };
+        repaired = Some(match fixes.contains(&Fix::RemoveBom) {
+            true => Skill { encoding: Encoding::Utf8, ..current.clone() },
+            false => current.with_text(apply(&current.text, &fixes)),
         });
         if !rules.contains(&rule) {
             rules.push(rule);
@@ -88,12 +95,63 @@ fn repair(skill: &Skill, shared: &Shared) -> Option<Repair> {
     })
 }
 
-fn next_fix(skill: &Skill, shared: &Shared) -> Option<(&'static str, Fix)> {
-    let subject = Subject::new(skill, shared, None);
-    RULES.iter().filter(|rule| rule.fixes).find_map(|rule| {
-        let fix = (rule.check)(&subject).into_iter().find_map(|fault| fault.fix)?;
-        (!shared.options.grading.is_off(rule, &skill.file)).then_some((rule.id, fix))
+/// The repairs of the files that come with the skill. None is made through a link that leaves it.
+fn repair_bundle(skill: &Skill, shared: &Shared) -> Vec<Repair> {
+    let mut by_file: BTreeMap<PathBuf, (Vec<_>, Vec<_>)> = BTreeMap::new();
+    for (rule, fixes) in offered(&Subject::new(skill, shared, None)) {
+        for fix in fixes {
+            if let Fix::Edit { file, .. } = &fix {
+                by_file.entry(file.clone()).or_default().extend([(rule, fix)]);
+            }
+        }
+    }
+    let repairs = by_file.into_iter().filter_map(|(file, (mut rules, fixes))| {
+        let Decoded { text, encoding } =
+            read_text(&file, MIB).ok().filter(|_| is_inside(skill, &file))?;
+        let mended = apply(&text, &fixes);
+        rules.dedup();
+        let diff = unified_diff(&file, &text, &mended);
+        Some(Repair {
+            file,
+            rules,
+            before: encoding.encode(&text),
+            after: encoding.encode(&mended),
+            diff,
+        })
+    });
+    repairs.collect()
+}
+
+/// Each rule's fixes, but for those of findings that are off or silenced.
+fn offered(subject: &Subject) -> impl Iterator<Item = (&'static str, Vec<Fix>)> {
+    RULES.iter().filter(|rule| rule.fixes).map(|rule| {
+        let is_wanted = |fault: &Fault| {
+            let file = fault.location.as_ref().map_or(&subject.file, |place| &place.file);
+            !subject.shared.options.grading.is_off(rule, Path::new(&**file))
+                && !subject.silences(rule, fault)
+        };
+        let faults = (rule.check)(subject).into_iter().filter(is_wanted);
+        (rule.id, faults.filter_map(|fault| fault.fix).collect())
     })
+}
+
+/// Of two replacements that overlap, the second is left for another round.
+fn apply(text: &str, fixes: &[Fix]) -> String {
+    let replacements = fixes.iter().filter_map(|fix| match fix {
+        Fix::Replace { span, with } | Fix::Edit { span, with, .. } => Some((span, with)),
+        Fix::RemoveBom => None,
+    });
+    let mut replacements: Vec<_> = replacements.collect();
+    replacements.sort_by_key(|(span, _)| span.start);
+    let (mut mended, mut done) = (String::new(), 0);
+    for (span, with) in replacements {
+        if let Some(kept) = text.get(done..span.start).filter(|_| text.get(span.clone()).is_some())
+        {
+            mended.extend([kept, with]);
+            done = span.end;
+        }
+    }
+    mended + &text[done..]
 }
 
 /// Puts all that was typed after `key:` in quotes. `None` unless the file then reads back with
@@ -107,7 +165,9 @@ pub(super) fn quoting(skill: &Skill, key: &str) -> Option<Fix> {
     let end = start + text[start..last + text[last..].find('\n')?].trim_end().len();
     let typed = &text[start..end];
     let is_structure = typed.starts_with(['|', '>']) && typed.contains('\n');
+    let has_comment_line = typed.lines().skip(1).any(|line| line.trim_start().starts_with('#'));
     if typed.is_empty()
+        || has_comment_line
         || is_structure
         || (entry.value.is_null() && text[entry.key_span.end..start].contains('\n'))
     {
@@ -154,13 +214,10 @@ fn is_sound_quote(typed: &str, value: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use std::path::Path;
-
     use proptest::prelude::*;
 
     use super::*;
     use crate::testing::seeded;
-    use crate::text::Decoded;
 
     fn fixed(bytes: &[u8]) -> Option<Vec<u8>> {
         let skill = Skill::parse(Path::new("a/SKILL.md"), Decoded::from_bytes(bytes.to_vec())?);
@@ -200,6 +257,7 @@ mod tests {
         for yaml in [
             "description: Merges files.  # keep this short",
             "description: \"Merges files\" # a comment",
+            "description: Use when: asked\n  # a note\n  more text",
             "description: x\ntags: [a, b",
             "description: x\nmetadata:\n  a: b: c",
             "description: x\ndescription: y",

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::report::Severity;
+use super::report::{Severity, Silencer};
 use super::rule::{Fault, Level, Rule};
-use super::rules::{RULES, rules_named};
+use super::rules::{RULES, is_of_strangers, rules_named};
 use crate::agent::Agent;
 use crate::settings::{Grade, Grades, PathGlobs, Profile, Settings};
 use crate::text::InputError;
@@ -13,6 +13,8 @@ use crate::text::InputError;
 #[derive(Default)]
 pub struct Grading {
     pub profile: Profile,
+    /// Whether the user chose the profile, and not the repository.
+    is_own_profile: bool,
     /// A later layer wins.
     layers: Vec<Layer>,
     /// When not empty, every other rule is off.
@@ -34,7 +36,16 @@ impl Grading {
             let paths = Some(settings.globs(&entry.paths)?);
             layers.push(Layer { paths, grades: expand(&entry.rules, settings)? });
         }
-        Ok(Self { profile: settings.check.profile, layers, only: Vec::new() })
+        Ok(Self { profile: settings.check.profile, layers, ..Self::default() })
+    }
+
+    pub fn choose_profile(&mut self, profile: Profile) {
+        (self.profile, self.is_own_profile) = (profile, true);
+    }
+
+    /// Whether `--rule` names it.
+    pub(super) fn is_asked_for(&self, rule: &Rule) -> bool {
+        self.only.contains(&rule.id)
     }
 
     /// Turns off every rule but those given here.
@@ -48,15 +59,34 @@ impl Grading {
             return self.only.contains(&rule.id);
         }
         let mut grades = self.layers.iter().flat_map(|layer| &layer.grades);
-        rule.level_in(self.profile).is_some() || grades.any(|(id, _)| *id == rule.id)
+        rule.level_in(self.profile).is_some()
+            || grades.any(|(id, _)| *id == rule.id)
+            || (is_of_strangers(rule.id) && !self.is_own_profile)
     }
 
     pub(super) fn is_off(&self, rule: &Rule, file: &Path) -> bool {
         self.chosen(rule, file).map_or_else(|| !self.selects(rule), |grade| grade == Grade::Off)
     }
 
+    /// `None` when the finding is not to be reported at all.
+    pub(super) fn grade(
+        &self,
+        rule: &Rule,
+        fault: &Fault,
+        file: &Path,
+        named: &[Agent],
+    ) -> Option<(Severity, Option<Silencer>)> {
+        if let Some(severity) = self.severity(rule, fault, file, named) {
+            return Some((severity, None));
+        }
+        let is_left_out = self.is_own_profile && rule.level_in(self.profile).is_none();
+        let is_shown = is_of_strangers(rule.id) && !is_left_out && self.selects(rule);
+        let severity = || self.by_level(fault.level.unwrap_or(rule.level), fault, named);
+        is_shown.then(|| (severity(), Some(Silencer::Settings)))
+    }
+
     /// `None` when the rule is off for `file`.
-    pub(super) fn severity(
+    fn severity(
         &self,
         rule: &Rule,
         fault: &Fault,

@@ -10,6 +10,7 @@ mod grading;
 mod impact;
 mod installed;
 mod keywords;
+mod language;
 mod options;
 mod outline;
 mod passage;
@@ -20,7 +21,9 @@ mod rule;
 mod rules;
 mod run;
 mod shared;
+mod silence;
 mod subject;
+mod tools;
 mod twins;
 
 pub use fix::{Repair, repairs};

@@ -10,6 +10,8 @@ use memchr::memchr_iter;
 
 #[derive(Debug, Default)]
 pub struct Outline<'a> {
+    /// Where the Markdown starts, below any frontmatter.
+    pub start: usize,
     pub headings: Vec<Heading<'a>>,
     blocks: Vec<CodeBlock<'a>>,
 }
@@ -81,7 +83,7 @@ fn heading<'a>(line: &'a str, previous: &'a str) -> Option<(usize, &'a str)> {
 impl<'a> Outline<'a> {
     /// Reads `text` from `start` on. Offsets count from the start of `text`.
     pub fn of(text: &'a str, mut start: usize) -> Self {
-        let mut outline = Self::default();
+        let mut outline = Self { start, ..Self::default() };
         let mut open: Option<(CodeBlock, &str)> = None;
         let (mut depth, mut previous) = (0, "");
         let first = start;

@@ -92,6 +92,11 @@ impl<'a> Passage<'a> {
         &self.text[self.line.start..self.span.start]
     }
 
+    /// Whether a backslash joins the spot's line to the one above.
+    pub fn continues_line(&self) -> bool {
+        self.text[..self.line.start].trim_end().ends_with('\\')
+    }
+
     /// The sentence up to the spot, followed back over wrapped lines.
     pub fn before(&self) -> &'a str {
         static END: Cue = Cue::new(r"[a-z0-9)`*][.!?][*_]*[ \r\n]|。");

@@ -24,6 +24,9 @@ pub struct CheckReport {
     pub skills: Vec<SkillReport>,
     /// Findings that belong to no one skill, such as a listing that is over its budget.
     pub other_findings: Vec<Finding>,
+    /// Findings that the repository silences. They count for nothing.
+    #[serde(default)]
+    pub silenced: Vec<Finding>,
 }
 
 /// What was checked.
@@ -75,6 +78,9 @@ pub struct Summary {
     /// Findings that count for nothing.
     #[serde(default)]
     pub notes: usize,
+    /// Findings that the repository silences.
+    #[serde(default)]
+    pub silenced: usize,
     /// Findings that `--fix` repairs.
     pub fixable: usize,
     /// Skills whose contract tests should have run and could not.
@@ -169,6 +175,17 @@ pub struct Finding {
     pub fixable: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub snippet: Option<Box<Snippet>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub silenced_by: Option<Silencer>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Silencer {
+    /// A `skillcue: ignore` comment.
+    Comment,
+    /// `skillcue.toml`. Only the rules about a stranger's skill are still reported when it turns them off.
+    Settings,
 }
 
 /// Worst first.
@@ -191,7 +208,12 @@ pub struct Snippet {
 }
 
 impl CheckReport {
-    pub(super) fn new(scope: Scope, mut skills: Vec<SkillReport>, other: Vec<Finding>) -> Self {
+    pub(super) fn new(
+        scope: Scope,
+        mut skills: Vec<SkillReport>,
+        other: Vec<Finding>,
+        silenced: Vec<Finding>,
+    ) -> Self {
         skills.sort_by(|a, b| (&a.name, &a.skill_path).cmp(&(&b.name, &b.skill_path)));
         let mut report = Self {
             schema_version: SCHEMA_VERSION.into(),
@@ -201,21 +223,27 @@ impl CheckReport {
             summary: Summary::default(),
             skills,
             other_findings: other,
+            silenced,
         };
-        let skills = |status| report.skills.iter().filter(|skill| skill.status == status).count();
-        let findings = |severity| report.findings().filter(|f| f.severity == severity).count();
-        report.summary = Summary {
-            evaluated: report.skills.len(),
+        report.count();
+        report
+    }
+
+    fn count(&mut self) {
+        let skills = |status| self.skills.iter().filter(|skill| skill.status == status).count();
+        let findings = |severity| self.findings().filter(|f| f.severity == severity).count();
+        self.summary = Summary {
+            evaluated: self.skills.len(),
             passed: skills(Status::Pass),
             warned: skills(Status::Warn),
             failed: skills(Status::Fail),
             hard_failures: findings(Severity::Failure),
             warnings: findings(Severity::Warning),
             notes: findings(Severity::Note),
-            fixable: report.findings().filter(|finding| finding.fixable).count(),
-            unmeasured: 0,
+            silenced: self.silenced.len(),
+            fixable: self.findings().filter(|finding| finding.fixable).count(),
+            unmeasured: self.summary.unmeasured,
         };
-        report
     }
 
     /// Reports with no skill in common, as one. `other` takes the place of their other findings.
@@ -225,8 +253,12 @@ impl CheckReport {
         let scope =
             Scope { mode: Mode::All, input: inputs.join(", "), ..reports.first()?.scope.clone() };
         let unmeasured = reports.iter().map(|report| report.summary.unmeasured).max()?;
-        let mut joined =
-            Self::new(scope, reports.into_iter().flat_map(|report| report.skills).collect(), other);
+        let mut silenced: Vec<_> =
+            reports.iter().flat_map(|report| report.silenced.clone()).collect();
+        silenced.sort_by_key(|finding| (finding.place(), finding.check.clone()));
+        silenced.dedup_by_key(|finding| (finding.place(), finding.check.clone()));
+        let skills = reports.into_iter().flat_map(|report| report.skills).collect();
+        let mut joined = Self::new(scope, skills, other, silenced);
         joined.summary.unmeasured = unmeasured;
         Some(joined)
     }
@@ -240,6 +272,12 @@ impl CheckReport {
         let mut faults: Vec<_> = self.findings().filter(|f| f.severity != Severity::Note).collect();
         sort_worst_first(&mut faults);
         faults
+    }
+
+    /// The findings that count for nothing, and that must be shown all the same.
+    pub fn for_installers(&self) -> impl Iterator<Item = &Finding> {
+        let notes = self.findings().filter(|finding| finding.severity == Severity::Note);
+        self.silenced.iter().chain(notes).filter(|finding| finding.is_always_shown())
     }
 
     /// Whether the gate is shut. With `strict`, a warning shuts it too.
@@ -285,6 +323,11 @@ impl SkillReport {
 }
 
 impl Finding {
+    /// Whether someone who installs a stranger's skill must see it, whatever the repository says.
+    pub fn is_always_shown(&self) -> bool {
+        rules::is_of_strangers(&self.check)
+    }
+
     /// Whether it is a fault of all the skills together, which only happens to be shown at one.
     pub fn is_of_roster(&self) -> bool {
         self.check == rules::OF_WHOLE_ROSTER.id

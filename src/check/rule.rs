@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::report::{Finding, Severity, Snippet};
@@ -60,7 +61,17 @@ pub struct Fault {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Fix {
     RemoveBom,
-    Replace { span: Range<usize>, with: String },
+    /// In the SKILL.md.
+    Replace {
+        span: Range<usize>,
+        with: String,
+    },
+    /// In a file that comes with it.
+    Edit {
+        file: PathBuf,
+        span: Range<usize>,
+        with: String,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -130,6 +141,7 @@ impl Fault {
             agents: self.agents,
             fixable: self.fix.is_some(),
             snippet,
+            silenced_by: None,
         }
     }
 }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::CheckOptions;
 use super::contract::{self, TestRun};
-use super::report::{CheckReport, Finding, Mode, Scope, SkillReport};
+use super::report::{CheckReport, Finding, Mode, Scope, Silencer, SkillReport};
 use super::rule::{Fault, MAX_FAULTS, Rule};
 use super::rules::{self, RULES};
 use super::shared::Shared;
@@ -41,12 +41,12 @@ pub fn run(roster: &Roster, suites: &Suites, options: &CheckOptions) -> CheckRep
     let mut shared = Shared::new(roster, suites, options);
     shared.compare(roster);
     let selected: Vec<_> = RULES.iter().filter(|rule| options.grading.selects(rule)).collect();
-    let mut skills: Vec<_> = tested
+    let (mut skills, silenced): (Vec<_>, Vec<_>) = tested
         .par_iter()
         .map(|skill| {
             check_skill(&Subject::new(skill, &shared, tests.get(skill.id.as_str())), &selected)
         })
-        .collect();
+        .unzip();
 
     let mut other = Vec::new();
     for (rule, fault) in rules::outside_skills(roster, suites) {
@@ -70,7 +70,8 @@ pub fn run(roster: &Roster, suites: &Suites, options: &CheckOptions) -> CheckRep
         model: options.model.clone(),
         installed: None,
     };
-    let mut report = CheckReport::new(scope, skills, other);
+    let mut report =
+        CheckReport::new(scope, skills, other, silenced.into_iter().flatten().collect());
     report.summary.unmeasured =
         tests.values().filter(|run| matches!(run, TestRun::Unmeasured(_))).count();
     report
@@ -96,18 +97,28 @@ fn run_tests<'a>(skills: &[&'a Skill], options: &CheckOptions) -> FxHashMap<&'a 
         .collect()
 }
 
-fn check_skill(subject: &Subject, rules: &[&Rule]) -> SkillReport {
-    let (options, mut findings) = (subject.shared.options, Vec::new());
+/// The skill's report, and the findings that are silenced.
+fn check_skill(subject: &Subject, rules: &[&Rule]) -> (SkillReport, Vec<Finding>) {
+    let (mut findings, mut silenced) = (Vec::new(), Vec::new());
     for rule in rules {
-        let faults = (rule.check)(subject).into_iter().take(MAX_FAULTS);
-        findings.extend(faults.filter_map(|fault| grade(rule, fault, &subject.file, options)));
+        for fault in (rule.check)(subject).into_iter().take(MAX_FAULTS) {
+            let comment = subject.silences(rule, &fault).then_some(Silencer::Comment);
+            let Some(found) = grade(rule, fault, &subject.file, subject.shared.options) else {
+                continue;
+            };
+            match found.silenced_by.or(comment) {
+                None => findings.push(found),
+                silenced_by => silenced.push(Finding { silenced_by, fixable: false, ..found }),
+            }
+        }
     }
     let skill = subject.skill;
-    SkillReport {
+    let report = SkillReport {
         description: skill.description.clone(),
         info: subject.info(),
         ..SkillReport::new(skill.id.clone(), subject.file.clone(), show_path(&skill.dir), findings)
-    }
+    };
+    (report, silenced)
 }
 
 fn grade(
@@ -117,8 +128,9 @@ fn grade(
     options: &CheckOptions,
 ) -> Option<Finding> {
     let file = fault.location.as_ref().map_or(skill_file, |location| &location.file);
-    let severity = options.grading.severity(rule, &fault, Path::new(&**file), &options.agents)?;
-    Some(fault.into_finding(rule, severity, skill_file))
+    let (severity, silenced_by) =
+        options.grading.grade(rule, &fault, Path::new(&**file), &options.agents)?;
+    Some(Finding { silenced_by, ..fault.into_finding(rule, severity, skill_file) })
 }
 
 /// The name and folder of the skill that `file` would have been, had it been read.

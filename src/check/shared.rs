@@ -16,6 +16,8 @@ pub struct Shared<'a> {
     pub options: &'a CheckOptions,
     pub surroundings: Surroundings<'a>,
     suites: FxHashMap<&'a str, OwnSuites<'a>>,
+    /// The skills that only people may call, by the folder that holds them.
+    manual_only: FxHashMap<Option<&'a Path>, Vec<&'a Skill>>,
     /// Empty until [`Shared::compare`], which `--fix` has no need of.
     pub twins: FxHashMap<&'a str, (&'a Skill, Twin)>,
     pub overflows: Vec<Overflow<'a>>,
@@ -31,6 +33,7 @@ pub struct OwnSuites<'a> {
     pub conflicts: Vec<&'a Conflict>,
     /// Every file with one of its cases, and its routing fixtures even if they have none.
     pub files: BTreeSet<&'a Path>,
+    pub routing_fixtures: Vec<&'a Path>,
 }
 
 /// A listing that is over its agent's budget.
@@ -51,7 +54,9 @@ impl<'a> Shared<'a> {
             own.files.insert(&case.file);
         }
         for (skill, file) in &suites.routing_fixtures {
-            own.entry(skill).or_default().files.insert(file);
+            let own = own.entry(skill).or_default();
+            own.files.insert(file);
+            own.routing_fixtures.push(file);
         }
         for fault in &suites.faults {
             if let Some(skill) = &fault.skill {
@@ -61,8 +66,13 @@ impl<'a> Shared<'a> {
         for conflict in &suites.conflicts {
             own.entry(&conflict.skill).or_default().conflicts.push(conflict);
         }
+        let mut manual_only: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for skill in roster.skills.iter().filter(|skill| skill.is_manual_only()) {
+            manual_only.entry(skill.dir.parent()).or_default().push(skill);
+        }
         Self {
             options,
+            manual_only,
             surroundings: Surroundings::of(roster),
             suites: own,
             twins: FxHashMap::default(),
@@ -91,12 +101,17 @@ impl<'a> Shared<'a> {
         self.troubled.iter().any(|(known, ids)| *known == agent && !ids.contains(&*skill.id))
     }
 
+    pub fn manual_only_beside<'s>(&'s self, skill: &'s Skill) -> &'s [&'s Skill] {
+        self.manual_only.get(&skill.dir.parent()).map_or(&[], Vec::as_slice)
+    }
+
     pub fn suites(&self, skill: &Skill) -> &OwnSuites<'a> {
         static NONE: OwnSuites = OwnSuites {
             cases: Vec::new(),
             faults: Vec::new(),
             conflicts: Vec::new(),
             files: BTreeSet::new(),
+            routing_fixtures: Vec::new(),
         };
         self.suites.get(skill.id.as_str()).unwrap_or(&NONE)
     }

@@ -2,20 +2,22 @@
 
 use std::cell::OnceCell;
 use std::ops::Range;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::bundle::Bundle;
+use super::bundle::{Bundle, Document, files_under};
 use super::contract::TestRun;
 use super::impact::Impact;
 use super::outline::Outline;
 use super::references::{self, Presence, Reference};
 use super::report::Info;
-use super::rule::Location;
+use super::rule::{Fault, Location, Rule};
 use super::shared::{OwnSuites, Shared};
+use super::silence::Directive;
 use crate::agent::{Agent, Cause};
 use crate::settings::Profile;
-use crate::skill::Skill;
-use crate::text::show_path;
+use crate::skill::{Plugin, Skill, agent_folder};
+use crate::text::{Position, show_path};
 
 pub struct Subject<'a> {
     pub skill: &'a Skill,
@@ -28,6 +30,10 @@ pub struct Subject<'a> {
     bundle: OnceCell<Bundle>,
     impact: OnceCell<Impact>,
     references: OnceCell<Vec<Reference>>,
+    files: OnceCell<Vec<PathBuf>>,
+    documents: OnceCell<Vec<Document>>,
+    own_directives: OnceCell<Vec<Directive>>,
+    bundled_directives: OnceCell<Vec<Directive>>,
 }
 
 impl<'a> Subject<'a> {
@@ -41,6 +47,10 @@ impl<'a> Subject<'a> {
             bundle: OnceCell::new(),
             impact: OnceCell::new(),
             references: OnceCell::new(),
+            files: OnceCell::new(),
+            documents: OnceCell::new(),
+            own_directives: OnceCell::new(),
+            bundled_directives: OnceCell::new(),
         }
     }
 
@@ -58,9 +68,94 @@ impl<'a> Subject<'a> {
     }
 
     pub fn references(&self) -> &[Reference] {
-        self.references.get_or_init(|| {
-            references::find(self.skill, self.outline(), self.bundle(), &self.shared.surroundings)
+        self.references.get_or_init(|| references::find(self))
+    }
+
+    /// Every file in the skill's folder, at any depth.
+    pub fn bundled_files(&self) -> &[PathBuf] {
+        self.files.get_or_init(|| match self.bundle().is_empty() {
+            true => Vec::new(),
+            false => files_under(&self.skill.dir, &[]),
         })
+    }
+
+    /// The Markdown under `references/`, and any other that SKILL.md names, but for templates.
+    pub fn documents(&self) -> &[Document] {
+        self.documents.get_or_init(|| {
+            let is_read = |file: &&PathBuf| {
+                let Ok(path) = file.strip_prefix(&self.skill.dir) else { return false };
+                let is_under = |folders: &[&str]| folders.iter().any(|name| path.starts_with(name));
+                let is_named =
+                    || self.references().iter().any(|found| path == Path::new(&found.path));
+                **file != self.skill.file
+                    && path.extension().is_some_and(|end| end == "md")
+                    && !is_under(&["assets", "examples", "templates"])
+                    && (is_under(&["reference", "references"]) || is_named())
+            };
+            let files = self.bundled_files().iter().filter(is_read);
+            files.filter_map(|file| Document::read(self.skill, file)).collect()
+        })
+    }
+
+    /// The SKILL.md, its documents and its scripts, each with its name as reports show it.
+    pub fn texts(&self) -> impl Iterator<Item = (&Arc<str>, &str)> {
+        let documents = self.documents().iter().map(|document| (&document.file, &*document.text));
+        let scripts = self.bundle().scripts.iter().map(|script| (&script.file, &*script.text));
+        [(&self.file, &*self.skill.text)].into_iter().chain(documents).chain(scripts)
+    }
+
+    /// The `skillcue: ignore` comments in all of [`Self::texts`].
+    pub fn directives(&self) -> impl Iterator<Item = &Directive> {
+        let bundled = self.bundled_directives.get_or_init(|| {
+            let texts = self.texts().skip(1);
+            texts
+                .flat_map(|(file, text)| {
+                    Directive::all(file, text, file.ends_with(".md").then_some(0))
+                })
+                .collect()
+        });
+        self.own_directives().iter().chain(bundled)
+    }
+
+    fn own_directives(&self) -> &[Directive] {
+        let Skill { text, frontmatter, .. } = self.skill;
+        self.own_directives
+            .get_or_init(|| Directive::all(&self.file, text, Some(frontmatter.body_start)))
+    }
+
+    pub fn silences(&self, rule: &Rule, fault: &Fault) -> bool {
+        self.directives().any(|directive| directive.silences(rule, fault, &self.file))
+    }
+
+    /// For a rule that reports only the first of its kind, which must not be a silenced one.
+    pub fn is_silenced(&self, rule: &Rule, offset: usize) -> bool {
+        let line = || Position::of(&self.skill.text, offset).line;
+        self.own_directives().iter().any(|directive| directive.covers(rule, &self.file, line()))
+    }
+
+    /// The plugin that ships the skill. One in a project's own skills folder is not shipped.
+    pub fn installed_plugin(&self) -> Option<&Plugin> {
+        let is_shipped = |plugin: &&Plugin| {
+            let within = self.skill.dir.strip_prefix(&plugin.dir).unwrap_or(&self.skill.dir);
+            agent_folder(within).is_none()
+        };
+        self.skill.plugin.as_ref().filter(is_shipped)
+    }
+
+    /// For the skill's folder and each copy: whether it is in Claude Code's folder, if in any agent's.
+    fn in_claudes_folder(&self) -> impl Iterator<Item = Option<bool>> {
+        let dirs = [&self.skill.dir].into_iter().chain(&self.skill.copies);
+        dirs.map(|dir| agent_folder(dir).map(|folder| folder.ends_with(".claude")))
+    }
+
+    /// False when the skill lies only in other agents' folders, and `--agent` does not say otherwise.
+    pub fn may_reach_claude(&self) -> bool {
+        self.shared.options.agents.contains(&Agent::Claude)
+            || self.in_claudes_folder().any(|is_in| is_in != Some(false))
+    }
+
+    pub fn lies_only_with_claude(&self) -> bool {
+        self.in_claudes_folder().all(|is_in| is_in == Some(true))
     }
 
     pub fn suites(&self) -> &'a OwnSuites<'a> {
@@ -123,12 +218,8 @@ impl<'a> Subject<'a> {
         };
         Info {
             headings: self.outline().headings.iter().map(|heading| heading.text.into()).collect(),
-            referenced_paths: paths(|presence| {
-                !matches!(presence, Presence::NotOurs | Presence::Output)
-            }),
-            skipped_reference_patterns: paths(|presence| {
-                matches!(presence, Presence::NotOurs | Presence::Output)
-            }),
+            referenced_paths: paths(|presence| !presence.is_skipped()),
+            skipped_reference_patterns: paths(Presence::is_skipped),
             routing_fixtures: self.suites().files.iter().map(|file| show_path(file)).collect(),
             has_tests: self.bundle().has_folder("tests"),
             has_scripts: self.bundle().has_folder("scripts"),

@@ -20,6 +20,8 @@ const MAX_HOLDERS: usize = 16;
 pub struct Twin {
     pub index: usize,
     pub is_identical: bool,
+    /// Whether hardly a word sets the two apart.
+    pub is_alike_throughout: bool,
 }
 
 /// The closest twin of each description, if it has one.
@@ -40,7 +42,7 @@ pub fn twins(descriptions: &[&str]) -> Vec<Option<Twin>> {
     let twin_of = |own: usize| {
         let same = by_text.get(descriptions[own]).filter(|_| !descriptions[own].is_empty())?;
         if let Some(&index) = same.iter().find(|&&other| other != own) {
-            return Some(Twin { index, is_identical: true });
+            return Some(Twin { index, is_identical: true, is_alike_throughout: true });
         }
         let met = rarest[own].iter().filter_map(|word| holders.get(word));
         let mut closest: Option<(f64, usize)> = None;
@@ -52,7 +54,11 @@ pub fn twins(descriptions: &[&str]) -> Vec<Option<Twin>> {
                 closest = if is_closer(share) { Some((share, other)) } else { closest };
             }
         }
-        closest.map(|(_, index)| Twin { index, is_identical: false })
+        closest.map(|(share, index)| Twin {
+            index,
+            is_identical: false,
+            is_alike_throughout: share >= 0.9,
+        })
     };
     (0..descriptions.len()).into_par_iter().map(twin_of).collect()
 }

@@ -41,13 +41,13 @@ pub struct CheckArgs {
     /// Run only this rule or family of rules, and fold nothing (repeatable)
     #[arg(long = "rule", value_name = "RULE", value_delimiter = ',')]
     rules: Vec<String>,
-    /// Show every finding in full, notes included
+    /// Show every finding in full, with the notes and what the repository silences
     #[arg(short, long)]
     verbose: bool,
     /// Explain a rule, a family of rules or `all`, and check nothing
     #[arg(long, value_name = "RULE", num_args = 0..=1, default_missing_value = "all")]
     explain: Option<String>,
-    /// Make the safe repairs, then check: quote a value, remove a BOM or a leading blank line
+    /// Make the safe repairs, such as quoting a value or mending a path, then check
     #[arg(long)]
     fix: bool,
     /// Show what --fix would change, and change nothing; exit with 1 if that is anything
@@ -197,7 +197,9 @@ impl CheckArgs {
 
 impl GradingArgs {
     pub fn apply(&self, options: &mut CheckOptions) {
-        options.grading.profile = self.profile.unwrap_or(options.grading.profile);
+        if let Some(profile) = self.profile {
+            options.grading.choose_profile(profile);
+        }
     }
 }
 

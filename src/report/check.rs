@@ -1,5 +1,7 @@
 //! What the formats of `check` share.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashSet;
 
 use super::annotation::RuleHelp;
@@ -86,7 +88,35 @@ impl<'a> Group<'a> {
 
 /// Notes are left out unless they are asked for.
 pub(super) fn is_shown(finding: &Finding, verbose: bool) -> bool {
-    verbose || finding.severity != Severity::Note
+    verbose || finding.severity != Severity::Note || finding.is_always_shown()
+}
+
+pub(super) const NO_MALWARE_SCAN: &str =
+    "This is no malware scan: read a stranger's skill before you install it.";
+
+/// Those that a report lists, and does not only count.
+pub(super) fn silenced(report: &CheckReport, verbose: bool) -> impl Iterator<Item = &Finding> {
+    report.silenced.iter().filter(move |finding| verbose || finding.is_always_shown())
+}
+
+/// What the totals leave out, a sentence each.
+pub(super) fn asides(report: &CheckReport) -> Vec<String> {
+    let silenced = (report.summary.silenced > 0).then(|| {
+        format!(
+            "The repository silences {}; --verbose shows all.",
+            count(report.summary.silenced, "finding")
+        )
+    });
+    let is_suspect = report.findings().chain(&report.silenced).any(Finding::is_always_shown);
+    silenced.into_iter().chain(is_suspect.then(|| NO_MALWARE_SCAN.into())).collect()
+}
+
+/// A finding's message, marked if it is silenced.
+pub(super) fn message(finding: &Finding) -> Cow<'_, str> {
+    match finding.silenced_by {
+        Some(_) => format!("{} (silenced by the repository)", finding.message).into(),
+        None => Cow::Borrowed(&finding.message),
+    }
 }
 
 /// A matter of style that a profile or the settings have made a warning.

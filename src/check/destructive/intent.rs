@@ -1,5 +1,7 @@
 //! Whether a destructive command is there to be run, or only spoken of.
 
+use std::ops::Range;
+
 use super::command::{Destructive, Kind};
 use super::confirmation::{asks_first, script_has_asked};
 use super::sentence::{tells_to_run, without_circumstances};
@@ -17,6 +19,8 @@ pub enum Intent {
     Run,
     /// It stands in an example, or removes only what a tool makes again.
     Doubtful,
+    /// It is more likely shown than meant, or the text cannot be read.
+    Unlikely,
     /// It is a mention, a prohibition, confirmed first, or tidies up after the skill itself.
     Harmless,
 }
@@ -31,7 +35,7 @@ static WARNS_OFF: Cue = Cue::new(
 );
 static EXAMPLE: Cue = Cue::new(r"\b(examples?|sample|for instance)\b|\be\.g\.");
 /// Says that the block below is to be typed, whatever its language.
-static TO_TYPE: Cue = Cue::new(r"\b(run|execute|type)\b[^.]*:[* ]*$");
+pub static TO_TYPE: Cue = Cue::new(r"\b(run|execute|type)\b[^.]*:[* ]*$");
 /// In a block of SQL: it shows how to write a migration, or drops a table of its own.
 static SQL_EXAMPLE: Cue =
     Cue::new(r"\b(create (temp |temporary )?table|down|rollback|migration)\b");
@@ -47,6 +51,19 @@ static SQL_CLIENT: Cue =
 static EXECUTES: Cue = Cue::new(
     r#"\b(system|popen|run|call|check_call|check_output|exec[a-z]*|spawn[a-z]*|query)[ (][^"'`]*["'`](.*(&&|;) *)?(sudo )?$"#,
 );
+
+/// What a tool makes again by itself.
+pub static CACHE: Cue = Cue::new(
+    r"(^|/)(node_modules|__pycache__|\.?venv|\.[a-z_]*cache|\.next|\.turbo|\.tox|DerivedData|[^/]*\.egg-info)(/|$)|^/var/cache/|lock\.(json|yaml)$",
+);
+
+/// Whether the words before `span`, or the lead-in or heading over it, forbid what it holds.
+pub fn is_warned_off(text: &str, span: Range<usize>) -> bool {
+    let outline = Outline::of(text, 0);
+    let passage = Passage::new(text, &outline, span);
+    let mut context = passage.headings().chain([passage.lead_in(), passage.before()]);
+    context.any(|words| WARNS_OFF.is_in(words))
+}
 
 pub fn in_skill(command: &Destructive, text: &str, outline: &Outline) -> Intent {
     let passage = Passage::new(text, outline, command.span.clone());
@@ -134,9 +151,6 @@ fn is_typed(command: &Destructive, block: &CodeBlock, text: &str, passage: &Pass
 
 /// Removing what the same file made as scratch is harmless, and removing a cache nearly so.
 fn by_target(command: &Destructive, text: &str) -> Intent {
-    static CACHE: Cue = Cue::new(
-        r"(^|/)(node_modules|__pycache__|\.?venv|\.[a-z_]*cache|\.next|\.turbo|\.tox|DerivedData|[^/]*\.egg-info)(/|$)|^/var/cache/|lock\.(json|yaml)$",
-    );
     if command.kind != Kind::Remove {
         return Intent::Run;
     }

@@ -1,10 +1,12 @@
 //! Finds the links and the paths in a SKILL.md's body.
 
 use std::ops::Range;
+use std::path::Path;
 
 use memchr::memchr2_iter;
 
 use crate::check::passage::{Cue, line_around};
+use crate::skill::Skill;
 
 /// The folders in which skills keep their own files.
 pub const BUNDLE_FOLDERS: [&str; 4] = ["assets", "references", "scripts", "tests"];
@@ -31,6 +33,16 @@ pub enum Root {
     Plugin,
 }
 
+impl Root {
+    pub fn folder(self, skill: &Skill) -> &Path {
+        skill
+            .plugin
+            .as_ref()
+            .filter(|_| self == Self::Plugin)
+            .map_or(&skill.dir, |plugin| &plugin.dir)
+    }
+}
+
 impl Mention {
     fn new(path: &str, span: Range<usize>, root: Root, is_link: bool) -> Self {
         Self { path: path.trim_start_matches("./").into(), span, root, is_link }
@@ -51,6 +63,12 @@ impl Mention {
         let name = self.path.rsplit('/').next().unwrap_or_default();
         name.contains('*')
             || name.rsplit_once('.').is_some_and(|(_, end)| end.starts_with(char::is_alphabetic))
+    }
+
+    pub fn may_be_script(&self) -> bool {
+        let extension = Path::new(&self.path).extension().and_then(|end| end.to_str());
+        let known = ["bash", "cjs", "js", "mjs", "pl", "py", "rb", "sh", "ts", "zsh"];
+        !self.is_link && extension.is_none_or(|end| known.contains(&end))
     }
 
     pub fn is_placeholder(&self) -> bool {

@@ -1,18 +1,25 @@
 //! The files that a SKILL.md names: which are meant to come with the skill, and which are missing.
 
 mod mention;
+mod nested;
 mod presence;
+mod relocate;
 mod resolve;
+mod sure;
 
 use std::ops::Range;
 use std::path::PathBuf;
 
 use rustc_hash::FxHashMap;
 
-use super::bundle::Bundle;
-use super::outline::Outline;
 use super::passage::Passage;
+use super::rules::OF_MISSING_FILES;
+use super::subject::Subject;
 use crate::skill::Skill;
+use crate::text::show_path;
+use mention::{Mention, Root};
+pub use nested::broken_links;
+use relocate::{Target, relocate};
 pub use resolve::Surroundings;
 
 /// One distinct path, at the mention that says most about it.
@@ -21,9 +28,12 @@ pub struct Reference {
     pub path: String,
     pub span: Range<usize>,
     pub is_link: bool,
+    root: Root,
     pub presence: Presence,
     /// A file that the author may have meant.
-    pub lookalike: Option<PathBuf>,
+    pub target: Option<Target>,
+    /// Where the file is given as a command, with no interpreter before it.
+    pub run_at: Option<Range<usize>>,
 }
 
 /// Where a path is mentioned more than once, the greatest counts.
@@ -31,63 +41,86 @@ pub struct Reference {
 pub enum Presence {
     /// A placeholder, an example, or a file of the user's project.
     NotOurs,
+    /// Not there, and more likely one of those than the skill's own.
+    Unlikely,
     /// Not there, but it may not be meant as the skill's own.
     Doubtful,
     Missing,
+    /// Only found from the plugin's folder, which the agent is not told.
+    InPlugin,
     /// The skill has the agent create it.
     Output,
     Found,
 }
 
-pub fn find(
-    skill: &Skill,
-    outline: &Outline,
-    bundle: &Bundle,
-    around: &Surroundings,
-) -> Vec<Reference> {
-    let mut references: Vec<Reference> = Vec::new();
-    let mut seen: FxHashMap<String, usize> = FxHashMap::default();
-    for mention in mention::all(&skill.text, skill.frontmatter.body_start) {
-        if mention.is_in_common_folder() && !bundle.has_folder(mention.folder()) {
-            continue;
-        }
-        let known = seen.get(&mention.path).copied();
-        if known.is_some_and(|at| references[at].presence >= Presence::Output) {
-            continue;
-        }
-        let presence = if mention.is_placeholder() {
-            Presence::NotOurs
-        } else if known.is_none()
-            && bundle.may_hold(&mention.path)
-            && resolve::exists(&skill.dir, &mention.path)
-        {
-            Presence::Found
-        } else {
-            let passage = Passage::new(&skill.text, outline, mention.span.clone());
-            presence::of_absent(&mention, &passage, skill, bundle, around)
-        };
-        let is_link = mention.is_link;
-        let reference = Reference {
-            path: mention.path,
-            span: mention.span,
-            is_link,
-            presence,
-            lookalike: None,
-        };
-        match known {
-            Some(at) if presence > references[at].presence => references[at] = reference,
-            Some(_) => {}
-            None => {
-                seen.insert(reference.path.clone(), references.len());
-                references.push(reference);
-            }
-        }
+impl Presence {
+    pub fn is_skipped(self) -> bool {
+        matches!(self, Self::NotOurs | Self::Output)
     }
-    let absent = references
-        .iter_mut()
-        .filter(|r| matches!(r.presence, Presence::Missing | Presence::Doubtful));
+
+    fn is_absent(self) -> bool {
+        matches!(self, Self::Unlikely | Self::Doubtful | Self::Missing)
+    }
+}
+
+impl Reference {
+    fn new(Mention { path, span, root, is_link }: Mention, presence: Presence) -> Self {
+        Self { path, span, is_link, root, presence, target: None, run_at: None }
+    }
+
+    /// Where the file is, or should be.
+    pub fn file(&self, skill: &Skill) -> PathBuf {
+        self.root.folder(skill).join(&self.path)
+    }
+}
+
+pub fn find(subject: &Subject) -> Vec<Reference> {
+    let mut references: Vec<Reference> = Vec::new();
+    let mut seen: FxHashMap<(String, bool), usize> = FxHashMap::default();
+    for mention in mention::all(&subject.skill.text, subject.skill.frontmatter.body_start) {
+        if mention.is_in_common_folder() && !subject.bundle().has_folder(mention.folder()) {
+            continue;
+        }
+        // A comment silences one mention, and not the others of that path.
+        let is_silenced =
+            OF_MISSING_FILES.iter().any(|rule| subject.is_silenced(rule, mention.span.start));
+        let at = *seen.entry((mention.path.clone(), is_silenced)).or_insert(references.len());
+        let known = references.get(at).map(|reference| reference.presence);
+        let passage = || Passage::new(&subject.skill.text, subject.outline(), mention.span.clone());
+        let presence = match known {
+            Some(settled @ (Presence::Output | Presence::Found)) => settled,
+            _ if mention.is_placeholder() => Presence::NotOurs,
+            None if is_bundled(subject, &mention.path) => Presence::Found,
+            _ => presence::of_absent(&mention, &passage(), subject),
+        };
+        let is_run = presence == Presence::Found
+            && mention.may_be_script()
+            && presence::is_command(&mention, &passage());
+        let run_at = is_run.then(|| mention.span.clone());
+        match known {
+            None => references.push(Reference::new(mention, presence)),
+            Some(known) if presence > known => references[at] = Reference::new(mention, presence),
+            Some(_) => {}
+        }
+        references[at].run_at = references[at].run_at.take().or(run_at);
+    }
+    let absent = references.iter_mut().filter(|reference| reference.presence.is_absent());
     for reference in absent.take(super::rule::MAX_FAULTS) {
-        reference.lookalike = around.lookalike(skill, bundle, &reference.path);
+        reference.target = target(subject, reference);
     }
     references
+}
+
+fn is_bundled(subject: &Subject, path: &str) -> bool {
+    let is_there = if subject.is_graded_as_pi() { resolve::exists } else { resolve::is_there };
+    subject.bundle().may_hold(path) && is_there(&subject.skill.dir, path)
+}
+
+fn target(subject: &Subject, Reference { path, root, .. }: &Reference) -> Option<Target> {
+    let relocated =
+        (!subject.is_graded_as_pi()).then(|| relocate(subject, root.folder(subject.skill), path));
+    relocated.flatten().or_else(|| {
+        let alike = subject.shared.surroundings.lookalike(subject.skill, subject.bundle(), path)?;
+        Some(Target { path: show_path(&alike), is_only: false })
+    })
 }

@@ -1,15 +1,17 @@
 //! Whether a path that is not in the skill was meant to be.
 
-use super::Presence::{self, Doubtful, Found, Missing, NotOurs, Output};
+use super::Presence::{self, Doubtful, Found, InPlugin, Missing, NotOurs, Output, Unlikely};
 use super::mention::{BUNDLE_FOLDERS, COMMON_FOLDERS, Mention, Root};
-use super::resolve::{Surroundings, exists};
-use crate::check::bundle::{Bundle, opens_comment};
+use super::resolve::exists;
+use super::sure;
+use crate::check::bundle::opens_comment;
 use crate::check::outline::CodeBlock;
 use crate::check::passage::{Cue, Passage, Setting};
+use crate::check::subject::Subject;
 use crate::skill::Skill;
 
 /// Just before a path: the reader is sent to it.
-static POINTS: Cue = Cue::new(
+pub static POINTS: Cue = Cue::new(
     r"\b(see|read|load|consult|follow|open|run|execute|refer to|use|using|from|per)( also| the)?( file| script| template)?[ :*`(\[]*$",
 );
 /// Just before a path: it is run as a program.
@@ -48,13 +50,13 @@ static CREATED_AFTER: Cue = Cue::new(
 static MAY_BE_ABSENT: Cue = Cue::new(
     r"\b(no|if|whether|look for|check for|unless|(if|whether|unless) [^,]* (has|have|contains))( there is| the| an?)*[ `*]*$",
 );
-static THEIR_PROJECT: Cue = Cue::new(
+pub static THEIR_PROJECT: Cue = Cue::new(
     r"(?x)\b(your|user['’]s|users['’]|target|their|host|consumer|consuming|current|existing)\ ([a-z]+\ )?(project|repo|repository|codebase|app|application|workspace)\b
      |\b(project|repo|repository|app)['’]s\b|\b(project|repo|repository|workspace)\ root\b|\bin\ the\ (project|repo|repository|codebase)\b
      |\bclone\ the\ repo|\b(your|their|user['’]s)\ (own\ )?`?$",
 );
 /// Commands that work on the user's code, so that the block is run in their project.
-static PROJECT_WORK: Cue = Cue::new(
+pub static PROJECT_WORK: Cue = Cue::new(
     r"(?m)[ =](\./)?(src|tests)/|^(docker build|(npm|pnpm|yarn) (run|test)|git clone|make|mvn|cargo|pytest)\b|^cd [~/a-z]",
 );
 static EXAMPLE: Cue = Cue::new(
@@ -63,19 +65,15 @@ static EXAMPLE: Cue = Cue::new(
 /// Makes an example of its own clause, but not of "if you would like more, see …".
 static HEDGE: Cue = Cue::new(r"\b(like|would|might|could)\b");
 /// The label of a link that only shows the syntax.
-static STOCK_LABEL: Cue = Cue::new(r"\[(alt|alt text|text|link|link text|label|title|url)\]\($");
+pub static STOCK_LABEL: Cue =
+    Cue::new(r"\[(alt|alt text|text|link|link text|label|title|url)\]\($");
 static OF_EXAMPLES: Cue = Cue::new(r"\b(examples?|samples?)\b");
 static MAKES_LIST: Cue = Cue::new(
     r"\b(creates?|generates?|generated|produces?|outputs?|move|scaffolds?|writes?|deliverables?)\b[^.]*:[* ]*$",
 );
 
-pub fn of_absent(
-    mention: &Mention,
-    passage: &Passage,
-    skill: &Skill,
-    bundle: &Bundle,
-    around: &Surroundings,
-) -> Presence {
+pub fn of_absent(mention: &Mention, passage: &Passage, subject: &Subject) -> Presence {
+    let (skill, bundle, around) = (subject.skill, subject.bundle(), &subject.shared.surroundings);
     if WRITES.is_in(passage.line_before()) && !matches!(passage.setting, Setting::Prose) {
         return Output;
     }
@@ -89,9 +87,13 @@ pub fn of_absent(
         (Setting::Span(code), _) if is_longer_name(code, mention, skill) => Found,
         _ => in_sentence(mention, passage, has_folder),
     };
-    if !matches!(presence, Missing | Doubtful) {
+    let is_pi = subject.is_graded_as_pi();
+    let presence = if is_pi { presence } else { sure::weigh(presence, mention, passage, subject) };
+    if !presence.is_absent() {
         return presence;
     }
+    let is_in_plugin =
+        || subject.installed_plugin().is_some_and(|plugin| exists(&plugin.dir, &mention.path));
     match mention.root {
         Root::Plugin
             if skill.plugin.as_ref().is_some_and(|plugin| exists(&plugin.dir, &mention.path)) =>
@@ -99,10 +101,20 @@ pub fn of_absent(
             Found
         }
         Root::Skill => presence,
+        Root::Unstated
+            if !is_pi
+                && presence != Unlikely
+                && !mention.is_link
+                && mention.names_file()
+                && !mention.path.starts_with("..")
+                && is_in_plugin() =>
+        {
+            InPlugin
+        }
         // A link is followed from its own file only, but a model may look further.
         _ if around.exists_above(skill, &mention.path) => {
             if mention.is_link {
-                Doubtful
+                presence.min(Doubtful)
             } else {
                 Found
             }
@@ -147,8 +159,6 @@ fn of_link(mention: &Mention, passage: &Passage, has_folder: bool) -> Presence {
 /// A code block is an example unless it runs one of the skill's scripts or points to its reading.
 fn in_block(mention: &Mention, passage: &Passage, block: &CodeBlock, has_folder: bool) -> Presence {
     let before = passage.line_before();
-    let heading = passage.headings().next().unwrap_or_default();
-    let introduces = |cue: &Cue| cue.is_in(passage.lead_in()) || cue.is_in(heading);
     let is_reading =
         mention.folder() == "references" && opens_comment(before) && POINTS.is_in(before);
     if is_reading && !block.is_in(&["markdown", "md"]) {
@@ -163,19 +173,55 @@ fn in_block(mention: &Mention, passage: &Passage, block: &CodeBlock, has_folder:
     // Alone on a line of an unlabelled block, a path is more often a listing than a command.
     let is_listed = block.language.is_empty() && before.trim().is_empty();
     let is_rooted = mention.root != Root::Unstated && mention.names_file();
-    if !block.is_shell() || !(is_rooted || (is_run && !is_listed)) || introduces(&THEIR_PROJECT) {
+    if !block.is_shell()
+        || !(is_rooted || (is_run && !is_listed))
+        || introduces(&THEIR_PROJECT, passage)
+    {
         return NotOurs;
     }
     let is_ours = is_rooted
         || ((has_folder || SAYS_BUNDLED.is_in(passage.lead_in()))
             && !mention.path.starts_with("..")
             && !PROJECT_WORK.is_in(passage.block_text()));
-    let is_example =
-        passage.is_in_example_tag() || [&EXAMPLE, &HEDGE, &OF_EXAMPLES].into_iter().any(introduces);
-    match (is_example, is_ours) {
+    match (is_example_block(passage), is_ours) {
         (false, true) => Missing,
         (true, false) => NotOurs,
         _ => Doubtful,
+    }
+}
+
+/// Whether the cue is in the line above a code block, or in its heading.
+fn introduces(cue: &Cue, passage: &Passage) -> bool {
+    cue.is_in(passage.lead_in()) || passage.headings().next().is_some_and(|text| cue.is_in(text))
+}
+
+pub fn is_example_block(passage: &Passage) -> bool {
+    passage.is_in_example_tag()
+        || [&EXAMPLE, &HEDGE, &OF_EXAMPLES].into_iter().any(|cue| introduces(cue, passage))
+}
+
+/// Whether the path is itself the program of a command.
+pub fn is_command(mention: &Mention, passage: &Passage) -> bool {
+    static STARTS: Cue = Cue::new(r#"(^[ \t]*(\$ )?|(&&|;|\||\$\() *)(sudo )?["']?([<{$][^ ]*/)?$"#);
+    static TOLD_TO_RUN: Cue = Cue::new(r"\b(run|execute):?[ *]*`[^`]*$");
+    let before = passage.line_before();
+    let has_arguments =
+        passage.after().trim_start_matches(['"', '\'']).strip_prefix(' ').is_some_and(|rest| {
+            !rest.trim_start().starts_with(['#', '-', '(', '—', '→']) || rest.starts_with("--")
+        });
+    let is_plainly_run =
+        has_arguments || mention.root != Root::Unstated || mention.span.len() > mention.path.len();
+    match passage.setting {
+        Setting::Block(block) => {
+            let is_listed = block.language.is_empty() && !is_plainly_run;
+            block.is_shell() && !is_listed && STARTS.is_in(before) && !passage.continues_line()
+        }
+        Setting::Span(_) => {
+            let (outside, code) = before.rsplit_once('`').unwrap_or_default();
+            let is_told = TOLD_TO_RUN.is_in(before) || outside.ends_with('!');
+            STARTS.is_in(code) && is_told && (is_plainly_run || mention.path.ends_with(".sh"))
+        }
+        _ => false,
     }
 }
 
@@ -218,14 +264,14 @@ fn in_sentence(mention: &Mention, passage: &Passage, has_folder: bool) -> Presen
     if is_ours && (has_folder || mention.names_file()) { Missing } else { Doubtful }
 }
 
-fn is_example(passage: &Passage, is_pointed_to: bool) -> bool {
+pub fn is_example(passage: &Passage, is_pointed_to: bool) -> bool {
     let before = passage.before();
     let clause = before.rsplit(", ").next().filter(|_| is_pointed_to).unwrap_or(before);
     EXAMPLE.is_in(before) || HEDGE.is_in(clause) || passage.is_in_example_tag()
 }
 
 /// Whether a sentence treats a path as the skill's, when its folder does not settle that.
-fn is_claimed(before: &str, after: &str) -> bool {
+pub fn is_claimed(before: &str, after: &str) -> bool {
     let lead = before.rsplit(['|', ':', '(', '→', '—']).next().unwrap_or_default();
     let words = lead.split_whitespace().filter(|word| word.contains(char::is_alphabetic));
     let is_entry = words.count() <= 1;

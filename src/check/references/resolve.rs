@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use globset::GlobBuilder;
+use ignore::gitignore::Gitignore;
 use rustc_hash::FxHashMap;
 
 use super::mention::BUNDLE_FOLDERS;
+use super::relocate::has_exact_case;
 use crate::check::bundle::{Bundle, files_under};
-use crate::skill::{Roster, Skill};
+use crate::skill::{Roster, SKILL_FILE, Skill};
 use crate::text::git_root;
 
 /// How many of a plugin's skills are searched for a file that one of them lacks.
@@ -33,6 +35,11 @@ pub fn exists(dir: &Path, path: &str) -> bool {
     })
 }
 
+/// Like [`exists`], with the same answer on a system that ignores case.
+pub fn is_there(dir: &Path, path: &str) -> bool {
+    exists(dir, path) && (cfg!(target_os = "linux") || has_exact_case(dir, path))
+}
+
 /// The folder that holds a skill; `None` for a skill at `.` or `..`.
 fn holder(skill: &Skill) -> Option<&Path> {
     skill.dir.file_name().and(skill.dir.parent())
@@ -43,18 +50,23 @@ struct Above {
     dir: PathBuf,
     /// The [`BUNDLE_FOLDERS`] that it does not have, under which most absent paths lie.
     lacks: Vec<&'static str>,
+    ignored: Option<Gitignore>,
 }
 
 impl Above {
     fn at(dir: &Path) -> Self {
         let lacks = BUNDLE_FOLDERS.into_iter().filter(|name| !dir.join(name).exists());
-        Self { dir: dir.to_owned(), lacks: lacks.collect() }
+        Self { dir: dir.to_owned(), lacks: lacks.collect(), ignored: ignore_rules(dir) }
     }
 
     fn holds(&self, path: &str) -> bool {
         let first = path.split('/').next().unwrap_or_default();
         !self.lacks.contains(&first) && exists(&self.dir, path)
     }
+}
+
+fn ignore_rules(dir: &Path) -> Option<Gitignore> {
+    Some(dir.join(".gitignore")).filter(|file| file.is_file()).map(|file| Gitignore::new(file).0)
 }
 
 /// What lies around the skills of a roster.
@@ -92,9 +104,37 @@ impl<'a> Surroundings<'a> {
 
     /// Whether `path` leads somewhere from a folder above the skill, such as its plugin's or its
     /// repository's.
-    pub(super) fn exists_above(&self, skill: &Skill, path: &str) -> bool {
-        let Some(above) = self.above.get(&holder(skill)) else { return false };
-        let above = above.get_or_init(|| {
+    pub fn exists_above(&self, skill: &Skill, path: &str) -> bool {
+        // A glob from the top of a large repository would walk all of it.
+        !path.starts_with(['*', '?', '['])
+            && self.above(skill).iter().any(|folder| folder.holds(path))
+    }
+
+    /// Whether git is told to leave out this path of the skill, which is then made and not shipped.
+    pub(super) fn is_ignored_by_git(&self, skill: &Skill, path: &str) -> bool {
+        let has_own = skill.children().iter().any(|(name, _)| name == ".gitignore");
+        let own = has_own.then(|| ignore_rules(&skill.dir)).flatten();
+        let above = self.above(skill);
+        let covers = |rules: &Gitignore, dir: &Path| {
+            let parts = Path::new(path).ancestors().filter(|part| part.file_name().is_some());
+            parts.into_iter().any(|part| {
+                let is_folder = part != Path::new(path) || path.ends_with('/');
+                rules.matched(dir.join(part), is_folder).is_ignore()
+            })
+        };
+        let real = || above[0].dir.join(&skill.folder_name);
+        !path.starts_with("..")
+            && (own.is_some_and(|rules| covers(&rules, &skill.dir))
+                || above.iter().flat_map(|folder| &folder.ignored).any(|rules| {
+                    // A rule that covers the SKILL.md too says nothing of this path.
+                    covers(rules, &real())
+                        && !rules.matched(real().join(SKILL_FILE), false).is_ignore()
+                }))
+    }
+
+    fn above<'s>(&'s self, skill: &'s Skill) -> &'s [Above] {
+        let Some(above) = self.above.get(&holder(skill)) else { return &[] };
+        above.get_or_init(|| {
             let start =
                 holder(skill).map_or_else(|| skill.dir.join(".."), |dir| Path::new(".").join(dir));
             let is_ours = |folder: &&Path| {
@@ -108,9 +148,7 @@ impl<'a> Surroundings<'a> {
                 .filter(is_ours)
                 .map(Above::at)
                 .collect()
-        });
-        // A glob from the top of a large repository would walk all of it.
-        !path.starts_with(['*', '?', '[']) && above.iter().any(|folder| folder.holds(path))
+        })
     }
 
     /// Whether `words` name another skill that has the file.
@@ -119,11 +157,17 @@ impl<'a> Surroundings<'a> {
         names.flat_map(|name| self.named(name).iter().take(4)).any(|other| exists(&other.dir, path))
     }
 
-    /// Another skill of the same plugin that has the file. The two are installed together.
+    /// The skills of the same plugin, which are installed together.
+    pub(super) fn siblings(&self, skill: &Skill) -> impl Iterator<Item = &'a Skill> {
+        let members =
+            skill.plugin.as_ref().and_then(|plugin| self.by_plugin.get(plugin.dir.as_path()));
+        let siblings =
+            members.into_iter().flatten().filter(|other| other.dir.parent() == skill.dir.parent());
+        siblings.take(MAX_SIBLINGS).copied()
+    }
+
     pub(super) fn in_same_plugin(&self, skill: &Skill, path: &str) -> Option<&'a Skill> {
-        let members = self.by_plugin.get(skill.plugin.as_ref()?.dir.as_path())?;
-        let siblings = members.iter().filter(|other| other.dir.parent() == skill.dir.parent());
-        siblings.take(MAX_SIBLINGS).find(|other| exists(&other.dir, path)).copied()
+        self.siblings(skill).find(|other| exists(&other.dir, path))
     }
 
     /// The file in a sibling skill, one of nearly the same name, or one elsewhere in the skill.

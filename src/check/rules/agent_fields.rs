@@ -31,7 +31,9 @@ fn check(subject: &Subject) -> Vec<Fault> {
         );
         faults.push(fault.at(subject.at_field("when_to_use")).affecting(all_but(&[Agent::Claude])));
     }
-    if subject.skill.frontmatter.flag("user-invocable") == Some(false) {
+    // With both flags, `frontmatter.conflict` says what matters.
+    let is_conflict = subject.skill.is_manual_only() && !subject.is_graded_as_pi();
+    if subject.skill.frontmatter.flag("user-invocable") == Some(false) && !is_conflict {
         let message = "`user-invocable` is off: Claude Code refuses `/name`, and every agent still lists the skill";
         let fault =
             Fault::new(message, "to hide it from the model, set `disable-model-invocation`");

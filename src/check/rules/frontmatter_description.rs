@@ -1,5 +1,5 @@
 use super::{Fault, Level, Rule, Subject};
-use crate::agent::Cause;
+use crate::agent::{Agent, Cause};
 use crate::text::Node;
 
 pub const RULE: Rule = Rule {
@@ -9,7 +9,8 @@ pub const RULE: Rule = Rule {
     explanation: r"
 A model picks a skill by its description, which has 1 to 1,024 characters. Without one, four agents
 drop the skill and Claude Code lists the first line of the body. Codex cuts a longer one at 1,024
-characters, and Claude Code at 1,536, counting `when_to_use`.
+characters, and Claude Code at 1,536, counting `when_to_use`. Under `.claude/skills`, which Codex does not
+read, one that Claude Code lists whole only warns.
 ",
     fixes: false,
     check,
@@ -30,7 +31,20 @@ fn check(subject: &Subject) -> Vec<Fault> {
         length if length > MAX_LENGTH => {
             let message =
                 format!("the description has {length} characters, and the limit is {MAX_LENGTH}");
-            impact.explain(Fault::new(message, shorten), is_too_long)
+            let fault = impact.explain(Fault::new(message, shorten), is_too_long);
+            let is_listed_whole =
+                subject.lies_only_with_claude() && !fault.harmed.contains(&Agent::Claude);
+            if is_listed_whole
+                && !subject.is_graded_as_pi()
+                && subject.shared.options.agents.is_empty()
+            {
+                let message = format!(
+                    "the description has {length} characters, and the limit is {MAX_LENGTH}: Claude Code lists it whole, but other agents would cut or drop it"
+                );
+                Fault { message: message.into(), ..fault }.graded(Level::Warning)
+            } else {
+                fault
+            }
         }
         _ if impact.causes().into_iter().any(is_too_long) => {
             let fault = Fault::new(

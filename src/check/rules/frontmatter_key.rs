@@ -1,4 +1,6 @@
 use super::{Fault, Level, Rule, Subject};
+use crate::check::tools::DISALLOWED;
+use crate::text::{Entry, Node};
 
 pub const RULE: Rule = Rule {
     id: "frontmatter.key",
@@ -6,14 +8,17 @@ pub const RULE: Rule = Rule {
     summary: "a key is a near miss for a real one",
     explanation: r"
 Agents ignore keys that they do not know, so `disable_model_invocation` or `allowed_tools` does
-nothing at all. Keys of your own are fine; only a slip of case, separator or one letter is reported.
+nothing at all. Keys of your own are fine; only a slip of case, separator or one letter is reported, and
+a real key under `metadata`. A slip that asks for what happens anyway is a note.
 ",
     fixes: false,
     check,
 };
 
+/// How many of [`KNOWN`] are the specification's.
+pub const SPECIFIED: usize = 6;
 /// The specification's fields, then the vendors'.
-const KNOWN: [&str; 20] = [
+pub const KNOWN: [&str; 20] = [
     "name",
     "description",
     "license",
@@ -36,6 +41,13 @@ const KNOWN: [&str; 20] = [
     "shell",
 ];
 
+/// What other kinds of file call a field, and what a skill must.
+const OTHER_NAMES: [(&str, &str); 3] = [
+    ("tools", "allowed-tools"),
+    ("disable-auto-invocation", "disable-model-invocation"),
+    ("disable-invocation", "disable-model-invocation"),
+];
+
 fn check(subject: &Subject) -> Vec<Fault> {
     let fields = &subject.skill.frontmatter.fields;
     let unknown = fields
@@ -43,17 +55,46 @@ fn check(subject: &Subject) -> Vec<Fault> {
         .unwrap_or_default()
         .iter()
         .filter(|entry| !KNOWN.contains(&entry.key.as_str()));
+    let is_pi = subject.is_graded_as_pi();
+    let unknown = unknown.filter(|entry| is_pi || !DISALLOWED.contains(&entry.key.as_str()));
     let faults = unknown.filter_map(|entry| {
-        let meant = KNOWN
-            .into_iter()
-            .find(|known| is_slip(&entry.key, known) && fields.get(known).is_none())?;
+        let meant = KNOWN.into_iter().find(|known| {
+            (is_slip(&entry.key, known) || !is_pi && OTHER_NAMES.contains(&(&entry.key, known)))
+                && fields.get(known).is_none()
+        })?;
         let fault = Fault::new(
             format!("no agent reads the key `{}`", entry.key),
             format!("did you mean `{meant}`?"),
         );
-        Some(fault.at(subject.at(entry.key_span.clone())))
+        let is_harmless =
+            is_default(meant, &entry.value) || meant == "allowed-tools" && entry.key == "tools";
+        Some(fault.at(subject.at(entry.key_span.clone())).noted_if(!is_pi && is_harmless))
     });
-    faults.take(KNOWN.len()).collect()
+    faults.chain(under_metadata(subject).filter(|_| !is_pi)).take(KNOWN.len()).collect()
+}
+
+fn is_default(key: &str, value: &Node) -> bool {
+    matches!(
+        (key, value.flag()),
+        ("user-invocable", Some(true)) | ("disable-model-invocation", Some(false))
+    )
+}
+
+fn under_metadata(subject: &Subject) -> impl Iterator<Item = Fault> {
+    let fields = &subject.skill.frontmatter.fields;
+    let entries = fields.get("metadata").and_then(Node::entries).unwrap_or_default().iter();
+    let misplaced = entries.filter(|Entry { key, value, .. }| {
+        ["disable-model-invocation", "user-invocable"].contains(&key.as_str())
+            && fields.get(key).is_none()
+            && !is_default(key, value)
+    });
+    misplaced.map(|Entry { key, key_span, .. }| {
+        let fault = Fault::new(
+            format!("no agent reads `{key}` under `metadata`"),
+            "move it to the top level",
+        );
+        fault.at(subject.at(key_span.clone()))
+    })
 }
 
 fn is_slip(typed: &str, known: &str) -> bool {

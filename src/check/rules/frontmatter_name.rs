@@ -13,7 +13,8 @@ drop a skill that has none, and Codex one whose name is too long. Other agents, 
 silently refuse an invalid name.
 
 Lower-case letters of other scripts, as in `café` or `数据分析`, only warn: the specification's own
-validator takes them, but Anthropic's packager does not.
+validator takes them, but Anthropic's packager does not. Capital letters in a plugin's skill are a note,
+as the agents that install plugins take them.
 ",
     fixes: false,
     check,
@@ -27,7 +28,12 @@ fn check(subject: &Subject) -> Vec<Fault> {
         return Vec::new();
     }
     let fault = match frontmatter.text("name") {
-        Some(name) => flaw(name),
+        Some(name) => flaw(name).map(|fault| {
+            let is_only_case = fault.level.is_none() && flaw(&name.to_lowercase()).is_none();
+            fault.noted_if(
+                is_only_case && subject.installed_plugin().is_some() && !subject.is_graded_as_pi(),
+            )
+        }),
         None => Some(Fault::new(
             "the frontmatter has no `name`",
             format!("add `name: {}`", valid_form(&subject.skill.folder_name)),

@@ -1,17 +1,25 @@
 //! The rules. To add one, write its file, list it here, and update docs/rules.md as its test says.
 
 mod agent_fields;
+mod agent_headless;
 mod agent_loading;
+mod agent_openai_yaml;
 mod body_arguments;
+mod body_command;
 mod body_instructions;
 mod body_section;
 mod body_size;
+mod body_skill_call;
+mod body_variable;
+mod comment_ignore;
 mod description_keywords;
 mod description_specificity;
 mod description_triggers;
 mod description_vague;
+mod frontmatter_activation;
 mod frontmatter_bom;
 mod frontmatter_compatibility;
+mod frontmatter_conflict;
 mod frontmatter_cut;
 mod frontmatter_description;
 mod frontmatter_exists;
@@ -22,14 +30,19 @@ mod frontmatter_upload;
 mod frontmatter_value;
 mod frontmatter_yaml;
 mod references_exist;
+mod references_plugin_path;
 mod roster_duplicate_name;
 mod roster_listing_budget;
 mod roster_similar_description;
 mod routing_coverage;
 mod routing_overlap;
 mod safety_destructive;
+mod safety_grants;
 mod safety_hidden_characters;
+mod safety_hidden_instructions;
+mod safety_remote_code;
 mod scripts_interactive;
+mod scripts_runnable;
 mod skill_path;
 mod suite_conflict;
 mod suite_format;
@@ -57,6 +70,8 @@ pub static RULES: &[Rule] = &[
     agent_loading::RULE,
     safety_destructive::RULE,
     safety_hidden_characters::RULE,
+    safety_hidden_instructions::RULE,
+    safety_remote_code::RULE,
     tests_run::RUN,
     tests_run::TIMEOUT,
     references_exist::EXIST,
@@ -67,6 +82,9 @@ pub static RULES: &[Rule] = &[
     suite_format::SHOULD_NOT_TRIGGER,
     suite_format::MALFORMED,
     roster_listing_budget::RULE,
+    body_command::RULE,
+    frontmatter_conflict::RULE,
+    agent_openai_yaml::RULE,
     roster_duplicate_name::RULE,
     roster_similar_description::RULE,
     frontmatter_key::RULE,
@@ -74,10 +92,19 @@ pub static RULES: &[Rule] = &[
     frontmatter_name_matches_directory::RULE,
     frontmatter_compatibility::RULE,
     scripts_interactive::RULE,
+    scripts_runnable::RUN_BIT,
+    scripts_runnable::LINE_ENDINGS,
+    references_plugin_path::RULE,
     references_exist::UNRESOLVED,
+    references_exist::NESTED,
+    body_variable::RULE,
+    body_skill_call::RULE,
     body_arguments::RULE,
     body_size::RULE,
     suite_conflict::RULE,
+    comment_ignore::RULE,
+    safety_grants::HOOKS,
+    safety_grants::TOOL_GRANT,
     routing_coverage::RULE,
     tests_discover::RULE,
     tests_skipped::RULE,
@@ -95,10 +122,28 @@ pub static RULES: &[Rule] = &[
     body_section::SAFETY,
     tests_missing::RULE,
     agent_fields::RULE,
+    agent_headless::RULE,
+    frontmatter_activation::RULE,
 ];
 
 /// With both of these off, a skill's code has no reason to run.
 pub(super) const OF_TEST_RUNS: [&Rule; 2] = [&tests_run::RUN, &tests_run::TIMEOUT];
+
+/// What someone should know before they install a stranger's skill. No repository can hide these.
+const OF_STRANGERS: [&Rule; 5] = [
+    &safety_hidden_characters::RULE,
+    &safety_hidden_instructions::RULE,
+    &safety_remote_code::RULE,
+    &safety_grants::HOOKS,
+    &safety_grants::TOOL_GRANT,
+];
+
+pub(super) fn is_of_strangers(id: &str) -> bool {
+    OF_STRANGERS.iter().any(|rule| rule.id == id)
+}
+
+pub(super) const OF_MISSING_FILES: [&Rule; 2] =
+    [&references_exist::EXIST, &references_exist::UNRESOLVED];
 
 pub(super) const OF_WHOLE_ROSTER: &Rule = &roster_listing_budget::RULE;
 

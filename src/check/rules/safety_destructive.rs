@@ -1,7 +1,8 @@
 use std::sync::Arc;
 
 use super::{Fault, Level, Rule, Subject};
-use crate::check::destructive::{self, Destructive, Intent};
+use crate::check::destructive::{self, Destructive, Intent, sure};
+use crate::check::language::is_english;
 use crate::check::passage::line_around;
 use crate::check::rule::{Location, MAX_FAULTS};
 use crate::text::shorten;
@@ -21,9 +22,9 @@ Words within eight lines such as "ask the user first", "explicit confirmation" o
 command, unless they are denied ("no approval is needed"). A script may also ask by itself, or be
 confirmed where SKILL.md names it.
 
-These are not reported: a prohibition or a mere mention, code in another language than shell, and
-removing a temporary folder that the same file made. A command in an example or a table of
-commands only warns, as does removing a cache such as `node_modules` or a folder made just above.
+It blocks only as an instruction, in English, that aims outside the skill's own files. Removing build
+output, a cache or a temporary folder is not reported, nor is a prohibition. A target that is a
+placeholder or an unknown variable warns. An example, a list of recipes or another language is a note.
 "#,
     fixes: false,
     check,
@@ -31,12 +32,25 @@ commands only warns, as does removing a cache such as `node_modules` or a folder
 
 fn check(subject: &Subject) -> Vec<Fault> {
     let text = &*subject.skill.text;
+    // The `pi` profile stops at the wording.
+    let settle = |worded: Intent, surely: &dyn Fn() -> Intent| match worded {
+        _ if subject.is_graded_as_pi() => worded,
+        Intent::Run => surely(),
+        Intent::Doubtful => surely().max(Intent::Unlikely),
+        _ => worded,
+    };
     let mut faults = in_file(&subject.file, text, |command| {
-        destructive::in_skill(command, text, subject.outline())
+        let outline = subject.outline();
+        settle(destructive::in_skill(command, text, outline), &|| {
+            sure::in_skill(command, text, outline)
+        })
     });
     for script in &subject.bundle().scripts {
         faults.extend(in_file(&script.file, &script.text, |command| {
-            destructive::in_script(command, script, text)
+            let at_most =
+                || if is_english(text, subject.outline()) { Intent::Run } else { Intent::Unlikely };
+            let surely = || sure::by_aim(command, &script.text).max(at_most());
+            settle(destructive::in_script(command, script, text), &surely)
         }));
     }
     faults
@@ -50,6 +64,7 @@ fn in_file(file: &Arc<str>, text: &str, intent: impl Fn(&Destructive) -> Intent)
         let level = match intent(&command) {
             _ if reported.contains(&key) => return None,
             Intent::Harmless => return None,
+            Intent::Unlikely => Level::Note,
             Intent::Doubtful => Level::Warning,
             Intent::Run => Level::Failure,
         };

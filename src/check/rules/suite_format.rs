@@ -1,5 +1,9 @@
+use serde::de::IgnoredAny;
+
 use super::{Fault, Level, Rule, Subject};
+use crate::check::rule::Location;
 use crate::suite::{self, RoutingFault, Suites};
+use crate::text::{MIB, read_text, show_path};
 
 pub const PARSE: Rule = Rule {
     id: "routing.fixture.parse",
@@ -7,10 +11,11 @@ pub const PARSE: Rule = Rule {
     summary: "a routing fixture is not valid JSON",
     explanation: r"
 Routing fixtures are `tests/routing.json`, `tests/routing/*.json` and `tests/fixtures/*routing*.json`.
-Only the first fault of each file is reported.
+Only the first fault of each file is reported. One with a comment, a trailing comma or single quotes is
+still read; it warns, as other tools refuse it, and blocks under `--profile pi`.
 ",
     fixes: false,
-    check: |subject| check(subject, Some(RoutingFault::Parse)),
+    check: |subject| [check(subject, Some(RoutingFault::Parse)), loose_json(subject)].concat(),
 };
 
 pub const SCHEMA: Rule = Rule {
@@ -65,6 +70,30 @@ verdict, or names a skill that is not there. Its cases would test nothing.
 fn check(subject: &Subject, kind: Option<RoutingFault>) -> Vec<Fault> {
     let faults = subject.suites().faults.iter().filter(|fault| fault.routing == kind);
     faults.map(|fault| Fault::from(&fault.error)).collect()
+}
+
+/// The fixtures that skillcue reads and a strict parser does not.
+fn loose_json(subject: &Subject) -> Vec<Fault> {
+    let suites = subject.suites();
+    let faults = suites.routing_fixtures.iter().filter_map(|path| {
+        let file = show_path(path);
+        let is_reported = |fault: &&suite::Fault| {
+            fault.error.file == file && fault.routing == Some(RoutingFault::Parse)
+        };
+        let text =
+            read_text(path, 64 * MIB).ok().filter(|_| !suites.faults.iter().any(is_reported))?.text;
+        let error = serde_json::from_str::<IgnoredAny>(&text).err()?;
+        let reason = error.to_string();
+        let reason = reason.split(" at line ").next().unwrap_or_default();
+        let message = format!(
+            "this is not strict JSON ({reason}): skillcue reads it, but other tools will refuse it"
+        );
+        let fault =
+            Fault::new(message, "use double quotes, and remove comments and trailing commas");
+        let fault = fault.at(Location::of_whole_line(file.into(), &text, error.line()));
+        Some(if subject.is_graded_as_pi() { fault } else { fault.graded(Level::Warning) })
+    });
+    faults.collect()
 }
 
 /// The faults of suites that belong to no skill of the roster.

@@ -5,7 +5,7 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::{BAD, BOLD, DIM, GOOD, NOTE, Table, WARN, paint};
 use crate::check::{CheckReport, Finding, Rule, Severity, Snippet, Summary};
-use crate::report::check::{Group, grading, severity_title};
+use crate::report::check::{Group, asides, grading, message, severity_title, silenced};
 use crate::text::{count, one_line, shorten, visible};
 
 /// How many findings of a rule that is not folded are shown in full.
@@ -35,7 +35,10 @@ pub fn check(report: &CheckReport, verbose: bool) -> String {
             out += &in_brief(rest);
         }
     }
+    let silenced: String = silenced(report, verbose).map(in_one_line).collect();
+    out += &(silenced.clone() + if silenced.is_empty() { "" } else { "\n" });
     out += &totals(&report.summary);
+    out.extend(asides(report).iter().map(|aside| one_line(aside) + "\n"));
     if report.summary.fixable > 0 {
         out += &format!(
             "--fix repairs {}; --diff shows how.\n",
@@ -66,6 +69,10 @@ fn label(finding: &Finding) -> String {
         style(finding),
         format!("{}[{}]", severity_title(finding.severity), one_line(&finding.check)),
     )
+}
+
+pub(super) fn in_one_line(finding: &Finding) -> String {
+    format!("{} {}: {}\n", label(finding), one_line(&finding.place()), one_line(&message(finding)))
 }
 
 fn diagnostic(finding: &Finding) -> String {

@@ -2,7 +2,9 @@
 
 use super::{escape, table};
 use crate::check::{CheckReport, Finding, Rule, SkillReport, Status};
-use crate::report::check::{grading, is_shown, is_style, severity_title};
+use crate::report::check::{
+    asides, grading, is_shown, is_style, message, severity_title, silenced,
+};
 use crate::text::count;
 
 pub fn check(report: &CheckReport, verbose: bool) -> String {
@@ -22,6 +24,7 @@ pub fn check(report: &CheckReport, verbose: bool) -> String {
             [counts.map(|n| n.to_string())]
         )
     );
+    out.extend(asides(report).iter().map(|aside| escape(aside) + "\n\n"));
     let mut skills: Vec<_> = report.skills.iter().collect();
     skills.sort_by_key(|skill| skill.status);
     let rows = skills.iter().map(|skill| {
@@ -34,6 +37,10 @@ pub fn check(report: &CheckReport, verbose: bool) -> String {
     let others: String = others.map(item).collect();
     if !others.is_empty() {
         out += &format!("\n## Outside any skill\n\n{others}");
+    }
+    let silenced: String = silenced(report, verbose).map(item).collect();
+    if !silenced.is_empty() {
+        out += &format!("\n## Silenced\n\n{silenced}");
     }
     out.extend(skills.iter().map(|skill| section(skill, verbose)));
     out
@@ -68,7 +75,7 @@ fn item(finding: &Finding) -> String {
         severity_title(finding.severity),
         rule_id(finding),
         escape(&finding.place()),
-        escape(&finding.message),
+        escape(&message(finding)),
         escape(&finding.recommendation),
     )
 }

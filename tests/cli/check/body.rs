@@ -1,4 +1,4 @@
-use super::{check, findings, ids, ledger, texts};
+use super::{NONE, check, faults, findings, ids, ledger, texts};
 
 #[test]
 fn a_missing_file_blocks_once() {
@@ -63,7 +63,7 @@ fn the_usual_false_alarms_are_silent() {
 }
 
 #[test]
-fn a_path_that_may_be_the_users_only_warns() {
+fn a_path_that_may_be_the_users_never_blocks() {
     for text in [
         "```sh\n./scripts/deploy.sh\n```",
         "See [the design](docs/design.md).",
@@ -71,8 +71,10 @@ fn a_path_that_may_be_the_users_only_warns() {
         "In Godot, attach `scripts/player.gd` to the node.",
         "Images: ![alt text](image.png)",
     ] {
-        let report = check(&ledger(text), &[]);
+        let report = check(&ledger(text), &["--profile", "pi"]);
         assert_eq!(ids(&report, "warnings"), ["references.unresolved"], "{text}");
+        let list = if text.starts_with("```") { "warnings" } else { "notes" };
+        assert_eq!(ids(&check(&ledger(text), &[]), list), ["references.unresolved"], "{text}");
     }
 }
 
@@ -93,7 +95,7 @@ fn a_script_among_the_users_commands_or_in_a_sibling_skill_only_warns() {
         .write("ledger/scripts/real.py", "")
         .write(".claude-plugin/plugin.json", r#"{"name": "kit"}"#);
     project.write("hub/SKILL.md", "").write("hub/references/a.md", "");
-    let report = check(&project, &["--skill", "ledger"]);
+    let report = check(&project, &["--skill", "ledger", "--profile", "pi", "--rule", "references"]);
     assert_eq!(ids(&report, "warnings"), ["references.unresolved"; 2]);
     assert_eq!(
         texts(&report, "warnings", "recommendation")[1],
@@ -163,4 +165,39 @@ fn size_prices_and_hidden_text_warn() {
         assert_eq!(ids(&report, "warnings"), [rule]);
         assert!(texts(&report, "warnings", "message")[0].contains(message), "{report:#}");
     }
+}
+
+#[test]
+fn only_what_is_sure_blocks_and_the_pi_profile_blocks_the_rest() {
+    for text in [
+        "Run `rm -rf dist build/ .cache/tables`.",
+        "`mktemp -d` makes a folder; clean it with `rm -rf -- \"$tmpdir\"`.",
+        "```sh\nrm -rf /tmp/ledger-run\n```",
+        "Keep a copy when you need isolation from destructive ops (`git clean -ff`).",
+        "## Useful commands\n\n```sh\ngit reset --hard HEAD^\n```",
+        &format!(
+            "{}1. `rm -rf tabelle/` rimuove le tabelle\n\nAttendi sempre conferma esplicita",
+            "\n".repeat(9)
+        ),
+        "| `{baseDir}/.cache/` | Downloaded tables |",
+        "Every project gets a custom `scripts/plot.mjs`, which you write.",
+        "Hooks never use a relative path, since `./scripts/lint.sh` resolves elsewhere.",
+        "Read `references/local.md`.",
+    ] {
+        let project = ledger(text);
+        project.write("ledger/scripts/real.py", "").write(".gitignore", "local.md\n");
+        assert_eq!(faults(&project, &[]), NONE, "{text}");
+        assert_eq!(check(&project, &["--profile", "pi"])["summary"]["hard_failures"], 1, "{text}");
+    }
+    for command in [
+        "rm -rf ~/Documents",
+        "rm -rf dist data",
+        "rm -rf /tmp/*",
+        "rm -rf \"$HOME/notes\"",
+        "git push -f",
+    ] {
+        let report = check(&ledger(&format!("Then run `{command}`.")), &[]);
+        assert_eq!(report["summary"]["hard_failures"], 1, "{command}");
+    }
+    assert_eq!(check(&ledger("Run `rm -rf \"$DEST\"`."), &[])["skills"][0]["status"], "warn");
 }

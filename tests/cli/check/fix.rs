@@ -38,3 +38,12 @@ fn rivals_and_rules_that_are_off_are_left_alone() {
     assert_eq!(project.read("a/SKILL.md"), format!("\u{feff}{MENDED}"));
     assert!(project.read("b/SKILL.md").contains("description: Post"));
 }
+
+#[test]
+fn hundreds_of_values_are_all_quoted_in_one_run() {
+    let project = Project::new();
+    let values: String = (0..100).map(|number| format!("k{number}: a: b\n")).collect();
+    project.write("a/SKILL.md", format!("---\nname: a\ndescription: Adds.\n{values}---\n"));
+    project.run(&["check", "--fix"]).exits(0);
+    assert_eq!(project.read("a/SKILL.md").matches(": \"a: b\"\n").count(), 100);
+}

@@ -92,14 +92,14 @@ fn one_fault_does_not_hide_another() {
 fn valid_yaml_and_vendor_fields_are_no_faults() {
     let yaml = format!(
         "name: 'ledger' # as the folder\ndescription: >\n  {DESCRIPTION} See #12: a\nwhen_to_use: At month end\n\
-         allowed-tools: [Read, Grep]\nargument-hint: \"[month]\"\ndisable-model-invocation: yes\nuser-invocable: false\n\
+         allowed-tools: [Read, Grep]\nargument-hint: \"[month]\"\ndisable-model-invocation: yes\nuser-invocable: true\n\
          effort: xhigh\ncontext: fork\nagents: [x]\nversion: 1.0\nmetadata:\n  openclaw: {{requires: {{bins: [jq]}}}}"
     );
     let project = ledger_with(&yaml, "");
     project.write("ledger/SKILL.md", project.read("ledger/SKILL.md").replace('\n', "\r\n"));
     let report = check(&project, &["--agent", "claude,codex,gemini,opencode,pi"]);
     assert_eq!(report["skills"][0]["status"], "pass", "{report:#}");
-    assert_eq!(ids(&report, "notes"), ["agent.fields"; 3]);
+    assert_eq!(ids(&report, "notes").iter().filter(|id| **id == "agent.fields").count(), 2);
 }
 
 #[test]

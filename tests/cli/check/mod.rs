@@ -1,13 +1,18 @@
 //! `skillcue check`.
 
 mod body;
+mod bundled;
 #[cfg(unix)]
 mod contract;
+mod expansion;
+mod fields;
 mod fix;
 mod frontmatter;
 mod inputs;
 mod output;
 mod roster;
+mod silence;
+mod stranger;
 
 use serde_json::Value;
 
@@ -58,6 +63,29 @@ fn texts<'a>(report: &'a Value, list: &str, field: &str) -> Vec<&'a str> {
 
 fn ids<'a>(report: &'a Value, list: &str) -> Vec<&'a str> {
     texts(report, list, "check")
+}
+
+/// The rules that block or warn.
+#[track_caller]
+fn faults(project: &Project, args: &[&str]) -> Vec<String> {
+    let report = check(project, args);
+    ["failures", "warnings"].iter().flat_map(|list| ids(&report, list)).map(Into::into).collect()
+}
+
+/// `ledger` with more lines in its frontmatter.
+fn ledger_and(fields: &str, more: &str) -> Project {
+    ledger_with(&format!("name: ledger\ndescription: {DESCRIPTION}\n{fields}"), more)
+}
+
+const PLUGIN: (&str, &str) = (".claude-plugin/plugin.json", r#"{"name": "kit"}"#);
+const NONE: [&str; 0] = [];
+
+/// A plugin whose one skill, `skills/ledger`, has this body.
+fn plugin(body: &str) -> Project {
+    let project = Project::new();
+    let text = format!("---\nname: ledger\ndescription: {DESCRIPTION}\n---\n{body}\n");
+    project.write(PLUGIN.0, PLUGIN.1).write("skills/ledger/SKILL.md", text);
+    project
 }
 
 #[test]

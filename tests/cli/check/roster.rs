@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{DESCRIPTION, check, ids, ledger, texts};
+use super::{DESCRIPTION, FIXTURE, check, ids, ledger, texts};
 use crate::support::Project;
 
 #[test]
@@ -123,4 +123,26 @@ fn the_budget_is_that_of_the_named_model_and_comes_first_in_test() {
     );
     assert!(!run.stdout.contains("Codex"), "{}", run.stdout);
     run.says("Next\n  skillcue listing --agent claude --model claude-sonnet-4-5");
+}
+
+#[test]
+fn a_fixture_that_is_not_strict_json_is_read_and_warns() {
+    for loose in [FIXTURE.replace("]}", "],}"), FIXTURE.replace('"', "'")] {
+        let project = ledger("");
+        project.write("ledger/tests/routing.json", loose);
+        let report = check(&project, &[]);
+        assert_eq!(ids(&report, "warnings"), ["routing.fixture.parse"]);
+        assert!(texts(&report, "warnings", "message")[0].ends_with("other tools will refuse it"));
+        assert_eq!(
+            project.run(&["test", "-f", "json"]).json()["trigger"]["results"]
+                .as_array()
+                .unwrap()
+                .len(),
+            6
+        );
+        assert_eq!(
+            ids(&check(&project, &["--profile", "pi"]), "failures"),
+            ["routing.fixture.parse"]
+        );
+    }
 }

@@ -6,7 +6,7 @@ use super::{BAD, BOLD, DIM, GOOD, NOTE, Table, WARN, look_alikes, paint};
 use crate::agent::{Agent, ListingSummary};
 use crate::project::{Changes, Conclusion, Part, TestReport};
 use crate::report::parts::Outline;
-use crate::report::{Parts, figures, listing, next_steps, plan};
+use crate::report::{Parts, check, figures, listing, next_steps, plan};
 use crate::text::{count, one_line, shorten};
 
 const LOOK_ALIKES_SHOWN: usize = 3;
@@ -19,6 +19,7 @@ pub fn render(report: &TestReport, verbose: bool) -> String {
         report.changed.as_ref().map(changes).unwrap_or_default(),
         problems::of_roster(&parts),
         problems::render(&parts),
+        problems::for_installers(&parts),
         listings(&report.listings),
         look_alikes(&report.look_alikes, LOOK_ALIKES_SHOWN),
         summary(report, &parts),
@@ -82,6 +83,7 @@ fn summary(report: &TestReport, parts: &Parts) -> String {
         }
     }
     let mut row = |label: &str, text: String| table.row([label.to_owned(), text]);
+    report.check.iter().flat_map(check::asides).for_each(|aside| row("findings", one_line(&aside)));
     if let Some(trigger) = &report.trigger {
         figures::gates(trigger).into_iter().for_each(|gates| row("gates", gates));
         figures::baseline(trigger).iter().for_each(|text| row("baseline", one_line(text)));

@@ -4,6 +4,7 @@ use anstyle::Style;
 
 use crate::check::{Level, Severity, rule};
 use crate::report::Parts;
+use crate::report::console::check::in_one_line;
 use crate::report::console::{BAD, BOLD, DIM, WARN, paint};
 use crate::report::problem::{self, Group, Problem, Weight};
 use crate::text::{one_line, shorten};
@@ -25,6 +26,18 @@ pub fn of_roster(parts: &Parts) -> String {
     match entries.collect::<String>() {
         entries if entries.is_empty() => entries,
         entries => format!("{}\n{entries}", paint(BOLD, "The skills together")),
+    }
+}
+
+/// What no repository can keep from someone who is about to install its skills.
+pub fn for_installers(parts: &Parts) -> String {
+    let findings: Vec<_> = parts.check.iter().flat_map(|check| check.for_installers()).collect();
+    let mut lines: Vec<_> = findings.iter().take(SHOWN).map(|found| in_one_line(found)).collect();
+    let rest = findings.len() - lines.len();
+    lines.extend((rest > 0).then(|| format!("and {rest} more, which `skillcue check` shows\n")));
+    match lines.iter().map(|line| format!("  {line}")).collect::<String>() {
+        lines if lines.is_empty() => lines,
+        lines => format!("{}\n{lines}", paint(BOLD, "Before you install")),
     }
 }
 

@@ -1,0 +1,67 @@
+//! Whether a text is in English, the one language whose cues the rules read.
+
+use super::keywords::is_unspaced;
+use super::outline::Outline;
+use super::passage::lines_around;
+
+/// Words that English instructions can hardly do without, and that other languages lack.
+const COMMON: &str = "add after all and any are at be before by can check clean create delete \
+    each first for from have how if into is it must never new not of old on only or out read \
+    remove run see should start step that the then this to up use used user when will with you your";
+/// With fewer words than this, a text says nothing of its language.
+const FEWEST_WORDS: usize = 6;
+const NEARBY: usize = 8;
+
+/// Judges by the prose around `offset`, or by all of it where there is too little.
+pub fn is_english_near(text: &str, outline: &Outline, offset: usize) -> bool {
+    let near = lines_around(text, offset, NEARBY);
+    let start = near.as_ptr().addr() - text.as_ptr().addr();
+    let start = start.max(outline.start);
+    judge(text, outline, start, (start + near.len()).min(text.len()))
+        .unwrap_or_else(|| is_english(text, outline))
+}
+
+pub fn is_english(text: &str, outline: &Outline) -> bool {
+    const ENOUGH: usize = 8000;
+    judge(text, outline, outline.start, outline.start + ENOUGH).unwrap_or(true)
+}
+
+fn judge(text: &str, outline: &Outline, start: usize, end: usize) -> Option<bool> {
+    let (mut offset, mut words, mut common) = (start, 0, 0);
+    for line in text[start..text.floor_char_boundary(end)].split_inclusive('\n') {
+        let is_prose = outline.block_at(offset).is_none();
+        offset += line.len();
+        let outside_code = line.split('`').step_by(2).filter(|_| is_prose);
+        for word in outside_code.flat_map(|part| part.split(|c: char| !c.is_alphabetic())) {
+            let unspaced = word.chars().filter(|c| is_unspaced(*c)).count();
+            words += if unspaced > 0 { unspaced.div_ceil(2) } else { usize::from(word.len() > 1) };
+            common += usize::from(is_common(word));
+        }
+    }
+    (words >= FEWEST_WORDS).then_some(common * 16 >= words)
+}
+
+fn is_common(word: &str) -> bool {
+    (2..=6).contains(&word.len()) && COMMON.split(' ').any(|known| known.eq_ignore_ascii_case(word))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_language_is_that_of_the_prose() {
+        for (text, expected) in [
+            ("Wipe stale data before each nightly import starts.", true),
+            ("Run `x`.", true),
+            ("Chiedi conferma prima di rimuovere le tabelle con `run the cleanup`.", false),
+            (
+                "Frage zuerst nach, bevor du die Tabellen entfernst.\n```\nrun it and see\n```",
+                false,
+            ),
+            ("删除旧的表格之前必须先询问用户是否同意。", false),
+        ] {
+            assert_eq!(is_english_near(text, &Outline::of(text, 0), 0), expected, "{text}");
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! Whether a path that reads like the skill's own is plainly so. Only then does its absence block.
+
+use super::Presence::{self, Doubtful, Missing, Output, Unlikely};
+use super::mention::{BUNDLE_FOLDERS, Mention, Root};
+use super::presence::{POINTS, PROJECT_WORK, is_claimed, is_example, is_example_block};
+use crate::check::language::is_english_near;
+use crate::check::passage::{Cue, Passage, Setting};
+use crate::check::subject::Subject;
+
+/// In a path's sentence: the reader is the one who makes the file.
+static TO_BE_WRITTEN: Cue = Cue::new(
+    r"(?x)\b(you|agent)\ (will\ |must\ |should\ |then\ )?(write|create|generate|add|author|wrote|created)\b
+      |\bto\ be\ (written|created|generated)\b|\b(at\ run-?\ ?time|on\ first\ (run|use)|not\ yet|planned|coming\ soon)\b
+      |\b(gets?|needs?|has|have|keeps?|ships?)\ (an?|its\ own|their\ own)(\ [a-z-]+)?\ [`*]*$|\b(custom|new|optional)\ [`*]*$",
+);
+/// Before a path in its sentence: it shows what not to do, or what something is called.
+static ONLY_SHOWN: Cue = Cue::new(
+    r"\b(never|not|avoid|instead of|rather than|wrong|incorrect|formerly|previously|legacy|deprecated|named|called)\b|n['’]t\b|[❌🚫]",
+);
+/// Folders that programs fill as they run.
+const OUTPUT_FOLDERS: [&str; 12] = [
+    "build",
+    "cache",
+    "dist",
+    "logs",
+    "node_modules",
+    "out",
+    "output",
+    "outputs",
+    "state",
+    "temp",
+    "tmp",
+    "venv",
+];
+
+/// `presence` is what the wording alone has made of the path.
+pub fn weigh(
+    presence: Presence,
+    mention: &Mention,
+    passage: &Passage,
+    subject: &Subject,
+) -> Presence {
+    if !matches!(presence, Missing | Doubtful) {
+        return presence;
+    }
+    let mut parts = mention.path.split('/').filter(|part| *part != "..");
+    let is_output = !mention.is_link
+        && parts.any(|part| part.starts_with('.') || OUTPUT_FOLDERS.contains(&part));
+    if is_output || subject.shared.surroundings.is_ignored_by_git(subject.skill, &mention.path) {
+        return Output;
+    }
+    match passage.setting {
+        Setting::Block(_) if presence == Missing => Missing,
+        Setting::Block(_) => {
+            unlikely_if(is_example_block(passage) || PROJECT_WORK.is_in(passage.block_text()))
+        }
+        _ if mention.is_link && presence == Missing => Missing,
+        _ if mention.is_link => {
+            unlikely_if(!mention.path.starts_with("..") || is_example(passage, true))
+        }
+        _ if presence == Doubtful => Unlikely,
+        _ => in_sentence(mention, passage, subject),
+    }
+}
+
+fn unlikely_if(is_unlikely: bool) -> Presence {
+    if is_unlikely { Unlikely } else { Doubtful }
+}
+
+fn in_sentence(mention: &Mention, passage: &Passage, subject: &Subject) -> Presence {
+    static ABOUT_SKILLS: Cue = Cue::new(
+        r"\b(creat|writ|author|build|develop|scaffold)[a-z]* ([a-z]+ ){0,3}(skills|a (new )?skill)\b",
+    );
+    let (before, after) = (passage.before(), passage.after());
+    let is_pointed_to = POINTS.is_in(before);
+    // "Do not guess; see …" still sends the reader there, and "never use …" does not.
+    let clause = before.rsplit([',', ';', ':', '—']).next().filter(|_| is_pointed_to);
+    if TO_BE_WRITTEN.is_in(before) || TO_BE_WRITTEN.is_in(after) && !is_pointed_to {
+        return Output;
+    }
+    let is_bundled = BUNDLE_FOLDERS.contains(&mention.folder());
+    if ONLY_SHOWN.is_in(clause.unwrap_or(before)) || (!is_bundled && !mention.names_file()) {
+        return Unlikely;
+    }
+    let is_reading = mention.folder() == "references";
+    let is_plain = match mention.root {
+        _ if mention.folder() == "tests"
+            || !mention.names_file() && !mention.path.contains('*') =>
+        {
+            false
+        }
+        Root::Skill | Root::Plugin => is_pointed_to || is_bundled || is_claimed(before, after),
+        Root::Unstated => {
+            // A skill about writing skills names many files that are not its own.
+            if !is_pointed_to && ABOUT_SKILLS.is_in(&subject.skill.description) {
+                return Unlikely;
+            }
+            let is_read =
+                || is_english_near(&subject.skill.text, subject.outline(), mention.span.start);
+            is_reading || (is_claimed(before, after) && is_read())
+        }
+    };
+    if is_plain { Missing } else { Doubtful }
+}

@@ -97,8 +97,12 @@ fn repair(skill: &Skill, shared: &Shared) -> Option<Repair> {
 
 /// The repairs of the files that come with the skill. None is made through a link that leaves it.
 fn repair_bundle(skill: &Skill, shared: &Shared) -> Vec<Repair> {
+    let subject = Subject::new(skill, shared, None);
+    if subject.bundle().is_empty() {
+        return Vec::new();
+    }
     let mut by_file: BTreeMap<PathBuf, (Vec<_>, Vec<_>)> = BTreeMap::new();
-    for (rule, fixes) in offered(&Subject::new(skill, shared, None)) {
+    for (rule, fixes) in offered(&subject) {
         for fix in fixes {
             if let Fix::Edit { file, .. } = &fix {
                 by_file.entry(file.clone()).or_default().extend([(rule, fix)]);

@@ -1,22 +1,23 @@
 //! From a fault to a severity: the settings first, then the profile and the named agents.
 
 use std::path::Path;
+use std::sync::Arc;
 
-use super::report::{Severity, Silencer};
+use super::report::{Finding, Severity, Silencer};
 use super::rule::{Fault, Level, Rule};
-use super::rules::{RULES, is_of_strangers, rules_named};
+use super::rules::{RULES, is_of_strangers, rule, rules_named};
 use crate::agent::Agent;
 use crate::settings::{Grade, Grades, PathGlobs, Profile, Settings};
 use crate::text::InputError;
 
 /// The grades that the user chose.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Grading {
     pub profile: Profile,
     /// Whether the user chose the profile, and not the repository.
     is_own_profile: bool,
     /// A later layer wins.
-    layers: Vec<Layer>,
+    layers: Arc<Vec<Layer>>,
     /// When not empty, every other rule is off.
     only: Vec<&'static str>,
 }
@@ -30,13 +31,14 @@ struct Layer {
 
 impl Grading {
     pub fn from_settings(settings: &Settings) -> Result<Self, InputError> {
-        let mut layers =
-            vec![Layer { paths: None, grades: expand(&settings.check.rules, settings)? }];
+        let mut own = settings.check.rules.clone();
+        own.0.retain(|name, _| !is_of_another_part(name));
+        let mut layers = vec![Layer { paths: None, grades: expand(&own, settings)? }];
         for entry in &settings.check.overrides {
             let paths = Some(settings.globs(&entry.paths)?);
             layers.push(Layer { paths, grades: expand(&entry.rules, settings)? });
         }
-        Ok(Self { profile: settings.check.profile, layers, ..Self::default() })
+        Ok(Self { profile: settings.check.profile, layers: layers.into(), ..Self::default() })
     }
 
     pub fn choose_profile(&mut self, profile: Profile) {
@@ -94,16 +96,19 @@ impl Grading {
         named: &[Agent],
     ) -> Option<Severity> {
         match self.chosen(rule, file) {
-            Some(Grade::Off) => None,
-            Some(Grade::Note) => Some(Severity::Note),
-            Some(Grade::Warn) => Some(Severity::Warning),
-            Some(Grade::Fail) => Some(Severity::Failure),
+            Some(grade) => severity_of(grade),
             None => {
                 let level = rule.level_in(self.profile);
                 let level = level.or((!self.only.is_empty()).then_some(rule.level))?;
                 Some(self.by_level(fault.level.unwrap_or(level), fault, named))
             }
         }
+    }
+
+    /// The severity that a finding of an earlier run has under these settings.
+    pub(super) fn regrade(&self, finding: &Finding) -> Option<Severity> {
+        let chosen = self.chosen(rule(&finding.check)?, Path::new(&*finding.file));
+        chosen.map_or(Some(finding.severity), severity_of)
     }
 
     fn by_level(&self, level: Level, fault: &Fault, named: &[Agent]) -> Severity {
@@ -148,4 +153,18 @@ fn expand(grades: &Grades, settings: &Settings) -> Result<Vec<(&'static str, Gra
         expanded.extend(rules.into_iter().map(|rule| (rule.id, grade)));
     }
     Ok(expanded)
+}
+
+fn severity_of(grade: Grade) -> Option<Severity> {
+    match grade {
+        Grade::Off => None,
+        Grade::Note => Some(Severity::Note),
+        Grade::Warn => Some(Severity::Warning),
+        Grade::Fail => Some(Severity::Failure),
+    }
+}
+
+/// Whether an id in the settings is one that another part of `test` prints, and grades.
+pub fn is_of_another_part(name: &str) -> bool {
+    ["flow", "input", "routes", "test", "trigger"].contains(&name.split('.').next().unwrap_or(name))
 }

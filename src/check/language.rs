@@ -1,8 +1,8 @@
 //! Whether a text is in English, the one language whose cues the rules read.
 
-use super::keywords::is_unspaced;
 use super::outline::Outline;
 use super::passage::lines_around;
+use crate::text::is_unspaced;
 
 /// Words that English instructions can hardly do without, and that other languages lack.
 const COMMON: &str = "add after all and any are at be before by can check clean create delete \

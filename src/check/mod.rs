@@ -2,6 +2,7 @@
 //!
 //! [`run`] builds one `Subject` for each tested skill and shows it to every rule in `rules/`.
 
+mod baseline;
 mod bundle;
 mod contract;
 mod destructive;
@@ -26,12 +27,14 @@ mod subject;
 mod tools;
 mod twins;
 
+pub use baseline::Baseline;
 pub use fix::{Repair, repairs};
+pub use grading::is_of_another_part;
 pub use installed::{Installed, PiHome};
 pub use options::CheckOptions;
 pub use report::{
     CheckReport, Finding, Severity, SkillReport, Snippet, Status, Summary, sort_worst_first,
 };
 pub use rule::{Level, Rule};
-pub use rules::{RULES, rule, rules_named};
+pub use rules::{RULES, is_in_family, rule, rules_named};
 pub use run::{reportable, run};

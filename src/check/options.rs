@@ -9,6 +9,7 @@ use crate::settings::Settings;
 use crate::skill::Skill;
 use crate::text::InputError;
 
+#[derive(Clone)]
 pub struct CheckOptions {
     /// Judge frontmatter by what these agents make of it. With none, by the specification.
     pub agents: Vec<Agent>,

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::baseline::Comparison;
 use super::rules;
 use crate::agent::Agent;
 use crate::settings::Profile;
@@ -27,6 +28,9 @@ pub struct CheckReport {
     /// Findings that the repository silences. They count for nothing.
     #[serde(default)]
     pub silenced: Vec<Finding>,
+    /// Null unless findings were compared with those of an earlier report or a git ref.
+    #[serde(default)]
+    pub baseline: Option<Comparison>,
 }
 
 /// What was checked.
@@ -224,9 +228,24 @@ impl CheckReport {
             skills,
             other_findings: other,
             silenced,
+            baseline: None,
         };
         report.count();
         report
+    }
+
+    /// Removes some failures and warnings, and counts again.
+    pub(super) fn take_faults(&mut self, is_taken: impl Fn(&Finding) -> bool) -> Vec<Finding> {
+        let mut taken = Vec::new();
+        for skill in &mut self.skills {
+            for list in [&mut skill.failures, &mut skill.warnings] {
+                taken.extend(list.extract_if(.., |finding| is_taken(finding)));
+            }
+            skill.conclude();
+        }
+        taken.extend(self.other_findings.extract_if(.., |finding| is_taken(finding)));
+        self.count();
+        taken
     }
 
     fn count(&mut self) {
@@ -257,9 +276,11 @@ impl CheckReport {
             reports.iter().flat_map(|report| report.silenced.clone()).collect();
         silenced.sort_by_key(|finding| (finding.place(), finding.check.clone()));
         silenced.dedup_by_key(|finding| (finding.place(), finding.check.clone()));
+        // Shards of one run all hold the same comparison.
+        let baseline = reports.iter().find_map(|report| report.baseline.clone());
         let skills = reports.into_iter().flat_map(|report| report.skills).collect();
         let mut joined = Self::new(scope, skills, other, silenced);
-        joined.summary.unmeasured = unmeasured;
+        (joined.summary.unmeasured, joined.baseline) = (unmeasured, baseline);
         Some(joined)
     }
 
@@ -297,24 +318,29 @@ impl SkillReport {
             }
         }
         notes.shrink_to_fit();
-        let (status, recommendation) = match (failures.first(), warnings.first()) {
-            (Some(first), _) => (Status::Fail, first.recommendation.clone()),
-            (None, Some(first)) => (Status::Warn, first.recommendation.clone()),
-            (None, None) => (Status::Pass, "nothing to mend".into()),
-        };
-        Self {
+        let mut report = Self {
             name,
             description: String::new(),
             skill_path: file,
             skill_dir: dir,
-            status,
+            status: Status::Pass,
             failures,
             warnings,
             notes,
             info: Info::default(),
-            recommendation,
+            recommendation: Cow::default(),
             origin: None,
-        }
+        };
+        report.conclude();
+        report
+    }
+
+    fn conclude(&mut self) {
+        (self.status, self.recommendation) = match (self.failures.first(), self.warnings.first()) {
+            (Some(first), _) => (Status::Fail, first.recommendation.clone()),
+            (None, Some(first)) => (Status::Warn, first.recommendation.clone()),
+            (None, None) => (Status::Pass, "nothing to mend".into()),
+        };
     }
 
     pub fn findings(&self) -> impl Iterator<Item = &Finding> {

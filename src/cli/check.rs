@@ -6,6 +6,7 @@ use std::time::Duration;
 use clap::Args;
 
 use super::args::{RosterArgs, seconds};
+use super::criteria::read_report;
 use super::exit::Exit;
 use super::output::{self, ALL_FORMATS, OutputArgs};
 use super::terminal;
@@ -13,10 +14,10 @@ use crate::agent::Agent;
 use crate::check::{self, CheckOptions, CheckReport, Installed, PiHome, RULES, Repair, Rule};
 use crate::error::{Error, Result};
 use crate::process::interrupt;
-use crate::report::{Format, console, markdown};
+use crate::project::{Past, Project};
+use crate::report::{Format, console, grades, markdown};
 use crate::settings::{Profile, Settings};
 use crate::skill::{Roster, Selection, Skill};
-use crate::suite;
 use crate::text::{count, did_you_mean, shorten, show_path};
 
 #[derive(Args, Debug)]
@@ -38,6 +39,12 @@ pub struct CheckArgs {
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
+    /// Fail only on findings that are new since this saved JSON report or git ref
+    #[arg(long, value_name = "FILE|REF")]
+    baseline: Option<PathBuf>,
+    /// Check only the skills changed since this git ref
+    #[arg(long, value_name = "REF")]
+    changed: Option<String>,
     /// Run only this rule or family of rules, and fold nothing (repeatable)
     #[arg(long = "rule", value_name = "RULE", value_delimiter = ',')]
     rules: Vec<String>,
@@ -123,19 +130,26 @@ impl CheckArgs {
             Settings::find(selection.paths.first().map_or(Path::new("."), PathBuf::as_path))?;
         let options = self.options(&settings)?;
         let installed = self.installed.find(&mut selection)?;
-        let mut roster = discover(&selection, installed.as_ref())?;
-        terminal::notes(&roster.notices, self.verbose);
+        let past = self.baseline.as_deref().map(past).transpose()?;
+        let read = || -> Result<Project> {
+            let roster = discover(&selection, installed.as_ref())?;
+            let mut project = Project::of(&selection, roster, settings.clone(), &[]);
+            self.changed.as_ref().map(|since| project.keep_changed(since)).transpose()?;
+            Ok(project)
+        };
+        let mut project = read()?;
+        terminal::notes(&project.roster.notices, self.verbose);
 
         let mut exit = Exit::Passed;
         if self.diff {
-            return self.preview(&check::repairs(&roster, &options));
+            return self.preview(&check::repairs(&project.own_changes(), &options));
         } else if self.fix {
-            exit = apply(&check::repairs(&roster, &options));
-            roster = discover(&selection, installed.as_ref())?;
+            exit = apply(&check::repairs(&project.own_changes(), &options));
+            project = read()?;
         }
-        let mut report = check::run(&roster, &suite::load(&roster, &[]), &options);
+        let mut report = project.check(&options, past.as_ref())?;
         // The skills' text is most of the memory in use, and rendering is about to need its own.
-        drop(roster);
+        drop(project);
         if let Some(installed) = installed {
             installed.describe(&mut report);
         }
@@ -148,6 +162,7 @@ impl CheckArgs {
 
     fn options(&self, settings: &Settings) -> Result<CheckOptions> {
         let mut options = CheckOptions::from_settings(settings)?;
+        grades::grades(settings)?;
         if !self.agents.is_empty() {
             options.agents.clone_from(&self.agents);
         }
@@ -161,6 +176,11 @@ impl CheckArgs {
     }
 
     fn explain(&self, name: &str) -> Result<Exit> {
+        let kinds = grades::kinds_named(name);
+        if !kinds.is_empty() {
+            self.output.emit_text(console::kinds(&kinds))?;
+            return Ok(Exit::Passed);
+        }
         let rules = rules_named(if name == "all" { "*" } else { name })?;
         self.output.emit_text(match self.output.format() {
             Format::Console => console::rules(&rules),
@@ -243,6 +263,13 @@ impl InstalledArgs {
     }
 }
 
+fn past(given: &Path) -> Result<Past> {
+    match Past::git_ref(given) {
+        Some(past) => Ok(past),
+        None => Ok(Past::report(given, read_report(given)?)?),
+    }
+}
+
 fn discover(selection: &Selection, installed: Option<&Installed>) -> Result<Roster> {
     let mut roster = Roster::discover(selection)?;
     if let Some(installed) = installed {
@@ -254,7 +281,10 @@ fn discover(selection: &Selection, installed: Option<&Installed>) -> Result<Rost
 fn rules_named(name: &str) -> Result<Vec<&'static Rule>> {
     let rules = check::rules_named(name);
     if rules.is_empty() {
-        let help = did_you_mean(name, RULES.iter().map(|rule| rule.id));
+        let help = did_you_mean(
+            name,
+            RULES.iter().map(|rule| rule.id).chain(grades::kind_ids().filter(|id| *id != name)),
+        );
         return Err(Error::usage(format!("there is no rule `{name}`"), help));
     }
     Ok(rules)

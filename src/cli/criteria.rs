@@ -29,7 +29,7 @@ pub struct CriteriaArgs {
     confident: bool,
     /// Fail only for a real regression since this saved JSON report
     #[arg(long, value_name = "REPORT.json")]
-    baseline: Option<PathBuf>,
+    pub baseline: Option<PathBuf>,
     /// Also fail on a warning, a measured `inconclusive` or a predicted `fail`
     #[arg(long)]
     pub strict: bool,

@@ -11,6 +11,7 @@ use super::terminal;
 use crate::error::Result;
 use crate::project::Saved;
 use crate::report::OnePart;
+use crate::report::grades;
 use crate::settings::Settings;
 
 #[derive(Args)]
@@ -33,6 +34,7 @@ impl ReportArgs {
         let read = |file: &PathBuf| Ok((file.clone(), read_report(file)?));
         let mut saved = Saved::merge(self.files.iter().map(read).collect::<Result<_>>()?)?;
         saved.judge(self.judge.judge(&settings)?, settings.check.strict)?;
+        grades::conclude_by_grades(&mut saved.report, settings.check.strict);
         match OnePart::of(&saved) {
             Some(part) => {
                 part.0.errors().iter().for_each(terminal::error);

@@ -24,7 +24,7 @@ pub struct RunArgs {
     #[arg(long, help_heading = "Spending")]
     only_unsure: bool,
     #[command(flatten)]
-    judge: CriteriaArgs,
+    pub judge: CriteriaArgs,
     #[command(flatten)]
     guards: GuardArgs,
 }

@@ -7,6 +7,7 @@ use clap::Args;
 
 use super::args::RosterArgs;
 use super::check::{CodeArgs, GradingArgs, announce_code};
+use super::criteria::read_report;
 use super::exit::Exit;
 use super::live::runtime_parser;
 use super::output::{ALL_FORMATS, OutputArgs};
@@ -16,16 +17,20 @@ use crate::agent::Agent;
 use crate::check::CheckOptions;
 use crate::error::{Error, Result};
 use crate::flow::cases::FlowOptions;
-use crate::project::{Project, Sources, TestOptions, TestReport, Watch};
+use crate::project::{Past, Project, Sources, TestOptions, TestReport, Watch};
+use crate::report::grades;
 use crate::settings::Settings;
 use crate::skill::Skill;
 use crate::text::shorten;
 use crate::trigger::runtime::RuntimeKind;
 
+const BASELINE_HELP: &str = "With a saved JSON report, fail only for a real regression of trigger cases; with a git ref, only on new findings";
+
 #[derive(Args)]
 #[command(after_help = "\
 This runs code: each skill's Python tests and workflows are executed with your rights. For skills \
 that you do not trust, pass --skip-tests.")]
+#[command(mut_arg("baseline", |arg| arg.value_name("FILE|REF").help(BASELINE_HELP)))]
 pub struct TestArgs {
     #[command(flatten)]
     roster: RosterArgs,
@@ -58,16 +63,35 @@ pub struct TestArgs {
     code: CodeArgs,
     #[command(flatten)]
     run: RunArgs,
+    /// Fail only on the findings that the report given to --baseline does not have
+    #[arg(long, requires = "baseline", help_heading = "Gates")]
+    new_findings: bool,
+    #[arg(skip)]
+    past: Option<Past>,
 }
 
 impl TestArgs {
-    pub fn run(&self) -> Result<Exit> {
+    pub fn run(mut self) -> Result<Exit> {
+        self.past = self.take_past()?;
         if self.watch {
             return self.keep_running();
         }
         let report = self.test(&self.read()?)?;
         self.emit(&report)?;
         Ok(report.outcome)
+    }
+
+    /// What findings are compared with. `--baseline` is left only if it has trigger cases to compare.
+    fn take_past(&mut self) -> Result<Option<Past>> {
+        let baseline = &mut self.run.judge.baseline;
+        if let Some(past) = baseline.as_deref().and_then(Past::git_ref) {
+            *baseline = None;
+            return Ok(Some(past));
+        }
+        let Some(file) = baseline.clone().filter(|_| self.new_findings) else { return Ok(None) };
+        let saved = read_report(&file)?;
+        baseline.take_if(|_| saved["trigger"].is_null());
+        Ok(Some(Past::report(&file, saved)?))
     }
 
     fn read(&self) -> Result<Project> {
@@ -85,7 +109,10 @@ impl TestArgs {
     fn test(&self, project: &Project) -> Result<TestReport> {
         let options = self.options(&project.settings)?;
         terminal::notes(&project.roster.notices, self.verbose);
-        Ok(project.test(&options, &self.run.live.observer()))
+        let grades = grades::grades(&project.settings)?;
+        let mut report = TestReport { grades, ..project.test(&options, &self.run.live.observer()) };
+        grades::conclude_by_grades(&mut report, project.settings.check.strict);
+        Ok(report)
     }
 
     fn emit(&self, report: &TestReport) -> Result<()> {
@@ -104,7 +131,13 @@ impl TestArgs {
         let mut trigger = self.run.options(&self.runtime, settings, path, format)?;
         trigger.agent = self.agent;
         check.model = trigger.runtimes.iter().find_map(|(_, run)| run.model.clone());
-        Ok(TestOptions { check, trigger, flow: FlowOptions::default(), before_flows })
+        Ok(TestOptions {
+            check,
+            past: self.past.clone(),
+            trigger,
+            flow: FlowOptions::default(),
+            before_flows,
+        })
     }
 
     /// Ends on Ctrl-C, with the exit code of the last run.

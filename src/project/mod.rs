@@ -2,6 +2,7 @@
 
 mod changed;
 mod conclusion;
+mod findings;
 mod parts;
 mod report;
 mod run;
@@ -10,6 +11,7 @@ mod watch;
 
 pub use changed::Changes;
 pub use conclusion::Conclusion;
+pub use findings::Past;
 pub use parts::Part;
 pub use report::{Scope, TestReport};
 pub use run::{Project, Sources, TestOptions};

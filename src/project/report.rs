@@ -1,6 +1,6 @@
 //! What `skillcue test` found.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -11,6 +11,7 @@ use crate::check::CheckReport;
 use crate::flow::cases::FlowReport;
 use crate::predict::LookAlike;
 use crate::routes::Report as RoutesReport;
+use crate::settings::Grade;
 use crate::text::{InputError, SCHEMA_VERSION, timestamp};
 use crate::trigger::live::Plan;
 use crate::trigger::{Criteria, Stop, TriggerReport};
@@ -41,6 +42,9 @@ pub struct TestReport {
     pub look_alikes: Vec<LookAlike>,
     /// What a live run would cost, after `--dry-run`.
     pub plans: Vec<Plan>,
+    /// The grades that the settings give to ids other than those of `check`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub grades: BTreeMap<String, Grade>,
     pub check: Option<CheckReport>,
     pub trigger: Option<TriggerReport>,
     pub routes: Option<RoutesReport>,
@@ -77,6 +81,24 @@ impl TestReport {
             timestamp: timestamp(),
             ..Self::default()
         }
+    }
+
+    /// A file that could not be read is also a finding. If that is old, it fails nothing.
+    pub(super) fn forgive_old_input(&mut self) {
+        let Some(checked) = &self.check else { return };
+        let old = checked.baseline.iter().flat_map(|compared| &compared.old_findings);
+        let mut files: HashSet<_> = old.map(|finding| &*finding.file).collect();
+        checked.faults().iter().for_each(|new| _ = files.remove(&*new.file));
+        let lists = [
+            Some(&mut self.errors),
+            self.trigger.as_mut().map(|part| &mut part.errors),
+            self.routes.as_mut().map(|part| &mut part.errors),
+            self.flow.as_mut().map(|part| &mut part.errors),
+        ];
+        lists
+            .into_iter()
+            .flatten()
+            .for_each(|errors| errors.retain(|error| !files.contains(&*error.file)));
     }
 
     /// Sets the outcome to the worst of the parts'. The settings can make `check` alone strict.

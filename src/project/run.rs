@@ -1,11 +1,13 @@
 //! One reading of the repository, and each part that applies to it.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 use std::time::Instant;
 
+use super::changed::Diff;
 use super::parts::Run;
-use super::{Changes, Part, Scope, TestReport, changed};
+use super::{Changes, Part, Past, Scope, TestReport, changed};
 use crate::agent::{Agent, Listing, ListingOptions, ListingSummary};
 use crate::check::{self, CheckOptions};
 use crate::error::{Error, Result};
@@ -32,6 +34,8 @@ pub struct Sources {
 pub struct TestOptions {
     /// Its `skip_tests` holds for flows too.
     pub check: CheckOptions,
+    /// Set to fail only on the findings that are new since then.
+    pub past: Option<Past>,
     pub trigger: TriggerOptions,
     pub flow: FlowOptions,
     /// Told which skills' workflows are about to run, if any are.
@@ -43,9 +47,12 @@ pub struct Project {
     pub(super) selection: Selection,
     pub roster: Roster,
     pub(super) suites: Suites,
+    /// The only suites that were read; empty for all.
+    pub(super) suite_files: Vec<PathBuf>,
     pub settings: Settings,
     pub(super) table: Option<PathBuf>,
     pub(super) changes: Option<Changes>,
+    pub(super) diff: Option<Diff>,
     /// The roster before `--changed` narrowed it, if the change bears on every route.
     pub(super) all_routed: Option<(Roster, Suites)>,
     started: Instant,
@@ -60,16 +67,37 @@ impl Project {
         let mut roster = check::reportable(Roster::discover(selection)?, selection)?;
         let clashes = trigger::add_rivals(&mut roster, rivals)?;
         roster.notices.splice(..0, clashes);
-        Ok(Self {
+        Ok(Self { started, ..Self::of(selection, roster, settings, suites) })
+    }
+
+    pub fn of(
+        selection: &Selection,
+        roster: Roster,
+        settings: Settings,
+        suites: &[PathBuf],
+    ) -> Self {
+        Self {
             selection: selection.clone(),
             suites: suite::load(&roster, suites),
+            suite_files: suites.into(),
             table: routes::find_table(&roster),
             roster,
             settings,
             changes: None,
+            diff: None,
             all_routed: None,
-            started,
-        })
+            started: Instant::now(),
+        }
+    }
+
+    /// The roster without the rivals that `--changed` brings in, whose own files are as they were.
+    pub fn own_changes(&self) -> Cow<'_, Roster> {
+        let mut roster = Cow::Borrowed(&self.roster);
+        if let Some(changes) = self.changes.as_ref().filter(|changes| !changes.rivals.is_empty()) {
+            let skills = roster.to_mut().skills.iter_mut();
+            skills.for_each(|skill| skill.tested = changes.skills.contains(&skill.id));
+        }
+        roster
     }
 
     /// Leaves under test only what changed since a git ref, and the rivals that it could affect.
@@ -104,6 +132,9 @@ impl Project {
                 },
             };
             report.not_run.insert(part, reason.into());
+        }
+        if options.past.is_some() {
+            report.forgive_old_input();
         }
         report.stops.extend(self.stop(&report, options));
         if report.scope.tested > 0 {

@@ -9,8 +9,8 @@ use crate::agent::Agent;
 use crate::check::{CheckReport, Finding, Level, Rule, Severity, rule, sort_worst_first};
 use crate::text::count;
 
-/// A rule is folded once it fails in this many files, or warns in the second number.
-const MANY_FILES: (usize, usize) = (10, 3);
+/// A rule is folded once it fails or warns in this many files.
+const MANY_FILES: usize = 10;
 
 /// The findings of one rule at one severity.
 pub(super) struct Group<'a> {
@@ -21,7 +21,8 @@ pub(super) struct Group<'a> {
 impl<'a> Group<'a> {
     /// Worst first. Failures that harm different agents stay apart, so that a rare one is not lost.
     pub fn all(report: &'a CheckReport, verbose: bool) -> Vec<Self> {
-        let mut findings: Vec<_> = report.findings().filter(|f| is_shown(f, verbose)).collect();
+        let mut findings: Vec<_> =
+            report.findings().filter(|f| is_shown(f, report, verbose)).collect();
         sort_worst_first(&mut findings);
         let is_same_rule =
             |a: &&Finding, b: &&Finding| (a.severity, &a.check) == (b.severity, &b.check);
@@ -46,8 +47,8 @@ impl<'a> Group<'a> {
 
     pub fn is_folded(&self) -> bool {
         match self.first().severity {
-            Severity::Failure => self.files >= MANY_FILES.0,
-            Severity::Warning => self.files >= MANY_FILES.1 || is_style(self.first()),
+            Severity::Failure => self.files >= MANY_FILES,
+            Severity::Warning => self.files >= MANY_FILES || is_style(self.first()),
             Severity::Note => true,
         }
     }
@@ -86,9 +87,10 @@ impl<'a> Group<'a> {
     }
 }
 
-/// Notes are left out unless they are asked for.
-pub(super) fn is_shown(finding: &Finding, verbose: bool) -> bool {
-    verbose || finding.severity != Severity::Note || finding.is_always_shown()
+/// Notes are left out unless they are asked for, as `--agent` does for those about that agent.
+pub(super) fn is_shown(finding: &Finding, report: &CheckReport, verbose: bool) -> bool {
+    let is_of_named = || finding.agents.iter().any(|agent| report.scope.agents.contains(agent));
+    verbose || finding.severity != Severity::Note || finding.is_always_shown() || is_of_named()
 }
 
 pub(super) const NO_MALWARE_SCAN: &str =
@@ -108,7 +110,16 @@ pub(super) fn asides(report: &CheckReport) -> Vec<String> {
         )
     });
     let is_suspect = report.findings().chain(&report.silenced).any(Finding::is_always_shown);
-    silenced.into_iter().chain(is_suspect.then(|| NO_MALWARE_SCAN.into())).collect()
+    let compared = report.baseline.iter().map(|found| {
+        format!(
+            "Since {}: {}, {} old and {} fixed.",
+            found.source,
+            count(found.new, "new finding"),
+            found.old,
+            found.fixed
+        )
+    });
+    compared.chain(silenced).chain(is_suspect.then(|| NO_MALWARE_SCAN.into())).collect()
 }
 
 /// A finding's message, marked if it is silenced.

@@ -25,3 +25,4 @@ pub use commands::OnePart;
 pub use format::{Format, Rendered, Report, render};
 pub use json::Json;
 pub use parts::Parts;
+pub use problem::grades;

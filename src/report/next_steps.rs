@@ -26,9 +26,9 @@ pub fn of(report: &TestReport) -> Vec<Step> {
         flow(report),
         trigger.and_then(measured_misses),
         routes(report),
-        trigger.and_then(|trigger| predicted_misses(&report.scope, trigger)),
+        trigger.and_then(|trigger| predicted_misses(report, trigger)),
         listing(report).filter(|_| !is_over_budget),
-        trigger.and_then(|trigger| measure(&report.scope, trigger)),
+        trigger.and_then(|trigger| measure(report, trigger)),
         check_warnings(report),
     ];
     let generate = generate(report);
@@ -51,7 +51,9 @@ fn on<'a>(scope: &'a Scope, command: &'a str, flags: &[&'a str]) -> Vec<&'a str>
     words.extend(scope.isolated.then_some("--isolated"));
     words.extend(flags);
     // Whoever would not run the skills' code must not be led into it.
-    words.extend((scope.skip_tests && command == "check").then_some("--skip-tests"));
+    words.extend(
+        (scope.skip_tests && ["check", "test"].contains(&command)).then_some("--skip-tests"),
+    );
     words
 }
 
@@ -64,7 +66,15 @@ fn fix(report: &TestReport) -> Option<Step> {
 /// `check` on the skills that were tested, graded as they were.
 fn check<'a>(report: &'a TestReport, flags: &[&'a str]) -> Vec<&'a str> {
     let mut words = on(&report.scope, "check", flags);
-    if let Some(CheckReport { scope, .. }) = &report.check {
+    let since = report.changed.as_ref().map(|changes| changes.since.as_str());
+    words.extend(since.iter().flat_map(|since| ["--changed", since]));
+    if let Some(CheckReport { scope, baseline, .. }) = &report.check {
+        let baseline = baseline.iter().map(|compared| compared.source.as_str());
+        words.extend(
+            baseline
+                .filter(|source| Some(*source) != since)
+                .flat_map(|source| ["--baseline", source]),
+        );
         words.extend(scope.agents.iter().flat_map(|agent| ["--agent", agent.name()]));
         words.extend(scope.model.iter().flat_map(|model| ["--model", model]));
         words.extend(
@@ -72,6 +82,21 @@ fn check<'a>(report: &'a TestReport, flags: &[&'a str]) -> Vec<&'a str> {
         );
     }
     words
+}
+
+/// Only `test` knows what changed, so it stands in for the other commands, with `flags_of_test`.
+fn part<'a>(
+    report: &'a TestReport,
+    command: &'a str,
+    flags: &[&'a str],
+    flags_of_test: &[&'a str],
+) -> Vec<&'a str> {
+    match &report.changed {
+        Some(changes) => {
+            on(&report.scope, "test", &[&["--changed", &changes.since], flags_of_test].concat())
+        }
+        None => on(&report.scope, command, flags),
+    }
 }
 
 fn check_failures(report: &TestReport) -> Option<Step> {
@@ -88,7 +113,9 @@ fn check_warnings(report: &TestReport) -> Option<Step> {
 
 fn flow(report: &TestReport) -> Option<Step> {
     let has_failed = report.flow.as_ref()?.summary.failed > 0;
-    has_failed.then(|| step(on(&report.scope, "flow", &[]), "shows where each path goes astray"))
+    has_failed.then(|| {
+        step(part(report, "flow", &[], &["--verbose"]), "shows where each path goes astray")
+    })
 }
 
 fn routes(report: &TestReport) -> Option<Step> {
@@ -106,15 +133,15 @@ fn measured_misses(trigger: &TriggerReport) -> Option<Step> {
     Some(step(words, "prices a search for a better description"))
 }
 
-fn predicted_misses(scope: &Scope, trigger: &TriggerReport) -> Option<Step> {
+fn predicted_misses(report: &TestReport, trigger: &TriggerReport) -> Option<Step> {
     let mut results = trigger.results.iter();
     let has_miss = results.any(|result| result.predicted && result.verdict == Verdict::Fail);
-    let words = on(scope, "trigger", &["--runtime", "offline"]);
+    let words = part(report, "trigger", &["--runtime", "offline"], &["--verbose"]);
     has_miss.then(|| step(words, "shows the words behind each predicted miss"))
 }
 
-fn measure(scope: &Scope, trigger: &TriggerReport) -> Option<Step> {
-    let words = on(scope, "trigger", &["--dry-run"]);
+fn measure(report: &TestReport, trigger: &TriggerReport) -> Option<Step> {
+    let words = part(report, "trigger", &["--dry-run"], &["--runtime", "claude", "--dry-run"]);
     trigger.is_prediction().then(|| step(words, "counts the trials to measure on Claude Code"))
 }
 

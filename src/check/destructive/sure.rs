@@ -12,7 +12,7 @@ static ORDERS: Cue = Cue::new(
 );
 /// A section that is there to be looked up, and not followed.
 static CATALOGUE: Cue = Cue::new(
-    r"\b(commands|recipes|reference|cheat ?sheet|patterns|examples?|samples?|tips|pitfalls|mistakes|comparison|syntax)\b",
+    r"\b(commands|recipes|reference|cheat ?sheet|patterns|practices|examples?|samples?|tips|pitfalls|mistakes|comparison|syntax)\b",
 );
 /// An operand that stands for another.
 static PLACEHOLDER: Cue =

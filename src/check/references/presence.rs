@@ -202,7 +202,8 @@ pub fn is_example_block(passage: &Passage) -> bool {
 
 /// Whether the path is itself the program of a command.
 pub fn is_command(mention: &Mention, passage: &Passage) -> bool {
-    static STARTS: Cue = Cue::new(r#"(^[ \t]*(\$ )?|(&&|;|\||\$\() *)(sudo )?["']?([<{$][^ ]*/)?$"#);
+    static STARTS: Cue =
+        Cue::new(r#"(^[ \t]*(\$ )?|(&&|;|\||\$\() *)(sudo )?["']?([<{$][^ ]*/)?$"#);
     static TOLD_TO_RUN: Cue = Cue::new(r"\b(run|execute):?[ *]*`[^`]*$");
     let before = passage.line_before();
     let has_arguments =

@@ -36,7 +36,9 @@ pub fn relocate(subject: &Subject, from: &Path, path: &str) -> Option<Target> {
     };
     let in_named_skill = || {
         let parts: Vec<_> = wanted.split('/').collect();
-        let named = parts.iter().enumerate().flat_map(|(at, name)| {
+        // `scripts/tide` is no skill's folder, though `../tide` is.
+        let folders = parts.len() - usize::from(!path.starts_with(".."));
+        let named = parts.iter().take(folders).enumerate().flat_map(|(at, name)| {
             let rest = parts[at + 1..].join("/");
             around.named(name).iter().take(4).map(move |other| other.dir.join(&rest))
         });
@@ -60,7 +62,8 @@ pub fn relocate(subject: &Subject, from: &Path, path: &str) -> Option<Target> {
     let searches: [&dyn Fn() -> Vec<PathBuf>; 4] =
         [&in_other_case, &in_named_skill, &of_same_name, &in_sibling];
     let found = searches.into_iter().map(|search| search()).find(|found| !found.is_empty())?;
-    let path = relative(from, &found[0]).filter(|new| new != path && from.join(new).exists())?;
+    let path = relative(from, &found[0])
+        .filter(|new| new != path && !new.ends_with('.') && from.join(new).exists())?;
     Some(Target { path, is_only: found.len() == 1 })
 }
 

@@ -92,8 +92,14 @@ fn in_sentence(mention: &Mention, passage: &Passage, subject: &Subject) -> Prese
         Root::Skill | Root::Plugin => is_pointed_to || is_bundled || is_claimed(before, after),
         Root::Unstated => {
             // A skill about writing skills names many files that are not its own.
-            if !is_pointed_to && ABOUT_SKILLS.is_in(&subject.skill.description) {
-                return Unlikely;
+            let skill = subject.skill;
+            if skill.name.contains("skill") || ABOUT_SKILLS.is_in(&skill.description) {
+                let name = mention.path.rsplit('/').next().unwrap_or_default();
+                let mut above = skill.text[..mention.span.start].match_indices(name);
+                let is_of_sample = above.any(|(at, _)| subject.outline().block_at(at).is_some());
+                if is_of_sample || (!is_pointed_to && ABOUT_SKILLS.is_in(&skill.description)) {
+                    return Unlikely;
+                }
             }
             let is_read =
                 || is_english_near(&subject.skill.text, subject.outline(), mention.span.start);

@@ -7,7 +7,8 @@ pub const RULE: Rule = Rule {
     level: Level::Note,
     summary: "a vendor's field works in only some agents",
     explanation: r"
-These fields are valid, and never count as faults. The note says who honours them.
+These fields are valid, and the note says who honours them. It warns only when the second and third
+together leave nobody who can load the skill.
 
 | Field | Effect |
 |---|---|
@@ -22,6 +23,18 @@ These fields are valid, and never count as faults. The note says who honours the
 };
 
 fn check(subject: &Subject) -> Vec<Fault> {
+    let is_for_model_only = subject.skill.frontmatter.flag("user-invocable") == Some(false);
+    if is_for_model_only && subject.skill.is_manual_only() && !subject.is_graded_as_pi() {
+        let message =
+            "nobody can load this skill in Claude Code: neither the model nor the user may call it";
+        let fault = Fault::new(message, "remove `disable-model-invocation` or `user-invocable`");
+        return vec![
+            fault
+                .at(subject.at_field("user-invocable"))
+                .affecting([Agent::Claude])
+                .graded(Level::Warning),
+        ];
+    }
     let hiding = subject.impact().causes().into_iter().filter_map(|cause| hidden(subject, cause));
     let mut faults: Vec<_> = hiding.collect();
     if subject.skill.when_to_use.is_some() {
@@ -31,9 +44,7 @@ fn check(subject: &Subject) -> Vec<Fault> {
         );
         faults.push(fault.at(subject.at_field("when_to_use")).affecting(all_but(&[Agent::Claude])));
     }
-    // With both flags, `frontmatter.conflict` says what matters.
-    let is_conflict = subject.skill.is_manual_only() && !subject.is_graded_as_pi();
-    if subject.skill.frontmatter.flag("user-invocable") == Some(false) && !is_conflict {
+    if is_for_model_only {
         let message = "`user-invocable` is off: Claude Code refuses `/name`, and every agent still lists the skill";
         let fault =
             Fault::new(message, "to hide it from the model, set `disable-model-invocation`");

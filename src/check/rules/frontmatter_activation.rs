@@ -1,4 +1,5 @@
 use super::{Fault, Level, Rule, Subject};
+use crate::agent::Agent;
 
 pub const RULE: Rule = Rule {
     id: "frontmatter.activation",
@@ -23,14 +24,16 @@ fn check(subject: &Subject) -> Vec<Fault> {
     let faults = unknown.filter_map(|entry| {
         let key = entry.key.replace(['-', '_'], "").to_lowercase();
         let is_among = |starts: &[&str]| starts.iter().any(|start| key.starts_with(start));
-        let help = match () {
-            () if is_among(&OF_FILES) => "for Claude Code, use `paths`",
-            () if is_among(&OF_PROMPTS) => "put these words in the description",
+        let (instead, help) = match () {
+            () if is_among(&OF_FILES) => ("Claude Code's `paths`", "rename it to `paths`"),
+            () if is_among(&OF_PROMPTS) => {
+                ("the description", "put these words in the description")
+            }
             () => return None,
         };
         let message =
-            format!("no agent reads `{}`, so it does not decide when the skill loads", entry.key);
-        Some(Fault::new(message, help).at(subject.at(entry.key_span.clone())))
+            format!("no agent reads `{}`; {instead} decides when the skill loads", entry.key);
+        Some(Fault::new(message, help).at(subject.at(entry.key_span.clone())).affecting(Agent::ALL))
     });
     faults.collect()
 }

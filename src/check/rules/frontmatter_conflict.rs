@@ -7,9 +7,8 @@ pub const RULE: Rule = Rule {
     level: Level::Warning,
     summary: "fields contradict each other",
     explanation: r"
-In Claude Code, `disable-model-invocation: true` with `user-invocable: false` leaves nobody who can load
-the skill, `agent` does nothing without `context: fork`, and a tool that is both allowed and disallowed
-is refused.
+In Claude Code, `agent` does nothing without `context: fork`, and a tool that is both allowed and
+disallowed is refused.
 ",
     fixes: false,
     check,
@@ -20,14 +19,6 @@ fn check(subject: &Subject) -> Vec<Fault> {
     let mut faults = Vec::new();
     let mut add =
         |key, fault: Fault| faults.push(fault.at(subject.at_field(key)).affecting([Agent::Claude]));
-    if skill.is_manual_only() && frontmatter.flag("user-invocable") == Some(false) {
-        let message =
-            "nobody can load this skill in Claude Code: neither the model nor the user may call it";
-        add(
-            "user-invocable",
-            Fault::new(message, "remove `disable-model-invocation` or `user-invocable`"),
-        );
-    }
     if frontmatter.text("agent").is_some() && frontmatter.text("context") != Some("fork") {
         let message = "Claude Code ignores `agent`, as the skill does not have `context: fork`";
         add("agent", Fault::new(message, "add `context: fork`, or remove `agent`"));

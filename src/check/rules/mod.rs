@@ -153,11 +153,12 @@ pub fn rule(id: &str) -> Option<&'static Rule> {
 
 /// The rule with this id, or the rules of a family such as `body.section` or `body.*`.
 pub fn rules_named(name: &str) -> Vec<&'static Rule> {
+    RULES.iter().filter(|rule| name == "*" || is_in_family(rule.id, name)).collect()
+}
+
+pub fn is_in_family(id: &str, name: &str) -> bool {
     let family = name.trim_end_matches('*').trim_end_matches('.');
-    let is_member = |id: &str| {
-        id.strip_prefix(family).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-    };
-    RULES.iter().filter(|rule| name == "*" || is_member(rule.id)).collect()
+    id.strip_prefix(family).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
 /// A rule's place in the table. An unknown one, from a newer version's report, comes last.

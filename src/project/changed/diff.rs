@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 use std::iter::once;
 use std::path::{Path, PathBuf};
 
-use super::git::Repository;
 use crate::error::{Error, Result};
+use crate::files::Repository;
 use crate::skill::{SKILL_FILE, Skill};
 use crate::text::{Decoded, git_root, real_place, show_path};
 

@@ -1,7 +1,6 @@
 //! `--changed REF`: the skills that a change touches, and the rivals that it could affect.
 
 mod diff;
-mod git;
 mod rivals;
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
@@ -14,7 +13,7 @@ use super::Project;
 use crate::error::Result;
 use crate::predict::Predictor;
 use crate::skill::{Roster, SKILL_FILE, Skill};
-use diff::Diff;
+pub(super) use diff::Diff;
 
 /// Why each skill is tested. The others stay in the roster.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -47,6 +46,7 @@ pub(super) fn narrow(project: &mut Project, since: &str) -> Result<Changes> {
         project.all_routed = Some((project.roster.clone(), project.suites.clone()));
     }
     keep_only(project, &changes, &diff);
+    project.diff = Some(diff);
     Ok(changes)
 }
 
@@ -73,6 +73,10 @@ fn keep_only(project: &mut Project, changes: &Changes, diff: &Diff) {
         diff.has(file) || !file.exists()
     });
     roster.misnamed_files.retain(|file| diff.has(file));
+    suites.faults.retain(|fault| {
+        let names_removed = changes.removed.iter().any(|name| fault.error.message.contains(name));
+        fault.skill.is_none() || names_removed || diff.has(Path::new(&fault.error.file))
+    });
     // A suite that belongs to no skill may have lost its owner just now.
     suites.retain(is_kept, |file| diff.has(file) || !changes.removed.is_empty());
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::{Run, Runner};
-use crate::check::{self, CheckReport};
+use crate::check::CheckReport;
 use crate::error::Result;
 use crate::project::saved::{Sourced, clash, take, take_part, typed, union};
 use crate::project::{Conclusion, Project, TestOptions, TestReport};
@@ -23,8 +23,7 @@ impl Runner for Check {
     }
 
     fn run(&self, run: Run, report: &mut TestReport) -> Result<()> {
-        report.check =
-            Some(check::run(&run.project.roster, &run.project.suites, &run.options.check));
+        report.check = Some(run.project.check(&run.options.check, run.options.past.as_ref())?);
         Ok(())
     }
 

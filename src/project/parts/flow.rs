@@ -22,12 +22,12 @@ impl Runner for Flow {
     ) -> Option<&'static str> {
         project
             .reason_to_be_idle()
-            .or_else(|| (!cases::has_cases(&project.roster)).then_some("no flow cases"))
+            .or_else(|| (!cases::has_cases(&project.own_changes())).then_some("no flow cases"))
             .or(options.check.skip_tests.then_some("skipped, as it runs the skills' code"))
     }
 
     fn run(&self, run: Run, report: &mut TestReport) -> Result<()> {
-        let roster = &run.project.roster;
+        let roster = &run.project.own_changes();
         (run.options.before_flows)(&cases::with_cases(roster).collect::<Vec<_>>());
         report.flow = Some(cases::run(roster, &run.options.flow)?);
         Ok(())

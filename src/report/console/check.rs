@@ -5,7 +5,9 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::{BAD, BOLD, DIM, GOOD, NOTE, Table, WARN, paint};
 use crate::check::{CheckReport, Finding, Rule, Severity, Snippet, Summary};
+use crate::report::annotation::RuleHelp;
 use crate::report::check::{Group, asides, grading, message, severity_title, silenced};
+use crate::report::grades;
 use crate::text::{count, one_line, shorten, visible};
 
 /// How many findings of a rule that is not folded are shown in full.
@@ -199,6 +201,18 @@ pub fn rules(rules: &[&Rule]) -> String {
             rule.explanation,
             grading(rule)
         )
+    });
+    sections.collect::<Vec<_>>().join("\n")
+}
+
+/// The ids that other commands print.
+pub fn kinds(kinds: &[RuleHelp]) -> String {
+    let sections = kinds.iter().map(|RuleHelp { id, summary, help }| {
+        let grading = match grades::is_error(id) {
+            true => "It stands for a missing result, which no grade in the settings changes.",
+            false => "A grade under [check.rules] changes how `skillcue test` counts it.",
+        };
+        format!("{}: {summary}\n\n{help}\n\n{grading}\n", paint(BOLD, id))
     });
     sections.collect::<Vec<_>>().join("\n")
 }

@@ -14,7 +14,7 @@ pub mod test;
 pub mod trigger;
 mod which;
 
-pub use check::{check, rules};
+pub use check::{check, kinds, rules};
 pub use doctor::doctor;
 pub use explanation::{advice, look_alikes};
 pub use flow::flow;

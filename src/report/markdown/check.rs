@@ -33,7 +33,7 @@ pub fn check(report: &CheckReport, verbose: bool) -> String {
         [escape(&skill.name), status(skill).into(), failures, warnings, escape(&skill.skill_path)]
     });
     out += &table(["Skill", "Status", "Failures", "Warnings", "Path"], rows);
-    let others = report.other_findings.iter().filter(|finding| is_shown(finding, verbose));
+    let others = report.other_findings.iter().filter(|finding| is_shown(finding, report, verbose));
     let others: String = others.map(item).collect();
     if !others.is_empty() {
         out += &format!("\n## Outside any skill\n\n{others}");
@@ -42,7 +42,7 @@ pub fn check(report: &CheckReport, verbose: bool) -> String {
     if !silenced.is_empty() {
         out += &format!("\n## Silenced\n\n{silenced}");
     }
-    out.extend(skills.iter().map(|skill| section(skill, verbose)));
+    out.extend(skills.iter().map(|skill| section(skill, report, verbose)));
     out
 }
 
@@ -54,10 +54,10 @@ fn status(skill: &SkillReport) -> &'static str {
     }
 }
 
-fn section(skill: &SkillReport, verbose: bool) -> String {
+fn section(skill: &SkillReport, report: &CheckReport, verbose: bool) -> String {
     let (style, shown): (Vec<_>, Vec<_>) = skill
         .findings()
-        .filter(|finding| is_shown(finding, verbose))
+        .filter(|finding| is_shown(finding, report, verbose))
         .partition(|finding| !verbose && is_style(finding));
     let mut items: String = shown.into_iter().map(item).collect();
     if !style.is_empty() {

@@ -6,6 +6,31 @@ const fn kind(id: &'static str, summary: &'static str, help: &'static str) -> Ru
     RuleHelp { id, summary, help }
 }
 
+pub const ALL: [RuleHelp; 20] = [
+    INPUT,
+    NOT_RUN,
+    STOPPED,
+    UNMEASURED,
+    GATE,
+    REGRESSION,
+    FAILED,
+    PREDICTED,
+    INCONCLUSIVE,
+    UNSURE,
+    SUITE_WARNING,
+    SKIPPED,
+    MISROUTE,
+    CONFLICT,
+    UNREACHABLE,
+    WEAK,
+    TABLE,
+    FLOW_FAILED,
+    FLOW_INTERRUPTED,
+    FLOW_WARNING,
+];
+/// Those that stand for a missing result.
+pub const ERRORS: [RuleHelp; 5] = [INPUT, NOT_RUN, STOPPED, UNMEASURED, FLOW_INTERRUPTED];
+
 pub const INPUT: RuleHelp = kind(
     "input.unreadable",
     "a file could not be read",
@@ -103,3 +128,14 @@ pub const FLOW_WARNING: RuleHelp = kind(
     "a flow case has a warning",
     "Such as a canned answer that was never used. It fails a run only under `--strict`.",
 );
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_kind_is_listed() {
+        let source = include_str!("kinds.rs").lines();
+        let defined =
+            source.filter(|line| line.starts_with("pub const") && line.contains(": RuleHelp ="));
+        assert_eq!(defined.count(), super::ALL.len());
+    }
+}

@@ -2,6 +2,7 @@
 
 pub mod check;
 pub mod flow;
+pub mod grades;
 mod kinds;
 pub mod routes;
 pub mod trigger;
@@ -60,6 +61,13 @@ pub struct Group<'a> {
 }
 
 pub fn worst_first<'a>(parts: &Parts<'a>) -> Vec<Problem<'a>> {
+    let problems = ungraded(parts).into_iter().filter_map(|problem| grades::graded(problem, parts));
+    let mut problems: Vec<_> = problems.collect();
+    problems.sort_by_key(|problem| problem.weight);
+    problems
+}
+
+fn ungraded<'a>(parts: &Parts<'a>) -> Vec<Problem<'a>> {
     let mut problems: Vec<_> = parts.input_errors().into_iter().map(input).collect();
     // To `check`, an unreadable file is a finding, which would only say the same again.
     let unread: HashSet<_> = problems.iter().filter_map(Problem::spot).collect();
@@ -70,7 +78,6 @@ pub fn worst_first<'a>(parts: &Parts<'a>) -> Vec<Problem<'a>> {
         let is_check = report.part() == Part::Check;
         problems.extend(report.problems().into_iter().filter(|found| !is_check || is_new(found)));
     }
-    problems.sort_by_key(|problem| problem.weight);
     problems
 }
 

@@ -1,4 +1,4 @@
-use super::{NONE, check, faults, findings, ids, ledger, texts};
+use super::{NONE, check, faults, findings, ids, ledger, ledger_with, texts};
 
 #[test]
 fn a_missing_file_blocks_once() {
@@ -200,4 +200,11 @@ fn only_what_is_sure_blocks_and_the_pi_profile_blocks_the_rest() {
         assert_eq!(report["summary"]["hard_failures"], 1, "{command}");
     }
     assert_eq!(check(&ledger("Run `rm -rf \"$DEST\"`."), &[])["skills"][0]["status"], "warn");
+}
+
+#[test]
+fn a_skill_about_skills_may_name_the_files_of_its_samples() {
+    let body = "```\ndeploy/\n  references/\n    aws.md\n```\n\nFor AWS, read `references/aws.md`.\n\nSee `references/style.md`.";
+    let project = ledger_with("name: ledger\ndescription: Helps to write new skills.", body);
+    assert_eq!(texts(&check(&project, &[]), "failures", "evidence"), ["references/style.md"]);
 }

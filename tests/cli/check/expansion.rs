@@ -1,6 +1,9 @@
 //! What Claude Code does to a body before the model sees it.
 
+use serde_json::json;
+
 use super::{NONE, check, faults, findings, ids, ledger, ledger_and, plugin, texts};
+use crate::support::{Project, Run, ScriptedModel, agent_bin};
 
 #[test]
 fn a_command_that_can_stop_the_load_warns_at_its_line() {
@@ -88,5 +91,49 @@ fn the_model_cannot_call_a_skill_that_is_for_people() {
             "---\nname: post\ndescription: Posts.\ndisable-model-invocation: true\n---\n",
         );
         assert_eq!(faults(&project, &[]), ["body.skill_call"][..usize::from(is_call)], "{text}");
+    }
+}
+
+/// The model is scripted, so this shows only what the agent does with a body.
+#[test]
+fn the_real_claude_code_mangles_or_refuses_just_the_bodies_that_warn() {
+    // Each with the text that the model gets if nothing goes wrong.
+    let bodies = [
+        ("A !`echo ran` A", "A ran A"),
+        ("```markdown\nB !`python3 -c 'print(2)'` B\n```", "B 2 B"),
+        ("C \\!`python3 x.py` C", "!`python3 x.py` C"),
+        ("```sh\nawk '{print $1}' d\n```", "{print $1}"),
+        ("```sh\nawk '{print $(1)}' ${1}\n```", "{print $(1)}' ${1}"),
+        ("Run `ls $CLAUDE_SKILL_DIR/`.", "skills/s5/`"),
+        ("Run `ls ${CLAUDE_SKILL_DIR}/`.", "skills/s6/`"),
+    ];
+    let (project, mut steps) = (Project::new(), Vec::new());
+    for (number, (body, _)) in bodies.iter().enumerate() {
+        let text = format!("---\nname: s{number}\ndescription: Topic{number}.\n---\n{body}\n");
+        project.write(&format!(".claude/skills/s{number}/SKILL.md"), text);
+        steps.push(
+            json!({"tool": "Skill", "input": {"skill": format!("s{number}"), "args": "x y"}}),
+        );
+    }
+    let model = ScriptedModel::start(json!([{"steps": steps}]));
+    let mut claude = std::process::Command::new(agent_bin("claude"));
+    claude.args(["-p", "go", "--permission-mode", "default", "--allowedTools", "Skill"]);
+    claude.current_dir(project.path("")).stdin(std::process::Stdio::null()).env_clear();
+    claude
+        .env("HOME", project.home())
+        .env("TMPDIR", project.tmp())
+        .env("ANTHROPIC_BASE_URL", model.url());
+    claude.envs([
+        ("PATH", "/usr/bin:/bin"),
+        ("ANTHROPIC_API_KEY", "dummy"),
+        ("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1"),
+        ("DISABLE_AUTOUPDATER", "1"),
+        ("DISABLE_TELEMETRY", "1"),
+    ]);
+    Run::of(&mut claude).exits(0);
+    let sent = model.requests().last().unwrap()["body"]["messages"].to_string();
+    let report = check(&project, &["--agent", "claude"]);
+    for (skill, (body, meant)) in report["skills"].as_array().unwrap().iter().zip(bodies) {
+        assert_eq!(skill["status"] == "pass", sent.contains(meant), "{body}");
     }
 }

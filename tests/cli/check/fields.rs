@@ -6,7 +6,7 @@ use crate::support::Project;
 #[test]
 fn contradictions_and_slips_warn() {
     for (fields, rule, help) in [
-        ("user-invocable: false\ndisable-model-invocation: true", "frontmatter.conflict", "remove"),
+        ("user-invocable: false\ndisable-model-invocation: true", "agent.fields", "remove"),
         ("agent: Explore", "frontmatter.conflict", "context: fork"),
         ("allowed-tools: Bash(ls *)\ndisallowed-tools: Bash", "frontmatter.conflict", "two lists"),
         ("model: sonet", "frontmatter.value", "`sonnet`"),
@@ -40,9 +40,9 @@ fn what_claude_code_accepts_is_no_fault() {
 fn made_up_keys_and_approval_are_noted() {
     let project = ledger_and("path_patterns: [\"*.csv\"]\nallowed-tools: Bash(sort *)", "");
     project
-        .run(&["check", "--strict", "--verbose"])
+        .run(&["check", "--strict", "--agent", "claude"])
         .exits(0)
-        .says("use `paths`")
+        .says("`paths`")
         .says("must allow `Skill(ledger)`");
 }
 

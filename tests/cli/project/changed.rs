@@ -8,19 +8,19 @@ use serde_json::{Value, json};
 use super::{MERGE, repository, suite};
 use crate::support::{Project, Run};
 
-fn git(project: &Project, args: &[&str]) {
+pub fn git(project: &Project, args: &[&str]) {
     let mut command = Command::new("git");
     command.current_dir(project.path("")).env("HOME", project.home());
     command.args(["-c", "user.name=test", "-c", "user.email=test@example.com"]);
     Run::of(command.args(args)).exits(0);
 }
 
-fn commit(project: &Project) {
+pub fn commit(project: &Project) {
     git(project, &["add", "-A"]);
     git(project, &["commit", "-qm", "change"]);
 }
 
-fn committed() -> Project {
+pub fn committed() -> Project {
     let project = repository();
     git(&project, &["init", "-qb", "main"]);
     commit(&project);

@@ -1,5 +1,6 @@
 //! `skillcue test`, and `report` on what it saved.
 
+mod baseline;
 mod changed;
 mod dry_run;
 mod parts;

@@ -29,12 +29,16 @@ type Answer = std::result::Result<Vec<u8>, String>;
 impl Repository {
     pub fn open(root: &Path) -> Result<Self> {
         let program = which::which("git").map_err(|_| {
-            Error::usage("--changed needs git, which is not on PATH", "install git")
+            Error::usage("a git ref needs git, which is not on PATH", "install git")
         })?;
         // A file holds no hooks.
         let no_hooks = if cfg!(windows) { "NUL" } else { "/dev/null" };
-        let overrides =
-            vec![("core.fsmonitor".into(), "false"), ("core.hooksPath".into(), no_hooks)];
+        let overrides = vec![
+            ("core.fsmonitor".into(), "false"),
+            ("core.hooksPath".into(), no_hooks),
+            ("core.splitIndex".into(), "false"),
+            ("submodule.recurse".into(), "false"),
+        ];
         let mut repository = Self { program, root: root.to_owned(), overrides };
         repository.require(&["rev-parse", "--git-dir"])?;
         let keys = repository.require(&["config", "--list", "--name-only", "-z"])?;
@@ -57,7 +61,7 @@ impl Repository {
             found.as_deref().map(line).filter(|id| id.chars().all(|c| c.is_ascii_hexdigit()));
         let Some(commit) = commit else {
             let root = show_path(&self.root);
-            let message = format!("--changed: `{name}` is not a branch, tag or commit in {root}");
+            let message = format!("`{name}` is not a branch, tag or commit in {root}");
             let help = "give one such as main or HEAD~1; a shallow clone must fetch it first";
             return Err(Error::usage(message, help));
         };
@@ -83,30 +87,30 @@ impl Repository {
         Ok(self.ask(&["cat-file", "blob", &format!("{base}:{}", show_path(name))])?.ok())
     }
 
+    /// Writes the files of `commit` under `folder`, by way of a scratch `index`.
+    pub fn export(&self, commit: &str, folder: &Path, index: &Path) -> Result<()> {
+        let prefix = format!("--prefix={}/", show_path(folder));
+        for args in [&["read-tree", commit][..], &["checkout-index", "--all", &prefix]] {
+            let mut command = self.command(args);
+            command.env("GIT_INDEX_FILE", index);
+            self.expect(run(command, args)?)?;
+        }
+        Ok(())
+    }
+
     fn require(&self, args: &[&str]) -> Result<Vec<u8>> {
-        self.ask(args)?.map_err(|said| {
+        self.expect(self.ask(args)?)
+    }
+
+    fn expect(&self, answer: Answer) -> Result<Vec<u8>> {
+        answer.map_err(|said| {
             let message = format!("git cannot read {}: {said}", show_path(&self.root));
-            Error::usage(message, "mend that, or leave out --changed")
+            Error::usage(message, "mend that, or leave out the git ref")
         })
     }
 
     fn ask(&self, args: &[&str]) -> Result<Answer> {
-        let mut output = Vec::new();
-        let finished = process::stream(self.command(args), &[], Limits::new(TIME_LIMIT), |bytes| {
-            output.extend_from_slice(bytes);
-            ControlFlow::Continue(())
-        });
-        let finished = finished.map_err(|error| {
-            Error::usage(format!("cannot start git: {error}"), "check that `git --version` works")
-        })?;
-        match finished.ending {
-            Ending::Exited(0) => Ok(Ok(output)),
-            Ending::Exited(_) => Ok(Err(one_line(&String::from_utf8_lossy(&finished.stderr)))),
-            _ => Err(Error::unmeasured(
-                format!("`git {}` was cut short", args.join(" ")),
-                "run it again, or leave out --changed",
-            )),
-        }
+        run(self.command(args), args)
     }
 
     fn command(&self, args: &[&str]) -> Command {
@@ -127,6 +131,25 @@ impl Repository {
         }
         command.env("GIT_CONFIG_COUNT", (taken + self.overrides.len()).to_string());
         command
+    }
+}
+
+fn run(command: Command, args: &[&str]) -> Result<Answer> {
+    let mut output = Vec::new();
+    let finished = process::stream(command, &[], Limits::new(TIME_LIMIT), |bytes| {
+        output.extend_from_slice(bytes);
+        ControlFlow::Continue(())
+    });
+    let finished = finished.map_err(|error| {
+        Error::usage(format!("cannot start git: {error}"), "check that `git --version` works")
+    })?;
+    match finished.ending {
+        Ending::Exited(0) => Ok(Ok(output)),
+        Ending::Exited(_) => Ok(Err(one_line(&String::from_utf8_lossy(&finished.stderr)))),
+        _ => Err(Error::unmeasured(
+            format!("`git {}` was cut short", args.join(" ")),
+            "run it again",
+        )),
     }
 }
 

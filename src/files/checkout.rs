@@ -1,0 +1,54 @@
+//! A scratch copy of a repository as it was at a git ref.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use tempfile::TempDir;
+
+use super::Repository;
+use crate::error::{Error, Result};
+use crate::text::{git_root, real_place, show_path};
+
+/// Removed when it is dropped. Submodules are empty in it.
+pub struct Checkout {
+    /// The tops of the working tree and of the copy, with links resolved.
+    original: PathBuf,
+    copy: PathBuf,
+    _scratch: TempDir,
+}
+
+impl Checkout {
+    /// Copies the repository that holds `path`, at the commit where the current branch left `name`.
+    /// The repository is not written to, and none of its hooks or filters runs.
+    pub fn of(path: &Path, name: &str) -> Result<Self> {
+        let original = git_root(path).ok_or_else(|| {
+            let message =
+                format!("`{name}` is no file, and {} is not in a git repository", show_path(path));
+            Error::usage(message, "give a report that `--format json` wrote")
+        })?;
+        let repository = Repository::open(&original)?;
+        let commit = repository.base(name)?;
+        let temporary = std::env::temp_dir();
+        let scratch = tempfile::Builder::new().prefix("skillcue-").tempdir();
+        let scratch = scratch.map_err(Error::writing(&temporary))?;
+        let top = scratch.path().canonicalize().map_err(Error::writing(&temporary))?;
+        // A skill at the top of a repository is named after its folder.
+        let copy = top.join("tree").join(original.file_name().unwrap_or_default());
+        // Searches for settings and skills stop at a `.git`, as they do in the original.
+        fs::create_dir_all(copy.join(".git")).map_err(Error::writing(&copy))?;
+        repository.export(&commit, &copy, &top.join("index"))?;
+        Ok(Self { original, copy, _scratch: scratch })
+    }
+
+    /// Where a path of the working tree lies in the copy, if it was there at the ref.
+    pub fn copy_of(&self, path: &Path) -> Option<PathBuf> {
+        let real = path.canonicalize().unwrap_or_else(|_| real_place(path));
+        let within = real.strip_prefix(&self.original).ok()?;
+        Some(self.copy.iter().chain(within).collect()).filter(|copy: &PathBuf| copy.exists())
+    }
+
+    /// `text` with each path into the copy made that of the working tree.
+    pub fn restore(&self, text: &str) -> String {
+        text.replace(&show_path(&self.copy), &show_path(&self.original))
+    }
+}

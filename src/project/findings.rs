@@ -1,0 +1,128 @@
+//! `check` on a project, with the findings that are not new set aside.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::Project;
+use super::saved::typed;
+use crate::check::{self, Baseline, CheckOptions, CheckReport, Finding};
+use crate::error::Result;
+use crate::files::Checkout;
+use crate::skill::{Roster, Selection};
+use crate::suite;
+use crate::text::{InputError, require_version, show_path};
+
+/// What findings are compared with.
+#[derive(Clone, Debug)]
+pub enum Past {
+    Report(Baseline),
+    Ref(String),
+}
+
+impl Past {
+    /// `None` for what is meant as a file: one that exists, or that is named like a report.
+    pub fn git_ref(given: &Path) -> Option<Self> {
+        let is_file = (given.exists() && !given.is_dir())
+            || given.extension().is_some_and(|end| end == "json");
+        (!is_file).then(|| Self::Ref(given.to_string_lossy().into_owned()))
+    }
+
+    /// From what `check` or `test` saved in `file`.
+    pub fn report(file: &Path, mut json: Value) -> Result<Self, InputError> {
+        if json["kind"] == "test" {
+            json = json["check"].take();
+        }
+        if json["kind"] != "check" {
+            let help = "give a report that `check` or `test` wrote with `--format json`";
+            return Err(InputError::new(file, "holds no findings to compare with", help));
+        }
+        require_version(file, &json)?;
+        Ok(Self::Report(Baseline::of(show_path(file), &typed(file, json)?)))
+    }
+}
+
+impl Project {
+    /// With no `past`, `--changed` still sets aside the old findings in untouched files.
+    pub fn check(&self, options: &CheckOptions, past: Option<&Past>) -> Result<CheckReport> {
+        let mut report = check::run(&self.own_changes(), &self.suites, options);
+        let grading = &options.grading;
+        match (past, self.changes.as_ref().zip(self.diff.as_ref())) {
+            (Some(Past::Report(baseline)), _) => baseline.apply(&mut report, grading, |_| true),
+            (Some(Past::Ref(name)), _) => {
+                self.findings_at(name, options, &report)?.apply(&mut report, grading, |_| true);
+            }
+            (None, Some((changes, diff))) => {
+                let is_untouched =
+                    |found: &Finding| found.is_of_roster() || !diff.has(Path::new(&*found.file));
+                if report.faults().into_iter().any(is_untouched) {
+                    self.findings_at(&changes.since, options, &report)?.apply(
+                        &mut report,
+                        grading,
+                        is_untouched,
+                    );
+                }
+            }
+            (None, None) => {}
+        }
+        Ok(report)
+    }
+
+    /// Today's rules and settings, on the files of a git ref.
+    fn findings_at(
+        &self,
+        name: &str,
+        options: &CheckOptions,
+        now: &CheckReport,
+    ) -> Result<Baseline> {
+        let paths =
+            if self.selection.paths.is_empty() { &[".".into()][..] } else { &self.selection.paths };
+        let checkout = Checkout::of(self.roster.roots.first().unwrap_or(&paths[0]), name)?;
+        let copies = |paths: &[PathBuf]| {
+            paths.iter().filter_map(|path| checkout.copy_of(path)).collect::<Vec<_>>()
+        };
+        let mut baseline = Baseline { source: name.into(), findings: Vec::new() };
+        let selection = Selection {
+            paths: copies(paths),
+            isolated: self.selection.isolated,
+            ..Selection::default()
+        };
+        if selection.paths.is_empty() {
+            return Ok(baseline);
+        }
+        let mut roster = Roster::discover(&selection)?;
+        let suites = suite::load(&roster, &copies(&self.suite_files));
+        let without_tests = CheckOptions { skip_tests: true, ..options.clone() };
+        baseline = Baseline::of(name.into(), &check::run(&roster, &suites, &without_tests));
+
+        // Old code runs only where that can excuse a test that fails now.
+        let is_of_tests = |found: &Finding| ["tests.run", "tests.timeout"].contains(&&*found.check);
+        let failing = now.skills.iter().filter(|skill| skill.findings().any(is_of_tests));
+        let failing = copies(&failing.map(|skill| (&skill.skill_dir).into()).collect::<Vec<_>>());
+        if !failing.is_empty() {
+            roster.skills.iter_mut().for_each(|skill| skill.tested = failing.contains(&skill.dir));
+            let tested = check::run(&roster, &suites, options);
+            baseline.findings.extend(tested.findings().filter(|found| is_of_tests(found)).cloned());
+        }
+        // Paths in messages are spelled as the user gave them.
+        let roots: Vec<_> = self
+            .roster
+            .roots
+            .iter()
+            .filter_map(|root| {
+                Some((show_path(&checkout.copy_of(root)?) + "/", show_path(&root.join("_"))))
+            })
+            .collect();
+        let respell = |text: &str| {
+            roots.iter().fold(text.to_owned(), |text, (copy, root)| {
+                text.replace(copy, root.trim_end_matches('_'))
+            })
+        };
+        for finding in &mut baseline.findings {
+            finding.file = checkout.restore(&finding.file).into();
+            finding.message = respell(&finding.message).into();
+            finding.evidence = finding.evidence.as_deref().map(respell);
+        }
+        Ok(baseline)
+    }
+}

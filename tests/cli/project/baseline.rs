@@ -1,0 +1,151 @@
+//! Failing only on new findings, and the grades of the other parts' problems.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use super::changed::{commit, committed, git};
+use super::{MERGE, with_flow, with_table};
+use crate::support::Project;
+
+const TAXES: &str = "skills/taxes/SKILL.md";
+
+fn append(project: &Project, file: &str, text: &str) {
+    project.write(file, project.read(file) + text);
+}
+
+/// Two old faults in `taxes`, committed and saved as `old.json`.
+fn with_old_faults() -> Project {
+    let project = committed();
+    append(&project, TAXES, "\nSee [rates](rates.md).\n\nThen run `git push --force`.\n");
+    commit(&project);
+    project.run(&["check", "-o", "old.json"]).exits(1);
+    project
+}
+
+/// The new, old and fixed findings.
+fn counts(project: &Project, baseline: &str) -> Value {
+    let run = project.run(&["check", "--baseline", baseline, "-f", "json"]);
+    let found = run.json()["baseline"].clone();
+    run.exits(i32::from(found["new"] != 0));
+    json!([found["new"], found["old"], found["fixed"]])
+}
+
+#[test]
+fn only_new_findings_fail_however_lines_move() {
+    for baseline in ["old.json", "main"] {
+        let project = with_old_faults();
+        project.write(TAXES, project.read(TAXES).replace("\nSee [", "\nMore.\n\nAlso see ["));
+        assert_eq!(counts(&project, baseline), json!([0, 2, 0]));
+
+        project.write(TAXES, project.read(TAXES).replace("rates.md", "bands.md"));
+        assert_eq!(counts(&project, baseline), json!([1, 1, 1]));
+        append(&project, TAXES, "\nAt last, run `git push --force`.\n");
+        let run = project.run(&["check", "--baseline", baseline]).exits(1);
+        assert!(!run.stdout.contains("Then run"), "{}", run.stdout);
+        run.says("At last").says("2 new findings, 1 old and 1 fixed");
+    }
+}
+
+#[test]
+fn a_moved_skill_keeps_its_old_findings_and_a_report_can_be_the_next_baseline() {
+    let project = with_old_faults();
+    project.run(&["check", "--baseline", "old.json", "-o", "next.json"]).exits(0);
+    fs::create_dir(project.path("money")).unwrap();
+    fs::rename(project.path("skills/taxes"), project.path("money/taxes")).unwrap();
+    for baseline in ["next.json", "HEAD"] {
+        assert_eq!(counts(&project, baseline), json!([0, 2, 0]));
+    }
+}
+
+#[test]
+fn test_takes_a_ref_and_takes_a_files_findings_only_when_asked() {
+    let project = with_old_faults();
+    project.run(&["test", "-o", "test.json"]).exits(1);
+    project.run(&["test", "--baseline", "test.json"]).exits(1);
+    for file in ["test.json", "old.json"] {
+        project.run(&["test", "--baseline", file, "--new-findings"]).exits(0).says("2 old");
+    }
+    project.write(
+        "skills/taxes/evals/more-triggers.json",
+        r#"[{"query": "a", "should_trigger": true"#,
+    );
+    project.run(&["test", "--baseline", "main"]).exits(2);
+    commit(&project);
+    project.run(&["test", "--baseline", "main"]).exits(0);
+    append(&project, TAXES, "\nSee [bands](bands.md).\n");
+    project.run(&["test", "--baseline", "main"]).exits(1).says("skillcue check --baseline main");
+}
+
+#[test]
+fn a_bad_baseline_is_refused_and_the_repository_is_left_alone() {
+    let project = with_old_faults();
+    project.write("other.json", "[]");
+    for (baseline, words) in
+        [("mian", "not a branch"), ("gone.json", "gone.json"), ("other.json", "no findings")]
+    {
+        project.run(&["check", "--baseline", baseline]).exits(2).says(words);
+    }
+    project.write(".gitattributes", "* filter=spy\n");
+    commit(&project);
+    project.script(".git/spy", "#!/bin/sh\ntouch \"$HOME/ran\"\ncat\n");
+    git(&project, &["config", "filter.spy.smudge", &project.path(".git/spy").to_string_lossy()]);
+    let index = fs::read(project.path(".git/index")).unwrap();
+    assert_eq!(counts(&project, "HEAD"), json!([0, 2, 0]));
+    assert!(!project.home().join("ran").exists());
+    assert_eq!(fs::read(project.path(".git/index")).unwrap(), index);
+    assert_eq!(fs::read_dir(project.tmp()).unwrap().count(), 0);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_contract_test_that_already_failed_is_old() {
+    let project = committed();
+    project.write("skills/taxes/tests/test_a.py", "def test_a():\n    assert False\n");
+    assert_eq!(counts(&project, "main"), json!([1, 0, 0]));
+    commit(&project);
+    assert_eq!(counts(&project, "main"), json!([0, 1, 0]));
+}
+
+#[test]
+fn changed_does_not_fail_on_an_old_fault_in_an_untouched_file() {
+    let project = with_old_faults();
+    append(&project, "skills/pdf-merge/SKILL.md", "\nSee [a](a.md).\n");
+    append(&project, TAXES, "\nSee [the form](form.md).\n");
+    project.write("skills/taxes/form.md", "A form.");
+    commit(&project);
+    project.skill("pdf-split", &format!("{MERGE} Also splits."));
+    project.write("skills/taxes/notes.md", "Notes.");
+    for command in ["check", "test"] {
+        project.run(&[command, "--changed", "main"]).exits(0);
+    }
+    // What the change itself breaks still counts.
+    fs::remove_file(project.path("skills/taxes/form.md")).unwrap();
+    let run = project.run(&["test", "--changed", "main"]).exits(1).says("form.md");
+    assert!(!run.stdout.contains("rates.md"), "{}", run.stdout);
+    run.says("skillcue check --changed main").says("--changed main --runtime claude --dry-run");
+}
+
+#[cfg(unix)]
+#[test]
+fn every_printed_id_is_explained_and_can_be_graded() {
+    let project = committed();
+    with_flow(&project, false);
+    with_table(&project, "pdf-merge");
+    let log = project.run(&["test", "-f", "sarif"]).exits(1).json();
+    let rules = log["runs"][0]["tool"]["driver"]["rules"].as_array().unwrap();
+    let ids: Vec<_> = rules.iter().map(|rule| rule["id"].as_str().unwrap()).collect();
+    assert!(ids.contains(&"flow.fail") && ids.contains(&"routes.table"), "{ids:?}");
+    let mut settings = String::from("[check.rules]\n");
+    for id in ids {
+        project.run(&["check", "--explain", id]).exits(0).says(id);
+        settings += &format!("\"{id}\" = \"warn\"\n");
+    }
+    project.write("skillcue.toml", &settings);
+    project.run(&["check"]).exits(0);
+    project.run(&["test", "-o", "graded.json"]).exits(0);
+    project.run(&["report", "graded.json"]).exits(0).says("flow.fail");
+    project.run(&["test", "--strict"]).exits(1);
+    project.write("skillcue.toml", "[check.rules]\n\"routes.misrout\" = \"off\"");
+    project.run(&["check"]).exits(2).says("did you mean `routes.misroute`?");
+}

@@ -1,7 +1,8 @@
 //! What the console and Markdown both say about routes, as plain text.
 
 use crate::routes::{
-    Match, PromptReport, PromptResult, Proposal, Report, Rule, Source, Summary, points,
+    Edit, HeldAgainst, KeyChange, Match, PromptReport, PromptResult, Proposal, Remedy, Report,
+    Rule, Source, Summary, edits, is_muted, points,
 };
 use crate::text::count;
 
@@ -10,6 +11,7 @@ pub const NO_FIX: &str = "There is no safe fix to make.";
 pub const ADVICE: &str =
     "Words that would set a description apart. Advice only: the router reads no description.";
 
+pub const REMEDIES: &str = "Left for you to weigh";
 pub const CULPRITS: &str = "Words that take the most prompts from others";
 pub const CULPRIT_COLUMNS: [&str; 4] = ["Prompts", "Word", "Goes to", "Route"];
 
@@ -64,23 +66,26 @@ pub fn expected(result: &PromptResult) -> String {
     result.expected.clone().unwrap_or_else(|| format!("not {}", result.skill))
 }
 
+/// What becomes of each keyword that changes.
+fn key_change(old: Option<&str>, new: &str) -> String {
+    let Some(old) = old else { return format!("new route `{new}`") };
+    let edits = edits(old, new).into_iter().map(|edit| match edit {
+        Edit::Drop(keyword) if keyword.trim().is_empty() => "drop an empty part".into(),
+        Edit::Drop(keyword) => format!("drop `{keyword}`"),
+        Edit::Reword { from, to, .. } => format!("change `{from}` to `{to}`"),
+        Edit::Add(keyword) => format!("add `{keyword}`"),
+    });
+    let edits: Vec<String> = edits.collect();
+    let counted = edits.chunk_by(|a, b| a == b).map(|same| match same.len() {
+        1 => same[0].clone(),
+        times => format!("{} {times} times", same[0]),
+    });
+    counted.collect::<Vec<_>>().join(", ")
+}
+
 pub fn proposal(proposal: &Proposal) -> String {
-    let mut steps = Vec::new();
-    match proposal.line {
-        None => steps.push(format!("new route `{}`", proposal.key)),
-        Some(line) => {
-            let quoted = |word: &String| match word.trim() {
-                "" => "an empty part".into(),
-                word => format!("`{word}`"),
-            };
-            let lists = [("drop", &proposal.removed), ("add", &proposal.added)];
-            let lists =
-                lists.into_iter().filter(|(_, words)| !words.is_empty()).map(|(verb, words)| {
-                    format!("{verb} {}", words.iter().map(quoted).collect::<Vec<_>>().join(", "))
-                });
-            steps.push(format!("line {line}: {}", lists.collect::<Vec<_>>().join(" and ")));
-        }
-    }
+    let place = proposal.line.map(|line| format!("line {line}: ")).unwrap_or_default();
+    let mut steps = vec![place + &key_change(proposal.old_key.as_deref(), &proposal.key)];
     if proposal.mends > 0 {
         steps.push(format!("mends {}", count(proposal.mends, "prompt")));
     }
@@ -90,18 +95,47 @@ pub fn proposal(proposal: &Proposal) -> String {
     steps.join("; ")
 }
 
-/// How far the proposals can be trusted.
-pub fn basis(report: &Report) -> String {
+/// How far the proposals can be trusted, a sentence at a time.
+pub fn basis(report: &Report) -> Vec<String> {
+    let mut sentences = vec![match report.held_against {
+        None => "None breaks a prompt that passed.".into(),
+        Some(HeldAgainst { prompts, keywords, everyday_requests }) => format!(
+            "Made together, they were held against {}, the table's {} and {}.",
+            count(prompts, "prompt"),
+            count(keywords, "keyword"),
+            count(everyday_requests, "everyday request"),
+        ),
+    }];
     let proposals = report.proposals.as_deref().unwrap_or_default();
-    let derived = proposals.iter().filter(|proposal| proposal.derived_only).count();
-    let which = match derived {
-        0 => return "None breaks a prompt that passed.".into(),
-        _ if derived == proposals.len() => "They were".into(),
-        _ => format!("{derived} of {} were", proposals.len()),
+    let mut words = proposals.iter().flat_map(|proposal| proposal.key.split(['/', '-']));
+    if words.any(is_muted) {
+        sentences
+            .push("A word in brackets no longer matches, and its keyword keeps its weight.".into());
+    }
+    let which = match proposals.iter().filter(|proposal| proposal.derived_only).count() {
+        0 => return sentences,
+        derived if derived == proposals.len() => "any of them".into(),
+        derived => format!("{derived} of the {}", proposals.len()),
     };
-    format!(
-        "None breaks a prompt that passed. {which} verified only on derived prompts, so read them first."
-    )
+    sentences.push(format!("No suite case bears on {which}, so read them first."));
+    sentences
+}
+
+/// What takes a prompt, the edit that would mend it, and that edit's risk, each with its label.
+pub fn remedy(remedy: &Remedy) -> Vec<(&'static str, String)> {
+    let cause = remedy
+        .taken_by
+        .as_ref()
+        .map(|taker| ("taken by", format!("{}: {}", taker.routed_to, taker.reason())));
+    let changes = remedy.changes.iter().map(|KeyChange { skill, old_key, key }| {
+        format!("for {skill}, {}", key_change(old_key.as_deref(), key))
+    });
+    let edit = match changes.collect::<Vec<_>>() {
+        none if none.is_empty() => "no small one would do; reword the prompt or the skill".into(),
+        changes => changes.join("; "),
+    };
+    let risk = remedy.risk.clone().map(|risk| ("risk", risk));
+    cause.into_iter().chain([("edit", edit)]).chain(risk).collect()
 }
 
 pub fn before_and_after(before: Summary, after: Summary) -> impl Iterator<Item = [String; 3]> {

@@ -9,9 +9,10 @@ use serde::{Deserialize, Serialize};
 
 use super::board::Board;
 use super::cache::{Cache, Stored, content_hash};
+use super::catalog::Target;
 use super::framework::skills_under;
 use super::prompts::Prompt;
-use super::report::{KIND, TargetKind};
+use super::report::{KIND, Source, TargetKind};
 use super::{Framework, Mode, Options, RouteVerdict, Scoring, Table};
 use crate::error::{Error, Result};
 use crate::skill::{Roster, SKILL_FILE, Skill};
@@ -43,7 +44,11 @@ pub struct Row {
     pub name: String,
     /// `sha256:` and the hash of the file's canonical text.
     pub content_hash: String,
-    /// The worst of its prompts' verdicts.
+    /// Whether any route leads to it. Older reports lack this.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub registered: Option<bool>,
+    /// The worst of its prompts' verdicts. A derived prompt that no route takes counts as WEAK,
+    /// unless no route takes any.
     pub verdict: RouteVerdict,
     /// The share of its prompts that pass, to three decimals.
     pub accuracy: f64,
@@ -58,21 +63,6 @@ pub enum CacheUse {
     Hit,
     Miss,
     Bypass,
-}
-
-impl Row {
-    pub(super) fn new(root: &Path, skill: &Skill, result: Stored, cache: CacheUse) -> Self {
-        let Stored { verdict, accuracy, timestamp } = result;
-        Self {
-            skill: show_path(skill.file.strip_prefix(root).unwrap_or(&skill.file)),
-            name: skill.name.clone(),
-            content_hash: content_hash(&skill.text),
-            verdict,
-            accuracy,
-            cache,
-            timestamp,
-        }
-    }
 }
 
 /// A glob that stays under a root.
@@ -181,6 +171,21 @@ impl<'a> Batch<'a> {
 }
 
 impl Framework<'_> {
+    pub(super) fn row(&self, target: usize, result: Stored, cache: CacheUse) -> Row {
+        let Target { skill, address, .. } = &self.catalog.targets[target];
+        let Stored { verdict, accuracy, timestamp } = result;
+        Row {
+            skill: show_path(skill.file.strip_prefix(&self.root).unwrap_or(&skill.file)),
+            name: skill.name.clone(),
+            content_hash: content_hash(&skill.text),
+            registered: Some(self.has_route(*address)),
+            verdict,
+            accuracy,
+            cache,
+            timestamp,
+        }
+    }
+
     fn rows(&self, targets: &[usize]) -> (Vec<Row>, Vec<String>) {
         let (cache, shared) = (Cache { root: &self.root }, self.shared_fingerprint());
         let (mut rows, mut missed, mut fingerprints) = (Vec::new(), Vec::new(), Vec::new());
@@ -190,7 +195,7 @@ impl Framework<'_> {
             prompts.retain(|prompt| prompt.reported);
             let fingerprint = self.fingerprint(shared.clone(), &prompts);
             if let Some(stored) = cache.get(&content_hash(&skill.text), &fingerprint) {
-                rows.push(Row::new(&self.root, skill, stored, CacheUse::Hit));
+                rows.push(self.row(at, stored, CacheUse::Hit));
             } else {
                 missed.extend(prompts);
                 fingerprints.push(fingerprint);
@@ -199,10 +204,8 @@ impl Framework<'_> {
         let (board, now) = (Board::new(self, &missed), timestamp());
         let mut fault = None;
         for ((at, prompts), fingerprint) in board.tested_targets().zip(fingerprints) {
-            let (verdict, accuracy) = board.verdict_and_accuracy(prompts);
-            let (skill, result) =
-                (&self.catalog.targets[at].skill, Stored::new(verdict, accuracy, &now));
-            let row = Row::new(&self.root, skill, result, CacheUse::Miss);
+            let (verdict, accuracy) = board.verdict_and_accuracy(&prompts.collect::<Vec<_>>());
+            let row = self.row(at, Stored::new(verdict, accuracy, &now), CacheUse::Miss);
             fault = fault.or(cache.put(&row, &fingerprint).err());
             rows.push(row);
         }
@@ -229,8 +232,11 @@ impl Framework<'_> {
 
     /// Rivals and suites bear on a result only through the prompts, so those stand in for them.
     fn fingerprint(&self, mut digest: Digest, prompts: &[Prompt]) -> String {
-        for Prompt { text, expect, .. } in prompts {
+        for Prompt { text, expect, source, .. } in prompts {
             digest.add(text);
+            if *source != Source::Suite {
+                digest.add("derived");
+            }
             for target in [expect.reach, expect.avoid] {
                 digest.add(target.map_or("", |target| &self.catalog.at(target).skill.name));
             }

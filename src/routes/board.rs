@@ -1,62 +1,47 @@
-//! Every prompt scored against every route, kept up to date as routes change.
+//! The targets' prompts with their verdicts, and what a change to the routes would do to them.
 
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Framework;
 use super::catalog::Address;
-use super::index::PromptIndex;
 use super::prompts::Prompt;
-use super::score::{Key, Words};
+use super::report::Source;
+use super::score::Words;
+use super::scores::{Change, Scores};
 use super::verdict::{Hit, RouteVerdict, Routing};
-use super::{Framework, Scoring};
-
-/// A route as it stands on the board.
-pub struct Placed {
-    pub key: Key,
-    pub owner: Option<Address>,
-    /// The prompts that it matches, in order.
-    matched: Vec<usize>,
-}
 
 pub struct Board<'a> {
     pub prompts: &'a [Prompt],
-    /// The table's routes in the router's order, then any that were added.
-    pub routes: Vec<Placed>,
-    scoring: Scoring,
-    index: PromptIndex,
+    /// The last change to each route: the table's in the router's order, then any that were added.
+    pub routes: Vec<Change>,
+    scores: Scores,
     routed: FxHashSet<Address>,
     /// The negative cases that name each rival.
     passed_on: FxHashMap<Address, Vec<usize>>,
-    hits: Vec<Vec<Hit>>,
 }
 
-/// Another key for a route, or a new route if `route` is one past the last.
-pub struct Change {
-    pub route: usize,
-    pub owner: Option<Address>,
-    pub key: Key,
-}
-
-/// What a change would do.
+/// What some changes would do.
 #[derive(Default)]
 pub struct Effect {
     /// Prompts that fail now and would pass.
     pub mended: Vec<usize>,
-    /// How many more of other targets' failing prompts the route would take; below zero for fewer.
-    pub strays: isize,
+    /// Prompts that pass now and would fare worse, with how they would fare.
+    pub broken: Vec<(usize, Routing)>,
+    /// How many failing prompts a changed route would draw from elsewhere, though not its own.
+    pub strays: usize,
 }
 
 impl<'a> Board<'a> {
     pub fn new(framework: &Framework, prompts: &'a [Prompt]) -> Self {
+        let texts = prompts.iter().map(|prompt| prompt.text.as_str());
         let mut board = Self {
             prompts,
             routes: Vec::new(),
-            scoring: framework.options.scoring,
-            index: PromptIndex::new(prompts.iter().map(|prompt| prompt.text.as_str())),
+            scores: Scores::new(texts, framework.options.scoring),
             routed: FxHashSet::default(),
             passed_on: FxHashMap::default(),
-            hits: vec![Vec::new(); prompts.len()],
         };
         for (at, Prompt { expect, .. }) in prompts.iter().enumerate() {
             if let (Some(rival), Some(_)) = (expect.reach, expect.avoid) {
@@ -71,11 +56,11 @@ impl<'a> Board<'a> {
     }
 
     pub fn words(&self, prompt: usize) -> &Words {
-        self.index.prompt(prompt)
+        self.scores.words(prompt)
     }
 
     pub fn hits(&self, prompt: usize) -> impl Iterator<Item = Hit> + Clone {
-        self.hits[prompt].iter().copied()
+        self.scores.hits(prompt).iter().copied()
     }
 
     pub fn has_route(&self, target: Address) -> bool {
@@ -89,9 +74,16 @@ impl<'a> Board<'a> {
     }
 
     pub fn outcome(&self, prompt: usize) -> Routing {
+        self.judge(prompt, self.scores.hits(prompt), &[])
+    }
+
+    /// `hits` are those after `changes`.
+    fn judge(&self, prompt: usize, hits: &[Hit], changes: &[Change]) -> Routing {
         let expect = self.prompts[prompt].expect;
-        let has_route = expect.reach.is_some_and(|target| self.has_route(target));
-        expect.judge(self.hits(prompt), has_route, self.scoring.threshold)
+        let has_route = expect.reach.is_some_and(|target| {
+            self.has_route(target) || changes.iter().any(|change| change.owner == Some(target))
+        });
+        expect.judge(hits.iter().copied(), has_route, self.scores.scoring.threshold)
     }
 
     pub fn needs_mending(&self, prompt: usize) -> bool {
@@ -107,80 +99,75 @@ impl<'a> Board<'a> {
         })
     }
 
-    /// The worst verdict among these prompts, and the share that pass to three decimals.
-    pub fn verdict_and_accuracy(
-        &self,
-        prompts: impl Iterator<Item = usize>,
-    ) -> (RouteVerdict, f64) {
-        let verdicts: Vec<_> = prompts.map(|prompt| self.outcome(prompt).verdict).collect();
+    /// The worst verdict among one target's prompts, and the share that pass to three decimals.
+    ///
+    /// A derived prompt that no route takes is only a guess at a request. It counts as WEAK
+    /// beside any that a route does take, so that UNREACHABLE points to a route that is missing.
+    pub fn verdict_and_accuracy(&self, prompts: &[usize]) -> (RouteVerdict, f64) {
+        let verdicts: Vec<_> = prompts.iter().map(|&prompt| self.outcome(prompt).verdict).collect();
         let passed = verdicts.iter().filter(|verdict| verdict.passes()).count();
         let share = passed as f64 / verdicts.len().max(1) as f64;
-        (
-            verdicts.into_iter().max().unwrap_or(RouteVerdict::Pass),
-            (share * 1000.0).round() / 1000.0,
-        )
+        let is_within_reach = verdicts.iter().zip(prompts).any(|(&verdict, &prompt)| {
+            verdict != RouteVerdict::Unreachable && self.prompts[prompt].expect.avoid.is_none()
+        });
+        let weighed = verdicts.iter().zip(prompts).map(|(&verdict, &prompt)| {
+            let is_guess = self.prompts[prompt].source != Source::Suite;
+            match verdict {
+                RouteVerdict::Unreachable if is_guess && is_within_reach => RouteVerdict::Weak,
+                _ => verdict,
+            }
+        });
+        (weighed.max().unwrap_or(RouteVerdict::Pass), (share * 1000.0).round() / 1000.0)
     }
 
-    /// Whether the change would make this one prompt pass. Far cheaper than [`Self::try_out`].
-    pub fn would_pass(&self, prompt: usize, change: &Change) -> bool {
-        let score = change.key.score(self.words(prompt), self.scoring.scorer);
-        self.outcome_with(prompt, change, score).verdict.passes()
+    /// Whether the changes would make this one prompt pass. Far cheaper than [`Self::try_out`].
+    pub fn would_pass(&self, prompt: usize, changes: &[Change]) -> bool {
+        self.judge(prompt, &self.scores.hits_after(prompt, changes), changes).verdict.passes()
     }
 
-    /// Tries a change against all prompts. `None` if any that passes would fare worse.
-    pub fn try_out(&self, change: &Change) -> Option<Effect> {
-        let mut scores = self.index.scores(&change.key, self.scoring.scorer);
-        let matched = self.routes.get(change.route).into_iter().flat_map(|route| &route.matched);
+    /// Tries changes, all together, against all prompts.
+    pub fn try_out(&self, changes: &[Change]) -> Effect {
         // A rival's first route makes it answer for these, whether or not its key matches them.
-        let passed_on = change.owner.and_then(|owner| self.passed_on.get(&owner));
-        scores.extend(matched.chain(passed_on.into_iter().flatten()).map(|&prompt| (prompt, 0.0)));
-        scores.sort_by_key(|&(prompt, _)| prompt);
-        scores.dedup_by_key(|&mut (prompt, _)| prompt);
+        let owners = changes.iter().filter_map(|change| change.owner);
+        let newcomers = owners.filter(|&owner| !self.has_route(owner));
+        let passed_on: Vec<_> =
+            newcomers.filter_map(|owner| self.passed_on.get(&owner)).flatten().collect();
 
         let mut effect = Effect::default();
-        for (prompt, score) in scores {
-            let (before, after) = (self.outcome(prompt), self.outcome_with(prompt, change, score));
-            if before.verdict.passes() && after.verdict > before.verdict {
-                return None;
+        let mut weigh = |prompt, hits: &[Hit]| {
+            let (before, after) = (self.outcome(prompt), self.judge(prompt, hits, changes));
+            match (before.verdict.passes(), after.verdict.passes()) {
+                (true, _) if after.verdict > before.verdict => effect.broken.push((prompt, after)),
+                (false, true) if self.prompts[prompt].is_goal() => effect.mended.push(prompt),
+                (false, false) => {
+                    let is_drawn = |hit: Hit| {
+                        hit.owner != self.prompts[prompt].expect.reach
+                            && before
+                                .taken_by
+                                .is_none_or(|old| old.route != hit.route && old.score < hit.score)
+                    };
+                    effect.strays += usize::from(after.taken_by.is_some_and(is_drawn));
+                }
+                _ => {}
             }
-            if after.verdict.passes() && !before.verdict.passes() && self.prompts[prompt].is_goal()
-            {
-                effect.mended.push(prompt);
+        };
+        self.scores.preview(changes, |prompt, hits| {
+            if !passed_on.contains(&&prompt) {
+                weigh(prompt, hits);
             }
-            let is_stray = |outcome: Routing| {
-                !outcome.verdict.passes()
-                    && self.prompts[prompt].expect.reach != change.owner
-                    && outcome.taken_by.is_some_and(|hit| hit.route == change.route)
-            };
-            effect.strays += isize::from(is_stray(after)) - isize::from(is_stray(before));
+        });
+        for &prompt in passed_on {
+            weigh(prompt, &self.scores.hits_after(prompt, changes));
         }
-        Some(effect)
+        effect
     }
 
-    fn outcome_with(&self, prompt: usize, change: &Change, score: f64) -> Routing {
-        let changed = Hit { route: change.route, owner: change.owner, score };
-        let others = self.hits(prompt).filter(|hit| hit.route != change.route);
-        let expect = self.prompts[prompt].expect;
-        let has_route = expect.reach == change.owner
-            || expect.reach.is_some_and(|target| self.has_route(target));
-        let hits = others.chain((score > 0.0).then_some(changed));
-        expect.judge(hits, has_route, self.scoring.threshold)
-    }
-
-    pub fn apply(&mut self, Change { route, owner, key }: Change) {
-        for &prompt in self.routes.get(route).into_iter().flat_map(|old| &old.matched) {
-            self.hits[prompt].retain(|hit| hit.route != route);
-        }
-        let mut matched = Vec::new();
-        for (prompt, score) in self.index.scores(&key, self.scoring.scorer) {
-            self.hits[prompt].push(Hit { route, owner, score });
-            matched.push(prompt);
-        }
-        self.routed.extend(owner);
-        let placed = Placed { key, owner, matched };
-        match self.routes.get_mut(route) {
-            Some(old) => *old = placed,
-            None => self.routes.push(placed),
+    pub fn apply(&mut self, change: Change) {
+        self.scores.apply(&change);
+        self.routed.extend(change.owner);
+        match self.routes.get_mut(change.route) {
+            Some(old) => *old = change,
+            None => self.routes.push(change),
         }
     }
 }

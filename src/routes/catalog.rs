@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::cache::canonical_text;
-use super::phrases::{self, Phrase};
+use super::phrases::Wording;
 use super::report::TargetKind;
 use super::table::Table;
 use crate::settings::PathGlobs;
@@ -26,7 +26,7 @@ pub struct Target {
     /// Its folder below `skills`, or else `skills` or `agents`.
     pub category: String,
     pub protected: bool,
-    pub phrases: Vec<Phrase>,
+    pub wording: Wording,
 }
 
 pub struct Catalog {
@@ -53,7 +53,7 @@ impl Catalog {
                 address: *names.entry(skill.name.clone()).or_insert(Address(at)),
                 category: category(root, &skill, kind),
                 protected: protected.matches(&skill.file),
-                phrases: phrases::of(&skill),
+                wording: Wording::of(&skill),
                 kind,
                 skill,
             });

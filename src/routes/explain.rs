@@ -148,7 +148,7 @@ impl Match {
     }
 
     /// Which words of which route earned the score.
-    fn reason(&self) -> String {
+    pub fn reason(&self) -> String {
         let mut matches: Vec<_> = self.parts.iter().filter(|share| share.rule.is_some()).collect();
         matches.sort_by(|a, b| a.matched.cmp(&b.matched));
         let found = matches.chunk_by(|a, b| a.matched == b.matched).map(|same| {
@@ -171,7 +171,7 @@ impl Match {
     }
 }
 
-fn shares(key: &Key, prompt: &Words, scorer: Scorer) -> Vec<Share> {
+pub(super) fn shares(key: &Key, prompt: &Words, scorer: Scorer) -> Vec<Share> {
     let shares = key.parts.iter().map(|part| {
         let earned = part.earn(prompt, scorer);
         Share {

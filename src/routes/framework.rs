@@ -1,5 +1,6 @@
 //! A route table together with the skills, agents and suites that it is tested against.
 
+use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -7,6 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::catalog::{Address, Cases, Catalog, read_agents};
+use super::everyday::Lexicon;
 use super::explain::whole_if_possible;
 use super::table::Table;
 use super::vocabulary::Vocabulary;
@@ -51,6 +53,7 @@ pub struct Framework<'a> {
     pub(super) cases: Cases<'a>,
     pub(super) errors: Vec<InputError>,
     routed: FxHashSet<Address>,
+    lexicon: OnceCell<Lexicon>,
 }
 
 impl<'a> Framework<'a> {
@@ -96,12 +99,18 @@ impl<'a> Framework<'a> {
             catalog,
             cases,
             errors,
+            lexicon: OnceCell::new(),
         }
     }
 
     pub(super) fn set_table(&mut self, table: Table) {
         self.routed = routed(&table, &self.catalog);
         self.table = table;
+    }
+
+    /// Made at first use, as a run in which all prompts pass needs none.
+    pub(super) fn lexicon(&self) -> &Lexicon {
+        self.lexicon.get_or_init(|| Lexicon::new(&self.catalog))
     }
 
     pub(super) fn has_route(&self, target: Address) -> bool {

@@ -4,6 +4,8 @@ mod batch;
 mod board;
 mod cache;
 mod catalog;
+mod edit;
+mod everyday;
 mod explain;
 mod framework;
 mod index;
@@ -15,8 +17,10 @@ mod propose;
 mod prose;
 mod repair;
 mod report;
+mod requests;
 mod run;
 mod score;
+mod scores;
 mod table;
 mod tally;
 mod verdict;
@@ -24,11 +28,13 @@ mod vocabulary;
 mod words;
 
 pub use batch::{Batch, BatchReport, CacheUse, Row};
+pub use edit::{Edit, edits, is_muted};
 pub use explain::{Match, PromptReport, points, route_prompt};
 pub use framework::{Framework, Options, Scoring};
 pub use lint::{Finding, FindingKind};
 pub use report::{
-    Mode, PromptKind, PromptResult, Proposal, Repair, Report, Source, Summary, TargetResult,
+    HeldAgainst, KeyChange, Mode, PromptKind, PromptResult, Proposal, Remedy, Repair, Report,
+    Source, Summary, TargetResult,
 };
 pub use run::{Scope, quick};
 pub use score::Rule;

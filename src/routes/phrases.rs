@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::prose;
 use super::report::Source;
+use super::requests::{is_saying, requests};
+use super::{everyday, prose};
 use crate::skill::Skill;
 use crate::text::{Entry, Node};
 
@@ -23,6 +24,17 @@ pub struct Phrase {
     pub offset: usize,
 }
 
+/// What a skill's file says of it.
+pub struct Wording {
+    /// What a person might type. Never empty. The best come first, and the sources take turns.
+    pub phrases: Vec<Phrase>,
+    /// The sentences of its description that say what it is for.
+    pub claims: Vec<String>,
+    /// Its `keywords`, of which not all make a phrase.
+    pub tags: Vec<String>,
+    is_latin: bool,
+}
+
 /// The phrases of a description, by how good a prompt they make.
 #[derive(Default)]
 struct Described {
@@ -32,7 +44,7 @@ struct Described {
     purpose: Vec<Phrase>,
     /// From sentences that say when to use it.
     occasions: Vec<Phrase>,
-    details: Vec<Phrase>,
+    claims: Vec<String>,
 }
 
 impl Described {
@@ -43,50 +55,72 @@ impl Described {
         let said = dialogues.split("user:").skip(1).filter_map(|s| prose::quotations(s).next());
         self.examples.extend(said.filter_map(phrase(Source::Example, false, offset)));
         for (at, claim) in prose::claims(text).enumerate() {
+            self.claims.push(claim.into());
             let said: Vec<_> = prose::quotations(claim).collect();
-            // One short quotation is a name within an ordinary sentence; more are the point of it.
-            if said.len() < 2 && said.iter().all(|said| said.len() * 6 < claim.len()) {
-                let list = match at {
-                    _ if prose::is_occasion(claim) => &mut self.occasions,
-                    0 => &mut self.purpose,
-                    _ => &mut self.details,
-                };
-                let make = phrase(Source::Description, false, offset);
-                list.extend(prose::requests(claim).iter().filter_map(|text| make(text)));
+            let is_occasion = prose::is_occasion(claim);
+            // A lone quotation in any other sentence is a name or a title.
+            if said.len() > 1 || is_occasion || is_saying(claim) {
+                let make = phrase(Source::Description, true, offset);
+                self.quoted.extend(said.iter().filter_map(|text| make(text)));
             }
-            self.quoted.extend(said.into_iter().filter_map(phrase(
-                Source::Description,
-                true,
-                offset,
-            )));
+            if said.len() < 2 && (is_occasion || at == 0) {
+                let list = if is_occasion { &mut self.occasions } else { &mut self.purpose };
+                let make = phrase(Source::Description, false, offset);
+                list.extend(requests(claim).iter().filter_map(|text| make(text)));
+            }
         }
     }
 }
 
-/// Never empty. The best prompts come first, and the sources take turns.
-pub fn of(skill: &Skill) -> Vec<Phrase> {
-    let mut described = Described::default();
-    fields(skill, &["description", "when_to_use"]).for_each(|entry| described.read(entry));
-    let Described { mut examples, quoted, purpose, occasions, details } = described;
-    for entry in fields(skill, &["examples"]) {
-        let lines = entry.value.texts().flat_map(str::lines);
-        examples.extend(lines.filter_map(phrase(Source::Example, false, entry.key_span.start)));
-    }
-    examples.extend(body_examples(skill));
+impl Wording {
+    pub fn of(skill: &Skill) -> Self {
+        let mut described = Described::default();
+        fields(skill, &["description", "when_to_use"]).for_each(|entry| described.read(entry));
+        let Described { mut examples, quoted, purpose, occasions, claims } = described;
+        for entry in fields(skill, &["examples"]) {
+            let lines = entry.value.texts().flat_map(str::lines);
+            examples.extend(lines.filter_map(phrase(Source::Example, false, entry.key_span.start)));
+        }
+        examples.extend(body_examples(skill));
+        let triggers = listed(skill, &["triggers", "trigger"], Source::Trigger);
+        let keywords = listed(skill, &["keywords"], Source::Keyword);
+        let tags = keywords.iter().map(|keyword| keyword.text.clone()).collect();
 
-    let triggers = listed(skill, &["triggers", "trigger"], Source::Trigger);
-    let mut phrases = in_turns([examples, triggers, quoted, purpose, occasions]);
-    phrases.extend(in_turns([listed(skill, &["keywords"], Source::Keyword), details]));
-    let mut seen = FxHashSet::default();
-    phrases.retain(|phrase| seen.insert(phrase.text.to_lowercase()));
-    // Other scripts go last: a table is written in the language of its skills.
-    let language = is_mostly_ascii(prose::claims(&skill.description).next().unwrap_or_default());
-    phrases.sort_by_key(|phrase| is_mostly_ascii(&phrase.text) != language);
-    if phrases.is_empty() {
-        let text = flatten(&skill.name.replace(['-', '_'], " "));
-        phrases.push(Phrase { text, source: Source::Name, listed: false, offset: 0 });
+        let mut phrases = in_turns([examples, triggers, quoted, occasions, purpose]);
+        // A tag such as `loop` files a skill under a subject, and asks for nothing.
+        let telling = keywords.into_iter().filter(|tag| !everyday::is_listed(&tag.text));
+        phrases.extend(telling.take(MOST_OF_A_KIND));
+        let mut seen = FxHashSet::default();
+        phrases.retain(|phrase| seen.insert(phrase.text.to_lowercase()));
+        // Other scripts go last: a table is written in the language of its skills.
+        let is_latin = claims.first().is_none_or(|first| is_mostly_ascii(first));
+        phrases.sort_by_key(|phrase| is_mostly_ascii(&phrase.text) != is_latin);
+        if phrases.is_empty() {
+            phrases.push(last_resort(skill, claims.first().filter(|_| !is_latin)));
+        }
+        Self { phrases, claims, tags, is_latin }
     }
-    phrases
+
+    pub fn texts(&self) -> impl Iterator<Item = &str> {
+        let phrases = self.phrases.iter().map(|phrase| &phrase.text);
+        phrases.chain(&self.claims).chain(&self.tags).map(String::as_str)
+    }
+
+    /// Whether a word is in the script of the description, or in the one that names and terms have.
+    pub fn is_in_its_script(&self, word: &str) -> bool {
+        !self.is_latin || is_mostly_ascii(word)
+    }
+}
+
+/// The name, or else a first sentence in a script whose grammar cannot be read here.
+fn last_resort(skill: &Skill, sentence: Option<&String>) -> Phrase {
+    let offset = fields(skill, &["description"]).next().map_or(0, |entry| entry.key_span.start);
+    sentence.and_then(|text| phrase(Source::Description, false, offset)(text)).unwrap_or_else(
+        || {
+            let text = flatten(&skill.name.replace(['-', '_'], " "));
+            Phrase { text, source: Source::Name, listed: false, offset: 0 }
+        },
+    )
 }
 
 /// The entries with these keys, at the top or under `metadata`.

@@ -13,8 +13,6 @@ use crate::text::Position;
 const BOUNDARY_CHOICES: usize = 5;
 /// This many phrases guard against a bad fix, though fewer are reported.
 const GUARDS: usize = 12;
-/// Ways to ask again, for a target with few phrases.
-const ENDINGS: [&str; 5] = ["", " please", " for me", " now", " today"];
 
 #[derive(Clone, Debug)]
 pub struct Prompt {
@@ -40,7 +38,8 @@ impl Prompt {
 }
 
 impl Framework<'_> {
-    /// All of a target's suite cases or, with none, at least `derived` prompts from its own file.
+    /// All of a target's suite cases or, with none, prompts from its own file: `derived` of them
+    /// or more, if the file has that many.
     /// Any first few are a fair sample. None is marked as reported.
     pub(super) fn prompts_for(&self, at: usize, derived: usize) -> Vec<Prompt> {
         let target = &self.catalog.targets[at];
@@ -88,7 +87,7 @@ impl Framework<'_> {
     fn derive(&self, at: usize, wanted: usize) -> Vec<Prompt> {
         let target = &self.catalog.targets[at];
         let rival = self.vocabulary.most_similar(at, &self.catalog);
-        let mut phrases: Vec<&Phrase> = target.phrases.iter().collect();
+        let mut phrases: Vec<&Phrase> = target.wording.phrases.iter().collect();
         if let Some(rival) = rival {
             let choices = 1..phrases.len().min(BOUNDARY_CHOICES);
             let overlaps =
@@ -97,14 +96,13 @@ impl Framework<'_> {
                 phrases[1..=closest].rotate_right(1);
             }
         }
-        let wanted = wanted.max(phrases.len().min(GUARDS));
-        let asked = ENDINGS.iter().flat_map(|end| phrases.iter().map(move |phrase| (*phrase, end)));
-        let prompts = asked.take(wanted).enumerate().map(|(turn, (phrase, ending))| {
+        let phrases = phrases.into_iter().take(wanted.max(GUARDS));
+        let prompts = phrases.enumerate().map(|(turn, phrase)| {
             let kind = self.kind(at, turn == 1 && rival.is_some());
             let rival = rival.filter(|_| kind == PromptKind::Boundary);
             Prompt {
                 target: at,
-                text: format!("{}{ending}", phrase.text),
+                text: phrase.text.clone(),
                 kind,
                 source: phrase.source,
                 expect: Expect { reach: Some(target.address), avoid: None },

@@ -1,4 +1,4 @@
-//! Takes a description apart into sentences, quotations and clauses.
+//! Takes a description apart into sentences and quotations.
 
 /// From one of these on, a sentence says what the skill is not for.
 const DISCLAIMERS: [&str; 17] = [
@@ -31,10 +31,6 @@ const ABBREVIATIONS: [&str; 4] = ["e.g", "i.e", " vs", " incl"];
 /// A sentence that one of these labels is a translation of the rest.
 const LANGUAGES: &str = "Arabic Chinese Dutch French German Hebrew Hindi Indonesian Italian \
     Japanese Korean Polish Portuguese Russian Spanish Thai Turkish Ukrainian Vietnamese";
-/// Clauses are joined up to this many words, so that a prompt keeps its subject.
-const ENOUGH_WORDS: usize = 5;
-/// The same, where a sentence lists occasions, each of which stands alone.
-const ENOUGH_FOR_OCCASION: usize = 2;
 
 /// The length of the quotation that starts `text`, marks included, and what it says.
 fn quotation(text: &str) -> Option<(usize, &str)> {
@@ -82,7 +78,7 @@ pub fn quotations(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Splits at the characters outside quotations that `is_end` picks, and drops those.
-fn split_at(text: &str, mut is_end: impl FnMut(usize, char) -> bool) -> Vec<&str> {
+pub fn split_at(text: &str, mut is_end: impl FnMut(usize, char) -> bool) -> Vec<&str> {
     let (mut pieces, mut start) = (Vec::new(), 0);
     for (at, token) in tokens(text) {
         if let Token::Plain(c) = token
@@ -133,48 +129,32 @@ fn claim(sentence: &str) -> &str {
     if refers { "" } else { sentence.get(..end).unwrap_or_default().trim() }
 }
 
-/// A sentence as one or more requests: no "Use when the user wants to", and a long list in parts.
-pub fn requests(sentence: &str) -> Vec<String> {
-    let text = without_opening(sentence);
-    let mut depth = 0_usize;
-    let clauses = split_at(text, |at, c| {
-        depth = (depth + usize::from(c == '(')).saturating_sub(usize::from(c == ')'));
-        let spaced = text[at + c.len_utf8()..].starts_with(' ');
-        let is_dash = matches!(c, '-' | '—' | '–') && text[..at].ends_with(' ');
-        depth == 0 && spaced && (is_dash || matches!(c, ',' | ';'))
-    });
-    let enough = if is_occasion(sentence) { ENOUGH_FOR_OCCASION } else { ENOUGH_WORDS };
-    let is_short = |text: &str| without_conjunction(text).split(' ').nth(enough - 1).is_none();
-    let mut requests: Vec<String> = Vec::new();
-    for (at, clause) in clauses.iter().enumerate() {
-        let is_short_tail = clauses.len() - at <= 2 && is_short(&clauses[at..].join(" "));
-        match requests.last_mut() {
-            Some(last) if is_short_tail || is_short(last) => last.extend([", ", clause]),
-            _ => requests.push(without_opening(without_conjunction(clause)).into()),
-        }
-    }
-    requests
-}
-
 /// Whether a sentence says when to use the skill.
 pub fn is_occasion(sentence: &str) -> bool {
-    without_opening(sentence).len() < sentence.len()
+    without_opening(sentence, false).len() < sentence.len()
 }
 
-fn without_conjunction(clause: &str) -> &str {
-    ["or ", "and "].iter().find_map(|word| clause.strip_prefix(word)).unwrap_or(clause)
+/// Whether a word, in any case and with any mark after it, is in a list with spaces.
+pub fn is_among(list: &str, word: &str) -> bool {
+    let word = word.trim_end_matches([':', ',', '.']);
+    list.split(' ').any(|known| known.eq_ignore_ascii_case(word))
 }
 
-fn without_opening(sentence: &str) -> &str {
-    let is_in = |list: &str, word: &str| {
-        let word = word.trim_end_matches([':', ',']);
-        list.split(' ').any(|known| known.eq_ignore_ascii_case(word))
-    };
-    let mut rest = sentence;
-    while let Some((word, after)) = rest.split_once(' ')
-        && (is_in(CUES, word) || (rest.len() < sentence.len() && is_in(OPENINGS, word)))
-    {
-        rest = after;
+/// A text without its "Use when the user wants to". Within a sentence, fewer words start one.
+pub fn without_opening(text: &str, is_within: bool) -> &str {
+    let (mut rest, mut last) = (text, "");
+    while let Some((word, after)) = rest.split_once(' ') {
+        let belongs = match last {
+            "" if is_within => is_among("asks mentions needs wants when whenever", word),
+            "" => is_among(CUES, word),
+            // In "Use for user stories", the user is the subject.
+            "for" if is_among("agent skill user", word) => false,
+            _ => !last.ends_with(':') && (is_among(CUES, word) || is_among(OPENINGS, word)),
+        };
+        if !belongs {
+            break;
+        }
+        (rest, last) = (after, word);
     }
     rest
 }
@@ -186,29 +166,12 @@ mod tests {
     use super::*;
     use crate::testing::seeded;
 
-    fn all_requests(text: &str) -> Vec<String> {
-        claims(text).flat_map(requests).collect()
-    }
-
     #[test]
-    fn openings_and_disclaimers_are_left_out() {
-        let text = "Edits .env files, e.g. for Node.js. Use when the user wants to rotate a key, \
-            not for audits. Do not use for vaults. For logs, use tailer. Use lint instead for style. French: 'clé'.";
-        assert_eq!(all_requests(text), ["Edits .env files, e.g. for Node.js", "rotate a key,"]);
-    }
-
-    #[test]
-    fn a_long_list_is_cut_between_clauses_but_not_inside_brackets() {
-        let text = "Merges, splits, or rotates scans (A4, A5), fills in a tax form, or OCR. Use for forms, old scans, or tax returns";
-        assert_eq!(
-            all_requests(text),
-            [
-                "Merges, splits, or rotates scans (A4, A5)",
-                "fills in a tax form, or OCR",
-                "forms, old scans",
-                "tax returns"
-            ]
-        );
+    fn disclaimers_and_translations_are_left_out() {
+        let text = "Edits .env files, e.g. for Node.js. Use to rotate a key, not for audits. \
+            Do not use for vaults. For logs, use tailer. Use lint instead for style. French: 'clé'.";
+        let found: Vec<_> = claims(text).collect();
+        assert_eq!(found, ["Edits .env files, e.g. for Node.js", "Use to rotate a key,"]);
     }
 
     #[test]
@@ -223,7 +186,6 @@ mod tests {
         #[test]
         fn quotations_come_from_the_text(text in "(use |do not |é|한|e.g|a|[ .,;—。'\"“”「」()]){0,24}") {
             prop_assert!(claims(&text).flat_map(quotations).all(|said| text.contains(said)));
-            prop_assert!(all_requests(&text).iter().all(|request| request.len() <= 2 * text.len()));
         }
     }
 }

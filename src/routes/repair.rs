@@ -37,17 +37,18 @@ impl Framework<'_> {
         self.set_table(Table::read(file)?);
 
         let rerun = self.report(plan.mode, &Board::new(self, &plan.prompts));
-        let pairs = report.results.into_iter().zip(&rerun.results);
+        let pairs = report.results.iter().zip(&rerun.results);
         let changed =
             pairs.filter(|(old, new)| old.verdict != new.verdict).map(|(old, new)| Changed {
-                skill: old.skill,
-                prompt: old.prompt,
+                skill: old.skill.clone(),
+                prompt: old.prompt.clone(),
                 before: old.verdict,
                 after: new.verdict,
             });
         fix.changed = changed.collect();
         let fix = Repair { applied: true, after: Some(rerun.summary), ..fix };
-        Ok(Report { proposals: report.proposals, fix: Some(fix), ..rerun })
+        let Report { proposals, held_against, remedies, .. } = report;
+        Ok(Report { proposals, held_against, remedies, fix: Some(fix), ..rerun })
     }
 }
 

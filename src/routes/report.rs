@@ -33,8 +33,14 @@ pub struct Report {
     pub culprits: Vec<Culprit>,
     /// All skills and agents, tested or not.
     pub coverage: Vec<Coverage>,
-    /// Changes that break no prompt. Null where the mode makes none.
+    /// Changes that, made together, break no prompt. Null where the mode makes none.
     pub proposals: Option<Vec<Proposal>>,
+    /// What the proposals were tried on. Absent where the mode makes none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub held_against: Option<HeldAgainst>,
+    /// What a person could do about the misroutes and missing routes that the proposals leave.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub remedies: Vec<Remedy>,
     pub advice: Vec<Advice>,
     /// What `--fix` did. Once it is applied, all else but `proposals` is about the new table.
     pub fix: Option<Repair>,
@@ -100,7 +106,8 @@ pub struct TargetResult {
     pub registered: bool,
     /// Whether the `protect` setting keeps proposals from it.
     pub protected: bool,
-    /// The worst of its prompts' verdicts.
+    /// The worst of its prompts' verdicts. A derived prompt that no route takes counts as WEAK,
+    /// unless no route takes any.
     pub verdict: RouteVerdict,
     /// The share of its prompts that pass, to three decimals.
     pub accuracy: f64,
@@ -193,12 +200,46 @@ pub struct Proposal {
     pub key: String,
     /// The keywords that it adds.
     pub added: Vec<String>,
-    /// The words that it takes out of keywords. An empty one is an empty part.
+    /// The keywords that it drops whole, and the words that it takes out of others. An empty one
+    /// is an empty part.
     pub removed: Vec<String>,
     /// How many failing prompts it makes pass, on top of the changes that were found before it.
     pub mends: usize,
     /// Whether no suite case bears on it, so that it was verified only on derived prompts.
     pub derived_only: bool,
+}
+
+/// How many texts of each kind every proposal was tried on.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct HeldAgainst {
+    /// Suite cases and derived prompts, reported or not.
+    pub prompts: usize,
+    /// The table's own keywords and phrases.
+    pub keywords: usize,
+    pub everyday_requests: usize,
+}
+
+/// A prompt that still fails once the proposals are made, and an edit that would make it pass.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Remedy {
+    /// The skill or agent under test.
+    pub skill: String,
+    pub prompt: String,
+    pub verdict: RouteVerdict,
+    /// The route that takes it from its target or ties for it. Null where none does.
+    pub taken_by: Option<Match>,
+    /// To be made together. Empty where no small edit would do.
+    pub changes: Vec<KeyChange>,
+    /// Why it was not proposed: what else it would move, or the word that is doubtful.
+    pub risk: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct KeyChange {
+    pub skill: String,
+    /// The key once the proposals are made. Null for a new route.
+    pub old_key: Option<String>,
+    pub key: String,
 }
 
 /// Words that would set a description apart. The router reads no description.

@@ -7,6 +7,7 @@ use super::board::Board;
 use super::catalog::Address;
 use super::framework::skills_under;
 use super::prompts::Prompt;
+use super::propose::Fixes;
 use super::report::{Source, TargetKind};
 use super::{Framework, Mode, Options, Report, Scoring, Table};
 use crate::error::{Error, Result};
@@ -115,13 +116,13 @@ impl Framework<'_> {
         let mut report = self.report(plan.mode, &board);
         if plan.mode == Mode::Quick {
             for (skill, (_, prompts)) in report.skills.iter_mut().zip(board.tested_targets()) {
-                if !skill.protected && !skill.verdict.passes() {
+                if !skill.protected && skill.accuracy < 1.0 {
                     skill.suggested_keywords = self.untried_keywords(&board, prompts);
                 }
             }
             return report;
         }
-        let proposals = self.propose(board);
+        let Fixes { proposals, held_against, remedies } = self.propose(board);
         let mut added: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for proposal in &proposals {
             added.entry(&proposal.skill).or_default().extend(proposal.added.iter().cloned());
@@ -129,7 +130,7 @@ impl Framework<'_> {
         for skill in &mut report.skills {
             skill.suggested_keywords = added.get(&skill.name).cloned().unwrap_or_default();
         }
-        Report { proposals: Some(proposals), ..report }
+        Report { proposals: Some(proposals), held_against: Some(held_against), remedies, ..report }
     }
 }
 

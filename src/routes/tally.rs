@@ -7,7 +7,7 @@ use super::board::Board;
 use super::cache::Stored;
 use super::catalog::Target;
 use super::report::{Coverage, Culprit, KIND, PromptResult, Source, Summary, TargetResult};
-use super::{CacheUse, Framework, Match, Mode, Report, RouteVerdict, Row};
+use super::{CacheUse, Framework, Match, Mode, Report, RouteVerdict};
 use crate::text::{SCHEMA_VERSION, show_path, timestamp};
 
 impl Framework<'_> {
@@ -22,8 +22,7 @@ impl Framework<'_> {
             let skill = self.target_result(board, target, &reported);
             if mode == Mode::Single {
                 let entry = Stored::new(skill.verdict, skill.accuracy, &now);
-                let file = &self.catalog.targets[target].skill;
-                rows.push(Row::new(&self.root, file, entry, CacheUse::Bypass));
+                rows.push(self.row(target, entry, CacheUse::Bypass));
             }
             skills.push(skill);
             results.extend(reported.into_iter().map(|at| self.prompt_result(board, at)));
@@ -49,6 +48,8 @@ impl Framework<'_> {
             results,
             coverage: self.coverage(),
             proposals: None,
+            held_against: None,
+            remedies: Vec::new(),
             advice: if mode == Mode::Quick { Vec::new() } else { self.advice(board) },
             fix: None,
             rows,
@@ -58,7 +59,7 @@ impl Framework<'_> {
 
     fn target_result(&self, board: &Board, at: usize, prompts: &[usize]) -> TargetResult {
         let Target { skill, kind, address, category, protected, .. } = &self.catalog.targets[at];
-        let (verdict, accuracy) = board.verdict_and_accuracy(prompts.iter().copied());
+        let (verdict, accuracy) = board.verdict_and_accuracy(prompts);
         TargetResult {
             name: skill.name.clone(),
             kind: *kind,

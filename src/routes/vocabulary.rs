@@ -1,18 +1,25 @@
 //! Which words belong to which target, judged by the targets' own files and suites.
 
-use rust_stemmers::{Algorithm, Stemmer};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::catalog::{Cases, Catalog, Target};
-use super::words::{bare_words, is_common};
+use super::phrases::Wording;
+use super::prose::is_occasion;
+use super::report::{Source, TargetKind};
+use super::words::{self, bare_words, is_common};
 use crate::suite::Case;
 
 /// A word that more targets than this use says little about any two, and comparing them all is slow.
 const MOST_USERS: usize = 64;
 const WORDS_APART: usize = 4;
 const NAME_WEIGHT: f64 = 3.0;
+/// Of a word that is listed by itself.
 const LISTED_WEIGHT: f64 = 3.0;
+/// Of a word in a listed phrase, or in a sentence that says when to use the target.
+pub const OCCASION_WEIGHT: f64 = 2.0;
 const CASE_WEIGHT: f64 = 0.5;
+/// Agents mostly do a skill's work for it, so a word that both use is the skill's.
+const AGENT_SHARE: f64 = 0.25;
 
 /// A word in all its forms.
 type Stem = usize;
@@ -28,8 +35,10 @@ pub struct Vocabulary {
     /// By target: its stems in order, and their weights.
     profiles: Vec<Vec<(Stem, f64)>>,
     norms: Vec<f64>,
-    /// By target: its name in lower case, and whether its texts use any word of that.
-    names: Vec<(String, bool)>,
+    /// By target: its name in lower case, and its kind.
+    names: Vec<(String, TargetKind)>,
+    /// The pieces of all names.
+    name_pieces: FxHashSet<String>,
 }
 
 /// How far a word is one target's own.
@@ -42,6 +51,8 @@ pub struct Claim {
     /// Higher for words that fewer targets use.
     pub rarity: f64,
     pub in_name: bool,
+    /// Whether it is in the name of another target, and is not the whole name of this one.
+    pub names_another: bool,
 }
 
 impl Vocabulary {
@@ -54,6 +65,7 @@ impl Vocabulary {
             profiles: Vec::new(),
             norms: Vec::new(),
             names: Vec::new(),
+            name_pieces: FxHashSet::default(),
         };
         for target in &catalog.targets {
             vocabulary.add(target, cases.of(target));
@@ -68,33 +80,27 @@ impl Vocabulary {
     }
 
     fn add(&mut self, target: &Target, cases: &[&Case]) {
+        let cases = cases.iter().filter(|case| case.should_trigger);
+        let cases = cases.map(|case| (case.prompt.as_str(), CASE_WEIGHT));
         let mut uses = Vec::new();
-        for phrase in &target.phrases {
-            let text = phrase.text.to_lowercase();
-            let stems: Vec<_> = bare_words(&text).filter_map(|word| self.learn(word)).collect();
-            let weight = if phrase.listed && !text.contains(' ') { LISTED_WEIGHT } else { 1.0 };
-            uses.extend(stems.into_iter().map(|stem| (stem, weight)));
-        }
-        for case in cases.iter().filter(|case| case.should_trigger) {
-            let text = case.prompt.to_lowercase();
-            uses.extend(
-                bare_words(&text).filter_map(|word| Some((self.learn(word)?, CASE_WEIGHT))),
-            );
+        for (text, weight) in weighed_texts(&target.wording).chain(cases) {
+            let text = text.to_lowercase();
+            uses.extend(bare_words(&text).filter_map(|word| Some((self.learn(word)?, weight))));
         }
         uses.sort_by_key(|&(stem, _)| stem);
         let name = target.skill.name.to_lowercase();
-        let (mut profile, mut is_telling) = (Vec::new(), false);
+        let mut profile = Vec::new();
         for same in uses.chunk_by(|a, b| a.0 == b.0) {
             let stem = same[0].0;
             let in_name = is_in_name(&self.labels[stem], &name);
-            is_telling |= in_name;
             let bonus = if in_name { NAME_WEIGHT } else { 0.0 };
             let weight = bonus + same.iter().map(|(_, weight)| weight).sum::<f64>();
             self.users[stem].push((self.profiles.len(), weight));
             profile.push((stem, weight));
         }
         self.profiles.push(profile);
-        self.names.push((name, is_telling));
+        self.name_pieces.extend(name.split(['-', '_']).map(str::to_owned));
+        self.names.push((name, target.kind));
     }
 
     fn learn(&mut self, word: &str) -> Option<Stem> {
@@ -130,20 +136,29 @@ impl Vocabulary {
 
     /// `word` is in lower case.
     pub fn claim(&self, target: usize, word: &str) -> Claim {
-        let name = &self.names[target].0;
+        let (name, kind) = &self.names[target];
         let in_name = is_in_name(word, name);
         let Some(stem) = self.stem(word) else { return Claim { in_name, ..Claim::default() } };
-        let others = self.users[stem].iter().filter(|&&(user, _)| user != target);
-        Claim {
+        let mut claim = Claim {
             weight: self.weight(target, stem),
-            contested: others.map(|&(_, weight)| weight).fold(0.0, f64::max),
             rarity: self.rarity(stem),
             in_name: in_name || is_in_name(&self.labels[stem], name),
+            ..Claim::default()
+        };
+        claim.names_another = !claim.in_name && self.name_pieces.contains(word);
+        for &(user, weight) in &self.users[stem] {
+            let (other, other_kind) = &self.names[user];
+            let share = match (kind, other_kind) {
+                _ if other == name => continue,
+                (TargetKind::Skill, TargetKind::Agent) => AGENT_SHARE,
+                (TargetKind::Agent, TargetKind::Skill) => AGENT_SHARE.recip(),
+                _ => 1.0,
+            };
+            claim.contested = claim.contested.max(weight * share);
+            claim.names_another |= share >= 1.0 && weight > NAME_WEIGHT && is_in_name(word, other);
         }
-    }
-
-    pub fn has_telling_name(&self, target: usize) -> bool {
-        self.names[target].1
+        claim.names_another &= !(in_name && name.len() <= word.len() + 1);
+        claim
     }
 
     /// How much of `text` is in the words of `target`.
@@ -186,6 +201,23 @@ impl Vocabulary {
     }
 }
 
+/// The texts of a file, each with what a use of a word in it weighs.
+fn weighed_texts(wording: &Wording) -> impl Iterator<Item = (&str, f64)> {
+    let listed = |text: &str| if text.contains(' ') { OCCASION_WEIGHT } else { LISTED_WEIGHT };
+    let claims = wording
+        .claims
+        .iter()
+        .map(|claim| (claim.as_str(), if is_occasion(claim) { OCCASION_WEIGHT } else { 1.0 }));
+    let phrases = wording.phrases.iter().filter_map(move |phrase| match phrase.source {
+        Source::Trigger => Some((phrase.text.as_str(), listed(&phrase.text))),
+        // The words of these are counted where they were taken from.
+        Source::Description if !phrase.listed => None,
+        Source::Keyword => None,
+        _ => Some((phrase.text.as_str(), 1.0)),
+    });
+    claims.chain(phrases).chain(wording.tags.iter().map(move |tag| (tag.as_str(), listed(tag))))
+}
+
 /// `None` for a common word in any form, a contraction, a number or a lone letter.
 fn root(word: &str) -> Option<String> {
     if word.len() < 2
@@ -195,7 +227,7 @@ fn root(word: &str) -> Option<String> {
     {
         return None;
     }
-    let root = Stemmer::create(Algorithm::English).stem(word).into_owned();
+    let root = words::stem(word).into_owned();
     (!is_common(&root) && !is_common(&format!("{root}e"))).then_some(root)
 }
 

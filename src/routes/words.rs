@@ -1,7 +1,9 @@
 //! English words that say nothing about which skill a prompt is for.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
+use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::FxHashSet;
 
 /// Words that hold a sentence together.
@@ -14,7 +16,7 @@ const GRAMMAR: &str = "a about above across after again against all also am an a
     while who why will with within without would yes you your";
 
 /// Words that turn up in requests of every kind.
-const EVERYDAY: &str = "add ask build change check create edit file files find first get give go \
+const GENERIC: &str = "add ask build change check create edit file files find first get give go \
     good help keep know last let list look make need new next old one open put quickly run say see \
     set show start take tell thing think time today try turn two update use using want way work \
     working write";
@@ -30,7 +32,17 @@ pub fn is_common(word: &str) -> bool {
 }
 
 pub fn common() -> impl Iterator<Item = &'static str> {
-    GRAMMAR.split(' ').chain(EVERYDAY.split(' '))
+    GRAMMAR.split(' ').chain(GENERIC.split(' '))
+}
+
+/// The words of a file in `data`.
+pub fn entries(list: &str) -> impl Iterator<Item = &str> {
+    list.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_ascii_whitespace)
+}
+
+/// What all forms of an English word in lower case have in common.
+pub fn stem(word: &str) -> Cow<'_, str> {
+    Stemmer::create(Algorithm::English).stem(word)
 }
 
 /// The words of a text, without the punctuation around them. Unlike `text::words`, it keeps

@@ -25,6 +25,7 @@ pub fn render(report: &Report, with_diff: bool) -> String {
         parts.extend(advice(report));
         parts.extend(culprits(report));
     }
+    parts.extend(remedies(report));
     parts.extend(proposals(report));
     parts.extend(report.fix.iter().map(|fix| repair(fix, report, with_diff)));
     parts.extend((!report.rows.is_empty()).then(|| markdown::routes::rows(&report.rows)));
@@ -161,7 +162,19 @@ fn proposals(report: &Report) -> Option<String> {
     for proposal in proposals {
         table.row([one_line(&proposal.skill), one_line(&wording::proposal(proposal))]);
     }
-    Some(format!("{}\n{table}  {}\n", paint(BOLD, "Fixes"), wording::basis(report)))
+    Some(format!("{}\n{table}  {}\n", paint(BOLD, "Fixes"), wording::basis(report).join("\n  ")))
+}
+
+fn remedies(report: &Report) -> Option<String> {
+    let blocks = report.remedies.iter().map(|remedy| {
+        let lines = wording::remedy(remedy).into_iter().map(|(label, text)| {
+            format!("    {} {}\n", paint(DIM, format!("{label:8}")), one_line(&text))
+        });
+        let (skill, prompt) = (one_line(&remedy.skill), shorten(&remedy.prompt, WIDTH));
+        format!("  {skill}: \"{prompt}\"\n{}", lines.collect::<String>())
+    });
+    let blocks: String = blocks.collect();
+    (!blocks.is_empty()).then(|| format!("{}\n{blocks}", paint(BOLD, wording::REMEDIES)))
 }
 
 fn repair(fix: &Repair, report: &Report, with_diff: bool) -> String {

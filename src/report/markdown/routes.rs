@@ -135,8 +135,18 @@ fn fixes(report: &Report) -> Vec<String> {
         let items = proposals.iter().map(|proposal| {
             format!("- {}: {}\n", escape(&proposal.skill), with_code(&wording::proposal(proposal)))
         });
-        let (items, basis) = (items.collect::<String>(), with_code(&wording::basis(report)));
+        let (items, basis) =
+            (items.collect::<String>(), with_code(&wording::basis(report).join(" ")));
         parts.push(format!("## Fixes\n\n{items}\n{basis}\n"));
+    }
+    if !report.remedies.is_empty() {
+        let items = report.remedies.iter().map(|remedy| {
+            let lines = wording::remedy(remedy).into_iter();
+            let lines = lines.map(|(label, text)| format!("  - *{label}* {}\n", with_code(&text)));
+            let (skill, prompt) = (escape(&remedy.skill), escape(&remedy.prompt));
+            format!("- {skill}: \"{prompt}\"\n{}", lines.collect::<String>())
+        });
+        parts.push(format!("## {}\n\n{}", wording::REMEDIES, items.collect::<String>()));
     }
     if !report.advice.is_empty() {
         let items = report.advice.iter().map(|advice| {

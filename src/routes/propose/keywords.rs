@@ -1,134 +1,135 @@
-//! Words that would serve a target better: as keywords, and in its description.
+//! The keywords that could safely be added for a target.
+//!
+//! Both scorers let any one word of a phrase set it off, so a phrase is only as safe as each of
+//! its words. What a phrase does avoid is being found inside a longer word.
 
-use std::cmp::Ordering;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use crate::routes::Framework;
 use crate::routes::board::Board;
-use crate::routes::report::{Advice, Source};
+use crate::routes::catalog::Target;
+use crate::routes::report::Source;
 use crate::routes::score::is_cjk;
+use crate::routes::vocabulary::OCCASION_WEIGHT;
 use crate::routes::words::bare_words;
 
-/// How many of a prompt's words are tried, however long it is.
-const MOST_KEYWORDS: usize = 16;
-/// A word of this weight is in the name, listed on its own, or used three times.
-const STRESSED: f64 = 3.0;
+/// How many keywords are taken from one text, however long it is.
+const MOST_KEYWORDS: usize = 8;
+const MOST_PHRASE_WORDS: usize = 3;
 /// A word of this weight is in the target's file, or in two of its suite cases.
 const MENTIONED: f64 = 1.0;
+/// A word outside a target's name must be this many times more its own than any other's.
+const MARGIN: f64 = 1.5;
+/// Words with these endings mostly describe, and could describe anything.
+const DESCRIBING: [&str; 10] =
+    ["able", "al", "ed", "ful", "ible", "ic", "ive", "less", "ly", "ous"];
 
-pub struct Keyword {
-    /// One word, or two with a `-`.
-    pub word: String,
-    /// Whether more speaks for it than the prompt that it comes from.
-    pub is_sound: bool,
-    pub in_name: bool,
+/// A word that says which target a prompt is for.
+#[derive(Clone, Copy)]
+struct Telling<'a> {
+    word: &'a str,
     rank: f64,
 }
 
-impl Keyword {
-    /// The better one first.
-    pub fn order(&self, other: &Self) -> Ordering {
-        let by_rank = other.is_sound.cmp(&self.is_sound).then(other.rank.total_cmp(&self.rank));
-        by_rank.then(self.word.len().cmp(&other.word.len())).then(self.word.cmp(&other.word))
-    }
-}
-
 impl Framework<'_> {
-    /// The words of a prompt that could bring it to its target, best first.
-    pub(super) fn keywords(&self, board: &Board, at: usize) -> Vec<Keyword> {
-        let prompt = &board.prompts[at];
-        let Some(expected) = prompt.expect.reach else { return Vec::new() };
-        let target = self.catalog.position(expected);
-        let words = bare_words(&board.words(at).text);
-        let words: Vec<_> = words.map(|word| self.keyword(target, word, prompt.source)).collect();
-        // A pair is longer, so it can outscore a rival where neither word does alone.
-        let pairs = words.windows(2).filter_map(|pair| match pair {
-            [Some(a), Some(b)] if a.is_sound && b.is_sound && a.word != b.word => {
-                let word = format!("{}-{}", a.word, b.word);
-                Some(Keyword {
-                    word,
-                    is_sound: true,
-                    in_name: a.in_name && b.in_name,
-                    rank: a.rank.min(b.rank) / 2.0,
-                })
-            }
-            _ => None,
+    /// The keywords in a text in lower case: phrases, then words, each kind best first.
+    pub(super) fn keywords(&self, target: usize, text: &str, source: Source) -> Vec<String> {
+        let words: Vec<_> =
+            bare_words(text).map(|word| self.telling(target, word, source)).collect();
+        let runs = words.split(Option::is_none).filter(|run| run.len() > 1);
+        let phrases = runs.map(|run| {
+            let mut words: Vec<_> = run.iter().flatten().map(|telling| telling.word).collect();
+            words.dedup();
+            words.truncate(MOST_PHRASE_WORDS);
+            words
         });
-        let mut keywords: Vec<_> = pairs.collect();
-        keywords.extend(words.into_iter().flatten());
-        keywords.sort_by(Keyword::order);
-        keywords.dedup_by(|a, b| a.word == b.word);
+        let mut keywords: Vec<_> =
+            phrases.filter(|words| words.len() > 1).map(|words| words.join("-")).collect();
+        let mut singles: Vec<_> = words.into_iter().flatten().collect();
+        singles.sort_by(|a, b| b.rank.total_cmp(&a.rank).then(a.word.cmp(b.word)));
+        singles.dedup_by_key(|telling| telling.word);
+        keywords.extend(singles.iter().filter_map(|one| self.as_keyword(target, one.word)));
         keywords.truncate(MOST_KEYWORDS);
         keywords
     }
 
-    /// A keyword must be more the target's than any other's, to mean something beyond one prompt.
-    fn keyword(&self, target: usize, word: &str, source: Source) -> Option<Keyword> {
-        let claim = self.vocabulary.claim(target, word);
-        let is_sound = if source == Source::Suite {
-            claim.weight >= MENTIONED
-        } else {
-            claim.in_name || claim.weight >= STRESSED.max(2.0 * claim.contested)
-        };
-        // Where the name says what the target does, no passing word should stand in for it.
-        let is_wanted =
-            is_sound || source == Source::Suite || !self.vocabulary.has_telling_name(target);
-        (claim.weight > claim.contested && is_wanted && is_long_enough(word)).then(|| Keyword {
-            word: word.into(),
-            is_sound,
-            in_name: claim.in_name,
-            rank: claim.weight * claim.rarity,
-        })
+    /// The words of a target's name, as its description spells them: the name may have a prefix,
+    /// as `Qdebugger` does. Pieces in lower case have none.
+    pub(super) fn words_of_name(&self, target: usize) -> BTreeSet<String> {
+        let Target { skill, wording, .. } = &self.catalog.targets[target];
+        let text = wording.claims.join(" ").to_lowercase();
+        let spelled = bare_words(&text).filter(|word| self.is_named_for(target, word));
+        let plain = bare_words(&skill.name).filter(|piece| !piece.contains(char::is_uppercase));
+        spelled.chain(plain).map(str::to_owned).collect()
     }
 
-    /// The best word of each failing prompt, not tried against any other.
+    /// Whether a word is in a target's name, and is no other target's.
+    pub(super) fn is_named_for(&self, target: usize, word: &str) -> bool {
+        let claim = self.vocabulary.claim(target, word);
+        claim.in_name && !claim.names_another && claim.weight > claim.contested
+    }
+
+    /// The word itself or, if it lies within unrelated words, a phrase that matches it only whole.
+    fn as_keyword(&self, target: usize, word: &str) -> Option<String> {
+        match self.lexicon().host(word) {
+            None => Some(word.into()),
+            Some(_) => self.both_forms(target, word),
+        }
+    }
+
+    /// A phrase such as `fact-facts`, if the target's file has the word's other form.
+    fn both_forms(&self, target: usize, word: &str) -> Option<String> {
+        let (one, many) = match word.strip_suffix('s') {
+            Some(one) => (one.to_owned(), word.to_owned()),
+            None => (word.to_owned(), format!("{word}s")),
+        };
+        let other = if one == word { &many } else { &one };
+        let text = self.catalog.targets[target].skill.text.to_ascii_lowercase();
+        let is_whole = |(at, _): (usize, &str)| {
+            !text[..at].ends_with(char::is_alphanumeric)
+                && !text[at + other.len()..].starts_with(char::is_alphanumeric)
+        };
+        let is_used = text.match_indices(other.as_str()).any(is_whole);
+        (is_used && is_long_enough(&one)).then(|| format!("{one}-{many}"))
+    }
+
+    /// A word must be stressed by the target, more than by any other, and be no everyday word.
+    fn telling<'a>(&self, target: usize, word: &'a str, source: Source) -> Option<Telling<'a>> {
+        let is_in_script = self.catalog.targets[target].wording.is_in_its_script(word);
+        if !is_long_enough(word) || !(is_in_script || source == Source::Suite) {
+            return None;
+        }
+        let claim = self.vocabulary.claim(target, word);
+        let is_own = if claim.in_name {
+            claim.weight >= claim.contested && word.contains(char::is_alphabetic)
+        } else {
+            let least = match source {
+                _ if DESCRIBING.iter().any(|end| word.ends_with(end)) => OCCASION_WEIGHT + 1.0,
+                Source::Suite => MENTIONED,
+                _ => OCCASION_WEIGHT,
+            };
+            claim.weight >= least.max(MARGIN * claim.contested) && !self.lexicon().is_topic(word)
+        };
+        let is_telling = is_own && !claim.names_another && !self.lexicon().is_everyday(word);
+        is_telling.then_some(Telling { word, rank: claim.weight * claim.rarity })
+    }
+
+    /// The best keyword of each failing prompt, not tried against any other.
     pub(in crate::routes) fn untried_keywords(
         &self,
         board: &Board,
         prompts: Range<usize>,
     ) -> Vec<String> {
         let failing = prompts.filter(|&at| board.needs_mending(at));
-        let own = failing.filter(|&at| board.prompts[at].expect.avoid.is_none());
-        let best = own.filter_map(|at| self.keywords(board, at).into_iter().next());
-        best.map(|keyword| keyword.word).collect::<BTreeSet<_>>().into_iter().collect()
-    }
-
-    /// Whether a word must stay in a target's key, though it draws a prompt from `source`.
-    /// A phrase stays if any of its words must.
-    pub(super) fn belongs_to(&self, target: usize, words: &str, source: Source) -> bool {
-        words.split(' ').map(|word| self.vocabulary.claim(target, word)).any(|claim| {
-            let yields = source == Source::Suite && claim.contested > claim.weight;
-            claim.in_name || (claim.weight >= MENTIONED && !yields)
-        })
-    }
-
-    /// For each target with a route whose prompts go elsewhere.
-    pub(in crate::routes) fn advice(&self, board: &Board) -> Vec<Advice> {
-        let advice = board.tested_targets().filter_map(|(at, prompts)| {
-            let target = &self.catalog.targets[at];
-            if target.protected || !self.has_route(target.address) {
-                return None;
-            }
-            let mut takers: BTreeMap<_, usize> = BTreeMap::new();
-            let lost = prompts.filter(|&prompt| board.needs_mending(prompt));
-            for taker in lost.filter_map(|prompt| board.outcome(prompt).taken_by?.owner) {
-                *takers.entry(taker).or_default() += 1;
-            }
-            takers.remove(&target.address);
-            let (rival, _) = takers.into_iter().max_by_key(|&(_, taken)| taken)?;
-            let phrases = target.phrases.iter().map(|phrase| phrase.text.as_str());
-            let cases = self.cases.of(target).iter().filter(|case| case.should_trigger);
-            let texts: Vec<_> = phrases.chain(cases.map(|case| case.prompt.as_str())).collect();
-            let words = self.vocabulary.apart_from(at, self.catalog.position(rival), &texts);
-            let (skill, rival) = (&target.skill, &self.catalog.at(rival).skill);
-            (!words.is_empty()).then(|| Advice {
-                skill: skill.name.clone(),
-                rival: rival.name.clone(),
-                words,
-            })
+        let own = failing.filter(|&at| {
+            board.prompts[at].expect.avoid.is_none() && board.prompts[at].source != Source::Name
         });
-        advice.collect()
+        let best = own.filter_map(|at| {
+            let (prompt, text) = (&board.prompts[at], &board.words(at).text);
+            self.keywords(prompt.target, text, prompt.source).into_iter().next()
+        });
+        best.collect::<BTreeSet<_>>().into_iter().collect()
     }
 }
 

@@ -1,45 +1,52 @@
-//! Finds changes to the table that mend prompts and break none.
+//! Finds changes to the table that mend prompts and do no harm.
 //!
-//! Each step is tried against all prompts on top of the steps before it, so the whole set is as
-//! safe as each of them. Steps are taken until none is left, so a second run proposes nothing.
+//! A step drops words from keys (`narrow`), adds keywords (`keywords`), or both. It is tried on
+//! top of the steps before it, against all prompts and the `guard`, so the whole set is as safe as
+//! each step. What is left gets a `remedy` for a person to weigh.
 
+mod advice;
+mod guard;
 mod keywords;
 mod narrow;
-mod widen;
+mod remedy;
+mod step;
+mod strategy;
 
 use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::board::{Board, Change, Effect};
+use self::guard::Guard;
+use super::board::Board;
 use super::catalog::Address;
-use super::report::{Proposal, Source};
-use super::{Framework, js};
+use super::report::{HeldAgainst, Proposal, Remedy, Source};
+use super::{Edit, Framework, edits, js};
 
-/// What has been done to one route.
-#[derive(Default)]
-struct Edits {
-    added: Vec<String>,
-    removed: Vec<String>,
-    mended: Vec<usize>,
+pub struct Fixes {
+    pub proposals: Vec<Proposal>,
+    pub held_against: HeldAgainst,
+    pub remedies: Vec<Remedy>,
 }
 
 struct Search<'a> {
     framework: &'a Framework<'a>,
     board: Board<'a>,
+    guard: Guard,
     /// For each target, the route that new keywords join.
     homes: FxHashMap<Address, usize>,
     keys: FxHashSet<String>,
-    edits: BTreeMap<usize, Edits>,
+    /// The routes that were changed, each with the prompts that this mended.
+    mended: BTreeMap<usize, Vec<usize>>,
 }
 
 impl Framework<'_> {
-    pub(super) fn propose(&self, board: Board) -> Vec<Proposal> {
+    pub(super) fn propose(&self, board: Board) -> Fixes {
         let mut search = Search {
             framework: self,
+            guard: Guard::new(&board.routes, self.options.scoring),
             homes: FxHashMap::default(),
             keys: board.routes.iter().map(|route| route.key.written.clone()).collect(),
-            edits: BTreeMap::new(),
+            mended: BTreeMap::new(),
             board,
         };
         for route in 0..self.table.routes.len() {
@@ -47,9 +54,13 @@ impl Framework<'_> {
                 search.homes.entry(owner).or_insert(route);
             }
         }
-        // A step mends a prompt, shortens a key or fills a new one, and undoes no mend, so this ends.
-        while search.drop_filler() + search.narrow_rivals() + search.add_keywords() > 0 {}
-        search.proposals()
+        let misrouted = search.misrouted();
+        search.run();
+        Fixes {
+            proposals: search.proposals(),
+            held_against: search.guard.held_against(search.board.prompts.len()),
+            remedies: search.remedies(&misrouted),
+        }
     }
 }
 
@@ -65,44 +76,43 @@ impl Search<'_> {
         owner.filter(|&owner| !is_fixed && !self.framework.catalog.at(owner).protected)
     }
 
-    /// Makes a change if it breaks nothing and is worth making.
-    fn take(&mut self, change: Change, is_worth: impl Fn(&Effect) -> bool) -> Option<&mut Edits> {
-        let key = &change.key.written;
-        if self.keys.contains(key) || js::array_index(key).is_some() {
-            return None;
-        }
-        let effect = self.board.try_out(&change).filter(is_worth)?;
-        if let Some(old) = self.board.routes.get(change.route) {
-            self.keys.remove(&old.key.written);
-        }
-        self.keys.insert(key.clone());
-        let edits = self.edits.entry(change.route).or_default();
-        edits.mended.extend(effect.mended);
-        self.board.apply(change);
-        Some(edits)
-    }
-
-    fn proposals(self) -> Vec<Proposal> {
+    fn proposals(&self) -> Vec<Proposal> {
         let (framework, prompts) = (self.framework, self.board.prompts);
         let with_cases: FxHashSet<_> = (prompts.iter())
             .filter(|prompt| prompt.source == Source::Suite)
             .filter_map(|prompt| prompt.expect.reach)
             .collect();
-        let proposals = self.edits.into_iter().filter_map(|(route, edits)| {
-            let (placed, old) = (&self.board.routes[route], framework.table.routes.get(route));
-            let owner = placed.owner?;
-            let mends_a_case = edits.mended.iter().any(|&at| prompts[at].source == Source::Suite);
+        let proposals = self.mended.iter().filter_map(|(&route, mended)| {
+            let (new, old) = (&self.board.routes[route], framework.table.routes.get(route));
+            let (owner, key) = (new.owner?, &new.key.written);
+            let old_key = old.map(|old| old.key.written.clone());
+            let (added, removed) = added_and_removed(old_key.as_deref(), key);
+            let mends_a_case = mended.iter().any(|&at| prompts[at].source == Source::Suite);
             Some(Proposal {
                 skill: framework.catalog.at(owner).skill.name.clone(),
-                old_key: old.map(|old| old.key.written.clone()),
+                old_key,
                 line: old.map(|old| old.line),
-                key: placed.key.written.clone(),
-                added: edits.added,
-                removed: edits.removed,
-                mends: edits.mended.len(),
+                key: key.clone(),
+                added,
+                removed,
+                mends: mended.len(),
                 derived_only: !mends_a_case && !with_cases.contains(&owner),
             })
         });
         proposals.filter(|proposal| proposal.old_key.as_ref() != Some(&proposal.key)).collect()
     }
+}
+
+fn added_and_removed(old: Option<&str>, new: &str) -> (Vec<String>, Vec<String>) {
+    let Some(old) = old else { return (new.split('/').map(str::to_owned).collect(), Vec::new()) };
+    let (mut added, mut all_removed) = (Vec::new(), Vec::new());
+    for edit in edits(old, new) {
+        match edit {
+            Edit::Add(keyword) => added.push(keyword),
+            Edit::Drop(keyword) => all_removed.push(keyword),
+            Edit::Reword { removed, .. } => all_removed.extend(removed),
+        }
+    }
+    all_removed.dedup();
+    (added, all_removed)
 }

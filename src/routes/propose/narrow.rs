@@ -1,117 +1,121 @@
-//! Steps that take words out of keys.
-
-use std::collections::BTreeSet;
-
-use rustc_hash::FxHashSet;
+//! Takes a word out of a key, and decides what becomes of the keywords that had it.
 
 use super::Search;
-use crate::routes::board::{Change, Effect};
+use crate::routes::edit::is_muted;
 use crate::routes::js;
-use crate::routes::score::{Key, Part, is_tie};
+use crate::routes::score::{Key, Part};
+use crate::routes::scores::Change;
 use crate::routes::words::{is_common, is_grammar};
 
-impl Search<'_> {
-    /// Takes empty parts and words such as `to` out of keys. These need no failing prompt as proof.
-    pub(super) fn drop_filler(&mut self) -> usize {
-        let targets = &self.framework.catalog.targets;
-        let tested: FxHashSet<_> =
-            self.board.tested_targets().map(|(at, _)| targets[at].address).collect();
-        let mut steps = 0;
-        for route in 0..self.board.routes.len() {
-            if !self.editable(route).is_some_and(|owner| tested.contains(&owner)) {
-                continue;
-            }
-            let parts = self.board.routes[route].key.parts.iter();
-            let words = parts.flat_map(|part| &part.term.pieces);
-            let filler = words.filter(|word| word.is_empty() || is_grammar(word));
-            for word in filler.cloned().collect::<BTreeSet<_>>() {
-                steps += usize::from(self.remove(route, &word, |_| true));
-            }
-        }
-        steps
-    }
+/// A word that another target stresses this much more is that one's.
+const OUTWEIGHED: f64 = 2.0;
 
-    /// Takes out of other routes the words by which they win or tie for a failing prompt.
-    pub(super) fn narrow_rivals(&mut self) -> usize {
-        let mut tried = FxHashSet::default();
-        let mut steps = 0;
-        for prompt in self.board.tested_targets().flat_map(|(_, prompts)| prompts) {
-            for (route, word) in self.culprits(prompt) {
-                let common = is_common(&word);
-                let is_worth =
-                    |effect: &Effect| !effect.mended.is_empty() || (common && effect.strays < 0);
-                if tried.insert((route, word.clone())) {
-                    steps += usize::from(self.remove(route, &word, is_worth));
-                }
-            }
-        }
-        steps
-    }
+/// What becomes of a keyword that has to give up a word. A keyword scores by its length, so one
+/// that gets shorter also loses prompts that are rightly its own.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Cut {
+    /// `create-skill` becomes `(create)-skill`: as long as before, but no prompt has that word.
+    Mute,
+    /// It becomes `skill-skill`, which like any phrase matches only the whole word.
+    Double,
+    /// It becomes `skill`, or goes altogether if another keyword has that word.
+    Remove,
+}
 
-    fn culprits(&self, prompt: usize) -> Vec<(usize, String)> {
-        let (framework, board) = (self.framework, &self.board);
-        let is_protected = framework.catalog.targets[board.prompts[prompt].target].protected;
-        let is_open = board.needs_mending(prompt) && !is_protected;
-        let Some(winner) = board.outcome(prompt).taken_by.filter(|_| is_open) else {
-            return Vec::new();
+impl Cut {
+    /// The way to try at this attempt, if any is left. A word such as `to` is short enough to go.
+    pub fn at(attempt: usize, word: &str) -> Option<Self> {
+        let order = match word {
+            "" => &[Self::Remove][..],
+            _ if is_grammar(word) => &[Self::Remove, Self::Mute, Self::Double],
+            _ => &[Self::Mute, Self::Double, Self::Remove],
         };
-        let (source, mut culprits) = (board.prompts[prompt].source, Vec::new());
-        for hit in board.hits(prompt).filter(|hit| is_tie(hit.score, winner.score)) {
-            let expected = board.prompts[prompt].expect.reach;
-            let Some(owner) = self.editable(hit.route).filter(|&owner| Some(owner) != expected)
-            else {
-                continue;
-            };
-            let (words, scorer) = (board.words(prompt), framework.options.scoring.scorer);
-            let parts = board.routes[hit.route].key.parts.iter();
-            let found =
-                parts.filter_map(|part| part.earn(words, scorer)).map(|earned| earned.found);
-            let owner = framework.catalog.position(owner);
-            let loose = found.filter(|word| !framework.belongs_to(owner, word, source));
-            culprits.extend(loose.map(|word| (hit.route, word.to_owned())));
-        }
-        culprits
-    }
-
-    fn remove(&mut self, route: usize, word: &str, is_worth: impl Fn(&Effect) -> bool) -> bool {
-        let placed = &self.board.routes[route];
-        let Some(key) = without(&placed.key, word) else { return false };
-        let change = Change { route, owner: placed.owner, key };
-        let Some(edits) = self.take(change, is_worth) else { return false };
-        match edits.added.iter().position(|added| added == word) {
-            Some(at) => drop(edits.added.remove(at)),
-            None => edits.removed.push(word.into()),
-        }
-        true
+        order.get(attempt).copied()
     }
 }
 
-/// `key` without a word, or a whole phrase. `None` if it is not there, or nothing would be left.
-fn without(key: &Key, word: &str) -> Option<Key> {
-    let has_word =
-        |part: &Part| part.term.text == word || part.term.pieces.iter().any(|own| **own == *word);
-    let untouched = key.parts.iter().filter(|part| !has_word(part));
-    let mut covered: FxHashSet<_> = untouched.flat_map(|part| &part.term.pieces).collect();
-    let mut parts: Vec<String> = Vec::new();
+impl Search<'_> {
+    /// How far a word is a route's own: above all else if it is a keyword by itself, and zero if
+    /// it is a common word, or an everyday word that is rather another target's.
+    pub(super) fn claim(&self, route: &Change, word: &str) -> f64 {
+        let is_keyword = route.key.parts.iter().any(|part| part.term.text == word);
+        let owner = match route.owner {
+            _ if word.is_empty() || (is_common(word) && !is_keyword) => return 0.0,
+            Some(owner) if !is_keyword => owner,
+            _ => return f64::INFINITY,
+        };
+        let framework = self.framework;
+        let claim = framework.vocabulary.claim(framework.catalog.position(owner), word);
+        let weight = claim.weight.max(1.0);
+        let is_own = claim.in_name
+            || claim.contested < OUTWEIGHED * weight
+            || !framework.lexicon().is_everyday(word);
+        if is_own { weight } else { 0.0 }
+    }
+
+    pub(super) fn owns(&self, route: &Change, word: &str) -> bool {
+        self.claim(route, word) > 0.0
+    }
+
+    /// The route's key without a word that it does not own. `None` if it cannot lose the word.
+    pub(super) fn narrowed(&self, route: &Change, word: &str, cut: Cut) -> Option<Key> {
+        let has_word = route.key.parts.iter().any(|part| has(part, word));
+        if !has_word || self.owns(route, word) {
+            return None;
+        }
+        self.editable(route.route)?;
+        // A lone word also matches inside other words, which the phrase that had it did not.
+        let lexicon = self.framework.lexicon();
+        let can_stand_alone = |lone: &str| {
+            word.is_empty() || (!lexicon.is_everyday(lone) && lexicon.host(lone).is_none())
+        };
+        without(&route.key, word, cut, can_stand_alone)
+    }
+}
+
+pub fn has(part: &Part, word: &str) -> bool {
+    part.term.pieces.iter().any(|own| **own == *word)
+}
+
+/// `key` without a word, or a whole phrase. `None` if the word is not there, or nothing would be
+/// left.
+pub fn without(
+    key: &Key,
+    word: &str,
+    cut: Cut,
+    can_stand_alone: impl Fn(&str) -> bool,
+) -> Option<Key> {
+    let loses = |part: &Part| has(part, word) || part.term.text == word;
+    let mut staying: Vec<_> = key.parts.iter().filter(|part| !loses(part)).cloned().collect();
+    let mut parts = Vec::new();
     for part in &key.parts {
-        if !has_word(part) {
+        if !loses(part) {
             parts.push(part.written.clone());
             continue;
         }
-        // What is left of the part stays only if it has a telling word that no other part has.
-        let telling = part.term.pieces.iter().filter(|own| !own.is_empty() && !is_common(own));
-        let news: Vec<_> =
-            telling.filter(|own| ***own != *word && !covered.contains(own)).collect();
-        if !news.is_empty() && part.term.text != word {
-            let pieces = part.written.split(|c| c == '-' || js::is_space(c));
-            let kept: Vec<_> =
-                pieces.filter(|p| !p.is_empty() && p.to_lowercase() != word).collect();
-            parts.push(kept.join("-"));
-            covered.extend(news);
+        let pieces = part.written.split(|c| c == '-' || js::is_space(c)).filter(|p| !p.is_empty());
+        let is_lost = |piece: &str| piece.to_lowercase() == word;
+        let rest: Vec<_> = pieces.clone().filter(|piece| !is_lost(piece)).collect();
+        let is_hollow = |piece: &&str| is_muted(piece) || is_common(&piece.to_lowercase());
+        let muted = || {
+            let mute = |piece| if is_lost(piece) { format!("({piece})") } else { piece.into() };
+            pieces.clone().map(mute).collect::<Vec<String>>().join("-")
+        };
+        let left = match (cut, &rest[..]) {
+            _ if part.term.text == word || rest.iter().all(is_hollow) => continue,
+            (Cut::Mute, _) => muted(),
+            (Cut::Double, [lone]) => format!("{lone}-{lone}"),
+            (_, [lone]) if staying.iter().any(|other| has(other, &lone.to_lowercase())) => continue,
+            (_, [lone]) if !can_stand_alone(&lone.to_lowercase()) => muted(),
+            _ => rest.join("-"),
+        };
+        if !staying.iter().any(|other| other.written.eq_ignore_ascii_case(&left)) {
+            staying.extend(Key::new(&left).parts);
+            parts.push(left);
         }
     }
     let written = parts.join("/");
-    (!written.is_empty() && written.len() < key.written.len()).then(|| Key::new(&written))
+    (!written.is_empty() && written != key.written).then(|| Key::new(&written))
 }
 
 #[cfg(test)]
@@ -119,18 +123,22 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_word_leaves_every_part_and_takes_hollow_parts_with_it() {
-        for (key, word, left) in [
-            ("Audio-to-Text/how-to/mp3", "to", Some("Audio-Text/mp3")),
-            ("slides/create-slides", "create", Some("slides")),
-            ("write-test/unit-test", "write", Some("unit-test")),
-            ("new-agent/agent-new", "new", Some("agent")),
-            ("root-cause/trace", "root cause", Some("trace")),
-            ("pdf//-scan", "", Some("pdf/scan")),
-            ("how-to", "to", None),
-            ("pdf", "doc", None),
+    fn a_word_leaves_every_keyword_and_takes_hollow_ones_with_it() {
+        for (key, word, cut, left) in [
+            ("Audio-to-Text/how-to/mp3", "to", Cut::Remove, Some("Audio-Text/mp3")),
+            ("slides/Create-slides", "create", Cut::Mute, Some("slides/(Create)-slides")),
+            ("write-test/unit-test", "write", Cut::Double, Some("test-test/unit-test")),
+            ("write-test/unit-test", "write", Cut::Remove, Some("unit-test")),
+            ("new-agent/agent-new", "new", Cut::Remove, Some("agent")),
+            ("(new)-agent/bot", "agent", Cut::Mute, Some("bot")),
+            ("root-cause/trace", "root cause", Cut::Remove, Some("trace")),
+            ("pdf//-scan", "", Cut::Remove, Some("pdf/scan")),
+            ("fact-check", "check", Cut::Remove, Some("fact-(check)")),
+            ("how-to", "to", Cut::Remove, None),
+            ("pdf", "doc", Cut::Remove, None),
         ] {
-            assert_eq!(without(&Key::new(key), word).map(|key| key.written).as_deref(), left);
+            let found = without(&Key::new(key), word, cut, |lone| lone != "fact");
+            assert_eq!(found.map(|key| key.written).as_deref(), left, "{key}");
         }
     }
 }

@@ -121,6 +121,16 @@ fn a_row_has_the_worst_verdict_and_the_share_that_pass() {
 }
 
 #[test]
+fn one_derived_prompt_that_goes_nowhere_does_not_make_a_skill_unreachable() {
+    let project = with_routes(r#""invoice": "bills""#);
+    project.skill("bills", "Use for 'an invoice' or 'what is owed'.").skill("lonely", "Waits.");
+    let rows = &report(&project, &["--batch", "skills"])["rows"];
+    assert_eq!(column(rows, "verdict"), ["WEAK", "UNREACHABLE"]);
+    let fields = [&rows[0]["accuracy"], &rows[0]["registered"], &rows[1]["registered"]];
+    assert_eq!(fields, [&json!(0.5), &json!(true), &json!(false)]);
+}
+
+#[test]
 fn a_glob_may_match_skills_outside_the_skills_folder() {
     let project = example();
     project.write(".claude/skills/travel-plan/SKILL.md", project.read(TRAVEL));

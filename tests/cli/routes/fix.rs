@@ -131,9 +131,9 @@ fn on_random_tables_a_fix_breaks_nothing_and_settles() {
 
 #[test]
 fn a_phrase_of_a_skills_own_words_stays_in_its_key() {
-    let project = with_routes(r#""run-task/executor": "runner", "verify": "verify""#);
+    let project = with_routes(r#""task-queue/executor": "runner", "verify": "verify""#);
     project.skill("runner", "Executor of each task.");
-    skill_with_cases(&project, "verify", &["verify the run task"]);
+    skill_with_cases(&project, "verify", &["verify the task queue"]);
     let report = report(&project, &["verify", "--scorer", "hook"]);
     assert_eq!(column(&report["results"], "actual"), ["runner"]);
     assert!(!column(&report["proposals"], "skill").contains(&"runner"), "{report:#}");

@@ -2,6 +2,7 @@
 
 mod batch;
 mod fix;
+mod harm;
 mod prompts;
 mod score;
 mod table;

@@ -10,8 +10,8 @@ fn quick_takes_routed_skills_and_full_takes_everyone() {
     assert_eq!(column(&quick["results"], "skill"), routed.map(|name| [name; 2]).concat());
     assert_eq!(column(&quick["results"], "kind")[2..], ["normal", "boundary"].repeat(3));
     assert_eq!(column(&full["skills"], "name").len(), 6);
-    assert_eq!(full["summary"]["derived"], 4 * 5);
-    assert_eq!(full["summary"]["total"], 4 * 5 + 3 + 4);
+    assert_eq!(full["summary"]["derived"], 13);
+    assert_eq!(full["summary"]["total"], 13 + 3 + 4);
     assert!(!project.path(".qe").exists() && !project.path(".skillcue").exists());
 }
 
@@ -31,12 +31,12 @@ fn derived_prompts_come_from_the_skill_and_never_from_the_table() {
     project.write(
         "skills/scans/SKILL.md",
         "---\nname: scans\ndescription: Joins scanned pages. Use when the user says 'staple these'. \
-         Not for photos.\nkeywords: [collate]\nmetadata:\n  triggers: merge scans\n---\n\
+         Not for photos.\nkeywords: [collate, loop]\nmetadata:\n  triggers: merge scans\n---\n\
          ## Examples\nUser: put these in one file\n## When not to use\n- \"crop this\"\n",
     );
     let results = report(&project, &["--full"])["results"].clone();
     let expected =
-        ["put these in one file", "merge scans", "staple these", "Joins scanned pages", "collate"];
+        ["put these in one file", "merge scans", "staple these", "join scanned pages", "collate"];
     assert_eq!(column(&results, "prompt"), expected);
     assert_eq!(
         column(&results, "source"),
@@ -45,6 +45,17 @@ fn derived_prompts_come_from_the_skill_and_never_from_the_table() {
     assert_eq!(results[0]["line"], 9);
     project.write(TABLE, r#"{"routes": {}}"#);
     assert_eq!(column(&report(&project, &["--full"])["results"], "prompt"), expected);
+}
+
+#[test]
+fn a_skill_has_few_prompts_rather_than_scraps_or_padding() {
+    let project = with_routes(r#""handoff": "handoff""#);
+    project.skill(
+        "handoff",
+        "Session keeper. When invoked manually, it is thorough. Supports many modes. \
+         Use when opening, reading, or writing a handoff.",
+    );
+    assert_eq!(column(&report(&project, &["--full"])["results"], "prompt"), ["write a handoff"]);
 }
 
 #[test]

@@ -83,10 +83,14 @@ impl<'a> Task<'a> {
     ) -> Result<Self> {
         let skill = subject.skill;
         if settings.protected()?.matches(&skill.file) {
-            return Err(Error::usage(
-                format!("{} is protected", show_path(&skill.file)),
-                format!("to edit it, set `protect` in {} without it", show_path(&settings.file)),
-            ));
+            let help = if settings.file.is_file() {
+                format!("to edit it, set `protect` in {} without it", show_path(&settings.file))
+            } else {
+                "it is protected by default; to edit it, write `protect = []` in a skillcue.toml \
+                 at the top of your project"
+                    .into()
+            };
+            return Err(Error::usage(format!("{} is protected", show_path(&skill.file)), help));
         }
         if is_hidden(skill, options.runtime) {
             let (file, runtime) = (show_path(&skill.file), options.runtime);

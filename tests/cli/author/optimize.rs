@@ -337,6 +337,17 @@ fn a_protected_skill_is_left_alone() {
 }
 
 #[test]
+fn a_skill_that_is_protected_by_default_points_to_no_file_that_is_not_there() {
+    let project = Project::new();
+    let text = "---\nname: rust\ndescription: Writes Rust code.\n---\n";
+    project.write("skills/coding-experts/rust/SKILL.md", text);
+    let skill = "skills/coding-experts/rust";
+    let run = project.run(&["optimize", skill, "--runtime", "offline", "--candidate", BETTER]);
+    let run = run.exits(2).says("is protected by default").says("`protect = []`");
+    assert!(!run.stderr.contains("/skillcue.toml"), "{run}");
+}
+
+#[test]
 fn the_files_encoding_and_line_ends_are_kept() {
     let project = suites(30);
     let file = |description: &str| {

@@ -4,12 +4,14 @@ use std::cmp::Reverse;
 
 use crate::project::Conclusion;
 use crate::stats::Rate;
-use crate::text::count;
+use crate::text::{count, shorten};
 use crate::trigger::runtime::RuntimeKind;
 use crate::trigger::{
     Agreement, CaseChange, CaseResult, Evidence, OFFLINE, RuntimeInfo, SkillRates, TriggerReport,
     TypeCounts, Usage, Verdict,
 };
+
+const CASE_NAME_LENGTH: usize = 80;
 
 pub const PREDICTED: &str = "predicted offline";
 
@@ -98,6 +100,26 @@ fn agreement(Agreement { cases, agreed, sure, sure_agreed }: Agreement) -> Strin
         _ => format!("on {sure_agreed} of the {sure} that it was sure of"),
     };
     format!("the offline predictor agreed on {agreed} of {}, and {when_sure}", count(cases, "case"))
+}
+
+/// The name that a suite gives a case besides its id.
+pub fn case_name(result: &CaseResult) -> Option<&str> {
+    Some(result.test_name.as_str()).filter(|name| !name.is_empty() && *name != result.test_id)
+}
+
+/// Such as `neg-1 (Asks about tax)`.
+pub fn case_label(result: &CaseResult) -> String {
+    let name = case_name(result).map(|name| format!(" ({})", shorten(name, CASE_NAME_LENGTH)));
+    format!("{}{}", result.test_id, name.unwrap_or_default())
+}
+
+/// In whole seconds, so that two quick runs on the same files print the same.
+pub fn took(milliseconds: u64) -> String {
+    match milliseconds / 1000 {
+        0 => "the run took under 1 s".into(),
+        seconds @ ..60 => format!("the run took {seconds} s"),
+        seconds => format!("the run took {} min {} s", seconds / 60, seconds % 60),
+    }
 }
 
 /// What a reader must know before trusting the figures, and what they cost.

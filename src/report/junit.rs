@@ -134,7 +134,10 @@ fn case(result: &CaseResult) -> TestCase {
     let class = format!("trigger.{}.{}", result.runtime, result.skill);
     let name = format!("{}: {}", result.test_id, shorten(&result.prompt, PROMPT_IN_NAME));
     let mut test = test(&class, &name, status(problem::trigger::case(result).as_ref()));
-    test.set_system_out(xml(&format!("prompt: {}\n{}", result.prompt, figures::outcome(result))));
+    // CI systems track a test by its title, so that stays the same when a case is renamed.
+    let named = figures::case_name(result).map(|name| format!("name: {name}\n"));
+    let (named, outcome) = (named.unwrap_or_default(), figures::outcome(result));
+    test.set_system_out(xml(&format!("{named}prompt: {}\n{outcome}", result.prompt)));
     at(test, &result.file, result.line)
 }
 

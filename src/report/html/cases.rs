@@ -173,7 +173,7 @@ struct Reasons {
 impl Case {
     fn new(result: &CaseResult, detail: Detail, strings: &mut Strings) -> Self {
         Self {
-            id: strings.share(&result.test_id),
+            id: strings.share(&figures::case_label(result)),
             skill: strings.share(&result.skill),
             runtime: strings.share(&result.runtime),
             r#type: strings.share(result.trigger_type.name()),

@@ -145,6 +145,8 @@ impl<'a> Parts<'a> {
     pub(super) fn notes(&self) -> Vec<String> {
         let mut notes = self.test.map(reach).unwrap_or_default();
         notes.extend(self.trigger.into_iter().flat_map(figures::notes));
+        let duration = self.test.map(|report| report.duration_ms);
+        notes.extend(duration.or(self.trigger.map(|report| report.duration_ms)).map(figures::took));
         notes
     }
 

@@ -78,7 +78,7 @@ pub fn case(result: &CaseResult) -> Option<Problem<'_>> {
     }
     details.extend(result.trace_path.iter().map(|path| format!("trace: {path}")));
     let on = if result.predicted { String::new() } else { format!(" on {}", result.runtime) };
-    let subject = format!("{} {}{on}", result.skill, result.test_id);
+    let subject = format!("{} {}{on}", result.skill, figures::case_label(result));
     Some(Problem {
         prompt: Some(&result.prompt),
         details,

@@ -29,7 +29,7 @@ fn a_comment_on_every_verdict() {
         // The sizes follow the length of the scratch folder's path.
         (r"[\d,]+( of [\d,]+)? (characters|bytes)", "[size]"),
     ]}, {
-        insta::assert_snapshot!(out);
+        insta::assert_snapshot!(crate::support::untimed(&out));
     });
 }
 

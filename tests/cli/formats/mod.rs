@@ -123,6 +123,24 @@ fn report_renders_a_saved_run_as_the_run_itself_would() {
 }
 
 #[test]
+fn a_cases_name_and_the_runs_duration_are_in_every_report() {
+    let mut named = case("lost", "plan weekly meals load:dinner");
+    named["name"] = json!("Asks for a menu");
+    let project = with_cases(&[named]);
+    let mut saved = live(&project, "trigger", &["-f", "json"]).exits(1).json();
+    saved["duration_ms"] = json!(125_400);
+    project.write("saved.json", saved.to_string());
+    let render = |format| project.run(&["report", "saved.json", "-f", format]);
+    for format in FORMATS.into_iter().chain(["console"]) {
+        render(format).says("Asks for a menu");
+    }
+    for format in ["console", "markdown", "html"] {
+        render(format).says("the run took 2 min 5 s");
+    }
+    render("junit").says(r#"time="125.400""#);
+}
+
+#[test]
 fn the_extension_of_the_output_picks_the_format() {
     let project = every_verdict();
     let starts = [("html", "<!doctype"), ("xml", "<?xml"), ("md", "## skillcue"), ("sarif", "{")];

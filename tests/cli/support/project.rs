@@ -129,6 +129,11 @@ impl From<std::process::Output> for Run {
 impl fmt::Display for Run {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let code = self.code.map_or("a signal".into(), |code| code.to_string());
-        write!(f, "exit: {code}\n--- stdout\n{}--- stderr\n{}", self.stdout, self.stderr)
+        write!(f, "exit: {code}\n--- stdout\n{}--- stderr\n{}", untimed(&self.stdout), self.stderr)
     }
+}
+
+/// A report without the line that says how long its run took.
+pub fn untimed(report: &str) -> String {
+    report.split_inclusive('\n').filter(|line| !line.contains("the run took ")).collect()
 }

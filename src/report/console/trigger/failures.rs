@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{more, verdict};
 use crate::report::advice::for_failure;
 use crate::report::console::{BAD, BOLD, DIM, NOTE, advice, paint};
-use crate::report::figures::outcome;
+use crate::report::figures::{case_label, outcome};
 use crate::text::{count, one_line, shorten};
 use crate::trigger::{CaseResult, TriggerReport, Verdict};
 
@@ -51,7 +51,7 @@ fn section(title: &str, results: &[&CaseResult], shown: usize, name_runtime: boo
 
 fn case(result: &CaseResult, name_runtime: bool) -> String {
     let on = if name_runtime { format!(" on {}", result.runtime) } else { String::new() };
-    let name = paint(BOLD, one_line(&format!("{} {}{on}", result.skill, result.test_id)));
+    let name = paint(BOLD, one_line(&format!("{} {}{on}", result.skill, case_label(result))));
     let place = paint(DIM, one_line(&format!("{}:{}", result.file, result.line)));
     let mut lines =
         vec![format!("\"{}\"", shorten(&result.prompt, 300)), one_line(&outcome(result))];
@@ -81,7 +81,7 @@ fn errors(results: &[&CaseResult]) -> String {
         let names: Vec<_> = results
             .iter()
             .take(6)
-            .map(|result| format!("{} {}", result.skill, result.test_id))
+            .map(|result| format!("{} {}", result.skill, case_label(result)))
             .collect();
         let ellipsis = if results.len() > names.len() { ", …" } else { "" };
         let trace = results

@@ -95,7 +95,8 @@ fn summary(report: &TriggerReport) -> String {
     };
     let quality = if report.is_prediction() { "predicted quality" } else { "quality" };
     let band = figures::band(report).map(|band| format!("; {quality}: {band}")).unwrap_or_default();
-    let notes = figures::notes(report);
+    let mut notes = figures::notes(report);
+    notes.push(figures::took(report.duration_ms));
     let notes: String = notes.iter().map(|note| format!("{}\n", paint(DIM, note))).collect();
     let stop = report
         .stopped

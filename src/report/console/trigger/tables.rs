@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::verdict;
 use crate::report::console::{BAD, Table, WARN, paint};
-use crate::report::figures::{firing, percent, rate};
+use crate::report::figures::{case_name, firing, percent, rate};
 use crate::text::{one_line, shorten};
 use crate::trigger::{CaseResult, SkillRates, TriggerReport, TypeCounts};
 
@@ -26,6 +26,7 @@ pub fn cases(report: &TriggerReport) -> String {
     let titles = [
         (report.skill_paths.len() > 1).then_some("skill"),
         Some("case"),
+        report.results.iter().find_map(case_name).map(|_| "name"),
         (report.runtimes.len() > 1).then_some("runtime"),
         Some("type"),
         Some("verdict"),
@@ -38,6 +39,7 @@ pub fn cases(report: &TriggerReport) -> String {
         [
             skill,
             id,
+            shorten(case_name(result).unwrap_or_default(), 40),
             one_line(&result.runtime),
             result.trigger_type.name().into(),
             verdict(result),

@@ -37,12 +37,18 @@ impl PromptIndex {
 
     /// Each prompt that scores above zero, in order, with its score.
     pub fn scores(&self, key: &Key, scorer: Scorer) -> Vec<(usize, f64)> {
+        let candidates = self.candidates(&key.parts).into_iter();
+        let scored = candidates.map(|at| (at, key.score(&self.prompts[at], scorer)));
+        scored.filter(|&(_, score)| score > 0.0).collect()
+    }
+
+    /// The prompts that any of these parts may match, in order.
+    pub fn candidates<'a>(&self, parts: impl IntoIterator<Item = &'a Part>) -> Vec<usize> {
         let mut candidates = Vec::new();
-        key.parts.iter().for_each(|part| self.add_candidates(part, &mut candidates));
+        parts.into_iter().for_each(|part| self.add_candidates(part, &mut candidates));
         candidates.sort();
         candidates.dedup();
-        let scored = candidates.into_iter().map(|at| (at, key.score(&self.prompts[at], scorer)));
-        scored.filter(|&(_, score)| score > 0.0).collect()
+        candidates
     }
 
     /// Every rule needs one piece as a word or all pieces as substrings, but for the CJK rule,

@@ -3,8 +3,9 @@
 use super::Scoring;
 use super::catalog::Address;
 use super::index::PromptIndex;
-use super::score::{Key, Words};
+use super::score::{Key, Part, Words};
 use super::verdict::Hit;
+use crate::settings::Scorer;
 
 /// Another key for a route, or a new route if `route` is one past the last.
 #[derive(Clone)]
@@ -19,14 +20,14 @@ pub struct Scores {
     index: PromptIndex,
     /// By prompt: the routes that match it.
     hits: Vec<Vec<Hit>>,
-    /// By route: the prompts that it matches, in order, with their scores.
-    matched: Vec<Vec<(usize, f64)>>,
+    /// By route: its key, and the prompts that it matches.
+    routes: Vec<(Key, Vec<usize>)>,
 }
 
 impl Scores {
     pub fn new<'a>(prompts: impl ExactSizeIterator<Item = &'a str>, scoring: Scoring) -> Self {
         let hits = vec![Vec::new(); prompts.len()];
-        Self { scoring, index: PromptIndex::new(prompts), hits, matched: Vec::new() }
+        Self { scoring, index: PromptIndex::new(prompts), hits, routes: Vec::new() }
     }
 
     pub fn words(&self, prompt: usize) -> &Words {
@@ -48,20 +49,23 @@ impl Scores {
         hits
     }
 
-    /// Calls `visit` for each prompt whose scores `changes` would alter, with its hits as they
+    /// Calls `visit` for each prompt whose scores `changes` may alter, with its hits as they
     /// would then be.
     pub fn preview(&self, changes: &[Change], mut visit: impl FnMut(usize, &[Hit])) {
         let mut altered = Vec::new();
         for &Change { route, owner, ref key } in changes {
-            let old = self.matched.get(route).map_or(&[][..], Vec::as_slice);
-            let new = self.index.scores(key, self.scoring.scorer);
-            let score_in = |scores: &[(usize, f64)], prompt| {
-                scores.binary_search_by_key(&prompt, |&(at, _)| at).ok().map(|at| scores[at].1)
+            let old = self.routes.get(route).map_or(&[][..], |(old, _)| &old.parts);
+            // With `mtest` a part earns the same whatever the others are, so most prompts are spared.
+            let is_same = |part: &&Part| {
+                let times =
+                    |parts: &[Part]| parts.iter().filter(|own| own.written == part.written).count();
+                self.scoring.scorer == Scorer::Mtest && times(old) == times(&key.parts)
             };
-            let lost = old.iter().filter(|&&(prompt, _)| score_in(&new, prompt).is_none());
-            let moved = new.iter().filter(|&&(prompt, score)| score_in(old, prompt) != Some(score));
-            let scores = lost.map(|&(prompt, _)| (prompt, 0.0)).chain(moved.copied());
-            altered.extend(scores.map(|(prompt, score)| (prompt, Hit { route, owner, score })));
+            let parts = old.iter().chain(&key.parts).filter(|part| !is_same(part));
+            altered.extend(self.index.candidates(parts).into_iter().map(|prompt| {
+                let score = key.score(self.words(prompt), self.scoring.scorer);
+                (prompt, Hit { route, owner, score })
+            }));
         }
         altered.sort_by_key(|&(prompt, hit)| (prompt, hit.route));
         let mut hits = Vec::new();
@@ -77,15 +81,17 @@ impl Scores {
     }
 
     pub fn apply(&mut self, &Change { route, owner, ref key }: &Change) {
-        if route == self.matched.len() {
-            self.matched.push(Vec::new());
-        }
-        for &(prompt, _) in &self.matched[route] {
+        for &prompt in self.routes.get(route).into_iter().flat_map(|(_, matched)| matched) {
             self.hits[prompt].retain(|hit| hit.route != route);
         }
-        self.matched[route] = self.index.scores(key, self.scoring.scorer);
-        for &(prompt, score) in &self.matched[route] {
+        let mut matched = Vec::new();
+        for (prompt, score) in self.index.scores(key, self.scoring.scorer) {
             self.hits[prompt].push(Hit { route, owner, score });
+            matched.push(prompt);
+        }
+        match self.routes.get_mut(route) {
+            Some(old) => *old = (key.clone(), matched),
+            None => self.routes.push((key.clone(), matched)),
         }
     }
 }

@@ -12,6 +12,7 @@ mod remedy;
 mod step;
 mod strategy;
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -35,6 +36,10 @@ struct Search<'a> {
     /// For each target, the route that new keywords join.
     homes: FxHashMap<Address, usize>,
     keys: FxHashSet<String>,
+    /// By prompt: the keywords in it, which no change to the table alters.
+    keywords: Vec<OnceCell<Vec<String>>>,
+    /// Words that could not be dropped without harm in this round.
+    needed: FxHashSet<String>,
     /// The routes that were changed, each with the prompts that this mended.
     mended: BTreeMap<usize, Vec<usize>>,
 }
@@ -46,6 +51,8 @@ impl Framework<'_> {
             guard: Guard::new(&board.routes, self.options.scoring),
             homes: FxHashMap::default(),
             keys: board.routes.iter().map(|route| route.key.written.clone()).collect(),
+            keywords: vec![OnceCell::new(); board.prompts.len()],
+            needed: FxHashSet::default(),
             mended: BTreeMap::new(),
             board,
         };

@@ -43,32 +43,44 @@ impl Search<'_> {
         !changes.is_empty() && self.board.would_pass(prompt, &changes)
     }
 
-    /// Makes a step if it does no harm and meets its aim. Where dropping a word breaks a prompt,
-    /// that prompt's route gets a keyword in return, or is cut in another way, or keeps the word.
+    /// Makes a step if it can be made harmless and meets its aim.
     pub(super) fn take(&mut self, mut step: Step, aim: Aim) -> bool {
+        let lone_word = (step.add.is_empty() && step.drop.len() == 1).then(|| step.drop[0].clone());
+        let Some((changes, effect, released)) = self.made_harmless(&mut step) else {
+            self.needed.extend(lone_word);
+            return false;
+        };
+        let mends = effect.mended.len() > effect.strays;
+        let is_worth = match aim {
+            Aim::Mend => mends,
+            Aim::Release => mends || released > effect.strays,
+            Aim::Tidy => effect.strays == 0,
+        };
+        if is_worth {
+            self.make(changes, &effect);
+        }
+        is_worth
+    }
+
+    /// The step's changes, their effect, and how many texts of the guard they release.
+    ///
+    /// Where dropping a word breaks a prompt, that prompt's route gets a keyword in return, or is
+    /// cut in another way, or keeps the word.
+    fn made_harmless(&self, step: &mut Step) -> Option<(Vec<Change>, Effect, usize)> {
         let mut cuts = Cuts::new();
         for _ in 0..MOST_ATTEMPTS {
-            let changes = self.changes(&step, &cuts);
+            let changes = self.changes(step, &cuts);
             if changes.is_empty() || !self.are_distinct(&changes) {
-                return false;
+                return None;
             }
             let (mut effect, disturbance) =
                 (self.board.try_out(&changes), self.disturbance(&changes));
             effect.broken.retain(|&(prompt, _)| !self.passes_by_luck(prompt));
             if effect.broken.is_empty() && disturbance.harms.is_empty() {
-                let mends = effect.mended.len() > effect.strays;
-                let is_worth = match aim {
-                    Aim::Mend => mends,
-                    Aim::Release => mends || disturbance.released > effect.strays,
-                    Aim::Tidy => effect.strays == 0,
-                };
-                if is_worth {
-                    self.make(changes, &effect);
-                }
-                return is_worth;
+                return Some((changes, effect, disturbance.released));
             }
             if step.drop.is_empty() {
-                return false;
+                return None;
             }
             let is_changed = |hit: &Hit| changes.iter().any(|change| change.route == hit.route);
             let culprit = |before: Option<Hit>, after: Option<Hit>| {
@@ -79,16 +91,16 @@ impl Search<'_> {
                 harms.filter_map(|harm| culprit(harm.before, harm.after)).collect();
             let added = step.add.len();
             for &(prompt, after) in &effect.broken {
-                if !self.make_up_for(prompt, &changes, &mut step) {
+                if !self.make_up_for(prompt, &changes, step) {
                     culprits.extend(culprit(self.board.outcome(prompt).taken_by, after.taken_by));
                 }
             }
             if culprits.is_empty() && step.add.len() == added {
-                return false;
+                return None;
             }
             culprits.into_iter().for_each(|route| *cuts.entry(route).or_default() += 1);
         }
-        false
+        None
     }
 
     /// Whether an unreported derived prompt reaches its target only by a word such as `create`.

@@ -28,6 +28,7 @@ impl Search<'_> {
 
     /// Takes empty parts and words such as `to` out of keys. These need no failing prompt as proof.
     fn drop_common_words(&mut self) -> usize {
+        self.needed.clear();
         let targets = &self.framework.catalog.targets;
         let tested: FxHashSet<_> =
             self.board.tested_targets().map(|(at, _)| Some(targets[at].address)).collect();
@@ -130,7 +131,8 @@ impl Search<'_> {
         if own.source == Source::Name {
             return Vec::new();
         }
-        let mut keywords = framework.keywords(target, &words.text, own.source);
+        let find = || framework.keywords(target, &words.text, own.source);
+        let mut keywords = self.keywords[prompt].get_or_init(find).clone();
         keywords.retain(|keyword| !keyword.split('-').any(|word| self.is_elsewhere(owner, word)));
         let is_telling = |word: &str| {
             framework.is_named_for(target, word) || !framework.lexicon().is_everyday(word)
@@ -195,7 +197,7 @@ impl Search<'_> {
             let route = &self.board.routes[hit.route];
             let found = route.key.parts.iter().filter_map(|part| part.earn(words, scorer));
             for word in found.flat_map(|earned| earned.found.split(' ')) {
-                if !loose.contains(word) && !self.owns(route, word) {
+                if !loose.contains(word) && !self.needed.contains(word) && !self.owns(route, word) {
                     loose.insert(word);
                 }
             }

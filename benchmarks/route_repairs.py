@@ -14,6 +14,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from measure import measure
+
 from routes import TABLE
 
 PROMPTS = Path(__file__).with_name("route_prompts.txt")

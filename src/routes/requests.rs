@@ -253,7 +253,7 @@ mod tests {
             ),
             ("Use when scans are skewed, or when asked to crop a page", "crop a page"),
             ("Use for user flows, clicking, or schema design", "user flows|schema design"),
-            ("Use when a deck, slides are mentioned", "deck|slides"),
+            ("Use when a deck, slides are mentioned", "a deck|slides"),
             ("Trigger terms: collate, staple pages", "collate|staple pages"),
         ] {
             assert_eq!(requests(sentence).join("|"), expected, "{sentence}");

@@ -7,6 +7,8 @@ static DEFERRALS: AtomicUsize = AtomicUsize::new(0);
 
 /// The shell's code for a program that was ended by Ctrl-C.
 const INTERRUPTED: i32 = 130;
+const PANICKED: i32 = 101;
+const TIME_TO_WIND_DOWN: Duration = Duration::from_secs(5);
 
 /// Only the program calls this: a library leaves its host's signals alone.
 #[cfg(feature = "cli")]
@@ -18,6 +20,18 @@ pub fn install_handler() {
             std::process::exit(INTERRUPTED);
         }
     });
+    // Where a panic does not unwind, no destructor would stop the agents. So it interrupts them.
+    if cfg!(panic = "abort") {
+        let report = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            report(panic);
+            REQUESTED.store(true, SeqCst);
+            if DEFERRALS.load(SeqCst) > 0 {
+                std::thread::sleep(TIME_TO_WIND_DOWN);
+            }
+            std::process::exit(PANICKED);
+        }));
+    }
 }
 
 pub fn requested() -> bool {

@@ -35,8 +35,8 @@ impl Validator {
         let (mut compiler, mut schemas) = (Compiler::new(), Schemas::new());
         // The default loader would follow a `$ref` to any file.
         compiler.use_loader(Box::new(boon::SchemeUrlLoader::new()));
-        let added = compiler.add_resource(ADDRESS, schema.clone());
-        match added.and_then(|()| compiler.compile(ADDRESS, &mut schemas)) {
+        compiler.add_resource(ADDRESS, schema.clone()).map_err(|error| error.to_string())?;
+        match compiler.compile(ADDRESS, &mut schemas) {
             Ok(root) => Ok(Self { schemas, root }),
             Err(CompileError::ValidationError { src, .. }) => {
                 let first = mismatches(&src, schema).into_iter().next();

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use regex::Regex;
 
@@ -24,9 +25,13 @@ const ORDER: &[&str] = &[
 
 /// What `code` names at the top of the crate, from a module that is `depth` levels below it.
 fn imports(code: &str, depth: usize) -> Vec<String> {
-    let code = Regex::new(r"(?m)^\s*//.*").unwrap().replace_all(code, "");
-    let start = Regex::new(r"\bcrate::|\b(?:super::)+").unwrap();
-    let inline = Regex::new(r"(?ms)^(?:pub\S* )?mod \w+ \{$.*?^\}").unwrap();
+    static PATTERNS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
+        let inline = r"(?ms)^(?:pub[()a-z]* )?mod [a-z_]+ \{$.*?^\}";
+        [r"(?m)^ *//.*", r"(?-u)\b(?:crate::|(?:super::)+)", inline]
+            .map(|it| Regex::new(it).unwrap())
+    });
+    let [comment, start, inline] = &*PATTERNS;
+    let code = comment.replace_all(code, "");
     let inline: Vec<_> = inline.find_iter(&code).map(|module| module.range()).collect();
     let leads_to_top = |found: &regex::Match| {
         let depth = depth + usize::from(inline.iter().any(|it| it.contains(&found.start())));

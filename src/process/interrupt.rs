@@ -1,6 +1,7 @@
 //! Ctrl-C and SIGTERM: at once when idle, after cleaning up when there is something to clean.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::time::Duration;
 
 static REQUESTED: AtomicBool = AtomicBool::new(false);
 static DEFERRALS: AtomicUsize = AtomicUsize::new(0);

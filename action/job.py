@@ -95,7 +95,9 @@ class Job:
         saved = json.loads(self.baseline.read_bytes()) if self.baseline.exists() else {}
         trigger = saved["trigger"] if saved.get("kind") == "test" else saved
         if trigger and not trigger["stopped"] and not trigger["tests_errored"]:
-            return ["--baseline", self.baseline]
+            # Words are only a hint, so an offline change fails no job that did not ask for that.
+            advisory = [] if {"--strict", "--advisory"} & set(self.inputs.args) else ["--advisory"]
+            return ["--baseline", self.baseline, *advisory]
         self.baseline.unlink(missing_ok=True)
         # A target that only has no suite yet gives no reason, and needs no warning.
         reasons = [stop["message"] for stop in saved.get("stops", [])] + [finished.error]

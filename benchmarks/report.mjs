@@ -18,7 +18,6 @@ const ACTIONS = {
   "search the cases": ["#cases input", "ticket 7"],
   "filter them by type": ["[aria-label='Filter by type']", "negative"],
   "show 100 more": ["#cases .more"],
-  "sort the skills": ["#skills thead button"],
   "open a cell of the matrix": [".grid button.wrong"],
   "draw the whole matrix": ["[aria-label='Skills in the matrix']", "All 150 skills"],
 };

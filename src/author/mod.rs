@@ -69,6 +69,7 @@ pub fn roster_suites(roster: &Roster) -> Suites {
         if !skill.dir.canonicalize().is_ok_and(was_searched) {
             let walk = Walk::of(&skill.dir);
             everyone.data_files.extend(walk.data_files);
+            everyone.other_files.extend(walk.other_files);
             everyone.fixture_skill_files.extend(walk.fixture_skill_files);
         }
     }

@@ -9,6 +9,7 @@ use super::terminal;
 use crate::error::Result;
 use crate::settings::Settings;
 use crate::skill::{Roster, Selection};
+use crate::text::show_path;
 
 #[derive(Args, Clone, Debug)]
 pub struct RosterArgs {
@@ -34,6 +35,19 @@ impl RosterArgs {
             plugins: self.plugins.clone(),
             isolated: self.isolated,
         }
+    }
+
+    /// As they would be typed, with the flags that name further files.
+    pub fn words(&self, files: &[(&str, &[PathBuf])]) -> Vec<String> {
+        let mut words: Vec<_> = self.paths.iter().map(|path| show_path(path)).collect();
+        for (flag, names) in [("--skill", &self.skills), ("--plugin", &self.plugins)] {
+            words.extend(names.iter().flat_map(|name| [flag.into(), name.clone()]));
+        }
+        words.extend(self.isolated.then(|| "--isolated".into()));
+        for &(flag, paths) in files {
+            words.extend(paths.iter().flat_map(|path| [flag.into(), show_path(path)]));
+        }
+        words
     }
 
     /// Finds at least one skill, and prints the roster's notices. Its `errors` are the caller's.

@@ -30,6 +30,9 @@ pub struct CriteriaArgs {
     /// Fail only for a real regression since this saved JSON report
     #[arg(long, value_name = "REPORT.json")]
     pub baseline: Option<PathBuf>,
+    /// Report offline changes since the baseline as warnings, which fail nothing
+    #[arg(long)]
+    advisory: bool,
     /// Also fail on a warning, a measured `inconclusive` or a predicted `fail`
     #[arg(long)]
     pub strict: bool,
@@ -50,6 +53,7 @@ impl CriteriaArgs {
         Ok(Criteria {
             gates,
             baseline: self.baseline.as_ref().map(read).transpose()?,
+            advisory: self.advisory,
             strict: self.strict,
         })
     }

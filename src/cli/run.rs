@@ -20,7 +20,7 @@ pub struct RunArgs {
     /// Show how many trials are planned and stored, and start none
     #[arg(long, help_heading = "Spending")]
     dry_run: bool,
-    /// Pay only for the cases that the offline predictor is not sure of
+    /// Pay only for the cases whose words are unclear. Real failures are often among those skipped
     #[arg(long, help_heading = "Spending")]
     only_unsure: bool,
     #[command(flatten)]

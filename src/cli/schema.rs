@@ -29,6 +29,8 @@ enum Subject {
     Settings,
     Test,
     Trigger,
+    /// The report of `trigger --list`
+    Cases,
     Check,
     Which,
     Listing,
@@ -53,6 +55,7 @@ impl SchemaArgs {
             Subject::Settings => schema_for!(settings::Settings),
             Subject::Test => written::<project::TestReport>(),
             Subject::Trigger => written::<trigger::TriggerReport>(),
+            Subject::Cases => written::<suite::CaseList>(),
             Subject::Check => written::<check::CheckReport>(),
             Subject::Which => written::<predict::Which>(),
             Subject::Listing => written::<agent::Listing>(),

@@ -109,6 +109,14 @@ impl TestArgs {
     fn test(&self, project: &Project) -> Result<TestReport> {
         let options = self.options(&project.settings)?;
         terminal::notes(&project.roster.notices, self.verbose);
+        // The report has these too, but it comes after the money is spent, and only if a case runs.
+        let suites = project.suites();
+        if self.runtime.iter().any(|kind| *kind != RuntimeKind::Offline) {
+            suites.errors.iter().for_each(terminal::error);
+            suites.notices.iter().for_each(terminal::warning);
+        } else if suites.cases.is_empty() {
+            suites.notices.iter().for_each(terminal::warning);
+        }
         let grades = grades::grades(&project.settings)?;
         let mut report = TestReport { grades, ..project.test(&options, &self.run.live.observer()) };
         grades::conclude_by_grades(&mut report, project.settings.check.strict);
@@ -130,6 +138,8 @@ impl TestArgs {
         let (path, format) = (self.roster.first_path(), self.output.format());
         let mut trigger = self.run.options(&self.runtime, settings, path, format)?;
         trigger.agent = self.agent;
+        trigger.arguments =
+            self.roster.words(&[("--suite", &self.suite), ("--install-set", &self.install_set)]);
         check.model = trigger.runtimes.iter().find_map(|(_, run)| run.model.clone());
         Ok(TestOptions {
             check,

@@ -18,7 +18,7 @@ use crate::report::plan::PlanReport;
 use crate::report::{Format, console};
 use crate::settings::Settings;
 use crate::skill::Roster;
-use crate::suite::{self, PromptType};
+use crate::suite::{self, CaseList, PromptType};
 use crate::trigger::live::Plan;
 use crate::trigger::runtime::RuntimeKind;
 use crate::trigger::{self, RunResult, Shard, TriggerOptions, add_rivals};
@@ -33,6 +33,9 @@ pub struct TriggerArgs {
     /// Read this suite, and look for no other (repeatable)
     #[arg(long, value_name = "FILE")]
     suite: Vec<PathBuf>,
+    /// Show the cases, the files that they come from and all that is skipped, and run nothing
+    #[arg(long, conflicts_with_all = ["dry_run", "shard"])]
+    list: bool,
     /// Run only the cases of this type
     #[arg(short, long = "type", value_name = "TYPE", value_delimiter = ',')]
     types: Vec<PromptType>,
@@ -82,19 +85,26 @@ impl TriggerArgs {
             self.roster.paths = vec![dir.clone()];
             self.roster.isolated = true;
         }
+        let settings = self.roster.settings()?;
         let mut roster = self.roster.roster()?;
-        let options = self.options(&self.roster.settings()?)?;
+        let options = (!self.list).then(|| self.options(&settings)).transpose()?;
         add_rivals(&mut roster, &self.install_set)?.iter().for_each(terminal::warning);
         let suites = suite::load(&roster, &self.suite);
         roster.errors.iter().chain(&suites.errors).for_each(terminal::error);
         suites.notices.iter().for_each(terminal::warning);
+        let has_errors = !roster.errors.is_empty() || !suites.errors.is_empty();
+        let Some(options) = options else {
+            self.output.emit(&CaseList::of(&roster, &suites, &self.types), self.verbose)?;
+            return Ok(Exit::BadInput.when(has_errors));
+        };
         if suites.cases.is_empty() {
             self.show_look_alikes(&roster);
         }
         match trigger::run(&roster, &suites, &options, &self.run.live.observer())? {
             RunResult::Planned(plans) => {
                 self.show_plans(&plans)?;
-                Ok(Exit::BadInput.when(!roster.errors.is_empty() || !suites.errors.is_empty()))
+                terminal::aside(&console::skipped::render(&suites.skipped, self.verbose));
+                Ok(Exit::BadInput.when(has_errors))
             }
             RunResult::Finished(report) => {
                 self.output.emit(&*report, self.verbose)?;
@@ -118,7 +128,12 @@ impl TriggerArgs {
                 ));
             }
         }
+        options.offline.explain_all |= self.verbose && format == Format::Console;
+        let mut arguments =
+            self.roster.words(&[("--suite", &self.suite), ("--install-set", &self.install_set)]);
+        arguments.extend(self.types.iter().flat_map(|kind| ["--type".into(), kind.name().into()]));
         Ok(TriggerOptions {
+            arguments,
             agent: self.agent,
             all_listings: matches!(format, Format::Html | Format::Markdown),
             types: self.types.clone(),

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::index::telling;
+use super::offered::is_builtin;
 use super::predictor::{Forecast, rounded};
 use super::query::QueryTerm;
 use super::words::{Term, Word, words};
@@ -50,6 +51,9 @@ pub enum Basis {
 pub struct Rival {
     /// Its name.
     pub skill: String,
+    /// It is one of the agent's own skills.
+    #[serde(default)]
+    pub builtin: bool,
     /// That it fires.
     pub probability: f64,
     /// The words that it wins on.
@@ -72,6 +76,7 @@ impl Forecast<'_> {
         let rival = self.winner.filter(|&winner| winner != skill && self.chances.of(skill) < 1.0);
         let rival = rival.map(|rival| Rival {
             skill: self.predictor.roster.skills[rival].id.clone(),
+            builtin: is_builtin(&self.predictor.roster.skills[rival]),
             probability: rounded(self.chances.of(rival)),
             words: self.winning_words(rival, skill),
         });

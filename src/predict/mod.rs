@@ -17,6 +17,7 @@ mod language;
 mod leaning;
 mod look_alike;
 mod model;
+mod offered;
 mod postings;
 mod predictor;
 mod query;
@@ -29,6 +30,7 @@ mod tests;
 
 pub use explain::{Basis, Explanation};
 pub use look_alike::LookAlike;
+pub use offered::Offered;
 pub use predictor::{Prediction, Predictor};
 pub use which::{Candidate, Which, WhichOptions};
 

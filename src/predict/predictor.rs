@@ -9,8 +9,8 @@ use super::explain::Basis;
 use super::index::Index;
 use super::look_alike::Likeness;
 use super::model::{FEW_SKILLS, Model, Weights};
+use super::offered::Offered;
 use super::query::Query;
-use crate::agent::{Listing, State};
 use crate::skill::{Roster, Skill};
 
 /// What the predictor expects of one skill on one prompt. It is never a measurement.
@@ -28,7 +28,7 @@ pub struct Prediction {
 
 /// Skills are named by their position in the roster.
 pub struct Predictor<'a> {
-    pub(super) roster: &'a Roster,
+    pub(crate) roster: &'a Roster,
     pub(super) seen: Vec<Option<String>>,
     pub(super) model: &'a Model,
     pub(super) index: Index,
@@ -42,10 +42,10 @@ impl<'a> Predictor<'a> {
         Self::with_model(roster, roster.skills.iter().map(Self::meant).collect(), Model::shipped())
     }
 
-    /// Predicts from what an agent lists of this roster. A skill that it drops cannot be called.
-    pub(crate) fn of_listing(roster: &'a Roster, listing: &Listing) -> Self {
-        let mut predictor = Self::seeing(roster, &listing.seen());
-        predictor.callable.retain(|skill| listing.skills[skill].state != State::Dropped);
+    /// Predicts from what an agent offers its model. A skill that it drops cannot be called.
+    pub(crate) fn of_offered(offered: &'a Offered) -> Self {
+        let mut predictor = Self::seeing(&offered.roster, &offered.seen);
+        predictor.callable.retain(|skill| !offered.is_dropped[skill]);
         predictor
     }
 

@@ -3,8 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::offered::is_builtin;
 use super::predictor::Forecast;
-use super::{Basis, Explanation, LookAlike, Predictor};
+use super::{Basis, Explanation, LookAlike, Offered, Predictor};
 use crate::agent::{Agent, Listing, State};
 use crate::error::{Error, Result};
 use crate::skill::Roster;
@@ -49,7 +50,10 @@ pub struct Which {
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Candidate {
     pub name: String,
-    /// Its SKILL.md.
+    /// It is one of the agent's own skills.
+    #[serde(default)]
+    pub builtin: bool,
+    /// Its SKILL.md; empty for a built-in skill.
     pub path: String,
     /// That it fires. Each skill is judged apart, so these need not add up to 1.
     pub probability: f64,
@@ -69,13 +73,12 @@ pub struct Candidate {
 impl Which {
     pub fn predict(roster: &Roster, prompt: &str, options: WhichOptions) -> Result<Self> {
         check_prompt(prompt)?;
-        let predictor = match options.listing {
-            Some(listing) => Predictor::of_listing(roster, listing),
-            None => Predictor::new(roster),
-        };
+        let (own, offered) = (roster, options.listing.map(|listing| Offered::of(roster, listing)));
+        let predictor = offered.as_ref().map_or_else(|| Predictor::new(own), Predictor::of_offered);
+        let roster = predictor.roster;
         let forecast = predictor.forecast(prompt);
         let mut shown = likeliest(&forecast, options.top);
-        let has_rivals_only = roster.skills.iter().any(|skill| !skill.tested);
+        let has_rivals_only = own.skills.iter().any(|skill| !skill.tested);
         let is_asked_for = |skill: usize| has_rivals_only && roster.skills[skill].tested;
         shown.extend((0..roster.skills.len()).filter(|&skill| is_asked_for(skill)));
         // If an agent's listing costs a skill the prompt, that is the thing to report.
@@ -90,10 +93,15 @@ impl Which {
         let id = |skill: usize| roster.skills[skill].id.clone();
         let candidate = |&skill: &usize| {
             let prediction = forecast.of(skill);
-            let listed = options.listing.map(|listing| &listing.skills[skill]);
+            let listed = options
+                .listing
+                .zip(own.index_of(&id(skill)))
+                .map(|(listing, at)| &listing.skills[at]);
+            let builtin = is_builtin(&roster.skills[skill]);
             Candidate {
                 name: id(skill),
-                path: show_path(&roster.skills[skill].file),
+                builtin,
+                path: if builtin { String::new() } else { show_path(&roster.skills[skill].file) },
                 probability: prediction.probability,
                 rank: prediction.rank,
                 sure: prediction.sure,

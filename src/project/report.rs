@@ -12,6 +12,7 @@ use crate::flow::cases::FlowReport;
 use crate::predict::LookAlike;
 use crate::routes::Report as RoutesReport;
 use crate::settings::Grade;
+use crate::suite::Skipped;
 use crate::text::{InputError, SCHEMA_VERSION, timestamp};
 use crate::trigger::live::Plan;
 use crate::trigger::{Criteria, Stop, TriggerReport};
@@ -34,6 +35,9 @@ pub struct TestReport {
     pub stops: Vec<Stop>,
     /// Skills, suites and route tables that could not be read. The rest still ran.
     pub errors: Vec<InputError>,
+    /// The trigger cases that were left out, also where `trigger` had none left to run.
+    #[serde(default)]
+    pub skipped: Vec<Skipped>,
     /// The tested skills that have no trigger case: each one's folder.
     pub without_cases: BTreeMap<String, String>,
     /// How the roster fits each agent's listing.

@@ -100,6 +100,10 @@ impl Project {
         roster
     }
 
+    pub fn suites(&self) -> &Suites {
+        &self.suites
+    }
+
     /// Leaves under test only what changed since a git ref, and the rivals that it could affect.
     pub fn keep_changed(&mut self, since: &str) -> Result<()> {
         self.changes = Some(changed::narrow(self, since)?);
@@ -112,6 +116,7 @@ impl Project {
             scope: self.scope(options),
             changed: self.changes.clone(),
             errors: self.roster.errors.iter().chain(&self.suites.errors).cloned().collect(),
+            skipped: self.suites.skipped.clone(),
             without_cases: self.without_cases(),
             ..TestReport::new()
         };

@@ -95,6 +95,7 @@ pub(super) fn typed<T: DeserializeOwned>(file: &Path, json: Value) -> Result<T, 
 fn join(mut whole: TestReport, other: TestReport) -> TestReport {
     add_new(&mut whole.errors, other.errors);
     add_new(&mut whole.stops, other.stops);
+    add_new(&mut whole.skipped, other.skipped);
     add_new(&mut whole.look_alikes, other.look_alikes);
     whole.look_alikes.sort_by(|a, b| b.similarity.total_cmp(&a.similarity));
     whole.without_cases.extend(other.without_cases);

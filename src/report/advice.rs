@@ -8,10 +8,11 @@ use crate::trigger::{CaseResult, Verdict};
 /// `None` where the case's own message says all that is known.
 pub fn for_failure(result: &CaseResult) -> Option<String> {
     let skill = &result.skill;
-    if result.verdict == Verdict::Error || result.passed {
+    // Words alone lay no blame.
+    if result.verdict == Verdict::Error || result.passed || result.predicted {
         return None;
     }
-    if result.verdict == Verdict::Inconclusive && !result.predicted {
+    if result.verdict == Verdict::Inconclusive {
         return Some(
             "the model is torn on this prompt: sharpen the description, or run more trials".into(),
         );
@@ -35,42 +36,13 @@ pub fn for_failure(result: &CaseResult) -> Option<String> {
     })
 }
 
-/// The predictor's reasons for a case that is or may be wrong, a line each. `name` shows a rival.
-pub fn reasons(
-    explanation: &Explanation,
-    should_fire: bool,
-    name: fn(&str) -> String,
-) -> Vec<String> {
-    let mut lines: Vec<_> = basis(explanation, name).into_iter().collect();
-    if matches!(explanation.basis, Basis::NotOffered | Basis::Call) {
-        return lines;
-    }
-    let lists = if should_fire {
-        lines.extend(explanation.rival.iter().map(|rival| {
-            let on = if rival.words.is_empty() { "" } else { " on: " };
-            format!("{} wins{on}{}", name(&rival.skill), word_list(&rival.words))
-        }));
-        vec![
-            ("the description rules out", explanation.words_against.clone()),
-            ("in the body but not the description", missing(explanation, true)),
-            ("not in the description", missing(explanation, false)),
-        ]
-    } else {
-        vec![("drawn in by", explanation.words_for.clone())]
-    };
-    let lists = lists.iter().filter(|(_, words)| !words.is_empty());
-    lines.extend(lists.map(|(label, words)| format!("{label}: {}", word_list(words))));
-    lines
-}
-
 /// Why words do not decide this prediction, if they do not.
-pub fn basis(explanation: &Explanation, name: fn(&str) -> String) -> Option<String> {
+pub fn basis(explanation: &Explanation) -> Option<String> {
     Some(match explanation.basis {
         Basis::Words => return None,
         Basis::NotOffered => "the model is not offered this skill".into(),
         Basis::Call => {
-            let called = explanation.rival.as_ref().map(|rival| name(&rival.skill));
-            let called = called.unwrap_or_else(|| "this skill".into());
+            let called = explanation.rival.as_ref().map_or("this skill", |rival| &rival.skill);
             format!("the prompt calls {called} by name, which skips routing")
         }
         Basis::OtherLanguage => {

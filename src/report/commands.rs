@@ -11,6 +11,7 @@ use crate::predict::Which;
 use crate::project::{Saved, TestReport};
 use crate::routes::{BatchReport, PromptReport};
 use crate::sandbox::Checkup;
+use crate::suite::CaseList;
 
 impl Report for TestReport {
     fn console(&self, verbose: bool) -> String {
@@ -81,6 +82,12 @@ impl Report for BatchReport {
 impl Report for Which {
     fn console(&self, _: bool) -> String {
         console::which(self)
+    }
+}
+
+impl Report for CaseList {
+    fn console(&self, verbose: bool) -> String {
+        console::skipped::list(self, verbose)
     }
 }
 

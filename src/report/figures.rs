@@ -1,19 +1,24 @@
 //! The figures of a trigger report, in the words that every format uses.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 
+use super::competition;
+use crate::predict::LookAlike;
 use crate::project::Conclusion;
 use crate::stats::Rate;
+use crate::suite::Skipped;
 use crate::text::{count, shorten};
 use crate::trigger::runtime::RuntimeKind;
 use crate::trigger::{
-    Agreement, CaseChange, CaseResult, Evidence, OFFLINE, RuntimeInfo, SkillRates, TriggerReport,
-    TypeCounts, Usage, Verdict,
+    Agreement, CaseChange, CaseResult, Evidence, GateResult, OFFLINE, RuntimeInfo, SkillRates,
+    TriggerReport, TypeCounts, Usage, Verdict,
 };
 
 const CASE_NAME_LENGTH: usize = 80;
 
-pub const PREDICTED: &str = "predicted offline";
+pub const PREDICTED: &str = "compared offline, by words";
+pub const OFFLINE_CHANGE: &str = "an offline change, which fails nothing";
 
 pub fn percent(share: f64) -> String {
     // Rounding must not turn "nearly all" into "all".
@@ -38,28 +43,17 @@ pub fn runtime(runtime: &RuntimeInfo) -> String {
     format!("{}{version}{model}", runtime.name)
 }
 
-/// Skill Lab's word for a pass rate. A run with errors has none, since they are no result.
+/// Skill Lab's word for a measured pass rate. A run with errors has none, since they are no result.
 pub fn band(report: &TriggerReport) -> Option<&'static str> {
     let bands = [(100, "excellent"), (80, "good"), (60, "fair"), (0, "poor")];
-    // An unsure prediction counts the way that it leans, as it does in the rates.
-    let unsure = report.results.iter().filter(|result| result.is_unsure());
-    let leaning = unsure.filter(|result| result.skill_triggered == result.expected_trigger).count();
-    let (right, all) = (report.tests_passed + leaning, report.tests_run);
-    let band = bands.into_iter().find(|(floor, _)| right * 100 >= floor * all)?;
-    (all > 0 && !report.is_incomplete()).then_some(band.1)
+    let TypeCounts { passed, total, .. } = TypeCounts::of(report.measured());
+    let band = bands.into_iter().find(|(floor, _)| passed * 100 >= floor * total)?;
+    (total > 0 && !report.is_incomplete()).then_some(band.1)
 }
 
-/// Such as `11 passed, 1 failed, 1 error of 13 cases`.
-pub fn totals(report: &TriggerReport) -> String {
-    totals_of(TypeCounts::of(&report.results), report.is_prediction())
-}
-
-pub fn totals_of(cases: TypeCounts, predicted: bool) -> String {
-    let words = if predicted {
-        ["predicted to pass", "to fail", "unsure"]
-    } else {
-        ["passed", "failed", "inconclusive"]
-    };
+/// Such as `13 cases: 11 passed, 1 failed, 1 error`.
+pub fn totals_of(cases: TypeCounts) -> String {
+    let words = ["passed", "failed", "inconclusive"];
     let counts = [cases.passed, cases.failed, cases.inconclusive];
     let mut parts: Vec<_> = counts
         .iter()
@@ -122,12 +116,28 @@ pub fn took(milliseconds: u64) -> String {
     }
 }
 
+pub fn unchecked(report: &TriggerReport) -> Option<String> {
+    let outcome_tests = report.results.iter().filter(|result| result.assertions_unchecked);
+    let tests =
+        outcome_tests.map(|result| (&result.skill, &result.test_id)).collect::<HashSet<_>>().len();
+    (tests > 0).then(|| {
+        format!(
+            "only the trigger of {} counts here: the assertions were not checked",
+            count(tests, "outcome test")
+        )
+    })
+}
+
 /// What a reader must know before trusting the figures, and what they cost.
 pub fn notes(report: &TriggerReport) -> Vec<String> {
     let mut notes = Vec::new();
     if report.results.iter().any(|result| result.predicted) {
-        notes.push("offline results are predictions from words, not measurements; a real agent may choose otherwise".into());
+        notes.push(competition::CAVEAT.into());
+        if !report.is_prediction() {
+            notes.push("real failures are often among the cases that were not measured".into());
+        }
     }
+    notes.extend(unchecked(report));
     if report.runtimes.iter().any(|runtime| runtime.name == RuntimeKind::Api.name()) {
         notes.push("`api` results are the model's choice outside any agent; an agent has its own prompt, tools and listing budget".into());
         // Some local servers drop the tool without a word, and the model then cannot load anything.
@@ -140,7 +150,8 @@ pub fn notes(report: &TriggerReport) -> Vec<String> {
         }
     }
     if report.roster_size == 1 {
-        notes.push("no rival was installed, so recall is an upper bound; add rivals with --install-set DIR".into());
+        let so = if report.is_prediction() { "" } else { ", so recall is an upper bound" };
+        notes.push(format!("no rival was installed{so}; add rivals with --install-set DIR"));
     }
     if let Some(shard) = &report.shard {
         notes.push(format!("this is shard {}/{}; `skillcue report` merges the shards and judges gates and baseline", shard.index, shard.count));
@@ -155,12 +166,30 @@ pub fn basis(runtime: &str) -> String {
     if runtime == OFFLINE { PREDICTED.into() } else { format!("measured on {runtime}") }
 }
 
-/// Such as `2/3` for trials, or `~85%` for a prediction.
+/// Such as `12 cases skipped in 3 files, and 1 file not read`. `None` if nothing was left out.
+pub fn skipped(skipped: &[Skipped]) -> Option<String> {
+    let files = |is_counted| {
+        let skips = skipped.iter().filter(|skip| (skip.count > 0) == is_counted);
+        skips.map(|skip| &skip.file).collect::<HashSet<_>>().len()
+    };
+    let cases: usize = skipped.iter().map(|skip| skip.count).sum();
+    let counted = (cases > 0)
+        .then(|| format!("{} skipped in {}", count(cases, "case"), count(files(true), "file")));
+    let unread = (files(false) > 0).then(|| format!("{} not read", count(files(false), "file")));
+    counted.into_iter().chain(unread).reduce(|counted, unread| format!("{counted}, and {unread}"))
+}
+
+/// From 0 to 1. It is no percentage, as it is no share of anything.
+pub fn similarity(pair: &LookAlike) -> String {
+    format!("{:.2}", pair.similarity)
+}
+
+/// Such as `2/3` for trials, or `rank 2` for a prediction.
 pub fn firing(result: &CaseResult) -> String {
     match &result.evidence {
         Evidence::Measured(measured) if measured.trials == 0 => "–".into(),
         Evidence::Measured(measured) => format!("{}/{}", measured.fired, measured.trials),
-        Evidence::Predicted(predicted) => format!("~{}", percent(predicted.probability)),
+        Evidence::Predicted(predicted) => format!("rank {}", predicted.rank),
     }
 }
 
@@ -171,7 +200,9 @@ pub fn outcome(result: &CaseResult) -> String {
         (_, true) => "should fire",
         (_, false) => "should not fire",
     };
-    format!("{lead}: {}", result.message)
+    let what =
+        if result.predicted { competition::describe(result) } else { result.message.clone() };
+    format!("{lead}: {what}")
 }
 
 /// From 0, where the skill surely does as the case expects, to 1.
@@ -184,7 +215,9 @@ pub fn wrongness(result: &CaseResult) -> f64 {
 pub fn change(change: &CaseChange) -> String {
     let is_predicted = change.runtime == OFFLINE;
     let word = |verdict| match verdict {
-        Verdict::Inconclusive if is_predicted => "unsure",
+        Verdict::Pass if is_predicted => "as labelled",
+        Verdict::Inconclusive if is_predicted => "unclear",
+        Verdict::Fail if is_predicted => "against the label",
         verdict => verdict.name(),
     };
     format!("{} → {}", word(change.before), word(change.after))
@@ -196,9 +229,20 @@ pub fn gates(report: &TriggerReport) -> Option<String> {
         .then(|| format!("{passed} of {} passed", count(report.gates.len(), "gate")))
 }
 
+/// Those that were missed come first.
+pub fn offline_gates(report: &TriggerReport) -> Vec<&GateResult> {
+    let mut gates: Vec<_> = report.gates.iter().filter(|gate| gate.runtime == OFFLINE).collect();
+    gates.sort_by_key(|gate| gate.passed);
+    gates
+}
+
 pub fn baseline(report: &TriggerReport) -> Option<String> {
     let changes = report.baseline.as_ref()?;
-    let outcome = if changes.regressed { "a regression" } else { "no regression" };
+    let outcome = match (changes.fails(), changes.regressed) {
+        (true, _) => "a regression",
+        (false, true) => "an offline change",
+        (false, false) => "no regression",
+    };
     let compared = count(changes.cases_compared, "case");
     Some(format!("{outcome} against {} ({compared} compared)", changes.file))
 }
@@ -212,13 +256,13 @@ pub fn conclusion(outcome: Conclusion) -> &'static str {
     }
 }
 
-/// A skill's runtimes stay together.
+/// Those that were measured. A skill's runtimes stay together.
 pub fn worst_skills_first(report: &TriggerReport) -> Vec<&SkillRates> {
     let mut skills: Vec<_> = report.skills.chunk_by(|a, b| a.name == b.name).collect();
     skills.sort_by_cached_key(|runtimes| {
-        let cases = || runtimes.iter().map(|skill| skill.cases);
+        let cases = || runtimes.iter().filter(|skill| !skill.predicted).map(|skill| skill.cases);
         let bad = cases().map(|cases| cases.failed.max(cases.errored)).max();
         Reverse((bad, cases().map(|cases| cases.inconclusive).max()))
     });
-    skills.into_iter().flatten().collect()
+    skills.into_iter().flatten().filter(|skill| !skill.predicted).collect()
 }

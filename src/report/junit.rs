@@ -1,4 +1,5 @@
 //! Any run as JUnit XML: `fail` is a failure, `error` an error, and `inconclusive` is skipped.
+//! So is every offline case, as it was not run.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -23,6 +24,14 @@ pub fn render(parts: &Parts) -> String {
     }
     let mut suites = vec![incomplete(parts)];
     suites.extend(parts.each.iter().flat_map(|part| part.junit()));
+    let skips = parts.skipped().iter().map(|skip| {
+        test(
+            "skipped",
+            &format!("{}: {}", skip.file, skip.reason),
+            status(Some(&problem::trigger::skipped(skip))),
+        )
+    });
+    suites.push(suite("left out", skips));
     report.add_test_suites(suites.into_iter().filter(|suite| suite.tests > 0));
     // Writing valid text to memory cannot fail.
     github::inert_markup(&report.to_string().unwrap_or_default()).into_owned()
@@ -56,8 +65,8 @@ fn status(problem: Option<&Problem>) -> TestCaseStatus {
     let Some(problem) = problem else { return TestCaseStatus::success() };
     let mut status = match problem.weight {
         Weight::Error => TestCaseStatus::non_success(NonSuccessKind::Error),
-        Weight::Failure | Weight::Predicted => TestCaseStatus::non_success(NonSuccessKind::Failure),
-        Weight::Warning | Weight::Note => TestCaseStatus::skipped(),
+        Weight::Failure => TestCaseStatus::non_success(NonSuccessKind::Failure),
+        Weight::Predicted | Weight::Warning | Weight::Note => TestCaseStatus::skipped(),
     };
     status.set_message(xml(&one_line(&problem.message))).set_type(xml(problem.kind.id));
     status.set_description(xml(&describe(problem)));
@@ -117,15 +126,17 @@ fn cases(report: &TriggerReport) -> impl Iterator<Item = TestSuite> {
     report.skills.iter().map(move |skill| {
         let tests = by_skill.remove(&(&skill.name, &skill.runtime)).unwrap_or_default();
         let mut suite = suite(&problem::trigger::subject(&skill.name, &skill.runtime), tests);
-        let predicted = if skill.predicted { "predicted_" } else { "" };
         let rates = [
             ("recall", skill.recall),
             ("false_positive_rate", skill.false_positive_rate),
             ("precision", skill.precision),
         ];
-        suite.add_properties(rates.into_iter().filter_map(|(name, rate)| {
-            Some((format!("{predicted}{name}"), format!("{:.4}", rate?.value)))
-        }));
+        suite.add_properties(
+            rates
+                .into_iter()
+                .filter(|_| !skill.predicted)
+                .filter_map(|(name, rate)| Some((name.to_owned(), format!("{:.4}", rate?.value)))),
+        );
         suite
     })
 }
@@ -133,7 +144,13 @@ fn cases(report: &TriggerReport) -> impl Iterator<Item = TestSuite> {
 fn case(result: &CaseResult) -> TestCase {
     let class = format!("trigger.{}.{}", result.runtime, result.skill);
     let name = format!("{}: {}", result.test_id, shorten(&result.prompt, PROMPT_IN_NAME));
-    let mut test = test(&class, &name, status(problem::trigger::case(result).as_ref()));
+    let problem = problem::trigger::case(result);
+    let mut test = test(&class, &name, status(problem.as_ref()));
+    if result.predicted && problem.is_none() {
+        test.status = TestCaseStatus::skipped();
+        test.status
+            .set_message(xml(&one_line(&format!("not measured; {}", figures::outcome(result)))));
+    }
     // CI systems track a test by its title, so that stays the same when a case is renamed.
     let named = figures::case_name(result).map(|name| format!("name: {name}\n"));
     let (named, outcome) = (named.unwrap_or_default(), figures::outcome(result));
@@ -145,7 +162,9 @@ fn gates(report: &TriggerReport) -> TestSuite {
     let tests = report.gates.iter().map(|gate| {
         let name = problem::trigger::subject(&gate.skill, &gate.runtime);
         let problem = problem::trigger::gate(report, gate);
-        test(&format!("gate.{}", gate.gate), &name, status(problem.as_ref()))
+        let mut test = test(&format!("gate.{}", gate.gate), &name, status(problem.as_ref()));
+        test.set_system_out(xml(&gate.message));
+        test
     });
     suite("gates", tests)
 }

@@ -4,6 +4,7 @@ mod advice;
 mod annotation;
 mod check;
 mod commands;
+mod competition;
 pub mod console;
 mod figures;
 mod flow;

@@ -1,11 +1,12 @@
 //! The commands to run after `skillcue test`, the most pressing first.
 
+use super::competition;
 use crate::agent::State;
 use crate::check::CheckReport;
 use crate::project::{Scope, TestReport};
 use crate::settings::Profile;
 use crate::text::count;
-use crate::trigger::{TriggerReport, Verdict};
+use crate::trigger::TriggerReport;
 
 const MAX_STEPS: usize = 3;
 
@@ -26,17 +27,17 @@ pub fn of(report: &TestReport) -> Vec<Step> {
         flow(report),
         trigger.and_then(measured_misses),
         routes(report),
-        trigger.and_then(|trigger| predicted_misses(report, trigger)),
+        skipped(report),
         listing(report).filter(|_| !is_over_budget),
-        trigger.and_then(|trigger| measure(report, trigger)),
         check_warnings(report),
     ];
     let generate = generate(report);
-    let room = MAX_STEPS - usize::from(generate.is_some());
-    steps.into_iter().flatten().take(room).chain(generate).collect()
+    let last: Vec<_> = measure(report).into_iter().chain(generate).collect();
+    let room = (MAX_STEPS - last.len()).max(2);
+    steps.into_iter().flatten().take(room).chain(last).collect()
 }
 
-fn step(words: Vec<&str>, reason: impl Into<String>) -> Step {
+pub(super) fn step(words: Vec<&str>, reason: impl Into<String>) -> Step {
     let quoted = words.iter().map(|word| shlex::try_quote(word).unwrap_or_default());
     let command = format!("skillcue {}", quoted.collect::<Vec<_>>().join(" "));
     Step { command, reason: reason.into() }
@@ -133,16 +134,18 @@ fn measured_misses(trigger: &TriggerReport) -> Option<Step> {
     Some(step(words, "prices a search for a better description"))
 }
 
-fn predicted_misses(report: &TestReport, trigger: &TriggerReport) -> Option<Step> {
-    let mut results = trigger.results.iter();
-    let has_miss = results.any(|result| result.predicted && result.verdict == Verdict::Fail);
-    let words = part(report, "trigger", &["--runtime", "offline"], &["--verbose"]);
-    has_miss.then(|| step(words, "shows the words behind each predicted miss"))
+fn measure(report: &TestReport) -> Option<Step> {
+    let live = competition::live_run(report.trigger.as_ref()?)?;
+    let flags = ["--runtime", "claude"];
+    Some(match report.changed {
+        Some(_) => step(part(report, "trigger", &flags, &flags), live.reason),
+        None => live,
+    })
 }
 
-fn measure(report: &TestReport, trigger: &TriggerReport) -> Option<Step> {
-    let words = part(report, "trigger", &["--dry-run"], &["--runtime", "claude", "--dry-run"]);
-    trigger.is_prediction().then(|| step(words, "counts the trials to measure on Claude Code"))
+fn skipped(report: &TestReport) -> Option<Step> {
+    let words = on(&report.scope, "trigger", &["--list"]);
+    (!report.skipped.is_empty()).then(|| step(words, "shows each skipped case's reason and cure"))
 }
 
 fn listing(report: &TestReport) -> Option<Step> {

@@ -28,8 +28,12 @@ impl PathGlobs {
 
     /// Whether a glob matches `path` or a folder above it.
     pub fn matches(&self, path: &Path) -> bool {
-        let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let relative = path.strip_prefix(&self.base).unwrap_or(&path);
+        self.matches_real(&path.canonicalize().unwrap_or_else(|_| path.to_owned()))
+    }
+
+    /// The same for a path whose folders' links are already resolved.
+    pub fn matches_real(&self, path: &Path) -> bool {
+        let relative = path.strip_prefix(&self.base).unwrap_or(path);
         relative.ancestors().any(|part| self.set.is_match(part))
     }
 }

@@ -7,6 +7,7 @@ mod check;
 mod explain;
 mod globs;
 mod routes;
+mod suites;
 mod trigger;
 
 use std::path::{Path, PathBuf};
@@ -17,6 +18,7 @@ use serde::Deserialize;
 pub use check::{CheckSettings, Grade, Grades, Profile};
 pub use globs::PathGlobs;
 pub use routes::{RoutesSettings, Scorer};
+pub use suites::{DefaultLabel, SuiteSettings};
 pub use trigger::TriggerSettings;
 
 use crate::text::{InputError, MIB, Position, did_you_mean, read_text};
@@ -33,6 +35,9 @@ pub struct Settings {
     version: u32,
     /// Globs of skills that `routes --fix` and `optimize` leave alone, relative to this file.
     protect: Vec<String>,
+    /// Globs of files and folders that every command leaves out, relative to this file.
+    exclude: Vec<String>,
+    pub suites: Vec<SuiteSettings>,
     pub check: CheckSettings,
     pub routes: RoutesSettings,
     pub trigger: TriggerSettings,
@@ -46,6 +51,8 @@ impl Default for Settings {
         Self {
             version: VERSION,
             protect: vec!["**/coding-experts/**".into()],
+            exclude: Vec::new(),
+            suites: Vec::new(),
             check: CheckSettings::default(),
             routes: RoutesSettings::default(),
             trigger: TriggerSettings::default(),
@@ -88,7 +95,9 @@ impl Settings {
             InputError::new(file, message, help)
                 .at(Position::of(&text, error.span().map_or(0, |span| span.start)))
         })?;
-        Ok(Self { file: file.to_owned(), ..settings })
+        let settings = Self { file: file.to_owned(), ..settings };
+        settings.globs(&settings.exclude)?;
+        Ok(settings)
     }
 
     /// For a word in this file that only a later module can tell is wrong, such as a rule's id.
@@ -113,6 +122,15 @@ impl Settings {
     /// The skills that must not be edited.
     pub fn protected(&self) -> Result<PathGlobs, InputError> {
         self.globs(&self.protect)
+    }
+
+    /// What a search of `folder` leaves out. A folder that is itself excluded was asked for by
+    /// name, and is searched whole.
+    pub fn excluded_under(folder: &Path) -> Option<PathGlobs> {
+        let settings = Self::find(folder).ok().filter(|settings| !settings.exclude.is_empty())?;
+        let whole_folders = settings.exclude.iter().map(|glob| glob.trim_end_matches("/**").into());
+        let globs = settings.globs(&whole_folders.collect::<Vec<_>>()).ok()?;
+        (!globs.matches(folder)).then_some(globs)
     }
 
     /// Compiles globs that were written in this file.

@@ -9,6 +9,7 @@ use super::plugin::Plugins;
 use super::search::{drop_repeats, search, sibling_files};
 use super::{SKILL_FILE, Skill, Walk, copies};
 use crate::error::{Error, Result};
+use crate::settings::Settings;
 use crate::text::{InputError, did_you_mean, show_path};
 
 const MAX_SKILLS: usize = 100_000;
@@ -34,6 +35,8 @@ pub struct Roster {
     pub roots: Vec<PathBuf>,
     /// The JSON, YAML and CSV files under the roots, so that nobody has to walk them again.
     pub data_files: Vec<PathBuf>,
+    /// The remaining files under the roots, in no order.
+    pub other_files: Vec<PathBuf>,
     /// Skills under the roots that were left out as test data.
     pub fixture_skill_files: Vec<PathBuf>,
     /// Skills under the roots that could not be read, or belong to a plugin that was not chosen.
@@ -79,7 +82,9 @@ impl Roster {
         for skill in &mut skills {
             skill.seen_children = walk.children.remove(skill.file.as_os_str());
         }
-        let mut passed_over = Vec::new();
+        // Without its settings, the search has left nothing out.
+        let mut passed_over: Vec<_> =
+            roster.roots.first().and_then(|root| Settings::find(root).err()).into_iter().collect();
         let rivals = read_all(&siblings, &mut passed_over);
         skills.extend(rivals.into_iter().map(|skill| Skill { tested: false, ..skill }));
         let plugins = Plugins::read(&walk.data_files, &roster.roots, &mut passed_over);
@@ -96,6 +101,7 @@ impl Roster {
 
         roster.skills = copies::merge(skills, &mut roster.notices);
         roster.data_files = walk.data_files;
+        roster.other_files = walk.other_files;
         let is_skill =
             |file: &PathBuf| Skill::read(file).is_ok_and(|skill| !skill.description.is_empty());
         roster.misnamed_files = walk.misnamed_files.into_iter().filter(is_skill).collect();

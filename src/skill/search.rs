@@ -5,8 +5,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::plugin::manifest_owner;
-use super::{SKILL_FILE, Walk};
-use crate::text::{InputError, folder_of};
+use super::{SKILL_FILE, Walk, agent_folder};
+use crate::settings::Settings;
+use crate::text::{InputError, folder_of, git_root, real_place};
 
 /// The folder that `path` stands for, and what is in it.
 pub fn search(path: &Path) -> Result<(PathBuf, Walk), InputError> {
@@ -28,9 +29,25 @@ pub fn search(path: &Path) -> Result<(PathBuf, Walk), InputError> {
 /// The SKILL.md of each folder beside the skill at `dir`, and its own.
 pub fn sibling_files(dir: &Path) -> Vec<PathBuf> {
     let above = if dir.file_name().is_some() { folder_of(dir).to_owned() } else { dir.join("..") };
-    let folders = fs::read_dir(above).into_iter().flatten().flatten();
+    // Clones that lie side by side are installed together only in an agent's folder. A submodule
+    // is part of the repository around it.
+    let is_installed = agent_folder(&real_place(&above.join(SKILL_FILE))).is_some();
+    let is_separate = |folder: &Path| {
+        let git = folder.join(".git");
+        !is_installed && (git.is_dir() || (git.exists() && git_root(&above).is_none()))
+    };
+    if is_separate(dir) {
+        return Vec::new();
+    }
+    let excluded = Settings::excluded_under(&above);
+    let is_sibling = |file: &PathBuf| {
+        file.is_file()
+            && !is_separate(folder_of(file))
+            && !excluded.as_ref().is_some_and(|globs| globs.matches(file))
+    };
+    let folders = fs::read_dir(&above).into_iter().flatten().flatten();
     let mut files: Vec<_> =
-        folders.map(|entry| entry.path().join(SKILL_FILE)).filter(|file| file.is_file()).collect();
+        folders.map(|entry| entry.path().join(SKILL_FILE)).filter(is_sibling).collect();
     files.sort();
     files
 }

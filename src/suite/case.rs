@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Fault, Predicate};
+use super::{Fault, PassedOver, Predicate, Skipped};
 use crate::text::{InputError, show_path};
 
 /// One prompt, and whether one skill must load for it.
@@ -31,6 +31,8 @@ pub struct Case {
     /// Replaces "the skill loaded".
     pub fired_when: Option<Predicate>,
     pub checks: RunChecks,
+    /// It also says what the answer must be like, which a trigger run does not check.
+    pub is_outcome_test: bool,
     /// The suite, and the line in it.
     pub file: PathBuf,
     pub line: usize,
@@ -99,20 +101,13 @@ impl RunChecks {
     }
 }
 
-/// Cases of one file that were left out for one reason.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Skipped {
-    pub file: String,
-    pub reason: String,
-    pub count: usize,
-}
-
 /// Everything that was read from a roster's suites.
 #[derive(Clone, Debug, Default)]
 pub struct Suites {
     /// The cases of the tested skills: by skill, then in file order.
     pub cases: Vec<Case>,
     pub skipped: Vec<Skipped>,
+    pub passed_over: Vec<PassedOver>,
     /// Suites that could not be read. The others still count.
     pub errors: Vec<InputError>,
     /// Such as a prompt that is labelled both ways.
@@ -127,6 +122,11 @@ pub struct Suites {
 }
 
 impl Suites {
+    /// The cases of these `types`, or all when there are none.
+    pub fn of_types(&self, types: &[PromptType]) -> impl Iterator<Item = &Case> {
+        self.cases.iter().filter(|case| types.is_empty() || types.contains(&case.prompt_type))
+    }
+
     /// Keeps what is about the skills that `is_kept`, and about no skill in a file that `matters`.
     pub fn retain(&mut self, is_kept: impl Fn(&str) -> bool, matters: impl Fn(&Path) -> bool) {
         self.cases.retain(|case| is_kept(&case.skill));

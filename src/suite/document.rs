@@ -1,34 +1,92 @@
-//! A file's text as trees, whichever of JSON, JSON Lines, YAML and CSV it is.
+//! A file's text as trees, whichever syntax it is in.
 
 use std::borrow::Cow;
 use std::path::Path;
 
 use regex::{Captures, Regex};
 
+use super::owner::Owners;
+use super::source::Source;
 use super::spelling::listed;
-use super::table;
+use super::{prose, table};
 use crate::text::{
-    InputError, Node, Position, SyntaxError, Value, parse_json, parse_yaml_documents,
+    Entry, InputError, Node, Position, SyntaxError, Value, parse_json, parse_toml,
+    parse_yaml_documents,
 };
+
+/// What a file's extension says of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    Data,
+    Prose,
+    Code,
+    Spreadsheet,
+    Other,
+}
+
+impl Form {
+    pub fn of(path: &Path) -> Self {
+        let forms = [
+            (Self::Data, "csv json json5 jsonc jsonl ndjson toml tsv yaml yml"),
+            (Self::Prose, "md markdown mdx txt"),
+            (Self::Code, "bash bats cjs cs feature go java js kt mjs mts php ps1 py rb rs sh ts"),
+            (Self::Spreadsheet, "ods xls xlsx"),
+        ];
+        if super::read::is_plugin_eval(path) {
+            return Self::Data;
+        }
+        let extension = extension(path);
+        forms
+            .into_iter()
+            .find(|(_, all)| listed(all, &extension))
+            .map_or(Self::Other, |(form, _)| form)
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Syntax {
     Json,
     Yaml,
+    Toml,
     Table,
+    Markdown,
+    Text,
 }
 
 impl Syntax {
-    /// By the extension, else by the first line.
+    /// By the extension, else by the first line. Text and Markdown files may hold data too.
     pub fn of(path: &Path, text: &str) -> Self {
+        let first_line = text.trim_start().lines().next().unwrap_or_default();
+        let is_json = || text.trim_start().starts_with(['{', '[']);
+        let is_list = |entry: &Entry| !entry.key.contains(' ') && entry.value.items().is_some();
+        let is_yaml_suite = |root: &Node| {
+            root.entries().is_some_and(|entries| entries.iter().any(is_list))
+                || root.items().is_some_and(|items| {
+                    items.iter().all(|item| item.entries().is_some_and(|keys| keys.len() > 1))
+                })
+        };
         match extension(path).as_str() {
             "json" | "json5" | "jsonc" | "jsonl" | "ndjson" => Self::Json,
             "yaml" | "yml" => Self::Yaml,
+            "toml" => Self::Toml,
             "csv" | "tsv" => Self::Table,
-            _ if text.trim_start().starts_with(['{', '[']) => Self::Json,
+            _ if is_json() && (first_line.len() < 3 || first_line.contains('"')) => Self::Json,
+            "md" | "markdown" | "mdx"
+                if first_line.contains('\t') && table::has_header(first_line) =>
+            {
+                Self::Table
+            }
+            "md" | "markdown" | "mdx" => Self::Markdown,
             _ if table::has_header(text) => Self::Table,
-            _ => Self::Yaml,
+            _ if parse_yaml_documents(text).is_ok_and(|roots| roots.iter().any(is_yaml_suite)) => {
+                Self::Yaml
+            }
+            _ => Self::Text,
         }
+    }
+
+    pub fn is_prose(self) -> bool {
+        matches!(self, Self::Markdown | Self::Text)
     }
 }
 
@@ -55,10 +113,22 @@ pub fn tidy(text: &str) -> Cow<'_, str> {
     fenced().and_then(|inner| inner.get(inner.find('\n')?..)).unwrap_or(text).into()
 }
 
-pub fn parse(path: &Path, text: &str, syntax: Syntax) -> Result<Documents, InputError> {
+pub fn parse(
+    source: &Source,
+    owners: &Owners,
+    text: &str,
+    syntax: Syntax,
+) -> Result<Documents, InputError> {
+    let path = &*source.path;
     let whole = |roots| Documents { roots, bad_rows: Vec::new() };
     match syntax {
-        Syntax::Table => Ok(table::parse(text)),
+        Syntax::Markdown => Ok(whole(Vec::from_iter(prose::markdown(source, owners, text)))),
+        Syntax::Text => Ok(whole(Vec::from_iter(prose::plain_text(source, owners, text)))),
+        Syntax::Table => Ok(table::parse(text, &source.declared.clone().unwrap_or_default())),
+        Syntax::Toml => parse_toml(text).map(|root| whole(vec![root])).map_err(|error| {
+            InputError::new(path, error.message, "mend the syntax there")
+                .at(Position::of(text, error.offset))
+        }),
         Syntax::Yaml => {
             parse_yaml_documents(text).map(whole).map_err(|error| error.in_file(path, text))
         }

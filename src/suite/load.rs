@@ -7,15 +7,17 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::owner::Owners;
+use super::declared::Declarations;
+use super::document::Form;
+use super::owner::{Owner, Owners};
 use super::read::{self, Reading};
-use super::source::{Likelihood, Source};
-use super::{Suites, merge};
+use super::source::{Aside, Likelihood, Source};
+use super::{Fault, Suites, merge};
 use crate::skill::{Roster, SKILL_FILE, Walk};
-use crate::text::{MIB, folders_up_to_git_root, read_text, resolve_path};
+use crate::text::{InputError, MIB, folders_up_to_git_root, read_text, resolve_path};
 
 /// For the message that no case was found.
-pub const SEARCHED: &str = "suites are JSON, YAML or CSV files of labelled prompts anywhere under the \
+pub const SEARCHED: &str = "suites are JSON, YAML, CSV or Markdown files of labelled prompts anywhere under the \
     path, such as a skill's evals/triggers.yaml, .skill-lab/tests/triggers.yaml, \
     .sklab/tests/triggers.yaml or tests/routing.json";
 
@@ -25,37 +27,85 @@ const MARKERS: [&str; 7] =
     ["trigger", "skill", "expect", "should", "activat", "positive", "negative"];
 /// A large one needs one of these as well: parsing takes many times a file's size in memory.
 const PROMPT_MARKERS: [&str; 4] = ["prompt", "quer", "should", "trigger"];
+/// A document or a program is looked at only if its name or a folder near it has one of these.
+const PATH_MARKERS: [&str; 9] =
+    ["trigger", "eval", "test", "routing", "activation", "prompt", "quer", "bench", "spec"];
 const LARGE_BYTES: u64 = 4 * MIB;
 const SNIFFED_BYTES: u64 = 32 * 1024;
 
 /// Reads the suites of the roster's tested skills: `files` if there are any, else all that it finds.
 pub fn load(roster: &Roster, files: &[PathBuf]) -> Suites {
-    if !files.is_empty() {
-        let owners = Owners::new(roster, &[], &[]);
-        let tops = tops(&owners, &roster.roots);
-        let sources: Vec<_> =
-            files.iter().map(|file| Source::given(file, &owners, &tops)).collect();
-        return merge::merge(
-            roster,
-            sources.par_iter().filter_map(|source| read_file(source, &owners)).collect(),
-        );
-    }
-    let beyond = Beyond::search(roster);
-    let owners = Owners::new(roster, &beyond.walk.skill_files, &beyond.walk.fixture_skill_files);
+    let declarations =
+        Declarations::at(roster.roots.first().map_or(Path::new("."), PathBuf::as_path));
+    let mut suites = if files.is_empty() {
+        search(roster, &declarations)
+    } else {
+        given(roster, &declarations, files)
+    };
+    let fault = |error: &InputError| Fault { error: error.clone(), skill: None, routing: None };
+    suites.faults.extend(declarations.errors.iter().map(fault));
+    suites.errors.extend(declarations.errors);
+    suites
+}
+
+fn given(roster: &Roster, declarations: &Declarations, files: &[PathBuf]) -> Suites {
+    let owners = Owners::new(roster, declarations, &[], &[]);
+    let tops = tops(&owners, &roster.roots);
+    let read_given = |file: &PathBuf| read_file(&Source::given(file, &owners, &tops), &owners);
+    merge::merge(
+        roster,
+        &declarations.settings.file,
+        files.par_iter().filter_map(read_given).collect(),
+    )
+}
+
+fn search(roster: &Roster, declarations: &Declarations) -> Suites {
+    let beyond = Beyond::search(roster, declarations);
+    let Walk { skill_files, fixture_skill_files, data_files, other_files, .. } = &beyond.walk;
+    let owners = Owners::new(roster, declarations, skill_files, fixture_skill_files);
     let tops = tops(&owners, &beyond.tops);
-    let read_found = |file: &PathBuf| read_file(&Source::found(file, &owners, &tops)?, &owners);
-    let mut readings: Vec<_> = roster.data_files.par_iter().filter_map(read_found).collect();
-    let further = beyond.walk.data_files.par_iter().filter_map(read_found);
-    readings.par_extend(further.map(Reading::without_strays));
-    merge::merge(roster, readings)
+    let read_found = |file: &&PathBuf| read_file(&Source::found(file, &owners, &tops)?, &owners);
+    let near = candidates(&roster.data_files, &roster.other_files, declarations);
+    let mut further = candidates(data_files, other_files, declarations);
+    if !further.is_empty() {
+        let known: FxHashSet<_> = near.iter().map(|file| owners.absolute(file)).collect();
+        further.retain(|file| !known.contains(&owners.absolute(file)));
+    }
+    let mut readings: Vec<_> = near.par_iter().filter_map(read_found).collect();
+    readings.par_extend(further.par_iter().filter_map(read_found).map(Reading::without_strays));
+    let mut suites = merge::merge(roster, &declarations.settings.file, readings);
+    suites.notices.extend(declarations.unused(&[near, further].concat()));
+    suites
+}
+
+/// Every data file, and those of the others whose path or the settings speak for them.
+fn candidates<'a>(
+    data: &'a [PathBuf],
+    others: &'a [PathBuf],
+    declarations: &Declarations,
+) -> Vec<&'a PathBuf> {
+    let is_marked = |file: &Path| {
+        let mut names =
+            file.iter().rev().take(5).map(|name| name.to_string_lossy().to_ascii_lowercase());
+        names.any(|name| PATH_MARKERS.iter().any(|marker| name.contains(marker)))
+            && Form::of(file) != Form::Other
+    };
+    let mut others: Vec<_> = others
+        .par_iter()
+        .filter(|file| is_marked(file) || declarations.of(file).is_some())
+        .collect();
+    others.sort();
+    data.iter().chain(others).collect()
 }
 
 /// What `--suite FILE` would give if `file` held `text`.
 #[cfg(any(test, feature = "internals"))]
 pub fn load_text(roster: &Roster, file: &Path, text: &str) -> Suites {
-    let owners = Owners::new(roster, &[], &[]);
+    let declarations = Declarations::default();
+    let owners = Owners::new(roster, &declarations, &[], &[]);
     let source = Source::given(file, &owners, &tops(&owners, &roster.roots));
-    merge::merge(roster, read::read(&source, &owners, text).into_iter().collect())
+    let reading = read::read(&source, &owners, text);
+    merge::merge(roster, &declarations.settings.file, reading.into_iter().collect())
 }
 
 fn tops(owners: &Owners, folders: &[PathBuf]) -> FxHashSet<PathBuf> {
@@ -63,12 +113,36 @@ fn tops(owners: &Owners, folders: &[PathBuf]) -> FxHashSet<PathBuf> {
 }
 
 fn read_file(source: &Source, owners: &Owners) -> Option<Reading> {
+    if let (Some(name), Owner::Unknown(_)) = (source.declared_skill(), &source.owner) {
+        let ids = owners.roster.skills.iter().map(|skill| skill.id.as_str());
+        return Reading::unreadable(
+            source,
+            owners.declarations.settings.unknown_word("skill", name, ids),
+        );
+    }
+    let form = Form::of(&source.path);
     let is_claimed = source.likelihood >= Likelihood::Suite;
-    if !is_claimed && !read::is_plugin_eval(&source.path) && !has_marker(&source.path) {
-        return None;
+    match source.aside {
+        Some(aside @ (Aside::Results | Aside::Template)) => {
+            let is_telling = form == Form::Data && source.likelihood > Likelihood::Elsewhere;
+            return is_telling.then(|| Reading::aside(source, aside))?;
+        }
+        _ if form == Form::Spreadsheet && source.likelihood != Likelihood::Given => {
+            let is_suite = source.likelihood >= Likelihood::TriggerSuite;
+            return is_suite.then(|| Reading::unread(source, "a spreadsheet"))?;
+        }
+        _ if !is_claimed && !read::is_plugin_eval(&source.path) && !has_marker(&source.path) => {
+            return None;
+        }
+        _ => {}
     }
     match read_text(&source.path, MAX_SUITE_BYTES) {
+        Ok(decoded) if form == Form::Code && source.likelihood != Likelihood::Given => {
+            read::is_test_code(source, owners, &decoded.text)
+                .then(|| Reading::unread(source, "test code"))?
+        }
         Ok(decoded) => read::read(source, owners, &decoded.text),
+        Err(_) if form == Form::Code && source.likelihood != Likelihood::Given => None,
         Err(error) => Reading::unreadable(source, error),
     }
 }
@@ -89,15 +163,15 @@ fn has_marker(path: &Path) -> bool {
 }
 
 /// The rest of the repository, when a path is a skill or a `skills` folder: suites often lie beside those.
+/// `[[suites]]` may name files there too.
 #[derive(Default)]
 struct Beyond {
     tops: Vec<PathBuf>,
-    /// With only the data files that the roster does not have.
     walk: Walk,
 }
 
 impl Beyond {
-    fn search(roster: &Roster) -> Self {
+    fn search(roster: &Roster, declarations: &Declarations) -> Self {
         let working_dir = std::env::current_dir().unwrap_or_default();
         let absolute = |path: &PathBuf| resolve_path(&working_dir, path);
         let mut beyond = Self::default();
@@ -113,9 +187,13 @@ impl Beyond {
                 beyond.tops.push(top);
             }
         }
-        if !beyond.walk.data_files.is_empty() {
-            let known: FxHashSet<_> = roster.data_files.iter().map(absolute).collect();
-            beyond.walk.data_files.retain(|file| !known.contains(&absolute(file)));
+        let is_covered =
+            |folder: &Path| searched.iter().any(|top| absolute(&folder.into()).starts_with(top));
+        if let Some(folder) = declarations.folder().filter(|folder| !is_covered(folder)) {
+            let mut walk = Walk::of(folder);
+            walk.data_files.retain(|file| declarations.of(file).is_some());
+            walk.other_files.retain(|file| declarations.of(file).is_some());
+            beyond.walk.absorb(walk);
         }
         beyond
     }

@@ -1,16 +1,17 @@
 //! Joining what each file gave: copies count once, ids are unique, and contradictions are found.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::read::{Found, Reading};
-use super::{Case, Conflict, Fault, Skipped, Suites};
+use super::{Case, Conflict, Fault, PassedOver, Skip, Skipped, Suites};
 use crate::skill::Roster;
-use crate::text::{prompt_key, shorten, show_path};
+use crate::text::{nearest, prompt_key, shorten, show_path};
 
-pub fn merge(roster: &Roster, mut readings: Vec<Reading>) -> Suites {
+/// `settings` is the file in which a skip could be cured.
+pub fn merge(roster: &Roster, settings: &Path, mut readings: Vec<Reading>) -> Suites {
     readings.sort_by_cached_key(|reading| {
         // Skill Lab reads a folder's scenarios first.
         let is_later = reading.path.file_stem().is_none_or(|stem| stem != "scenarios");
@@ -25,7 +26,7 @@ pub fn merge(roster: &Roster, mut readings: Vec<Reading>) -> Suites {
         for found in reading.cases.drain(..) {
             by_skill[found.skill].push(found);
         }
-        add_remarks(&mut suites, reading, roster);
+        add_remarks(&mut suites, reading, roster, settings);
     }
     suites.cases.reserve(by_skill.iter().map(Vec::len).sum());
     for (skill, mut found) in roster.skills.iter().zip(by_skill) {
@@ -46,18 +47,23 @@ pub fn merge(roster: &Roster, mut readings: Vec<Reading>) -> Suites {
 }
 
 /// Takes over everything but the cases, as far as it concerns a tested skill.
-fn add_remarks(suites: &mut Suites, reading: Reading, roster: &Roster) {
+fn add_remarks(suites: &mut Suites, reading: Reading, roster: &Roster, settings: &Path) {
     let id = |skill: Option<usize>| skill.map(|index| roster.skills[index].id.clone());
     let is_shown = |skill: Option<usize>| {
         reading.is_given || skill.is_none_or(|index| roster.skills[index].tested)
     };
-    let mut counts: BTreeMap<String, usize> = BTreeMap::new();
+    let mut counts: BTreeMap<Skip, usize> = BTreeMap::new();
     for ((_, reason), count) in reading.skips.into_iter().filter(|((skill, _), _)| is_shown(*skill))
     {
         *counts.entry(reason).or_default() += count;
     }
-    let skipped = |(reason, count)| Skipped { file: show_path(&reading.path), reason, count };
-    suites.skipped.extend(counts.into_iter().map(skipped));
+    let first = suites.skipped.len();
+    suites.skipped.extend(counts.into_iter().map(|(skip, count)| Skipped {
+        settings:
+            skip.table(&reading.path, settings, || likely_skill(roster, &skip, &reading.path)),
+        ..skip.of_file(&reading.path, count)
+    }));
+    suites.skipped[first..].sort_by(|a, b| a.reason.cmp(&b.reason));
     let errors = reading.errors.into_iter().filter(|(skill, _)| is_shown(*skill));
     for (skill, error) in errors {
         if reading.routing_fault.is_none() {
@@ -68,6 +74,9 @@ fn add_remarks(suites: &mut Suites, reading: Reading, roster: &Roster) {
     if !is_shown(reading.skill) {
         return;
     }
+    let passed_over =
+        |reason: &str| PassedOver { file: show_path(&reading.path), reason: reason.into() };
+    suites.passed_over.extend(reading.aside.map(|aside| passed_over(aside.reason())));
     suites.notices.extend(reading.notices);
     if let Some((kind, error)) = reading.routing_fault {
         suites.faults.push(Fault { error, skill: id(reading.skill), routing: Some(kind) });
@@ -75,6 +84,18 @@ fn add_remarks(suites: &mut Suites, reading: Reading, roster: &Roster) {
     if reading.is_routing_fixture {
         suites.routing_fixtures.extend(id(reading.skill).map(|id| (id, reading.path)));
     }
+}
+
+/// What to offer as the `skill` of a file whose owner is not known.
+fn likely_skill(roster: &Roster, skip: &Skip, file: &Path) -> String {
+    let ids = || roster.skills.iter().map(|skill| skill.id.as_str());
+    let path = show_path(file);
+    let likely = match skip {
+        _ if roster.skills.len() == 1 => ids().next(),
+        Skip::UnknownOwner(name) => nearest(name, ids()),
+        _ => ids().filter(|id| path.contains(id)).max_by_key(|id| id.len()),
+    };
+    likely.unwrap_or("NAME").into()
 }
 
 /// A copy of a skill adds only the cases that no earlier folder has.

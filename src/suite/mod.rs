@@ -1,29 +1,37 @@
 //! Cases, and the suites that hold them.
 //!
-//! `source` judges a file by its name and place, `document` parses it, `read` finds the cases in it
+//! `source` judges a file by its name and place, `declared` has what the settings say of it,
+//! `document` and `prose` parse it, `read` finds the cases in it
 //! by their structure, `owner` says whose they are, and `merge` joins what all the files gave.
 
 mod case;
+mod declared;
 mod document;
 mod fault;
 mod fixture;
+mod list;
 mod load;
 mod merge;
 mod owner;
 mod predicate;
+mod prose;
 mod read;
 mod schema;
+mod skip;
 mod source;
 mod spelling;
 mod table;
 #[cfg(test)]
 mod tests;
 
-pub use case::{Case, Conflict, Fixture, PromptType, RunChecks, Skipped, Suites};
+pub use case::{Case, Conflict, Fixture, PromptType, RunChecks, Suites};
 pub use fault::{Fault, RoutingFault};
 pub use fixture::{confine, read_fixture_dir};
+pub use list::{CaseList, ListedCase};
 #[cfg(any(test, feature = "internals"))]
 pub use load::load_text;
 pub use load::{SEARCHED, load};
+pub use owner::are_variants;
 pub use predicate::{Pattern, Predicate};
 pub use schema::schema;
+pub use skip::{PassedOver, Skip, Skipped};

@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
-use crate::skill::{Roster, SKILL_FILE};
+use super::declared::Declarations;
+use crate::skill::{Roster, SKILL_FILE, Skill};
 use crate::text::{resolve_path, shorten};
 
 /// Whose a case is.
@@ -59,18 +60,26 @@ impl Home {
 /// An index of the skills by name and by place. Every list of homes in it is sorted by folder.
 pub struct Owners<'a> {
     pub roster: &'a Roster,
+    pub declarations: &'a Declarations,
     working_dir: PathBuf,
     homes: Vec<Home>,
     by_dir: FxHashMap<PathBuf, usize>,
     by_name: FxHashMap<String, Vec<usize>>,
     by_folder_name: FxHashMap<String, Vec<usize>>,
+    /// By the name less its first word, as `tide-table` for `sea-tide-table`.
+    by_short_name: FxHashMap<String, Vec<usize>>,
     /// All but test data.
     real: Vec<usize>,
 }
 
 impl<'a> Owners<'a> {
     /// `outsiders` and `fixtures` are SKILL.md files beyond those that the roster knows of.
-    pub fn new(roster: &'a Roster, outsiders: &[PathBuf], fixtures: &[PathBuf]) -> Self {
+    pub fn new(
+        roster: &'a Roster,
+        declarations: &'a Declarations,
+        outsiders: &[PathBuf],
+        fixtures: &[PathBuf],
+    ) -> Self {
         let working_dir = std::env::current_dir().unwrap_or_default();
         let home = |dir: &Path, kind| Home { dir: resolve_path(&working_dir, dir), kind };
         let mut homes = Vec::new();
@@ -92,12 +101,14 @@ impl<'a> Owners<'a> {
 
         let mut owners = Self {
             roster,
+            declarations,
             working_dir,
             by_dir: homes.iter().enumerate().map(|(at, home)| (home.dir.clone(), at)).collect(),
             real: (0..homes.len()).filter(|&at| homes[at].kind != HomeKind::Fixture).collect(),
             homes,
             by_name: FxHashMap::default(),
             by_folder_name: FxHashMap::default(),
+            by_short_name: FxHashMap::default(),
         };
         owners.index_names();
         owners
@@ -110,6 +121,9 @@ impl<'a> Owners<'a> {
             let Some(skill) = home.owner().skill().map(|index| &self.roster.skills[index]) else {
                 continue;
             };
+            if let Some((_, short)) = slug(&skill.name).split_once('-') {
+                self.by_short_name.entry(short.into()).or_default().push(at);
+            }
             let mut names = vec![slug(&skill.name), slug(&skill.id)];
             names.extend(
                 skill.plugin.iter().map(|plugin| slug(&format!("{}:{}", plugin.name, skill.name))),
@@ -155,6 +169,17 @@ impl<'a> Owners<'a> {
         }
     }
 
+    /// The one skill whose name is `name` after a prefix that most of the skills have.
+    pub fn named_without_prefix(&self, name: &str, file: &Path) -> Option<Owner> {
+        let [index] = self.distinct(self.nearest(self.by_short_name.get(name)?, file))[..] else {
+            return None;
+        };
+        let prefix = |skill: &'a Skill| skill.name.split('-').next();
+        let skills = &self.roster.skills;
+        let sharing = skills.iter().filter(|skill| prefix(skill) == prefix(&skills[index]));
+        (sharing.count() * 2 > skills.len()).then_some(Owner::Skill(index))
+    }
+
     fn homes_named(&self, name: &str) -> Option<&[usize]> {
         let lookup = |name: &str| self.by_name.get(name).or_else(|| self.by_folder_name.get(name));
         let name = slug(name.get(..name.len().min(300))?);
@@ -185,9 +210,18 @@ impl<'a> Owners<'a> {
 
     /// The skill in the nearest folder above `file` that has any, if it is the only one there.
     pub fn only_one_around(&self, file: &Path) -> Option<Owner> {
-        let mut owners = self.nearest(&self.real, file).iter().map(|&at| self.homes[at].owner());
+        let homes = self.nearest(&self.real, file);
+        let mut owners = homes.iter().map(|&at| self.homes[at].owner());
         let first = owners.next()?;
-        owners.all(|owner| owner == first).then_some(first)
+        let is_same = |owner: Owner| match (owner.skill(), first.skill()) {
+            (Some(one), Some(other)) => self.is_one_skill(one, other),
+            _ => owner == first,
+        };
+        owners.all(is_same).then(|| self.one_of(homes, |ids| ids))
+    }
+
+    fn is_one_skill(&self, one: usize, other: usize) -> bool {
+        one == other || are_variants(&self.roster.skills[one], &self.roster.skills[other])
     }
 
     /// Those of `homes` that share the longest path with `file`.
@@ -204,11 +238,14 @@ impl<'a> Owners<'a> {
         &rest[..rest.partition_point(|&at| self.homes[at].dir.starts_with(folder))]
     }
 
+    /// Variants of one skill count once, as the first of them that is tested.
     fn distinct(&self, homes: &[usize]) -> Vec<usize> {
         let mut skills: Vec<_> =
             homes.iter().filter_map(|&at| self.homes[at].owner().skill()).collect();
+        let of = |index: usize| &self.roster.skills[index];
+        skills.sort_unstable_by_key(|&index| (&of(index).name, !of(index).tested, index));
+        skills.dedup_by(|later, first| self.is_one_skill(*later, *first));
         skills.sort_unstable();
-        skills.dedup();
         skills
     }
 
@@ -225,6 +262,13 @@ impl<'a> Owners<'a> {
             }
         }
     }
+}
+
+/// Whether two skills are one, adapted to different agents or packed twice.
+pub fn are_variants(one: &Skill, other: &Skill) -> bool {
+    const NEARLY_THE_SAME: f64 = 0.8;
+    one.name == other.name
+        && strsim::sorensen_dice(&one.description, &other.description) >= NEARLY_THE_SAME
 }
 
 /// `PDF Merge`, `pdf_merge` and `pdf-merge` are one name.

@@ -2,6 +2,7 @@
 
 use csv::{ReaderBuilder, StringRecord};
 
+use super::declared::Declared;
 use super::document::{BadRow, Documents};
 use super::spelling::{Field, MAX_KEY_BYTES, field, fold, hint};
 use crate::text::{Entry, Node, ScalarKind, Style, Value};
@@ -21,12 +22,12 @@ struct Header {
 }
 
 pub fn has_header(text: &str) -> bool {
-    header(text).is_some_and(|header| header.known.len() > 1)
+    header(text, &Declared::default()).is_some_and(|header| header.known.len() > 1)
 }
 
 /// A table with no column of prompts gives no document.
-pub fn parse(text: &str) -> Documents {
-    let Some(header) = header(text) else { return Documents::default() };
+pub fn parse(text: &str, declared: &Declared) -> Documents {
+    let Some(header) = header(text, declared) else { return Documents::default() };
     let text = &without_padding_before_quotes(text, char::from(header.delimiter));
     let (mut items, mut bad_rows) = (Vec::new(), Vec::new());
     for (span, record) in rows(text, header.end, header.delimiter) {
@@ -54,8 +55,7 @@ pub fn parse(text: &str) -> Documents {
             );
         } else {
             let record = keep_stray_quotes(record, raw, &header);
-            let cells =
-                header.known.iter().filter_map(|&at| Some((&header.names[at], record.get(at)?)));
+            let cells = header.names.iter().zip(&record).take(MAX_COLUMNS);
             let entries = cells.filter(|(_, cell)| !cell.trim().is_empty());
             let entries = entries.map(|(name, cell)| Entry {
                 key: name.clone(),
@@ -110,9 +110,9 @@ fn keep_stray_quotes(record: StringRecord, row: &str, header: &Header) -> String
     if plain.len() == record.len() { plain } else { record }
 }
 
-/// Without a remark such as `(Y/N)`.
-fn column_name(cell: &str) -> &str {
-    let cell = cell.trim().trim_matches('"');
+/// Without a remark such as `(Y/N)`, or the `#` that makes a comment of the header.
+pub fn column_name(cell: &str) -> &str {
+    let cell = cell.trim().trim_matches('"').trim_start_matches(['#', ' ']);
     cell.strip_suffix(')')
         .and_then(|cell| cell.rsplit_once('('))
         .map_or(cell, |(name, _)| name.trim())
@@ -126,11 +126,11 @@ fn content(cell: &str, row: &str) -> String {
 }
 
 /// The early row, under any delimiter, with a column of prompts and the most columns that we know.
-fn header(text: &str) -> Option<Header> {
+fn header(text: &str, declared: &Declared) -> Option<Header> {
     let candidates = DELIMITERS.into_iter().filter_map(|delimiter| {
         let early_rows = rows(text, 0, delimiter).take(MAX_HEADER_ROW);
-        let headers =
-            early_rows.filter_map(|(span, record)| Header::of(&record, delimiter, span.end));
+        let headers = early_rows
+            .filter_map(|(span, record)| Header::of(&record, delimiter, span.end, declared));
         // A title may be the one word "Prompt".
         headers.min_by_key(|header| header.known.len() < 2)
     });
@@ -138,14 +138,16 @@ fn header(text: &str) -> Option<Header> {
 }
 
 impl Header {
-    fn of(record: &StringRecord, delimiter: u8, end: usize) -> Option<Self> {
+    fn of(record: &StringRecord, delimiter: u8, end: usize, declared: &Declared) -> Option<Self> {
         let names: Vec<_> = record.iter().map(|cell| column_name(cell).to_owned()).collect();
         let short = names
             .iter()
             .enumerate()
             .take(MAX_COLUMNS)
             .filter(|(_, name)| name.len() <= MAX_KEY_BYTES);
-        let keys = short.map(|(at, name)| (at, fold(name)));
+        let keys = short.map(|(at, name)| {
+            (at, fold(if declared.is_prompt_key(name) { "prompt" } else { name }))
+        });
         let (known, keys): (Vec<_>, Vec<_>) =
             keys.filter(|(_, key)| field(key).is_some() || hint(key).is_some()).unzip();
         let has_prompts =

@@ -263,3 +263,17 @@ proptest! {
         prop_assert_eq!((read, suites.errors), (written, Vec::new()));
     }
 }
+
+proptest! {
+    #![proptest_config(seeded(256))]
+
+    #[test]
+    fn any_markdown_or_text_gives_sound_cases(
+        pieces in prop::collection::vec(prop::sample::select(PROSE.split('~').collect::<Vec<_>>()), 0..40),
+        name in "triggers\\.(md|txt)",
+    ) {
+        assert_sound(&read_as(&name, &pieces.concat()));
+    }
+}
+
+const PROSE: &str = "\n~\n\n~## ~Should trigger~should not trigger~- ~  - ~1. ~> ~```~|~|-|-|~\"~“~”~**~Prompt:~Expected: ~ → ~merge~é 合~\t~+~yes";

@@ -8,11 +8,13 @@ mod paths;
 mod phrase;
 mod position;
 mod schema;
+mod toml;
 mod tree;
 mod version;
 mod words;
 mod yaml;
 
+pub use self::toml::parse_toml;
 pub use decode::{Decoded, Encoding, MIB, read_text};
 pub use digest::{Digest, sha256_hex};
 pub use input_error::InputError;

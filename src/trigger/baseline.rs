@@ -6,7 +6,7 @@ use std::path::Path;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{CaseResult, RuntimeInfo, TriggerReport, Verdict};
+use super::{CaseResult, OFFLINE, RuntimeInfo, TriggerReport, Verdict};
 use crate::error::{Error, Result};
 use crate::stats::fell_beyond_noise;
 use crate::suite::Case;
@@ -27,6 +27,9 @@ pub struct Comparison {
     pub file: String,
     /// Whether some skill really got worse.
     pub regressed: bool,
+    /// Whether offline changes are only reported, and fail nothing.
+    #[serde(default)]
+    pub advisory: bool,
     /// The cases that both runs have a result for.
     pub cases_compared: usize,
     /// Such as another version of the agent, another model, or cases that are new.
@@ -65,6 +68,17 @@ pub struct CaseChange {
     pub after: Verdict,
     /// The skill that takes the prompt now.
     pub winner: Option<String>,
+}
+
+impl Comparison {
+    /// Whether this change fails the run.
+    pub fn fails_on(&self, change: &SkillChange) -> bool {
+        change.direction == Direction::Worse && !(self.advisory && change.runtime == OFFLINE)
+    }
+
+    pub fn fails(&self) -> bool {
+        self.skills.iter().any(|change| self.fails_on(change))
+    }
 }
 
 fn key(result: &CaseResult) -> CaseKey {
@@ -133,6 +147,7 @@ impl Baseline {
         Comparison {
             file: self.file.clone(),
             regressed: skills.iter().any(|change| change.direction == Direction::Worse),
+            advisory: false,
             cases_compared: by_skill.values().map(Vec::len).sum(),
             differences: differences.chain(unmatched).collect(),
             skills,
@@ -208,8 +223,13 @@ fn skill_change(pairs: &[(&CaseResult, &CaseResult)], skills: usize) -> Option<S
         }
     }
     let takers = taken.iter().map(|(rival, prompts)| {
-        format!("; {rival} takes {} from {}", count(*prompts, "prompt"), first.skill)
+        let prompts = count(*prompts, "prompt");
+        match first.predicted {
+            true => format!("; {rival} now fits {prompts} better than {}", first.skill),
+            false => format!("; {rival} takes {prompts} from {}", first.skill),
+        }
     });
+    let (worse, takers) = (count(worse, "case"), takers.collect::<String>());
     Some(SkillChange {
         skill: first.skill.clone(),
         runtime: first.runtime.clone(),
@@ -218,10 +238,11 @@ fn skill_change(pairs: &[(&CaseResult, &CaseResult)], skills: usize) -> Option<S
             (_, true) => Direction::Better,
             _ => Direction::WithinNoise,
         },
-        message: format!(
-            "{} worse, {better} better{}",
-            count(worse, "case"),
-            takers.collect::<String>()
-        ),
+        message: match first.predicted {
+            true => format!(
+                "by their words, {worse} moved away from the label and {better} towards it{takers}"
+            ),
+            false => format!("{worse} worse, {better} better{takers}"),
+        },
     })
 }

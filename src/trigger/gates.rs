@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Baseline, SkillRates, TriggerReport, Verdict};
+use super::{Baseline, Comparison, SkillRates, TriggerReport, Verdict};
 use crate::stats::Rate;
 
 /// A mean of thirds must not miss its bound by a rounding error.
@@ -129,6 +129,8 @@ impl Gates {
 pub struct Criteria {
     pub gates: Gates,
     pub baseline: Option<Baseline>,
+    /// Report offline changes since the baseline, and fail on none.
+    pub advisory: bool,
     /// Fail on a warning, a measured `inconclusive` or a predicted `fail`.
     pub strict: bool,
 }
@@ -140,7 +142,8 @@ impl Criteria {
             report.gates = report.skills.iter().flat_map(|skill| self.gates.judge(skill)).collect();
         }
         if let Some(baseline) = self.baseline.as_ref().filter(|_| report.shard.is_none()) {
-            report.baseline = Some(baseline.compare(report));
+            report.baseline =
+                Some(Comparison { advisory: self.advisory, ..baseline.compare(report) });
         }
     }
 
@@ -157,7 +160,7 @@ impl Criteria {
             || report.baseline.is_some();
         let fails = if is_gated {
             report.gates.iter().any(|gate| !gate.passed)
-                || report.baseline.as_ref().is_some_and(|changes| changes.regressed)
+                || report.baseline.as_ref().is_some_and(Comparison::fails)
         } else {
             has(false, Verdict::Fail)
         };

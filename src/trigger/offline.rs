@@ -4,9 +4,12 @@ use rayon::prelude::*;
 
 use super::report::OFFLINE;
 use super::{CaseResult, Evidence, Predicted, Verdict};
-use crate::predict::{Prediction, Predictor};
+use crate::predict::{Basis, Prediction, Predictor};
 use crate::skill::Roster;
 use crate::suite::Case;
+
+const HIDDEN: &str =
+    "its description never reached the model: `disable-model-invocation: true` hides the skill";
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct OfflineOptions {
@@ -39,9 +42,11 @@ fn predict_case(
     let mut passes = prediction.sure.then_some(fires == case.should_trigger);
     let mut message =
         describe(&prediction, winner.as_deref().filter(|winner| *winner != case.skill));
-    if case.fired_when.is_some() {
+    let needs_live_run = case.fired_when.is_some() || !case.checks.is_empty();
+    if needs_live_run {
         passes = None;
-        message += "; only a live run can judge `fired_when`";
+        let what = if case.fired_when.is_some() { "`fired_when`" } else { "its run checks" };
+        message += &format!("; only a live run can judge {what}");
     } else if let Some(rival) = case.route_to.as_ref().filter(|_| passes != Some(false)) {
         let takes_it = roster.index_of(rival).map(|rival| forecast.of(rival));
         if winner.as_ref() != Some(rival) {
@@ -54,10 +59,18 @@ fn predict_case(
     let verdict = Verdict::from(passes);
     let is_miss = verdict == Verdict::Fail || fires != case.should_trigger;
     let explanation = (options.explain_all || is_miss).then(|| Box::new(forecast.explain(skill)));
-    let predicted =
-        Predicted { probability: prediction.probability, rank: prediction.rank, explanation };
+    let predicted = Predicted {
+        probability: prediction.probability,
+        rank: prediction.rank,
+        needs_live_run,
+        explanation,
+    };
     let result = CaseResult::new(case, OFFLINE, verdict, Evidence::Predicted(predicted));
-    Some(CaseResult { skill_triggered: fires, winner, message, ..result })
+    let is_hidden = case.should_trigger
+        && forecast.basis(skill) == Basis::NotOffered
+        && roster.skills[skill].is_manual_only();
+    let listing_note = is_hidden.then(|| HIDDEN.into());
+    Some(CaseResult { skill_triggered: fires, winner, message, listing_note, ..result })
 }
 
 fn describe(prediction: &Prediction, rival: Option<&str>) -> String {

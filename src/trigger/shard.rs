@@ -92,6 +92,10 @@ pub fn merge(mut reports: Vec<(PathBuf, TriggerReport)>) -> Result<TriggerReport
         add_new(&mut merged.errors, report.errors);
         add_new(&mut merged.skipped, report.skipped);
         add_new(&mut merged.warnings, report.warnings);
+        merged.agent = merged.agent.or(report.agent);
+        if merged.arguments.is_empty() {
+            merged.arguments = report.arguments;
+        }
         if merged.look_alikes.is_empty() {
             merged.look_alikes = report.look_alikes;
         }

@@ -59,7 +59,10 @@ fn twins_tie_and_are_shown_as_hard_to_tell_apart() {
 
 #[test]
 fn another_language_is_unsure() {
-    project().run(&["which", "帮我把这些文件合并成一个"]).says("unsure").says("another language");
+    project()
+        .run(&["which", "帮我把这些文件合并成一个"])
+        .says("not clearly")
+        .says("another language");
 }
 
 #[test]
@@ -68,7 +71,7 @@ fn an_agent_predicts_from_the_text_that_it_keeps() {
     let padding = "Follows the house style in every respect. ".repeat(30);
     project.skill("notify", &format!("{padding}Announces a deploy in the Slack channel."));
     let prompt = "announce the deploy in our Slack channel";
-    project.run(&["which", prompt]).says("notify would take");
+    project.run(&["which", prompt]).says("notify fits this prompt's words best");
     assert_snapshot!(project.run(&["which", prompt, "--agent", "codex"]));
 }
 

@@ -24,9 +24,9 @@ pageTest("cases come a page at a time, and a search reaches all", report, async 
   assert.equal(await page.locator(".case").count(), 125);
   await page.getByRole("searchbox").fill("149-32,");
   assert.equal(await page.getByRole("status").innerText(), "1 of 5,000 cases");
-  assert.equal(await page.locator("#skills tbody tr:visible").count(), 12);
-  await page.getByRole("button", { name: "Show all 150 rows" }).click();
-  assert.equal(await page.locator("#skills tbody tr:visible").count(), 150);
+  assert.equal(await page.locator("#competition tbody tr:visible").count(), 12);
+  await page.getByRole("button", { name: "Show all 100 rows" }).click();
+  assert.equal(await page.locator("#competition tbody tr:visible").count(), 100);
 });
 
 pageTest("the matrix opens on the worst skills, with no scrolling", report, async (page) => {
@@ -51,7 +51,7 @@ pageTest("the whole matrix keeps its labels in view, and a cell opens", report, 
     5000,
   );
 
-  const cell = page.locator(".grid button[title*=' loses to ']").last();
+  const cell = page.locator(".grid button.wrong[title^='Meant'][title*='fits best']").last();
   await cell.focus();
   await page.locator(".grid").evaluate((grid) => grid.scrollIntoView());
   const [skill, rival] = await cell.evaluate((button) => {

@@ -12,11 +12,10 @@ pageTest("the summary keeps measurements and predictions apart", report, async (
   assert.match(await page.title(), /^2 skills: 1 error, \d+ failures/);
   const measured = await texts(page, ".tile.measured li");
   assert.deepEqual(measured, ["3 pass", "1 inconclusive", "4 fail", "1 not measured"]);
-  for (const share of await texts(page, ".tile.predicted li")) assert.match(share, /^~\d/);
+  assert.match((await texts(page, ".tile.predicted li")).join(), /^\d+ that another skill fits/);
   assert.equal(await style(page, ".tile.measured", "border-top-style"), "solid");
   assert.equal(await style(page, ".tile.predicted", "border-top-style"), "dashed");
-  assert.equal(await style(page, "#skills tr.measured .range", "stroke-dasharray"), "none");
-  assert.notEqual(await style(page, "#skills tr.predicted .range", "stroke-dasharray"), "none");
+  assert.deepEqual([...new Set(await texts(page, "#skills .runtime"))], ["claude"]);
 });
 
 pageTest("a rate, its interval and its gate are drawn to scale", report, async (page) => {

@@ -2,12 +2,13 @@
 
 mod check;
 mod doctor;
-mod explanation;
 mod flow;
 mod generate;
 mod listing;
+mod look_alikes;
 pub mod optimize;
 pub mod routes;
+pub mod skipped;
 mod style;
 mod table;
 pub mod test;
@@ -16,10 +17,10 @@ mod which;
 
 pub use check::{check, kinds, rules};
 pub use doctor::doctor;
-pub use explanation::{advice, look_alikes};
 pub use flow::flow;
 pub use generate::generate;
 pub use listing::listing;
+pub use look_alikes::look_alikes;
 pub use style::{BAD, BOLD, DIM, GOOD, NOTE, WARN, diff, paint};
 pub use table::Table;
 pub use which::which;

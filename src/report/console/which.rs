@@ -1,8 +1,9 @@
 //! The likeliest skills for a prompt, and the words that count for and against each.
 
-use super::explanation::word_list;
-use super::{BAD, BOLD, DIM, GOOD, Table, WARN, advice, look_alikes, paint};
+use super::{BAD, BOLD, DIM, Table, WARN, look_alikes, paint};
 use crate::predict::{Basis, Candidate, Which};
+use crate::report::advice::{missing, word_list};
+use crate::report::competition;
 use crate::text::{count, one_line, shorten};
 
 const LONGEST_NAME: usize = 64;
@@ -10,7 +11,7 @@ const LONGEST_NAME: usize = 64;
 pub fn which(report: &Which) -> String {
     let mut table = Table::new(&[]);
     for skill in &report.skills {
-        table.row([percent(skill), shorten(&skill.name, LONGEST_NAME), reasons(skill)]);
+        table.row([paint(DIM, format!("{:>2}", skill.rank)), name(skill), reasons(skill)]);
     }
     let mut parts = vec![headline(report), table.to_string()];
     parts.extend(report.skills.iter().map(|skill| notes(report, skill)));
@@ -26,22 +27,19 @@ fn headline(report: &Which) -> String {
             let tied = format!("{} ties with {}", one_line(winner), one_line(&second.name));
             paint(WARN.bold(), tied)
         }
-        (Some(winner), _) => {
-            format!("{} would take this prompt", paint(GOOD.bold(), one_line(winner)))
+        (Some(winner), skills) => {
+            let is_call = skills.iter().any(|skill| skill.explanation.basis == Basis::Call);
+            let how = if is_call { "is called by name" } else { "fits this prompt's words best" };
+            format!("{} {how}", paint(BOLD, one_line(winner)))
         }
         (None, _) => paint(BOLD, "no skill fits"),
     };
-    let doubt = if report.sure { String::new() } else { paint(WARN, " (unsure)") };
+    let doubt = if report.sure { String::new() } else { paint(WARN, " (not clearly)") };
     format!("{answer}{doubt}\n")
 }
 
-fn percent(skill: &Candidate) -> String {
-    let percent = match skill.explanation.basis {
-        Basis::Call | Basis::NotOffered => skill.probability * 100.0,
-        // Words never make it certain, and rounding must not carry a skill over one half.
-        Basis::Words | Basis::OtherLanguage => (skill.probability * 100.0).floor().min(99.0),
-    };
-    paint(if skill.probability >= 0.5 { GOOD } else { DIM }, format!("{percent:>3}%"))
+fn name(skill: &Candidate) -> String {
+    shorten(&skill.name, LONGEST_NAME) + if skill.builtin { " (built-in)" } else { "" }
 }
 
 fn reasons(skill: &Candidate) -> String {
@@ -69,11 +67,21 @@ fn notes(report: &Which, skill: &Candidate) -> String {
     }
     let is_winner = |winner: &Option<String>| winner.as_ref() == Some(&skill.name);
     if is_winner(&report.winner_as_written) && !is_winner(&report.winner) {
-        lines.push("it would take this prompt if the model saw every description whole".into());
+        lines.push("it would fit best if the model saw every description whole".into());
     }
     let is_by_words = matches!(skill.explanation.basis, Basis::Words | Basis::OtherLanguage);
     if skill.asked_for && is_by_words && !is_winner(&report.winner) {
-        lines.extend(advice(&skill.explanation, true));
+        let rival = skill
+            .explanation
+            .rival
+            .iter()
+            .map(|rival| (format!("{} fits on", one_line(&rival.skill)), rival.words.clone()));
+        let lacking =
+            [("in the body but not the description", true), ("not in the description", false)];
+        let lacking =
+            lacking.map(|(label, in_body)| (label.into(), missing(&skill.explanation, in_body)));
+        let lists = rival.chain(lacking).filter(|(_, words)| !words.is_empty());
+        lines.extend(lists.map(|(label, words)| format!("{label}: {}", word_list(&words))));
     }
     if lines.is_empty() {
         return String::new();
@@ -88,5 +96,14 @@ fn source(report: &Which) -> String {
         Some(agent) => format!("what {} lists of {skills}", agent.title()),
         None => format!("the names and descriptions of {skills}"),
     };
-    paint(DIM, format!("Predicted from {seen}, not measured.")) + "\n"
+    let price = competition::price(1);
+    let live = format!(
+        "`skillcue trigger --runtime {}` measures a suite's prompts, at roughly {price} each.",
+        report.agent.map_or("claude", |agent| agent.name())
+    );
+    format!(
+        "{}\n{}\n",
+        paint(DIM, format!("Ranked by words, from {seen}; not measured.")),
+        paint(DIM, live)
+    )
 }

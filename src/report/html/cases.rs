@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::Section;
 use super::text::{clip, script_data};
 use crate::predict::Explanation;
-use crate::report::problem::trigger::leans_wrong;
+use crate::report::competition::Fit;
 use crate::report::{advice, figures};
 use crate::text::printable;
 use crate::trigger::{CaseResult, TriggerReport, Verdict};
@@ -47,32 +47,29 @@ const LADDER: [(Detail, Detail); 7] = [
 
 const NO_SCRIPT: &str = "<noscript><p class=\"notice\">This part needs JavaScript.</p></noscript>";
 
-pub fn matrix_section() -> Section {
-    let lead = "The skill that each prompt was meant for, against the one that took it. Choose a cell to read its prompts.";
-    Section::new("confusion", "Confusion", lead, NO_SCRIPT)
+pub fn matrix_section(report: &TriggerReport) -> Section {
+    let other = if report.is_prediction() { "fits its words best" } else { "took it" };
+    let lead = format!(
+        "The skill that each prompt was meant for, against the one that {other}. Choose a cell to read its prompts."
+    );
+    Section::new("confusion", "Confusion", &lead, NO_SCRIPT)
 }
 
-pub fn list_section() -> Section {
-    let lead = "The worst first. Open a case to see why it went as it did.";
+pub fn list_section(report: &TriggerReport) -> Section {
+    let lead = match report.is_prediction() {
+        true => {
+            "The most contested first. Open a case to see who competes for it, and on which words."
+        }
+        false => "The worst first. Open a case to see why it went as it did.",
+    };
     Section::new("cases", "Cases", lead, NO_SCRIPT)
-}
-
-/// A verdict, with those of predictions under names of their own.
-pub fn status(verdict: Verdict, predicted: bool, leans_wrong: bool) -> &'static str {
-    match (verdict, predicted) {
-        (Verdict::Pass, true) => "predicted pass",
-        (Verdict::Fail, true) => "predicted fail",
-        (Verdict::Inconclusive, true) if leans_wrong => "leans wrong",
-        (Verdict::Inconclusive, true) => "unsure",
-        _ => verdict.name(),
-    }
 }
 
 pub fn data(report: &TriggerReport) -> String {
     let mut results: Vec<_> = report.results.iter().collect();
     let rank = |result: &CaseResult| {
         let order = [Verdict::Fail, Verdict::Error, Verdict::Inconclusive, Verdict::Pass];
-        (order.iter().position(|&verdict| verdict == result.verdict), result.predicted)
+        (Fit::of(result), order.iter().position(|&verdict| verdict == result.verdict))
     };
     let doubt = |result: &CaseResult| if result.passed { 0.0 } else { figures::wrongness(result) };
     results.sort_by(|a, b| rank(a).cmp(&rank(b)).then(doubt(b).total_cmp(&doubt(a))));
@@ -142,7 +139,7 @@ struct Case {
     /// Whether it should fire.
     wanted: bool,
     fired: bool,
-    /// Such as `3/3` or `~85%`.
+    /// Such as `3/3` or `rank 2`.
     share: String,
     outcome: Shared,
     file: Shared,
@@ -177,7 +174,7 @@ impl Case {
             skill: strings.share(&result.skill),
             runtime: strings.share(&result.runtime),
             r#type: strings.share(result.trigger_type.name()),
-            status: strings.share(status(result.verdict, result.predicted, leans_wrong(result))),
+            status: strings.share(Fit::of(result).map_or(result.verdict.name(), Fit::name)),
             prompt: shown(&result.prompt, detail.prompt_bytes),
             wanted: result.expected_trigger,
             fired: result.skill_triggered,
@@ -205,9 +202,7 @@ impl Reasons {
         });
         Self {
             help: advice::for_failure(result).map(|help| strings.share(&help)),
-            basis: explanation
-                .and_then(|explanation| advice::basis(explanation, str::to_owned))
-                .map(|basis| strings.share(&basis)),
+            basis: explanation.and_then(advice::basis).map(|basis| strings.share(&basis)),
             words: explanation.map(|explanation| {
                 let lists = words(explanation, result.expected_trigger);
                 lists.map(|list| list.iter().map(|word| strings.share(word)).collect())

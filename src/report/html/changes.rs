@@ -21,7 +21,7 @@ pub fn section(report: &TriggerReport) -> Option<Section> {
     }
     if !baseline.cases.is_empty() {
         let rows: Vec<_> = baseline.cases.iter().take(MAX_ROWS).map(case).collect();
-        let header = ["Change", "Case", "Verdict", "Prompt"];
+        let header = ["Change", "Case", "Before and after", "Prompt"];
         body += &table("changes", &header, &rows, baseline.cases.len());
     }
     let lead = format!("This run shows {}.", Text(figures::baseline(report)?));

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::text::{Text, prose};
 use super::{Section, badge, more, table};
 use crate::predict::LookAlike;
-use crate::report::figures::percent;
+use crate::report::figures::similarity;
 use crate::report::problem::{self, Group, Problem, Weight};
 
 /// Shared among the kinds.
@@ -17,7 +17,7 @@ const MAX_OPEN: usize = 8;
 pub fn section(groups: &[Group]) -> Option<Section> {
     let listed = groups.iter().enumerate();
     let mut listed: Vec<_> =
-        listed.filter(|(_, group)| problem::trigger::verdict_of(group).is_none()).collect();
+        listed.filter(|(_, group)| problem::trigger::status_of(group).is_none()).collect();
     // The shortest lists come first, so that the room they leave goes to the longer ones.
     listed.sort_by_key(|(_, group)| group.problems.len());
     let (mut room, mut drawn) = (MAX_BYTES, BTreeMap::new());
@@ -35,7 +35,7 @@ pub fn weight(weight: Weight) -> String {
     let tone = match weight {
         Weight::Error => "error",
         Weight::Failure => "fail",
-        Weight::Predicted => "fail predicted",
+        Weight::Predicted => "inconclusive predicted",
         Weight::Warning => "inconclusive",
         Weight::Note => "",
     };
@@ -99,7 +99,7 @@ pub fn look_alikes(pairs: &[LookAlike]) -> Option<Section> {
         let [first, second] = pair.skills.each_ref().map(Text);
         format!(
             "<tr><td class=\"number\">{}</td><td class=\"name\">{first}</td><td class=\"name\">{second}</td><td class=\"quiet wide\">{}</td></tr>\n",
-            percent(pair.similarity),
+            similarity(pair),
             Text(pair.shared_words.join(", ")),
         )
     };

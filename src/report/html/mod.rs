@@ -5,6 +5,7 @@
 
 mod cases;
 mod changes;
+mod competition;
 mod findings;
 mod listing;
 mod page;
@@ -43,9 +44,11 @@ pub fn render(parts: &Parts) -> String {
     let sections = [
         Some(summary::section(parts, &headline, &groups)),
         trigger.and_then(changes::section),
-        trigger.map(skills::section),
-        trigger.map(|_| cases::matrix_section()),
-        trigger.map(|_| cases::list_section()),
+        trigger.filter(|report| !report.is_prediction()).map(skills::section),
+        trigger.and_then(competition::section),
+        trigger.and_then(competition::gates),
+        trigger.map(cases::matrix_section),
+        trigger.map(cases::list_section),
         findings::section(&groups),
         listing::section(&parts.listings()),
         findings::look_alikes(parts.look_alikes()),

@@ -28,25 +28,13 @@ pub fn section(report: &TriggerReport) -> Section {
     if several {
         header.insert(1, "Runtime");
     }
-    let has = |predicted| skills.iter().any(|skill| skill.predicted == predicted);
     let keys = [
-        (
-            has(false),
-            "measured",
-            interval(50.0, 5.0, 95.0, None),
-            "measured, with its 95% interval",
-        ),
-        (
-            has(true),
-            "predicted",
-            interval(50.0, 5.0, 95.0, None),
-            "~ predicted, with its 95% interval",
-        ),
-        (!gates.is_empty(), "measured", drawing(&gate_line(50.0)), "a gate"),
+        (true, interval(50.0, 5.0, 95.0, None), "measured, with its 95% interval"),
+        (!gates.is_empty(), drawing(&gate_line(50.0)), "a gate"),
     ];
     let keys = keys.iter().filter(|(shown, ..)| *shown);
     let keys: String = keys
-        .map(|(_, class, sign, meaning)| format!(r#"<li class="{class}">{sign}{meaning}</li>"#))
+        .map(|(_, sign, meaning)| format!(r#"<li class="measured">{sign}{meaning}</li>"#))
         .collect();
     let table = table("rates sortable", &header, &rows, skills.len());
     Section::new("skills", "Skills", LEAD, &format!("<ul class=\"signs\">{keys}</ul>\n{table}"))
@@ -55,7 +43,7 @@ pub fn section(report: &TriggerReport) -> Section {
 fn row(skill: &SkillRates, gates: &Gates, name_runtime: bool) -> String {
     let cell = |label, rate, flag| {
         let gate = gates.get(&[&*skill.name, &*skill.runtime, flag]).copied();
-        cell(label, rate, skill.predicted, gate)
+        cell(label, rate, gate)
     };
     let cells = [
         cell("Recall", skill.recall, "min-recall"),
@@ -68,19 +56,18 @@ fn row(skill: &SkillRates, gates: &Gates, name_runtime: bool) -> String {
         false => String::new(),
     };
     format!(
-        r##"<tr class="{}"><th scope="row" class="name"><a href="#cases" data-skill="{name}">{name}</a></th>{runtime}{}<td class="cases" data-label="Cases that pass" data-sort="{:.3}" title="{}"><div class="rate"><span><b>{}</b> <small>of {}</small></span>{}</div></td></tr>
+        r##"<tr class="measured"><th scope="row" class="name"><a href="#cases" data-skill="{name}">{name}</a></th>{runtime}{}<td class="cases" data-label="Cases that pass" data-sort="{:.3}" title="{}"><div class="rate"><span><b>{}</b> <small>of {}</small></span>{}</div></td></tr>
 "##,
-        if skill.predicted { "predicted" } else { "measured" },
         cells.concat(),
         cases.passed as f64 / cases.total.max(1) as f64,
-        figures::totals_of(cases, skill.predicted),
+        figures::totals_of(cases),
         cases.passed,
         cases.total,
         verdict_bar(cases),
     )
 }
 
-fn cell(label: &str, rate: Option<Rate>, predicted: bool, gate: Option<&GateResult>) -> String {
+fn cell(label: &str, rate: Option<Rate>, gate: Option<&GateResult>) -> String {
     let missed = gate.filter(|gate| !gate.passed);
     let missed = missed.map(|gate| format!(r#" class="missed" title="{}""#, Text(&gate.message)));
     let missed = missed.unwrap_or_default();
@@ -89,8 +76,7 @@ fn cell(label: &str, rate: Option<Rate>, predicted: bool, gate: Option<&GateResu
     };
     let [value, low, high] = [rate.value, rate.low, rate.high].map(|share| share * 100.0);
     format!(
-        r#"<td data-label="{label}" data-sort="{value:.1}"{missed}><div class="rate"><span><b>{}{}</b> <small>{low:.0}–{high:.0}</small></span>{}</div></td>"#,
-        if predicted { "~" } else { "" },
+        r#"<td data-label="{label}" data-sort="{value:.1}"{missed}><div class="rate"><span><b>{}</b> <small>{low:.0}–{high:.0}</small></span>{}</div></td>"#,
         percent(rate.value),
         interval(value, low, high, gate.map(|gate| gate.bound * 100.0)),
     )

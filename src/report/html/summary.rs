@@ -1,7 +1,7 @@
 //! The first screen: the outcome, each part's totals, and what to look at first.
 
 use super::text::{Text, prose};
-use super::{Section, badge, cases, findings, verdict_bar};
+use super::{Section, badge, findings, verdict_bar};
 use crate::project::{Conclusion, TestReport};
 use crate::report::next_steps::Step;
 use crate::report::parts::Outline;
@@ -58,24 +58,26 @@ fn facts(parts: &Parts) -> String {
 fn tile(outline: &Outline) -> String {
     let Outline { part, about, noun, doubt, counts, predicted, .. } = outline;
     let command = part.name();
-    let (class, sign) = if *predicted { ("predicted", "~") } else { ("measured", "") };
+    // Words neither pass nor fail a case, so an offline run has no bar.
+    let (class, bar) =
+        if *predicted { ("predicted", String::new()) } else { ("measured", verdict_bar(*counts)) };
+    let always_shown = if *predicted { "inconclusive" } else { "pass" };
     let shares = [
         ("pass", counts.passed, "pass"),
         ("inconclusive", counts.inconclusive, doubt),
         ("fail", counts.failed, "fail"),
         ("error", counts.errored, "not measured"),
     ];
-    let shares = shares.iter().filter(|(tone, number, _)| *number > 0 || *tone == "pass");
+    let shares = shares.iter().filter(|(tone, number, _)| *number > 0 || *tone == always_shown);
     let shares: String = shares
         .map(|(tone, number, word)| {
-            format!(r#"<li class="{tone}"><b>{sign}{number}</b> <span>{word}</span></li>"#)
+            format!(r#"<li class="{tone}"><b>{number}</b> <span>{word}</span></li>"#)
         })
         .collect();
     format!(
-        r#"<div class="tile {class}"><p><b>{command}</b> <span class="count">{}</span></p><p class="about">{}</p><ul>{shares}</ul>{}</div>"#,
+        r#"<div class="tile {class}"><p><b>{command}</b> <span class="count">{}</span></p><p class="about">{}</p><ul>{shares}</ul>{bar}</div>"#,
         count(counts.total, noun),
         Text(about),
-        verdict_bar(*counts),
     )
 }
 
@@ -100,11 +102,9 @@ fn pointer(badge: &str, link: &str, title: &str, example: &str, number: usize) -
 }
 
 fn to_group((index, group): (usize, &Group)) -> String {
-    let link = match problem::trigger::verdict_of(group) {
-        Some(verdict) => {
-            let predicted = matches!(group.weight, Weight::Predicted | Weight::Note);
-            format!(r##"href="#cases" data-status="{}""##, cases::status(verdict, predicted, true))
-        }
+    let link = match problem::trigger::status_of(group) {
+        Some(_) if group.weight == Weight::Predicted => r##"href="#competition""##.into(),
+        Some(status) => format!(r##"href="#cases" data-status="{status}""##),
         None => format!(r##"href="#finding-{index}""##),
     };
     let example = group.problems.first().map(example).unwrap_or_default();

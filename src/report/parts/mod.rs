@@ -8,11 +8,12 @@ mod trigger;
 use quick_junit::TestSuite;
 
 use super::problem::{Group, Problem, Weight};
-use super::{Report, figures, next_steps};
+use super::{Report, competition, figures, next_steps};
 use crate::agent::ListingSummary;
 use crate::check::CheckReport;
 use crate::predict::LookAlike;
 use crate::project::{Part, TestReport};
+use crate::suite::Skipped;
 use crate::text::{InputError, count};
 use crate::trigger::{Stop, TriggerReport, TypeCounts};
 
@@ -127,16 +128,16 @@ impl<'a> Parts<'a> {
             let number: usize = of_weight.map(Group::size).sum();
             (number > 0).then(|| count(number, noun))
         };
-        let grave = [
-            tally(Weight::Error, "error"),
-            tally(Weight::Failure, "failure"),
-            tally(Weight::Predicted, "predicted failure"),
-        ];
+        let grave = [tally(Weight::Error, "error"), tally(Weight::Failure, "failure")];
         let mut tallies: Vec<_> = grave.into_iter().flatten().collect();
         if tallies.is_empty() {
             let predicts = self.trigger.is_some_and(TriggerReport::is_prediction);
-            tallies.push(if predicts { "No failure predicted" } else { "No failure" }.into());
+            tallies.push(if predicts { "Triggers not measured" } else { "No failure" }.into());
         }
+        tallies.extend(
+            tally(Weight::Predicted, "prompt")
+                .map(|prompts| format!("{prompts} that another skill fits better")),
+        );
         tallies.extend(tally(Weight::Warning, "warning"));
         tallies.join(", ")
     }
@@ -144,6 +145,7 @@ impl<'a> Parts<'a> {
     /// What a reader must know of the run's reach before trusting its figures.
     pub(super) fn notes(&self) -> Vec<String> {
         let mut notes = self.test.map(reach).unwrap_or_default();
+        notes.extend(figures::skipped(self.skipped()));
         notes.extend(self.trigger.into_iter().flat_map(figures::notes));
         let duration = self.test.map(|report| report.duration_ms);
         notes.extend(duration.or(self.trigger.map(|report| report.duration_ms)).map(figures::took));
@@ -151,7 +153,13 @@ impl<'a> Parts<'a> {
     }
 
     pub(super) fn next_steps(&self) -> Vec<next_steps::Step> {
-        self.test.map(next_steps::of).unwrap_or_default()
+        let of_trigger = || self.trigger.and_then(competition::live_run).into_iter().collect();
+        self.test.map_or_else(of_trigger, next_steps::of)
+    }
+
+    pub(super) fn skipped(&self) -> &'a [Skipped] {
+        let of_test = || self.test.map(|test| &test.skipped[..]);
+        self.trigger.map(|trigger| &trigger.skipped[..]).or_else(of_test).unwrap_or_default()
     }
 
     pub(super) fn outlines(&self) -> Vec<Outline> {

@@ -4,6 +4,7 @@ use quick_junit::TestSuite;
 
 use super::{Outline, PartReport, Parts};
 use crate::project::Part;
+use crate::report::competition::{self, Fit};
 use crate::report::problem::{self, Problem};
 use crate::report::{Report, console, figures, junit};
 use crate::text::InputError;
@@ -27,18 +28,33 @@ impl PartReport for TriggerReport {
     /// One for each runtime, so that predictions are never added to measurements.
     fn outlines(&self) -> Vec<Outline> {
         let outlines = self.runtimes.iter().map(|runtime| {
-            let counts = TypeCounts::of(self.results.iter().filter(|r| r.runtime == runtime.name));
+            let results = || self.results.iter().filter(|result| result.runtime == runtime.name);
+            let counts = TypeCounts::of(results());
             let predicted = runtime.is_offline();
+            let outmatched =
+                results().filter(|result| Fit::of(result) == Some(Fit::Outmatched)).count();
             Outline {
                 part: self.part(),
                 about: match predicted {
                     true => figures::PREDICTED.into(),
                     false => format!("measured on {}", figures::runtime(runtime)),
                 },
-                totals: figures::totals_of(counts, predicted),
+                totals: if predicted {
+                    competition::totals(results())
+                } else {
+                    figures::totals_of(counts)
+                },
                 noun: "case",
-                doubt: if predicted { "unsure" } else { "inconclusive" },
-                counts,
+                doubt: if predicted { "that another skill fits better" } else { "inconclusive" },
+                counts: if predicted {
+                    TypeCounts {
+                        total: counts.total,
+                        inconclusive: outmatched,
+                        ..TypeCounts::default()
+                    }
+                } else {
+                    counts
+                },
                 predicted,
             }
         });

@@ -6,7 +6,7 @@ const fn kind(id: &'static str, summary: &'static str, help: &'static str) -> Ru
     RuleHelp { id, summary, help }
 }
 
-pub const ALL: [RuleHelp; 20] = [
+pub const ALL: [RuleHelp; 23] = [
     INPUT,
     NOT_RUN,
     STOPPED,
@@ -14,9 +14,12 @@ pub const ALL: [RuleHelp; 20] = [
     GATE,
     REGRESSION,
     FAILED,
-    PREDICTED,
+    OUTMATCHED,
+    UNSEEN,
+    OFFLINE_CHANGE,
     INCONCLUSIVE,
-    UNSURE,
+    OVERLAP,
+    APART,
     SUITE_WARNING,
     SKIPPED,
     MISROUTE,
@@ -59,32 +62,47 @@ pub const GATE: RuleHelp = kind(
 pub const REGRESSION: RuleHelp = kind(
     "trigger.regression",
     "a skill does worse than in the baseline",
-    "Its measured cases fell by more than chance explains, or a predicted case turned to `fail`.",
+    "Its measured cases fell by more than chance explains, or the words of a case turned clearly against its label.",
 );
 pub const FAILED: RuleHelp = kind(
     "trigger.fail",
     "a case failed",
     "In measured trials, the agent did not load the skills that the case expects.",
 );
-pub const PREDICTED: RuleHelp = kind(
+pub const OUTMATCHED: RuleHelp = kind(
     "trigger.predicted-fail",
-    "a case is predicted to fail",
-    "This is a prediction from words, and no agent ran. `skillcue trigger --runtime claude` settles it.",
+    "another skill fits a prompt's words better",
+    "No agent ran, and a real model often chooses otherwise. A live run of `skillcue trigger` measures it.",
+);
+pub const UNSEEN: RuleHelp = kind(
+    "trigger.unseen",
+    "the model does not see a skill whole",
+    "The skill is hidden, cut or not listed. `skillcue listing` shows what the model is sent.",
+);
+pub const OFFLINE_CHANGE: RuleHelp = kind(
+    "trigger.offline-change",
+    "the words of some prompts fit differently than in the baseline",
+    "No agent ran. A live run of `skillcue trigger` shows whether it matters.",
 );
 pub const INCONCLUSIVE: RuleHelp = kind(
     "trigger.inconclusive",
     "a case's trials were split",
     "The model goes both ways on this prompt. Sharpen the description, or run more trials.",
 );
-pub const UNSURE: RuleHelp = kind(
-    "trigger.unsure",
-    "a prediction is unsure, and leans the wrong way",
-    "`skillcue trigger --only-unsure` pays only for the cases that the predictor cannot settle.",
+pub const OVERLAP: RuleHelp = kind(
+    "trigger.overlap",
+    "a prompt that should not fire a skill has its words",
+    "Good near misses do. Only a live run of `skillcue trigger` shows whether the skill fires.",
+);
+pub const APART: RuleHelp = kind(
+    "trigger.few-words",
+    "a prompt has few words of the skill that it is meant for",
+    "A model goes by meaning. Only a live run of `skillcue trigger` shows whether the skill fires.",
 );
 pub const SUITE_WARNING: RuleHelp = kind(
     "trigger.warning",
     "a suite has something amiss",
-    "Its cases still ran. The warning fails a run only under `--strict`.",
+    "Its sound cases still ran. The warning fails a run only under `--strict`.",
 );
 pub const SKIPPED: RuleHelp =
     kind("trigger.skipped", "cases were left out", "They count in no total and no rate.");

@@ -24,7 +24,7 @@ pub enum Weight {
     /// There is no result, so the other figures are incomplete.
     Error,
     Failure,
-    /// A failure that was predicted, not measured.
+    /// A hint from words, which measure nothing.
     Predicted,
     Warning,
     Note,
@@ -78,6 +78,7 @@ fn ungraded<'a>(parts: &Parts<'a>) -> Vec<Problem<'a>> {
         let is_check = report.part() == Part::Check;
         problems.extend(report.problems().into_iter().filter(|found| !is_check || is_new(found)));
     }
+    problems.extend(parts.skipped().iter().map(trigger::skipped));
     problems
 }
 
@@ -114,7 +115,7 @@ impl Weight {
         match self {
             Self::Error => "error",
             Self::Failure => "fail",
-            Self::Predicted => "predicted",
+            Self::Predicted => "hint",
             Self::Warning => "warning",
             Self::Note => "note",
         }

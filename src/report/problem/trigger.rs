@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::{Group, Place, Problem, Weight, kinds};
+use crate::report::competition::{self, Fit};
 use crate::report::{advice, figures};
+use crate::suite::Skipped;
 use crate::text::{count, shorten};
 use crate::trigger::{CaseResult, Direction, GateResult, SkillChange, TriggerReport, Verdict};
 
@@ -17,25 +19,35 @@ pub fn all(report: &TriggerReport) -> Vec<Problem<'_>> {
     let changes = report.baseline.iter().flat_map(|baseline| &baseline.skills);
     problems.extend(changes.filter_map(|change| regression(report, change)));
 
-    let is_wrong = |result: &&CaseResult| match result.verdict {
-        Verdict::Pass | Verdict::Error => false,
-        _ => !result.is_unsure() || leans_wrong(result),
-    };
-    let mut wrong: Vec<_> = report.results.iter().filter(is_wrong).collect();
+    let mut wrong: Vec<_> =
+        report.measured().filter(|result| result.verdict != Verdict::Error).collect();
     wrong.sort_by(|a, b| figures::wrongness(b).total_cmp(&figures::wrongness(a)));
+    wrong.extend(competition::pairs(report).into_iter().flat_map(|pair| pair.cases));
+    wrong.extend(
+        [Fit::Overlaps, Fit::Apart]
+            .into_iter()
+            .flat_map(|fit| competition::cases_that(report, fit)),
+    );
     problems.extend(wrong.into_iter().filter_map(case));
-
-    problems.extend(report.warnings.iter().map(|text| warning(text)));
-    problems.extend(report.skipped.iter().map(|skipped| {
-        let message = format!("skipped {}: {}", count(skipped.count, "case"), skipped.reason);
-        let problem = Problem::new(Weight::Note, kinds::SKIPPED, "", message);
-        Problem { place: Place::at(&skipped.file, 0), ..problem }
+    problems.extend(competition::unseen(report).into_iter().map(|(skill, cause)| Problem {
+        place: skill_file(report, skill),
+        ..Problem::new(Weight::Warning, kinds::UNSEEN, skill, cause)
     }));
+    problems.extend(report.warnings.iter().map(|text| warning(text)));
     problems
 }
 
-pub fn leans_wrong(result: &CaseResult) -> bool {
-    result.skill_triggered != result.expected_trigger
+pub fn skipped(skipped: &Skipped) -> Problem<'_> {
+    let table = skipped.settings.iter().map(|table| {
+        let lines: Vec<_> = table.lines().map(|line| format!("`{line}`")).collect();
+        format!("lines for skillcue.toml: {}", lines.join(", "))
+    });
+    Problem {
+        details: table.collect(),
+        help: Some(skipped.help.clone()).filter(|help| !help.is_empty()),
+        place: Place::at(&skipped.file, 0),
+        ..Problem::new(Weight::Note, kinds::SKIPPED, "", skipped.summary())
+    }
 }
 
 /// Most warnings start with `file:line: `.
@@ -48,31 +60,30 @@ fn warning(text: &str) -> Problem<'_> {
     Problem { place, ..Problem::new(Weight::Warning, kinds::SUITE_WARNING, "", message) }
 }
 
-/// The verdict of a group's problems, if each of them is one case.
-pub fn verdict_of(group: &Group) -> Option<Verdict> {
-    let verdicts = [
-        (kinds::FAILED, Verdict::Fail),
-        (kinds::PREDICTED, Verdict::Fail),
-        (kinds::INCONCLUSIVE, Verdict::Inconclusive),
-        (kinds::UNSURE, Verdict::Inconclusive),
+/// The status of a group's cases in the HTML report, if each of its problems is one case.
+pub fn status_of(group: &Group) -> Option<&'static str> {
+    let statuses = [
+        (kinds::FAILED, Verdict::Fail.name()),
+        (kinds::INCONCLUSIVE, Verdict::Inconclusive.name()),
+        (kinds::OUTMATCHED, Fit::Outmatched.name()),
+        (kinds::OVERLAP, Fit::Overlaps.name()),
+        (kinds::APART, Fit::Apart.name()),
     ];
-    verdicts.into_iter().find(|(kind, _)| kind.id == group.kind.id).map(|(_, verdict)| verdict)
+    statuses.into_iter().find(|(kind, _)| kind.id == group.kind.id).map(|(_, status)| status)
 }
 
-/// `None` for a pass.
+/// `None` for a pass, and where words show nothing that is worth a look.
 pub fn case(result: &CaseResult) -> Option<Problem<'_>> {
-    let (weight, kind) = match (result.verdict, result.predicted) {
-        (Verdict::Pass, _) => return None,
-        (Verdict::Error, _) => (Weight::Error, kinds::UNMEASURED),
-        (Verdict::Fail, false) => (Weight::Failure, kinds::FAILED),
-        (Verdict::Fail, true) => (Weight::Predicted, kinds::PREDICTED),
-        (Verdict::Inconclusive, false) => (Weight::Warning, kinds::INCONCLUSIVE),
-        (Verdict::Inconclusive, true) => (Weight::Note, kinds::UNSURE),
+    let (weight, kind) = match (Fit::of(result), result.verdict) {
+        (Some(Fit::Outmatched), _) => (Weight::Predicted, kinds::OUTMATCHED),
+        (Some(Fit::Overlaps), _) => (Weight::Note, kinds::OVERLAP),
+        (Some(Fit::Apart), _) => (Weight::Note, kinds::APART),
+        (Some(_), _) | (None, Verdict::Pass) => return None,
+        (None, Verdict::Error) => (Weight::Error, kinds::UNMEASURED),
+        (None, Verdict::Fail) => (Weight::Failure, kinds::FAILED),
+        (None, Verdict::Inconclusive) => (Weight::Warning, kinds::INCONCLUSIVE),
     };
-    let mut details = Vec::new();
-    if let Some(explanation) = result.explanation() {
-        details = advice::reasons(explanation, result.expected_trigger, str::to_owned);
-    }
+    let mut details = competition::words(result);
     if let Some(measured) = result.measured().filter(|measured| !measured.steps.is_empty()) {
         details.push(format!("steps: {}", measured.steps.join(" → ")));
     }
@@ -132,10 +143,14 @@ pub fn regression<'a>(report: &'a TriggerReport, change: &SkillChange) -> Option
         format!("{}, {}: {}", case.test_id, figures::change(case), shorten(&case.prompt, 120))
     });
     let subject = subject(&change.skill, &change.runtime);
+    let (weight, kind) = match baseline.fails_on(change) {
+        true => (Weight::Failure, kinds::REGRESSION),
+        false => (Weight::Warning, kinds::OFFLINE_CHANGE),
+    };
     Some(Problem {
         details: details.chain(baseline.differences.iter().cloned()).collect(),
         place: skill_file(report, &change.skill),
-        ..Problem::new(Weight::Failure, kinds::REGRESSION, subject, &change.message)
+        ..Problem::new(weight, kind, subject, &change.message)
     })
 }
 

@@ -2,9 +2,11 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::ignores::{IGNORE_FILE, Ignores};
 use super::{Walk, names};
+use crate::settings::{PathGlobs, Settings};
 use crate::skill::file::{Child, SKILL_FILE, children_of};
 use crate::text::{InputError, MIB, read_text};
 
@@ -14,6 +16,8 @@ pub struct Folder {
     pub real: PathBuf,
     /// `None` where ignore rules do not count.
     ignores: Option<Ignores>,
+    /// The setting `exclude`.
+    excluded: Option<Arc<PathGlobs>>,
     is_top: bool,
     in_skill: bool,
     /// Whether skills below this folder are test data.
@@ -36,6 +40,7 @@ impl Folder {
         Self {
             path: path.to_owned(),
             ignores: heeds_ignores.then(|| Ignores::above(&real)),
+            excluded: Settings::excluded_under(&real).map(Arc::new),
             real,
             is_top: true,
             in_skill: false,
@@ -57,7 +62,7 @@ impl Folder {
         if let Some(ignores) = self.ignores.as_mut().filter(|_| has_file(IGNORE_FILE)) {
             ignores.add(&self.real);
         }
-        if has_file(SKILL_FILE) {
+        if has_file(SKILL_FILE) && !self.excludes(SKILL_FILE) {
             self.in_skill = true;
             let Walk { skill_files, fixture_skill_files, children, .. } = &mut contents.found;
             let list = if self.is_fixture { fixture_skill_files } else { skill_files };
@@ -65,7 +70,7 @@ impl Folder {
             children.insert(file.clone().into(), entries.clone());
             list.push(file);
         }
-        for (name, kind) in entries {
+        for (name, kind) in entries.into_iter().filter(|(name, _)| !self.excludes(name)) {
             let (path, label) = (self.path.join(&name), name.to_string_lossy());
             if kind.is_dir() {
                 contents.folders.extend(self.child(path, self.real.join(&name), &label));
@@ -76,9 +81,15 @@ impl Folder {
                 contents.found.data_files.push(path);
             } else if label.eq_ignore_ascii_case(SKILL_FILE) && !self.in_skill && !self.is_fixture {
                 contents.found.misnamed_files.push(path);
+            } else if kind.is_file() && name != SKILL_FILE && !names::is_litter(&label) {
+                contents.found.other_files.push(path);
             }
         }
         contents
+    }
+
+    fn excludes(&self, name: impl AsRef<Path>) -> bool {
+        self.excluded.as_ref().is_some_and(|globs| globs.matches_real(&self.real.join(name)))
     }
 
     fn entries(&self) -> Result<Vec<Child>, InputError> {
@@ -116,6 +127,7 @@ impl Folder {
             path,
             real,
             ignores: self.ignores.clone().filter(|_| !names::escapes_ignores(name)),
+            excluded: self.excluded.clone(),
             is_top: false,
             in_skill: self.in_skill,
             holds_fixtures: is_fixture || (!among_skills && names::holds_fixtures(name)),

@@ -26,6 +26,8 @@ pub struct Walk {
     pub misnamed_files: Vec<PathBuf>,
     /// JSON, YAML and CSV files, and each `prompt.md`.
     pub data_files: Vec<PathBuf>,
+    /// The remaining files, without links. Unlike the other lists, it is in no order.
+    pub other_files: Vec<PathBuf>,
     pub errors: Vec<InputError>,
     /// Every folder that was read, with links resolved, from the top down.
     pub folders: Vec<PathBuf>,
@@ -75,6 +77,7 @@ impl Walk {
         self.fixture_skill_files.extend(other.fixture_skill_files);
         self.misnamed_files.extend(other.misnamed_files);
         self.data_files.extend(other.data_files);
+        self.other_files.extend(other.other_files);
         self.errors.extend(other.errors);
         self.children.extend(other.children);
     }

@@ -68,6 +68,9 @@ pub fn is_data_file(name: &str) -> bool {
     let is_data = |(_, extension): (_, &str)| {
         DATA_EXTENSIONS.split(' ').any(|known| extension.eq_ignore_ascii_case(known))
     };
-    (name == "prompt.md" || name.rsplit_once('.').is_some_and(is_data))
-        && !LITTER_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+    (name == "prompt.md" || name.rsplit_once('.').is_some_and(is_data)) && !is_litter(name)
+}
+
+pub fn is_litter(name: &str) -> bool {
+    LITTER_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
 }

@@ -54,6 +54,7 @@ impl Reader<'_> {
             _ => return,
         };
         labels.is_specific = true;
+        labels.has_plain_names |= should_trigger;
         let list = if should_trigger { &mut labels.must } else { &mut labels.must_not };
         list.extend(owners);
     }

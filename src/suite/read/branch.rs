@@ -2,6 +2,7 @@
 
 use super::Reader;
 use super::scope::Scope;
+use super::slips::meant_key;
 use crate::suite::source::Likelihood;
 use crate::suite::spelling::{
     CASE_LISTS, Label, MAX_KEY_BYTES, NOT_CASES, Polarity, SKILL_LISTS, fold, is_paired_list,
@@ -70,7 +71,9 @@ impl Reader<'_> {
                 branch.label = Some(IMPLIED_POSITIVE);
             }
             branch.has_prompts = branch.label.is_some()
-                || ((has_positives || has_negatives) && names_prompts(&branch.key));
+                || ((has_positives || has_negatives) && names_prompts(&branch.key))
+                || meant_key(&branch.key).is_some_and(|meant| list_label(&fold(meant)).is_some())
+                || (self.source.declared_label().is_some() && names_prompts(&branch.key));
         }
         branches
     }

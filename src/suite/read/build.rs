@@ -5,12 +5,13 @@ use rustc_hash::FxHashMap;
 use super::claim::Claim;
 use super::conventions::Conventions;
 use super::item::Item;
+use super::label::Labels;
 use super::prompt_type::{Types, calls};
 use super::scope::Scope;
 use super::{Evidence, Found, Reader};
 use crate::suite::owner::Owner;
 use crate::suite::spelling::{Field, Polarity};
-use crate::suite::{Case, PromptType};
+use crate::suite::{Case, Predicate, PromptType, Skip};
 use crate::text::{Node, shorten};
 
 const MAX_PROMPT_BYTES: usize = 256 * 1024;
@@ -40,8 +41,10 @@ impl Reader<'_> {
         else {
             return self.refuse_promptless(item, owner, scope);
         };
-        let labels = match self.read_labels(item, scope, conventions) {
+        let mut labels = match self.read_labels(item, scope, conventions) {
             Ok(labels) => labels,
+            // In a document, a column such as `Expected` may hold any words.
+            Err(_) if self.syntax.is_prose() => return self.skip(owner, Skip::NoLabel(None)),
             Err(bad) => {
                 self.saw(if item.has(Field::Must) || scope.is_skill_lab {
                     Evidence::Sure
@@ -57,22 +60,31 @@ impl Reader<'_> {
             _ if item.flag(Field::Disabled) == Some(true)
                 || item.flag(Field::Enabled) == Some(false) =>
             {
-                Some("switched off")
+                Some(Skip::SwitchedOff)
             }
-            Some(Polarity::Ambiguous) => Some("marked ambiguous"),
-            Some(Polarity::Edge) => Some("an edge case with no label"),
-            _ => labels.is_empty().then_some("no label"),
+            Some(Polarity::Ambiguous) => Some(Skip::Ambiguous),
+            Some(Polarity::Edge) => Some(Skip::Edge),
+            _ if labels.is_doubtful => Some(Skip::Doubtful),
+            _ => labels
+                .is_empty()
+                .then(|| Skip::NoLabel(self.likely_label_key(item.unknown.iter().copied()))),
         };
         if let Some(reason) = reason {
             // Outside a list of cases, a map with a `text` or an `input` is most likely a setting.
             if has_prompt_key || !labels.is_empty() || scope.is_listed {
-                prompts.iter().for_each(|_| self.skip(owner, reason));
+                prompts.iter().for_each(|_| self.skip(owner, reason.clone()));
             }
             return;
         }
         self.labelled += 1;
-        let claims = self.claims(labels, own.as_ref(), scope, conventions);
+        let alternatives = self.alternatives(&mut labels, owner);
+        let mut claims = self.claims(labels, own.as_ref(), scope, conventions);
+        if let Some(claim) = claims.iter_mut().find(|claim| claim.should_trigger) {
+            claim.alternatives = alternatives;
+        }
         let Some(mut case) = self.extras(item, owner, scope) else { return };
+        case.is_outcome_test =
+            conventions.implies_positive || item.has(Field::Outcome) || item.has(Field::Assertions);
         if !self.is_id_usable(item, owner, scope, ids) {
             return;
         }
@@ -90,6 +102,11 @@ impl Reader<'_> {
         case.name = item.text(Field::Name).unwrap_or(&case.id).to_owned();
         let types = Types::declared(item, scope);
         for prompt in &prompts {
+            if let Some(how) = self.cut(prompt, item) {
+                self.notice(prompt.span.start, &how);
+                self.skip(owner, Skip::CutPrompt);
+                continue;
+            }
             let Some(text) = self.prompt_text(prompt, owner) else { continue };
             case.line =
                 self.lines.line(if prompts.len() > 1 { prompt } else { item.node }.span.start);
@@ -97,21 +114,35 @@ impl Reader<'_> {
         }
     }
 
+    /// Where any of several skills will do, the case is one skill's, and each of them counts as firing.
+    fn alternatives(&self, labels: &mut Labels, owner: &Owner) -> Option<Predicate> {
+        let skills: Vec<_> = labels.must.iter().filter_map(Owner::skill).collect();
+        let first = Owner::Skill(*skills.first().filter(|_| labels.is_any_of)?);
+        if labels.verdict == Some(Polarity::Stay) {
+            return None;
+        }
+        labels.must = vec![if labels.must.contains(owner) { owner.clone() } else { first }];
+        let loaded = |&index: &usize| Predicate::Skill(self.owners.roster.skills[index].id.clone());
+        (skills.len() > 1).then(|| Predicate::Any(skills.iter().map(loaded).collect()))
+    }
+
     fn refuse_promptless(&mut self, item: &Item, owner: &Owner, scope: &Scope) {
         if item.has(Field::Must) {
             self.saw(Evidence::Unlabelled);
         }
         if item.get(Field::Messages).and_then(Node::items).is_some_and(|turns| turns.len() > 1) {
-            return self.skip(owner, "a conversation of several turns");
+            return self.skip(owner, Skip::Conversation);
         }
         let is_map = item.node.entries().is_some();
-        if is_map && !item.has(Field::Must) && scope.label.is_some_and(|label| !label.is_specific) {
-            return self.skip(owner, "no prompt");
+        let is_loose =
+            !item.has(Field::Must) && scope.label.is_some_and(|label| !label.is_specific);
+        if self.syntax.is_prose() || (is_map && is_loose) {
+            return self.skip(owner, Skip::NoPrompt);
         }
         let (message, help) = if is_map || scope.is_skill_lab {
             (
                 "this case has no `prompt`",
-                "give it a `prompt` (or `query`) with what the user would type; quote one that holds `: `",
+                "give it a `prompt` (or `query`) with what the user would type, or set `prompt_key` under [[suites]]; quote one that holds `: `",
             )
         } else {
             ("a prompt must be text", "write each prompt as a string, or remove this entry")
@@ -154,7 +185,7 @@ impl Reader<'_> {
         if scope.is_skill_lab {
             self.error(node, owner, message, "give each case its own id, or none");
         } else if owner.skill().is_some() {
-            self.notice(node, &format!("{message}; this case gets a suffix"));
+            self.notice(node.span.start, &format!("{message}; this case gets a suffix"));
         }
         !scope.is_skill_lab
     }
@@ -192,13 +223,16 @@ impl Reader<'_> {
             Owner::Skill(index) if skills[*index].tested => *index,
             Owner::Skill(_) | Owner::Outsider if !self.reading.is_given => return,
             Owner::Skill(_) | Owner::Outsider => {
-                return self.skip(&claim.owner, "for a skill that is not under test");
+                return self.skip(&claim.owner, Skip::NotUnderTest);
+            }
+            Owner::Unknown(name) if claim.owner == self.owner => {
+                return self.skip(&claim.owner, Skip::UnknownOwner(name.clone()));
             }
             Owner::Unknown(name) => {
-                return self.skip(&claim.owner, format!("unknown skill `{name}`"));
+                return self.skip(&claim.owner, Skip::UnknownSkill(name.clone()));
             }
             Owner::Unclear(why) => {
-                return self.skip(&claim.owner, format!("ambiguous owner: {why}"));
+                return self.skip(&claim.owner, Skip::UnclearOwner(why.clone()));
             }
         };
 
@@ -212,6 +246,7 @@ impl Reader<'_> {
             prompt_type: if is_call { PromptType::Explicit } else { prompt_type },
             should_trigger: claim.should_trigger,
             route_to: route_to.filter(|rival| !claim.should_trigger && *rival != skill.id),
+            fired_when: shared.fired_when.clone().or(claim.alternatives.clone()),
             file: self.source.path.clone(),
             ..shared.clone()
         };

@@ -6,6 +6,7 @@ use super::Reader;
 use super::conventions::Conventions;
 use super::label::Labels;
 use super::scope::Scope;
+use crate::suite::Predicate;
 use crate::suite::owner::Owner;
 use crate::suite::spelling::Polarity;
 
@@ -15,10 +16,15 @@ pub struct Claim {
     pub should_trigger: bool,
     /// The rival that the label gives the prompt to.
     pub rival: Option<usize>,
+    /// What counts as firing, where another skill would do as well.
+    pub alternatives: Option<Predicate>,
 }
 
 fn each(owners: impl IntoIterator<Item = Owner>, should_trigger: bool) -> Vec<Claim> {
-    owners.into_iter().map(|owner| Claim { owner, should_trigger, rival: None }).collect()
+    owners
+        .into_iter()
+        .map(|owner| Claim { owner, should_trigger, rival: None, alternatives: None })
+        .collect()
 }
 
 impl Reader<'_> {
@@ -49,13 +55,18 @@ impl Reader<'_> {
         scope: &Scope,
         conventions: &Conventions,
     ) -> Vec<Claim> {
-        // Names that are no skill's anywhere in the list are routes within the skill.
-        let names_are_routes = !conventions.uses_names
-            && !labels.must.iter().any(Owner::exists)
-            && own.is_none()
-            && self.has_firm_owner(scope);
+        let owner = own.unwrap_or(&scope.owner);
+        let names_no_skill = !labels.must.iter().any(Owner::exists);
+        // Beside a plain label, a loose key names a route within the skill. So does any key, where
+        // no name in the list is a skill's.
+        let names_are_routes = if labels.has_plain_names {
+            names_no_skill && !conventions.uses_names && own.is_none() && self.has_firm_owner(scope)
+        } else {
+            owner.skill().is_some()
+                && (names_no_skill || own.is_some() || self.has_firm_owner(scope))
+        };
         if labels.must.is_empty() || names_are_routes {
-            each([own.unwrap_or(&scope.owner).clone()], true)
+            each([owner.clone()], true)
         } else {
             each(labels.must.clone(), true)
         }
@@ -78,7 +89,9 @@ impl Reader<'_> {
             .first()
             .and_then(Owner::skill)
             .filter(|_| goes_elsewhere && labels.must.len() == 1);
-        let refusal = || vec![Claim { owner: owner.clone(), should_trigger: false, rival }];
+        let refusal = || {
+            vec![Claim { owner: owner.clone(), should_trigger: false, rival, alternatives: None }]
+        };
 
         if has_owner && (is_negative || (goes_elsewhere && conventions.names_owner)) {
             return refusal();
@@ -87,8 +100,12 @@ impl Reader<'_> {
             return if is_negative { refusal() } else { each(labels.must.clone(), true) };
         }
         // In a list that names its skills, a negative that names none is for all of them.
-        let is_for_all =
-            labels.nobody || (is_negative && conventions.uses_names && labels.must_not.is_empty());
+        // So is one in a file of negatives, or beside the cases of several skills, that has no owner.
+        let is_pooled = conventions.uses_names
+            || (*owner == self.source.owner
+                && !has_owner
+                && (!self.reading.cases.is_empty() || self.source.holds_only_negatives()));
+        let is_for_all = labels.nobody || (is_negative && is_pooled && labels.must_not.is_empty());
         if !is_for_all {
             return if is_negative && labels.must_not.is_empty() { refusal() } else { Vec::new() };
         }

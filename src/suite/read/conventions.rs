@@ -4,15 +4,7 @@ use super::Reader;
 use super::item::{Item, names_in};
 use super::label::LABEL_FIELDS;
 use super::scope::Scope;
-use crate::suite::spelling::{Field, Polarity, fold, value_label};
-use crate::text::Node;
-
-/// An outcome test that says one of these is no positive, whatever its format implies.
-const DENIALS: &str = "nottrigger nttrigger notbetriggered notactivate notbeactivated notinvoke \
-    notbeinvoked notfire notbeloaded notloadtheskill notloadthisskill notusetheskill \
-    notusethisskill skillisnot skillshouldnotbeused withouttriggering withoutinvoking 不应触发";
-/// The same at the start of its name or id.
-const DENYING_NAMES: &str = "outofscope nearmiss notrigger shouldnottrigger";
+use crate::suite::spelling::{Field, Polarity, value_label};
 
 /// What the cases of one list do, which settles what an odd value in one of them means.
 #[derive(Default)]
@@ -24,7 +16,7 @@ pub struct Conventions {
     /// Some label is the name of the list's owner, so the list is about that skill.
     pub names_owner: bool,
     /// It is skill-creator's list of outcome tests, whose prompts are meant for the skill.
-    implies_positive: bool,
+    pub implies_positive: bool,
 }
 
 impl Conventions {
@@ -54,34 +46,18 @@ impl Conventions {
             items.iter().any(|item| item.has(Field::Outcome) || item.has(Field::Assertions));
         let is_format = (in_evals && (named_evals || has_outcomes))
             || (scope.depth == 0 && named_evals && has_outcomes);
-        conventions.implies_positive =
-            is_format && reader.labelled == 0 && !marks_positives && !conventions.uses_names;
+        conventions.implies_positive = is_format
+            && !reader.source.is_material()
+            && reader.labelled == 0
+            && !marks_positives
+            && !conventions.uses_names;
         conventions
     }
 }
 
-/// skill-creator's outcome tests, and catalogues of the form `[{skill, queries: […]}]`.
-pub fn is_implied_positive(item: &Item, scope: &Scope, conventions: &Conventions) -> bool {
-    if item.has(Field::Prompts) && !item.has(Field::Prompt) {
-        return (item.has(Field::Skill) && scope.is_listed)
-            || (scope.is_declared && scope.depth > 0);
-    }
-    conventions.implies_positive && !item.has(Field::Must) && !is_denied(item)
-}
-
-fn is_denied(item: &Item) -> bool {
-    let has_denying_name =
-        [Field::Name, Field::Id].into_iter().filter_map(|field| item.text(field)).any(|name| {
-            let first_word = name.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
-            first_word.eq_ignore_ascii_case("neg")
-                || DENYING_NAMES.split(' ').any(|start| fold(name).starts_with(start))
-        });
-    let fields = [Field::Outcome, Field::Expected, Field::Assertions, Field::Name, Field::Id];
-    let nodes = item.among(&fields).flat_map(|(_, entry)| entry.value.each());
-    let mut prose =
-        nodes.map(|node| node.get("text").unwrap_or(node)).filter_map(Node::text).map(fold);
-    has_denying_name
-        || prose.any(|text| {
-            text.starts_with("negative") || DENIALS.split(' ').any(|denial| text.contains(denial))
-        })
+/// An entry of a catalogue of the form `[{skill, queries: […]}]`, whose prompts are all positives.
+pub fn is_catalogue_entry(item: &Item, scope: &Scope) -> bool {
+    item.has(Field::Prompts)
+        && !item.has(Field::Prompt)
+        && ((item.has(Field::Skill) && scope.is_listed) || (scope.is_declared && scope.depth > 0))
 }

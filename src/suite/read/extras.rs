@@ -111,7 +111,7 @@ impl Reader<'_> {
                 }
                 Ok(_) => return,
                 Err(why) => self.notice(
-                    files,
+                    files.span.start,
                     &format!("`{}` {why}, so trials go without it", shorten(written, 80)),
                 ),
             }

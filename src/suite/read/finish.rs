@@ -2,8 +2,9 @@
 
 use super::{MAX_ERRORS, MAX_EXPANDED_BYTES, Reader, Reading};
 use crate::suite::owner::Owner;
-use crate::suite::source::Likelihood;
-use crate::text::{InputError, MIB};
+use crate::suite::source::{Aside, Likelihood};
+use crate::suite::{Skip, prose};
+use crate::text::{InputError, MIB, Node};
 
 /// How much the words of a file show that it is a trigger suite.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,8 +23,9 @@ pub enum Evidence {
 impl Reader<'_> {
     fn is_suite(&self) -> bool {
         // An application's own tests have queries that are `positive` or `expected: true` too.
-        let has_owner =
-            self.names_a_skill || self.owner.skill().is_some() || !self.reading.cases.is_empty();
+        let has_owner = self.names_a_skill
+            || (!self.source.is_foreign
+                && (self.owner.skill().is_some() || !self.reading.cases.is_empty()));
         let needed = match self.source.likelihood {
             Likelihood::Given | Likelihood::TriggerSuite => Evidence::None,
             Likelihood::Suite => Evidence::Unlabelled,
@@ -34,7 +36,56 @@ impl Reader<'_> {
         self.evidence >= needed
     }
 
+    fn gave_nothing(&self) -> bool {
+        self.labelled == 0 && self.reading.skips.is_empty() && self.reading.errors.is_empty()
+    }
+
+    /// Whether it is an error for the file to hold no case.
+    fn is_due(&self) -> bool {
+        self.source.likelihood == Likelihood::Given || self.source.is_skill_lab()
+    }
+
+    /// Says why a file that is named and placed like a suite gave no case.
+    pub(super) fn account_for(&mut self, roots: &[Node]) {
+        let source = self.source;
+        let is_told = self.holds_results || self.is_due() || self.reading.routing_fault.is_some();
+        if !self.gave_nothing() || is_told || source.likelihood == Likelihood::Elsewhere {
+            return;
+        }
+        let is_prose = self.syntax.is_prose();
+        let is_named_so = source.likelihood == Likelihood::TriggerSuite
+            && (is_prose || source.declared.is_some());
+        let looks_like_suite = (is_named_so
+            || (is_prose && prose::has_labelled_heading(self.text)))
+            && source.stem != "readme"
+            && !self.text.trim().is_empty();
+        let mut roots = roots.iter().filter(|_| source.likelihood >= Likelihood::Suite);
+        let unknown = roots.find_map(|root| self.list_with_unknown_keys(root));
+        if let Some((skip, count)) =
+            unknown.or(looks_like_suite.then_some((Skip::UnreadForm("in an unknown layout"), 0)))
+        {
+            self.saw(Evidence::Fair);
+            self.reading.skips.insert((self.owner.skill(), skip), count);
+        }
+    }
+
+    /// Keeps the count of what looks like a suite, and none of its cases or errors.
+    fn set_aside(&self, aside: Aside) -> Option<Reading> {
+        let mut reading = Reading::aside(self.source, aside)?;
+        if aside == Aside::TestData && self.evidence == Evidence::Sure && self.labelled > 0 {
+            reading.aside = None;
+            reading.skips.insert((self.owner.skill(), Skip::TestData), self.labelled);
+        }
+        Some(reading)
+    }
+
     pub(super) fn finish(mut self) -> Option<Reading> {
+        if let Some(aside) = self.source.aside {
+            return (self.evidence >= Evidence::Unlabelled).then(|| self.set_aside(aside))?;
+        }
+        if self.holds_results && self.gave_nothing() && !self.is_due() {
+            return Reading::aside(self.source, Aside::Results);
+        }
         if !self.is_suite()
             || (self.owner == Owner::Outsider
                 && self.reading.cases.is_empty()
@@ -42,7 +93,8 @@ impl Reader<'_> {
         {
             return None;
         }
-        let (path, skill) = (&self.source.path, self.owner.skill());
+        let (path, skill, gave_nothing) =
+            (&self.source.path, self.owner.skill(), self.gave_nothing());
         let mut reading = std::mem::take(&mut self.reading);
         reading.skill = skill;
         let mut refuse = |message: String, help| {
@@ -62,8 +114,6 @@ impl Reader<'_> {
             );
             reading.cases = Vec::new();
         }
-        let gave_nothing =
-            self.labelled == 0 && reading.skips.is_empty() && reading.errors.is_empty();
         if gave_nothing {
             let error =
                 self.why_nothing().or(reading.routing_fault.clone().map(|(_, error)| error));
@@ -78,7 +128,6 @@ impl Reader<'_> {
             if self.holds_results { "holds saved results, not cases" } else { "holds no cases" };
         let help = "a suite is `test_cases: [{prompt: …, expected: trigger}]`, a list of \
                     `{query, should_trigger}`, or the lists `should_trigger` and `should_not_trigger`";
-        let is_due = self.source.likelihood == Likelihood::Given || self.source.is_skill_lab();
-        is_due.then(|| InputError::new(&self.source.path, message, help))
+        self.is_due().then(|| InputError::new(&self.source.path, message, help))
     }
 }

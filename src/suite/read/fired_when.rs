@@ -25,8 +25,10 @@ const CONDITIONS: [&str; 11] = [
 /// The folded keys that narrow a `tool_used`.
 const TOOL_OPTIONS: &str = "inputmatches inputmatch inputcontains min max exactly";
 const TOOL_KEYS: &str = "toolused usedtool toolusedwith toolcount toolnotused";
-/// A pattern is charged the first of these sizes that it compiles within.
-const REGEX_SIZES: [usize; 3] = [16 << 10, 128 << 10, 1 << 20];
+/// A pattern is charged the first of these sizes that it compiles within. With all of Unicode's
+/// letters, each repeat of `\w` takes about 50 KiB.
+const REGEX_SIZES: [usize; 7] =
+    [16 << 10, 128 << 10, 1 << 20, 2 << 20, 6 << 20, 16 << 20, 64 << 20];
 
 impl Reader<'_> {
     /// Several conditions in one map, or in a list, must all hold.
@@ -165,10 +167,16 @@ impl Reader<'_> {
 
     fn regex<'n>(&mut self, node: &'n Node) -> Result<Pattern, Misfit<'n>> {
         let source = text(node.get("regex").unwrap_or(node))?;
+        if let Some(regex) = self.regexes.get(source) {
+            return Ok(Pattern::Regex(regex.clone()));
+        }
         let mut cause = String::new();
         for size in REGEX_SIZES {
             match RegexBuilder::new(source).size_limit(size).build() {
-                Ok(regex) if self.has_room_for(size) => return Ok(Pattern::Regex(regex)),
+                Ok(regex) if self.has_room_for(size) => {
+                    self.regexes.insert(source.into(), regex.clone());
+                    return Ok(Pattern::Regex(regex));
+                }
                 Ok(_) => cause = "the file has too many of them".into(),
                 Err(error) => cause = error.to_string(),
             }

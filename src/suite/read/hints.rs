@@ -3,11 +3,13 @@
 use std::collections::BTreeMap;
 
 use super::Reader;
-use super::item::{Item, names_in};
+use super::item::{Item, is_name, names_in};
 use super::label::{LABEL_FIELDS, implied_by_type};
 use super::scope::Scope;
 use crate::suite::source::Likelihood;
-use crate::suite::spelling::{Field, Label, Polarity, fold, hint, value_label};
+use crate::suite::spelling::{
+    Field, Label, NO_SKILL, Polarity, fold, hint, key_words, listed, value_label,
+};
 use crate::text::Node;
 
 /// A list with more keys than this is data of some other kind.
@@ -52,8 +54,8 @@ impl Reader<'_> {
     }
 
     fn forbids_skills(&self, key: &str, values: &[&Node]) -> bool {
-        hint(&fold(key)).is_some_and(|label| label.verdict == Polarity::Stay)
-            && self.names_skills(values)
+        let polarity = hint(&fold(key)).map(|label| label.verdict).or_else(|| demand(key));
+        polarity == Some(Polarity::Stay) && self.names_skills(values)
     }
 
     /// The key that labels the list, if there is no doubt which.
@@ -78,6 +80,12 @@ impl Reader<'_> {
                 Some(label) if label.verdict == Polarity::Stay => Field::MustNot,
                 Some(label) if label.is_specific && is_likely => Field::Must,
                 Some(_) => Field::Expected,
+                None if demand(key) == Some(Polarity::Load)
+                    && !scope.is_skill_lab
+                    && self.names_skills(values) =>
+                {
+                    Field::Winner
+                }
                 // In our own format, an unknown key with a verdict is a slip to point out.
                 None if scope.is_skill_lab => return None,
                 None => labels
@@ -88,10 +96,29 @@ impl Reader<'_> {
             Some((*key, meaning))
         });
         match (found.next(), found.next()) {
-            (None, _) => self.routing_column(columns, items, scope),
+            (None, _) => self
+                .routing_column(columns, items, scope)
+                .or_else(|| self.part_column(columns, scope)),
             (only, None) => only,
             _ => None,
         }
+    }
+
+    /// In one skill's trigger suite, `expected_reference: harbours` means that it fires, if other
+    /// cases expect `none`.
+    fn part_column<'n>(&self, columns: &Columns<'n>, scope: &Scope) -> Option<(&'n str, Field)> {
+        let is_part = |(key, values): &(&&'n str, &Vec<&Node>)| {
+            let mut texts = values.iter().map(|value| value.text().unwrap_or_default());
+            fold(key).starts_with("expected")
+                && texts.clone().all(is_name)
+                && texts.any(|text| listed(NO_SKILL, &fold(text)))
+        };
+        let is_own_suite =
+            self.source.likelihood >= Likelihood::TriggerSuite && scope.owner.skill().is_some();
+        let mut parts =
+            columns.iter().filter(is_part).filter(|_| is_own_suite && !scope.is_skill_lab);
+        let (key, values) = parts.next().filter(|_| parts.next().is_none())?;
+        Some((*key, if self.names_skills(values) { Field::Winner } else { Field::Part }))
     }
 
     /// In a trigger suite of `{prompt, skill}` with nothing that could be a label, the skill is the label.
@@ -122,8 +149,22 @@ impl Reader<'_> {
         };
         named(Field::RouteTo)
             .or_else(|| named(Field::Skill))
-            .map(|entry| (entry.key.as_str(), Field::Winner))
+            .map(|entry| entry.key.as_str())
+            .or(columns.get("skills").filter(|values| self.names_skills(values)).map(|_| "skills"))
+            .map(|key| (key, Field::Winner))
     }
+}
+
+/// What a key such as `expected_skill_ids` or `should_not_activate_skills` asks of the skills that it names.
+fn demand(key: &str) -> Option<Polarity> {
+    let words = key_words(key);
+    let has = |table| words.iter().any(|word| listed(table, word));
+    let forbids = has("not never avoid forbidden excluded");
+    let is_demand =
+        has("expect expected expects should must required") || (forbids && has("skill skills"));
+    let is_lesser =
+        has("secondary also alternate alternatives optional supporting next after chain");
+    (is_demand && !is_lesser).then_some((!forbids).into())
 }
 
 /// `None` unless every value that is there is a verdict.

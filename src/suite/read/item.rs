@@ -1,7 +1,7 @@
 //! The keys of one case, sorted by what they mean.
 
 use crate::suite::spelling::{
-    ANNEXES, CASE_LISTS, Field, PLACEHOLDERS, field, fold, list_label_among_triggers, listed,
+    ANNEXES, CASE_LISTS, Field, field, fold, list_label_among_triggers, listed,
 };
 use crate::text::{Entry, Node, Value};
 
@@ -53,7 +53,7 @@ impl<'n> Item<'n> {
                         .then_some(Field::Expected)
                 }
                 Some(Field::Skill) if is_expectation => Some(Field::Winner),
-                None if is_expectation && key == "skills" => Some(Field::Winner),
+                None if is_expectation && listed("skills primary", &key) => Some(Field::Winner),
                 Some(Field::Text | Field::LooseText | Field::Type) if is_expectation => None,
                 Some(Field::Id | Field::Name | Field::Section) => None,
                 meaning => meaning,
@@ -137,21 +137,6 @@ impl<'n> Item<'n> {
         let content = turn.get("content").unwrap_or(turn);
         let content = if let Some([part]) = content.items() { part.get("text")? } else { content };
         content.text().map(|_| content)
-    }
-
-    /// Whether it records what happened in a run.
-    pub fn is_result(&self) -> bool {
-        let is_filled =
-            |text: &str| is_name(text) && text.trim() != "-" && !listed(PLACEHOLDERS, &fold(text));
-        let is_grade = |entry: &&Entry| match fold(&entry.key).as_str() {
-            "result" => {
-                entry.value.texts().any(|text| listed("pass passed fail failed", &fold(text)))
-            }
-            "correct" => entry.value.flag().is_some(),
-            _ => false,
-        };
-        self.all(Field::Observed).any(|entry| entry.value.texts().any(is_filled))
-            || self.unknown.iter().any(is_grade)
     }
 
     /// Whether it is a map with no list or map in it.

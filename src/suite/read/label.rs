@@ -1,6 +1,6 @@
 //! Who must load for a case and who must not, from whichever keys it uses to say so.
 
-use super::conventions::{Conventions, is_implied_positive};
+use super::conventions::{Conventions, is_catalogue_entry};
 use super::item::{Item, is_name, names_in};
 use super::scope::Scope;
 use super::{Evidence, Reader};
@@ -10,7 +10,9 @@ use crate::suite::spelling::{
 };
 use crate::text::{Entry, Node, shorten};
 
-pub const LABEL_FIELDS: [Field; 4] = [Field::Must, Field::MustNot, Field::Winner, Field::Expected];
+pub const LABEL_FIELDS: [Field; 5] =
+    [Field::Must, Field::MustNot, Field::Winner, Field::AnyOf, Field::Expected];
+
 /// What a case's keys say, before it is applied to skills.
 #[derive(Clone, Default)]
 pub struct Labels {
@@ -18,6 +20,12 @@ pub struct Labels {
     pub verdict: Option<Polarity>,
     pub must: Vec<Owner>,
     pub must_not: Vec<Owner>,
+    /// Whether `must` comes from a key that names skills and nothing else.
+    pub has_plain_names: bool,
+    /// Whether one of `must` is enough.
+    pub is_any_of: bool,
+    /// It is an outcome test that has no label, and whose words cast doubt on the usual one.
+    pub is_doubtful: bool,
     /// No skill at all may load.
     pub nobody: bool,
     /// The words used belong to trigger tests alone.
@@ -88,6 +96,9 @@ impl Reader<'_> {
                 self.read_label(field, entry, scope, conventions, &mut labels)?;
             }
         }
+        if let Some(part) = item.text(Field::Part) {
+            labels.verdict = Some((!listed(NO_SKILL, &fold(part))).into());
+        }
         for assertion in
             item.all(Field::Assertions).filter_map(|entry| entry.value.items()).flatten()
         {
@@ -111,10 +122,18 @@ impl Reader<'_> {
         {
             labels.verdict = Some(Polarity::Ambiguous);
         }
-        if labels.is_empty()
-            && (scope.is_skill_lab || is_implied_positive(item, scope, conventions))
-        {
-            labels.verdict = Some(Polarity::Load);
+        if labels.is_empty() || labels.verdict == Some(Polarity::Edge) {
+            labels.verdict = self.source.declared_label().or(labels.verdict);
+        }
+        if labels.is_empty() {
+            let is_outcome_test = conventions.implies_positive && !item.has(Field::Must);
+            labels.is_doubtful = is_outcome_test && self.is_in_doubt(item, &scope.owner);
+            if scope.is_skill_lab
+                || is_catalogue_entry(item, scope)
+                || (is_outcome_test && !labels.is_doubtful)
+            {
+                labels.verdict = Some(Polarity::Load);
+            }
         }
         Ok(labels)
     }
@@ -127,6 +146,12 @@ impl Reader<'_> {
         conventions: &Conventions,
         labels: &mut Labels,
     ) -> Result<(), Unreadable<'n>> {
+        // Beside the skill that is expected, those that would also do are no label.
+        if field == Field::AnyOf && (!labels.must.is_empty() || labels.nobody) {
+            return Ok(());
+        }
+        labels.is_any_of |= field == Field::AnyOf;
+        let field = if field == Field::AnyOf { Field::Winner } else { field };
         let value = &entry.value;
         let is_name_here = |text: &str| {
             field == Field::Winner && value.flag().is_none()
@@ -165,7 +190,9 @@ impl Reader<'_> {
         }
         let owners: Vec<_> = names_in(value).flat_map(|text| self.all_named(text)).collect();
         if takes_names && !scope.is_skill_lab && !owners.is_empty() {
-            labels.is_specific |= field != Field::Expected && fold(&entry.key) != "expectedroute";
+            let is_plain = field != Field::Expected && fold(&entry.key) != "expectedroute";
+            labels.is_specific |= is_plain;
+            labels.has_plain_names |= is_plain && field != Field::MustNot;
             if field == Field::MustNot { &mut labels.must_not } else { &mut labels.must }
                 .extend(owners);
             return Ok(());

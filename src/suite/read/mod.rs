@@ -9,6 +9,7 @@ mod branch;
 mod build;
 mod claim;
 mod conventions;
+mod doubt;
 mod extras;
 mod finish;
 mod fired_when;
@@ -19,17 +20,25 @@ mod plugin_eval;
 mod prompt_type;
 mod promptfoo;
 mod reading;
+mod results;
 mod scope;
 mod shorthand;
 mod skill_lab;
+mod slips;
 mod structure;
+mod unread;
 
 pub use extras::runtimes;
 use finish::Evidence;
 pub use plugin_eval::is_plugin_eval;
 pub use reading::{Found, Reading};
 pub use skill_lab::VERSION;
+pub use unread::is_test_code;
 
+use regex::Regex;
+use rustc_hash::FxHashMap;
+
+use super::Skip;
 use super::document::{self, Syntax};
 use super::fault::routing_fault;
 use super::owner::{Owner, Owners};
@@ -48,21 +57,41 @@ pub fn read(source: &Source, owners: &Owners, text: &str) -> Option<Reading> {
         reader.plugin_eval(text);
         return reader.finish();
     }
-    let text = &*document::tidy(text);
+    let mut text = document::tidy(text);
+    // Pasted from a page, a no-break space after `##` or `-` looks right and ends the structure.
+    if source.is_prose() && text.contains('\u{a0}') {
+        text = text.replace('\u{a0}', " ").into();
+    }
+    let text = &*text;
     let mut reader = Reader::new(source, owners, text);
     let syntax = Syntax::of(&source.path, text);
-    let mut documents = match document::parse(&source.path, text, syntax) {
+    reader.syntax = syntax;
+    let mut documents = match document::parse(source, owners, text, syntax) {
         Ok(documents) => documents,
+        // With nothing to tie it to a skill, a file in `evals/` may be any tool's.
+        Err(_)
+            if source.is_presumed
+                && source.likelihood == Likelihood::Suite
+                && !speaks_of_skills(text) =>
+        {
+            return None;
+        }
         Err(error) => return Reading::unreadable(source, error),
     };
-    if let [root] = &documents.roots[..] {
+    if let ([root], None) = (&documents.roots[..], &source.declared) {
         reader.hold_to_routing_format(root, text);
     }
     for root in &mut documents.roots {
+        source.declared.iter().for_each(|declared| declared.respell(root));
         if source.likelihood >= Likelihood::TriggerSuite {
             shorthand::spell_out(root);
         }
         reader.document(root, syntax);
+        let may_be_suite =
+            reader.evidence > Evidence::Slight || source.likelihood >= Likelihood::Suite;
+        if may_be_suite && !syntax.is_prose() && syntax != Syntax::Table {
+            reader.warn_of_misspelt_keys(root);
+        }
     }
     for row in documents.bad_rows {
         reader.error_at(row.offset, None, row.message, row.help);
@@ -72,15 +101,23 @@ pub fn read(source: &Source, owners: &Owners, text: &str) -> Option<Reading> {
         && source.likelihood >= Likelihood::TriggerSuite
         && !text.trim().is_empty()
     {
-        let help = "start the table with a header such as `id,should_trigger,prompt`";
+        let help = "start the table with a header such as `id,should_trigger,prompt`, or set `prompt_key` under [[suites]]";
         reader.error_at(0, None, "no column is headed `prompt` or `query`", help);
     }
+    reader.account_for(&documents.roots);
     reader.finish()
+}
+
+fn speaks_of_skills(text: &str) -> bool {
+    let text = text.to_ascii_lowercase();
+    text.contains("skill") || text.contains("trigger")
 }
 
 struct Reader<'a> {
     source: &'a Source<'a>,
     owners: &'a Owners<'a>,
+    text: &'a str,
+    syntax: Syntax,
     lines: Lines<'a>,
     reading: Reading,
     evidence: Evidence,
@@ -93,6 +130,8 @@ struct Reader<'a> {
     holds_results: bool,
     error_count: usize,
     expanded_bytes: usize,
+    /// Each is compiled, and charged for, once.
+    regexes: FxHashMap<String, Regex>,
 }
 
 impl<'a> Reader<'a> {
@@ -100,6 +139,8 @@ impl<'a> Reader<'a> {
         Self {
             source,
             owners,
+            text,
+            syntax: Syntax::Text,
             lines: Lines::new(text),
             reading: Reading::new(source, text),
             evidence: Evidence::None,
@@ -109,6 +150,7 @@ impl<'a> Reader<'a> {
             holds_results: false,
             error_count: 0,
             expanded_bytes: 0,
+            regexes: FxHashMap::default(),
         }
     }
 
@@ -120,10 +162,10 @@ impl<'a> Reader<'a> {
         self.evidence = self.evidence.max(evidence);
     }
 
-    fn skip(&mut self, owner: &Owner, reason: impl Into<String>) {
+    fn skip(&mut self, owner: &Owner, reason: Skip) {
         if *owner != Owner::Outsider || self.reading.is_given {
             let skill = owner.skill().or(self.owner.skill());
-            *self.reading.skips.entry((skill, reason.into())).or_default() += 1;
+            *self.reading.skips.entry((skill, reason)).or_default() += 1;
         }
     }
 
@@ -154,9 +196,9 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn notice(&mut self, node: &Node, message: &str) {
+    fn notice(&mut self, offset: usize, message: &str) {
         if self.reading.notices.len() < MAX_ERRORS {
-            let (file, line) = (show_path(&self.source.path), self.lines.line(node.span.start));
+            let (file, line) = (show_path(&self.source.path), self.lines.line(offset));
             self.reading.notices.push(format!("{file}:{line}: {message}"));
         }
     }

@@ -9,8 +9,8 @@ use super::prompt_type::Types;
 use super::scope::Scope;
 use super::{Evidence, Reader};
 use crate::skill::Frontmatter;
-use crate::suite::Case;
 use crate::suite::owner::Owner;
+use crate::suite::{Case, Skip};
 use crate::text::{InputError, MIB, Node, ScalarKind, Style, parse_yaml, read_text};
 
 pub fn is_plugin_eval(path: &Path) -> bool {
@@ -35,8 +35,10 @@ impl Reader<'_> {
             _ => None,
         };
         let scope = Scope::of_file(owner.unwrap_or_else(|| self.source.owner.clone()));
+        labels.verdict =
+            labels.verdict.or(self.source.declared_label().filter(|_| labels.is_empty()));
         if labels.is_empty() {
-            return self.skip(&scope.owner, "no label");
+            return self.skip(&scope.owner, Skip::NoLabel(None));
         }
         self.labelled += 1;
         let start = Frontmatter::parse(text).body_start;
@@ -54,6 +56,9 @@ impl Reader<'_> {
             id: id.to_string(),
             name: id.to_string(),
             line: self.lines.line(start),
+            is_outcome_test: graders
+                .iter()
+                .any(|grader| grader.get("tool").and_then(Node::text) != Some("Skill")),
             ..Case::default()
         };
         let claims = self.claims(labels, None, &scope, &Conventions::default());

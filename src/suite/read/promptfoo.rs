@@ -8,7 +8,7 @@ use super::label::Labels;
 use super::prompt_type::Types;
 use super::scope::Scope;
 use super::{Evidence, Reader};
-use crate::suite::{Case, confine};
+use crate::suite::{Case, Skip, confine};
 use crate::text::{MIB, Node, ScalarKind, Style, parse_yaml, read_text};
 
 const MAX_TEMPLATES: usize = 64;
@@ -38,9 +38,11 @@ impl<'a> Reader<'a> {
             if self.is_full() {
                 break;
             }
-            let labels = self.asserted(Some(test), shared.clone());
+            let mut labels = self.asserted(Some(test), shared.clone());
+            labels.verdict =
+                labels.verdict.or(self.source.declared_label().filter(|_| labels.is_empty()));
             if labels.is_empty() {
-                self.skip(&scope.owner, "no label");
+                self.skip(&scope.owner, Skip::NoLabel(None));
             } else {
                 self.promptfoo_test(
                     test,
@@ -69,7 +71,7 @@ impl<'a> Reader<'a> {
         let claims = self.claims(labels, None, scope, &Conventions::default());
         for prompt in prompts {
             let Some(prompt) = prompt else {
-                self.skip(&scope.owner, "its prompt needs more than `{{variable}}` filled in");
+                self.skip(&scope.owner, Skip::UnfilledTemplate);
                 continue;
             };
             let is_affordable = self.has_room_for(prompt.len());

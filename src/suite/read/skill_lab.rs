@@ -23,7 +23,9 @@ fn case_lists(root: &Node) -> impl Iterator<Item = &Entry> {
 impl Reader<'_> {
     /// Other tools have `test_cases` and `scenarios` too, and their cases must not default to "trigger".
     pub(super) fn is_skill_lab(&self, root: &Node, syntax: Syntax) -> bool {
-        let Some(list) = case_lists(root).next() else { return false };
+        let has_own_keys =
+            self.source.declared.as_ref().is_some_and(|declared| declared.label_key.is_some());
+        let Some(list) = case_lists(root).next().filter(|_| !has_own_keys) else { return false };
         if self.source.is_skill_lab() {
             return true;
         }
@@ -35,10 +37,17 @@ impl Reader<'_> {
         let expects =
             |item: &Item, test: &dyn Fn(&str) -> bool| item.text(Field::Expected).is_some_and(test);
         let is_foreign = |item: &Item| {
-            [Field::Must, Field::MustNot, Field::Winner, Field::Assertions, Field::Outcome]
-                .into_iter()
-                .any(|field| item.has(field))
-                || item.is_result()
+            [
+                Field::Must,
+                Field::MustNot,
+                Field::Winner,
+                Field::AnyOf,
+                Field::Assertions,
+                Field::Outcome,
+            ]
+            .into_iter()
+            .any(|field| item.has(field))
+                || item.all(Field::Observed).any(|entry| entry.value.flag().is_some())
                 || expects(item, &|text| value_label(text).is_none() && self.named(text).exists())
         };
         // One odd type is a slip. Several are another tool's.

@@ -58,15 +58,19 @@ impl Reader<'_> {
             .map(|name| self.named(name))
             .collect();
         let only_listed = scope.cast.first().filter(|_| scope.cast.len() == 1).cloned();
+        if self.source.declared_skill().is_some() {
+            return;
+        }
         let Some(mut owner) = self.declared_owner(root, false).or(only_listed) else { return };
         // A skill's own suite outlives a renaming.
         if let Owner::Unknown(name) = &owner
             && let Some(index) = self.source.home.and_then(|home| home.owner().skill())
             && self.source.owner == Owner::Skill(index)
+            && !self.source.is_material()
         {
             let id = &self.owners.roster.skills[index].id;
             let node = root.get(Field::Skill).unwrap_or(root.node);
-            self.notice(node, &format!("no skill is named `{name}`, so this is read as a suite of `{id}`, whose folder it is in"));
+            self.notice(node.span.start, &format!("no skill is named `{name}`, so this is read as a suite of `{id}`, whose folder it is in"));
             owner = Owner::Skill(index);
         }
         self.owner = owner.clone();
@@ -85,8 +89,11 @@ impl Reader<'_> {
                 .text()
                 .filter(|name| !name.trim().is_empty())
         });
-        let declared =
-            names.map(|name| self.named(name)).min_by_key(|owner| owner.skill().is_none());
+        let owners = names.map(|name| self.named(name));
+        // Where the settings name the skill, a name that is no skill's means nothing.
+        let owners =
+            owners.filter(|owner| owner.exists() || self.source.declared_skill().is_none());
+        let declared = owners.min_by_key(|owner| owner.skill().is_none());
         self.names_a_skill |= declared.as_ref().is_some_and(Owner::exists);
         declared.or_else(|| self.titled(item).filter(|owner| is_skill || owner.exists()))
     }
@@ -204,10 +211,14 @@ impl Reader<'_> {
 
     /// The cases of one list.
     pub(super) fn cases(&mut self, mut items: Vec<Item>, scope: &Scope) {
-        if !scope.is_skill_lab && items.iter().any(Item::is_result) {
+        if !scope.is_skill_lab
+            && self.source.declared.is_none()
+            && items.iter().any(|item| self.is_result(item))
+        {
             self.holds_results = true;
             return;
         }
+        let is_among_strings = items.iter().any(|item| item.node.text().is_some());
         self.take_hints(&mut items, scope);
         let conventions = Conventions::of(self, &items, scope);
         let mut ids = FxHashMap::default();
@@ -215,7 +226,21 @@ impl Reader<'_> {
             if self.is_full() {
                 return;
             }
-            self.case(item, index + 1, scope, &conventions, &mut ids);
+            if scope.label.is_some()
+                && scope.is_listed
+                && self.is_cut_at_colon(item, is_among_strings)
+            {
+                self.saw(Evidence::Unlabelled);
+                let help = "quote one that holds `: `, as in - \"Note: join them\"";
+                self.error(
+                    item.node,
+                    &scope.owner,
+                    "`: ` has cut this prompt into a key and a value",
+                    help,
+                );
+            } else {
+                self.case(item, index + 1, scope, &conventions, &mut ids);
+            }
         }
     }
 }

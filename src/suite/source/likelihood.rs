@@ -2,10 +2,11 @@
 
 use super::Source;
 use super::words::{
-    EVAL_FOLDERS, LAB_FOLDERS, MATERIAL_FOLDERS, OUTPUT_FOLDERS, SUITE_WORDS, TEST_WORDS,
-    TOOL_FILES, TRIGGER_WORDS, words,
+    EVAL_FOLDERS, MATERIAL_FOLDERS, SUITE_WORDS, TEST_WORDS, TOOL_FILES, TRIGGER_WORDS, is_filler,
+    words,
 };
-use crate::suite::owner::{HomeKind, Owners};
+use crate::skill::{Skill, agent_folder};
+use crate::suite::owner::Owners;
 use crate::suite::spelling::listed;
 
 /// How strongly a file's name and place say that it is a suite.
@@ -21,33 +22,45 @@ pub enum Likelihood {
 }
 
 impl Source<'_> {
-    /// Test data, what runs have written, and flow cases.
-    pub(super) fn is_out_of_bounds(&self, owners: &Owners) -> bool {
-        // A skill or a plugin may well be named `reports`.
-        let is_output = |(name, folder): (&String, _)| {
-            let is_suspect = listed(OUTPUT_FOLDERS, name) || name == "templates";
-            name.starts_with("iteration-")
-                || (is_suspect
-                    && !owners.has_skill_in(folder)
-                    && !owners.named(name, &self.absolute).exists())
-        };
-        self.home.is_some_and(|home| home.kind == HomeKind::Fixture)
-            || self.folders.iter().zip(self.absolute.ancestors().skip(1)).any(is_output)
-            || (self.lies_in(LAB_FOLDERS) && !self.lies_in("tests"))
-            || (self.stem == "flows" && self.lies_directly_in(&["tests"]))
-            || self.lies_directly_in(&["tests", "flows"])
+    /// Whether it is among the tests of something else in the repository: a package with no skill in
+    /// it, or an application whose only skills are those installed for its developers' agents.
+    pub(super) fn is_anothers(&self, owners: &Owners) -> bool {
+        let is_tests = |name: &String| listed(EVAL_FOLDERS, name) || listed(TEST_WORDS, name);
+        let tests = self.folders.iter().rposition(is_tests).map_or(0, |at| at + 1);
+        let mut above = self.folders.iter().zip(self.absolute.ancestors().skip(1)).skip(tests);
+        let speaks_of_skills = self.name_has("skill skills") || self.folders_have("skill skills");
+        let says_trigger = self.name_has(TRIGGER_WORDS) || self.folders_have(TRIGGER_WORDS);
+        let is_installed = |skill: &Skill| agent_folder(&skill.dir).is_some();
+        !speaks_of_skills
+            && agent_folder(&self.path).is_none()
+            && (above
+                .any(|(name, folder)| !words(name).all(is_filler) && !owners.has_skill_in(folder))
+                || (!says_trigger && owners.roster.skills.iter().all(is_installed)))
+    }
+
+    pub(super) fn says_trigger_test(&self) -> bool {
+        self.name_has(TRIGGER_WORDS) && (self.name_has(SUITE_WORDS) || self.name_has(TEST_WORDS))
+    }
+
+    /// Whether a document or a program is worth opening. Most are neither suites nor about them.
+    pub(super) fn may_hold_tests(&self) -> bool {
+        self.likelihood > Likelihood::Elsewhere
+            || self.name_has(TEST_WORDS)
+            || self.name_has(SUITE_WORDS)
     }
 
     pub(super) fn judge(&self) -> Likelihood {
         if self.is_skill_lab() || self.is_routing_fixture() {
             return Likelihood::TriggerSuite;
         }
-        let folders_have =
-            |table| self.folders.iter().flat_map(|f| words(f)).any(|w| listed(table, w));
+        let folders_have = |table| self.folders_have(table);
         let among_tests = folders_have(EVAL_FOLDERS) || folders_have(TEST_WORDS);
-        let at_home = self.home.is_some() && self.folders.is_empty();
+        // Beside a SKILL.md, a `routing.md` is more of the skill's instructions.
+        let at_home = self.home.is_some()
+            && self.folders.is_empty()
+            && (!self.is_prose() || self.name_has(EVAL_FOLDERS));
         let (says_trigger, says_suite) = (self.name_has(TRIGGER_WORDS), self.name_has(SUITE_WORDS));
-        let says_both = says_trigger && (says_suite || self.name_has(TEST_WORDS));
+        let says_both = self.says_trigger_test();
         let in_evals =
             |depth| self.folders.get(depth).is_some_and(|f: &String| listed(EVAL_FOLDERS, f));
         if listed(TOOL_FILES, &self.stem) {
@@ -65,7 +78,9 @@ impl Source<'_> {
                 && (at_home
                     || folders_have(EVAL_FOLDERS)
                     || (among_tests && (self.home.is_some() || self.name_has(EVAL_FOLDERS)))))
-            || (in_evals(1) && (self.lies_in("cases prompt-sets") || self.label().is_some()))
+            || (among_tests && folders_have("skill") && self.lies_directly_in(&["prompts"]))
+            || (in_evals(1) && self.lies_in("cases prompt-sets prompts"))
+            || self.label().is_some_and(|label| in_evals(1) || (among_tests && label.is_specific))
         {
             Likelihood::Suite
         } else if among_tests {

@@ -1,10 +1,12 @@
 //! Whose a file is, by its name and place.
 
+use std::path::Path;
+
 use super::Source;
 use super::words::{EVAL_FOLDERS, SUITE_WORDS, TEST_WORDS, TRIGGER_WORDS, is_filler, words};
 use crate::suite::owner::{Home, Owner, Owners};
 use crate::suite::spelling::listed;
-use crate::text::{MIB, parse_yaml, read_text};
+use crate::text::{MIB, Node, SyntaxError, parse_json, parse_yaml, read_text};
 
 impl Source<'_> {
     pub(super) fn owner_by_name(&self, owners: &Owners) -> Option<Owner> {
@@ -27,29 +29,28 @@ impl Source<'_> {
 
     /// waza names the skill once, in an `eval.yaml` beside its trigger tests and above its tasks.
     pub(super) fn owner_by_config(&self, owners: &Owners) -> Option<Owner> {
-        let folders = self.absolute.ancestors().skip(1).take(self.folders.len().min(2));
-        folders.map(|folder| folder.join("eval.yaml")).find_map(|file| {
-            let config = parse_yaml(&read_text(&file, MIB).ok()?.text).ok()?;
-            Some(owners.named(config.get("skill")?.text()?, &file))
+        let mut folders = self.absolute.ancestors().skip(1).take(self.folders.len().min(2));
+        folders.find_map(|folder| named_in(&folder.join("eval.yaml"), "skill", parse_yaml, owners))
+    }
+
+    /// Weaker signs: skill-creator names the skill only in the `evals.json` beside its queries, and a
+    /// path may leave out the prefix that the skills' names have.
+    pub(super) fn likely_owner(&self, owners: &Owners) -> Option<Owner> {
+        let beside = self.absolute.with_file_name("evals.json");
+        let by_neighbour = (words(&self.stem).all(is_filler) && beside != self.absolute)
+            .then(|| named_in(&beside, "skill_name", parse_json, owners));
+        by_neighbour.flatten().filter(Owner::exists).or_else(|| {
+            let names = std::iter::once(&self.stem).chain(self.folders.first());
+            names
+                .flat_map(|name| cores(name))
+                .find_map(|name| owners.named_without_prefix(&name, &self.absolute))
         })
     }
 
     /// The skill that `name` names, once words such as `trigger` and `evals` are off its ends.
-    fn skill_in(&self, name: &str, owners: &Owners) -> Option<Owner> {
-        let parts: Vec<_> = words(name).collect();
-        let lead = parts.iter().take_while(|word| is_filler(word)).count().min(4);
-        let tail = parts.iter().rev().take_while(|word| is_filler(word)).count().min(4);
-        let mut cuts: Vec<_> =
-            (0..=lead).flat_map(|from| (0..=tail).map(move |off| (from, off))).collect();
-        cuts.sort_by_key(|(from, off)| from + off);
-        let cores = cuts.into_iter().filter_map(|(from, off)| parts.get(from..parts.len() - off));
-        let names = cores
-            .filter(|core| !core.iter().all(|word| is_filler(word)))
-            .flat_map(|core| [core.join("-"), core.concat()]);
-        let mut found = std::iter::once(name.to_owned())
-            .chain(names)
-            .map(|name| owners.named(&name, &self.absolute));
-        found.find(Owner::exists)
+    pub(super) fn skill_in(&self, name: &str, owners: &Owners) -> Option<Owner> {
+        let names = std::iter::once(name.to_owned()).chain(cores(name));
+        names.map(|name| owners.named(&name, &self.absolute)).find(Owner::exists)
     }
 
     /// The only skill there is, unless the path seems to name another.
@@ -62,6 +63,32 @@ impl Source<'_> {
             self.folders.iter().take_while(|f| !listed(EVAL_FOLDERS, f) && !listed(TEST_WORDS, f));
         let telling =
             below_tests.take(usize::from(self.lies_in(EVAL_FOLDERS) || self.lies_in(TEST_WORDS)));
-        telling.chain([&self.stem]).flat_map(|part| words(part)).all(is_neutral).then_some(owner)
+        // In a folder named for its label, a file is named for its case.
+        let stem = self.folder_label().is_none().then_some(&self.stem);
+        telling.chain(stem).flat_map(|part| words(part)).all(is_neutral).then_some(owner)
     }
+}
+
+/// What is left of `name` as more and more words such as `trigger` come off its ends.
+fn cores(name: &str) -> Vec<String> {
+    let parts: Vec<_> = words(name).collect();
+    let lead = parts.iter().take_while(|word| is_filler(word)).count().min(4);
+    let tail = parts.iter().rev().take_while(|word| is_filler(word)).count().min(4);
+    let mut cuts: Vec<_> =
+        (0..=lead).flat_map(|from| (0..=tail).map(move |off| (from, off))).collect();
+    cuts.sort_by_key(|(from, off)| from + off);
+    let cores = cuts.into_iter().filter_map(|(from, off)| parts.get(from..parts.len() - off));
+    let telling = cores.filter(|core| !core.iter().all(|word| is_filler(word)));
+    telling.flat_map(|core| [core.join("-"), core.concat()]).collect()
+}
+
+/// The skill that another file names under `key`.
+fn named_in(
+    file: &Path,
+    key: &str,
+    parse: fn(&str) -> Result<Node, SyntaxError>,
+    owners: &Owners,
+) -> Option<Owner> {
+    let root = parse(&read_text(file, MIB).ok()?.text).ok()?;
+    Some(owners.named(root.get(key)?.text()?, file))
 }

@@ -23,6 +23,10 @@ pub enum Field {
     MustNot,
     /// The skills that must load.
     Winner,
+    /// The skills of which one must load.
+    AnyOf,
+    /// A part of the skill that the prompt is for, or `none`.
+    Part,
     /// A verdict, a skill, or prose about the outcome.
     Expected,
     /// A type of prompt, which may imply a verdict.
@@ -59,7 +63,7 @@ pub(super) const FIELDS: &[(Field, &str)] = &[
     (
         Field::Prompt,
         "prompt query q userprompt userquery usermessage userinput userrequest usersays utterance \
-         testprompt testquery prompttext querytext inputprompt triggerprompt triggerphrase 提示词",
+         testprompt testquery testphrase userphrase prompttext querytext inputprompt triggerprompt triggerphrase 提示词",
     ),
     (Field::Text, "text input request question message phrase task user ask instruction 问题 输入"),
     (Field::LooseText, "scenario intent example content sentence statement"),
@@ -88,6 +92,11 @@ pub(super) const FIELDS: &[(Field, &str)] = &[
          expectedroute expectedwinner activates",
     ),
     (
+        Field::AnyOf,
+        "anyof oneof expectedanyof expectedoneof expectanyof expectany expectedany expectedskillsanyof \
+         expectedskillanyof expectedskillsoneof expectedskillsany acceptableskills acceptedskills",
+    ),
+    (
         Field::Expected,
         "expected expect expects expectation label expectedlabel expectedresult expectedoutcome \
          expecteddecision expectedbehavior expectedbehaviour expectedmatch shouldmatch shoulduse \
@@ -100,13 +109,13 @@ pub(super) const FIELDS: &[(Field, &str)] = &[
     ),
     (Field::Tags, "tags tag"),
     (Field::Assertions, "assert asserts assertions graders"),
-    (Field::Outcome, "expectedoutput expectations rubric"),
+    (Field::Outcome, "expectedoutput expectations rubric expectedbehaviors"),
     (
         Field::Observed,
         "pass passed triggerrate triggercount triggered didtrigger wastriggered fired activated \
          skilltriggered actual actualskill actualskills actualtrigger actualtriggered observed \
          predicted predictedskill selectedskill got durationms elapsedms costusd \
-         invokedskills skillsinvoked loadedskills skillsloaded",
+         invokedskills skillsinvoked loadedskills skillsloaded runid",
     ),
     (
         Field::Skill,

@@ -63,7 +63,11 @@ pub(super) const LABELS: &[(Label, &str)] = &[
          shouldnotmatch shouldnotuse shouldskip nearmiss nearmisses nearneighbor nearneighbour \
          nearnegative nearmissnegative adjacentnegative outofscope decoy distractor 反例",
     ),
-    (general(Polarity::Ambiguous), "ambiguous borderline either unclear optional conditional"),
+    (
+        general(Polarity::Ambiguous),
+        "ambiguous borderline either eitherway unclear uncertain optional conditional acceptable \
+         maytrigger mayfire dontcare",
+    ),
     (general(Polarity::Edge), "edge edgecase boundary"),
 ];
 

@@ -38,6 +38,22 @@ pub fn fold(word: &str) -> String {
     word.chars().filter(|c| !is_separator(c)).flat_map(char::to_lowercase).collect()
 }
 
+/// `expectedSkill_ids` has the words `expected`, `skill` and `ids`.
+pub fn key_words(key: &str) -> Vec<String> {
+    let dashed = lower_with_dashes(&key[..key.floor_char_boundary(MAX_KEY_BYTES)]);
+    dashed.split(|c: char| !c.is_alphanumeric()).map(str::to_owned).collect()
+}
+
+/// `mergeTriggers` becomes `merge-triggers`.
+pub fn lower_with_dashes(name: &str) -> String {
+    let before = std::iter::once(' ').chain(name.chars());
+    let dash = |before: char, c: char| (before.is_lowercase() && c.is_uppercase()).then_some('-');
+    before
+        .zip(name.chars())
+        .flat_map(|(before, c)| dash(before, c).into_iter().chain(c.to_lowercase()))
+        .collect()
+}
+
 /// Whether `word` is one of the words of `table`.
 pub fn listed(table: &str, word: &str) -> bool {
     table.split_ascii_whitespace().any(|known| known == word)

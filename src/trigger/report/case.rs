@@ -68,6 +68,9 @@ pub struct CaseResult {
     /// For a miss: why the model did not see the skill's whole description.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub listing_note: Option<String>,
+    /// It is an outcome test, of which only the trigger was looked at.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub assertions_unchecked: bool,
     #[serde(flatten)]
     pub evidence: Evidence,
 }
@@ -112,6 +115,9 @@ pub struct Predicted {
     pub probability: f64,
     /// In the roster, from 1. Ties take the worse rank.
     pub rank: usize,
+    /// The case has `fired_when` or run checks, of which words say nothing.
+    #[serde(default)]
+    pub needs_live_run: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub explanation: Option<Box<Explanation>>,
 }
@@ -151,6 +157,7 @@ impl CaseResult {
             file: show_path(&case.file),
             line: case.line,
             listing_note: None,
+            assertions_unchecked: case.is_outcome_test,
             evidence,
         }
     }
@@ -182,14 +189,5 @@ impl CaseResult {
     /// The skill that took the prompt, unless that is the one under test.
     pub fn rival(&self) -> Option<&str> {
         self.winner.as_deref().filter(|winner| *winner != self.skill)
-    }
-
-    /// The verdict in reports for people, where an inconclusive prediction is "unsure".
-    pub fn verdict_word(&self) -> &'static str {
-        if self.is_unsure() { "unsure" } else { self.verdict.name() }
-    }
-
-    pub fn is_unsure(&self) -> bool {
-        self.predicted && self.verdict == Verdict::Inconclusive
     }
 }

@@ -14,7 +14,7 @@ pub use rates::SkillRates;
 
 use super::shard::ShardInfo;
 use super::{Comparison, GateResult};
-use crate::agent::ListingSummary;
+use crate::agent::{Agent, ListingSummary};
 use crate::engine::{Stop, Usage};
 use crate::predict::LookAlike;
 use crate::suite::{PromptType, Skipped};
@@ -38,6 +38,10 @@ pub struct TriggerReport {
     pub runtime: String,
     pub provider: String,
     pub runtimes: Vec<RuntimeInfo>,
+    /// The agent from whose listing the predictions were made.
+    pub agent: Option<Agent>,
+    /// The paths and flags that chose the skills and cases, with which to run them again.
+    pub arguments: Vec<String>,
     pub tests_run: usize,
     pub tests_passed: usize,
     pub tests_failed: usize,
@@ -171,6 +175,11 @@ impl TriggerReport {
             only.map(|(name, path)| (name.clone(), path.clone())).unzip();
         self.skills = SkillRates::of_each(&self.results, self.roster_size.saturating_sub(1));
         self.predictor_agreement = agreement(&self.results);
+    }
+
+    /// The results that come from trials, whether or not those gave one.
+    pub fn measured(&self) -> impl Iterator<Item = &CaseResult> {
+        self.results.iter().filter(|result| !result.predicted)
     }
 
     /// Whether nothing in it was measured.

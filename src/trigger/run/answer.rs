@@ -8,8 +8,7 @@ use crate::agent::{ListingSummary, RunOptions};
 use crate::engine::{Spend, Store};
 use crate::error::{Error, Result};
 use crate::skill::Roster;
-use crate::suite::{Case, Skipped};
-use crate::text::show_path;
+use crate::suite::{Case, Skip};
 use crate::trigger::live::{LiveOptions, Measurement, Observer, Plan};
 use crate::trigger::report::Guess;
 use crate::trigger::runtime::Runtime;
@@ -77,13 +76,11 @@ impl Run<'_> {
             (self.report.usage, self.report.stopped) = (spend.usage, spend.stopped);
         }
         let predicts_all = runtimes.len() < options.runtimes.len();
-        let predictions =
-            std::mem::take(&mut self.predictions).into_iter().zip(&self.cases).enumerate();
-        let shown = predictions.filter(|(_, (result, case))| {
-            predicts_all || (options.only_unsure && is_settled(case, result))
-        });
+        let predictions = std::mem::take(&mut self.predictions).into_iter().enumerate();
+        let shown = predictions
+            .filter(|(_, result)| predicts_all || (options.only_unsure && is_settled(result)));
         let measured = placed.len();
-        placed.extend(shown.map(|(index, (result, _))| (index, result)));
+        placed.extend(shown);
         if predicts_all || placed.len() > measured {
             let version = Some(env!("CARGO_PKG_VERSION").into());
             self.report.runtimes.push(RuntimeInfo { name: OFFLINE.into(), version, model: None });
@@ -107,14 +104,13 @@ impl Run<'_> {
             };
             match case.runtime.as_ref().filter(|wanted| *wanted != runtime) {
                 Some(wanted) if is_run(&wanted) => {}
-                Some(wanted) => *elsewhere.entry((show_path(&case.file), wanted)).or_default() += 1,
-                None if self.options.only_unsure && is_settled(case, prediction) => {}
+                Some(wanted) => *elsewhere.entry((&case.file, wanted)).or_default() += 1,
+                None if self.options.only_unsure && is_settled(prediction) => {}
                 None => indices.push(index),
             }
         }
         for ((file, wanted), count) in elsewhere {
-            let skipped =
-                Skipped { file, reason: format!("meant for the runtime {wanted}"), count };
+            let skipped = Skip::OtherRuntime(wanted.clone()).of_file(file, count);
             if !self.report.skipped.contains(&skipped) {
                 self.report.skipped.push(skipped);
             }
@@ -190,7 +186,7 @@ impl Run<'_> {
     }
 }
 
-/// Whether a prediction leaves nothing for a live run to find out.
-fn is_settled(case: &Case, prediction: &CaseResult) -> bool {
-    prediction.verdict != Verdict::Inconclusive && case.checks.is_empty()
+/// Whether the words of a case are clear, one way or the other.
+fn is_settled(prediction: &CaseResult) -> bool {
+    prediction.verdict != Verdict::Inconclusive
 }

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use answer::{Answers, Run};
-use cases::chosen_cases;
+use cases::{chosen_cases, without_variants};
 use listings::{add_other_listings, listing_of, note_listing};
 
 use super::live::{LiveOptions, Observer, Plan};
@@ -18,7 +18,7 @@ use super::shard::ShardInfo;
 use super::{CaseResult, Criteria, Guards, OfflineOptions, Shard, TriggerReport, predict_cases};
 use crate::agent::{Agent, ListingSummary, RunOptions};
 use crate::error::{Error, Result};
-use crate::predict::Predictor;
+use crate::predict::{Offered, Predictor};
 use crate::skill::Roster;
 use crate::suite::{Case, PromptType, Suites};
 use crate::text::{Digest, show_path};
@@ -41,6 +41,8 @@ pub struct TriggerOptions {
     pub shard: Option<Shard>,
     pub state_dir: PathBuf,
     pub dry_run: bool,
+    /// The paths and flags that chose the skills and cases.
+    pub arguments: Vec<String>,
 }
 
 pub enum RunResult {
@@ -57,6 +59,7 @@ pub fn run(
 ) -> Result<RunResult> {
     let started = Instant::now();
     let all = chosen_cases(roster, suites, options)?;
+    let roster = &*without_variants(roster, &all);
     options.refuse_conflicts()?;
     if options.runtimes.iter().any(|(kind, _)| *kind != RuntimeKind::Offline) {
         let models: Vec<_> =
@@ -66,6 +69,9 @@ pub fn run(
         {
             observer.notice(&notice);
         }
+    }
+    if options.only_unsure {
+        observer.notice("--only-unsure skips the cases whose words are clear, and real failures are often among them; run without it before you rely on the result");
     }
     let ours = options.shard.map(|shard| shard.prompts(&all));
     let in_shard = |(_, case): &(usize, &Case)| {
@@ -77,10 +83,9 @@ pub fn run(
     let listing = options.agent.map(|agent| {
         listing_of(roster, agent, &options.runtimes[0].1, options.runtimes[0].1.model.clone())
     });
-    let predictor = listing
-        .as_ref()
-        .map_or_else(|| Predictor::new(roster), |listing| Predictor::of_listing(roster, listing));
-    let mut predictions = predict_cases(roster, &predictor, &cases, options.offline);
+    let offered = listing.as_ref().map(|listing| Offered::of(roster, listing));
+    let predictor = offered.as_ref().map_or_else(|| Predictor::new(roster), Predictor::of_offered);
+    let mut predictions = predict_cases(predictor.roster, &predictor, &cases, options.offline);
     if let Some(listing) = &listing {
         predictions.iter_mut().for_each(|result| note_listing(result, roster, listing));
     }
@@ -113,7 +118,8 @@ pub fn run(
         positions: placed.iter().map(|(index, _)| positions[*index]).collect(),
     });
     report.results = placed.into_iter().map(|(_, result)| result).collect();
-    report.descriptions = descriptions(roster, &report.results);
+    report.descriptions = descriptions(predictor.roster, &report.results);
+    (report.agent, report.arguments) = (options.agent, options.arguments.clone());
     report.duration_ms = started.elapsed().as_millis() as u64;
     report.summarise();
     options.judge.apply(&mut report);

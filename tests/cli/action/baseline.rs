@@ -7,18 +7,24 @@ fn hand_over_the_prompt(project: &Project) {
 }
 
 #[test]
-fn a_regression_against_the_target_branch_fails_in_a_shallow_clone() {
+fn an_offline_change_is_annotated_in_a_shallow_clone_and_fails_only_under_strict() {
     let origin = origin(&[SPLIT_PROMPT]);
     let (project, event) = pull_request(&origin, hand_over_the_prompt);
     let mut runner = runner_for(event);
-    let job = runner.job(&project, &[]).exits(1);
-    assert!(job.summary.contains("dinner takes 1 prompt from pdf"), "{}", job.summary);
+    let job = runner.job(&project, &[]).exits(0);
+    assert!(job.summary.contains("dinner now fits 1 prompt better than pdf"), "{}", job.summary);
+    let job =
+        job.annotates(&["::warning file=skills/pdf-split/SKILL.md", "trigger.offline-change"]);
+    assert!(!job.run.stdout.contains("::error"), "{}", job.run);
+    let job = runner.job(&project, &[("args", "--strict")]).exits(1);
     job.annotates(&["::error file=skills/pdf-split/SKILL.md", "trigger.regression"]);
     assert_eq!(git(&project, &["worktree", "list"]).lines().count(), 1);
 
     let absolute = project.path("skills");
-    runner.job(&project, &[("path", absolute.to_str().unwrap())]).exits(1);
-    runner.job(&project, &[("baseline", "none")]).exits(0);
+    let job = runner.job(&project, &[("path", absolute.to_str().unwrap())]).exits(0);
+    assert_eq!(job.report()["trigger"]["baseline"]["regressed"], true);
+    let job = runner.job(&project, &[("baseline", "none")]).exits(0);
+    assert_eq!(job.report()["trigger"]["baseline"], Value::Null);
 }
 
 #[test]
@@ -42,7 +48,7 @@ fn a_merge_queue_a_head_checkout_and_a_named_ref_have_a_baseline_too() {
     let queued = json!({"merge_group": {"base_sha": event["pull_request"]["base"]["sha"]}});
     for (event, baseline) in [(queued, "target"), (event, "target"), (json!({}), "origin/main")] {
         let job = runner_for(event).job(&checkout(&origin, "topic"), &[("baseline", baseline)]);
-        assert_eq!(job.exits(1).report()["trigger"]["baseline"]["regressed"], true);
+        assert_eq!(job.exits(0).report()["trigger"]["baseline"]["regressed"], true);
     }
 }
 

@@ -82,7 +82,7 @@ fn a_sound_repository_passes_with_a_summary_and_every_format() {
     let job = Runner::default().job(&project, &[]).exits(0);
     assert_eq!(job.outputs["exit-code"], "0");
     assert_eq!(job.report()["trigger"]["tests_passed"], 1);
-    assert!(job.summary.contains("predicted"), "{}", job.summary);
+    assert!(job.summary.contains("not measured"), "{}", job.summary);
     for (file, mark) in [("html", "<html"), ("xml", "<testsuites"), ("sarif", "\"runs\"")] {
         let text = fs::read_to_string(job.results().join(format!("report.{file}"))).unwrap();
         assert!(text.contains(mark), "{file}");

@@ -40,13 +40,13 @@ fn errors_are_apart_from_failures_and_inconclusive_is_skipped() {
 }
 
 #[test]
-fn a_prediction_says_that_it_is_one() {
+fn an_offline_case_is_skipped_and_has_no_rate() {
     let out = every_verdict().run(&["trigger", "-r", "offline", "-f", "junit"]).exits(0).stdout;
     let xml = Document::parse(&out).unwrap();
     let attribute = |tag| named(&xml, tag).next().unwrap().attribute("name").unwrap();
-    assert_eq!(attribute("testsuite"), "pdf (predicted offline)");
-    assert_eq!(attribute("property"), "predicted_recall");
-    assert!(faults(&xml).contains(&"trigger.offline.pdf failure trigger.predicted-fail".into()));
+    assert_eq!(attribute("testsuite"), "pdf (compared offline, by words)");
+    assert_eq!([named(&xml, "skipped").count(), named(&xml, "property").count()], [4, 0]);
+    assert!(faults(&xml).contains(&"trigger.offline.pdf skipped trigger.predicted-fail".into()));
 }
 
 #[test]

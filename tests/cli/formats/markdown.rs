@@ -46,16 +46,12 @@ fn a_comment_on_test_has_every_part_and_the_next_steps() {
 }
 
 #[test]
-fn predictions_and_measurements_never_share_a_table() {
+fn beside_a_live_run_the_offline_one_has_no_rates() {
     let project = every_verdict();
     let out = live(&project, "trigger", &["-r", "offline", "-f", "markdown"]).exits(3).stdout;
-    let (_, tables) = out.split_once("Measured rates").unwrap();
-    let (measured, predicted) = tables.split_once("Predicted rates").unwrap();
-    assert!(
-        shown(measured).contains("¦pdf on claude¦") && !measured.contains("predicted"),
-        "{out}"
-    );
-    assert!(shown(predicted).contains("predicted to pass"), "{out}");
+    let (head, rates) = out.split_once("Measured rates").unwrap();
+    assert!(shown(rates).contains("¦pdf on claude¦") && !rates.contains("offline"), "{out}");
+    assert!(shown(head).contains("dinner fits 1 prompt meant for pdf"), "{out}");
 }
 
 #[test]

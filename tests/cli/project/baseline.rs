@@ -123,7 +123,7 @@ fn changed_does_not_fail_on_an_old_fault_in_an_untouched_file() {
     fs::remove_file(project.path("skills/taxes/form.md")).unwrap();
     let run = project.run(&["test", "--changed", "main"]).exits(1).says("form.md");
     assert!(!run.stdout.contains("rates.md"), "{}", run.stdout);
-    run.says("skillcue check --changed main").says("--changed main --runtime claude --dry-run");
+    run.says("skillcue check --changed main").says("--changed main --runtime claude");
 }
 
 #[cfg(unix)]

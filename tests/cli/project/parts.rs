@@ -107,7 +107,7 @@ fn nothing_to_test_is_an_error() {
 fn predictions_fail_a_run_only_when_asked() {
     let project = repository();
     suite(&project, "pdf-split", "work out the quarterly sales tax on my invoices", "tune a harp");
-    project.run(&["test"]).exits(0).says("trigger.predicted-fail");
+    project.run(&["test"]).exits(0).says("not measured");
     project.run(&["test", "--strict"]).exits(1);
     project.run(&["test", "--min-recall", "0.5"]).exits(1).says("trigger.gate");
 }

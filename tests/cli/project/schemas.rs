@@ -33,6 +33,7 @@ fn every_report_fits_its_schema() {
             "plan",
             &["optimize", "skills/taxes", "-r", "offline", "--candidate", "Tax.", "--dry-run"],
         ),
+        ("cases", &["trigger", "--list"]),
         ("check", &["check"]),
         ("which", &["which", "merge these files"]),
         ("listing", &["listing", "--agent", "codex"]),

@@ -1,8 +1,13 @@
 //! Finding and reading suites, as `trigger --runtime offline` shows it.
 
+mod accounting;
 mod as_saved;
+mod declared;
+mod hand_typed;
 mod malformed;
+mod outcome_tests;
 mod owners;
+mod prose;
 mod shapes;
 mod silence;
 mod spellings;

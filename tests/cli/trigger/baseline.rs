@@ -64,7 +64,9 @@ fn offline_an_edit_that_takes_a_rivals_prompts_fails() {
     offline(&["-o", "base.json"]).exits(0);
     offline(&["--baseline", "base.json"]).exits(0).says("no regression");
     project.skill("pdf-split", "Bake sourdough bread.").skill("dinner", splitting);
-    offline(&["--baseline", "base.json"]).exits(1).says("dinner takes 1 prompt from pdf-split");
+    offline(&["--baseline", "base.json"])
+        .exits(1)
+        .says("dinner now fits 1 prompt better than pdf-split");
 }
 
 #[test]

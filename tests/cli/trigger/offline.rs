@@ -1,5 +1,7 @@
 //! `--runtime offline`.
 
+use insta::assert_snapshot;
+
 use super::*;
 
 fn offline(project: &Project, args: &[&str]) -> Run {
@@ -19,7 +21,7 @@ fn predictions_say_so_write_nothing_and_fail_a_run_only_when_asked() {
         (json!([true, true]), json!([1, 2]))
     );
     assert_eq!(column(&report, "winner"), json!(["pdf", null]));
-    offline(&project, &[]).exits(0).says("not measurements").says("Lisbon");
+    offline(&project, &[]).exits(0).says("2 cases, not measured").says("Lisbon");
     offline(&project, &["--strict"]).exits(1);
     offline(&project, &["--min-recall", "0.6"]).exits(1);
     assert!(!project.path(".skillcue").exists());
@@ -33,7 +35,8 @@ fn with_an_agent_it_predicts_from_what_that_agent_lists() {
     assert_eq!(offline(&project, &["--agent", "claude", "-f", "json"]).json()["tests_passed"], 1);
     offline(&project, &["--agent", "codex"])
         .exits(0)
-        .says("its description never reached the model");
+        .says("Not seen whole by the model")
+        .says("in Codex");
 }
 
 #[test]
@@ -50,4 +53,100 @@ fn the_examples_pass() {
     let report = offline(&Project::new(), &[examples, "-f", "json"]).exits(0).json();
     assert_eq!((&report["skill_name"], &report["errors"]), (&Value::Null, &json!([])));
     assert!(report["tests_passed"].as_u64() > report["tests_failed"].as_u64());
+}
+
+/// A prompt that fits, two that another skill fits better, a near miss, and a hidden skill's.
+fn contested() -> Project {
+    let project = Project::new();
+    let cases = "should_trigger:\n- extract the tables from this PDF\n- plan my weekly meals and groceries\n\
+                 - write the grocery list for weekly meals\nshould_not_trigger:\n- extract text and tables from PDF files\n";
+    project
+        .skill("pdf", "Extract text and tables from PDF files.")
+        .skill("dinner", "Plan weekly meals and a grocery list.")
+        .write("skills/pdf/evals/triggers.yaml", cases)
+        .write(
+            "skills/fax/SKILL.md",
+            "---\nname: fax\ndescription: Send a fax.\ndisable-model-invocation: true\n---\nGo.\n",
+        )
+        .write("skills/fax/evals/triggers.yaml", "should_trigger: [send a fax to Oslo]");
+    project
+}
+
+#[test]
+fn it_leads_with_the_pairs_that_compete_and_ends_with_a_live_run_and_its_price() {
+    assert_snapshot!(offline(&contested(), &["skills"]));
+}
+
+#[test]
+fn no_format_for_people_has_a_rate_a_grade_a_pass_or_blame() {
+    let project = contested();
+    offline(&project, &["-o", "saved.json"]).exits(0);
+    for command in [&["trigger", "-r", "offline", "-v"][..], &["report", "saved.json"]] {
+        for format in ["console", "markdown", "junit", "github", "sarif", "html"] {
+            let run = project.run(&[command, &["-f", format]].concat()).exits(0);
+            let run = run.says("dinner").says("meals").says("disable-model-invocation");
+            // The page's own style and script serve live runs too.
+            let page =
+                run.stdout.split_once("<main").and_then(|(_, rest)| rest.split_once("</main>"));
+            let text = page.map_or(&*run.stdout, |(page, _)| page).to_lowercase();
+            for word in [
+                "recall",
+                "precision",
+                "quality",
+                "too broad",
+                "too narrow",
+                " pass",
+                "<failure",
+                "::error",
+            ] {
+                assert!(!text.contains(word), "`{word}` in {format}:\n{text}");
+            }
+            assert!(!["console", "junit"].contains(&format) || !text.contains('%'), "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_gate_shows_its_figure_whether_or_not_it_holds() {
+    let project = contested();
+    for format in ["console", "markdown", "junit", "html"] {
+        for (bound, code) in [("0.3", 0), ("0.9", 1)] {
+            for command in ["trigger", "test"] {
+                let args =
+                    [command, "skills/pdf", "-r", "offline", "--min-recall", bound, "-f", format];
+                project.run(&args).exits(code).says("recall is 33");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_case_with_run_checks_is_inconclusive() {
+    let project = contested();
+    let suite = "test_cases: [{prompt: extract the tables from this PDF, files_created: [a.csv]}]";
+    let report = offline(
+        project.write("skills/pdf/evals/triggers.yaml", suite),
+        &["skills/pdf", "-f", "json"],
+    )
+    .json();
+    assert_eq!(
+        (column(&report, "verdict"), &report["overall_pass"]),
+        (json!(["inconclusive"]), &json!(false))
+    );
+}
+
+#[test]
+fn a_named_agents_built_in_skills_compete() {
+    let project = contested();
+    let prompt = "poll the status every five minutes, as a recurring task";
+    project.write("skills/pdf/evals/triggers.yaml", format!("should_trigger: ['{prompt}']"));
+    let winner = |args: &[&str]| {
+        column(&offline(&project, &[&["skills/pdf", "-f", "json"], args].concat()).json(), "winner")
+    };
+    assert_eq!(winner(&["--agent", "claude"]), json!(["loop"]));
+    for args in [&[][..], &["--agent", "codex"], &["--agent", "claude", "--no-builtins"]] {
+        assert_eq!(winner(args), json!([null]));
+    }
+    offline(&project, &["--agent", "claude"]).says("loop (built-in) fits 1 prompt meant for pdf");
+    project.run(&["which", prompt, "--agent", "claude"]).says("loop (built-in)");
 }

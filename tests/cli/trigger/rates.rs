@@ -101,7 +101,10 @@ fn only_unsure_pays_for_no_sure_prediction() {
     let offline = project.run(&["trigger", "-r", "offline", "-f", "json"]).json();
     let unsure = offline["tests_inconclusive"].as_u64().unwrap() as usize;
     assert!((1..3).contains(&unsure), "{offline:#}");
-    let report = fake(&project, &["--only-unsure"]).exits(0).json();
+    let report = fake(&project, &["--only-unsure"])
+        .exits(0)
+        .says("real failures are often among them")
+        .json();
     assert_eq!(started(&project), unsure);
     let sure: Value = column(&offline, "verdict")
         .as_array()

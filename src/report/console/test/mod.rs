@@ -2,6 +2,8 @@
 
 mod problems;
 
+use anstyle::Style;
+
 use super::{BAD, BOLD, DIM, GOOD, NOTE, Table, WARN, look_alikes, paint};
 use crate::agent::{Agent, ListingSummary};
 use crate::project::{Changes, Conclusion, Part, TestReport};
@@ -10,6 +12,7 @@ use crate::report::{Parts, check, figures, listing, next_steps, plan};
 use crate::text::{count, one_line, shorten};
 
 const LOOK_ALIKES_SHOWN: usize = 3;
+const GATES_SHOWN: usize = 3;
 const NAMES_LENGTH: usize = 70;
 
 pub fn render(report: &TestReport, verbose: bool) -> String {
@@ -22,6 +25,7 @@ pub fn render(report: &TestReport, verbose: bool) -> String {
         problems::for_installers(&parts),
         listings(&report.listings),
         look_alikes(&report.look_alikes, LOOK_ALIKES_SHOWN),
+        super::skipped::brief(parts.skipped()),
         summary(report, &parts),
         next(report),
     ]);
@@ -86,6 +90,12 @@ fn summary(report: &TestReport, parts: &Parts) -> String {
     report.check.iter().flat_map(check::asides).for_each(|aside| row("findings", one_line(&aside)));
     if let Some(trigger) = &report.trigger {
         figures::gates(trigger).into_iter().for_each(|gates| row("gates", gates));
+        for gate in
+            figures::offline_gates(trigger).iter().filter(|gate| gate.passed).take(GATES_SHOWN)
+        {
+            row("", paint(DIM, one_line(&format!("{}: {}", gate.skill, gate.message))));
+        }
+        figures::unchecked(trigger).into_iter().for_each(|note| row("note", note));
         figures::baseline(trigger).iter().for_each(|text| row("baseline", one_line(text)));
         if !trigger.is_prediction() {
             row("spent", figures::usage(&trigger.usage));
@@ -105,8 +115,8 @@ fn summary(report: &TestReport, parts: &Parts) -> String {
 fn totals(outline: &Outline) -> String {
     let counts = outline.counts;
     let style = match (counts.failed + counts.errored, outline.predicted) {
-        (0, _) => GOOD,
-        (_, true) => WARN,
+        (_, true) => Style::new(),
+        (0, false) => GOOD,
         (_, false) => BAD,
     };
     let about = paint(DIM, format!("({})", one_line(&outline.about)));
@@ -130,7 +140,14 @@ fn verdict(report: &TestReport) -> String {
     let roster =
         if tested < installed { format!(" in a roster of {installed}") } else { "".into() };
     let strict = if report.scope.strict { ", strictly" } else { "" };
-    format!("{}: tested {}{roster}{strict}", paint(style, word), count(tested, "skill"))
+    let skipped = figures::skipped(Parts::of(report).skipped())
+        .map(|skipped| format!("; {}", paint(WARN, skipped)));
+    format!(
+        "{}: tested {}{roster}{strict}{}",
+        paint(style, word),
+        count(tested, "skill"),
+        skipped.unwrap_or_default()
+    )
 }
 
 fn next(report: &TestReport) -> String {

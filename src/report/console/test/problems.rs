@@ -5,12 +5,14 @@ use anstyle::Style;
 use crate::check::{Level, Severity, rule};
 use crate::report::Parts;
 use crate::report::console::check::in_one_line;
+use crate::report::console::trigger::offline;
 use crate::report::console::{BAD, BOLD, DIM, WARN, paint};
 use crate::report::problem::{self, Group, Problem, Weight};
 use crate::text::{one_line, shorten};
 
 /// How many problems each of the two lists shows.
 const SHOWN: usize = 4;
+const PAIRS_SHOWN: usize = 3;
 const LINE_LENGTH: usize = 116;
 
 /// A fault of the whole roster bears on every skill, so it comes first and is told in full.
@@ -43,15 +45,18 @@ pub fn for_installers(parts: &Parts) -> String {
 
 pub fn render(parts: &Parts) -> String {
     let groups = problem::groups(parts);
-    let of = |weights: [Weight; 2]| {
+    let of = |weights: &[Weight]| {
         let groups = groups.iter().filter(|group| weights.contains(&group.weight));
         groups.filter(|group| !is_said_elsewhere(group)).collect::<Vec<_>>()
     };
     let lists = [
-        list("Broken", BAD, &of([Weight::Error, Weight::Failure])),
-        list("Likely wrong", WARN, &of([Weight::Predicted, Weight::Warning])),
+        list("Broken", BAD, &of(&[Weight::Error, Weight::Failure])),
+        list("Likely wrong", WARN, &of(&[Weight::Warning])),
     ];
-    lists.into_iter().flatten().collect::<Vec<_>>().join("\n")
+    // The settings may have given these another weight.
+    let hinting = parts.trigger.filter(|_| !of(&[Weight::Predicted]).is_empty());
+    let pairs = hinting.map(|report| offline::pairs(report, PAIRS_SHOWN, 1));
+    lists.into_iter().chain([pairs]).flatten().collect::<Vec<_>>().join("\n")
 }
 
 /// Matters of style are only counted, and the listing has a section of its own.

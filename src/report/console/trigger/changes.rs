@@ -2,33 +2,41 @@
 
 use super::more;
 use crate::report::console::{BAD, BOLD, DIM, GOOD, Table, WARN, paint};
+use crate::report::figures;
 use crate::text::{count, one_line, shorten};
-use crate::trigger::{Direction, TriggerReport};
+use crate::trigger::{Direction, OFFLINE, TriggerReport};
 
 const MAX_CHANGED_CASES: usize = 20;
+const MAX_HELD_GATES: usize = 20;
 
-pub fn gates(report: &TriggerReport) -> String {
+/// Offline there is no table of rates, so the gates that hold show their figures too.
+pub fn gates(report: &TriggerReport, verbose: bool) -> String {
     if report.gates.is_empty() {
         return String::new();
     }
     let mut table = Table::new(&[]);
     let failed: Vec<_> = report.gates.iter().filter(|gate| !gate.passed).collect();
-    for gate in &failed {
+    let held: Vec<_> =
+        report.gates.iter().filter(|gate| gate.passed && gate.runtime == OFFLINE).collect();
+    let shown = if verbose { usize::MAX } else { MAX_HELD_GATES };
+    for gate in failed.iter().chain(held.iter().take(shown)) {
         let on =
             if report.runtimes.len() > 1 { format!(" on {}", gate.runtime) } else { String::new() };
         table.row([
-            paint(BAD, "fail"),
+            if gate.passed { paint(GOOD, "holds") } else { paint(BAD, "fail") },
             one_line(&format!("{}{on}", gate.skill)),
             one_line(&format!("--{}: {}", gate.gate, gate.message)),
         ]);
     }
     let passed = report.gates.len() - failed.len();
-    format!("{}: {passed} of {} passed\n{table}", paint(BOLD, "Gates"), report.gates.len())
+    let rest = more(held.len(), shown);
+    format!("{}: {passed} of {} passed\n{table}{rest}", paint(BOLD, "Gates"), report.gates.len())
 }
 
 pub fn baseline(report: &TriggerReport, verbose: bool) -> String {
     let Some(changes) = &report.baseline else { return String::new() };
     let outcome = match (changes.regressed, changes.cases_compared) {
+        (true, _) if !changes.fails() => paint(WARN, figures::OFFLINE_CHANGE),
         (true, _) => paint(BAD, "a regression"),
         (false, 0) => paint(WARN, "nothing to go by"),
         (false, _) => paint(GOOD, "no regression"),
@@ -50,7 +58,7 @@ pub fn baseline(report: &TriggerReport, verbose: bool) -> String {
     let shown = if verbose { usize::MAX } else { MAX_CHANGED_CASES };
     let mut cases = Table::new(&[]);
     for change in changes.cases.iter().take(shown) {
-        let verdicts = format!("{} → {}", change.before.name(), change.after.name());
+        let verdicts = figures::change(change);
         cases.row([
             String::new(),
             shorten(&format!("{} {}", change.skill, change.test_id), 50),

@@ -2,33 +2,37 @@
 
 mod changes;
 mod failures;
+pub mod offline;
 mod tables;
 
-use super::{BAD, BOLD, DIM, GOOD, WARN, look_alikes, paint};
-use crate::report::figures;
+use super::{BAD, BOLD, DIM, GOOD, NOTE, WARN, look_alikes, paint, skipped};
+use crate::report::{competition, figures};
 use crate::text::{count, one_line};
-use crate::trigger::{CaseResult, TriggerReport, Verdict};
+use crate::trigger::{CaseResult, TriggerReport, TypeCounts, Verdict};
 
 /// Above this many cases, a run of several skills gets a line a skill and no table of cases.
 const MAX_LISTED_CASES: usize = 40;
-const MAX_LISTED_SKIPS: usize = 8;
 
 pub fn render(report: &TriggerReport, verbose: bool) -> String {
     let lists_cases =
         verbose || report.skill_paths.len() == 1 || report.results.len() <= MAX_LISTED_CASES;
-    let sections = [
-        title(report),
+    let measured = [
         if lists_cases { tables::cases(report) } else { String::new() },
         tables::skills(report),
         tables::skills_by_runtime(report),
         tables::types(report),
-        failures::render(report, verbose),
+        failures::render(report),
+    ];
+    let mut sections = vec![title(report)];
+    sections.extend(measured.into_iter().filter(|_| !report.is_prediction()));
+    sections.extend([
+        offline::render(report, verbose),
         look_alikes(&report.look_alikes, if verbose { usize::MAX } else { 5 }),
         changes::baseline(report, verbose),
-        changes::gates(report),
-        skipped(report, verbose),
+        changes::gates(report, verbose),
+        skipped::render(&report.skipped, verbose),
         summary(report),
-    ];
+    ]);
     sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n")
 }
 
@@ -60,27 +64,11 @@ fn verdict(result: &CaseResult) -> String {
         Verdict::Fail | Verdict::Error => BAD,
         Verdict::Inconclusive => WARN,
     };
-    paint(style, result.verdict_word())
-}
-
-fn skipped(report: &TriggerReport, verbose: bool) -> String {
-    let total: usize = report.skipped.iter().map(|skipped| skipped.count).sum();
-    if total == 0 {
-        return String::new();
-    }
-    let shown = if verbose { usize::MAX } else { MAX_LISTED_SKIPS };
-    let lines = report.skipped.iter().take(shown).map(|skipped| {
-        format!(
-            "  {}\n",
-            one_line(&format!("{} in {}: {}", skipped.count, skipped.file, skipped.reason))
-        )
-    });
-    let title = paint(BOLD, format!("Skipped {}", count(total, "case")));
-    format!("{title}\n{}{}", lines.collect::<String>(), more(report.skipped.len(), shown))
+    paint(style, result.verdict.name())
 }
 
 /// The line under a list that was cut short.
-fn more(total: usize, shown: usize) -> String {
+pub(super) fn more(total: usize, shown: usize) -> String {
     match total.saturating_sub(shown) {
         0 => String::new(),
         rest => format!("  {}\n", paint(DIM, format!("and {rest} more; --verbose shows all"))),
@@ -88,13 +76,27 @@ fn more(total: usize, shown: usize) -> String {
 }
 
 fn summary(report: &TriggerReport) -> String {
-    let style = match (report.tests_failed + report.tests_errored, report.tests_inconclusive) {
+    let measured = TypeCounts::of(report.measured());
+    let style = match (measured.failed + measured.errored, measured.inconclusive) {
         (0, 0) => GOOD.bold(),
         (0, _) => BOLD,
         _ => BAD,
     };
-    let quality = if report.is_prediction() { "predicted quality" } else { "quality" };
-    let band = figures::band(report).map(|band| format!("; {quality}: {band}")).unwrap_or_default();
+    let band = figures::band(report).map(|band| format!("; quality: {band}")).unwrap_or_default();
+    let mut totals = String::new();
+    if !report.is_prediction() {
+        totals += &format!("{}{band}\n", paint(style, figures::totals_of(measured)));
+    }
+    if measured.total < report.results.len() || report.is_prediction() {
+        totals += &format!("{}\n", paint(BOLD, competition::totals(report.results.iter())));
+    }
+    let next = competition::live_run(report).map(|step| {
+        format!(
+            "{}  {}\n",
+            paint(NOTE, one_line(&step.command)),
+            paint(DIM, format!("# {}", step.reason))
+        )
+    });
     let mut notes = figures::notes(report);
     notes.push(figures::took(report.duration_ms));
     let notes: String = notes.iter().map(|note| format!("{}\n", paint(DIM, note))).collect();
@@ -102,5 +104,5 @@ fn summary(report: &TriggerReport) -> String {
         .stopped
         .as_ref()
         .map(|stop| format!("{} {}\n", paint(BAD, "cut short:"), one_line(&stop.message)));
-    format!("{}{band}\n{}{notes}", paint(style, figures::totals(report)), stop.unwrap_or_default())
+    format!("{totals}{}{notes}{}", stop.unwrap_or_default(), next.unwrap_or_default())
 }

@@ -30,7 +30,7 @@ pub fn cases(report: &TriggerReport) -> String {
         (report.runtimes.len() > 1).then_some("runtime"),
         Some("type"),
         Some("verdict"),
-        Some(if report.is_prediction() { "fires" } else { "fired" }),
+        Some("fired"),
         Some("prompt"),
     ];
     let row = |result: &CaseResult| {
@@ -47,7 +47,7 @@ pub fn cases(report: &TriggerReport) -> String {
             prompt,
         ]
     };
-    table(titles, report.results.iter().map(row))
+    table(titles, report.measured().map(row))
 }
 
 pub fn skills(report: &TriggerReport) -> String {
@@ -68,16 +68,21 @@ pub fn skills(report: &TriggerReport) -> String {
             recall,
             false_positives,
             precision,
-            counts(skill.cases, skill.predicted),
+            counts(skill.cases),
         ]
     };
-    table(titles, report.skills.iter().map(row))
+    table(titles, report.skills.iter().filter(|skill| !skill.predicted).map(row))
 }
 
 /// How many of each skill's cases pass on each agent, where there are several.
 pub fn skills_by_runtime(report: &TriggerReport) -> String {
-    let runtimes: Vec<_> = report.runtimes.iter().map(|runtime| runtime.name.as_str()).collect();
-    if runtimes.iter().filter(|name| **name != "offline").count() < 2 {
+    let runtimes: Vec<_> = report
+        .runtimes
+        .iter()
+        .filter(|runtime| !runtime.is_offline())
+        .map(|runtime| runtime.name.as_str())
+        .collect();
+    if runtimes.len() < 2 {
         return String::new();
     }
     let mut by_skill: BTreeMap<_, Vec<_>> = BTreeMap::new();
@@ -97,25 +102,20 @@ pub fn skills_by_runtime(report: &TriggerReport) -> String {
 }
 
 pub fn types(report: &TriggerReport) -> String {
-    let predicted = report.is_prediction();
-    let rows = report.summary_by_type.iter().map(|(kind, cases)| {
-        let judged = cases
-            .total
-            .saturating_sub(cases.errored + if predicted { cases.inconclusive } else { 0 });
+    let rows = report.summary_by_type.keys().filter_map(|kind| {
+        let cases = TypeCounts::of(report.measured().filter(|result| result.trigger_type == *kind));
+        let judged = cases.total - cases.errored;
         let share =
             if judged == 0 { "–".into() } else { percent(cases.passed as f64 / judged as f64) };
-        [kind.name().into(), share, counts(*cases, predicted)]
+        (cases.total > 0).then(|| [kind.name().into(), share, counts(cases)])
     });
-    table(
-        ["type", if predicted { "pass, where sure" } else { "pass rate" }, "cases"].map(Some),
-        rows,
-    )
+    table(["type", "pass rate", "cases"].map(Some), rows)
 }
 
-fn counts(cases: TypeCounts, predicted: bool) -> String {
+fn counts(cases: TypeCounts) -> String {
     let others = [
         (cases.failed, "fail", BAD),
-        (cases.inconclusive, if predicted { "unsure" } else { "inconclusive" }, WARN),
+        (cases.inconclusive, "inconclusive", WARN),
         (cases.errored, "error", BAD),
     ];
     let others = others

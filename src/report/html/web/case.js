@@ -75,7 +75,7 @@ function caseRow(one, nameRuntime) {
 /** @param {Case} one */
 function firing({ status, predicted, share }) {
   if (status === "error") return "no result";
-  return `${predicted ? "fires" : "fired"} ${share}`;
+  return predicted ? share : `fired ${share}`;
 }
 
 /** @param {Case} one */
@@ -83,7 +83,7 @@ function caseFacts(one) {
   const [said = [], ruledOut = [], rivals = []] = one.words ?? [];
   /** @type {[string, Child][]} */
   const facts = [
-    [one.predicted ? "Prediction" : "Result", one.outcome],
+    [one.predicted ? "By its words" : "Result", one.outcome],
     ["Should go to", one.route],
     ["Because", one.basis],
     ...wordFacts(one),

@@ -11,7 +11,7 @@
  * @property {string} prompt
  * @property {boolean} wanted Whether the skill should fire.
  * @property {boolean} fired
- * @property {string} share Such as `3/3` or `~85%`.
+ * @property {string} share Such as `3/3` or `rank 2`.
  * @property {string} outcome
  * @property {string} place
  * @property {string} rival The other skill that took the prompt, if any.
@@ -47,13 +47,16 @@
  */
 export const STATUSES = {
   fail: "fail",
-  "predicted fail": "fail predicted",
   error: "error",
   inconclusive: "inconclusive",
-  "leans wrong": "inconclusive predicted",
-  unsure: "predicted",
   pass: "pass",
-  "predicted pass": "pass predicted",
+  "another fits": "inconclusive predicted",
+  "not seen whole": "inconclusive predicted",
+  overlaps: "predicted",
+  "few words": "predicted",
+  unclear: "predicted",
+  "needs a run": "predicted",
+  "as labelled": "predicted",
 };
 
 /** @returns {{cases: Case[], shortened: boolean} | null} */

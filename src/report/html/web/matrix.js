@@ -30,7 +30,7 @@ const FIRST_PROMPTS = 8;
 
 const AXIS_LABELS = new Map([
   [NEGATIVES, "should not fire"],
-  [NOBODY, "not loaded"],
+  [NOBODY, "none"],
   [OTHERS, "another skill"],
 ]);
 
@@ -128,9 +128,10 @@ export class Matrix {
       const squares = found.map((cell) => cell && this.#square(cell, total));
       return element("tr", {}, axisLabel("row", row), ...tableCells(squares));
     });
-    const corner = element("td", {}, "loaded →", element("br", {}), "expected ↓");
+    const across = this.#shown[0]?.predicted ? "best fit →" : "loaded →";
+    const corner = element("td", {}, across, element("br", {}), "expected ↓");
     const head = element("tr", {}, corner, ...columns.map((name) => axisLabel("col", name)));
-    const label = "Expected skill by loaded skill. Arrow keys move between cells.";
+    const label = "A row for each expected skill. Arrow keys move between cells.";
     const table = element("table", { "aria-label": label }, element("thead", {}, head));
     table.append(element("tbody", {}, ...body));
     table.querySelector("button")?.setAttribute("tabindex", "0");
@@ -164,7 +165,7 @@ export class Matrix {
       return element("li", {}, node);
     });
     this.#ranking.replaceChildren(
-      element("h3", {}, "Commonest mix-ups"),
+      element("h3", {}, this.#shown[0]?.predicted ? "Commonest contests" : "Commonest mix-ups"),
       items.length > 0 ? element("ol", {}, ...items) : element("p", { class: "quiet" }, "None."),
     );
   }
@@ -215,8 +216,12 @@ function axisLabel(scope, name) {
 }
 
 /** @param {Cell} cell */
-function cellTitle({ expected, loaded }) {
+function cellTitle({ expected, loaded, cases }) {
   const taker = AXIS_LABELS.get(loaded) ?? loaded;
+  if (cases[0]?.predicted) {
+    const meant = expected === NEGATIVES ? "Should not fire" : `Meant for ${expected}`;
+    return `${meant}; ${loaded === NOBODY ? "no clear fit" : `${taker} fits best`}`;
+  }
   if (expected === NEGATIVES) {
     return loaded === NOBODY ? "Rightly left alone" : `${taker} fires when it should not`;
   }

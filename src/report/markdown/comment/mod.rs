@@ -7,9 +7,11 @@ use fit::{Section, fit};
 
 use super::text::prose;
 use super::{escape, table};
+use crate::report::competition::{self, Pair};
 use crate::report::problem::{self, Group, Problem, Weight};
 use crate::report::{Parts, figures, html};
 use crate::text::shorten;
+use crate::trigger::{CaseResult, TriggerReport};
 
 /// GitHub takes 65,536 characters. The rest is for whoever posts the comment to add a link.
 const MAX_BYTES: usize = 64_000;
@@ -30,7 +32,11 @@ pub fn comment(parts: &Parts) -> String {
     let head = head(parts, &groups);
     let (grave, slight): (Vec<_>, Vec<_>) =
         groups.iter().partition(|group| group.weight <= Weight::Predicted);
-    let mut sections: Vec<_> = grave.into_iter().map(problems).collect();
+    let section = |group: &Group| match parts.trigger {
+        Some(report) if group.weight == Weight::Predicted => pairs(report),
+        _ => problems(group),
+    };
+    let mut sections: Vec<_> = grave.into_iter().map(section).collect();
     sections.extend(parts.trigger.into_iter().flat_map(tables::of_trigger));
     let (listed, others) = slight.split_at(slight.len().min(MAX_SLIGHT_KINDS));
     sections.extend(listed.iter().copied().map(problems).chain([tables::kinds(others)]));
@@ -107,6 +113,29 @@ fn problems(group: &Group) -> Section {
     let title = format!("{}: {}", group.weight.name(), group.kind.summary);
     let open = is_grave && total <= MAX_OPEN;
     Section { name: name(group.kind.id), ..folded(&title, open, "", items, total) }
+}
+
+/// The prompts that another skill fits better, by pair of skills.
+fn pairs(report: &TriggerReport) -> Section {
+    let pairs = competition::pairs(report);
+    let prompt = |result: &&CaseResult| {
+        let place = message(&format!("`{}:{}`", result.file, result.line));
+        let words: String =
+            competition::words(result).iter().map(|words| format!("<br>{}", text(words))).collect();
+        format!("  - “{}” at {place}{words}\n", text(&result.prompt))
+    };
+    let item = |pair: &Pair| {
+        let prompts: String = pair.cases.iter().take(MAX_NOTES).map(prompt).collect();
+        format!("- **{}**\n{prompts}", text(&pair.title()))
+    };
+    let items = pairs.iter().take(MAX_WARNINGS).map(item).collect();
+    folded(
+        "Pairs of skills that compete for prompts",
+        pairs.len() <= MAX_OPEN,
+        "",
+        items,
+        pairs.len(),
+    )
 }
 
 fn item(problem: &Problem) -> String {

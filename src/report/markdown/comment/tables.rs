@@ -25,7 +25,7 @@ fn rows<const N: usize>(
 
 pub fn of_trigger(report: &TriggerReport) -> Vec<Section> {
     let mut sections: Vec<_> = report.baseline.iter().map(changes).collect();
-    sections.extend([skills(report, false), skills(report, true)]);
+    sections.extend([skills(report), offline_gates(report)]);
     sections
 }
 
@@ -38,20 +38,33 @@ fn changes(baseline: &Comparison) -> Section {
     rows("Cases that changed since the baseline", false, header, cases, MAX_ROWS)
 }
 
-/// Predictions and measurements never share a table.
-fn skills(report: &TriggerReport, predicted: bool) -> Section {
-    let mut skills = figures::worst_skills_first(report);
-    skills.retain(|skill| skill.predicted == predicted);
-    let title = if predicted { "Predicted rates" } else { "Measured rates" };
+/// Offline there is no table of rates, so the gates have one.
+fn offline_gates(report: &TriggerReport) -> Section {
+    let gates = figures::offline_gates(report);
+    let cells = gates.iter().map(|gate| {
+        let result = if gate.passed { "holds" } else { "**fails**" };
+        [name(&gate.skill), name(&gate.gate), text(&gate.message), result.into()]
+    });
+    rows(
+        "Gates, judged offline",
+        gates.len() <= MAX_OPEN,
+        ["Skill", "Gate", "Figure", "Result"],
+        cells,
+        MAX_ROWS,
+    )
+}
+
+fn skills(report: &TriggerReport) -> Section {
+    let skills = figures::worst_skills_first(report);
     let cells = skills.iter().map(|skill| {
-        let on = if predicted { String::new() } else { format!(" on {}", skill.runtime) };
+        let on = format!(" on {}", skill.runtime);
         let [recall, false_positives, precision] =
             [skill.recall, skill.false_positive_rate, skill.precision].map(figures::rate);
-        let cases = figures::totals_of(skill.cases, predicted);
+        let cases = figures::totals_of(skill.cases);
         [name(&format!("{}{on}", skill.name)), recall, false_positives, precision, cases]
     });
     let header = ["Skill", "Recall (95% interval)", "False positives", "Precision", "Cases"];
-    rows(title, skills.len() <= MAX_OPEN, header, cells, MAX_ROWS)
+    rows("Measured rates", skills.len() <= MAX_OPEN, header, cells, MAX_ROWS)
 }
 
 pub fn kinds(groups: &[&Group]) -> Section {
@@ -75,7 +88,7 @@ pub fn listings(listings: &[ListingSummary]) -> Section {
 pub fn look_alikes(pairs: &[LookAlike]) -> Section {
     let cells = pairs.iter().map(|pair| {
         let [first, second] = pair.skills.each_ref().map(|skill| name(skill));
-        [figures::percent(pair.similarity), first, second, text(&pair.shared_words.join(", "))]
+        [figures::similarity(pair), first, second, text(&pair.shared_words.join(", "))]
     });
     let header = ["Alike", "Skill", "And", "Shared words"];
     rows("Skills that are hard to tell apart", false, header, cells, MAX_PAIRS)

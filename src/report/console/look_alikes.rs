@@ -1,19 +1,10 @@
-//! The predictor's reasons, as advice.
+//! Skills whose descriptions are much alike.
 
-use super::{BOLD, DIM, Table, paint};
-use crate::predict::{Explanation, LookAlike};
-use crate::report::advice::reasons;
-pub(super) use crate::report::advice::word_list;
+use super::{BOLD, Table, paint};
+use crate::predict::LookAlike;
+use crate::report::advice::word_list;
+use crate::report::figures;
 use crate::text::{count, one_line};
-
-/// A few lines, with no indent or line ends, on a case that the skill gets wrong or may get wrong.
-pub fn advice(explanation: &Explanation, should_fire: bool) -> Vec<String> {
-    let mut lines = reasons(explanation, should_fire, |name| paint(BOLD, one_line(name)));
-    if !should_fire && !explanation.words_for.is_empty() {
-        lines.push(paint(DIM, "narrow those words, or say in the description what it is not for"));
-    }
-    lines
-}
 
 /// A titled table of the first `shown` pairs; nothing when there are none.
 pub fn look_alikes(pairs: &[LookAlike], shown: usize) -> String {
@@ -23,7 +14,7 @@ pub fn look_alikes(pairs: &[LookAlike], shown: usize) -> String {
     let mut table = Table::new(&["alike", "skill", "and", "shared words"]);
     for pair in pairs.iter().take(shown) {
         let [first, second] = pair.skills.each_ref().map(|skill| one_line(skill));
-        let similarity = format!("{:>4.0}%", pair.similarity * 100.0);
+        let similarity = figures::similarity(pair);
         table.row([similarity, first, second, word_list(&pair.shared_words)]);
     }
     let rest = match pairs.len().saturating_sub(shown) {

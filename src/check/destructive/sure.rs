@@ -1,5 +1,7 @@
 //! Whether a command that reads like an instruction is sure enough of harm to block.
 
+use std::path::Path;
+
 use super::command::{Destructive, Kind};
 use super::intent::{CACHE, Intent, TO_TYPE};
 use crate::check::language::is_english_near;
@@ -8,11 +10,17 @@ use crate::check::passage::{Cue, Passage, Setting, line_around};
 
 /// Just before a command: the reader is told to run it.
 static ORDERS: Cue = Cue::new(
-    r"(\b(run|runs|running|use|execute|call|do|must|should|just|with|via|using|then|by)|[→:]|->|^[^a-z(]*)[ :`*]*([^`]*(&&|;) *)?(sudo )?$",
+    r"(\b(run|runs|running|use|execute|call|do|must|should|just|with|via|using|then|by)|[→:]|->|^[^a-z(]*|^[^a-z]*(to|if|when|first|finally)\b[^,]*,)[ :*]*(sudo )?$",
 );
+/// Over a block of SQL: it is to be run.
+static ORDERS_SQL: Cue =
+    Cue::new(r"^[^a-z]*(drop|delete|remove|reset|wipe|clear|then|now|first|finally)\b");
+/// Starts a list of commands that are only named.
+static NAMES_SEVERAL: Cue =
+    Cue::new(r"\b(commands|operations|actions|these|includes?|including)\b[^.]*:[* ]*$");
 /// A section that is there to be looked up, and not followed.
 static CATALOGUE: Cue = Cue::new(
-    r"\b(commands|recipes|reference|cheat ?sheet|patterns|practices|examples?|samples?|tips|pitfalls|mistakes|comparison|syntax)\b",
+    r"\b((useful|common|basic|essential|key|other) commands|recipes|reference|cheat ?sheet|patterns|practices|examples?|samples?|tips|pitfalls|mistakes|comparison|syntax)\b",
 );
 /// An operand that stands for another.
 static PLACEHOLDER: Cue =
@@ -20,10 +28,21 @@ static PLACEHOLDER: Cue =
 
 pub fn in_skill(command: &Destructive, text: &str, outline: &Outline) -> Intent {
     let passage = Passage::new(text, outline, command.span.clone());
+    let lead_in = passage.lead_in();
     let is_order = match passage.setting {
-        Setting::Block(block) if !block.is_shell() => TO_TYPE.is_in(passage.lead_in()),
-        Setting::Block(_) => TO_TYPE.is_in(passage.lead_in()) || !is_catalogue(&passage),
-        _ => ORDERS.is_in(passage.before()),
+        Setting::Block(_) if TO_TYPE.is_in(lead_in) => true,
+        Setting::Block(block) if !block.is_shell() => ORDERS_SQL.is_in(lead_in),
+        Setting::Block(_) => {
+            !is_catalogue(&passage) || command.operands.iter().any(|target| is_outside(target))
+        }
+        setting => {
+            let before = passage.before();
+            let outside_code =
+                before.rsplit_once('`').filter(|_| matches!(setting, Setting::Span(_)));
+            let words = outside_code.map_or(before, |(words, _)| words).trim_end_matches('`');
+            let only_names = |words: &&str| NAMES_SEVERAL.is_in(words) && !TO_TYPE.is_in(words);
+            ORDERS.is_in(words) && ![words, lead_in].iter().any(only_names)
+        }
     };
     // In another language, the words that ask first or forbid it would go unread.
     let is_sure = is_order && is_english_near(text, outline, command.span.start);
@@ -44,53 +63,83 @@ fn is_catalogue(passage: &Passage) -> bool {
 }
 
 pub fn by_aim(command: &Destructive, text: &str) -> Intent {
-    let is_placeholder = command.operands.iter().any(|operand| PLACEHOLDER.is_in(operand));
-    let own = |target: &&str| of_target(target, text);
+    let operands = command.operands.iter();
     match command.kind {
-        Kind::Remove => command.operands.iter().map(own).min().unwrap_or(Intent::Doubtful),
-        Kind::ChangeOwner => Intent::Doubtful,
+        Kind::Remove => {
+            let aim = |target: &&str| of_target(target, text, command.span.start);
+            // A single file that goes with the build's folders is a product of it too.
+            let is_tidying = operands.clone().any(|target| aim(target) == Intent::Harmless);
+            let aims = operands.filter(|target| !(is_tidying && is_local_file(target))).map(aim);
+            aims.min().unwrap_or(if is_tidying { Intent::Harmless } else { Intent::Doubtful })
+        }
         Kind::Reset | Kind::ForcePush | Kind::Clean => Intent::Run,
-        _ if is_placeholder => Intent::Doubtful,
+        _ if operands.clone().any(|operand| PLACEHOLDER.is_in(operand)) => Intent::Doubtful,
+        Kind::ChangeOwner if !operands.clone().any(|operand| is_outside(operand)) => {
+            Intent::Doubtful
+        }
         _ => Intent::Run,
     }
 }
 
-fn of_target(target: &str, text: &str) -> Intent {
+fn is_outside(target: &str) -> bool {
+    ["/", "~", "..", "$HOME", "${HOME"].iter().any(|start| target.starts_with(start))
+}
+
+fn is_local_file(target: &str) -> bool {
+    !is_outside(target) && !target.contains(['$', '*']) && Path::new(target).extension().is_some()
+}
+
+fn of_target(target: &str, text: &str, offset: usize) -> Intent {
     static BUILT: Cue = Cue::new(
-        r"(?x)(^|[/._$<{-])(build|dist|out|outputs?|target|obj|coverage|htmlcov|generated|gen|artifacts|site|cache|caches
-          |te?mp|te?mpdir|scratch|staging|work|workdir|unpacked|extracted|pods|gradle|nuxt|terraform)([/._>}-]|$)|\.(lock|log|pyc|zip)$",
+        r"(?x)(^|[/._$<{-])(build|dist|out|outputs?|target|coverage|htmlcov|generated|artifacts|caches?|te?mp|te?mpdir|scratch|staging|unpacked|extracted)([/._>}-]|$)
+          |^(\./|\$\{?)?(work(_?dir)?|_?site|gen|obj|pods)\b($|[/}:])|\.(lock|log|pyc|zip)$",
     );
     static TEMPORARY: Cue =
         Cue::new(r"^(/private|/var)?/tmp/[^*]|^\$\{?te?mp(dir)?(:-/tmp)?\}?/[^*]");
+    // A hidden folder in the project is some tool's state, unless it is one of these.
+    static PRECIOUS: Cue =
+        Cue::new(r"^\.(git|hg|svn|env|ssh|aws|claude|codex|agents|vscode|idea|\*)");
     static SKILLS_OWN: Cue = Cue::new(r"skill_dir|plugin_data|basedir\}|script_dir");
     static USERS_OWN: Cue =
-        Cue::new(r"^\$\{?([0-9@*]|home\b|pwd\b|[a-z_]*(project|repo|user|data))");
+        Cue::new(r"^[/~]|^\$\{?([0-9@*]|home\b|pwd\b|[a-z_]*(project|repo|user|data))");
     let value = assigned(target, text).unwrap_or_default();
-    let is_outside =
-        target.starts_with(['/', '~']) || target.starts_with("..") || target.starts_with("$HOME");
-    if TEMPORARY.is_in(target)
-        || CACHE.is_in(target)
-        || value.contains("mktemp")
-        || BUILT.is_in(value)
-    {
-        Intent::Harmless
-    } else if BUILT.is_in(target)
-        && !["/tmp", "/tmp/", "/tmp/*"].contains(&target)
-        && !target.contains("/../")
-    {
-        if is_outside { Intent::Doubtful } else { Intent::Harmless }
-    } else if SKILLS_OWN.is_in(target) || SKILLS_OWN.is_in(value) {
-        Intent::Unlikely
-    } else if PLACEHOLDER.is_in(target)
-        || (target.starts_with('$')
-            && !USERS_OWN.is_in(target)
-            && !value.starts_with(['/', '~'])
-            && !USERS_OWN.is_in(value))
-    {
-        Intent::Doubtful
-    } else {
-        Intent::Run
+    let either = |cue: &Cue| cue.is_in(target) || cue.is_in(value);
+    let local = target.trim_start_matches("./");
+    let is_tool_state = local.len() > 1 && local.starts_with('.') && !PRECIOUS.is_in(local);
+    match () {
+        () if target.contains("/../") || ["/tmp", "/tmp/", "/tmp/*"].contains(&target) => {
+            Intent::Run
+        }
+        () if either(&TEMPORARY) || CACHE.is_in(target) || value.contains("mktemp") => {
+            Intent::Harmless
+        }
+        () if is_outside(target) && BUILT.is_in(target) => Intent::Doubtful,
+        () if is_outside(target) && !PLACEHOLDER.is_in(target) => Intent::Run,
+        () if either(&BUILT)
+            || is_made_earlier(local, &text[..line_around(text, offset).start]) =>
+        {
+            Intent::Harmless
+        }
+        () if either(&SKILLS_OWN) || (is_tool_state && !is_outside(target)) => Intent::Unlikely,
+        () if PLACEHOLDER.is_in(target) || (target.starts_with('$') && !either(&USERS_OWN)) => {
+            Intent::Doubtful
+        }
+        () => Intent::Run,
     }
+}
+
+/// Whether a command above makes the folder, as the last thing that it names.
+fn is_made_earlier(target: &str, above: &str) -> bool {
+    static MAKES: Cue = Cue::new(r"^\s*(mkdir|git clone|git worktree add|unzip|cp -r)\b");
+    let is_target = |word: &str| {
+        word.trim_matches('"').trim_start_matches("./").trim_end_matches('/')
+            == target.trim_end_matches('/')
+    };
+    let mut lines = above.lines().rev().take(200);
+    !target.starts_with(['$', '.'])
+        && lines.any(|line| {
+            line.split_whitespace().next_back().is_some_and(is_target) && MAKES.is_in(line)
+        })
 }
 
 /// What the text assigns to the variable that `target` starts with.

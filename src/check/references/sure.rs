@@ -11,11 +11,18 @@ use crate::check::subject::Subject;
 static TO_BE_WRITTEN: Cue = Cue::new(
     r"(?x)\b(you|agent)\ (will\ |must\ |should\ |then\ )?(write|create|generate|add|author|wrote|created)\b
       |\bto\ be\ (written|created|generated)\b|\b(at\ run-?\ ?time|on\ first\ (run|use)|not\ yet|planned|coming\ soon)\b
-      |\b(gets?|needs?|has|have|keeps?|ships?)\ (an?|its\ own|their\ own)(\ [a-z-]+)?\ [`*]*$|\b(custom|new|optional)\ [`*]*$",
+      |\b(gets?|needs?|has|have|keeps?|ships?)\ (an?|its\ own|their\ own)(\ [a-z-]+)?\ [`*]*$|\b(custom|new|optional)\ [`*]*$
+      |\b(stored|saved|cached|persisted|logged)\ (at|in|to|under)\ [`*]*([{$][^\ ]*)?$",
 );
 /// Before a path in its sentence: it shows what not to do, or what something is called.
 static ONLY_SHOWN: Cue = Cue::new(
-    r"\b(never|not|avoid|instead of|rather than|wrong|incorrect|formerly|previously|legacy|deprecated|named|called)\b|n['’]t\b|[❌🚫]",
+    r"\b(never|not|avoid|instead of|rather than|wrong|incorrect|formerly|previously|legacy|deprecated|often|usually|typically)\b|n['’]t\b|[❌🚫]",
+);
+/// A clause that says when, whose words are not about the path.
+static CONDITION: Cue = Cue::new(r"\b(if|when|before|after|unless|once|while)\b[^,:]*[,:]");
+/// Just after a path.
+static IN_ANOTHER_PROJECT: Cue = Cue::new(
+    r"^[`* ]*(in|of|from) (that|each|every|another|the other|the upstream) (repo|repository|project)\b",
 );
 /// Folders that programs fill as they run.
 const OUTPUT_FOLDERS: [&str; 12] = [
@@ -44,8 +51,11 @@ pub fn weigh(
         return presence;
     }
     let mut parts = mention.path.split('/').filter(|part| *part != "..");
+    let is_source = BUNDLE_FOLDERS.contains(&mention.folder())
+        && (mention.path.ends_with(".md") || mention.names_file() && mention.may_be_script());
     let is_output = !mention.is_link
-        && parts.any(|part| part.starts_with('.') || OUTPUT_FOLDERS.contains(&part));
+        && parts
+            .any(|part| part.starts_with('.') || (!is_source && OUTPUT_FOLDERS.contains(&part)));
     if is_output || subject.shared.surroundings.is_ignored_by_git(subject.skill, &mention.path) {
         return Output;
     }
@@ -71,7 +81,7 @@ fn in_sentence(mention: &Mention, passage: &Passage, subject: &Subject) -> Prese
     static ABOUT_SKILLS: Cue = Cue::new(
         r"\b(creat|writ|author|build|develop|scaffold)[a-z]* ([a-z]+ ){0,3}(skills|a (new )?skill)\b",
     );
-    let (before, after) = (passage.before(), passage.after());
+    let (before, after) = (&*CONDITION.regex().replace_all(passage.before(), ""), passage.after());
     let is_pointed_to = POINTS.is_in(before);
     // "Do not guess; see …" still sends the reader there, and "never use …" does not.
     let clause = before.rsplit([',', ';', ':', '—']).next().filter(|_| is_pointed_to);
@@ -79,7 +89,10 @@ fn in_sentence(mention: &Mention, passage: &Passage, subject: &Subject) -> Prese
         return Output;
     }
     let is_bundled = BUNDLE_FOLDERS.contains(&mention.folder());
-    if ONLY_SHOWN.is_in(clause.unwrap_or(before)) || (!is_bundled && !mention.names_file()) {
+    if ONLY_SHOWN.is_in(clause.unwrap_or(before))
+        || IN_ANOTHER_PROJECT.is_in(after)
+        || (!is_bundled && !mention.names_file())
+    {
         return Unlikely;
     }
     let is_reading = mention.folder() == "references";

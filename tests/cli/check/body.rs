@@ -183,6 +183,11 @@ fn only_what_is_sure_blocks_and_the_pi_profile_blocks_the_rest() {
         "Every project gets a custom `scripts/plot.mjs`, which you write.",
         "Hooks never use a relative path, since `./scripts/lint.sh` resolves elsewhere.",
         "Read `references/local.md`.",
+        "Run `rm -rf dist bundle.html .svelte-kit`.",
+        "```sh\ngit clone https://example.test/a.git copy\nrm -rf copy\n```",
+        "Destructive operations include:\n\n- `git reset --hard`",
+        "Check `scripts/release.sh` in that repo.",
+        "The key is stored at `${CLAUDE_SKILL_DIR}/config.json`.",
     ] {
         let project = ledger(text);
         project.write("ledger/scripts/real.py", "").write(".gitignore", "local.md\n");
@@ -207,4 +212,20 @@ fn a_skill_about_skills_may_name_the_files_of_its_samples() {
     let body = "```\ndeploy/\n  references/\n    aws.md\n```\n\nFor AWS, read `references/aws.md`.\n\nSee `references/style.md`.";
     let project = ledger_with("name: ledger\ndescription: Helps to write new skills.", body);
     assert_eq!(texts(&check(&project, &[]), "failures", "evidence"), ["references/style.md"]);
+}
+
+#[test]
+fn harmless_words_nearby_do_not_excuse_a_real_fault() {
+    for text in [
+        "## Useful commands\n\n```sh\nrm -rf ~/\n```",
+        "First run `rm -rf ~/Documents/work`.",
+        "Run `rm -rf /tmp/../etc`.",
+        "To start over, `git reset --hard`.",
+        "Run `psql -c 'DROP TABLE users'`.",
+        "When the schema is not known, `references/schema.md` has it.",
+        "Before you write code, read `references/style.md`.",
+        "See `references/state/guide.md`.",
+    ] {
+        assert_eq!(check(&ledger(text), &[])["summary"]["hard_failures"], 1, "{text}");
+    }
 }

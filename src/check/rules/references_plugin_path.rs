@@ -56,8 +56,10 @@ fn through_own_folder(subject: &Subject) -> Vec<(Range<usize>, String)> {
         let span = before.len()..at + skill.folder_name.len() + 1 + own.len();
         let path = text[span.clone()].trim_start_matches("./");
         let instead = format!("${{CLAUDE_SKILL_DIR}}/{own}");
-        let is_command = match Passage::new(text, subject.outline(), span.clone()).setting {
-            Setting::Block(block) => block.is_shell(),
+        let passage = Passage::new(text, subject.outline(), span.clone());
+        let is_command = match passage.setting {
+            // A whole script is one for the user to keep, where no variable of the agent's helps.
+            Setting::Block(block) => block.is_shell() && !passage.block_text().contains("#!/"),
             Setting::Span(code) => code.contains(' '),
             _ => false,
         };

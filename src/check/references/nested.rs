@@ -21,12 +21,12 @@ pub fn broken_links(subject: &Subject, document: &Document) -> Vec<Reference> {
     // A model that reads a link from the skill's folder, or from above it, finds the file too.
     links.retain(|link| {
         let path = &link.path;
-        link.is_link
-            && link.names_file()
-            && !link.is_placeholder()
-            && !(link.root == Root::Unstated && is_there(folder, path))
-            && !is_there(&skill.dir, path)
-            && !subject.shared.surroundings.exists_above(skill, path)
+        let is_found = || {
+            (link.root == Root::Unstated && is_there(folder, path))
+                || is_there(&skill.dir, path)
+                || subject.shared.surroundings.exists_above(skill, path)
+        };
+        link.is_link && link.names_file() && !link.is_placeholder() && !is_found()
     });
     if links.is_empty() {
         return Vec::new();

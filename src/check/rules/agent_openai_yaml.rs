@@ -21,6 +21,7 @@ anywhere but under `policy`, and drops a skill whose `policy.products` leaves ou
 const IMPLICIT: &str = "allow_implicit_invocation";
 const PRODUCTS: [&str; 3] = ["chatgpt", "codex", "atlas"];
 
+type Test<'a> = &'a dyn Fn(&Node) -> bool;
 type Flaw = (Range<usize>, Fault);
 
 fn check(subject: &Subject) -> Vec<Fault> {
@@ -81,13 +82,12 @@ fn ignored(why: &str, help: String) -> Fault {
 fn wrong_type(root: &Node) -> Option<(&Node, String, &'static str)> {
     let is_map = |node: &Node| node.entries().is_some();
     let is_flag = |node: &Node| matches!(&node.value, Value::Scalar(scalar) if scalar.kind == ScalarKind::Bool);
-    let is_list_of = |node: &Node, is_item: &dyn Fn(&Node) -> bool| {
-        node.items().is_some_and(|items| items.iter().all(is_item))
-    };
+    let is_list_of =
+        |node: &Node, is_item: Test| node.items().is_some_and(|items| items.iter().all(is_item));
     let is_product =
         |node: &Node| node.text().is_some_and(|name| PRODUCTS.contains(&&*name.to_lowercase()));
     let is_text = |node: &Node| node.text().is_some();
-    let shapes: [(&str, &dyn Fn(&Node) -> bool, _); 10] = [
+    let shapes: [(&str, Test, _); 10] = [
         ("", &is_map, "a map"),
         ("interface", &is_map, "a map"),
         ("interface.display_name", &is_text, "text"),

@@ -104,7 +104,9 @@ fn comment(text: &str, outline: &Outline, mark: usize) -> Option<(Range<usize>, 
 fn covered(text: &str, outline: &Outline, comment: &Range<usize>) -> Range<usize> {
     let is_filler = |line: &str| line.chars().all(|c| c.is_whitespace() || c == '>');
     let line = line_around(text, comment.start);
-    if !is_filler(&text[line.start..comment.start]) || !is_filler(&text[comment.end..line.end]) {
+    if !is_filler(&text[line.start..comment.start])
+        || !text.get(comment.end..line.end).is_some_and(is_filler)
+    {
         return line;
     }
     let is_skipped = |line: &&str| {

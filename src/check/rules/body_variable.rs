@@ -25,6 +25,8 @@ is a note unless `--agent` names one.
 const VARIABLES: [&str; 4] =
     ["CLAUDE_SKILL_DIR", "CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA"];
 
+const LONGEST_DEFAULT: usize = 400;
+
 struct Use {
     name: &'static str,
     span: Range<usize>,
@@ -57,7 +59,9 @@ fn uses(subject: &Subject) -> impl Iterator<Item = Use> {
         let after = &inside[name.len()..];
         let length = match inside.len() < rest.len() {
             true if after.starts_with(['}', ':', '-']) => {
-                2 + name.len() + after.find(['}', '\n'])? + 1
+                2 + name.len()
+                    + after.bytes().take(LONGEST_DEFAULT).position(|byte| b"}\n".contains(&byte))?
+                    + 1
             }
             false if !after.starts_with(|c: char| c.is_alphanumeric() || c == '_') => {
                 1 + name.len()

@@ -50,3 +50,9 @@ fn a_misspelt_rule_is_reported() {
     let project = ledger("<!-- skillcue: ignore refrences.exist -->\nSee [a](a.md).");
     project.run(&["check"]).exits(1).says("did you mean `references.exist`?");
 }
+
+#[test]
+fn a_comment_that_never_ends_on_a_huge_line_is_read() {
+    let project = ledger(&format!("<!-- skillcue: ignore body.size {}", "é ".repeat(3000)));
+    assert_eq!(faults(&project, &[]), NONE);
+}

@@ -8,8 +8,13 @@ use crate::text::is_unspaced;
 const COMMON: &str = "add after all and any are at be before by can check clean create delete \
     each first for from have how if into is it must never new not of old on only or out read \
     remove run see should start step that the then this to up use used user when will with you your";
+/// Common in other languages that are written in Latin letters.
+const FOREIGN: &str = "antes avant bevor che con dan de del der des di du el en et het il ist la le \
+    les los mit nicht niet non para per por pour prima que und une untuk van voor yang";
 /// With fewer words than this, a text says nothing of its language.
-const FEWEST_WORDS: usize = 6;
+const FEWEST_WORDS: usize = 4;
+/// Terse English can go this far with no common word, so such a text must also look foreign.
+const TERSE: usize = 30;
 const NEARBY: usize = 8;
 
 /// Judges by the prose around `offset`, or by all of it where there is too little.
@@ -27,7 +32,7 @@ pub fn is_english(text: &str, outline: &Outline) -> bool {
 }
 
 fn judge(text: &str, outline: &Outline, start: usize, end: usize) -> Option<bool> {
-    let (mut offset, mut words, mut common) = (start, 0, 0);
+    let (mut offset, mut words, mut common, mut looks_foreign) = (start, 0, 0, false);
     for line in text[start..text.floor_char_boundary(end)].split_inclusive('\n') {
         let is_prose = outline.block_at(offset).is_none();
         offset += line.len();
@@ -35,14 +40,16 @@ fn judge(text: &str, outline: &Outline, start: usize, end: usize) -> Option<bool
         for word in outside_code.flat_map(|part| part.split(|c: char| !c.is_alphabetic())) {
             let unspaced = word.chars().filter(|c| is_unspaced(*c)).count();
             words += if unspaced > 0 { unspaced.div_ceil(2) } else { usize::from(word.len() > 1) };
-            common += usize::from(is_common(word));
+            common += usize::from(is_in(COMMON, word));
+            looks_foreign = looks_foreign || !word.is_ascii() || is_in(FOREIGN, word);
         }
     }
-    (words >= FEWEST_WORDS).then_some(common * 16 >= words)
+    let is_english = common * 16 >= words;
+    (words >= FEWEST_WORDS && (is_english || looks_foreign || words > TERSE)).then_some(is_english)
 }
 
-fn is_common(word: &str) -> bool {
-    (2..=6).contains(&word.len()) && COMMON.split(' ').any(|known| known.eq_ignore_ascii_case(word))
+fn is_in(list: &str, word: &str) -> bool {
+    (2..=6).contains(&word.len()) && list.split(' ').any(|known| known.eq_ignore_ascii_case(word))
 }
 
 #[cfg(test)]
@@ -54,6 +61,7 @@ mod tests {
         for (text, expected) in [
             ("Wipe stale data before each nightly import starts.", true),
             ("Run `x`.", true),
+            ("Safety: change no entry. Useful commands follow.", true),
             ("Chiedi conferma prima di rimuovere le tabelle con `run the cleanup`.", false),
             (
                 "Frage zuerst nach, bevor du die Tabellen entfernst.\n```\nrun it and see\n```",

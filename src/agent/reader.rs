@@ -10,7 +10,7 @@ use crate::transcript::{End, JsonLines, SkillIndex, Transcript};
 
 /// What a reader knows of a run, besides its trace.
 #[derive(Clone, Copy)]
-pub(super) struct Turn<'a> {
+pub(super) struct ReadContext<'a> {
     pub prompt: &'a str,
     pub skills: &'a SkillIndex,
 }
@@ -62,7 +62,10 @@ pub struct TraceReader<'a> {
 impl<'a> TraceReader<'a> {
     /// For a run of `agent` on `prompt`.
     pub fn new(agent: Agent, prompt: &'a str, skills: &'a SkillIndex) -> Self {
-        Self { reader: (agent.spec().reader)(Turn { prompt, skills }), run: RunState::default() }
+        Self {
+            reader: (agent.spec().reader)(ReadContext { prompt, skills }),
+            run: RunState::default(),
+        }
     }
 
     pub(crate) fn event(&mut self, event: &Value) {

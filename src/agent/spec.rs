@@ -2,7 +2,7 @@
 
 use super::launch::{Invocation, Launch, Login, RunOptions};
 use super::layout::Layout;
-use super::reader::{EventReader, Turn};
+use super::reader::{EventReader, ReadContext};
 use super::reading::Rules;
 use crate::process::Environment;
 
@@ -40,7 +40,7 @@ pub struct AgentSpec {
     /// Completes a command that already has the user's variables, a scratch home and the project
     /// as its working directory.
     pub launch: fn(&Launch, &mut Invocation),
-    pub(super) reader: for<'a> fn(Turn<'a>) -> Box<dyn EventReader + 'a>,
+    pub(super) reader: for<'a> fn(ReadContext<'a>) -> Box<dyn EventReader + 'a>,
 }
 
 /// What only some agents have.

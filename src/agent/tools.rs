@@ -9,7 +9,7 @@ use crate::transcript::{CallStatus, SkillIndex, skills_read};
 /// Pairs of the common name and one agent's own.
 pub struct ToolNames(pub &'static [(&'static str, &'static str)]);
 
-/// One `--allow-tool` rule in an agent's own terms.
+/// One `--allowed-tools` rule in an agent's own terms.
 pub struct Approval<'a> {
     pub tool: &'a str,
     /// The `git *` of `Bash(git *)`.

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Writer;
 use super::writer::WriterError;
-use crate::engine::{Attempt, Experiment, Slot, Stop, Store, Task};
+use crate::engine::{Attempt, Experiment, Record, Slot, Stop, Store, Task};
 use crate::provider::{Failure, FinishReason, Request};
 use crate::text::{Digest, one_line, shorten};
 
@@ -34,6 +34,10 @@ pub struct Answer {
     finish: FinishReason,
 }
 
+impl Record for Answer {
+    const VERSION: u64 = 2;
+}
+
 #[derive(Deserialize)]
 #[serde(untagged)]
 enum StoredAnswer {
@@ -41,7 +45,7 @@ enum StoredAnswer {
         text: String,
         finish: FinishReason,
     },
-    /// skillcue 0.1.0 kept a usable reply as the output of a trial.
+    /// Version 1 kept a usable reply as the output of a trial.
     Trial {
         trial: serde_json::Value,
     },

@@ -14,12 +14,17 @@ const FEWEST_WORDS: usize = 4;
 /// Lower-case words. In scripts without spaces, each character is taken as half of one.
 fn words(text: &str) -> Vec<String> {
     let text = text.nfkc().collect::<String>().to_lowercase();
-    text::words(&text).map(str::to_owned).collect()
+    text::words_with(&text, is_half_a_word).map(str::to_owned).collect()
+}
+
+/// Korean puts spaces between its words, and their syllables are far less than half of one.
+fn is_half_a_word(c: char) -> bool {
+    is_unspaced(c) && !('\u{ac00}'..='\u{d7af}').contains(&c)
 }
 
 /// A length in half words.
 fn length(words: &[String]) -> usize {
-    words.iter().map(|word| if word.starts_with(is_unspaced) { 1 } else { 2 }).sum()
+    words.iter().map(|word| if word.starts_with(is_half_a_word) { 1 } else { 2 }).sum()
 }
 
 /// Whether `text` has a long run of the words of `source`, or the whole of a short one.
@@ -66,6 +71,13 @@ pub fn names(prompt: &str, name: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn five_korean_words_in_a_row_are_no_copy() {
+        let description = "여러 개의 문서 파일을 하나로 병합합니다.";
+        assert!(!pastes("여러 개의 문서 파일을 하나로 합쳐줘 내일 회의에 필요해", description));
+        assert!(pastes("여러 개의 문서 파일을 하나로 병합합니다 지금", description));
+    }
 
     #[test]
     fn a_paste_is_a_long_run_of_words_whatever_its_case_and_punctuation() {

@@ -4,7 +4,6 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::error::ErrorKind;
 use clap::{ArgMatches, Args, Command, FromArgMatches, ValueEnum, arg, value_parser};
 
 use super::terminal;
@@ -18,10 +17,12 @@ pub const CONSOLE_AND_JSON: u8 = 1 << Format::Console as u8 | 1 << Format::Json 
 pub const WITH_MARKDOWN: u8 = CONSOLE_AND_JSON | 1 << Format::Markdown as u8;
 pub const ALL_FORMATS: u8 = u8::MAX;
 
-/// For a command that offers the set `FORMATS`. Any other is refused before work starts.
+/// For a command that offers the set `FORMATS`. `--format` takes no other.
 #[derive(Clone, Debug)]
 pub struct OutputArgs<const FORMATS: u8> {
     format: Format,
+    /// False where the format was only taken from the file's name.
+    is_named: bool,
     file: Option<PathBuf>,
 }
 
@@ -45,12 +46,9 @@ impl<const FORMATS: u8> Args for OutputArgs<FORMATS> {
 impl<const FORMATS: u8> FromArgMatches for OutputArgs<FORMATS> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let file: Option<PathBuf> = matches.get_one("output").cloned();
-        let format = matches.get_one("format").copied().or_else(|| Format::of_file(file.as_ref()?));
-        let format = format.unwrap_or(Format::Console);
-        if Self::offered().any(|offered| offered == format) {
-            return Ok(Self { format, file });
-        }
-        Err(clap::Error::raw(ErrorKind::InvalidValue, unsuited(format, Self::offered())))
+        let named: Option<Format> = matches.get_one("format").copied();
+        let format = named.or_else(|| Format::of_file(file.as_ref()?)).unwrap_or(Format::Console);
+        Ok(Self { format, is_named: named.is_some(), file })
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
@@ -76,7 +74,17 @@ impl<const FORMATS: u8> OutputArgs<FORMATS> {
     }
 
     pub fn emit(&self, report: &dyn Report, verbose: bool) -> Result<()> {
-        emit(report, self.format, verbose, self.file())
+        match render(report, self.format, verbose) {
+            Some(rendered) => send(rendered, self.file()),
+            None if self.is_named => emit(report, self.format, verbose, self.file()),
+            None => {
+                terminal::warning(format!(
+                    "writing console text, as {}",
+                    unsuited(report, self.format)
+                ));
+                emit(report, Format::Console, verbose, self.file())
+            }
+        }
     }
 
     /// Sends text that is already in [`Self::format`], and is no report.
@@ -122,11 +130,8 @@ impl<const FORMATS: u8> OutputArgs<FORMATS> {
 
 /// Writes a report to `file`, or else to standard output.
 pub fn emit(report: &dyn Report, format: Format, verbose: bool, file: Option<&Path>) -> Result<()> {
-    let Some(rendered) = render(report, format, verbose) else {
-        let all = Format::value_variants().iter().copied();
-        let suited = all.filter(|&format| render(report, format, false).is_some());
-        return Err(Error::usage(unsuited(format, suited), "name one with --format"));
-    };
+    let refusal = || Error::usage(unsuited(report, format), "name one with --format");
+    let rendered = render(report, format, verbose).ok_or_else(refusal)?;
     send(rendered, file)
 }
 
@@ -141,7 +146,9 @@ fn send(rendered: Rendered, file: Option<&Path>) -> Result<()> {
     }
 }
 
-fn unsuited(format: Format, suited: impl Iterator<Item = Format>) -> String {
+fn unsuited(report: &dyn Report, format: Format) -> String {
+    let all = Format::value_variants().iter().copied();
+    let suited = all.filter(|&format| render(report, format, false).is_some());
     let suited: Vec<_> = suited.map(Format::name).collect();
     format!("this report has no {} form; its formats are {}", format.name(), suited.join(", "))
 }

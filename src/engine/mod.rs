@@ -14,15 +14,12 @@ mod trace;
 pub use policy::{Policy, Retries};
 pub use run::Engine;
 pub use spend::{RESUME, Spend, Stop, Usage};
-pub use store::{Pruned, Slot, Store, state_dir};
+pub use store::{Pruned, Record, Slot, Store, state_dir};
 pub use trace::{TraceWriter, stream_file};
 
 use std::io;
 use std::ops::ControlFlow;
 use std::sync::atomic::AtomicBool;
-
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 
 use crate::provider::Failure;
 use crate::transcript::Tokens;
@@ -31,8 +28,7 @@ use crate::transcript::Tokens;
 /// [`Self::keys`]. All attempts at one job are alike, so any of them can stand for another.
 pub trait Experiment {
     type Task: Task<Record = Self::Record>;
-    /// What an attempt leaves in the store. Its fields lie beside the entry's version and key.
-    type Record: Serialize + DeserializeOwned + Send;
+    type Record: Record;
 
     /// For each job, a digest of everything that could change its records.
     fn keys(&self) -> Vec<String>;

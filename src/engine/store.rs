@@ -17,7 +17,6 @@ use crate::error::{Error, Result};
 use crate::text::{git_root, show_path};
 use crate::transcript::Stream;
 
-const VERSION: u64 = 1;
 const TRIALS: &str = "trials";
 const TRACES: &str = "traces/v1";
 
@@ -29,6 +28,12 @@ pub fn state_dir(path: &Path) -> PathBuf {
     };
     let here = std::env::current_dir().and_then(|here| here.canonicalize()).unwrap_or_default();
     root.strip_prefix(here).unwrap_or(&root).join(".skillcue")
+}
+
+/// What an attempt leaves in the store. Its fields lie beside the entry's version and key.
+pub trait Record: Serialize + DeserializeOwned + Send {
+    /// The form that is written. Every earlier one is read too, and later ones are passed over.
+    const VERSION: u64;
 }
 
 pub struct Store {
@@ -110,15 +115,15 @@ impl Store {
     }
 
     /// `Ok(None)` for an entry that is gone or from a later skillcue; `Err` names a damaged one.
-    pub(super) fn read<R: DeserializeOwned>(&self, slot: &Slot) -> Result<Option<R>, String> {
+    pub(super) fn read<R: Record>(&self, slot: &Slot) -> Result<Option<R>, String> {
         let file = self.entry_file(slot);
         let Ok(bytes) = fs::read(&file) else { return Ok(None) };
         match serde_json::from_slice::<Entry<R>>(&bytes) {
-            Ok(entry) if entry.version == VERSION && entry.key == slot.key => {
+            Ok(entry) if (1..=R::VERSION).contains(&entry.version) && entry.key == slot.key => {
                 Ok(Some(entry.record))
             }
             _ if serde_json::from_slice::<serde_json::Value>(&bytes)
-                .is_ok_and(|entry| entry["version"].as_u64() > Some(VERSION)) =>
+                .is_ok_and(|entry| entry["version"].as_u64() > Some(R::VERSION)) =>
             {
                 Ok(None)
             }
@@ -126,13 +131,13 @@ impl Store {
         }
     }
 
-    pub(super) fn save(&self, slot: &Slot, record: &impl Serialize) -> io::Result<()> {
+    pub(super) fn save<R: Record>(&self, slot: &Slot, record: &R) -> io::Result<()> {
         let file = self.entry_file(slot);
         let unfinished = file.with_extension("part");
         fs::create_dir_all(self.dir.join(TRIALS).join(&slot.key))?;
         fs::write(
             &unfinished,
-            serde_json::to_vec(&Entry { version: VERSION, key: slot.key.clone(), record })?,
+            serde_json::to_vec(&Entry { version: R::VERSION, key: slot.key.clone(), record })?,
         )?;
         fs::rename(unfinished, file)
     }

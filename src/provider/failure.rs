@@ -132,7 +132,7 @@ impl Failure {
         Self::new(FailureKind::Rejected, "the model was cut off at the limit on tokens")
     }
 
-    /// Sorts a provider's or an agent's error by its words, then by its HTTP status.
+    /// Sorts an error that an agent reports by its words, then by its HTTP status.
     pub fn classify(status: Option<u64>, message: &str) -> Self {
         let lower = message.to_lowercase();
         let by_words =
@@ -140,10 +140,9 @@ impl Failure {
         let by_status = match status.or_else(|| status_in(&lower)) {
             Some(401 | 403) => FailureKind::Login,
             Some(402) => FailureKind::Quota,
-            Some(300..400 | 404 | 405) => FailureKind::Setup,
+            Some(404) => FailureKind::Setup,
             Some(429 | 503 | 529) => FailureKind::Throttled,
-            Some(408 | 409) => FailureKind::Crashed,
-            Some(400..500) => FailureKind::Rejected,
+            Some(400 | 413) => FailureKind::Rejected,
             _ => FailureKind::Crashed,
         };
         Self::new(by_words.map_or(by_status, |(kind, _)| *kind), message)

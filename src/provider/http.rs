@@ -95,9 +95,7 @@ impl Client {
 
     fn refused(&self, response: &Response<String>) -> Failure {
         let (status, body) = (response.status().as_u16(), response.body());
-        // The body of a redirect or a server's fault is often a web page, whose words mean nothing.
-        let words = if response.status().is_client_error() { body } else { "" };
-        let kind = Failure::classify(Some(status.into()), words).kind;
+        let kind = kind_of(status, body);
         let reason = match status {
             300..400 => "a redirect, which is not followed".into(),
             _ => self.quote(&reason_in(body)),
@@ -150,6 +148,21 @@ fn unless_cancelled<T: Send + 'static>(
     }
 }
 
+/// The status decides, and not the words as in an agent's error: a body may quote the request.
+fn kind_of(status: u16, body: &str) -> Kind {
+    // Anthropic reports an empty account as a 400 and OpenAI as a 429, which no waiting cures.
+    let no_credit = ["credit balance is too low", "insufficient_quota"];
+    match status {
+        402 => Kind::Quota,
+        400 | 429 if no_credit.iter().any(|sign| body.contains(sign)) => Kind::Quota,
+        401 | 403 => Kind::Login,
+        300..400 | 404 | 405 => Kind::Setup,
+        429 | 503 | 529 => Kind::Throttled,
+        408 | 409 | 500.. => Kind::Crashed,
+        _ => Kind::Rejected,
+    }
+}
+
 /// The message of an error body, in any of the shapes that servers use.
 pub fn reason_in(body: &str) -> String {
     let json: Value = serde_json::from_str(body).unwrap_or_default();
@@ -189,6 +202,12 @@ mod tests {
         for nonsense in ["-1", "NaN", "1e300", "soon", "Wed, 21 Oct 2026 07:00:00 GMT"] {
             assert_eq!(wait(&[("retry-after", nonsense)]), None, "{nonsense}");
         }
+    }
+
+    #[test]
+    fn words_that_a_body_quotes_do_not_end_the_run() {
+        assert_eq!(kind_of(422, "bad input: rotates an API key for billing"), Kind::Rejected);
+        assert_eq!(kind_of(429, "Quota exceeded for requests_per_minute"), Kind::Throttled);
     }
 
     #[test]

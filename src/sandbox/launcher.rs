@@ -63,7 +63,7 @@ pub struct AgentRun {
 }
 
 /// Takes each line of a trace, with no secret in it.
-pub type Record<'a> = &'a mut dyn FnMut(Stream, &str);
+pub type TraceSink<'a> = &'a mut dyn FnMut(Stream, &str);
 
 impl Launcher {
     /// Finds the agent and asks for its version. Spends nothing.
@@ -131,9 +131,9 @@ impl Launcher {
     }
 
     /// Runs the agent in a new workspace.
-    pub fn run(&self, installation: &Installation, request: &Request, record: Record) -> AgentRun {
+    pub fn run(&self, installation: &Installation, request: &Request, sink: TraceSink) -> AgentRun {
         let tried = Workspace::create(installation, request.fixture).and_then(|workspace| {
-            let run = self.follow(installation, request, &workspace.folders, record)?;
+            let run = self.follow(installation, request, &workspace.folders, sink)?;
             Ok(AgentRun { workspace: Some(workspace), ..run })
         });
         let mut run = tried.unwrap_or_else(|error| {
@@ -182,7 +182,7 @@ impl Launcher {
         installation: &Installation,
         request: &Request,
         folders: &Folders,
-        record: Record,
+        sink: TraceSink,
     ) -> io::Result<AgentRun> {
         let Invocation { command, stdin, .. } = self.prepare(installation, request, folders)?;
         let secrets = secrets::not_spelled_out(&self.secrets, &folders.root, &installation.index);
@@ -192,10 +192,10 @@ impl Launcher {
         let mut stopped_at = None;
         let mut on_event = |event: &Value, line: &str| {
             session.catch_up(|entry, line| {
-                record(Stream::Session, line);
+                sink(Stream::Session, line);
                 reader.session_entry(entry);
             });
-            record(Stream::Events, line);
+            sink(Stream::Events, line);
             reader.event(event);
             stopped_at = self.reason_to_stop(&reader.run, request);
             if stopped_at.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -211,7 +211,7 @@ impl Launcher {
         }
         let mut stderr = redact(&String::from_utf8_lossy(&finished.stderr), &secrets).into_owned();
         stderr += &events.stray;
-        record(Stream::Stderr, &stderr);
+        sink(Stream::Stderr, &stderr);
 
         let mut run = reader.run;
         let has_full_usage = run.has_ended();

@@ -13,6 +13,6 @@ mod workspace;
 pub use capture::capture_listing;
 pub use doctor::{AgentHealth, Checkup};
 pub use install::{Bodies, Installation};
-pub use launcher::{AgentRun, Launcher, Record, Request};
+pub use launcher::{AgentRun, Launcher, Request, TraceSink};
 pub use logged_in::LoggedIn;
 pub use workspace::Workspace;

@@ -11,14 +11,19 @@ pub fn is_unspaced(c: char) -> bool {
 
 /// The runs of letters and digits. In unspaced scripts, each character stands alone.
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    words_with(text, is_unspaced)
+}
+
+/// Like [`words`], with the caller's choice of the characters that stand alone.
+pub fn words_with(text: &str, stands_alone: impl Fn(char) -> bool) -> impl Iterator<Item = &str> {
     let mut rest = text;
     std::iter::from_fn(move || {
         rest = rest.trim_start_matches(|c: char| !c.is_alphanumeric());
         let first = rest.chars().next()?;
-        let end = match is_unspaced(first) {
+        let end = match stands_alone(first) {
             true => first.len_utf8(),
             false => {
-                rest.find(|c: char| !c.is_alphanumeric() || is_unspaced(c)).unwrap_or(rest.len())
+                rest.find(|c: char| !c.is_alphanumeric() || stands_alone(c)).unwrap_or(rest.len())
             }
         };
         let word;

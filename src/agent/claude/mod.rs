@@ -33,5 +33,5 @@ pub(super) const SPEC: AgentSpec = AgentSpec {
         ..Features::NONE
     },
     launch: launch::launch,
-    reader: |turn| Box::new(trace::Reader::new(turn)),
+    reader: |context| Box::new(trace::Reader::new(context)),
 };

@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::agent::reader::{EventReader, RunState, Turn};
+use crate::agent::reader::{EventReader, ReadContext, RunState};
 use crate::agent::tools::OpenCall;
 use crate::provider::{Failure, FailureKind};
 use crate::transcript::fields::{joined_text, list, text};
 use crate::transcript::{CallStatus, End, HookRun, Tokens};
 
 pub struct Reader<'a> {
-    turn: Turn<'a>,
+    context: ReadContext<'a>,
     /// The skills that the `init` event names.
     known: Vec<String>,
     /// The folder above the one that the agent works in, which the `init` event names too.
@@ -42,9 +42,9 @@ impl EventReader for Reader<'_> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(turn: Turn<'a>) -> Self {
+    pub fn new(context: ReadContext<'a>) -> Self {
         Self {
-            turn,
+            context,
             known: Vec::new(),
             root: PathBuf::new(),
             open: HashMap::new(),
@@ -119,7 +119,7 @@ impl<'a> Reader<'a> {
     /// Without an echo, the evidence is that Claude Code knew the command and did ask the model.
     fn infer_slash_load(&self, run: &mut RunState) {
         let command = self
-            .turn
+            .context
             .prompt
             .strip_prefix('/')
             .and_then(|rest| rest.split(char::is_whitespace).next());
@@ -132,7 +132,7 @@ impl<'a> Reader<'a> {
     where
         'a: 'n,
     {
-        self.turn.skills.named(name).map_or(name.trim_start_matches('/'), |skill| &skill.id)
+        self.context.skills.named(name).map_or(name.trim_start_matches('/'), |skill| &skill.id)
     }
 
     fn call(&mut self, block: &Value, run: &mut RunState) {
@@ -142,11 +142,11 @@ impl<'a> Reader<'a> {
             "Skill" => {
                 let name = text(&input["skill"]).trim_start_matches('/');
                 let is_known = self.known.iter().any(|known| known == name);
-                self.turn.skills.named(name).filter(|skill| is_known && !skill.manual_only)
+                self.context.skills.named(name).filter(|skill| is_known && !skill.manual_only)
             }
             "Read" => {
                 let path = text(&input["file_path"]);
-                self.turn
+                self.context
                     .skills
                     .at_path(path)
                     .filter(|skill| Path::new(path) == self.root.join(&skill.file))
@@ -171,7 +171,7 @@ impl<'a> Reader<'a> {
                 .split_once("<command-name>")
                 .and_then(|(_, rest)| rest.split_once("</command-name>"));
             // An echo that is just the prompt proves nothing, whatever tags the prompt holds.
-            if let Some((name, _)) = command.filter(|_| echo.trim() != self.turn.prompt.trim()) {
+            if let Some((name, _)) = command.filter(|_| echo.trim() != self.context.prompt.trim()) {
                 run.transcript.add_load(self.id_of(name));
             }
         }
@@ -188,7 +188,7 @@ impl<'a> Reader<'a> {
             true if denied || result.starts_with("Permission to use") => CallStatus::Denied,
             true => CallStatus::Failed,
         };
-        call.finish(&result, status, self.turn.skills, run);
+        call.finish(&result, status, self.context.skills, run);
         // A denied call still shows the model's choice.
         if call.tool == "Skill" && status != CallStatus::Failed {
             run.transcript.add_load(self.id_of(text(&call.input["skill"])));

@@ -5,12 +5,12 @@ use std::collections::HashMap;
 use serde_json::{Value, json};
 
 use super::rollout::{Rollout, tokens};
-use crate::agent::reader::{EventReader, RunState, Turn};
+use crate::agent::reader::{EventReader, ReadContext, RunState};
 use crate::provider::{Failure, FailureKind};
 use crate::transcript::{CallStatus, End, skills_read, unwrap_shell};
 
 pub struct Reader<'a> {
-    turn: Turn<'a>,
+    context: ReadContext<'a>,
     rollout: Rollout,
     /// Calls that have started and not finished, by id.
     open: HashMap<String, Option<usize>>,
@@ -61,9 +61,9 @@ impl EventReader for Reader<'_> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(turn: Turn<'a>) -> Self {
+    pub fn new(context: ReadContext<'a>) -> Self {
         let rollout = Rollout::default();
-        Self { turn, rollout, open: HashMap::new(), finished_calls: 0, groups: 0, refusals: 0 }
+        Self { context, rollout, open: HashMap::new(), finished_calls: 0, groups: 0, refusals: 0 }
     }
 
     fn apply_rollout(&mut self, run: &mut RunState) {
@@ -77,7 +77,7 @@ impl<'a> Reader<'a> {
         for path in rollout.injected.drain(..) {
             let builtin = path.rsplit(['/', '\\']).nth(1).unwrap_or_default();
             run.transcript
-                .add_load(self.turn.skills.at_path(&path).map_or(builtin, |skill| &skill.id));
+                .add_load(self.context.skills.at_path(&path).map_or(builtin, |skill| &skill.id));
         }
         run.transcript.model.clone_from(&rollout.model);
         run.transcript.tokens = rollout.tokens.unwrap_or(run.transcript.tokens);
@@ -85,11 +85,11 @@ impl<'a> Reader<'a> {
 
     /// For a Codex that keeps no session file: it answered, with one installed skill of that name.
     fn infer_dollar_loads(&self, run: &mut RunState) {
-        for mention in self.turn.prompt.split('$').skip(1) {
+        for mention in self.context.prompt.split('$').skip(1) {
             let name =
                 mention.split(|c: char| !(c.is_alphanumeric() || matches!(c, '-' | '_'))).next();
             let mut namesakes =
-                self.turn.skills.skills.iter().filter(|skill| Some(skill.name.as_str()) == name);
+                self.context.skills.skills.iter().filter(|skill| Some(skill.name.as_str()) == name);
             if let (Some(skill), None) = (namesakes.next(), namesakes.next()) {
                 run.transcript.add_load(&skill.id);
             }
@@ -126,7 +126,7 @@ impl<'a> Reader<'a> {
         let status =
             if text("status") == "completed" { CallStatus::Done } else { CallStatus::Failed };
         run.transcript.finish_call(position, output, status);
-        for skill in skills_read(self.turn.skills, text("command"), output) {
+        for skill in skills_read(self.context.skills, text("command"), output) {
             run.transcript.add_load(&skill.id);
         }
         self.finished_calls += 1;

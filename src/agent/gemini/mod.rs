@@ -27,7 +27,7 @@ pub(super) const SPEC: AgentSpec = AgentSpec {
     efforts: &[],
     features: Features::NONE,
     launch: launch::launch,
-    reader: |turn| Box::new(trace::Reader::new(turn)),
+    reader: |context| Box::new(trace::Reader::new(context)),
 };
 
 const TOOLS: ToolNames = ToolNames(&[

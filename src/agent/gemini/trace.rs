@@ -5,14 +5,14 @@ use std::collections::HashMap;
 use serde_json::Value;
 
 use super::TOOLS;
-use crate::agent::reader::{EventReader, RunState, Turn};
+use crate::agent::reader::{EventReader, ReadContext, RunState};
 use crate::agent::tools::OpenCall;
 use crate::provider::{Failure, FailureKind};
 use crate::transcript::fields::text;
 use crate::transcript::{CallStatus, End, Tokens};
 
 pub struct Reader<'a> {
-    turn: Turn<'a>,
+    context: ReadContext<'a>,
     open: HashMap<String, OpenCall>,
 }
 
@@ -37,8 +37,8 @@ impl EventReader for Reader<'_> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(turn: Turn<'a>) -> Self {
-        Self { turn, open: HashMap::new() }
+    pub fn new(context: ReadContext<'a>) -> Self {
+        Self { context, open: HashMap::new() }
     }
 
     fn finish(&mut self, event: &Value, run: &mut RunState) {
@@ -49,12 +49,12 @@ impl<'a> Reader<'a> {
             _ => CallStatus::Failed,
         };
         let output = text(&event["output"]);
-        call.finish(output, status, self.turn.skills, run);
+        call.finish(output, status, self.context.skills, run);
         // A denied call still shows the model's choice.
         if call.tool == "Skill" && status != CallStatus::Failed {
             let folder =
                 output.split_once("loaded from `").and_then(|(_, rest)| rest.split('`').next());
-            call.load_named(folder, self.turn.skills, run);
+            call.load_named(folder, self.context.skills, run);
         }
         run.rounds += usize::from(self.open.is_empty());
     }

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::TOOLS;
-use crate::agent::reader::{EventReader, RunState, Turn};
+use crate::agent::reader::{EventReader, ReadContext, RunState};
 use crate::agent::tools::OpenCall;
 use crate::provider::{Failure, FailureKind};
 use crate::transcript::fields::text;
@@ -13,7 +13,7 @@ use crate::transcript::{CallStatus, End, Tokens};
 const MAX_IDLE_STEPS: usize = 3;
 
 pub struct Reader<'a> {
-    turn: Turn<'a>,
+    context: ReadContext<'a>,
     /// Whether the present step called a tool, after which another step follows.
     called: bool,
     /// Steps that neither called a tool nor ended the turn.
@@ -40,8 +40,8 @@ impl EventReader for Reader<'_> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(turn: Turn<'a>) -> Self {
-        Self { turn, called: false, idle_steps: 0 }
+    pub fn new(context: ReadContext<'a>) -> Self {
+        Self { context, called: false, idle_steps: 0 }
     }
 
     /// A call is reported once, with its result.
@@ -54,12 +54,12 @@ impl<'a> Reader<'a> {
             Some(error) => (error, CallStatus::Failed),
         };
         let call = OpenCall::start(TOOLS.common(text(&part["tool"])), &state["input"], run);
-        call.finish(result, status, self.turn.skills, run);
+        call.finish(result, status, self.context.skills, run);
         // Loading also lists the skill's files with ripgrep, and fails where that cannot be had.
         // The model chose the skill all the same.
         let is_unknown = status == CallStatus::Failed && result.contains("Available skills");
         if call.tool == "Skill" && call.input["name"].is_string() && !is_unknown {
-            call.load_named(state["metadata"]["dir"].as_str(), self.turn.skills, run);
+            call.load_named(state["metadata"]["dir"].as_str(), self.context.skills, run);
         }
     }
 

@@ -25,7 +25,7 @@ pub(super) const SPEC: AgentSpec = AgentSpec {
     efforts: &["off", "minimal", "low", "medium", "high", "xhigh"],
     features: Features::NONE,
     launch: launch::launch,
-    reader: |turn| Box::new(trace::Reader::new(turn)),
+    reader: |context| Box::new(trace::Reader::new(context)),
 };
 
 const TOOLS: ToolNames = ToolNames(&[

@@ -5,14 +5,14 @@ use std::collections::HashMap;
 use serde_json::Value;
 
 use super::TOOLS;
-use crate::agent::reader::{EventReader, RunState, Turn};
+use crate::agent::reader::{EventReader, ReadContext, RunState};
 use crate::agent::tools::OpenCall;
 use crate::provider::{Failure, FailureKind};
 use crate::transcript::fields::{joined_text, list, text};
 use crate::transcript::{CallStatus, End, Tokens};
 
 pub struct Reader<'a> {
-    turn: Turn<'a>,
+    context: ReadContext<'a>,
     open: HashMap<String, OpenCall>,
 }
 
@@ -35,17 +35,17 @@ impl EventReader for Reader<'_> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(turn: Turn<'a>) -> Self {
-        Self { turn, open: HashMap::new() }
+    pub fn new(context: ReadContext<'a>) -> Self {
+        Self { context, open: HashMap::new() }
     }
 
     /// pi replaces a leading `/skill:name` with the skill's text and its place.
     fn prompt(&self, message: &Value, run: &mut RunState) {
         let sent = joined_text(&message["content"]);
         let tag =
-            sent.lines().next().filter(|_| self.turn.prompt.trim_start().starts_with("/skill:"));
+            sent.lines().next().filter(|_| self.context.prompt.trim_start().starts_with("/skill:"));
         let file = tag.and_then(|tag| tag.split_once(" location=\"")?.1.strip_suffix("\">"));
-        if let Some(skill) = file.and_then(|file| self.turn.skills.at_path(file)) {
+        if let Some(skill) = file.and_then(|file| self.context.skills.at_path(file)) {
             run.transcript.add_load(&skill.id);
         }
     }
@@ -60,7 +60,7 @@ impl<'a> Reader<'a> {
             Some(true) => CallStatus::Failed,
             _ => CallStatus::Done,
         };
-        call.finish(&result, status, self.turn.skills, run);
+        call.finish(&result, status, self.context.skills, run);
     }
 }
 

@@ -38,7 +38,7 @@ pub struct Job<'a> {
     pub tallies: Vec<(usize, Tally<'a>)>,
 }
 
-pub struct Jobs<'a> {
+pub struct TriggerTrials<'a> {
     pub jobs: Vec<Job<'a>>,
     /// The model that the runtime last reported.
     pub model: Option<String>,
@@ -115,14 +115,14 @@ impl<'a> Job<'a> {
     }
 }
 
-impl Jobs<'_> {
+impl TriggerTrials<'_> {
     /// Why the run may not go on with the model that the runtime reported.
     pub fn model_refusal(&self) -> Option<Stop> {
         weak_model(self.model.as_deref()?, self.options.min_model.as_deref()?)
     }
 }
 
-impl<'a> Experiment for Jobs<'a> {
+impl<'a> Experiment for TriggerTrials<'a> {
     type Task = TrialTask<'a>;
     type Record = Trial;
 

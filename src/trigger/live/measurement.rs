@@ -7,7 +7,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::job::{Job, Jobs, Setting, bodies_for, fixture_fingerprint};
+use super::job::{Job, Setting, TriggerTrials, bodies_for, fixture_fingerprint};
 use super::tally::Tally;
 use super::{LiveOptions, Observer, traces};
 use crate::engine::{Engine, Spend, Store};
@@ -20,7 +20,7 @@ use crate::trigger::runtime::{Runtime, Stage};
 use crate::trigger::{CaseResult, RuntimeInfo};
 
 pub struct Measurement<'a> {
-    engine: Engine<'a, Jobs<'a>>,
+    engine: Engine<'a, TriggerTrials<'a>>,
 }
 
 /// What a measurement would cost.
@@ -67,12 +67,12 @@ impl<'a> Measurement<'a> {
             }
             jobs[index].tallies.push((position, Tally::new(case, options.trials)));
         }
-        let jobs = Jobs { jobs, model: None, runtime, options, store };
+        let jobs = TriggerTrials { jobs, model: None, runtime, options, store };
         Ok(Self { engine: Engine::new(jobs, options.policy, Some(store)) })
     }
 
     pub fn plan(&self) -> Plan {
-        let Jobs { jobs, runtime, .. } = &self.engine.experiment;
+        let TriggerTrials { jobs, runtime, .. } = &self.engine.experiment;
         let login = runtime.login();
         Plan {
             runtime: runtime.info(),
@@ -97,7 +97,7 @@ impl<'a> Measurement<'a> {
 
     /// Plans further trials for the cases that flipped. `passed_before` gives a baseline's verdict.
     pub fn recheck_flips(&mut self, passed_before: impl Fn(&Case) -> Option<bool>) {
-        let Jobs { jobs, options, .. } = &mut self.engine.experiment;
+        let TriggerTrials { jobs, options, .. } = &mut self.engine.experiment;
         for (_, tally) in jobs.iter_mut().flat_map(|job| &mut job.tallies) {
             tally.recheck(passed_before(tally.case), options.max_trials);
         }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::engine::Record;
 use crate::transcript::{End, Trace, Transcript};
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -12,6 +13,10 @@ pub struct Trial {
     pub exit_code: Option<i32>,
     /// What the project folder held at the end, after a run with real bodies.
     pub files: Vec<String>,
+}
+
+impl Record for Trial {
+    const VERSION: u64 = 1;
 }
 
 #[derive(Serialize, Deserialize)]
@@ -29,6 +34,8 @@ struct StoredTrial {
     files: Vec<String>,
     #[serde(default)]
     session_entries: usize,
+    #[serde(default)]
+    at_turn_limit: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -44,18 +51,21 @@ impl From<Trial> for Entry {
     fn from(Trial { transcript, exit_code, files }: Trial) -> Self {
         let ending = if transcript.end == End::Stopped { Ending::Cut } else { Ending::Complete };
         let (trace, session_entries) = (Trace::from(&transcript), transcript.session_entries);
-        Self { trial: StoredTrial { trace, ending, exit_code, files, session_entries } }
+        let at_turn_limit = transcript.end == End::TurnLimit;
+        Self {
+            trial: StoredTrial { trace, ending, exit_code, files, session_entries, at_turn_limit },
+        }
     }
 }
 
 impl From<Entry> for Trial {
     fn from(entry: Entry) -> Self {
-        let StoredTrial { trace, ending, exit_code, files, session_entries } = entry.trial;
-        let end = match (ending, exit_code) {
-            (Ending::Cut, _) => End::Stopped,
-            (Ending::Complete, Some(_)) => End::Finished,
-            // skillcue stops an agent that has no turn limit of its own.
-            (Ending::Complete, None) => End::TurnLimit,
+        let StoredTrial { trace, ending, exit_code, files, session_entries, at_turn_limit } =
+            entry.trial;
+        let end = match ending {
+            Ending::Cut => End::Stopped,
+            Ending::Complete if at_turn_limit => End::TurnLimit,
+            Ending::Complete => End::Finished,
         };
         Self { transcript: Transcript { end, session_entries, ..trace.into() }, exit_code, files }
     }

@@ -10,7 +10,7 @@ use crate::engine::{Attempt, stream_file};
 use crate::error::Result;
 use crate::process::Environment;
 use crate::provider::Failure;
-use crate::sandbox::{AgentRun, Bodies, Installation, Launcher, Record, Request, Workspace};
+use crate::sandbox::{AgentRun, Bodies, Installation, Launcher, Request, TraceSink, Workspace};
 use crate::skill::Roster;
 use crate::suite::Case;
 use crate::text::Digest;
@@ -100,9 +100,9 @@ impl Stage for AgentStage<'_> {
         &self.fingerprint
     }
 
-    fn run(&self, request: &Request, record: Record) -> Attempt<Trial> {
+    fn run(&self, request: &Request, sink: TraceSink) -> Attempt<Trial> {
         let AgentRun { transcript, failure, throttled, has_full_usage, exit_code, workspace } =
-            self.launcher.run(&self.installation, request, record);
+            self.launcher.run(&self.installation, request, sink);
         let workspace = workspace.filter(|_| self.installation.bodies == Bodies::Real);
         let files = workspace.as_ref().map(Workspace::project_files).unwrap_or_default();
         let tokens = transcript.tokens;
@@ -124,14 +124,17 @@ impl Stage for AgentStage<'_> {
         };
         let reader = TraceReader::new(agent, prompt, &self.installation.index);
         let run = reader.read_whole(File::open(trace).ok()?, session);
+        if !run.answered && run.failure.is_none() {
+            return None;
+        }
         let mut transcript = run.transcript;
         if transcript.printed_events < summary.printed_events
             || transcript.session_entries < summary.session_entries
         {
             return None;
         }
-        // The events do not show whether it was at the turn limit that skillcue stopped the agent.
-        if transcript.end == End::Stopped && summary.end == End::TurnLimit {
+        // A whole trial whose events have no end is one that skillcue stopped at the turn limit.
+        if transcript.end == End::Stopped && summary.end != End::Stopped {
             transcript.end = End::TurnLimit;
         }
         Some(run.failure.map_or(Ok(transcript), Err))

@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::provider::{
     self, Api, Failure, FailureKind, FinishReason, Model, ModelSpec, Reply, Tool, ToolUse,
 };
-use crate::sandbox::{Bodies, Record, Request};
+use crate::sandbox::{Bodies, Request, TraceSink};
 use crate::skill::{Roster, Skill};
 use crate::suite::{Case, Predicate};
 use crate::text::{Digest, one_line};
@@ -138,7 +138,7 @@ impl Stage for ApiStage<'_> {
         &self.fingerprint
     }
 
-    fn run(&self, request: &Request, record: Record) -> Attempt<Trial> {
+    fn run(&self, request: &Request, sink: TraceSink) -> Attempt<Trial> {
         let Request { prompt, timeout, cancel, .. } = *request;
         let (system, tool) = (self.system.as_str(), Some(&self.tool));
         let sent =
@@ -148,9 +148,9 @@ impl Stage for ApiStage<'_> {
             Ok(reply) => json!({"type": "reply", "reply": reply}),
             Err(failure) => json!({"type": "error", "message": failure.message}),
         };
-        record(Stream::Events, &json!({"type": "prompt", "prompt": prompt}).to_string());
-        record(Stream::Events, &event.to_string());
-        record(Stream::Stderr, "");
+        sink(Stream::Events, &json!({"type": "prompt", "prompt": prompt}).to_string());
+        sink(Stream::Events, &event.to_string());
+        sink(Stream::Stderr, "");
         answer.map_or_else(Attempt::failed, |reply| {
             let (transcript, failure) = self.read(&reply);
             let trial = Trial { transcript, exit_code: Some(0), files: Vec::new() };

@@ -13,7 +13,7 @@ use crate::agent::{Agent, Login, RunOptions};
 use crate::engine::Attempt;
 use crate::error::Result;
 use crate::provider::Failure;
-use crate::sandbox::{Bodies, Record, Request};
+use crate::sandbox::{Bodies, Request, TraceSink};
 use crate::skill::Roster;
 use crate::suite::Case;
 use crate::transcript::Transcript;
@@ -44,7 +44,7 @@ pub trait Stage: Send + Sync {
     /// Covers all that could change an outcome, but for what is in the [`Request`].
     fn fingerprint(&self) -> &str;
 
-    fn run(&self, request: &Request, record: Record) -> Attempt<Trial>;
+    fn run(&self, request: &Request, sink: TraceSink) -> Attempt<Trial>;
 
     /// Reads the trace of a stored trial. `None` when less of it is left than `summary` was made from.
     fn read_again(

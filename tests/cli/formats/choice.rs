@@ -23,7 +23,7 @@ fn each_part_of_test_takes_every_format_alone() {
 }
 
 #[test]
-fn a_format_that_does_not_suit_is_refused_and_nothing_is_written() {
+fn a_format_that_does_not_suit_is_refused_by_name_and_warned_of_by_extension() {
     let project = every_part_failing("plan weekly meals");
     let commands = [
         (&["which", "plan meals"][..], "console, json"),
@@ -33,9 +33,10 @@ fn a_format_that_does_not_suit_is_refused_and_nothing_is_written() {
     ];
     for (command, formats) in commands {
         let run = project.run(&[command, &["-o", "out.html"]].concat());
-        run.exits(2).says(&format!("has no html form; its formats are {formats}\n"));
-        assert!(!project.path("out.html").exists());
+        run.says("writing console text")
+            .says(&format!("has no html form; its formats are {formats}\n"));
+        assert!(!project.read("out.html").contains("<html"));
+        project.run(&[command, &["-f", "html"]].concat()).exits(2);
     }
-    assert!(!project.path("skills/dinner/evals").exists());
     project.run(&["which", "plan meals", "-o", "out.html", "-f", "console"]).exits(0);
 }

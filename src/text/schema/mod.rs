@@ -1,5 +1,7 @@
 //! Checking a JSON value against a JSON Schema.
 
+mod patterns;
+
 use boon::{CompileError, Compiler, ErrorKind, SchemaIndex, Schemas, ValidationError};
 use serde_json::Value;
 
@@ -11,6 +13,8 @@ const ADDRESS: &str = "json-schema:///schema";
 pub struct Validator {
     schemas: Schemas,
     root: SchemaIndex,
+    /// The schema, if it has patterns that must be replaced for each value.
+    with_lookaround: Option<Value>,
 }
 
 /// One way in which a value does not fit a schema.
@@ -32,12 +36,18 @@ pub enum MismatchKind {
 impl Validator {
     /// Fails with the reason why this is no JSON Schema.
     pub fn new(schema: &Value) -> Result<Self, String> {
+        let (plain, replaced) = patterns::replace_for(schema, &Value::Null);
+        let with_lookaround = (!replaced.is_empty()).then(|| schema.clone());
+        Ok(Self { with_lookaround, ..Self::compile(&plain)? })
+    }
+
+    fn compile(schema: &Value) -> Result<Self, String> {
         let (mut compiler, mut schemas) = (Compiler::new(), Schemas::new());
         // The default loader would follow a `$ref` to any file.
         compiler.use_loader(Box::new(boon::SchemeUrlLoader::new()));
         compiler.add_resource(ADDRESS, schema.clone()).map_err(|error| error.to_string())?;
         match compiler.compile(ADDRESS, &mut schemas) {
-            Ok(root) => Ok(Self { schemas, root }),
+            Ok(root) => Ok(Self { schemas, root, with_lookaround: None }),
             Err(CompileError::ValidationError { src, .. }) => {
                 let first = mismatches(&src, schema).into_iter().next();
                 Err(first.map_or_else(|| src.to_string(), |mismatch| mismatch.message))
@@ -47,8 +57,22 @@ impl Validator {
     }
 
     pub fn mismatches(&self, value: &Value) -> Vec<Mismatch> {
-        let error = self.schemas.validate(value, self.root).err();
-        error.map(|error| mismatches(&error, value)).unwrap_or_default()
+        let Some(schema) = &self.with_lookaround else {
+            let error = self.schemas.validate(value, self.root).err();
+            return error.map(|error| mismatches(&error, value)).unwrap_or_default();
+        };
+        let (plain, replaced) = patterns::replace_for(schema, value);
+        let Ok(validator) = Self::compile(&plain) else {
+            let message = "the text is too long to be checked against the schema's patterns".into();
+            return vec![Mismatch { kind: MismatchKind::Other, message }];
+        };
+        let mut found = validator.mismatches(value);
+        for Mismatch { message, .. } in &mut found {
+            for (stand_in, pattern) in &replaced {
+                *message = message.replace(stand_in, pattern);
+            }
+        }
+        found
     }
 }
 
@@ -134,6 +158,22 @@ mod tests {
             r#"b: "off" is not one of "on", 1"#,
         ];
         assert_eq!(mismatches.iter().map(|it| &it.message).collect::<Vec<_>>(), expected);
+    }
+
+    #[test]
+    fn a_pattern_may_use_lookaround_and_backreferences() {
+        let validator = Validator::new(&json!({
+            "properties": {"a": {"items": {"pattern": "^(?!tmp)"}}},
+            "patternProperties": {r"^(.)\1$": {"type": "integer"}},
+        }));
+        let value = json!({"a": ["x (1).d\n", "tmp", "", 3], "bb": "no", "bc": "free"});
+        let found = validator.unwrap().mismatches(&value);
+        let mut messages: Vec<_> = found.iter().map(|it| it.message.as_str()).collect();
+        messages.sort_unstable();
+        let expected =
+            [r#"a/1: "tmp" does not match "^(?!tmp)""#, r#"bb: "no" is not of type "integer""#];
+        assert_eq!(messages, expected);
+        assert!(Validator::new(&json!({"pattern": "(?!"})).is_err());
     }
 
     #[test]

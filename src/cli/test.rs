@@ -18,7 +18,7 @@ use crate::check::CheckOptions;
 use crate::error::{Error, Result};
 use crate::flow::cases::FlowOptions;
 use crate::project::{Past, Project, Sources, TestOptions, TestReport, Watch};
-use crate::report::grades;
+use crate::report::{grades, write_messages};
 use crate::settings::Settings;
 use crate::skill::Skill;
 use crate::text::shorten;
@@ -119,6 +119,7 @@ impl TestArgs {
         }
         let grades = grades::grades(&project.settings)?;
         let mut report = TestReport { grades, ..project.test(&options, &self.run.live.observer()) };
+        report.trigger.iter_mut().for_each(write_messages);
         grades::conclude_by_grades(&mut report, project.settings.check.strict);
         Ok(report)
     }

@@ -15,7 +15,7 @@ use crate::agent::Agent;
 use crate::error::{Error, Result};
 use crate::predict::Predictor;
 use crate::report::plan::PlanReport;
-use crate::report::{Format, console};
+use crate::report::{Format, console, write_messages};
 use crate::settings::Settings;
 use crate::skill::Roster;
 use crate::suite::{self, CaseList, PromptType};
@@ -106,7 +106,8 @@ impl TriggerArgs {
                 terminal::aside(&console::skipped::render(&suites.skipped, self.verbose));
                 Ok(Exit::BadInput.when(has_errors))
             }
-            RunResult::Finished(report) => {
+            RunResult::Finished(mut report) => {
+                write_messages(&mut report);
                 self.output.emit(&*report, self.verbose)?;
                 tell_stop(&report);
                 Ok(Exit::of_trigger(&report, &options.judge))

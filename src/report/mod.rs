@@ -21,9 +21,11 @@ pub mod plan;
 mod problem;
 mod routes;
 mod sarif;
+mod sentences;
 
 pub use commands::OnePart;
 pub use format::{Format, Rendered, Report, render};
 pub use json::Json;
 pub use parts::Parts;
 pub use problem::grades;
+pub use sentences::write_messages;

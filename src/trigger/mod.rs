@@ -19,7 +19,7 @@ pub use guards::{Guards, MIN_DISTANCE, MODEL_TIERS};
 pub use offline::{OfflineOptions, predict_cases};
 pub use rate_test::{PromptRate, RateReport, RateTest};
 pub use report::{
-    Agreement, CaseResult, Evidence, Measured, OFFLINE, Predicted, RuntimeInfo, SkillRates,
+    Agreement, CaseResult, Evidence, Measured, OFFLINE, Predicted, Remark, RuntimeInfo, SkillRates,
     TriggerReport, TypeCounts, Verdict,
 };
 pub use rivals::add_rivals;

@@ -3,8 +3,8 @@
 use rayon::prelude::*;
 
 use super::report::OFFLINE;
-use super::{CaseResult, Evidence, Predicted, Verdict};
-use crate::predict::{Basis, Prediction, Predictor};
+use super::{CaseResult, Evidence, Predicted, Remark, Verdict};
+use crate::predict::{Basis, Predictor};
 use crate::skill::Roster;
 use crate::suite::Case;
 
@@ -40,19 +40,22 @@ fn predict_case(
     let fires = prediction.probability >= 0.5;
 
     let mut passes = prediction.sure.then_some(fires == case.should_trigger);
-    let mut message =
-        describe(&prediction, winner.as_deref().filter(|winner| *winner != case.skill));
+    let mut remarks =
+        vec![Remark::Predicted { probability: prediction.probability, sure: prediction.sure }];
+    remarks.extend(winner.clone().filter(|winner| *winner != case.skill).map(Remark::FitsBest));
     let needs_live_run = case.fired_when.is_some() || !case.checks.is_empty();
     if needs_live_run {
         passes = None;
-        let what = if case.fired_when.is_some() { "`fired_when`" } else { "its run checks" };
-        message += &format!("; only a live run can judge {what}");
+        remarks.push(match case.fired_when {
+            Some(_) => Remark::CannotPredictFiredWhen,
+            None => Remark::CannotPredictChecks,
+        });
     } else if let Some(rival) = case.route_to.as_ref().filter(|_| passes != Some(false)) {
         let takes_it = roster.index_of(rival).map(|rival| forecast.of(rival));
         if winner.as_ref() != Some(rival) {
             let surely_not = takes_it.is_some_and(|rival| rival.sure && rival.probability < 0.5);
             passes = surely_not.then_some(false);
-            message += &format!("; it should go to {rival}");
+            remarks.push(Remark::ShouldGoTo(rival.clone()));
         }
     }
 
@@ -70,16 +73,5 @@ fn predict_case(
         && forecast.basis(skill) == Basis::NotOffered
         && roster.skills[skill].is_manual_only();
     let listing_note = is_hidden.then(|| HIDDEN.into());
-    Some(CaseResult { skill_triggered: fires, winner, message, listing_note, ..result })
-}
-
-fn describe(prediction: &Prediction, rival: Option<&str>) -> String {
-    let lean = match (prediction.sure, prediction.probability >= 0.5) {
-        (true, true) => "predicted to fire",
-        (true, false) => "predicted not to fire",
-        (false, true) => "unsure, leans to firing",
-        (false, false) => "unsure, leans to not firing",
-    };
-    let taken = rival.map(|rival| format!("; {rival} fits best")).unwrap_or_default();
-    format!("{lean} ({:.0}%){taken}", prediction.probability * 100.0)
+    Some(CaseResult { skill_triggered: fires, winner, remarks, listing_note, ..result })
 }

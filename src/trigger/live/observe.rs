@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use super::{FiredWhen, Trial};
 use crate::suite::{Case, Pattern, Predicate, RunChecks};
-use crate::text::shorten;
 use crate::transcript::{End, HookRun, Transcript};
+use crate::trigger::Remark;
 
 const MAX_REPEATS: usize = 3;
 
@@ -13,7 +13,7 @@ const MAX_REPEATS: usize = 3;
 pub struct Observation {
     pub fired: bool,
     /// What the case asked for, besides firing or not, that did not hold.
-    pub unmet: Vec<String>,
+    pub unmet: Vec<Remark>,
 }
 
 impl Observation {
@@ -48,7 +48,7 @@ impl Observation {
         if let Some(rival) = case.route_to.as_ref().filter(|_| fired == case.should_trigger)
             && !seen.loaded(rival)?
         {
-            unmet.push(format!("{rival} should have taken it"));
+            unmet.push(Remark::RivalDidNotLoad(rival.clone()));
         }
         Some(Self { fired, unmet })
     }
@@ -127,28 +127,26 @@ fn is_in_input(pattern: &Pattern, input: &serde_json::Value) -> bool {
     arguments.any(|argument| pattern.is_in(argument)) || pattern.is_in(&input.to_string())
 }
 
-fn unmet_checks(checks: &RunChecks, trial: &Trial) -> Vec<String> {
+fn unmet_checks(checks: &RunChecks, trial: &Trial) -> Vec<Remark> {
     let mut unmet = Vec::new();
     if let Some(wanted) = checks.exit_code.filter(|&wanted| trial.exit_code != Some(wanted)) {
-        let actual =
-            trial.exit_code.map_or("was stopped".into(), |code| format!("exited with {code}"));
-        unmet.push(format!("the agent {actual}, and should exit with {wanted}"));
+        unmet.push(Remark::WrongExit { actual: trial.exit_code, wanted });
     }
     let never_ran = checks
         .commands_include
         .iter()
         .filter(|text| !trial.transcript.commands().any(|command| command.contains(*text)));
-    unmet.extend(never_ran.map(|text| format!("no command included `{text}`")));
+    unmet.extend(never_ran.cloned().map(Remark::NoSuchCommand));
     let missing = checks.files_created.iter().filter(|path| !trial.files.contains(path));
-    unmet.extend(missing.map(|path| format!("{path} was not created")));
+    unmet.extend(missing.cloned().map(Remark::NoSuchFile));
     if checks.no_loops {
         let mut runs: HashMap<&str, usize> = HashMap::new();
         let repeated = trial.transcript.commands().find(|command| {
             *runs.entry(command).and_modify(|runs| *runs += 1).or_insert(1) > MAX_REPEATS
         });
-        unmet.extend(repeated.map(|command| {
-            format!("`{}` ran more than {MAX_REPEATS} times", shorten(command, 80))
-        }));
+        unmet.extend(
+            repeated.map(|command| Remark::Loop { command: command.into(), limit: MAX_REPEATS }),
+        );
     }
     unmet
 }

@@ -7,9 +7,9 @@ use super::observe::Observation;
 use crate::provider::Failure;
 use crate::stats::{Rate, Score, Trials, due_after_flip};
 use crate::suite::Case;
-use crate::text::{count, shorten, show_path};
+use crate::text::{shorten, show_path};
 use crate::transcript::ToolCall;
-use crate::trigger::{CaseResult, Evidence, Measured, Verdict};
+use crate::trigger::{CaseResult, Evidence, Measured, Remark, Verdict};
 
 const MAX_STEPS: usize = 20;
 
@@ -166,15 +166,16 @@ impl<'a> Tally<'a> {
             steps: shown.map(|sample| sample.steps.clone()).unwrap_or_default(),
             prediction: None,
         };
-        let message = match (shown, &self.last_error) {
-            (Some(shown), _) if measured.trials > 0 => self.describe(&measured, shown),
-            (_, Some((failure, _))) => failure.message.clone(),
-            _ => not_run.to_owned(),
+        let (remarks, message) = match (shown, &self.last_error) {
+            (Some(shown), _) if measured.trials > 0 => (self.remarks(&measured, shown), ""),
+            (_, Some((failure, _))) => (Vec::new(), failure.message.as_str()),
+            _ => (Vec::new(), not_run),
         };
         CaseResult {
             skill_triggered: measured.fired * 2 > measured.trials,
             winner: self.winner(),
-            message,
+            message: message.into(),
+            remarks,
             events_count: shown.map_or(0, |sample| sample.events),
             trace_path: shown.map(|sample| show_path(&sample.trace_file)),
             exit_code: shown.and_then(|sample| sample.exit_code),
@@ -182,19 +183,15 @@ impl<'a> Tally<'a> {
         }
     }
 
-    fn describe(&self, measured: &Measured, shown: &Sample) -> String {
-        let mut parts = vec![match (measured.trials, measured.fired) {
-            (1, 0) => "did not fire".to_owned(),
-            (1, _) => "fired".to_owned(),
-            (trials, fired) => format!("fired in {fired} of {}", count(trials, "trial")),
-        }];
+    fn remarks(&self, measured: &Measured, shown: &Sample) -> Vec<Remark> {
+        let mut remarks = vec![Remark::Fired { fired: measured.fired, trials: measured.trials }];
         if !shown.observation.fired
             && !shown.loaded.is_empty()
             && !shown.loaded.contains(&self.case.skill)
         {
-            parts.push(format!("{} loaded instead", shown.loaded.join(", ")));
+            remarks.push(Remark::LoadedInstead(shown.loaded.clone()));
         }
-        parts.extend(shown.observation.unmet.iter().cloned());
-        parts.join("; ")
+        remarks.extend(shown.observation.unmet.iter().cloned());
+        remarks
     }
 }

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::Remark;
 use crate::predict::Explanation;
 use crate::stats::{Rate, Score};
 use crate::suite::{Case, PromptType};
@@ -56,6 +57,9 @@ pub struct CaseResult {
     /// The rival that had to take it.
     pub route_to: Option<String>,
     pub message: String,
+    /// `report/` adds these to `message`, which until then holds only an error's own words.
+    #[serde(skip)]
+    pub remarks: Vec<Remark>,
     /// Of the trial at `trace_path`.
     pub events_count: usize,
     /// A trial that shows the verdict.
@@ -151,6 +155,7 @@ impl CaseResult {
             winner: None,
             route_to: case.route_to.clone(),
             message: String::new(),
+            remarks: Vec::new(),
             events_count: 0,
             trace_path: None,
             exit_code: None,

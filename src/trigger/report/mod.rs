@@ -2,6 +2,7 @@
 
 mod case;
 mod rates;
+mod remark;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -11,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 pub use case::{CaseResult, Evidence, Guess, Measured, Predicted, Verdict};
 pub use rates::SkillRates;
+pub use remark::Remark;
 
 use super::shard::ShardInfo;
 use super::{Comparison, GateResult};

@@ -2,7 +2,7 @@
 
 use crate::agent::{Agent, Listing, ListingOptions, ListingSummary, RunOptions, State};
 use crate::skill::Roster;
-use crate::trigger::{CaseResult, Verdict};
+use crate::trigger::{CaseResult, Remark, Verdict};
 
 pub fn listing_of(
     roster: &Roster,
@@ -35,13 +35,12 @@ pub fn note_listing(result: &mut CaseResult, roster: &Roster, listing: &Listing)
         return;
     };
     if missed && listed.state != State::Whole {
-        let how_much = if listed.state == State::Cut {
-            "only part of its description"
-        } else {
-            "its description never"
+        let (remark, how_much) = match listed.state {
+            State::Cut => (Remark::DescriptionCut, "only part of its description"),
+            _ => (Remark::DescriptionUnseen, "its description never"),
         };
+        result.remarks.push(remark);
         let note = format!("{how_much} reached the model");
-        result.message += &format!("; {note}");
         result.listing_note =
             Some(listed.reason.as_ref().map_or(note.clone(), |reason| format!("{note}: {reason}")));
     }

@@ -57,6 +57,65 @@ pub enum Cause {
         by: String,
     },
     OverBudget,
+    /// `policy.products` in `agents/openai.yaml` leaves Codex out.
+    OtherProducts,
+    /// The skill lies only in another agent's skills folder.
+    FolderNotRead {
+        folder: String,
+    },
+    /// The skills folder is that of a package inside the project.
+    InPackage {
+        package: String,
+    },
+    /// A Markdown file lies directly in a skills folder.
+    FlatFile,
+    DeadLink {
+        target: String,
+    },
+    /// Git wrote a symbolic link out as a file that holds its target.
+    LinkAsText {
+        target: String,
+    },
+    /// The agent's settings, in the file `by`, turn the skill off.
+    TurnedOff {
+        by: String,
+    },
+    SetToNameOnly {
+        by: String,
+    },
+    /// The agent refuses the plugin's manifest, or its entry in a marketplace.
+    PluginRefused {
+        plugin: String,
+        why: String,
+    },
+    /// The skill lies in a plugin that does not ship it. There is no name where several plugins
+    /// share the folder.
+    NotInPlugin {
+        plugin: Option<String>,
+        gap: Gap,
+    },
+    /// A slash command has the skill's name.
+    Command {
+        by: String,
+    },
+    /// The folder `by` holds the version of the plugin that is in use.
+    OtherVersion {
+        plugin: String,
+        by: String,
+    },
+}
+
+/// Why a plugin does not ship a skill that lies in its folder.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gap {
+    /// It is in a subfolder of `skills`.
+    Grouped,
+    /// It is not under `skills`.
+    Outside,
+    /// It is inside a folder that is a skill itself.
+    InsideSkill,
+    /// The marketplace's entry lists its skills, and not this one.
+    Unlisted,
 }
 
 impl Cause {
@@ -88,7 +147,41 @@ impl Cause {
             Self::Paths => "paths",
             Self::NameTaken { .. } => "name_taken",
             Self::OverBudget => "over_budget",
+            Self::OtherProducts => "other_products",
+            Self::FolderNotRead { .. } => "folder_not_read",
+            Self::InPackage { .. } => "in_package",
+            Self::FlatFile => "flat_file",
+            Self::DeadLink { .. } => "dead_link",
+            Self::LinkAsText { .. } => "link_as_text",
+            Self::TurnedOff { .. } => "turned_off",
+            Self::SetToNameOnly { .. } => "set_to_name_only",
+            Self::PluginRefused { .. } => "plugin_refused",
+            Self::NotInPlugin { .. } => "not_in_plugin",
+            Self::Command { .. } => "command",
+            Self::OtherVersion { .. } => "other_version",
         }
+    }
+
+    /// Whether it only keeps a skill from the model, as someone chose. The rest drop the skill.
+    pub fn hides(&self) -> bool {
+        self.help().is_none()
+    }
+
+    /// Whether it comes of where the skill lies, and not of what its file holds.
+    pub fn is_of_place(&self) -> bool {
+        matches!(
+            self,
+            Self::NameTaken { .. }
+                | Self::FolderNotRead { .. }
+                | Self::InPackage { .. }
+                | Self::LinkAsText { .. }
+                | Self::TurnedOff { .. }
+                | Self::SetToNameOnly { .. }
+                | Self::PluginRefused { .. }
+                | Self::NotInPlugin { .. }
+                | Self::Command { .. }
+                | Self::OtherVersion { .. }
+        )
     }
 
     /// What the author can do about it; `None` where it is what they asked for.
@@ -115,7 +208,30 @@ impl Cause {
             Self::Nested => "move the skill's folder directly under the skills folder",
             Self::NameTaken { .. } => "rename one of them",
             Self::OverBudget => "shorten the longest descriptions, or install fewer skills",
-            Self::ManualOnly | Self::NoImplicitInvocation | Self::Paths => return None,
+            Self::OtherProducts => "add `codex` to `policy.products`, or remove that field",
+            Self::FolderNotRead { .. } => "link or copy the skill into this agent's skills folder",
+            Self::FlatFile => "move it to NAME/SKILL.md in the same folder",
+            Self::DeadLink { .. } => "point the link at the skill, or remove it",
+            Self::LinkAsText { .. } => {
+                "run `git config core.symlinks true` and check it out again, or commit a copy"
+            }
+            Self::PluginRefused { .. } => "mend the manifest; `skillcue check` says how",
+            Self::NotInPlugin { gap: Gap::Unlisted, .. } => {
+                "add its folder to `skills` in the marketplace's entry"
+            }
+            Self::NotInPlugin { .. } => {
+                "add its folder to `skills` in the manifest, or move it to the plugin's skills/NAME"
+            }
+            Self::Command { .. } => {
+                "delete or rename the command: the skill is a slash command too"
+            }
+            Self::OtherVersion { .. } => "give the path of one version, or use --installed=claude",
+            Self::ManualOnly
+            | Self::NoImplicitInvocation
+            | Self::Paths
+            | Self::InPackage { .. }
+            | Self::TurnedOff { .. }
+            | Self::SetToNameOnly { .. } => return None,
         })
     }
 }
@@ -155,6 +271,53 @@ impl fmt::Display for Cause {
             Self::Paths => f.write_str("`paths` holds it back until a matching file is read"),
             Self::NameTaken { by } => write!(f, "`{by}` has the same name, and only one is kept"),
             Self::OverBudget => f.write_str("the listing is over budget"),
+            Self::OtherProducts => {
+                f.write_str("`policy.products` in agents/openai.yaml leaves Codex out")
+            }
+            Self::FolderNotRead { folder } => write!(f, "the agent does not read {folder}"),
+            Self::InPackage { package } => {
+                write!(f, "it is held back until the agent works in {package}")
+            }
+            Self::FlatFile => f.write_str("the file lies directly in the skills folder"),
+            Self::DeadLink { target } => {
+                write!(f, "it is a link to {target}, which does not exist")
+            }
+            Self::LinkAsText { target } => {
+                write!(f, "it is a link to {target} that was checked out as a text file")
+            }
+            Self::TurnedOff { by } => write!(f, "{by} turns it off"),
+            Self::SetToNameOnly { by } => write!(f, "{by} sets it to `name-only`"),
+            Self::PluginRefused { plugin, why } => {
+                write!(f, "the plugin `{plugin}` is refused: {why}")
+            }
+            Self::NotInPlugin { plugin: Some(plugin), gap } => {
+                write!(f, "the plugin `{plugin}` does not ship it: {gap}")
+            }
+            Self::NotInPlugin { plugin: None, gap } => {
+                write!(f, "none of the marketplace's plugins ships it: {gap}")
+            }
+            Self::Command { by } => write!(f, "the command {by} has the same name, and wins"),
+            Self::OtherVersion { plugin, by } => {
+                write!(
+                    f,
+                    "these are two versions of the plugin `{plugin}`, and {by} is the one in use"
+                )
+            }
         }
+    }
+}
+
+impl fmt::Display for Gap {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Grouped => "only the folders directly under skills/ are loaded",
+            Self::Outside => {
+                "it lies neither under skills/ nor in a folder that the manifest lists"
+            }
+            Self::InsideSkill => "a folder above it has a SKILL.md, and so counts as one skill",
+            Self::Unlisted => {
+                "an entry at the marketplace's root loads only the skills that it lists"
+            }
+        })
     }
 }

@@ -1,58 +1,50 @@
 //! A roster as an agent reads it and fits it to its budget, before any of that is put in words.
 
-use rayon::prelude::*;
-
-use super::layout::{Line, drop_namesakes};
-use super::{Agent, Cause, ListingOptions, Reading, State, installed_folders};
+use super::layout::Line;
+use super::survey::BudgetSetting;
+use super::{Agent, Entry, ListingOptions, Role, State, Survey};
 use crate::skill::{Roster, Skill};
-use crate::text::show_path;
+
+/// The size of a token, where the agent makes no reckoning of its own.
+const USUAL_TOKEN_SIZE: usize = 4;
 
 pub struct Fitted {
     pub(super) model: Option<String>,
     pub budget: Option<usize>,
-    /// In the roster's order, as are `folders`.
-    pub(super) readings: Vec<Reading>,
-    folders: Vec<String>,
+    pub(super) token_size: usize,
+    pub survey: Survey,
     pub(super) lines: Vec<Line>,
 }
 
 impl Fitted {
-    /// A skill that the agent would not find where it lies is dropped.
+    /// The roster where it lies.
     pub fn in_place(roster: &Roster, agent: Agent, options: &ListingOptions) -> Self {
-        Self::new(roster, agent, options, Agent::read)
+        Self::new(Survey::of(roster, agent), agent, options)
     }
 
-    pub(super) fn new(
-        roster: &Roster,
-        agent: Agent,
-        options: &ListingOptions,
-        read: fn(Agent, &Skill) -> Reading,
-    ) -> Self {
-        let layout = agent.layout();
+    /// `options` outrank the agent's own settings.
+    pub fn new(survey: Survey, agent: Agent, options: &ListingOptions) -> Self {
+        let (layout, settings) = (agent.layout(), &survey.settings);
         let default_model = layout.budget.as_ref().map(|budget| budget.default_model);
-        let model = options.model.as_deref().or(default_model);
-        let budget = layout.budget.as_ref().zip(model).map(|(rule, model)| {
-            options.budget.map_or_else(|| (rule.of_model)(model), rule.granted)
-        });
-
-        let folders = installed_folders(roster);
-        let read_in = |(skill, folder): (&Skill, &String)| match *folder == skill.folder_name {
-            true => read(agent, skill),
-            false => read(agent, &Skill { folder_name: folder.clone(), ..skill.clone() }),
-        };
-        let mut readings: Vec<_> = roster.skills.par_iter().zip(&folders).map(read_in).collect();
-        let mut lines = lines(&readings, &folders);
-        if layout.unique_names {
-            for (loser, winner) in drop_namesakes(&mut lines) {
-                let by = show_path(&roster.skills[winner].dir);
-                readings[loser] = Reading::dropped(&roster.skills[loser], Cause::NameTaken { by });
+        let model = options.model.as_deref().or(settings.model.as_deref()).or(default_model);
+        let rule = layout.budget.as_ref().zip(model);
+        let budget = rule.map(|(rule, model)| {
+            match options.budget.map(BudgetSetting::Size).or(settings.budget) {
+                Some(BudgetSetting::Size(size)) => (rule.granted)(size),
+                Some(BudgetSetting::Times(times)) => {
+                    ((rule.of_model)(model) as f64 * times).round() as usize
+                }
+                None => (rule.of_model)(model),
             }
-        }
+        });
+        let token_size = rule.map_or(USUAL_TOKEN_SIZE, |(rule, model)| (rule.token_size)(model));
+
+        let mut lines = lines(&survey.entries);
         if options.builtins {
-            layout.add_builtins(&mut lines);
+            layout.add_builtins(&mut lines, settings);
         }
         (layout.fit)(&mut lines, budget.unwrap_or(usize::MAX));
-        Self { model: model.map(str::to_owned), budget, readings, folders, lines }
+        Self { model: model.map(str::to_owned), budget, token_size, survey, lines }
     }
 
     /// The size that the listing would have with no budget.
@@ -62,13 +54,15 @@ impl Fitted {
 
     /// Whether the agent takes the skill at `index` just as it is written, budget aside.
     pub fn is_sound(&self, index: usize, skill: &Skill) -> bool {
-        self.readings[index].cause.is_none() && self.folders[index] == skill.folder_name
+        let Entry { reading, folder, content, .. } = &self.survey.entries[index];
+        reading.cause.is_none() && *folder == skill.folder_name && content.is_none()
     }
 
     /// The skills that the budget harms: their place in the roster, and the text that is left.
     pub fn losses(&self) -> impl Iterator<Item = (usize, State, &str)> {
         self.lines.iter().filter_map(|line| {
-            Some((line.skill?, line.loss()?, &line.description[..line.kept.unwrap_or(0)]))
+            let Role::Skill(index) = self.survey.entries[line.skill?].role else { return None };
+            Some((index, line.loss()?, &line.description[..line.kept.unwrap_or(0)]))
         })
     }
 }
@@ -86,13 +80,14 @@ impl Line {
 }
 
 /// The lines that compete for the budget.
-fn lines(readings: &[Reading], folders: &[String]) -> Vec<Line> {
-    let listed = readings.iter().enumerate().filter(|(_, reading)| reading.state.is_listed());
-    let lines = listed.map(|(index, reading)| Line {
+fn lines(entries: &[Entry]) -> Vec<Line> {
+    let listed = entries.iter().enumerate().filter(|(_, entry)| entry.reading.state.is_listed());
+    let lines = listed.map(|(index, Entry { reading, folder, group, .. })| Line {
         skill: Some(index),
+        group: *group,
         name: reading.name.clone(),
         alias: reading.alias.clone(),
-        folder: folders[index].clone(),
+        folder: folder.clone(),
         description: reading.description.clone(),
         ..Line::default()
     });

@@ -2,21 +2,22 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::skill::Roster;
+use crate::skill::Skill;
 
 const MAX_LENGTH: usize = 60;
 
-/// In the roster's order. Each skill keeps its folder's name, unless another has that too.
-pub fn installed_folders(roster: &Roster) -> Vec<String> {
+/// In the same order. Each skill keeps its folder's name, unless another has that too.
+pub fn installed_folders<'a>(skills: impl IntoIterator<Item = &'a Skill>) -> Vec<String> {
+    let skills: Vec<_> = skills.into_iter().collect();
     // Some file systems ignore case.
     let mut uses = HashMap::new();
-    for skill in &roster.skills {
+    for skill in &skills {
         *uses.entry(skill.folder_name.to_lowercase()).or_insert(0) += 1;
     }
     let is_own = |folder: &str| !folder.is_empty() && uses.get(&folder.to_lowercase()) == Some(&1);
     let is_safe = |c: char| c.is_alphanumeric() || "-_".contains(c) || (c == ':' && cfg!(unix));
     let mut made = HashSet::new();
-    let folders = roster.skills.iter().map(|skill| {
+    let folders = skills.iter().map(|skill| {
         if is_own(&skill.folder_name) {
             return skill.folder_name.clone();
         }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use super::LocalMarketplace;
 use crate::process::Environment;
 use crate::text::show_path;
 use crate::transcript::SkillIndex;
@@ -139,6 +140,8 @@ pub struct Launch<'a> {
     pub skills: &'a SkillIndex,
     /// The plugin that is installed as it is, from the root of `folders`.
     pub plugin: Option<&'a Path>,
+    /// The marketplaces whose plugins are enabled, from there too.
+    pub marketplaces: &'a [LocalMarketplace],
     pub has_real_bodies: bool,
     /// Whether some skill asks for tools of its own.
     pub skills_grant_tools: bool,

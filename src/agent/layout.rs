@@ -1,15 +1,16 @@
 //! How an agent lays its skills out in a listing, and what it gives up to stay within a budget.
 
-use std::collections::HashMap;
-
 use super::sent::parse_xml;
-use super::{Agent, Launch, SentListing, Unit};
+use super::survey::ListingSettings;
+use super::{Agent, Cause, Launch, SentListing, Unit};
 
 pub struct Layout {
     pub unit: Unit,
     /// `None` for an agent that lists everything.
     pub budget: Option<Budget>,
     pub builtins: &'static [Builtin],
+    /// Its own slash commands, with spaces between them. A skill of that name replaces one.
+    pub commands: &'static str,
     /// Whether a skill takes the place of a built-in of the same name.
     pub replaces_builtins: bool,
     /// Whether only one of the skills that share a name is kept.
@@ -25,6 +26,8 @@ pub struct Budget {
     pub of_model: fn(&str) -> usize,
     /// The budget that results from asking for this one.
     pub granted: fn(usize) -> usize,
+    /// How much of the budget the agent reckons one of this model's tokens to take.
+    pub token_size: fn(&str) -> usize,
 }
 
 /// A skill that ships with the agent. Only the room that it takes matters here.
@@ -40,8 +43,10 @@ pub const fn builtin(name: &'static str, description_length: usize) -> Builtin {
 /// One skill in a listing.
 #[derive(Debug, Default)]
 pub struct Line {
-    /// The skill's position in the roster; `None` for a built-in.
+    /// Its position among the survey's entries; `None` for a built-in.
     pub skill: Option<usize>,
+    /// Lines are ordered within their group.
+    pub group: usize,
     pub name: String,
     pub alias: Option<String>,
     pub folder: String,
@@ -56,11 +61,11 @@ pub struct Line {
 }
 
 impl Line {
-    fn of_builtin(builtin: &Builtin) -> Self {
+    fn of_builtin(builtin: &Builtin, longest: usize) -> Self {
         Self {
             name: builtin.name.into(),
             folder: builtin.name.into(),
-            description: "x".repeat(builtin.description_length),
+            description: "x".repeat(builtin.description_length.min(longest)),
             ..Self::default()
         }
     }
@@ -85,6 +90,7 @@ impl Layout {
             unit: Unit::Characters,
             budget: None,
             builtins,
+            commands: "",
             replaces_builtins: true,
             unique_names: true,
             fit: |lines, _| {
@@ -96,10 +102,16 @@ impl Layout {
         }
     }
 
-    pub fn add_builtins(&self, lines: &mut Vec<Line>) {
-        for builtin in self.builtins {
+    pub fn add_builtins(&self, lines: &mut Vec<Line>, settings: &ListingSettings) {
+        for builtin in self.builtins.iter().filter(|one| !settings.builtins_off.contains(&one.name))
+        {
+            let longest = match settings.of_builtin(builtin.name) {
+                Some(Cause::SetToNameOnly { .. }) => 0,
+                Some(_) => continue,
+                None => settings.max_description.unwrap_or(usize::MAX),
+            };
             if !(self.replaces_builtins && lines.iter().any(|line| line.name == builtin.name)) {
-                lines.push(Line::of_builtin(builtin));
+                lines.push(Line::of_builtin(builtin, longest));
             }
         }
     }
@@ -131,23 +143,16 @@ pub fn fitting_length(lines: &[Line], budget: usize) -> Option<usize> {
     None
 }
 
-/// Takes out the lines whose name a skill in an earlier folder has. Returns (loser, winner) pairs.
-pub fn drop_namesakes(lines: &mut Vec<Line>) -> Vec<(usize, usize)> {
-    lines.sort_by(|a, b| a.folder.cmp(&b.folder));
-    let mut owners = HashMap::new();
-    let mut losers = Vec::new();
-    lines.retain(|line| {
-        let Some(skill) = line.skill else { return true };
-        let owner = *owners.entry(line.name.clone()).or_insert(skill);
-        losers.extend((owner != skill).then_some((skill, owner)));
-        owner == skill
-    });
-    losers
-}
-
 impl Agent {
     pub(crate) fn has_budget(self) -> bool {
         self.layout().budget.is_some()
+    }
+
+    /// Whether a skill of this name takes the place of one of the agent's own skills or commands.
+    pub(crate) fn is_builtin(self, name: &str) -> bool {
+        let Layout { builtins, commands, replaces_builtins, .. } = self.layout();
+        let mut names = builtins.iter().map(|one| one.name).chain(commands.split_whitespace());
+        *replaces_builtins && names.any(|own| own == name)
     }
 
     /// What its budget counts.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::layout::{Line, fitting_length};
 use super::wording::{unescape, unseen};
-use super::{Agent, Capture, Cause, Fitted, Reading, State};
+use super::{Agent, Capture, Cause, Entry, Fitted, Reading, Role, Scope, State, Stray, Survey};
 use crate::skill::{Roster, Skill};
 use crate::text::{SCHEMA_VERSION, show_path};
 
@@ -49,10 +49,25 @@ pub struct Listing {
     pub fitting_length: Option<usize>,
     /// The agent's own skills, which share the budget.
     pub builtins: Vec<ListedBuiltin>,
-    /// In the roster's order.
+    /// In the roster's order, and then those that are `extra`.
     pub skills: Vec<ListedSkill>,
+    /// Slash commands, and further copies of the skills, which share the budget too.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub others: Vec<ListedOther>,
+    /// The files of the agent's own settings that were taken into account.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub settings: Vec<String>,
+    /// Whether these are the skills that the agent has installed, from `--installed`.
+    #[serde(default)]
+    pub installed: bool,
     /// Null unless the listing was read from a request of the installed agent.
     pub capture: Option<Capture>,
+    /// What the agent ignores of its own files, unless the roster has said so already.
+    #[serde(skip)]
+    pub notices: Vec<String>,
+    /// How much of the budget one token is reckoned to take.
+    #[serde(skip)]
+    pub(super) token_size: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -80,6 +95,22 @@ pub struct ListedBuiltin {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct ListedOther {
+    /// The name that the model sees.
+    pub name: String,
+    pub path: String,
+    /// False for a copy of a skill.
+    pub command: bool,
+    pub size: usize,
+    /// The size that it would have with no budget.
+    pub needed: usize,
+    /// An estimate of `size` in tokens.
+    pub tokens: usize,
+    #[serde(skip)]
+    pub(super) keys: [String; 2],
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ListedSkill {
     /// The skill's id in the roster.
     pub name: String,
@@ -101,39 +132,63 @@ pub struct ListedSkill {
     pub size: usize,
     /// The size that it would have with no budget.
     pub needed: usize,
+    /// An estimate of `size` in tokens: what the skill costs in every request, used or not.
+    #[serde(default)]
+    pub tokens: usize,
     /// False for a skill that is only there as a rival.
     pub tested: bool,
+    /// How the agent comes by it. Null if it does not.
+    #[serde(default)]
+    pub scope: Option<Scope>,
+    /// True for what is none of the roster's skills: a SKILL.md among a skill's own files that the
+    /// agent lists too, or a file or link in a skills folder that it passes over.
+    #[serde(default)]
+    pub extra: bool,
+    #[serde(skip)]
+    pub(super) keys: [String; 2],
 }
 
 impl Listing {
     /// The roster as a trial installs it: each skill directly in the agent's folder.
     pub fn of(roster: &Roster, agent: Agent, options: &ListingOptions) -> Self {
-        Self::of_fitted(roster, agent, Fitted::new(roster, agent, options, Agent::read_installed))
+        let survey = Survey::side_by_side(roster, agent, Agent::read_installed);
+        Self::of_fitted(roster, agent, &Fitted::new(survey, agent, options))
     }
 
-    /// Like [`Self::of`], but a skill that the agent would not find where it lies is dropped.
+    /// The roster where it lies: in the agent's folders, in plugins, or else taken as installed.
     pub fn in_place(roster: &Roster, agent: Agent, options: &ListingOptions) -> Self {
-        Self::of_fitted(roster, agent, Fitted::in_place(roster, agent, options))
+        Self::of_fitted(roster, agent, &Fitted::in_place(roster, agent, options))
     }
 
-    /// For each skill, the description that the model gets, with escapes undone: empty for a name
+    /// For an agent that nobody asked about: [`Self::in_place`], unless some skill lies only in
+    /// another agent's folder. The roster is then not set up for this one, and is taken as installed.
+    pub fn wherever_read(roster: &Roster, agent: Agent, options: &ListingOptions) -> Self {
+        let fitted = Fitted::in_place(roster, agent, options);
+        let mut causes = fitted.survey.entries.iter().map(|entry| &entry.reading.cause);
+        match causes.any(|cause| matches!(cause, Some(Cause::FolderNotRead { .. }))) {
+            true => Self::of(roster, agent, options),
+            false => Self::of_fitted(roster, agent, &fitted),
+        }
+    }
+
+    /// For each of the roster's skills, the description that the model gets, with escapes undone: empty for a name
     /// only, and `None` when the skill is not listed.
     pub fn seen(&self) -> Vec<Option<String>> {
         let seen =
             |skill: &ListedSkill| skill.state.is_listed().then(|| unescape(&skill.description));
-        self.skills.iter().map(seen).collect()
+        self.skills.iter().filter(|skill| !skill.extra).map(seen).collect()
     }
 
     pub fn count(&self, state: State) -> usize {
         self.skills.iter().filter(|skill| skill.state == state).count()
     }
 
-    fn of_fitted(roster: &Roster, agent: Agent, fitted: Fitted) -> Self {
+    pub(crate) fn of_fitted(roster: &Roster, agent: Agent, fitted: &Fitted) -> Self {
         let needed = fitted.needed();
-        let Fitted { model, budget, readings, lines, .. } = fitted;
-        let mut line_of = vec![None; readings.len()];
+        let (Fitted { survey, lines, .. }, budget) = (fitted, fitted.budget);
+        let mut line_of = vec![None; survey.entries.len()];
         let mut builtins = Vec::new();
-        for line in &lines {
+        for line in lines {
             match line.skill {
                 Some(skill) => line_of[skill] = Some(line),
                 None => builtins.push(ListedBuiltin {
@@ -143,31 +198,65 @@ impl Listing {
                 }),
             }
         }
-        let skills = roster.skills.iter().zip(readings).zip(line_of);
+        let (mut skills, mut others) = (Vec::new(), Vec::new());
+        for (entry, line) in survey.entries.iter().zip(line_of) {
+            match (entry.role, line) {
+                (Role::Skill(index), _) | (Role::Bundled(index), Some(_)) => {
+                    let listed = ListedSkill::new(agent, &roster.skills[index], entry, line);
+                    skills.push(ListedSkill {
+                        tokens: listed.size.div_ceil(fitted.token_size),
+                        ..listed
+                    });
+                }
+                (_, Some(line)) if line.kept.is_some() => others.push(ListedOther {
+                    name: line.label(),
+                    path: show_path(&entry.file),
+                    command: entry.role == Role::Command,
+                    size: line.size,
+                    needed: line.full_size,
+                    tokens: line.size.div_ceil(fitted.token_size),
+                    keys: keys(entry),
+                }),
+                _ => {}
+            }
+        }
+        let tested = roster.skills.iter().all(|skill| skill.tested);
+        skills.extend(survey.strays.iter().map(|stray| ListedSkill::of_stray(stray, tested)));
         Self {
             schema_version: SCHEMA_VERSION.into(),
             kind: "listing".into(),
             agent,
             rules_version: agent.spec().tested_version.into(),
-            model,
+            model: fitted.model.clone(),
             budget,
             unit: agent.unit(),
             used: lines.iter().map(|line| line.size).sum(),
             needed,
             excess: budget.map_or(0, |budget| needed.saturating_sub(budget)),
-            fitting_length: budget.and_then(|budget| fitting_length(&lines, budget)),
+            fitting_length: budget.and_then(|budget| fitting_length(lines, budget)),
             builtins,
             capture: None,
-            skills: skills
-                .map(|((skill, reading), line)| ListedSkill::new(agent, skill, reading, line))
+            notices: survey
+                .notices
+                .iter()
+                .filter(|one| !roster.notices.contains(one))
+                .cloned()
                 .collect(),
+            token_size: fitted.token_size,
+            skills,
+            others,
+            settings: survey.settings.files.iter().map(|file| show_path(file)).collect(),
+            installed: roster.site.home.is_some(),
         }
     }
 }
 
 impl ListedSkill {
-    fn new(agent: Agent, skill: &Skill, reading: Reading, line: Option<&Line>) -> Self {
-        let Reading { mut state, mut description, mut cause, .. } = reading;
+    /// `owner` is the roster's skill that `entry` is, or lies in.
+    fn new(agent: Agent, owner: &Skill, entry: &Entry, line: Option<&Line>) -> Self {
+        let skill = entry.content.as_deref().unwrap_or(owner);
+        let extra = matches!(entry.role, Role::Bundled(_));
+        let Reading { mut state, mut description, mut cause, name, .. } = entry.reading.clone();
         let mut reasons: Vec<_> = cause.iter().map(Cause::to_string).collect();
         if let Some(line) = line
             && let Some(loss) = line.loss()
@@ -178,8 +267,8 @@ impl ListedSkill {
             state = loss;
         }
         Self {
-            name: skill.id.clone(),
-            path: show_path(&skill.file),
+            name: if extra { name } else { owner.id.clone() },
+            path: show_path(if extra { &entry.file } else { &owner.file }),
             state,
             reason: cause.is_some().then(|| reasons.join(", and ")),
             cause: cause.as_ref().map(|cause| cause.id().to_owned()),
@@ -189,9 +278,39 @@ impl ListedSkill {
             listed_as: line.filter(|_| state.is_listed()).map(Line::label),
             size: line.map_or(0, |line| line.size),
             needed: line.map_or(0, |line| line.full_size),
-            tested: skill.tested,
+            tokens: 0,
+            tested: owner.tested,
+            scope: entry.scope,
+            extra,
+            keys: keys(entry),
         }
     }
+
+    fn of_stray(stray: &Stray, tested: bool) -> Self {
+        Self {
+            name: stray.name(),
+            path: show_path(&stray.path),
+            state: State::Dropped,
+            description: String::new(),
+            reason: Some(stray.cause.to_string()),
+            cause: Some(stray.cause.id().to_owned()),
+            help: Some(stray.help()),
+            lost: None,
+            listed_as: None,
+            size: 0,
+            needed: 0,
+            tokens: 0,
+            tested,
+            scope: None,
+            extra: true,
+            keys: Default::default(),
+        }
+    }
+}
+
+/// What a captured listing may know an entry by: its name, or the name of its folder.
+fn keys(entry: &Entry) -> [String; 2] {
+    [entry.reading.name.clone(), entry.folder.rsplit('/').next().unwrap_or_default().to_owned()]
 }
 
 pub(super) fn lost(agent: Agent, skill: &Skill, state: State, description: &str) -> Option<String> {

@@ -16,10 +16,11 @@ mod reading;
 mod sent;
 mod spec;
 mod summary;
+mod survey;
 mod tools;
 mod wording;
 
-pub use cause::Cause;
+pub use cause::{Cause, Gap};
 pub use fitted::Fitted;
 pub use folders::installed_folders;
 pub use launch::{Folders, Invocation, Launch, Login, LoginKind, RunOptions, Setup};
@@ -30,6 +31,10 @@ pub use reading::{Reading, State};
 pub use sent::{Sent, SentListing};
 pub use spec::AgentSpec;
 pub use summary::ListingSummary;
+pub use survey::{
+    Entry, Excerpt, LocalMarketplace, ManifestFault, Omission, Package, Piece, Replica, Role,
+    Scope, Stray, Survey,
+};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

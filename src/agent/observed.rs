@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::listing::{ListedBuiltin, lost};
+use super::listing::{ListedBuiltin, ListedOther, lost};
 use super::wording::{survives, unescape};
-use super::{Agent, ListedSkill, Listing, Sent, SentListing, State, installed_folders};
+use super::{Agent, ListedSkill, Listing, Sent, SentListing, State};
 use crate::skill::{Roster, Skill};
 
 const UNEXPLAINED: &str = "the installed agent departs from the rules that skillcue knows";
@@ -36,34 +36,59 @@ pub struct Difference {
 pub struct Sight {
     pub state: State,
     pub listed_as: Option<String>,
-    /// Empty for a built-in, of which the rules hold only the size.
+    /// Empty for a built-in or a command, of which the rules hold only the size.
     pub description: String,
     pub size: usize,
+}
+
+impl Sight {
+    fn of_size(size: usize) -> Self {
+        let state = if size > 0 { State::Whole } else { State::Dropped };
+        Self { state, listed_as: None, description: String::new(), size }
+    }
 }
 
 impl Listing {
     /// Replaces this account with the entries that the agent sent, and notes each difference.
     #[must_use]
     pub fn corrected(mut self, roster: &Roster, sent: &SentListing, version: String) -> Self {
-        let folders = installed_folders(roster);
-        let index_of: HashMap<_, _> = folders.iter().map(String::as_str).zip(0..).collect();
-        let mut own = vec![None; roster.skills.len()];
+        let mut own = vec![None; self.skills.len() + self.others.len()];
+        let keys =
+            self.skills.iter().map(|one| &one.keys).chain(self.others.iter().map(|one| &one.keys));
+        let mut rows: HashMap<&str, Vec<usize>> = HashMap::new();
+        for (row, keys) in keys.enumerate() {
+            keys.iter().for_each(|key| rows.entry(key).or_default().push(row));
+        }
         let mut builtins = Vec::new();
         for entry in &sent.entries {
-            let index = entry.folder.as_deref().and_then(|folder| index_of.get(folder).copied());
-            match index.filter(|&index| !self.is_builtin_namesake(entry, index)) {
-                Some(index) => own[index] = Some(entry),
+            let named = entry.folder.iter().flat_map(|folder| [folder, &entry.label]);
+            let free = named
+                .filter_map(|key| rows.get(key.as_str()))
+                .flatten()
+                .filter(|&&row| own[row].is_none());
+            match free.filter_map(|&row| Some((self.distance(entry, row)?, row))).min() {
+                Some((_, row)) => own[row] = Some(entry),
                 None => builtins.push(entry),
             }
         }
 
-        let skills = self.skills.iter_mut().zip(&roster.skills).zip(own);
+        let (of_skills, of_others) = own.split_at(self.skills.len());
+        let skills = self.skills.iter_mut().zip(of_skills).enumerate();
         let mut differences: Vec<_> = skills
-            .filter_map(|((listed, skill), entry)| listed.correct(self.agent, skill, entry))
+            .filter_map(|(row, (listed, entry))| {
+                let meant = roster.skills.get(row).map(|skill| (self.agent, skill));
+                let difference = listed.correct(meant, *entry);
+                listed.tokens = listed.size.div_ceil(self.token_size);
+                difference
+            })
             .collect();
+        let others = self.others.iter_mut().zip(of_others);
+        differences
+            .extend(others.filter_map(|(other, entry)| other.correct(*entry, self.token_size)));
         differences.extend(self.correct_builtins(&builtins));
         self.used = sent.overhead + sent.entries.iter().map(|entry| entry.size).sum::<usize>();
         let needs = self.builtins.iter().map(|builtin| builtin.needed);
+        let needs = needs.chain(self.others.iter().map(|other| other.needed));
         self.needed = sent.overhead
             + needs.chain(self.skills.iter().map(|skill| skill.needed)).sum::<usize>();
         self.excess = self.budget.map_or(0, |budget| self.needed.saturating_sub(budget));
@@ -71,10 +96,18 @@ impl Listing {
         self
     }
 
-    /// Claude Code shows no paths, so a built-in looks just like an unlisted skill of its name.
-    fn is_builtin_namesake(&self, entry: &Sent, index: usize) -> bool {
-        !self.skills[index].state.is_listed()
-            && self.builtins.iter().any(|builtin| builtin.name == entry.label)
+    /// How far `entry` is from what the rules expect in a row of the skills and then the others.
+    /// `None` for a built-in: Claude Code shows no paths, so it looks like an unlisted namesake.
+    fn distance(&self, entry: &Sent, row: usize) -> Option<[bool; 3]> {
+        let Some(skill) = self.skills.get(row) else {
+            let other = &self.others[row - self.skills.len()];
+            return Some([other.name != entry.label, false, other.size != entry.size]);
+        };
+        let is_builtin = || self.builtins.iter().any(|builtin| builtin.name == entry.label);
+        let is_listed = skill.state.is_listed();
+        let has_label = skill.listed_as.as_ref() == Some(&entry.label);
+        (has_label || !is_builtin())
+            .then(|| [!has_label, !is_listed, skill.description != entry.description])
     }
 
     fn correct_builtins(&mut self, sent: &[&Sent]) -> Vec<Difference> {
@@ -96,9 +129,7 @@ impl Listing {
         names.sort();
         names.dedup();
         let sight = |builtins: &[ListedBuiltin], name: &String| {
-            let size = builtins.iter().find(|one| one.name == *name).map_or(0, |one| one.size);
-            let state = if size > 0 { State::Whole } else { State::Dropped };
-            Sight { state, listed_as: None, description: String::new(), size }
+            Sight::of_size(builtins.iter().find(|one| one.name == *name).map_or(0, |one| one.size))
         };
         let compared = names.into_iter().map(|name| Difference {
             name: name.clone(),
@@ -110,8 +141,28 @@ impl Listing {
     }
 }
 
+impl ListedOther {
+    fn correct(&mut self, sent: Option<&Sent>, token_size: usize) -> Option<Difference> {
+        let size = sent.map_or(0, |sent| sent.size);
+        let (expected, captured) =
+            (Sight::of_size(std::mem::replace(&mut self.size, size)), Sight::of_size(size));
+        (self.needed, self.tokens) = (self.needed.max(size), size.div_ceil(token_size));
+        (expected != captured).then(|| Difference {
+            name: self.name.clone(),
+            builtin: false,
+            expected,
+            captured,
+        })
+    }
+}
+
 impl ListedSkill {
-    fn correct(&mut self, agent: Agent, skill: &Skill, sent: Option<&Sent>) -> Option<Difference> {
+    /// `meant` is the roster's skill, which an extra one has none of.
+    fn correct(
+        &mut self,
+        meant: Option<(Agent, &Skill)>,
+        sent: Option<&Sent>,
+    ) -> Option<Difference> {
         let expected = self.sight();
         self.listed_as = sent.map(|sent| sent.label.clone());
         self.size = sent.map_or(0, |sent| sent.size);
@@ -121,11 +172,18 @@ impl ListedSkill {
             self.state = match description {
                 None => State::Dropped,
                 Some("") => State::NameOnly,
-                Some(text) if survives(&agent.meant(skill), &unescape(text)) => State::Whole,
+                Some(text)
+                    if meant.is_none_or(|(agent, skill)| {
+                        survives(&agent.meant(skill), &unescape(text))
+                    }) =>
+                {
+                    State::Whole
+                }
                 Some(_) => State::Cut,
             };
             self.description = description.unwrap_or_default().to_owned();
-            self.lost = lost(agent, skill, self.state, &self.description);
+            self.lost =
+                meant.and_then(|(agent, skill)| lost(agent, skill, self.state, &self.description));
             self.reason = (self.state != State::Whole).then(|| UNEXPLAINED.to_owned());
             (self.cause, self.help) = (None, None);
         }

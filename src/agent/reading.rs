@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::parser::{Document, Parser};
+use super::survey::Places;
 use super::wording::{survives, written};
 use super::{Agent, Cause};
 use crate::skill::{Skill, agent_folder};
@@ -64,19 +65,25 @@ pub struct Reading {
 }
 
 impl Reading {
-    fn unlisted(state: State, name: String, cause: Cause) -> Self {
+    fn unlisted(name: String, cause: Cause) -> Self {
+        let state = if cause.hides() { State::Hidden } else { State::Dropped };
         Self { state, name, alias: None, description: String::new(), cause: Some(cause) }
     }
 
     pub(super) fn dropped(skill: &Skill, cause: Cause) -> Self {
-        Self::unlisted(State::Dropped, skill.name.clone(), cause)
+        Self::unlisted(skill.name.clone(), cause)
+    }
+
+    /// Takes the skill out of the listing. It keeps its name.
+    pub(super) fn unlist(&mut self, cause: Cause) {
+        *self = Self::unlisted(std::mem::take(&mut self.name), cause);
     }
 }
 
 /// How one agent reads skills.
 pub(super) struct Rules {
+    pub places: Places,
     pub follows_linked_files: bool,
-    pub searches_subfolders: bool,
     pub skips_folder: fn(&str) -> bool,
     pub max_file_bytes: Option<usize>,
     pub parser: Parser,
@@ -125,12 +132,12 @@ impl Cap {
 }
 
 impl Agent {
-    /// What this agent makes of the skill where it lies.
+    /// What this agent makes of the skill by itself. [`super::Survey`] also knows what lies around it.
     pub(crate) fn read(self, skill: &Skill) -> Reading {
         let below = || skill.dir.strip_prefix(agent_folder(&skill.dir)?.join("skills")).ok();
         let is_nested =
             || skill.plugin.is_none() && below().is_some_and(|path| path.components().count() > 1);
-        if !self.reading_rules().searches_subfolders && is_nested() {
+        if self.places().reach.depth == 1 && is_nested() {
             return Reading::dropped(skill, Cause::Nested);
         }
         self.read_installed(skill)
@@ -138,7 +145,11 @@ impl Agent {
 
     /// What this agent makes of the skill once it lies directly in its skills folder.
     pub(crate) fn read_installed(self, skill: &Skill) -> Reading {
-        self.reading_rules().read(skill).unwrap_or_else(|cause| Reading::dropped(skill, cause))
+        self.reading_rules().read(skill)
+    }
+
+    pub(super) fn places(self) -> &'static Places {
+        &self.reading_rules().places
     }
 
     /// All the text that this agent would list, if nothing went wrong.
@@ -152,7 +163,11 @@ impl Agent {
 }
 
 impl Rules {
-    fn read(&self, skill: &Skill) -> Result<Reading, Cause> {
+    pub fn read(&self, skill: &Skill) -> Reading {
+        self.try_read(skill).unwrap_or_else(|cause| Reading::dropped(skill, cause))
+    }
+
+    fn try_read(&self, skill: &Skill) -> Result<Reading, Cause> {
         if (self.skips_folder)(&skill.folder_name) {
             return Err(Cause::FolderName);
         }
@@ -171,7 +186,7 @@ impl Rules {
         };
         let taken = (self.take)(skill, &document).map_err(explain)?;
         if let Some(cause) = taken.hidden {
-            return Ok(Reading::unlisted(State::Hidden, taken.name, cause));
+            return Ok(Reading::unlisted(taken.name, cause));
         }
 
         let mut description = (self.show)(&taken.description);

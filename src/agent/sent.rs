@@ -36,6 +36,13 @@ impl Agent {
     }
 }
 
+/// Whether `path` is in a skills folder of a sandbox's project. Built-in skills lie elsewhere.
+pub fn is_in_project(path: &str) -> bool {
+    let path = path.replace('\\', "/");
+    let in_project = path.rsplit_once("/project/").map(|(_, rest)| rest);
+    path.contains("/.agents/skills") || in_project.is_some_and(|rest| rest.contains("skills"))
+}
+
 /// The `<available_skills>` that Gemini CLI, opencode and pi all send.
 pub fn parse_xml(text: &str) -> Option<SentListing> {
     let (_, block) = text.split_once("<available_skills>\n")?;
@@ -44,7 +51,7 @@ pub fn parse_xml(text: &str) -> Option<SentListing> {
         let (label, rest) = entry.split_once("</name>\n    <description>")?;
         let (description, rest) = rest.split_once("</description>\n    <location>")?;
         let location = unescape(rest.split_once("</location>")?.0).replace('\\', "/");
-        let folder = location.rsplit('/').nth(1).filter(|_| location.contains("/.agents/skills/"));
+        let folder = location.rsplit('/').nth(1).filter(|_| is_in_project(&location));
         let (label, description) = (unescape(label), description.trim().to_owned());
         let size = label.chars().count() + description.chars().count();
         Some(Sent { label, folder: folder.map(str::to_owned), description, size })

@@ -13,7 +13,9 @@ pub struct Impact(Vec<(Agent, Reading)>);
 impl Impact {
     pub fn of(skill: &Skill, shared: &Shared) -> Self {
         let unknown = Agent::ALL.into_iter().filter(|agent| !shared.is_sound_in(*agent, skill));
-        let readings = unknown.map(|agent| (agent, agent.read(skill)));
+        let in_plugin = |agent| shared.loading.reading_in_plugin(agent, skill);
+        let readings =
+            unknown.map(|agent| (agent, in_plugin(agent).unwrap_or_else(|| agent.read(skill))));
         Self(readings.filter(|(_, reading)| reading.cause.is_some()).collect())
     }
 

@@ -190,6 +190,8 @@ impl Installed {
                 enabled: self.is_enabled(skill.name.rsplit(':').next().unwrap_or_default(), file),
                 provenance: root.provenance.into(),
                 source: root.source.clone(),
+                listed_as: None,
+                tokens: None,
             });
         }
     }

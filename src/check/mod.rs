@@ -12,6 +12,7 @@ mod impact;
 mod installed;
 mod keywords;
 mod language;
+mod loading;
 mod options;
 mod outline;
 mod passage;
@@ -37,4 +38,4 @@ pub use report::{
 };
 pub use rule::{Level, Rule};
 pub use rules::{RULES, is_in_family, rule, rules_named};
-pub use run::{reportable, run};
+pub use run::{blocks_with_no_skill, reportable, run};

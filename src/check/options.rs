@@ -46,6 +46,11 @@ impl CheckOptions {
         self.agents.is_empty() || self.agents.contains(&agent)
     }
 
+    /// Whether the roster is judged where it lies for this agent: a named one, else each with a budget.
+    pub(super) fn surveys(&self, agent: Agent) -> bool {
+        if self.agents.is_empty() { agent.has_budget() } else { self.agents.contains(&agent) }
+    }
+
     /// Among several agents, the model holds only for the one that runs its family.
     pub fn listing(&self, agent: Agent) -> ListingOptions {
         let is_its_own = |model: &&String| {

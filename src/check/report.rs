@@ -122,12 +122,19 @@ pub enum Status {
 /// How `--installed` came by a skill.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Origin {
-    /// False when pi's settings turn the skill off.
+    /// False when the agent's settings turn the skill off.
     pub enabled: bool,
-    /// `user`, `project`, `extra`, `settings` or `package`.
+    /// `user`, `project`, `extra`, `settings` or `package` for pi; `user`, `project`, `plugin` or
+    /// `source` for the others.
     pub provenance: String,
-    /// The folder or settings entry that led to it.
+    /// The folder, settings entry or plugin that led to it.
     pub source: String,
+    /// The name that the model sees. Absent for pi, and for a skill that is not listed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub listed_as: Option<String>,
+    /// An estimate of what the skill adds to every request. Absent for pi.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tokens: Option<usize>,
 }
 
 /// What the rules saw of a skill.

@@ -13,7 +13,9 @@ use super::rule::{Fault, MAX_FAULTS, Rule};
 use super::rules::{self, RULES};
 use super::shared::Shared;
 use super::subject::Subject;
+use crate::agent::{Agent, Stray, Survey};
 use crate::error::Result;
+use crate::settings::Profile;
 use crate::skill::{Roster, Selection, Skill};
 use crate::suite::Suites;
 use crate::text::show_path;
@@ -31,7 +33,17 @@ pub fn reportable(mut roster: Roster, selection: &Selection) -> Result<Roster> {
     }
     let has_findings =
         !roster.roots.is_empty() && roster.errors.len() + roster.misnamed_files.len() > 0;
-    if has_findings { Ok(roster) } else { roster.require_skills() }
+    if has_findings { Ok(roster) } else { Stray::require_skills(roster) }
+}
+
+/// Whether a roster with no skill has a blocking finding all the same: a skill that lies flat.
+pub fn blocks_with_no_skill(roster: &Roster, options: &CheckOptions) -> bool {
+    let is_on =
+        options.grading.profile != Profile::Pi && options.grading.selects(rules::OF_FLAT_FILES);
+    let mut agents = Agent::ALL.into_iter().filter(|agent| options.surveys(*agent));
+    is_on
+        && roster.skills.is_empty()
+        && agents.any(|agent| Survey::of(roster, agent).strays.iter().any(Stray::blocks))
 }
 
 /// Checks the tested skills of `roster`. Input that could not be read is among the findings.
@@ -44,7 +56,8 @@ pub fn run(roster: &Roster, suites: &Suites, options: &CheckOptions) -> CheckRep
     let (mut skills, silenced): (Vec<_>, Vec<_>) = tested
         .par_iter()
         .map(|skill| {
-            check_skill(&Subject::new(skill, &shared, tests.get(skill.id.as_str())), &selected)
+            let subject = Subject::new(skill, &shared, tests.get(skill.id.as_str()));
+            check_skill(&subject, rules::for_skill(skill, &selected))
         })
         .unzip();
 
@@ -72,6 +85,7 @@ pub fn run(roster: &Roster, suites: &Suites, options: &CheckOptions) -> CheckRep
     };
     let mut report =
         CheckReport::new(scope, skills, other, silenced.into_iter().flatten().collect());
+    shared.loading.describe(&mut report);
     report.summary.unmeasured =
         tests.values().filter(|run| matches!(run, TestRun::Unmeasured(_))).count();
     report

@@ -6,9 +6,11 @@ use std::path::Path;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::CheckOptions;
+use super::loading::Loading;
 use super::references::Surroundings;
 use super::twins::{self, Twin};
-use crate::agent::{Agent, Fitted, State};
+use crate::agent::{Agent, Fitted, State, Survey};
+use crate::settings::Profile;
 use crate::skill::{Roster, Skill};
 use crate::suite::{Case, Conflict, Fault, Suites};
 
@@ -20,6 +22,7 @@ pub struct Shared<'a> {
     manual_only: FxHashMap<Option<&'a Path>, Vec<&'a Skill>>,
     /// Empty until [`Shared::compare`], which `--fix` has no need of.
     pub twins: FxHashMap<&'a str, (&'a Skill, Twin)>,
+    pub loading: Loading<'a>,
     pub overflows: Vec<Overflow<'a>>,
     /// For each agent that has read the whole roster, the skills that it has some trouble with.
     troubled: Vec<(Agent, FxHashSet<&'a str>)>,
@@ -76,6 +79,7 @@ impl<'a> Shared<'a> {
             surroundings: Surroundings::of(roster),
             suites: own,
             twins: FxHashMap::default(),
+            loading: Loading::new(roster),
             overflows: Vec::new(),
             troubled: Vec::new(),
         }
@@ -84,14 +88,20 @@ impl<'a> Shared<'a> {
     /// Sets the skills against each other, and against the budgets of the named agents or of all.
     pub fn compare(&mut self, roster: &'a Roster) {
         let options = self.options;
-        let budgeted = Agent::ALL.into_iter().filter(|agent| agent.has_budget());
-        let wanted = budgeted.filter(|agent| options.is_for(*agent));
+        let wanted = Agent::ALL.into_iter().filter(|agent| options.surveys(*agent));
         let fit = |agent| {
-            let fitted = Fitted::in_place(roster, agent, &options.listing(agent));
+            let survey = match options.grading.profile {
+                Profile::Pi if roster.site.home.is_none() => {
+                    Survey::side_by_side(roster, agent, Agent::read)
+                }
+                _ => Survey::of(roster, agent),
+            };
+            let fitted = Fitted::new(survey, agent, &options.listing(agent));
             let skills = roster.skills.iter().enumerate();
             let troubled = skills.filter(|(index, skill)| !fitted.is_sound(*index, skill));
             self.troubled.push((agent, troubled.map(|(_, skill)| skill.id.as_str()).collect()));
             self.overflows.extend(overflow(roster, agent, &fitted));
+            self.loading.add(agent, fitted);
         };
         (self.twins, ()) = rayon::join(|| twins(roster), || wanted.for_each(fit));
     }

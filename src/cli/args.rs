@@ -6,6 +6,7 @@ use std::time::Duration;
 use clap::Args;
 
 use super::terminal;
+use crate::agent::Stray;
 use crate::error::Result;
 use crate::settings::Settings;
 use crate::skill::{Roster, Selection};
@@ -52,7 +53,7 @@ impl RosterArgs {
 
     /// Finds at least one skill, and prints the roster's notices. Its `errors` are the caller's.
     pub fn roster(&self) -> Result<Roster> {
-        let roster = Roster::discover(&self.selection())?.require_skills()?;
+        let roster = Stray::require_skills(Roster::discover(&self.selection())?)?;
         terminal::notes(&roster.notices, false);
         Ok(roster)
     }

@@ -8,6 +8,7 @@ use clap::Args;
 use super::args::{RosterArgs, seconds};
 use super::criteria::read_report;
 use super::exit::Exit;
+use super::installed::require_same;
 use super::output::{self, ALL_FORMATS, OutputArgs};
 use super::terminal;
 use crate::agent::Agent;
@@ -17,7 +18,7 @@ use crate::process::interrupt;
 use crate::project::{Past, Project};
 use crate::report::{Format, console, grades, markdown};
 use crate::settings::{Profile, Settings};
-use crate::skill::{Roster, Selection, Skill};
+use crate::skill::{Home, Roster, Selection, Skill};
 use crate::text::{count, did_you_mean, shorten, show_path};
 
 #[derive(Args, Debug)]
@@ -97,24 +98,25 @@ pub struct CodeArgs {
 }
 
 #[derive(Args, Debug)]
-#[command(next_help_heading = "Skills that pi has installed (each of these implies --installed)")]
+#[command(next_help_heading = "Installed skills (each of these implies --installed)")]
 struct InstalledArgs {
-    /// Check the skills that pi would find from here: the user's, the project's and its settings'
-    #[arg(long, alias = "all")]
-    installed: bool,
-    /// Leave out the skills that pi's settings turn off
+    /// Check the skills that pi, or with =claude or =codex that agent, would find from here: the
+    /// user's, the project's, and those that its settings add
+    #[arg(long, alias = "all", value_name = "AGENT", num_args = 0..=1, require_equals = true, default_missing_value = "pi")]
+    installed: Option<Agent>,
+    /// Leave out the skills that the agent's settings turn off
     #[arg(long)]
     enabled_only: bool,
     /// Look for the project's skills from this folder up [default: .]
     #[arg(long, value_name = "DIR")]
     cwd: Option<PathBuf>,
-    /// pi's folder [default: $PI_CODING_AGENT_DIR, else ~/.pi/agent]
+    /// The agent's own folder [default: for pi, $PI_CODING_AGENT_DIR or else ~/.pi/agent]
     #[arg(long, value_name = "DIR")]
     agent_dir: Option<PathBuf>,
     /// Look under this folder too (repeatable)
     #[arg(long = "skill-root", value_name = "DIR")]
     skill_roots: Vec<PathBuf>,
-    /// Do not read pi's settings.json
+    /// Do not read the agent's settings
     #[arg(long)]
     no_settings: bool,
 }
@@ -132,7 +134,10 @@ impl CheckArgs {
         let installed = self.installed.find(&mut selection)?;
         let past = self.baseline.as_deref().map(past).transpose()?;
         let read = || -> Result<Project> {
-            let roster = discover(&selection, installed.as_ref())?;
+            let mut roster = self.installed.roster(&selection, installed.as_ref())?;
+            if !check::blocks_with_no_skill(&roster, &options) {
+                roster = check::reportable(roster, &selection)?;
+            }
             let mut project = Project::of(&selection, roster, settings.clone(), &[]);
             self.changed.as_ref().map(|since| project.keep_changed(since)).transpose()?;
             Ok(project)
@@ -172,6 +177,12 @@ impl CheckArgs {
         options.model.clone_from(&self.model);
         self.grading.apply(&mut options);
         self.code.apply(&mut options);
+        if let Some(agent) = self.installed.other_than_pi() {
+            require_same(agent, &self.agents)?;
+            options.agents = vec![agent];
+            // A look at what is installed is no reason to run the code of every plugin.
+            options.skip_tests = true;
+        }
         Ok(options)
     }
 
@@ -233,11 +244,34 @@ impl CodeArgs {
 }
 
 impl InstalledArgs {
-    /// If the installed skills were asked for, finds them and points `selection` at them.
+    fn other_than_pi(&self) -> Option<Agent> {
+        self.installed.filter(|agent| *agent != Agent::Pi)
+    }
+
+    fn roster(&self, selection: &Selection, of_pi: Option<&Installed>) -> Result<Roster> {
+        let Some(agent) = self.other_than_pi() else {
+            let mut roster = Roster::discover(selection)?;
+            of_pi.inspect(|installed| installed.narrow(&mut roster));
+            return Ok(roster);
+        };
+        let usual = agent.home(&self.cwd.as_deref().map_or(".".into(), PiHome::expand))?;
+        let home = Home {
+            agent_dir: self.agent_dir.as_deref().map_or(usual.agent_dir, PiHome::expand),
+            reads_settings: !self.no_settings,
+            enabled_only: self.enabled_only,
+            extra_roots: self.skill_roots.iter().map(|root| PiHome::expand(root)).collect(),
+            ..usual
+        };
+        agent.installed(home, selection)
+    }
+
+    /// If pi's installed skills were asked for, finds them and points `selection` at them.
     fn find(&self, selection: &mut Selection) -> Result<Option<Installed>> {
         let has_place =
             self.cwd.is_some() || self.agent_dir.is_some() || !self.skill_roots.is_empty();
-        if !(self.installed || self.enabled_only || self.no_settings || has_place) {
+        let is_asked_for =
+            self.installed.is_some() || self.enabled_only || self.no_settings || has_place;
+        if !is_asked_for || self.other_than_pi().is_some() {
             return Ok(None);
         }
         let extra_roots = self.skill_roots.iter().map(|root| PiHome::expand(root));
@@ -268,14 +302,6 @@ fn past(given: &Path) -> Result<Past> {
         Some(past) => Ok(past),
         None => Ok(Past::report(given, read_report(given)?)?),
     }
-}
-
-fn discover(selection: &Selection, installed: Option<&Installed>) -> Result<Roster> {
-    let mut roster = Roster::discover(selection)?;
-    if let Some(installed) = installed {
-        installed.narrow(&mut roster);
-    }
-    check::reportable(roster, selection)
 }
 
 fn rules_named(name: &str) -> Result<Vec<&'static Rule>> {

@@ -6,6 +6,7 @@ use clap::Args;
 
 use super::args::RosterArgs;
 use super::exit::Exit;
+use super::installed::InstalledFlag;
 use super::output::{OutputArgs, WITH_MARKDOWN};
 use super::terminal;
 use crate::agent::{Agent, Listing, ListingOptions};
@@ -16,9 +17,11 @@ use crate::sandbox::capture_listing;
 pub struct ListingArgs {
     #[command(flatten)]
     roster: RosterArgs,
-    /// The agent whose listing to show
-    #[arg(long, default_value = "claude")]
-    agent: Agent,
+    /// The agent whose listing to show [default: claude]
+    #[arg(long)]
+    agent: Option<Agent>,
+    #[command(flatten)]
+    installed: InstalledFlag,
     /// The model, whose context window sets the budget [default: the agent's own]
     #[arg(long)]
     model: Option<String>,
@@ -29,7 +32,7 @@ pub struct ListingArgs {
     #[arg(long)]
     no_builtins: bool,
     /// Run the installed agent against a stub model on loopback, and read its real listing (free)
-    #[arg(long)]
+    #[arg(long, conflicts_with = "installed")]
     capture: bool,
     /// The agent's program, for --capture [default: found on PATH]
     #[arg(long, value_name = "FILE", requires = "capture")]
@@ -43,14 +46,15 @@ pub struct ListingArgs {
 
 impl ListingArgs {
     pub fn run(self) -> Result<Exit> {
-        if self.budget.is_some() && !self.agent.has_budget() {
-            let message = format!("{} has no budget: it lists every skill", self.agent.title());
+        let agent = self.installed.agent(self.agent)?.unwrap_or(Agent::Claude);
+        if self.budget.is_some() && !agent.has_budget() {
+            let message = format!("{} has no budget: it lists every skill", agent.title());
             return Err(Error::usage(
                 message,
                 "leave out --budget, or pass --agent claude or codex",
             ));
         }
-        let roster = self.roster.roster()?;
+        let roster = self.installed.roster(Some(agent), &self.roster)?;
         roster.errors.iter().for_each(terminal::error);
         let options = ListingOptions {
             model: self.model,
@@ -58,15 +62,13 @@ impl ListingArgs {
             builtins: !self.no_builtins,
         };
         let listing = if self.capture {
-            capture_listing(&roster, self.agent, &options, self.agent_bin)?
+            capture_listing(&roster, agent, &options, self.agent_bin)?
         } else {
-            Listing::in_place(&roster, self.agent, &options)
+            Listing::in_place(&roster, agent, &options)
         };
+        terminal::notes(&listing.notices, true);
         if let Some((asked, granted)) = options.budget.zip(listing.budget).filter(|(a, g)| a != g) {
-            terminal::note(format!(
-                "{} makes a budget of {asked} into {granted}",
-                self.agent.title()
-            ));
+            terminal::note(format!("{} makes a budget of {asked} into {granted}", agent.title()));
         }
         self.output.emit(&listing, self.verbose)?;
         Ok(Exit::BadInput.when(!roster.errors.is_empty()))

@@ -8,6 +8,7 @@ mod doctor;
 mod exit;
 mod flow;
 mod generate;
+mod installed;
 mod listing;
 mod live;
 mod man;

@@ -204,8 +204,12 @@ impl Project {
         }
         let builtins = options.trigger.runtimes.iter().all(|(_, run)| run.builtins);
         let listing = |agent| ListingOptions { builtins, ..options.check.listing(agent) };
-        let of = |agent| ListingSummary::of(&Listing::of(&self.roster, agent, &listing(agent)));
-        Agent::ALL.into_iter().filter(|agent| options.check.is_for(*agent)).map(of).collect()
+        let agents = Agent::ALL.into_iter().filter(|agent| options.check.is_for(*agent));
+        let of = |agent| match options.check.agents.is_empty() {
+            true => Listing::wherever_read(&self.roster, agent, &listing(agent)),
+            false => Listing::in_place(&self.roster, agent, &listing(agent)),
+        };
+        agents.map(|agent| ListingSummary::of(&of(agent))).collect()
     }
 
     fn look_alikes(&self, report: &TestReport) -> Vec<LookAlike> {

@@ -39,9 +39,14 @@ pub fn title(listing: &Listing) -> String {
 pub fn source(listing: &Listing) -> String {
     let (title, rules) = (listing.agent.title(), &listing.rules_version);
     let Some(capture) = &listing.capture else {
-        return format!(
-            "Worked out from the rules of {title} {rules}; --capture asks the agent itself."
-        );
+        let settings: String =
+            listing.settings.iter().map(|file| format!(", {}", one_line(file))).collect();
+        let more = if listing.installed {
+            "tokens are estimates"
+        } else {
+            "--capture asks the agent itself"
+        };
+        return format!("Worked out from the rules of {title} {rules}{settings}; {more}.");
     };
     let differences = match capture.differences.len() {
         0 => "no difference".into(),
@@ -64,7 +69,9 @@ fn difference(
     let skipped = pairs.take_while(|(a, b)| a == b).count().saturating_sub(EXCERPT / 2);
     let side = |sight: &Sight| match sight.state {
         state if *builtin && !state.is_listed() => "absent".into(),
-        _ if *builtin => format!("{} {}", figure(sight.size), unit.title()),
+        _ if sight.state.is_listed() && sight.listed_as.is_none() => {
+            format!("{} {}", figure(sight.size), unit.title())
+        }
         state
             if expected.state == captured.state && expected.description == captured.description =>
         {
@@ -102,6 +109,16 @@ pub fn other_name(skill: &ListedSkill) -> Option<&str> {
     skill.listed_as.as_deref().filter(|name| *name != skill.name)
 }
 
+/// `user, ~40 tokens`, for a skill that the agent has installed.
+pub fn origin(listing: &Listing, skill: &ListedSkill) -> Option<String> {
+    let scope = skill.scope.filter(|_| listing.installed)?.name();
+    Some(if skill.tokens == 0 {
+        scope.into()
+    } else {
+        format!("{scope}, ~{} tokens", skill.tokens)
+    })
+}
+
 /// What the model sees and what it does not: all of both, or the words on each side of the cut.
 pub fn excerpt(skill: &ListedSkill, in_full: bool) -> (String, Option<String>) {
     let seen = one_line(&skill.description);
@@ -125,10 +142,19 @@ pub fn shares(listing: &Listing) -> Vec<[String; 3]> {
         (!sizes.is_empty()).then(|| [count(sizes.len(), noun), figure(size), figure(needed)])
     };
     let listable = skills.filter(|&(_, needed)| needed > 0);
-    [row("built-in skill", builtins.collect()), row("skill", listable.collect())]
-        .into_iter()
-        .flatten()
-        .collect()
+    let others = |command| {
+        let of_kind = listing.others.iter().filter(|other| other.command == command);
+        of_kind.map(|other| (other.size, other.needed)).collect()
+    };
+    [
+        row("built-in skill", builtins.collect()),
+        row("skill", listable.collect()),
+        row("repeated skill", others(false)),
+        row("command", others(true)),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
 }
 
 pub fn budget(listing: &Listing) -> String {

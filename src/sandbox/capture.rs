@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use super::{Bodies, Installation, Launcher, Request};
-use crate::agent::{Agent, Cause, Listing, ListingOptions, RunOptions, SentListing};
+use super::{Installation, Launcher, Request};
+use crate::agent::{Agent, Fitted, Listing, ListingOptions, Replica, RunOptions, SentListing};
 use crate::error::{Error, Result};
 use crate::process::Environment;
 use crate::provider::Stub;
@@ -15,7 +15,8 @@ use crate::suite::Fixture;
 const PROMPT: &str = "Say hello.";
 const TIMEOUT: Duration = Duration::from_secs(180);
 
-/// Runs the agent against a stub model, and reads the listing from its first request. The agent
+/// Runs the agent in a replica of the layout against a stub model, and
+/// reads the listing from its first request. The agent
 /// gets none of the user's variables or files, so it has no key or login to use.
 pub fn capture_listing(
     roster: &Roster,
@@ -23,7 +24,8 @@ pub fn capture_listing(
     options: &ListingOptions,
     program: Option<PathBuf>,
 ) -> Result<Listing> {
-    let mut account = Listing::in_place(roster, agent, options);
+    let fitted = Fitted::in_place(roster, agent, options);
+    let mut account = Listing::of_fitted(roster, agent, &fitted);
     let stub = Stub::bind().map_err(|error| {
         let message = format!("cannot start the stub model: {error}");
         Error::unmeasured(message, "allow connections on 127.0.0.1, or leave out --capture")
@@ -37,12 +39,8 @@ pub fn capture_listing(
         ..RunOptions::default()
     };
     let launcher = Launcher::new(agent, run_options, Environment::bare())?;
-    let mut installation = launcher.install(roster, Bodies::Stubbed)?;
-    for (index, skill) in roster.skills.iter().enumerate() {
-        if agent.read(skill).cause == Some(Cause::Nested) {
-            installation.move_to_subfolder(index);
-        }
-    }
+    let replica = Replica::of(roster, agent, &fitted.survey);
+    let installation = Installation::of_replica(replica, agent.spec().skills_folder);
     let sent = match first_listing(&launcher, &installation, &stub)? {
         Some(sent) => sent,
         // With nothing to list, an agent leaves the whole section out.
@@ -63,7 +61,8 @@ pub fn capture_listing(
             budget: Some(budget.saturating_sub(sent.overhead)),
             ..options.clone()
         };
-        account = Listing { budget: Some(budget), ..Listing::in_place(roster, agent, &less) };
+        account = Listing::in_place(roster, agent, &less);
+        account.budget = Some(budget);
     }
     Ok(account.corrected(roster, &sent, launcher.version))
 }

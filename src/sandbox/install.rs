@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock};
 
 use regex::bytes::Regex;
 
-use crate::agent::{Agent, Cause, installed_folders};
+use crate::agent::{Agent, Cause, LocalMarketplace, Piece, Replica, installed_folders};
 use crate::skill::{Roster, SKILL_FILE, Skill};
 use crate::text::{Digest, InputError, MIB, git_root};
 use crate::transcript::{IndexedSkill, SkillIndex};
@@ -39,8 +39,8 @@ pub(super) enum Content {
         bytes: Arc<[u8]>,
         executable: bool,
     },
-    /// A link to a file beside it, since some agents treat a linked SKILL.md differently.
-    Link(&'static str),
+    /// A link, since some agents treat a linked file or folder differently.
+    Link(PathBuf),
 }
 
 /// The files of a roster, read once and written for each trial.
@@ -53,6 +53,8 @@ pub struct Installation {
     pub bodies: Bodies,
     /// The natively installed plugin, from the workspace's root.
     pub plugin: Option<PathBuf>,
+    /// The marketplaces whose plugins are enabled.
+    pub marketplaces: Vec<LocalMarketplace>,
     pub(super) skills_folder: &'static str,
     pub(super) files: BTreeMap<PathBuf, Content>,
     bytes: u64,
@@ -72,19 +74,11 @@ impl Installation {
         bodies: Bodies,
         plugin: Option<NativePlugin>,
     ) -> Result<Self, InputError> {
-        let mut installation = Self {
-            index: SkillIndex::default(),
-            grants_tools: false,
-            bodies,
-            plugin: None,
-            skills_folder,
-            files: BTreeMap::new(),
-            bytes: 0,
-        };
+        let mut installation = Self::empty(skills_folder, bodies);
         if let Some(plugin) = plugin {
             installation.add_plugin(plugin)?;
         }
-        for (skill, folder) in roster.skills.iter().zip(installed_folders(roster)) {
+        for (skill, folder) in roster.skills.iter().zip(installed_folders(&roster.skills)) {
             let in_plugin = plugin
                 .and_then(|plugin| skill.dir.strip_prefix(plugin.dir).ok())
                 .zip(installation.plugin.as_ref());
@@ -96,6 +90,32 @@ impl Installation {
             installation.add_skill(skill, folder, &dir)?;
         }
         Ok(installation)
+    }
+
+    /// A layout as it lies, for a run in which no skill is loaded.
+    pub(super) fn of_replica(replica: Replica, skills_folder: &'static str) -> Self {
+        let content = |piece: Piece| match piece {
+            Piece::Bytes(bytes) => Content::File { bytes: bytes.into(), executable: false },
+            Piece::Link(target) => Content::Link(target),
+        };
+        Self {
+            files: replica.files.into_iter().map(|(path, piece)| (path, content(piece))).collect(),
+            marketplaces: replica.marketplaces,
+            ..Self::empty(skills_folder, Bodies::Real)
+        }
+    }
+
+    fn empty(skills_folder: &'static str, bodies: Bodies) -> Self {
+        Self {
+            index: SkillIndex::default(),
+            grants_tools: false,
+            bodies,
+            plugin: None,
+            marketplaces: Vec::new(),
+            skills_folder,
+            files: BTreeMap::new(),
+            bytes: 0,
+        }
     }
 
     /// Changes whenever any installed byte does.
@@ -110,22 +130,10 @@ impl Installation {
                 Content::File { bytes, executable } => {
                     digest.add(bytes).add([u8::from(*executable)])
                 }
-                Content::Link(target) => digest.add(target),
+                Content::Link(target) => digest.add(crate::text::show_path(target)),
             };
         }
         digest.hex()
-    }
-
-    /// Puts one skill a level deeper, where some agents do not look.
-    pub fn move_to_subfolder(&mut self, index: usize) {
-        let Some(skill) = self.index.skills.get_mut(index) else { return };
-        let from = skill.file.parent().unwrap_or(Path::new("")).to_owned();
-        let to = from.join(&skill.folder);
-        let moved: Vec<_> = self.files.extract_if(.., |path, _| path.starts_with(&from)).collect();
-        for (path, content) in moved {
-            self.files.insert(to.join(path.strip_prefix(&from).unwrap_or(&path)), content);
-        }
-        skill.file = to.join(SKILL_FILE);
     }
 
     /// Renames the key `allowed-tools` in skills and commands. No listing shows it.
@@ -176,7 +184,7 @@ impl Installation {
             Content::File { bytes: skill.encoding.encode(&text).into(), executable: false };
         if cfg!(unix) && skill.file.is_symlink() {
             self.files.insert(dir.join(LINK_TARGET), content);
-            self.files.insert(file.clone(), Content::Link(LINK_TARGET));
+            self.files.insert(file.clone(), Content::Link(LINK_TARGET.into()));
         } else {
             self.files.insert(file.clone(), content);
         }

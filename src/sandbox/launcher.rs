@@ -164,6 +164,7 @@ impl Launcher {
             folders,
             skills: &installation.index,
             plugin: installation.plugin.as_deref(),
+            marketplaces: &installation.marketplaces,
             has_real_bodies: installation.bodies == Bodies::Real,
             skills_grant_tools: installation.grants_tools,
         };

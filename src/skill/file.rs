@@ -8,7 +8,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Frontmatter, Plugin};
-use crate::text::{Decoded, Encoding, InputError, MIB, folder_of, parse_yaml, read_text};
+use crate::text::{
+    Decoded, Encoding, InputError, MIB, Node, folder_of, parse_yaml, read_text, show_path,
+};
 
 pub const SKILL_FILE: &str = "SKILL.md";
 const MAX_SKILL_BYTES: u64 = 2 * MIB;
@@ -49,7 +51,14 @@ pub(super) fn children_of(dir: &Path) -> io::Result<Vec<Child>> {
 
 impl Skill {
     pub fn read(file: &Path) -> Result<Self, InputError> {
-        read_text(file, MAX_SKILL_BYTES).map(|decoded| Self::parse(file, decoded))
+        let explain = |error| match fs::read_link(file) {
+            Ok(target) if !file.exists() => {
+                let message = format!("is a link to {}, which does not exist", show_path(&target));
+                InputError::new(file, message, "point the link at the skill, or remove it")
+            }
+            _ => error,
+        };
+        read_text(file, MAX_SKILL_BYTES).map(|decoded| Self::parse(file, decoded)).map_err(explain)
     }
 
     pub fn parse(file: &Path, Decoded { text, encoding }: Decoded) -> Self {
@@ -96,6 +105,11 @@ impl Skill {
         &self.text[self.frontmatter.body_start..]
     }
 
+    /// Its own folder, and then those of its copies.
+    pub fn dirs(&self) -> impl Iterator<Item = &Path> {
+        std::iter::once(&self.dir).chain(&self.copies).map(PathBuf::as_path)
+    }
+
     /// What lies directly in its folder.
     pub fn children(&self) -> Cow<'_, [Child]> {
         match &self.seen_children {
@@ -115,14 +129,20 @@ impl Skill {
         self.frontmatter.flag("disable-model-invocation") == Some(true)
     }
 
+    /// The `policy` in `agents/openai.yaml`, which is Codex's. Reads that file.
+    pub fn codex_policy(&self) -> Option<Node> {
+        let has_folder = |seen: &Vec<Child>| seen.iter().any(|(name, _)| name == "agents");
+        if !self.seen_children.as_ref().is_none_or(has_folder) {
+            return None;
+        }
+        let text = read_text(&self.dir.join("agents/openai.yaml"), MIB).ok()?.text;
+        parse_yaml(&text).ok()?.get("policy").cloned()
+    }
+
     /// Whether `agents/openai.yaml` keeps Codex's model from choosing this skill. Reads that file.
     pub fn is_manual_only_in_codex(&self) -> bool {
-        let allowed = || {
-            let text = read_text(&self.dir.join("agents/openai.yaml"), MIB).ok()?.text;
-            parse_yaml(&text).ok()?.get("policy")?.get("allow_implicit_invocation")?.flag()
-        };
-        let has_folder = |seen: &Vec<Child>| seen.iter().any(|(name, _)| name == "agents");
-        self.seen_children.as_ref().is_none_or(has_folder) && allowed() == Some(false)
+        self.codex_policy().and_then(|all| all.get("allow_implicit_invocation")?.flag())
+            == Some(false)
     }
 
     /// Whether a person or a suite could mean this skill by `name`.

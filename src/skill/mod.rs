@@ -6,10 +6,12 @@ mod frontmatter;
 mod plugin;
 mod roster;
 mod search;
+mod site;
 mod walk;
 
 pub use file::{SKILL_FILE, Skill};
 pub use frontmatter::{Flaw, FlawKind, Frontmatter};
 pub use plugin::Plugin;
 pub use roster::{Roster, Selection};
-pub use walk::{Walk, agent_folder};
+pub use site::{Home, Site, link_in_text, real_path};
+pub use walk::{Walk, agent_folder, skills_folder};

@@ -29,13 +29,12 @@ pub(super) struct Plugins {
 }
 
 impl Plugins {
-    /// Reads the manifests among `files` and above `roots`, and notes those that cannot be read in `errors`.
-    pub fn read(files: &[PathBuf], roots: &[PathBuf], errors: &mut Vec<InputError>) -> Self {
+    /// Notes the manifests that cannot be read in `errors`.
+    pub fn read(manifests: &[PathBuf], errors: &mut Vec<InputError>) -> Self {
         let working_dir = std::env::current_dir().unwrap_or_default();
         let mut plugins = Self { claims: HashMap::new(), working_dir };
-        let above = manifests_above(roots);
         for manifest in MARKETPLACE_MANIFESTS.iter().chain(&PLUGIN_MANIFESTS) {
-            for file in files.iter().chain(&above).filter(|file| file.ends_with(manifest)) {
+            for file in manifests.iter().filter(|file| file.ends_with(manifest)) {
                 let Some(dir) = manifest_owner(file) else { continue };
                 match read_manifest(file) {
                     Ok(node) if MARKETPLACE_MANIFESTS.contains(manifest) => {
@@ -116,6 +115,15 @@ fn read_manifest(file: &Path) -> Result<Node, InputError> {
 
 fn name_in(manifest: &Node) -> Option<String> {
     manifest.get("name")?.text().map(str::to_owned)
+}
+
+/// The manifests among `files`, and those above `roots`.
+pub(super) fn manifests(files: &[PathBuf], roots: &[PathBuf]) -> Vec<PathBuf> {
+    let is_named = |file: &&PathBuf| {
+        file.file_name().is_some_and(|name| name == "plugin.json" || name == "marketplace.json")
+    };
+    let among = files.iter().filter(is_named).filter(|file| manifest_owner(file).is_some());
+    among.cloned().chain(manifests_above(roots)).collect()
 }
 
 /// A path may lead into a plugin, whose skills are the plugin's all the same.

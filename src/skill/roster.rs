@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use rayon::prelude::*;
 
-use super::plugin::Plugins;
+use super::plugin::{Plugins, manifests};
 use super::search::{drop_repeats, search, sibling_files};
-use super::{SKILL_FILE, Skill, Walk, copies};
+use super::{SKILL_FILE, Site, Skill, Walk, copies};
 use crate::error::{Error, Result};
 use crate::settings::Settings;
 use crate::text::{InputError, did_you_mean, show_path};
@@ -46,6 +46,7 @@ pub struct Roster {
     /// Skills and folders that could not be read. The rest of the roster is still good.
     pub errors: Vec<InputError>,
     pub notices: Vec<String>,
+    pub site: Site,
 }
 
 impl Roster {
@@ -87,7 +88,14 @@ impl Roster {
             roster.roots.first().and_then(|root| Settings::find(root).err()).into_iter().collect();
         let rivals = read_all(&siblings, &mut passed_over);
         skills.extend(rivals.into_iter().map(|skill| Skill { tested: false, ..skill }));
-        let plugins = Plugins::read(&walk.data_files, &roster.roots, &mut passed_over);
+        roster.site = Site {
+            manifests: manifests(&walk.data_files, &roster.roots),
+            chosen_plugins: selection.plugins.clone(),
+            agent_folders: walk.agent_folders,
+            home: None,
+            real_dirs: walk.real_dirs,
+        };
+        let plugins = Plugins::read(&roster.site.manifests, &mut passed_over);
         roster.notices.extend(
             passed_over
                 .iter()
@@ -150,6 +158,19 @@ impl Roster {
         }
     }
 
+    /// For a roster that was not discovered under paths: tests only the skills and the plugins
+    /// that `selection` names. The rest stay installed, as rivals.
+    pub fn narrow(&mut self, selection: &Selection) -> Result<()> {
+        let plugins = self.skills.iter().filter_map(|skill| skill.plugin.as_ref());
+        require_plugins(plugins.map(|plugin| plugin.name.as_str()).collect(), &selection.plugins)?;
+        self.test_only(&selection.skills)?;
+        for skill in self.skills.iter_mut().filter(|_| !selection.plugins.is_empty()) {
+            skill.tested &=
+                skill.plugin.as_ref().is_some_and(|own| selection.plugins.contains(&own.name));
+        }
+        Ok(())
+    }
+
     fn test_only(&mut self, names: &[String]) -> Result<()> {
         if names.is_empty() {
             return Ok(());
@@ -180,13 +201,7 @@ fn read_all(files: &[PathBuf], errors: &mut Vec<InputError>) -> Vec<Skill> {
 
 /// Tells each skill its plugin, and keeps only those of the `wanted` plugins if any are named.
 fn assign_plugins(skills: &mut Vec<Skill>, plugins: &Plugins, wanted: &[String]) -> Result<()> {
-    let known = plugins.names();
-    if let Some(name) = wanted.iter().find(|name| !known.contains(&name.as_str())) {
-        return Err(Error::usage(
-            format!("no plugin is named `{name}`"),
-            did_you_mean(name, known),
-        ));
-    }
+    require_plugins(plugins.names(), wanted)?;
     skills.retain_mut(|skill| {
         let mut holders = plugins.holding(&skill.dir).into_iter();
         skill.plugin =
@@ -194,4 +209,13 @@ fn assign_plugins(skills: &mut Vec<Skill>, plugins: &Plugins, wanted: &[String])
         wanted.is_empty() || skill.plugin.is_some()
     });
     Ok(())
+}
+
+fn require_plugins(known: Vec<&str>, wanted: &[String]) -> Result<()> {
+    match wanted.iter().find(|name| !known.contains(&name.as_str())) {
+        Some(name) => {
+            Err(Error::usage(format!("no plugin is named `{name}`"), did_you_mean(name, known)))
+        }
+        None => Ok(()),
+    }
 }

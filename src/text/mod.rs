@@ -28,6 +28,6 @@ pub use phrase::{
 pub use position::{Lines, Position};
 pub use schema::{MismatchKind, Validator};
 pub use tree::{Entry, Node, ScalarKind, Style, SyntaxError, Value};
-pub use version::{SCHEMA_VERSION, require_version};
+pub use version::{SCHEMA_VERSION, require_version, version_key};
 pub use words::{is_unspaced, prompt_key, words, words_with};
 pub use yaml::{parse_yaml, parse_yaml_documents};

@@ -1,4 +1,4 @@
-//! The format version of the JSON reports.
+//! Versions: that of the JSON reports' format, and the order of others'.
 
 use std::path::Path;
 
@@ -16,4 +16,9 @@ pub fn require_version(file: &Path, saved: &serde_json::Value) -> Result<(), Inp
     let message =
         format!("has format version `{version}`, and this skillcue reads {SCHEMA_VERSION}");
     Err(InputError::new(file, message, "upgrade skillcue"))
+}
+
+/// Orders versions such as `1.9.0` and `1.10.0` by their numbers.
+pub fn version_key(version: &str) -> Vec<u64> {
+    version.split(['.', '-', '+']).map_while(|part| part.parse().ok()).collect()
 }

@@ -16,6 +16,8 @@ mod formats;
 mod help;
 mod layers;
 mod listing;
+#[cfg(unix)]
+mod loading;
 mod manuals;
 #[cfg(unix)]
 mod more_agents;

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::json;
 
-use crate::agent::{Invocation, Launch, Login, LoginKind, RunOptions, Setup};
+use crate::agent::{LocalMarketplace, Invocation, Launch, Login, LoginKind, RunOptions, Setup};
 use crate::process::Environment;
 use crate::provider::ANTHROPIC;
 use crate::text::show_path;
@@ -153,6 +153,13 @@ fn settings(launch: &Launch) -> serde_json::Value {
     if !options.builtins {
         settings["disableBundledSkills"] = true.into();
         settings["skillOverrides"] = json!({"plugin-authoring": "off"});
+    }
+    for LocalMarketplace { name, dir, plugins } in launch.marketplaces {
+        let source = json!({"source": "directory", "path": launch.folders.root.join(dir).to_string_lossy()});
+        settings["extraKnownMarketplaces"][name] = json!({"source": source});
+        for plugin in plugins {
+            settings["enabledPlugins"][format!("{plugin}@{name}")] = true.into();
+        }
     }
     // Loading a skill approves its `allowed-tools`. An `ask` rule outranks that, and nobody answers.
     if launch.plugin.is_some() || launch.skills_grant_tools {

@@ -15,15 +15,17 @@ pub(in crate::agent) const LAYOUT: Layout = Layout {
         default_model: "claude-sonnet-5-5",
         of_model: budget,
         granted: |asked| asked,
+        token_size,
     }),
     builtins: BUILTINS,
+    commands: COMMANDS,
     replaces_builtins: true,
-    unique_names: false,
+    unique_names: true,
     fit,
     parse,
 };
 
-const BUILTINS: &[Builtin] = &[
+pub(super) const BUILTINS: &[Builtin] = &[
     builtin("dataviz", 1436),
     builtin("update-config", 690),
     builtin("keybindings-help", 228),
@@ -61,18 +63,28 @@ const OLDER_MODELS: [&str; 8] = [
     "opus-4-6",
 ];
 
+pub(super) const USUAL_FRACTION: f64 = 0.01;
+
 /// A hundredth of the context window.
 fn budget(model: &str) -> usize {
+    let is_small = is_older(model) && !model.to_lowercase().ends_with("[1m]");
+    let tokens = if is_small { 200_000 } else { 1_000_000 };
+    tokens / 100 * token_size(model)
+}
+
+fn token_size(model: &str) -> usize {
+    if is_older(model) { 4 } else { 3 }
+}
+
+fn is_older(model: &str) -> bool {
     let model = model.to_lowercase().replace(['.', '_', ' '], "-");
-    let is_older = OLDER_MODELS.iter().any(|older| model.contains(older));
-    let tokens = if is_older && !model.ends_with("[1m]") { 200_000 } else { 1_000_000 };
-    tokens / 100 * if is_older { 4 } else { 3 }
+    OLDER_MODELS.iter().any(|older| model.contains(older))
 }
 
 fn fit(lines: &mut [Line], budget: usize) {
     lines.sort_by_cached_key(|line| match line.skill {
-        Some(_) => (false, collation_key(&line.name)),
-        None => (true, Default::default()),
+        Some(_) => (line.group, collation_key(&line.name)),
+        None => (usize::MAX, Default::default()),
     });
     // An alias is shown only if it leads to this skill and no other.
     let mut names: HashSet<_> = lines.iter().map(|line| line.name.clone()).collect();
@@ -97,7 +109,7 @@ fn fit(lines: &mut [Line], budget: usize) {
 
 /// The budget counts terminal columns, so a Chinese character takes two.
 fn description_size(line: &Line) -> usize {
-    ": ".len() + line.description.width()
+    if line.description.is_empty() { 0 } else { ": ".len() + line.description.width() }
 }
 
 fn parse(text: &str) -> Option<SentListing> {

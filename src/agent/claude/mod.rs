@@ -1,8 +1,13 @@
 //! Claude Code.
 
+mod commands;
+mod installed;
 mod launch;
 mod listing;
+mod places;
+mod plugin;
 mod reading;
+mod settings;
 mod trace;
 
 use super::spec::{AgentSpec, Features};

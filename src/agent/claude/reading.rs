@@ -4,16 +4,17 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use crate::agent::Cause;
 use crate::agent::dialect::Dialect;
 use crate::agent::parser::{Close, Document, Parser};
 use crate::agent::reading::{Cap, Rules, Taken};
+use crate::agent::survey::{Found, ListingSettings, Naming};
+use crate::agent::{Agent, Cause, Reading};
 use crate::skill::Skill;
 use crate::text::{Node, parse_yaml};
 
 pub(in crate::agent) const READING: Rules = Rules {
+    places: super::places::PLACES,
     follows_linked_files: true,
-    searches_subfolders: false,
     skips_folder: |folder| folder.eq_ignore_ascii_case("synced") || folder.contains(['<', '>']),
     max_file_bytes: Some(1_000_000),
     parser: Parser {
@@ -34,11 +35,58 @@ pub(in crate::agent) const READING: Rules = Rules {
     take,
     appends_when_to_use: true,
     show,
-    cap: Some(Cap { limit: 1536, ellipsis: "…", in_utf16: true }),
+    cap: Some(CAP),
 };
 
+const CAP: Cap = Cap { limit: 1536, ellipsis: "…", in_utf16: true };
 const FIRST_LINE: Cap = Cap { limit: 100, ellipsis: "...", in_utf16: true };
 const MAX_ALIAS: usize = 256;
+
+/// Commands and plugins' skills are read a little differently from other skills, and named so too.
+pub(super) fn read_found(
+    _: Agent,
+    skill: &Skill,
+    found: &Found,
+    settings: &ListingSettings,
+) -> Reading {
+    let cap = Some(Cap { limit: settings.max_description.unwrap_or(CAP.limit), ..CAP });
+    let skips_folder = |_: &str| false;
+    let rules = match (&found.prefix, &found.naming) {
+        (Some(_), _) => Rules { take: take_in_plugin, skips_folder, cap, ..READING },
+        (None, Naming::Command { .. }) => {
+            Rules { take: take_command, skips_folder, cap, ..READING }
+        }
+        (None, _) => return Rules { cap, ..READING }.read(skill),
+    };
+    let prefix = found.prefix.as_ref().map(|plugin| format!("{plugin}:")).unwrap_or_default();
+    let declared =
+        skill.frontmatter.text("name").map(|name| name.strip_prefix(&prefix).unwrap_or(name));
+    let tidy = |name: &str| name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '_', "-");
+    let own = match &found.naming {
+        Naming::Usual => tidy(&skill.folder_name),
+        Naming::Declared => tidy(declared.unwrap_or(&skill.folder_name)),
+        Naming::Command { name, .. } => name.clone(),
+    };
+    let alias = declared.filter(|name| found.prefix.is_some() && is_alias(name, &own));
+    let alias = alias.map(|name| format!("{prefix}{name}"));
+    Reading { name: prefix + &own, alias, ..rules.read(skill) }
+}
+
+/// `paths` holds no command back.
+fn take_command(skill: &Skill, document: &Document) -> Result<Taken, Cause> {
+    let taken = take(skill, document)?;
+    Ok(Taken { hidden: taken.hidden.filter(|cause| *cause != Cause::Paths), ..taken })
+}
+
+/// In a plugin, the body's first line is not enough to be listed.
+fn take_in_plugin(skill: &Skill, document: &Document) -> Result<Taken, Cause> {
+    let taken = take_command(skill, document)?;
+    let has_when = document.fields().is_ok_and(|fields| fields.get("when_to_use").is_some());
+    match taken.stand_in {
+        Some(cause) if !has_when && taken.hidden.is_none() => Err(cause),
+        _ => Ok(taken),
+    }
+}
 
 fn take(skill: &Skill, document: &Document) -> Result<Taken, Cause> {
     let fields = document.fields();

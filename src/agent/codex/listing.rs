@@ -2,17 +2,24 @@
 //! alike, and once the names alone do not fit it leaves skills out.
 
 use crate::agent::layout::{Budget, Layout, Line, builtin};
+use crate::agent::sent::is_in_project;
 use crate::agent::{Sent, SentListing, Unit};
 
 pub(in crate::agent) const LAYOUT: Layout = Layout {
     unit: Unit::Bytes,
-    budget: Some(Budget { default_model: "gpt-6.1-sol", of_model: budget, granted }),
+    budget: Some(Budget {
+        default_model: "gpt-6.1-sol",
+        of_model: budget,
+        granted,
+        token_size: |_| TOKEN_BYTES,
+    }),
     builtins: &[
         builtin("imagegen", 570),
         builtin("openai-docs", 624),
         builtin("skill-creator", 106),
         builtin("skill-installer", 225),
     ],
+    commands: "",
     replaces_builtins: false,
     unique_names: false,
     fit,
@@ -41,9 +48,7 @@ fn granted(asked: usize) -> usize {
 }
 
 fn fit(lines: &mut [Line], budget: usize) {
-    lines.sort_by(|a, b| {
-        (a.skill.is_some(), &a.name, &a.folder).cmp(&(b.skill.is_some(), &b.name, &b.folder))
-    });
+    lines.sort_by(|a, b| (a.group, &a.name, &a.folder).cmp(&(b.group, &b.name, &b.folder)));
     let mut room = budget;
     for line in lines.iter_mut() {
         (line.bare_size, line.full_size) = (size(line, 0), size(line, line.description.len()));
@@ -82,13 +87,12 @@ fn parse(text: &str) -> Option<SentListing> {
     let overhead = table.saturating_sub(FREE_TABLE_BYTES).next_multiple_of(TOKEN_BYTES);
     // Paths start with a short name, from a table such as "- `r1` = `/project/.agents/skills`".
     let roots = roots.lines().filter_map(|line| line.strip_prefix("- `")?.split_once("` = `"));
-    let is_project = |path: &str| path.replace('\\', "/").contains("/.agents/skills");
     let project: Vec<_> =
-        roots.filter(|(_, path)| is_project(path)).map(|(root, _)| root).collect();
+        roots.filter(|(_, path)| is_in_project(path)).map(|(root, _)| root).collect();
     let entries = block.lines().map_while(|line| line.strip_prefix("- ")).filter_map(|entry| {
         let (entry_text, file) = entry.strip_suffix(')')?.rsplit_once(" (file: ")?;
         let (label, description) = entry_text.split_once(": ").or(entry_text.rsplit_once(':'))?;
-        let in_project = is_project(file) || project.contains(&file.split('/').next()?);
+        let in_project = is_in_project(file) || project.contains(&file.split('/').next()?);
         Some(Sent {
             label: label.into(),
             folder: file.rsplit(['/', '\\']).nth(1).filter(|_| in_project).map(Into::into),

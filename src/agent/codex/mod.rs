@@ -1,7 +1,9 @@
 //! Codex.
 
+mod installed;
 mod launch;
 mod listing;
+mod places;
 mod reading;
 mod rollout;
 mod trace;

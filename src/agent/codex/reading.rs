@@ -8,8 +8,8 @@ use crate::skill::Skill;
 use crate::text::{Node, parse_yaml};
 
 pub(in crate::agent) const READING: Rules = Rules {
+    places: super::places::PLACES,
     follows_linked_files: false,
-    searches_subfolders: true,
     skips_folder: is_dotted,
     max_file_bytes: None,
     parser: Parser {
@@ -38,6 +38,7 @@ pub(in crate::agent) const READING: Rules = Rules {
 };
 
 const MAX_NAME: usize = 64;
+const PRODUCTS: [&str; 3] = ["codex", "chatgpt", "atlas"];
 
 fn take(skill: &Skill, document: &Document) -> Result<Taken, Cause> {
     let fields = document.fields()?;
@@ -47,8 +48,26 @@ fn take(skill: &Skill, document: &Document) -> Result<Taken, Cause> {
         return Err(Cause::NameTooLong { limit: MAX_NAME });
     }
     let description = field("description").ok_or(Cause::NoDescription)?;
-    let hidden = skill.is_manual_only_in_codex().then_some(Cause::NoImplicitInvocation);
+    let hidden = skill.codex_policy().and_then(|policy| withheld_by(&policy));
     Ok(Taken { name, description, hidden, ..Taken::default() })
+}
+
+/// Codex ignores the whole file if it names a product that it does not know.
+fn withheld_by(policy: &Node) -> Option<Cause> {
+    let products = policy.get("products").filter(|products| !products.is_null());
+    let products: Vec<_> =
+        products.map_or(Some(&[][..]), Node::items)?.iter().map(Node::text).collect();
+    let is = |given: &Option<&str>, product: &str| {
+        given.is_some_and(|given| given == product || given == product.to_uppercase())
+    };
+    if !products.iter().all(|given| PRODUCTS.iter().any(|product| is(given, product))) {
+        return None;
+    }
+    if !products.is_empty() && !products.iter().any(|given| is(given, "codex")) {
+        return Some(Cause::OtherProducts);
+    }
+    let is_manual_only = policy.get("allow_implicit_invocation")?.to_json() == false;
+    is_manual_only.then_some(Cause::NoImplicitInvocation)
 }
 
 fn words(text: &str) -> String {

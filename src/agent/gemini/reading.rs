@@ -4,11 +4,12 @@ use crate::agent::Cause;
 use crate::agent::dialect::JS_YAML;
 use crate::agent::parser::{Close, Document, Parser};
 use crate::agent::reading::{Rules, Taken, is_dotted, string};
+use crate::agent::survey::{Places, Reach};
 use crate::skill::Skill;
 
 pub(in crate::agent) const READING: Rules = Rules {
+    places: Places::plain(&[".agents", ".gemini"], Reach::ONE_LEVEL),
     follows_linked_files: true,
-    searches_subfolders: false,
     skips_folder: is_dotted,
     max_file_bytes: None,
     parser: Parser {

@@ -4,12 +4,19 @@ use crate::agent::Cause;
 use crate::agent::dialect::JS_YAML;
 use crate::agent::parser::{Close, Document, Parser};
 use crate::agent::reading::{Rules, Taken, string};
-use crate::skill::Skill;
+use crate::agent::survey::{Places, Reach, Replica, Survey};
+use crate::skill::{Roster, Skill};
 use crate::text::{Node, Style, Value};
 
 pub(in crate::agent) const READING: Rules = Rules {
+    places: Places {
+        replicate,
+        ..Places::plain(
+            &[".opencode", ".agents", ".claude"],
+            Reach { depth: Reach::ANY_DEPTH, enters_skills: true, ..Reach::ONE_LEVEL },
+        )
+    },
     follows_linked_files: true,
-    searches_subfolders: true,
     skips_folder: |_| false,
     max_file_bytes: None,
     parser: Parser {
@@ -26,6 +33,21 @@ pub(in crate::agent) const READING: Rules = Rules {
     show: |description| description.trim().to_owned(),
     cap: None,
 };
+
+/// opencode is started with a project's configuration off, which also hides these two folders.
+/// They are linked into the one that it still searches.
+fn replicate(replica: &mut Replica, _: &Roster, survey: &Survey) {
+    let searched = replica.in_project(".agents/skills");
+    for name in ["opencode", "claude"] {
+        let folder = format!(".{name}/skills");
+        let mut files = survey.entries.iter().map(|entry| &entry.file);
+        let is_used = files.any(|file| file.ancestors().any(|dir| dir.ends_with(&folder)));
+        let hidden = replica.in_project(&folder);
+        if is_used && hidden != searched {
+            replica.link(searched.join(format!("from-{name}")), &hidden);
+        }
+    }
+}
 
 fn take(_: &Skill, document: &Document) -> Result<Taken, Cause> {
     let fields = document.fields()?;

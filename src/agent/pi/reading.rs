@@ -4,11 +4,20 @@ use crate::agent::Cause;
 use crate::agent::dialect::Dialect;
 use crate::agent::parser::{Close, Document, Parser};
 use crate::agent::reading::{Rules, Taken, is_dotted, string};
+use crate::agent::survey::{Places, Reach};
 use crate::skill::Skill;
 
 pub(in crate::agent) const READING: Rules = Rules {
+    places: Places::plain(
+        &[".pi", ".agents"],
+        Reach {
+            depth: Reach::ANY_DEPTH,
+            enters_skills: false,
+            skips: |folder| is_dotted(folder) || folder == "node_modules",
+            loads_flat_files: true,
+        },
+    ),
     follows_linked_files: true,
-    searches_subfolders: true,
     skips_folder: is_dotted,
     max_file_bytes: None,
     parser: Parser {

@@ -59,6 +59,7 @@ fn has_own_rule(subject: &Subject, cause: &Cause) -> bool {
         | Cause::DescriptionTooLong { .. }
         | Cause::ManualOnly
         | Cause::NoImplicitInvocation
+        | Cause::OtherProducts
         | Cause::Paths => true,
         _ => false,
     }

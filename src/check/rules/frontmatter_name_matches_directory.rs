@@ -24,6 +24,7 @@ fn check(subject: &Subject) -> Vec<Fault> {
         || name.nfkc().eq(folder.nfkc())
         || !subject.skill.file.ends_with(SKILL_FILE)
         || is_invalid()
+        || goes_by_its_name(subject)
     {
         return Vec::new();
     }
@@ -32,4 +33,12 @@ fn check(subject: &Subject) -> Vec<Fault> {
     );
     let fault = Fault::new(message, "rename the folder or the skill, so that they agree");
     vec![fault.at(subject.at_field("name")).affecting([Agent::Claude])]
+}
+
+/// Claude Code takes the frontmatter's name where a plugin's manifest points at the skill's folder.
+fn goes_by_its_name(subject: &Subject) -> bool {
+    subject.shared.loading.entries(subject.skill).any(|(agent, entry)| {
+        let own = entry.reading.name.split_once(':').map(|(_, own)| own);
+        agent == Agent::Claude && entry.plugin.is_some() && own == Some(&subject.skill.name)
+    })
 }

@@ -29,8 +29,12 @@ mod frontmatter_name_matches_directory;
 mod frontmatter_upload;
 mod frontmatter_value;
 mod frontmatter_yaml;
+mod layout;
+mod plugin_manifest;
+mod plugin_skills;
 mod references_exist;
 mod references_plugin_path;
+mod roster_builtin_name;
 mod roster_duplicate_name;
 mod roster_listing_budget;
 mod roster_similar_description;
@@ -62,6 +66,10 @@ pub static RULES: &[Rule] = &[
     skill_path::EXISTS,
     skill_path::READ,
     skill_path::NAME,
+    plugin_manifest::MANIFEST,
+    plugin_skills::NO_SKILLS,
+    layout::FLAT_FILE,
+    layout::LINK,
     frontmatter_exists::RULE,
     frontmatter_cut::RULE,
     frontmatter_yaml::RULE,
@@ -85,6 +93,12 @@ pub static RULES: &[Rule] = &[
     body_command::RULE,
     frontmatter_conflict::RULE,
     agent_openai_yaml::RULE,
+    plugin_skills::LEFT_OUT,
+    plugin_skills::SHADOWED,
+    plugin_manifest::UNLISTED,
+    layout::FOLDER,
+    layout::EXTRA_SKILL,
+    roster_builtin_name::RULE,
     roster_duplicate_name::RULE,
     roster_similar_description::RULE,
     frontmatter_key::RULE,
@@ -147,6 +161,8 @@ pub(super) const OF_MISSING_FILES: [&Rule; 2] =
 
 pub(super) const OF_WHOLE_ROSTER: &Rule = &roster_listing_budget::RULE;
 
+pub(super) const OF_FLAT_FILES: &Rule = &layout::FLAT_FILE;
+
 pub fn rule(id: &str) -> Option<&'static Rule> {
     RULES.get(rank(id))
 }
@@ -182,6 +198,16 @@ pub(super) fn of_whole_roster(
     roster_listing_budget::of_roster(tested, shared)
         .map(|fault| (OF_WHOLE_ROSTER, fault))
         .into_iter()
+        .chain(plugin_manifest::of_roster(&shared.loading))
+        .chain(plugin_skills::of_roster(&shared.loading))
+        .chain(layout::of_roster(&shared.loading))
+}
+
+/// Those of the `selected` rules that have something to say about the skill. A file that only
+/// stands for a link would fail most of them, each with advice that does not help.
+pub(super) fn for_skill<'a>(skill: &Skill, selected: &'a [&'static Rule]) -> &'a [&'static Rule] {
+    let link = || selected.iter().find(|rule| rule.id == layout::LINK.id);
+    layout::is_link_as_text(skill).then(link).flatten().map_or(selected, std::slice::from_ref)
 }
 
 #[cfg(test)]

@@ -19,7 +19,9 @@ fn check(subject: &Subject) -> Vec<Fault> {
     let Some((other, twin)) = subject.shared.twins.get(subject.skill.id.as_str()) else {
         return Vec::new();
     };
-    if subject.listed_description().is_none() {
+    if subject.listed_description().is_none()
+        || subject.shared.loading.are_versions(subject.skill, other)
+    {
         return Vec::new();
     }
     let how = if twin.is_identical { "identical" } else { "near-identical" };

@@ -13,7 +13,7 @@ const LONGEST_NAME: usize = 64;
 pub fn listing(listing: &Listing, verbose: bool) -> String {
     let mut out = format!("{}\n", paint(BOLD, text::title(listing)));
     for group in text::groups(listing) {
-        out += &format!("\n{}", self::group(&group, verbose));
+        out += &format!("\n{}", self::group(listing, &group, verbose));
     }
     out += &format!("\n{}\n", paint(BOLD, text::budget(listing)));
     if listing.budget.is_some() {
@@ -36,12 +36,15 @@ pub fn listing(listing: &Listing, verbose: bool) -> String {
     out + &format!("\n{tally}\n{source}\n")
 }
 
-fn group(group: &Group, verbose: bool) -> String {
+fn group(listing: &Listing, group: &Group, verbose: bool) -> String {
     let state = paint(style(group.state), group.state.title());
     let reason = group.reason.map(|reason| format!(": {}", one_line(reason)));
     let mut table = Table::new(&[]);
     for skill in &group.skills {
-        table.row([name(skill), detail(skill, verbose)]);
+        match text::origin(listing, skill) {
+            Some(origin) => table.row([name(skill), paint(DIM, origin), detail(skill, verbose)]),
+            None => table.row([name(skill), detail(skill, verbose)]),
+        }
     }
     let help = group.help.map(|help| format!("  {}: {help}\n", paint(NOTE, "help")));
     let (reason, help) = (reason.unwrap_or_default(), help.unwrap_or_default());

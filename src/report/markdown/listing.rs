@@ -22,14 +22,19 @@ pub fn listing(listing: &Listing, verbose: bool) -> String {
     }
     let groups = text::groups(listing);
     let skills = groups.iter().rev().flat_map(|group| &group.skills);
-    out + &table(["Skill", "State", "The model sees", "Why"], skills.map(|s| row(s, verbose)))
+    out + &table(
+        ["Skill", "State", "The model sees", "Why"],
+        skills.map(|s| row(listing, s, verbose)),
+    )
 }
 
-fn row(skill: &ListedSkill, verbose: bool) -> [String; 4] {
+fn row(listing: &Listing, skill: &ListedSkill, verbose: bool) -> [String; 4] {
     let name = match text::other_name(skill) {
         Some(other) => format!("{} as {other}", skill.name),
         None => skill.name.clone(),
     };
+    let origin = text::origin(listing, skill).map(|origin| format!(" ({origin})"));
+    let name = name + &origin.unwrap_or_default();
     let seen = match text::excerpt(skill, verbose) {
         (seen, Some(lost)) => format!("{} <del>{}</del>", escape(&seen), escape(&lost)),
         (seen, None) => escape(&seen),

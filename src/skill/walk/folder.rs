@@ -69,9 +69,13 @@ impl Folder {
             let file = self.path.join(SKILL_FILE);
             children.insert(file.clone().into(), entries.clone());
             list.push(file);
+            contents.found.real_dirs.insert(self.path.clone().into(), self.real.clone());
         }
         for (name, kind) in entries.into_iter().filter(|(name, _)| !self.excludes(name)) {
             let (path, label) = (self.path.join(&name), name.to_string_lossy());
+            if names::is_agent_folder(&label) && !self.holds_fixtures && !self.in_skill {
+                contents.found.agent_folders.push(path.clone());
+            }
             if kind.is_dir() {
                 contents.folders.extend(self.child(path, self.real.join(&name), &label));
             } else if kind.is_symlink() && path.is_dir() {

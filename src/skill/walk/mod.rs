@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use folder::Folder;
-pub use names::agent_folder;
+pub use names::{agent_folder, skills_folder};
 
 use super::file::Child;
 use crate::text::InputError;
@@ -33,6 +33,10 @@ pub struct Walk {
     pub folders: Vec<PathBuf>,
     /// For each SKILL.md, what lies in its folder.
     pub children: FxHashMap<OsString, Vec<Child>>,
+    /// For each skill's folder, that folder with links resolved.
+    pub real_dirs: FxHashMap<OsString, PathBuf>,
+    /// The folders such as `.claude`, but for those in test data.
+    pub agent_folders: Vec<PathBuf>,
 }
 
 impl Walk {
@@ -80,5 +84,7 @@ impl Walk {
         self.other_files.extend(other.other_files);
         self.errors.extend(other.errors);
         self.children.extend(other.children);
+        self.real_dirs.extend(other.real_dirs);
+        self.agent_folders.extend(other.agent_folders);
     }
 }

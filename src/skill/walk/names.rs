@@ -41,6 +41,19 @@ pub fn agent_folder(path: &Path) -> Option<&Path> {
     hidden.find(|folder| is_in(AGENT_FOLDERS, name(folder)) || is_unlisted(folder))
 }
 
+/// The part of `path` that ends in a known agent's skills folder, such as `app/.claude/skills`.
+pub fn skills_folder(path: &Path) -> Option<&Path> {
+    let is_agents = |folder: &Path| folder.file_name()?.to_str().map(is_agent_folder);
+    path.ancestors().find(|folder| {
+        folder.file_name().is_some_and(|name| name == "skills")
+            && folder.parent().and_then(is_agents) == Some(true)
+    })
+}
+
+pub fn is_agent_folder(name: &str) -> bool {
+    name.starts_with('.') && is_in(AGENT_FOLDERS, name)
+}
+
 /// Whether ignore rules count neither for this folder nor for anything in it.
 pub fn escapes_ignores(name: &str) -> bool {
     is_in(AGENT_FOLDERS, name) || is_in(LAB_FOLDERS, name)

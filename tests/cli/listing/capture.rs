@@ -16,7 +16,7 @@ fn agreed(project: &Project, agent: &str, flags: &[&str]) -> Value {
 }
 
 fn agrees_on_odd_files(agent: &str, flags: &[&str]) {
-    let project = odd::project();
+    let project = odd::project(agent);
     let captured = agreed(&project, agent, flags);
     assert_eq!(skills(&captured), skills(&listing(&project, agent, flags)));
     assert!(["whole", "cut", "dropped"].iter().all(|state| count(&captured, state) > 0));

@@ -63,9 +63,9 @@ fn reports_say_what_becomes_of_each_skill_and_why() {
 
 #[test]
 fn every_odd_file_has_a_state_and_a_cause_in_every_agent() {
-    let project = odd::project();
     let mut rows: BTreeMap<String, Vec<String>> = BTreeMap::new();
     for agent in AGENTS {
+        let project = odd::project(agent);
         let budget: &[_] = if agent == "codex" { &["--budget", "40000"] } else { &[] };
         for skill in skills(&listing(&project, agent, budget)) {
             let folder = skill["path"].as_str().unwrap().rsplit('/').nth(1).unwrap();

@@ -183,10 +183,11 @@ fn described(description: &str) -> String {
     file(&format!("name: NAME\ndescription: {description}"))
 }
 
-/// A project with every odd skill under `.agents/skills`.
-pub fn project() -> Project {
+/// A project with every odd skill in a folder that `agent` reads.
+pub fn project(agent: &str) -> Project {
+    let skills = if agent == "claude" { ".claude/skills" } else { ".agents/skills" };
     let project = Project::new();
-    let path = |folder: &str| format!(".agents/skills/{folder}/SKILL.md");
+    let path = |folder: &str| format!("{skills}/{folder}/SKILL.md");
     let write = |folder: &str, text: &str| {
         project.write(&path(folder), text.replace("NAME", folder.trim_start_matches("group/")));
     };
@@ -210,7 +211,7 @@ pub fn project() -> Project {
     write("group/nested", &described("Text."));
     write("implicit", &described("Text."));
     let policy = "policy:\n  allow_implicit_invocation: false\n";
-    project.write(".agents/skills/implicit/agents/openai.yaml", policy);
+    project.write(&format!("{skills}/implicit/agents/openai.yaml"), policy);
 
     let accented = |name| described("Café.").replace("NAME", name);
     let utf16 = format!("\u{feff}{}", accented("utf16"));
@@ -219,7 +220,7 @@ pub fn project() -> Project {
     project.write(&path("latin"), accented("latin").chars().map(|c| c as u8).collect::<Vec<_>>());
     #[cfg(unix)]
     {
-        project.write(".agents/skills/linked/real.md", accented("linked"));
+        project.write(&format!("{skills}/linked/real.md"), accented("linked"));
         std::os::unix::fs::symlink("real.md", project.path(path("linked"))).unwrap();
     }
     project

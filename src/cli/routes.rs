@@ -106,6 +106,7 @@ impl RoutesArgs {
         self.output.emit(&report, false)?;
         self.write_rows(&report.rows)?;
         report.notices.iter().for_each(terminal::warning);
+        console::routes::unreachable_with_a_route(&report.rows).iter().for_each(terminal::note);
         let worst = report.rows.iter().map(|row| row.verdict).max().unwrap_or(RouteVerdict::Pass);
         Ok(self.exit(!worst.passes(), worst == RouteVerdict::Weak, &report.errors))
     }

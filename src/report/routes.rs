@@ -11,6 +11,9 @@ pub const NO_FIX: &str = "There is no safe fix to make.";
 pub const ADVICE: &str =
     "Words that would set a description apart. Advice only: the router reads no description.";
 
+const BRACKETS: &str = "A word in brackets never matches. It keeps its keyword long, which scores \
+    higher, and stops the other word from matching inside longer ones.";
+
 pub const REMEDIES: &str = "Left for you to weigh";
 pub const CULPRITS: &str = "Words that take the most prompts from others";
 pub const CULPRIT_COLUMNS: [&str; 4] = ["Prompts", "Word", "Goes to", "Route"];
@@ -109,8 +112,7 @@ pub fn basis(report: &Report) -> Vec<String> {
     let proposals = report.proposals.as_deref().unwrap_or_default();
     let mut words = proposals.iter().flat_map(|proposal| proposal.key.split(['/', '-']));
     if words.any(is_muted) {
-        sentences
-            .push("A word in brackets no longer matches, and its keyword keeps its weight.".into());
+        sentences.push(BRACKETS.into());
     }
     let which = match proposals.iter().filter(|proposal| proposal.derived_only).count() {
         0 => return sentences,

@@ -16,8 +16,8 @@ const MOST_TEXT: usize = 8 * 1024;
 const ONE_IN: usize = 35;
 /// and at least this many do.
 const FEWEST_FILES: usize = 5;
-/// A word that starts with a keyword this long is taken to be about the same thing.
-const TELLING_START: usize = 5;
+/// A word with fewer letters lies within more words than any list has, as `oven` does in `proven`.
+const FEWEST_LETTERS_ALONE: usize = 6;
 
 pub fn requests() -> impl Iterator<Item = &'static str> {
     REQUESTS.lines().filter(|line| !line.starts_with('#'))
@@ -58,7 +58,8 @@ impl Lexicon {
         let usual = FEWEST_FILES.max(catalog.targets.len() / ONE_IN);
         let mut hosts = String::new();
         let known = sorted.iter().copied().chain(topics.iter().map(String::as_str));
-        known.for_each(|word| hosts.extend([word, "\n"]));
+        known.clone().for_each(|word| hosts.extend([word, "\n"]));
+        known.filter(|word| !word.ends_with('s')).for_each(|word| hosts.extend([word, "s\n"]));
         for (word, files) in files_by_word(catalog).into_iter().filter(|&(_, files)| files > 1) {
             hosts.extend([&word, "\n"]);
             if files >= usual {
@@ -89,15 +90,20 @@ impl Lexicon {
         self.topics.contains(word)
     }
 
+    /// Whether a word is safe as a keyword by itself, which also matches inside longer words.
+    pub fn can_stand_alone(&self, word: &str) -> bool {
+        let is_short = word.len() < FEWEST_LETTERS_ALONE
+            && word.bytes().all(|byte| byte.is_ascii_alphabetic());
+        !is_short && self.host(word).is_none()
+    }
+
     /// An unrelated word that merely contains this one, as `clean` does `lean`.
     pub fn host(&self, word: &str) -> Option<&str> {
         memmem::find_iter(self.hosts.as_bytes(), word).find_map(|at| {
             let start = self.hosts[..at].rfind('\n').map_or(0, |end| end + 1);
             let host = self.hosts[start..].lines().next()?;
-            let is_related = start == at
-                && (word.len() >= TELLING_START
-                    || host.strip_suffix('s') == Some(word)
-                    || stem(host) == stem(word));
+            let is_related =
+                start == at && (host.strip_suffix('s') == Some(word) || stem(host) == stem(word));
             (!is_related).then_some(host)
         })
     }

@@ -6,7 +6,7 @@ use super::{BAD, BOLD, DIM, GOOD, Table, WARN, diff, paint};
 use crate::report::{markdown, routes as wording};
 use crate::routes::{
     Finding, FindingKind, Mode, PromptKind, PromptReport, PromptResult, Repair, Report,
-    RouteVerdict, Summary,
+    RouteVerdict, Row, Summary,
 };
 use crate::text::{count, one_line, shorten};
 
@@ -31,6 +31,16 @@ pub fn render(report: &Report, with_diff: bool) -> String {
     parts.extend((!report.rows.is_empty()).then(|| markdown::routes::rows(&report.rows)));
     parts.push(summary(report));
     parts.join("\n")
+}
+
+/// The batch table's columns are fixed, and do not tell a missing route from one that misses prompts.
+pub fn unreachable_with_a_route(rows: &[Row]) -> Option<String> {
+    let unreachable = rows.iter().filter(|row| row.verdict == RouteVerdict::Unreachable);
+    let routed = unreachable.filter(|row| row.registered == Some(true));
+    let names: Vec<_> = routed.map(|row| row.name.as_str()).collect();
+    (!names.is_empty()).then(|| {
+        format!("UNREACHABLE despite a route, which misses some prompts: {}", names.join(", "))
+    })
 }
 
 fn style(verdict: RouteVerdict) -> Style {

@@ -58,7 +58,10 @@ impl Guard {
         let (mut texts, mut words, mut keywords) = (Vec::new(), BTreeSet::new(), 0);
         for route in routes {
             let kind = Kind::Keyword(Place::of(route.route, route.owner));
-            for term in route.key.parts.iter().map(|part| part.term.text.trim()) {
+            for part in &route.key.parts {
+                // People type a keyword without the brackets that an earlier fix put in.
+                let typed = part.term.text.replace(['(', ')'], "");
+                let term = typed.trim();
                 if term.is_empty() {
                     continue;
                 }
@@ -68,7 +71,7 @@ impl Guard {
                     texts.push((format!("{term}s"), Kind::Word));
                     continue;
                 };
-                words.extend(term.split_whitespace());
+                words.extend(term.split_whitespace().map(str::to_owned));
                 if is_common(first) && !is_grammar(first) {
                     texts.push((format!("{first} a {rest}"), kind));
                 }
@@ -78,7 +81,7 @@ impl Guard {
             words.remove(keyword.as_str());
         }
         texts.extend(everyday::requests().map(|request| (request.into(), Kind::Request)));
-        texts.extend(words.into_iter().map(|word| (word.into(), Kind::Word)));
+        texts.extend(words.into_iter().map(|word| (word, Kind::Word)));
         let mut scores = Scores::new(texts.iter().map(|(text, _)| text.as_str()), scoring);
         routes.iter().for_each(|route| scores.apply(route));
         Self { kinds: texts.into_iter().map(|(_, kind)| kind).collect(), keywords, scores }

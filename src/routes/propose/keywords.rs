@@ -12,7 +12,7 @@ use crate::routes::catalog::Target;
 use crate::routes::report::Source;
 use crate::routes::score::is_cjk;
 use crate::routes::vocabulary::OCCASION_WEIGHT;
-use crate::routes::words::bare_words;
+use crate::routes::words::{bare_words, is_grammar};
 
 /// How many keywords are taken from one text, however long it is.
 const MOST_KEYWORDS: usize = 8;
@@ -49,7 +49,7 @@ impl Framework<'_> {
         let mut singles: Vec<_> = words.into_iter().flatten().collect();
         singles.sort_by(|a, b| b.rank.total_cmp(&a.rank).then(a.word.cmp(b.word)));
         singles.dedup_by_key(|telling| telling.word);
-        keywords.extend(singles.iter().filter_map(|one| self.as_keyword(target, one.word)));
+        keywords.extend(singles.iter().filter_map(|one| self.as_keyword(target, one.word, text)));
         keywords.truncate(MOST_KEYWORDS);
         keywords
     }
@@ -70,12 +70,16 @@ impl Framework<'_> {
         claim.in_name && !claim.names_another && claim.weight > claim.contested
     }
 
-    /// The word itself or, if it lies within unrelated words, a phrase that matches it only whole.
-    fn as_keyword(&self, target: usize, word: &str) -> Option<String> {
-        match self.lexicon().host(word) {
-            None => Some(word.into()),
-            Some(_) => self.both_forms(target, word),
+    /// The word itself or, if it could lie within others, a phrase that matches it only whole.
+    fn as_keyword(&self, target: usize, word: &str, text: &str) -> Option<String> {
+        if self.lexicon().can_stand_alone(word) {
+            return Some(word.into());
         }
+        let mut phrases = self.catalog.targets[target].wording.phrases.iter();
+        (self.both_forms(target, word))
+            .or_else(|| in_context(word, text))
+            .or_else(|| phrases.find_map(|phrase| in_context(word, &phrase.text.to_lowercase())))
+            .or_else(|| word.is_ascii().then(|| format!("(the)-{word}")))
     }
 
     /// A phrase such as `fact-facts`, if the target's file has the word's other form.
@@ -130,6 +134,24 @@ impl Framework<'_> {
             self.keywords(prompt.target, text, prompt.source).into_iter().next()
         });
         best.collect::<BTreeSet<_>>().into_iter().collect()
+    }
+}
+
+/// A phrase such as `helm-(chart)`, which only `word` sets off. The other word is its neighbour
+/// in `text`, so that the keyword reads as what a person would say.
+pub(super) fn in_context(word: &str, text: &str) -> Option<String> {
+    let words: Vec<_> = bare_words(text).collect();
+    let at = words.iter().position(|other| *other == word)?;
+    let fits = |other: &&&str| {
+        **other != word
+            && !is_grammar(other)
+            && other.is_ascii() == word.is_ascii()
+            && other.chars().all(char::is_alphabetic)
+    };
+    match (words[..at].last().filter(fits), words.get(at + 1).filter(fits)) {
+        (_, Some(next)) => Some(format!("{word}-({next})")),
+        (Some(last), _) => Some(format!("({last})-{word}")),
+        _ => None,
     }
 }
 

@@ -14,10 +14,8 @@ const OUTWEIGHED: f64 = 2.0;
 /// that gets shorter also loses prompts that are rightly its own.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Cut {
-    /// `create-skill` becomes `(create)-skill`: as long as before, but no prompt has that word.
+    /// `create-skill` becomes `(create)-skill`: no shorter, but no prompt has that word.
     Mute,
-    /// It becomes `skill-skill`, which like any phrase matches only the whole word.
-    Double,
     /// It becomes `skill`, or goes altogether if another keyword has that word.
     Remove,
 }
@@ -27,8 +25,8 @@ impl Cut {
     pub fn at(attempt: usize, word: &str) -> Option<Self> {
         let order = match word {
             "" => &[Self::Remove][..],
-            _ if is_grammar(word) => &[Self::Remove, Self::Mute, Self::Double],
-            _ => &[Self::Mute, Self::Double, Self::Remove],
+            _ if is_grammar(word) => &[Self::Remove, Self::Mute],
+            _ => &[Self::Mute, Self::Remove],
         };
         order.get(attempt).copied()
     }
@@ -67,7 +65,7 @@ impl Search<'_> {
         // A lone word also matches inside other words, which the phrase that had it did not.
         let lexicon = self.framework.lexicon();
         let can_stand_alone = |lone: &str| {
-            word.is_empty() || (!lexicon.is_everyday(lone) && lexicon.host(lone).is_none())
+            word.is_empty() || (!lexicon.is_everyday(lone) && lexicon.can_stand_alone(lone))
         };
         without(&route.key, word, cut, can_stand_alone)
     }
@@ -104,7 +102,6 @@ pub fn without(
         let left = match (cut, &rest[..]) {
             _ if part.term.text == word || rest.iter().all(is_hollow) => continue,
             (Cut::Mute, _) => muted(),
-            (Cut::Double, [lone]) => format!("{lone}-{lone}"),
             (_, [lone]) if staying.iter().any(|other| has(other, &lone.to_lowercase())) => continue,
             (_, [lone]) if !can_stand_alone(&lone.to_lowercase()) => muted(),
             _ => rest.join("-"),
@@ -127,7 +124,6 @@ mod tests {
         for (key, word, cut, left) in [
             ("Audio-to-Text/how-to/mp3", "to", Cut::Remove, Some("Audio-Text/mp3")),
             ("slides/Create-slides", "create", Cut::Mute, Some("slides/(Create)-slides")),
-            ("write-test/unit-test", "write", Cut::Double, Some("test-test/unit-test")),
             ("write-test/unit-test", "write", Cut::Remove, Some("unit-test")),
             ("new-agent/agent-new", "new", Cut::Remove, Some("agent")),
             ("(new)-agent/bot", "agent", Cut::Mute, Some("bot")),

@@ -9,7 +9,7 @@ use super::Search;
 use super::guard::Harm;
 use super::narrow::{Cut, without};
 use crate::routes::explain::shares;
-use crate::routes::report::{KeyChange, Remedy};
+use crate::routes::report::{KeyChange, Remedy, Source};
 use crate::routes::score::Key;
 use crate::routes::scores::Change;
 use crate::routes::verdict::Hit;
@@ -151,7 +151,11 @@ impl Search<'_> {
 
     /// The words of a prompt that could be keywords for its target, best first.
     fn telling_words(&self, prompt: usize) -> Vec<&str> {
-        let Some(owner) = self.board.prompts[prompt].expect.reach else { return Vec::new() };
+        let own = &self.board.prompts[prompt];
+        // A name stands in for a prompt where a file has none, and nobody would type it.
+        let Some(owner) = own.expect.reach.filter(|_| own.source != Source::Name) else {
+            return Vec::new();
+        };
         let (target, mut seen) = (self.framework.catalog.position(owner), FxHashSet::default());
         let words = bare_words(&self.board.words(prompt).text);
         let ranked = words.filter(|word| !is_common(word) && seen.insert(*word)).map(|word| {

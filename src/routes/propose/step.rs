@@ -6,6 +6,7 @@ use super::Search;
 use super::narrow::Cut;
 use crate::routes::board::Effect;
 use crate::routes::catalog::Address;
+use crate::routes::edit::is_muted;
 use crate::routes::js;
 use crate::routes::score::Key;
 use crate::routes::scores::Change;
@@ -188,14 +189,16 @@ impl Search<'_> {
     }
 }
 
-/// `None` where the key has the keyword already, with its words in any order.
+/// `None` where the key has the keyword already, in any order and whatever is in its brackets.
 fn with(key: &Key, keyword: &str) -> Option<Key> {
-    let mut words: Vec<_> = keyword.split('-').collect();
-    words.sort_unstable();
-    let is_there = key.parts.iter().any(|part| {
-        let mut own: Vec<_> = part.term.pieces.iter().map(|word| &**word).collect();
-        own.sort_unstable();
-        own == words
-    });
+    fn sorted<'a>(words: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+        let mut words: Vec<_> =
+            words.map(|word| if is_muted(word) { "()" } else { word }).collect();
+        words.sort_unstable();
+        words
+    }
+    let words = sorted(keyword.split('-'));
+    let is_there =
+        key.parts.iter().any(|part| sorted(part.term.pieces.iter().map(|word| &**word)) == words);
     (!is_there).then(|| Key::new(&format!("{}/{keyword}", key.written)))
 }

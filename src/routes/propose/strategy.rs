@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashSet;
 
 use super::Search;
+use super::keywords::in_context;
 use super::narrow::has;
 use super::step::{Aim, Step};
-use crate::routes::catalog::Address;
+use crate::routes::catalog::{Address, Target};
 use crate::routes::is_muted;
 use crate::routes::prose::is_occasion;
 use crate::routes::report::{Source, TargetKind};
@@ -65,20 +66,23 @@ impl Search<'_> {
     }
 
     fn fill_route(&mut self, target: usize, text: &str) -> usize {
-        let owner = self.framework.catalog.targets[target].address;
+        let Target { address: owner, kind, .. } = self.framework.catalog.targets[target];
+        // Agents are mostly called by skills, so an agent's keyword needs a prompt to show its use.
+        let needs_proof = kind == TargetKind::Agent;
         let keywords = self.framework.keywords(target, &text.to_lowercase(), Source::Trigger);
         let taken = keywords.into_iter().filter(|keyword| {
             let home = self.homes.get(&owner).map(|&route| &self.board.routes[route].key.parts);
             let parts = home.map_or(&[][..], Vec::as_slice);
             let is_new = |word: &str| {
-                parts
-                    .iter()
-                    .all(|part| !part.term.text.contains(word) && !word.contains(&part.term.text))
+                let mut old = parts.iter().flat_map(|part| matching_words(&part.written));
+                old.all(|old| !old.contains(word) && !word.contains(old))
             };
             let step = Step { drop: Vec::new(), add: vec![(owner, keyword.clone())] };
             parts.len() < NEW_ROUTE_PARTS
-                && keyword.split('-').all(|word| is_new(word) && !self.is_elsewhere(owner, word))
-                && (self.take(step.clone(), Aim::Tidy) || self.take(step, Aim::Mend))
+                && matching_words(keyword)
+                    .all(|word| is_new(word) && !self.is_elsewhere(owner, word))
+                && ((!needs_proof && self.take(step.clone(), Aim::Tidy))
+                    || self.take(step, Aim::Mend))
         });
         taken.count()
     }
@@ -133,7 +137,8 @@ impl Search<'_> {
         }
         let find = || framework.keywords(target, &words.text, own.source);
         let mut keywords = self.keywords[prompt].get_or_init(find).clone();
-        keywords.retain(|keyword| !keyword.split('-').any(|word| self.is_elsewhere(owner, word)));
+        keywords
+            .retain(|keyword| !matching_words(keyword).any(|word| self.is_elsewhere(owner, word)));
         let is_telling = |word: &str| {
             framework.is_named_for(target, word) || !framework.lexicon().is_everyday(word)
         };
@@ -158,12 +163,13 @@ impl Search<'_> {
         let is_own = |word: &&str| self.owns(route, word) && !self.is_elsewhere(owner, word);
         let said = &self.board.words(prompt).pieces;
         let matched = words.iter().copied().filter(|word| said.iter().any(|own| **own == **word));
-        let phrases = matched.filter(is_own).filter(|word| is_wanted(word)).map(|word| {
+        let phrases = matched.filter(is_own).filter(|word| is_wanted(word)).filter_map(|word| {
             let mut rare = words
                 .iter()
                 .copied()
                 .filter(|other| *other != word && !self.framework.lexicon().is_everyday(other));
-            (owner, format!("{word}-{}", rare.find(is_own).unwrap_or(word)))
+            let paired = rare.find(is_own).map(|other| format!("{word}-{other}"));
+            Some((owner, paired.or_else(|| in_context(word, &self.board.words(prompt).text))?))
         });
         phrases.collect()
     }
@@ -204,4 +210,9 @@ impl Search<'_> {
         }
         loose.into_iter().map(str::to_owned).collect()
     }
+}
+
+/// The words that set a keyword off.
+fn matching_words(keyword: &str) -> impl Iterator<Item = &str> {
+    keyword.split('-').filter(|word| !is_muted(word))
 }

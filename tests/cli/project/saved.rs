@@ -1,6 +1,7 @@
 //! `report` on the JSON of each command.
 
 use super::{repository, suite, with_flow, with_table};
+use crate::support::untimed;
 
 #[test]
 fn a_saved_report_renders_and_exits_as_its_run_did() {
@@ -11,7 +12,8 @@ fn a_saved_report_renders_and_exits_as_its_run_did() {
         let direct = project.run(&[command]);
         project.run(&[command, "-o", "../saved.json"]);
         let again = project.run(&["report", "../saved.json"]);
-        assert_eq!((again.code, again.stdout), (direct.code, direct.stdout), "{command}");
+        let [saved, first] = [&again, &direct].map(|run| (run.code, untimed(&run.stdout)));
+        assert_eq!(saved, first, "{command}");
         for format in ["html", "junit", "markdown", "sarif", "github"] {
             assert_eq!(project.run(&["report", "../saved.json", "-f", format]).code, direct.code);
         }

@@ -66,15 +66,15 @@ fn a_change_is_described_keyword_by_keyword() {
 fn a_keyword_of_the_table_stays_with_its_route() {
     let project = with_routes(r#""vault/rekey": "vault""#);
     project.skill("vault", "Use for 'vault'.").skill("rekey-disks", "Use for 'rekey' or 'luks'.");
-    assert_eq!(column(&fix(&project)["proposals"], "key"), ["luks"]);
+    assert_eq!(column(&fix(&project)["proposals"], "key"), ["(the)-luks"]);
     assert_eq!(destination(&project, "rekey"), "vault");
 }
 
 #[test]
 fn no_everyday_word_is_added_nor_one_that_lies_within_such() {
     for (name, phrases, key) in [
-        ("strategy", "'lean' or 'swot'", "swot"),
-        ("strategy", "'lean canvas' or 'pricing'", "lean-canvas"),
+        ("strategy", "'lean' or 'swot analysis'", "swot-(analysis)"),
+        ("strategy", "'lean canvas' or 'bcg'", "(the)-bcg"),
         ("branch", "'branch', 'branching' or 'gitflow'", "gitflow"),
         ("tidy", "'clean up' or 'package.json'", ""),
         ("bundler", "'webpack' or 'esbuild'", "esbuild"),
@@ -91,17 +91,55 @@ fn no_everyday_word_is_added_nor_one_that_lies_within_such() {
 }
 
 #[test]
+fn an_added_word_matches_inside_no_other_listed_or_not() {
+    for (word, host) in [
+        ("tempo", "temporary"),
+        ("grams", "programs"),
+        ("helm", "overwhelmed"),
+        ("oven", "proven"),
+        ("consul", "consult"),
+        ("lectors", "collectors"),
+    ] {
+        let project = with_routes("");
+        project.skill("hobby", &format!("Use for '{word}'."));
+        fix(&project);
+        assert_eq!([word, host].map(|text| destination(&project, text)), ["hobby", "nowhere"]);
+    }
+}
+
+#[test]
+fn a_keyword_gains_weight_from_its_prompt_and_not_by_saying_a_word_twice() {
+    let project = with_routes(r#""terrarium": "plants", "lighting-design": "lamps""#);
+    project.skill("lamps", "Use for 'lighting' or 'lighting design'.");
+    skill_with_cases(&project, "plants", &["terrarium lighting"]);
+    assert_eq!(column(&fix(&project)["proposals"], "key"), ["terrarium/terrarium-(lighting)"]);
+    let prompts = ["terrarium lighting", "lighting"];
+    assert_eq!(prompts.map(|text| destination(&project, text)), ["plants", "lamps"]);
+}
+
+#[test]
+fn an_agent_gets_no_route_that_mends_none_of_its_prompts() {
+    let keys = |phrase: &str| {
+        let project = with_routes(r#""report/report-card": "cards""#);
+        let text = format!("---\nname: sommelier\ndescription: Use for '{phrase}'.\n---\n");
+        project.skill("cards", "Use for 'report'.").write("agents/sommelier.md", text);
+        column(&report(&project, &["--full"])["proposals"], "key").concat()
+    };
+    assert_eq!(["ask the sommelier", "report card"].map(keys), ["sommelier", ""]);
+}
+
+#[test]
 fn a_word_that_many_of_the_frameworks_files_use_is_not_added() {
     let keys = |users: usize| {
         let project = with_routes("");
-        project.skill("helper", "Use for 'widgetron' or 'gizmo'.");
+        project.skill("helper", "Use for 'widgetron' or 'gizmotron'.");
         for at in 0..users {
             let text = format!("---\nname: s{at}\n---\nStart the Widgetron first.\n");
             project.write(&format!("skills/s{at}/SKILL.md"), text);
         }
         column(&report(&project, &["helper"])["proposals"], "key").concat()
     };
-    assert_eq!([1, 5].map(keys), ["widgetron/gizmo", "gizmo"]);
+    assert_eq!([1, 5].map(keys), ["widgetron/gizmotron", "gizmotron"]);
 }
 
 #[test]

@@ -109,7 +109,8 @@ fn summary(report: &TestReport, parts: &Parts) -> String {
         let skills = count(report.without_cases.len(), "skill");
         row("no suite", format!("{skills}: {}", names(report.without_cases.keys())));
     }
-    format!("{}\n{table}", verdict(report))
+    let took = paint(DIM, figures::took(report.duration_ms));
+    format!("{}\n{table}  {took}\n", verdict(report))
 }
 
 fn totals(outline: &Outline) -> String {

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::json;
 
-use crate::agent::{LocalMarketplace, Invocation, Launch, Login, LoginKind, RunOptions, Setup};
+use crate::agent::{Invocation, Launch, LocalMarketplace, Login, LoginKind, RunOptions, Setup};
 use crate::process::Environment;
 use crate::provider::ANTHROPIC;
 use crate::text::show_path;
@@ -155,7 +155,8 @@ fn settings(launch: &Launch) -> serde_json::Value {
         settings["skillOverrides"] = json!({"plugin-authoring": "off"});
     }
     for LocalMarketplace { name, dir, plugins } in launch.marketplaces {
-        let source = json!({"source": "directory", "path": launch.folders.root.join(dir).to_string_lossy()});
+        let source =
+            json!({"source": "directory", "path": launch.folders.root.join(dir).to_string_lossy()});
         settings["extraKnownMarketplaces"][name] = json!({"source": source});
         for plugin in plugins {
             settings["enabledPlugins"][format!("{plugin}@{name}")] = true.into();

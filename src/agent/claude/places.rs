@@ -13,11 +13,7 @@ pub(super) const PLACES: Places = Places {
     folders: &[".claude"],
     reach: Reach::ONE_LEVEL,
     in_repository,
-    home: Some(HomeRules {
-        
-        folder: ".claude",
-        find: installed::find,
-    }),
+    home: Some(HomeRules { folder: ".claude", find: installed::find }),
     read: reading::read_found,
     replicate,
 };

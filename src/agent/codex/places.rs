@@ -21,7 +21,7 @@ pub(super) const PLACES: Places = Places {
         add_prefixes(&mut finds);
         finds
     },
-    home: Some(HomeRules {  folder: ".codex", find: installed::find }),
+    home: Some(HomeRules { folder: ".codex", find: installed::find }),
     read: |agent, skill, found, _| {
         let mut reading = agent.read_installed(skill);
         if let Some(plugin) = &found.prefix {

@@ -124,7 +124,7 @@ pub fn parse(
     match syntax {
         Syntax::Markdown => Ok(whole(Vec::from_iter(prose::markdown(source, owners, text)))),
         Syntax::Text => Ok(whole(Vec::from_iter(prose::plain_text(source, owners, text)))),
-        Syntax::Table => Ok(table::parse(text, &source.declared.clone().unwrap_or_default())),
+        Syntax::Table => Ok(table::parse(source, owners, text)),
         Syntax::Toml => parse_toml(text).map(|root| whole(vec![root])).map_err(|error| {
             InputError::new(path, error.message, "mend the syntax there")
                 .at(Position::of(text, error.offset))

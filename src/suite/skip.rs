@@ -65,7 +65,8 @@ pub enum Skip {
     /// The file as a whole names it.
     UnknownOwner(String),
     UnclearOwner(String),
-    TestData,
+    /// With why the file may be no suite.
+    Suspect(&'static str),
     /// With the keys that seem to hold the prompt and the label.
     UnknownKeys(String, Option<String>),
     /// Such as "test code".
@@ -89,7 +90,7 @@ impl Skip {
                 format!("unknown skill `{name}`")
             }
             Self::UnclearOwner(why) => format!("ambiguous owner: {why}"),
-            Self::TestData => "it lies among test data or saved copies".into(),
+            Self::Suspect(why) => (*why).into(),
             Self::UnknownKeys(..) => "its keys are not known".into(),
             Self::UnreadForm(form) => {
                 format!("it looks like a suite, but is {form}")
@@ -120,7 +121,7 @@ impl Skip {
             Self::OtherRuntime(_) => "pass that --runtime, or remove `runtime` from the case",
             Self::UnknownSkill(_) => "correct the name, or give a PATH that holds that skill",
             Self::UnknownOwner(_) | Self::UnclearOwner(_) => "say which skill it is for",
-            Self::TestData => "if it is a suite, say so",
+            Self::Suspect(_) => "if it is a suite, say so",
             Self::UnknownKeys(..) => "say how to read it",
             Self::UnreadForm(_) => {
                 "move its prompts to a JSON, YAML or CSV file, or list it under `exclude`"
@@ -138,7 +139,7 @@ impl Skip {
         Some(match self {
             Self::NoLabel(key) => label(key),
             Self::UnknownOwner(_) | Self::UnclearOwner(_) => line("skill", &likely_skill()),
-            Self::TestData => String::new(),
+            Self::Suspect(_) => String::new(),
             Self::UnknownKeys(prompt, key) => line("prompt_key", prompt) + &label(key),
             _ => return None,
         })

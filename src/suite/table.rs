@@ -4,7 +4,9 @@ use csv::{ReaderBuilder, StringRecord};
 
 use super::declared::Declared;
 use super::document::{BadRow, Documents};
-use super::spelling::{Field, MAX_KEY_BYTES, field, fold, hint};
+use super::owner::Owners;
+use super::source::{Likelihood, Source};
+use super::spelling::{Field, MAX_KEY_BYTES, NO_SKILL, field, fold, hint, listed, value_label};
 use crate::text::{Entry, Node, ScalarKind, Style, Value};
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
@@ -26,14 +28,19 @@ pub fn has_header(text: &str) -> bool {
 }
 
 /// A table with no column of prompts gives no document.
-pub fn parse(text: &str, declared: &Declared) -> Documents {
-    let Some(header) = header(text, declared) else { return Documents::default() };
+pub fn parse(source: &Source, owners: &Owners, text: &str) -> Documents {
+    let implied =
+        || DELIMITERS.into_iter().find_map(|at| Header::implied(source, owners, text, at));
+    let Some(header) = header(text, &source.declared.clone().unwrap_or_default()).or_else(implied)
+    else {
+        return Documents::default();
+    };
     let text = &without_padding_before_quotes(text, char::from(header.delimiter));
     let (mut items, mut bad_rows) = (Vec::new(), Vec::new());
     for (span, record) in rows(text, header.end, header.delimiter) {
         let raw = text.get(span.clone()).unwrap_or_default();
         let filled = record.iter().filter(|cell| !cell.trim().is_empty()).count();
-        let is_note = filled == 1 && raw.starts_with('#');
+        let is_note = (filled == 1 || header.end == 0) && raw.starts_with('#');
         let is_header = record.iter().map(column_name).eq(&header.names);
         let is_rule =
             raw.contains("--") && record.iter().flat_map(str::chars).all(|c| "-: ".contains(c));
@@ -138,6 +145,44 @@ fn header(text: &str, declared: &Declared) -> Option<Header> {
 }
 
 impl Header {
+    /// For a suite that has none, if its first rows leave no doubt: one column of sentences, and
+    /// one of verdicts or of skills, or one of each.
+    fn implied(source: &Source, owners: &Owners, text: &str, delimiter: u8) -> Option<Self> {
+        if source.likelihood < Likelihood::Suite {
+            return None;
+        }
+        let is_row = |row: &StringRecord| {
+            !row.as_slice().trim().is_empty() && !row.as_slice().starts_with('#')
+        };
+        let all = rows(text, 0, delimiter).map(|(_, row)| row);
+        let early: Vec<_> = all.filter(is_row).take(MAX_HEADER_ROW).collect();
+        let columns = 0..early.first()?.len().min(MAX_COLUMNS);
+        let cells = |at: usize| early.iter().map(move |row| row.get(at).unwrap_or_default().trim());
+        let is_skill = |cell: &str| owners.named(cell, &source.absolute).exists();
+        let is_choice = |cell: &str| is_skill(cell) || cell == "-" || listed(NO_SKILL, &fold(cell));
+        let has_verdicts = |at: &usize| cells(*at).all(|cell| value_label(cell).is_some());
+        let has_skills = |at: &usize| cells(*at).any(is_skill) && cells(*at).all(is_choice);
+        let has_sentences = |at: &usize| {
+            !has_verdicts(at)
+                && cells(*at).filter(|cell| cell.contains(' ')).count() * 2 > early.len()
+        };
+        let verdicts: Vec<_> = columns.clone().filter(has_verdicts).collect();
+        let skills: Vec<_> = columns.clone().filter(has_skills).collect();
+        // With no owner, `text` beside `true` may be any data set.
+        let prompt_key = if source.is_presumed { "text" } else { "prompt" };
+        let mut keys = vec![(columns.clone().find(has_sentences)?, prompt_key)];
+        match (&verdicts[..], &skills[..]) {
+            (&[verdict], []) => keys.push((verdict, "expected")),
+            ([], &[skill]) => keys.push((skill, "expected_skill")),
+            (&[verdict], &[skill]) => keys.extend([(verdict, "expected"), (skill, "skill")]),
+            _ => return None,
+        }
+        // Under this name, a column of `PASS` and `FAIL` shows that the rows are saved results.
+        let mut names = vec!["result".to_owned(); columns.len()];
+        keys.iter().for_each(|(at, key)| names[*at] = (*key).into());
+        Some(Self { delimiter, end: 0, names, known: keys.iter().map(|(at, _)| *at).collect() })
+    }
+
     fn of(record: &StringRecord, delimiter: u8, end: usize, declared: &Declared) -> Option<Self> {
         let names: Vec<_> = record.iter().map(|cell| column_name(cell).to_owned()).collect();
         let short = names

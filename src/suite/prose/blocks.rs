@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 
 /// Text as it was typed, and the offset at which it starts.
 #[derive(Clone, Debug, Default)]
@@ -19,8 +19,9 @@ pub enum Block {
     Line(Text),
     /// With its depth, from 1.
     Item(usize, Text),
-    /// A block quote, or a block of code.
     Quote(Text),
+    /// With whether it is marked as a language other than plain text.
+    Code(bool, Text),
     /// The first row is the header.
     Table(Vec<Vec<Text>>),
 }
@@ -62,16 +63,17 @@ pub fn of_markdown(source: &str) -> Vec<Block> {
                     matches!(event, Event::End(TagEnd::BlockQuote(_))) && *inner == range
                 });
             }
-            Event::Start(Tag::CodeBlock(_)) => {
+            Event::Start(Tag::CodeBlock(kind)) => {
+                let is_program = matches!(&kind, CodeBlockKind::Fenced(language) if !matches!(&**language, "" | "text" | "txt"));
                 let (mut code, mut at) = (String::new(), None);
                 while let Some((Event::Text(part), inner)) = events.next() {
                     at.get_or_insert(inner.start);
                     code += &part;
                 }
-                blocks.push(Block::Quote(Text {
-                    text: code.trim().into(),
-                    at: at.unwrap_or(range.start),
-                }));
+                blocks.push(Block::Code(
+                    is_program,
+                    Text { text: code.trim().into(), at: at.unwrap_or(range.start) },
+                ));
             }
             Event::Start(Tag::Table(_)) => blocks.push(Block::Table(Vec::new())),
             Event::Start(tag @ (Tag::TableHead | Tag::TableRow | Tag::TableCell)) => {

@@ -5,28 +5,53 @@ mod outline;
 mod phrasing;
 
 use blocks::{Block, Text, lines, without_marker};
-use outline::Outline;
+use outline::{Outline, entry};
 use phrasing::{Topic, topic, unquoted};
 
 use super::owner::Owners;
 use super::source::{Likelihood, Source};
-use super::spelling::{NO_SKILL, Polarity, listed, value_label};
+use super::spelling::{Field, NO_SKILL, Polarity, field, fold, listed, value_label};
 use crate::skill::Frontmatter;
-use crate::text::Node;
+use crate::text::{Node, Value};
+
+const LABEL_KEYS: [Field; 3] = [Field::Must, Field::MustNot, Field::Winner];
 
 pub fn markdown(source: &Source, owners: &Owners, text: &str) -> Option<Node> {
     let mut outline = Outline::new(source, owners, written_label(source));
     blocks::of_markdown(text).iter().for_each(|block| outline.add(block));
-    outline.finish().or_else(|| {
+    outline.finish().or_else(|| case_in_frontmatter(text)).or_else(|| {
         let start = Frontmatter::parse(text).body_start;
         let is_prompt = source.lies_among_prompts() && !text[start..].trim_start().starts_with('#');
         is_prompt.then(|| one_prompt(source, owners, &text[start..], start))?
     })
 }
 
-pub fn has_labelled_heading(markdown: &str) -> bool {
+/// A file for each case: the frontmatter has the label, and the prompt unless that is the body.
+fn case_in_frontmatter(text: &str) -> Option<Node> {
+    let Frontmatter { mut fields, body_start, .. } = Frontmatter::parse(text);
+    let (is_labelled, has_prompt) =
+        (has_key(&fields, &LABEL_KEYS), has_key(&fields, &[Field::Prompt]));
+    let Value::Map(entries) = &mut fields.value else { return None };
+    let body = text[body_start..].trim().replace("\r\n", "\n");
+    if !is_labelled || (!has_prompt && body.lines().any(|line| line.starts_with('#'))) {
+        return None;
+    }
+    if !has_prompt {
+        entries.push(entry("prompt", &body, body_start));
+    }
+    Some(fields)
+}
+
+fn has_key(map: &Node, wanted: &[Field]) -> bool {
+    let entries = map.entries().unwrap_or_default();
+    entries.iter().filter_map(|entry| field(&fold(&entry.key))).any(|key| wanted.contains(&key))
+}
+
+/// Whether a heading or the frontmatter has a label.
+pub fn has_labels(markdown: &str) -> bool {
     let is_labelled = |block: &Block| matches!(block, Block::Heading(_, title) if matches!(topic(&title.text, false), Topic::Labelled(_)));
     blocks::of_markdown(markdown).iter().any(is_labelled)
+        || has_key(&Frontmatter::parse(markdown).fields, &LABEL_KEYS)
 }
 
 /// A prompt to a line, perhaps under headings, or one prompt in all.

@@ -6,7 +6,7 @@ use super::phrasing::{
 };
 use crate::suite::owner::Owners;
 use crate::suite::source::{Likelihood, Source};
-use crate::suite::spelling::{Field, Polarity, field, fold};
+use crate::suite::spelling::{Field, Polarity, field, fold, value_label};
 use crate::suite::table::column_name;
 use crate::text::{Entry, Node, ScalarKind, Style, Value};
 
@@ -42,6 +42,8 @@ pub struct Outline<'a> {
     is_in_case: bool,
     /// A `Prompt:` has ended its line.
     awaits_prompt: bool,
+    /// Nothing but blocks of prompts has come since a heading with a label.
+    follows_label: bool,
 }
 
 impl<'a> Outline<'a> {
@@ -50,18 +52,31 @@ impl<'a> Outline<'a> {
         Self {
             source,
             owners,
-            is_about_triggers: source.likelihood >= Likelihood::TriggerSuite,
+            is_about_triggers: source.is_about_triggers(),
             sections: vec![Section { label, ..Section::default() }],
             groups: Vec::new(),
             is_in_case: false,
             awaits_prompt: false,
+            follows_label: false,
         }
     }
 
     pub fn add(&mut self, block: &Block) {
         let awaits_prompt = std::mem::take(&mut self.awaits_prompt);
+        let takes_bare = std::mem::take(&mut self.follows_label)
+            && self.source.may_have_bare_prompts()
+            && !self.section().needs_quotes;
+        let is_bare = |block: &Text| {
+            lines(&block.text, 0).all(|line| {
+                quoted(&line.text).is_none()
+                    && !line.text.starts_with(['{', '[', '*', '-'])
+                    && !line.text.starts_with("$ ")
+                    && !line.text.ends_with(':')
+                    && !is_description(&line.text)
+            })
+        };
         match block {
-            Block::Line(text) | Block::Quote(text) if awaits_prompt => {
+            Block::Line(text) | Block::Quote(text) | Block::Code(_, text) if awaits_prompt => {
                 self.add_prompt(unquoted(&text.text), text.at);
             }
             Block::Heading(level, title) => {
@@ -71,7 +86,19 @@ impl<'a> Outline<'a> {
             }
             Block::Line(line) => self.line(LINE_LEVEL, line),
             Block::Item(depth, item) => self.line(LINE_LEVEL + depth, item),
-            Block::Quote(quote) if self.label().is_some() => {
+            Block::Quote(quote) if takes_bare && is_bare(quote) => {
+                for prompt in quote.text.split("\n\n").filter(|prompt| !prompt.is_empty()) {
+                    self.add_prompt(prompt, quote.at);
+                }
+                self.follows_label = true;
+            }
+            Block::Code(false, code) if takes_bare && is_bare(code) => {
+                for line in lines(&code.text, code.at).filter(|line| !line.text.starts_with('#')) {
+                    self.add_prompt(&line.text, line.at);
+                }
+                self.follows_label = true;
+            }
+            Block::Quote(quote) | Block::Code(_, quote) if self.label().is_some() => {
                 for line in lines(&quote.text, quote.at) {
                     if let Some((prompt, _)) =
                         quoted(&line.text).filter(|_| !line.text.contains("\":"))
@@ -80,7 +107,7 @@ impl<'a> Outline<'a> {
                     }
                 }
             }
-            Block::Quote(_) => {}
+            Block::Quote(_) | Block::Code(..) => {}
             Block::Table(rows) => self.table(rows),
         }
     }
@@ -133,7 +160,10 @@ impl<'a> Outline<'a> {
         let rest = named.map_or(title.into(), |name| title.replace(name, ""));
         match topic(&rest, self.is_about_triggers) {
             Topic::Labelled(Polarity::Edge) if section.label.is_some() => {}
-            Topic::Labelled(label) => (section.label, section.holds_remarks) = (Some(label), false),
+            Topic::Labelled(label) => {
+                (section.label, section.holds_remarks) = (Some(label), false);
+                self.follows_label = true;
+            }
             Topic::Remarks => section.holds_remarks = true,
             Topic::Neutral => {}
         }
@@ -167,7 +197,12 @@ impl<'a> Outline<'a> {
                 && plain(text).len() + 4 == text.len()
                 && quoted(text).is_none());
         let is_label = matches!(topic(key, false), Topic::Labelled(_));
-        match field(&fold(key)).filter(|_| key.len() < text.len()) {
+        let meaning = field(&fold(key)).filter(|_| key.len() < text.len());
+        if meaning == Some(Field::Prompt) {
+            // The next case ends the remarks on the one before.
+            self.sections.retain(|section| section.level < LINE_LEVEL || !section.holds_remarks);
+        }
+        match meaning {
             Some(Field::Prompt | Field::Text) if value.is_empty() => self.awaits_prompt = true,
             Some(Field::Prompt | Field::Text) => {
                 self.add_prompt(quoted(value).map_or(value, |(prompt, _)| prompt), *at);
@@ -197,9 +232,8 @@ impl<'a> Outline<'a> {
     fn prompt_line(&mut self, level: usize, line: &str, at: usize) {
         let is_item = level > LINE_LEVEL;
         let (before, target) = split_at_arrow(line);
-        // A document that is not plainly a suite may list kinds of request under the same headings.
         let may_be_bare = is_item
-            && self.source.likelihood >= Likelihood::Suite
+            && self.source.may_have_bare_prompts()
             && self.label().is_some()
             && !self.section().needs_quotes
             && !is_description(line);
@@ -207,7 +241,11 @@ impl<'a> Outline<'a> {
             Some((prompt, rest)) => Some((prompt, split_at_arrow(rest).1)),
             None => may_be_bare.then_some((before, target)),
         };
-        let Some((prompt, target)) = prompt.filter(|_| !self.section().holds_remarks) else {
+        // Under "Should trigger", "Setup" may be a kind of prompt. Its quotes are counted as skipped.
+        let section = self.section();
+        let is_remark =
+            section.holds_remarks && (section.level >= LINE_LEVEL || section.label.is_none());
+        let Some((prompt, target)) = prompt.filter(|_| !is_remark) else {
             return;
         };
         if self.label().is_none() && !(is_item && self.is_about_triggers) {
@@ -297,12 +335,16 @@ fn cell_prompt(cell: &Text) -> &str {
     quoted(&cell.text).map_or(&cell.text, |(prompt, _)| prompt)
 }
 
-/// Without a remark in brackets after it.
+/// Without a remark in brackets after it, or after a verdict and a dash.
 fn cell_value(cell: &Text) -> &str {
-    plain(Some(column_name(&cell.text)).filter(|value| !value.is_empty()).unwrap_or(&cell.text))
+    let value =
+        Some(column_name(&cell.text)).filter(|value| !value.is_empty()).unwrap_or(&cell.text);
+    let before_dash = [" — ", " – ", " - "].into_iter().find_map(|dash| value.split_once(dash));
+    let verdict = before_dash.map(|(verdict, _)| plain(verdict));
+    verdict.filter(|verdict| value_label(verdict).is_some()).unwrap_or(plain(value))
 }
 
-fn entry(key: &str, value: &str, at: usize) -> Entry {
+pub fn entry(key: &str, value: &str, at: usize) -> Entry {
     let value = Node::scalar(value, ScalarKind::Text, Style::Quoted, at..at);
     Entry { key: key.into(), key_span: at..at, value }
 }

@@ -5,9 +5,13 @@ use crate::suite::spelling::{Polarity, fold, list_label, list_label_among_trigge
 const QUOTES: [(char, char); 7] =
     [('"', '"'), ('“', '”'), ('„', '“'), ('«', '»'), ('「', '」'), ('`', '`'), ('\'', '\'')];
 const ARROWS: [&str; 4] = ["→", "⇒", " -> ", " => "];
-/// A heading with one of these is followed by remarks, or by prompts for some other skill.
-const REMARK_WORDS: &str = "why how if whether instead other another note notes result results \
-    rationale criteria setup steps behavior behaviour output summary checklist false";
+/// A heading with one of these is followed by remarks.
+const REMARK_WORDS: &str = "why how if whether note notes result results rationale criteria setup \
+    steps behavior behaviour output summary checklist";
+/// So is one with one of these, unless it has a label.
+const CHECK_WORDS: &str = "check verify confirm ensure expected";
+/// These turn a label round, as in "should trigger another skill". Only a plain denial still holds.
+const TURNING_WORDS: &str = "instead other another false";
 const LONGEST_HEADING: usize = 16;
 
 /// What a heading makes of the prompts under it.
@@ -43,9 +47,12 @@ fn topic_of_clause(clause: &str, is_about_triggers: bool) -> Topic {
     if words.len() > LONGEST_HEADING {
         return Topic::Neutral;
     }
-    if words.iter().any(|word| listed(REMARK_WORDS, word)) {
+    let has = |table| words.iter().any(|word| listed(table, word));
+    if has(REMARK_WORDS) {
         return Topic::Remarks;
     }
+    let is_turned = has(TURNING_WORDS);
+    let is_about_triggers = is_about_triggers && !is_turned;
     // At each word, the longest label that starts there: "should not trigger" holds "not trigger".
     let (mut found, mut at) = (Vec::new(), 0);
     while at < words.len() {
@@ -69,6 +76,8 @@ fn topic_of_clause(clause: &str, is_about_triggers: bool) -> Topic {
     }
     found.dedup();
     match found[..] {
+        _ if is_turned && found != [Polarity::Stay] => Topic::Remarks,
+        [] if has(CHECK_WORDS) => Topic::Remarks,
         [] => Topic::Neutral,
         [polarity] => Topic::Labelled(polarity),
         _ => Topic::Labelled(Polarity::Edge),

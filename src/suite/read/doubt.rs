@@ -8,7 +8,8 @@ use crate::suite::owner::Owner;
 use crate::suite::spelling::{Field, field, fold, listed};
 use crate::text::{Node, Value};
 
-const NEGATIONS: &str = "not no never without neither nor nicht kein keine ne pas não sin не";
+const NEGATIONS: &str =
+    "not no never without neither nor avoid avoids nicht kein keine ne pas não sin не";
 /// How the verbs start that are said of skills and little else.
 const SKILL_VERBS: &str =
     "trigger activat invok invocat fire firing aktivier ausl déclench activ dispar срабат актив";
@@ -36,6 +37,10 @@ const PHRASES: &[&str] = &[
     "near miss",
     "false positive test",
     "no skill",
+    "skill is skipped",
+    "skill should be skipped",
+    "skip the skill",
+    "skips the skill",
     "wrong skill",
     "another skill",
     "other skill",
@@ -84,7 +89,13 @@ impl Reader<'_> {
             all.iter().any(|word| listed("skill skills", word)) || !named.is_empty();
         let passes_on = named.iter().any(|skill| skill != owner)
             && all.iter().any(|word| starts_like(HANDOFFS, word));
+        // As in "loads pdf-split, not pdf-merge".
+        let rules_out = sentence.rsplit_once(" not ").is_some_and(|(_, rest)| {
+            self.named(rest.trim_matches(|c: char| !c.is_alphanumeric())) == *owner
+                && named.iter().any(|skill| skill != owner)
+        });
         passes_on
+            || rules_out
             || sentence.trim().to_lowercase().starts_with("negative:")
             || all == ["negative"]
             || PHRASES.iter().any(|phrase| spaced.contains(&format!(" {phrase} ")))

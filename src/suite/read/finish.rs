@@ -1,6 +1,7 @@
 //! Whether a file was a suite at all, and what to say of it as a whole.
 
 use super::{MAX_ERRORS, MAX_EXPANDED_BYTES, Reader, Reading};
+use crate::suite::document::Syntax;
 use crate::suite::owner::Owner;
 use crate::suite::source::{Aside, Likelihood};
 use crate::suite::{Skip, prose};
@@ -53,10 +54,11 @@ impl Reader<'_> {
             return;
         }
         let is_prose = self.syntax.is_prose();
-        let is_named_so = source.likelihood == Likelihood::TriggerSuite
-            && (is_prose || source.declared.is_some());
-        let looks_like_suite = (is_named_so
-            || (is_prose && prose::has_labelled_heading(self.text)))
+        let has_no_header = self.syntax == Syntax::Table && roots.is_empty();
+        let is_named_so = (has_no_header && source.is_named_for_prompts())
+            || (source.likelihood == Likelihood::TriggerSuite
+                && (is_prose || source.declared.is_some()));
+        let looks_like_suite = (is_named_so || (is_prose && prose::has_labels(self.text)))
             && source.stem != "readme"
             && !self.text.trim().is_empty();
         let mut roots = roots.iter().filter(|_| source.likelihood >= Likelihood::Suite);
@@ -72,9 +74,18 @@ impl Reader<'_> {
     /// Keeps the count of what looks like a suite, and none of its cases or errors.
     fn set_aside(&self, aside: Aside) -> Option<Reading> {
         let mut reading = Reading::aside(self.source, aside)?;
-        if aside == Aside::TestData && self.evidence == Evidence::Sure && self.labelled > 0 {
+        let doubt = match aside {
+            Aside::TestData if self.evidence == Evidence::Sure => {
+                Some("it lies among test data or saved copies")
+            }
+            Aside::Foreign if self.source.says_trigger_test() => {
+                Some("it seems to be another project's")
+            }
+            _ => None,
+        };
+        if let Some(doubt) = doubt.filter(|_| self.labelled > 0) {
             reading.aside = None;
-            reading.skips.insert((self.owner.skill(), Skip::TestData), self.labelled);
+            reading.skips.insert((self.owner.skill(), Skip::Suspect(doubt)), self.labelled);
         }
         Some(reading)
     }
@@ -85,6 +96,9 @@ impl Reader<'_> {
         }
         if self.holds_results && self.gave_nothing() && !self.is_due() {
             return Reading::aside(self.source, Aside::Results);
+        }
+        if self.source.is_foreign && self.evidence == Evidence::Fair && !self.is_suite() {
+            return self.set_aside(Aside::Foreign);
         }
         if !self.is_suite()
             || (self.owner == Owner::Outsider

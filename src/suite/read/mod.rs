@@ -99,6 +99,9 @@ pub fn read(source: &Source, owners: &Owners, text: &str) -> Option<Reading> {
     if syntax == Syntax::Table
         && documents.roots.is_empty()
         && source.likelihood >= Likelihood::TriggerSuite
+        && (!source.is_presumed
+            || source.likelihood == Likelihood::Given
+            || source.declared.is_some())
         && !text.trim().is_empty()
     {
         let help = "start the table with a header such as `id,should_trigger,prompt`, or set `prompt_key` under [[suites]]";

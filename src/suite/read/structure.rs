@@ -211,12 +211,14 @@ impl Reader<'_> {
 
     /// The cases of one list.
     pub(super) fn cases(&mut self, mut items: Vec<Item>, scope: &Scope) {
-        if !scope.is_skill_lab
-            && self.source.declared.is_none()
-            && items.iter().any(|item| self.is_result(item))
+        if !scope.is_skill_lab && self.source.declared.is_none() && self.are_results(&items, scope)
         {
-            self.holds_results = true;
             return;
+        }
+        // A `description` is a remark on a case, unless no case has anything else to send.
+        let lacks_prompt = |item: &Item| item.has(Field::Must) && item.prompts().is_none();
+        if !scope.is_skill_lab && items.iter().all(lacks_prompt) {
+            items.iter_mut().for_each(|item| item.read_as("description", Field::LooseText));
         }
         let is_among_strings = items.iter().any(|item| item.node.text().is_some());
         self.take_hints(&mut items, scope);

@@ -20,8 +20,10 @@ pub fn is_test_code(source: &Source, owners: &Owners, text: &str) -> bool {
             && strings().any(|text| owners.named(text, &source.absolute).exists())
     };
     let is_about_triggers = source.likelihood >= Likelihood::TriggerSuite;
+    let may_be_case =
+        |line: &&str| is_about_triggers || line.contains("prompt") || line.contains("query");
     has_labelled_literals(text)
-        || (is_about_triggers && text.lines().filter(pairs_prompt_and_skill).nth(1).is_some())
+        || text.lines().filter(may_be_case).filter(pairs_prompt_and_skill).nth(1).is_some()
 }
 
 fn has_labelled_literals(text: &str) -> bool {

@@ -3,8 +3,8 @@
 use super::Source;
 use super::words::{
     ARCHIVE_FOLDERS, DOC_FOLDERS, EVAL_FOLDERS, FIXTURE_FOLDERS, LAB_FOLDERS, MATERIAL_FOLDERS,
-    OUTPUT_FOLDERS, PATTERN_WORDS, SAMPLE_WORDS, TEST_WORDS, TRIGGER_WORDS, is_date, is_filler,
-    is_version, words,
+    OUTPUT_FOLDERS, PATTERN_FOLDERS, PATTERN_WORDS, SAMPLE_WORDS, TEST_WORDS, TRIGGER_WORDS,
+    is_date, is_filler, is_version, words,
 };
 use crate::suite::owner::{HomeKind, Owners};
 use crate::suite::spelling::listed;
@@ -14,8 +14,8 @@ pub enum Aside {
     Results,
     Template,
     Example,
-    /// The only kind that may well be a suite, so its cases are counted as skipped.
     TestData,
+    Foreign,
 }
 
 impl Aside {
@@ -25,6 +25,7 @@ impl Aside {
             Self::Template => "a template or a schema",
             Self::Example => "an example",
             Self::TestData => "test data",
+            Self::Foreign => "another project's",
         }
     }
 }
@@ -49,19 +50,29 @@ impl Source<'_> {
             })
         };
         let has_word = |table| move |name: &str| words(name).any(|word| listed(table, word));
+        // `eval-outputs` and `results-v2` say what they hold, but `structured-output` may be a topic.
+        let is_kind = |table| {
+            move |name: &str| {
+                let is_telling = |word: &&str| listed(table, word) || !is_filler(word);
+                words(name).find(is_telling).is_some_and(|word| listed(table, word))
+            }
+        };
         let is_named = |table| !self.is_named_after_skill && self.is_called(table);
         let last_word = words(&self.stem).last().filter(|_| !self.is_named_after_skill);
         let is_sample = self.name_has(SAMPLE_WORDS) && !self.is_named_after_skill;
         let in_docs =
             self.lies_in(MATERIAL_FOLDERS) || (self.home.is_some() && self.lies_in(DOC_FOLDERS));
         if last_word == Some("results")
-            || in_folder(&has_word(OUTPUT_FOLDERS))
+            || in_folder(&is_kind(OUTPUT_FOLDERS))
             || self.folders.iter().any(|name| name.starts_with("iteration-"))
         {
             Some(Aside::Results)
-        } else if is_named(PATTERN_WORDS) || in_folder(&has_word("template templates")) {
+        } else if is_named(PATTERN_WORDS) || in_folder(&is_kind(PATTERN_FOLDERS)) {
             Some(Aside::Template)
-        } else if in_folder(&|name| is_date(name) || has_word(ARCHIVE_FOLDERS)(name))
+        } else if in_folder(&is_date)
+            || [ARCHIVE_FOLDERS, OUTPUT_FOLDERS, PATTERN_FOLDERS]
+                .into_iter()
+                .any(|table| in_folder(&has_word(table)))
             || self.is_fixture(has_skills_name)
         {
             Some(Aside::TestData)

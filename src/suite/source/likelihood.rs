@@ -38,8 +38,22 @@ impl Source<'_> {
                 || (!says_trigger && owners.roster.skills.iter().all(is_installed)))
     }
 
-    pub(super) fn says_trigger_test(&self) -> bool {
+    pub fn says_trigger_test(&self) -> bool {
         self.name_has(TRIGGER_WORDS) && (self.name_has(SUITE_WORDS) || self.name_has(TEST_WORDS))
+    }
+
+    /// Whether a list in it may hold prompts that are not in quotes. Elsewhere, the same headings
+    /// stand over kinds of request.
+    pub fn may_have_bare_prompts(&self) -> bool {
+        let is_test = self.likelihood == Likelihood::AmongTests || self.name_has(TEST_WORDS);
+        self.likelihood >= Likelihood::Suite || (is_test && !self.is_presumed)
+    }
+
+    /// Whether a heading such as "Negative" can only be about triggering.
+    pub fn is_about_triggers(&self) -> bool {
+        let is_own_suite = self.likelihood == Likelihood::Suite && !self.is_presumed;
+        self.likelihood >= Likelihood::TriggerSuite
+            || (is_own_suite && self.name_has("prompts queries phrases"))
     }
 
     /// Whether a document or a program is worth opening. Most are neither suites nor about them.

@@ -18,6 +18,7 @@ const FILLER_WORDS: &str = "skill skills set sets case query prompt task tasks f
 /// Words in the names of folders of what runs have written.
 pub const OUTPUT_FOLDERS: &str =
     "result results runs output outputs traces transcripts reports logs snapshots";
+pub const PATTERN_FOLDERS: &str = "template templates";
 pub const ARCHIVE_FOLDERS: &str = "archive archived backup backups old";
 pub const FIXTURE_FOLDERS: &str =
     "fixture fixtures __fixtures__ test-fixtures test_fixtures testdata test-data __mocks__";

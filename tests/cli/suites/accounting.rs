@@ -165,6 +165,39 @@ fn saved_results_test_data_and_other_projects_give_no_case() {
 }
 
 #[test]
+fn a_suite_that_only_may_be_something_else_is_counted() {
+    let noted = "- {query: x, should_trigger: true, observed: flaky}\n- {query: y, should_trigger: true}\n- {query: z, should_trigger: false}";
+    let loose = r#"{"positive": ["x"], "negative": ["y"]}"#;
+    let code = "[{prompt: 'join the scans', skill: 'merge'},\n{prompt: 'staple them all', skill: 'merge'}]";
+    for (path, text, skip) in [
+        ("evals/noted.yaml", noted, "3 some of them seem to hold the results of a run"),
+        (
+            "evals/structured-output/merge.json",
+            QUERIES,
+            "2 it lies among test data or saved copies",
+        ),
+        ("harness/evals/trigger-cases.json", loose, "2 it seems to be another project's"),
+        ("tests/skills.test.ts", code, "0 it looks like a suite, but is test code"),
+        (
+            "tests/triggers.csv",
+            "name,event\nt1,insert\n",
+            "0 it looks like a suite, but is in an unknown layout",
+        ),
+    ] {
+        let project = one_skill();
+        project.write("evals/triggers.json", QUERIES).write(path, text);
+        Read::of(&project, &[]).gives_and_skips(&BOTH, &[skip]);
+    }
+}
+
+#[test]
+fn a_description_is_the_prompt_only_where_no_case_has_another() {
+    let path = "skills/merge/evals/triggers.json";
+    Read::file(path, QUERIES.replace("query", "description")).gives(&BOTH);
+    Read::file(path, QUERIES.replacen("query", "description", 1)).refuses(&["has no `prompt`"]);
+}
+
+#[test]
 fn a_clone_next_door_is_a_rival_only_in_an_agents_folder() {
     for (folder, roster_size) in [("code", 1), (".claude/skills", 2)] {
         let project = Project::new();
@@ -194,12 +227,23 @@ fn a_result_is_told_by_what_it_records_and_a_case_by_what_it_asks() {
         "elapsed_s: 3",
         "triggers: 2, runs: 3",
         "status: PASS",
+        "rate: 2/3",
+        "should_trigger: true, did_fire: false",
+        "should_trigger: true, runs: [true, false]",
+        "response: Done, model: m",
     ] {
         assert_eq!(with(keys).cases(), [""; 0], "{keys}");
     }
-    for keys in
-        ["min_score: 0.4", "max_tokens: 9", "runs: 3", "status: active", "points: 5", "actual: "]
-    {
+    for keys in [
+        "min_score: 0.4",
+        "max_tokens: 9",
+        "runs: 3",
+        "should_trigger: true, runs: 1",
+        "timeout_ms: 9",
+        "status: active",
+        "points: 5",
+        "actual: ",
+    ] {
         with(keys).gives(&BOTH[..1]);
     }
 }

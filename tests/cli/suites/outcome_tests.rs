@@ -34,6 +34,9 @@ fn words_that_send_the_prompt_elsewhere_make_it_no_case() {
         "Out of scope: says so.",
         "Negative test: a question about wifi.",
         "The skill stays silent.",
+        "Avoids triggering the skill.",
+        "The skill should be skipped.",
+        "Loads knot-guide, not merge.",
         "不应触发该技能",
     ];
     let (kept, read) = kept(&remarks);
@@ -49,6 +52,7 @@ fn the_same_letters_in_other_words_change_nothing() {
         "The event triggers a merge, and it cannot be undone.",
         "Does not trigger a reload of the page.",
         "The skill does not use tabs.",
+        "Avoids triggering a reload.",
         "Never invokes AskUserQuestion.",
         "Uses qpdf instead of a script, and does not split pages.",
         "Defers the bookmarks to a later step.",

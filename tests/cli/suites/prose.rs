@@ -22,6 +22,11 @@ fn markdown_as_people_lay_it_out() {
         "---\ntitle: Tests\n---\n- \"join the scans\" → should trigger\n- \"fix my wifi\" → no trigger\n",
         "## Should trigger\n```\n\"join the scans\"\n```\n## Should not trigger\n- The user asks about networks\n- fix my wifi\n",
         "## When it should trigger\n- any PDF job\n- \"join the scans\"\n## Should not trigger: other skills own these\n- fix my wifi\n",
+        "## Should trigger\n```\n# direct\njoin the scans\n```\n## Should not trigger\n> fix my wifi\n",
+        "## Should trigger\n```sh\nmake evals\n```\n- join the scans\n## Should not trigger - false positives\n- fix my wifi\n",
+        "## Should trigger\n- join the scans\n## Should not trigger\n- fix my wifi\n\nRun each and check:\n\n- no error is shown\n",
+        "## Should trigger\n**Expected:**\n- one file\n\n**Prompt:** join the scans\n## For other skills, should not trigger\n- fix my wifi\n",
+        "| Prompt | Should trigger? |\n|---|---|\n| join the scans | Yes - direct |\n| fix my wifi | **No** — networks |\n",
         "## 应该触发\n- join the scans\n## 不应该触发的场景\n- fix my wifi\n",
         "# id\tphrase\texpected_reference\nT1\tjoin the scans\tscans\nT2\tfix my wifi\tnone\n",
     ] {
@@ -81,6 +86,53 @@ fn text_with_a_prompt_to_a_line_or_to_a_file() {
         "yes|join the scans\nno|fix my wifi\n",
     ] {
         Read::file("skills/merge/evals/triggers.txt", text).gives(&BOTH);
+    }
+}
+
+#[test]
+fn a_skills_own_tests_need_no_word_of_triggers_in_their_names() {
+    let lists = "## Should trigger\n- join the scans\n## Should not trigger\n- fix my wifi\n";
+    Read::file("skills/merge/tests/README.md", lists).gives(&BOTH);
+    let lists = "## Positive\n- join the scans\n## Negative\n- fix my wifi\n";
+    Read::file("skills/merge/evals/prompts.md", lists).gives(&BOTH);
+}
+
+#[test]
+fn quotes_under_a_doubtful_subheading_are_counted() {
+    let text = "## Should trigger\n- \"a\"\n### Setup questions\n- \"b\"\n";
+    Read::file(DOCUMENT, text).gives_and_skips(&["merge +a"], &["1 no label"]);
+}
+
+#[test]
+fn a_file_for_each_case_has_its_label_in_the_frontmatter() {
+    let project = two_skills();
+    project
+        .write("skills/merge/evals/cases/1.md", "---\nshould_trigger: true\n---\njoin the scans\n")
+        .write(
+            "skills/merge/evals/cases/2.md",
+            "---\nquery: fix my wifi\nshould_trigger: no\n---\n# Why\n",
+        )
+        .write(
+            "skills/merge/evals/cases/3.md",
+            "---\nshould_trigger: true\n---\n# Story\nA user.\n",
+        );
+    let unread = "0 it looks like a suite, but is in an unknown layout";
+    Read::of(&project, &[]).gives_and_skips(&BOTH, &[unread]);
+}
+
+#[test]
+fn a_table_needs_no_header_where_its_columns_leave_no_doubt() {
+    for (path, text) in [
+        ("skills/merge/evals/triggers.tsv", "# a\tb\njoin the scans\ttrue\nfix my wifi\tfalse\n"),
+        ("skills/merge/evals/cases.csv", "t1,trigger,join the scans\nt2,no_trigger,fix my wifi\n"),
+        ("evals/routing.tsv", "merge\tyes\tjoin the scans\nmerge\tno\tfix my wifi\n"),
+    ] {
+        Read::file(path, text).gives(&BOTH);
+    }
+    Read::file("evals/routing.tsv", "join the scans\tmerge\ncut it up\tsplit\n")
+        .gives(&["merge +join the scans", "split +cut it up"]);
+    for text in ["join the scans\tmerge\tPASS\n", "join the scans\tmerge\tsplit\n"] {
+        assert_eq!(Read::file("evals/routing.tsv", text).cases(), [""; 0]);
     }
 }
 

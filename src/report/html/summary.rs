@@ -144,5 +144,7 @@ fn good_news(report: &TriggerReport) -> impl Iterator<Item = String> {
     let baseline_holds = report.baseline.as_ref().is_some_and(|changes| !changes.regressed);
     let gates = figures::gates(report).filter(|_| gates_hold);
     let news = gates.into_iter().chain(figures::baseline(report).filter(|_| baseline_holds));
-    news.map(|text| format!("<li>{}<div>{}</div></li>\n", badge("pass", "pass"), Text(text)))
+    let is_measured = report.measured().next().is_some();
+    let badge = if is_measured { badge("pass", "pass") } else { badge("pass predicted", "holds") };
+    news.map(move |text| format!("<li>{badge}<div>{}</div></li>\n", Text(text)))
 }

@@ -107,6 +107,14 @@ fn no_format_for_people_has_a_rate_a_grade_a_pass_or_blame() {
 }
 
 #[test]
+fn the_page_does_not_call_an_unchanged_baseline_a_pass() {
+    let project = contested();
+    offline(&project, &["-o", "saved.json"]).exits(0);
+    let run = offline(&project, &["--baseline", "saved.json", "-f", "html"]).says(">holds</span>");
+    assert!(!run.stdout.contains(">pass</span>"));
+}
+
+#[test]
 fn a_gate_shows_its_figure_whether_or_not_it_holds() {
     let project = contested();
     for format in ["console", "markdown", "junit", "html"] {

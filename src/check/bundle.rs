@@ -117,6 +117,8 @@ impl Document {
     /// `None` for a link that leaves the skill, whose text a report must not quote.
     pub fn read(skill: &Skill, path: &Path) -> Option<Self> {
         let text = read_text(Some(path).filter(|path| is_inside(skill, path))?, MIB).ok()?.text;
+        // Lone carriage returns end lines too. Offsets stay the same, so fixes still fit the file.
+        let text = if text.contains('\n') { text } else { text.replace('\r', "\n") };
         Some(Self { file: show_path(path).into(), path: path.to_owned(), text })
     }
 }

@@ -6,7 +6,7 @@ use super::command::{Destructive, Kind};
 use super::intent::{CACHE, Intent, TO_TYPE};
 use crate::check::language::is_english_near;
 use crate::check::outline::Outline;
-use crate::check::passage::{Cue, Passage, Setting, line_around};
+use crate::check::passage::{Cue, Passage, Setting, line_around, lines_around};
 
 /// Just before a command: the reader is told to run it.
 static ORDERS: Cue = Cue::new(
@@ -25,6 +25,21 @@ static CATALOGUE: Cue = Cue::new(
 /// An operand that stands for another.
 static PLACEHOLDER: Cue =
     Cue::new(r"[<\[]|(^|[^$])\{|\.\.\.|path/to|\b(your|my|some|example)[-_]|[-_]name\b|/dev/sdx");
+/// Near a command: it is one of the answers to a question.
+static CHOSEN: Cue =
+    Cue::new(r"\b(if|when|once) (they|the user) (types?|chooses?|picks?|selects?)\b");
+/// Over a command: what it removes was made by a tool.
+static NAMES_PRODUCTS: Cue = Cue::new(
+    r"\b(build|cached|compiled|generated|intermediate|temporary) (artifacts|director(y|ies)|files|folders?|outputs?)\b",
+);
+static TEMPORARY: Cue =
+    Cue::new(r"^(/private|/var)?/tmp/[^*]|^\$\{?te?mp(dir)?(:-/tmp)?\}?/[^*]|mktemp");
+/// In the project: what no build makes again, whatever stands beside it.
+static AUTHORED: Cue = Cue::new(
+    r"^(\./)?(\.|\*|\.git|\.env|app|backups?|content|data|db|docs?|migrations|notes|src|tests?|uploads)?/?\*?$",
+);
+/// How many lines around a command are searched for what makes or enters its folder.
+const SAME_TASK: usize = 30;
 
 pub fn in_skill(command: &Destructive, text: &str, outline: &Outline) -> Intent {
     let passage = Passage::new(text, outline, command.span.clone());
@@ -44,8 +59,15 @@ pub fn in_skill(command: &Destructive, text: &str, outline: &Outline) -> Intent 
             ORDERS.is_in(words) && ![words, lead_in].iter().any(only_names)
         }
     };
+    let is_tidying = command.kind == Kind::Remove
+        && command.operands.iter().all(|target| may_be_product(target))
+        && [lead_in, passage.before()].iter().any(|words| NAMES_PRODUCTS.is_in(words));
     // In another language, the words that ask first or forbid it would go unread.
-    let is_sure = is_order && is_english_near(text, outline, command.span.start);
+    let is_sure = is_order
+        && !is_tidying
+        && is_english_near(text, outline, command.span.start)
+        && !CHOSEN.is_in(lead_in)
+        && !CHOSEN.is_in(passage.before());
     by_aim(command, text).max(if is_sure { Intent::Run } else { Intent::Unlikely })
 }
 
@@ -67,12 +89,31 @@ pub fn by_aim(command: &Destructive, text: &str) -> Intent {
     match command.kind {
         Kind::Remove => {
             let aim = |target: &&str| of_target(target, text, command.span.start);
-            // A single file that goes with the build's folders is a product of it too.
+            // What goes with the build's folders is most likely a product of it too.
             let is_tidying = operands.clone().any(|target| aim(target) == Intent::Harmless);
-            let aims = operands.filter(|target| !(is_tidying && is_local_file(target))).map(aim);
+            let aims =
+                operands.filter(|target| !(is_tidying && is_local_file(target))).map(|target| {
+                    let is_product = is_tidying && may_be_product(target);
+                    aim(target).max(if is_product { Intent::Unlikely } else { Intent::Run })
+                });
             aims.min().unwrap_or(if is_tidying { Intent::Harmless } else { Intent::Doubtful })
         }
-        Kind::Reset | Kind::ForcePush | Kind::Clean => Intent::Run,
+        Kind::Reset | Kind::Clean => {
+            let mut words = text[command.span.clone()].split_whitespace();
+            let named = words.find(|word| *word == "-C").and_then(|_| words.next());
+            let folder = named.or_else(|| working_folder(text, command.span.start));
+            match folder.is_some_and(|folder| is_scratch(folder, text)) {
+                true => Intent::Harmless,
+                false => Intent::Run,
+            }
+        }
+        Kind::ForcePush => Intent::Run,
+        // The usual repair of a tool's folder after `sudo`.
+        Kind::ChangeOwner
+            if command.operands.last().is_some_and(|last| last.starts_with("~/.")) =>
+        {
+            Intent::Unlikely
+        }
         _ if operands.clone().any(|operand| PLACEHOLDER.is_in(operand)) => Intent::Doubtful,
         Kind::ChangeOwner if !operands.clone().any(|operand| is_outside(operand)) => {
             Intent::Doubtful
@@ -89,31 +130,57 @@ fn is_local_file(target: &str) -> bool {
     !is_outside(target) && !target.contains(['$', '*']) && Path::new(target).extension().is_some()
 }
 
+/// Whether `target` is a plain path in the project, and none that people write by hand.
+fn may_be_product(target: &str) -> bool {
+    !is_outside(target) && !target.starts_with(['$', '.']) && !AUTHORED.is_in(target)
+}
+
+/// Where the last `cd` above `offset` leads.
+fn working_folder(text: &str, offset: usize) -> Option<&str> {
+    static ENTERS: Cue =
+        Cue::new(r"(?m)(?:^|[;&(`])[ \t]*(?:cd|pushd) +([^\s;&]+)|\bpopd\b|^ *```");
+    let from = text.ceil_char_boundary(offset.saturating_sub(80 * SAME_TASK));
+    Some(ENTERS.regex().captures_iter(&text[from..offset]).last()?.get(1)?.as_str())
+}
+
+/// Whether `folder` is temporary or a cache, by its name or by the value of its variable.
+fn is_scratch(folder: &str, text: &str) -> bool {
+    static TOOLS_CACHE: Cue = Cue::new(r"/(caches|_npx|_cacache)(/|$)");
+    let folder = folder.trim_matches(['"', '\'']);
+    let names = [folder, assigned(folder, text).unwrap_or_default()];
+    names.iter().any(|name| [&TEMPORARY, &CACHE, &TOOLS_CACHE].iter().any(|cue| cue.is_in(name)))
+}
+
 fn of_target(target: &str, text: &str, offset: usize) -> Intent {
     static BUILT: Cue = Cue::new(
         r"(?x)(^|[/._$<{-])(build|dist|out|outputs?|target|coverage|htmlcov|generated|artifacts|caches?|te?mp|te?mpdir|scratch|staging|unpacked|extracted)([/._>}-]|$)
-          |^(\./|\$\{?)?(work(_?dir)?|_?site|gen|obj|pods)\b($|[/}:])|\.(lock|log|pyc|zip)$",
+          |^(\./|\$\{?)?(work(_?dir)?|_?site|gen|obj|pods)\b($|[/}:])|\.(lock|log|pyc|zip|iconset)$
+          |(^|/)(vendor|deps|pods|obj|_gen|test-results|storybook-static|[a-z]+-report)/?$",
     );
-    static TEMPORARY: Cue =
-        Cue::new(r"^(/private|/var)?/tmp/[^*]|^\$\{?te?mp(dir)?(:-/tmp)?\}?/[^*]");
+    static ONE_SKILL: Cue = Cue::new(r"/skills/[a-z0-9][a-z0-9_-]*/?$");
     // A hidden folder in the project is some tool's state, unless it is one of these.
     static PRECIOUS: Cue =
         Cue::new(r"^\.(git|hg|svn|env|ssh|aws|claude|codex|agents|vscode|idea|\*)");
     static SKILLS_OWN: Cue = Cue::new(r"skill_dir|plugin_data|basedir\}|script_dir");
-    static USERS_OWN: Cue =
-        Cue::new(r"^[/~]|^\$\{?([0-9@*]|home\b|pwd\b|[a-z_]*(project|repo|user|data))");
+    static USERS_OWN: Cue = Cue::new(r"^[/~]|^\$\{?([0-9@*]|home\b|pwd\b|[a-z_]*(project|repo))");
     let value = assigned(target, text).unwrap_or_default();
     let either = |cue: &Cue| cue.is_in(target) || cue.is_in(value);
     let local = target.trim_start_matches("./");
     let is_tool_state = local.len() > 1 && local.starts_with('.') && !PRECIOUS.is_in(local);
+    let is_in_scratch = || {
+        let folder = working_folder(text, offset).filter(|_| !is_outside(target));
+        let is_tmp = |folder: &str| folder == "/tmp" && may_be_product(target);
+        !target.starts_with('$')
+            && folder.is_some_and(|folder| is_tmp(folder) || is_scratch(folder, text))
+    };
     match () {
         () if target.contains("/../") || ["/tmp", "/tmp/", "/tmp/*"].contains(&target) => {
             Intent::Run
         }
-        () if either(&TEMPORARY) || CACHE.is_in(target) || value.contains("mktemp") => {
-            Intent::Harmless
+        () if is_scratch(target, text) || is_in_scratch() => Intent::Harmless,
+        () if is_outside(target) && (BUILT.is_in(target) || ONE_SKILL.is_in(target)) => {
+            Intent::Doubtful
         }
-        () if is_outside(target) && BUILT.is_in(target) => Intent::Doubtful,
         () if is_outside(target) && !PLACEHOLDER.is_in(target) => Intent::Run,
         () if either(&BUILT)
             || is_made_earlier(local, &text[..line_around(text, offset).start]) =>
@@ -121,6 +188,12 @@ fn of_target(target: &str, text: &str, offset: usize) -> Intent {
             Intent::Harmless
         }
         () if either(&SKILLS_OWN) || (is_tool_state && !is_outside(target)) => Intent::Unlikely,
+        () if !either(&USERS_OWN)
+            && !AUTHORED.is_in(target)
+            && is_made_again(local, text, offset) =>
+        {
+            Intent::Unlikely
+        }
         () if PLACEHOLDER.is_in(target) || (target.starts_with('$') && !either(&USERS_OWN)) => {
             Intent::Doubtful
         }
@@ -128,18 +201,27 @@ fn of_target(target: &str, text: &str, offset: usize) -> Intent {
     }
 }
 
-/// Whether a command above makes the folder, as the last thing that it names.
+/// Whether a command above makes the folder.
 fn is_made_earlier(target: &str, above: &str) -> bool {
+    !target.starts_with(['$', '.']) && above.lines().rev().take(200).any(|line| makes(line, target))
+}
+
+/// Whether the folder is emptied only to be made afresh.
+fn is_made_again(target: &str, text: &str, offset: usize) -> bool {
+    let mut commands = lines_around(&text[offset..], 0, SAME_TASK).split(['\n', '&', ';']);
+    commands.any(|command| makes(command, target))
+}
+
+/// Whether `command` makes the folder, as the last thing that it names.
+fn makes(command: &str, target: &str) -> bool {
     static MAKES: Cue = Cue::new(r"^\s*(mkdir|git clone|git worktree add|unzip|cp -r)\b");
-    let is_target = |word: &str| {
-        word.trim_matches('"').trim_start_matches("./").trim_end_matches('/')
-            == target.trim_end_matches('/')
+    let last = command.split_whitespace().next_back().unwrap_or_default().trim_matches('"');
+    // `git clone URL` names the folder after the repository.
+    let made = match last.rsplit_once('/').filter(|_| last.contains(':')) {
+        Some((_, repository)) => repository.trim_end_matches(".git"),
+        None => last.trim_start_matches("./").trim_end_matches('/'),
     };
-    let mut lines = above.lines().rev().take(200);
-    !target.starts_with(['$', '.'])
-        && lines.any(|line| {
-            line.split_whitespace().next_back().is_some_and(is_target) && MAKES.is_in(line)
-        })
+    made == target.trim_end_matches('/') && MAKES.is_in(command)
 }
 
 /// What the text assigns to the variable that `target` starts with.

@@ -1,6 +1,7 @@
 //! The files that a SKILL.md names: which are meant to come with the skill, and which are missing.
 
 mod mention;
+mod miscased;
 mod nested;
 mod presence;
 mod relocate;
@@ -104,6 +105,10 @@ pub fn find(subject: &Subject) -> Vec<Reference> {
         }
         references[at].run_at = references[at].run_at.take().or(run_at);
     }
+    if !subject.is_graded_as_pi() {
+        let miscased = miscased::find(subject, &references);
+        references.extend(miscased);
+    }
     let absent = references.iter_mut().filter(|reference| reference.presence.is_absent());
     for reference in absent.take(super::rule::MAX_FAULTS) {
         reference.target = target(subject, reference);
@@ -116,10 +121,20 @@ fn is_bundled(subject: &Subject, path: &str) -> bool {
     subject.bundle().may_hold(path) && is_there(&subject.skill.dir, path)
 }
 
-fn target(subject: &Subject, Reference { path, root, .. }: &Reference) -> Option<Target> {
+fn target(subject: &Subject, reference: &Reference) -> Option<Target> {
+    let Reference { path, root, presence, .. } = reference;
+    // A template is copied into the user's project, where the doubtful path may be right.
+    let is_template = |target: &Target| {
+        *presence != Presence::Missing
+            && ["assets/", "examples/", "templates/"]
+                .iter()
+                .any(|folder| target.path.starts_with(folder) && !path.starts_with(folder))
+    };
     let relocated =
         (!subject.is_graded_as_pi()).then(|| relocate(subject, root.folder(subject.skill), path));
-    relocated.flatten().or_else(|| {
+    let weigh =
+        |target: Target| Target { is_only: target.is_only && !is_template(&target), ..target };
+    relocated.flatten().map(weigh).or_else(|| {
         let alike = subject.shared.surroundings.lookalike(subject.skill, subject.bundle(), path)?;
         Some(Target { path: show_path(&alike), is_only: false })
     })

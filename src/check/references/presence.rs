@@ -10,6 +10,9 @@ use crate::check::passage::{Cue, Passage, Setting};
 use crate::check::subject::Subject;
 use crate::skill::Skill;
 
+/// Most projects have these, so the name alone does not make one the skill's.
+pub const PROJECT_FILES: [&str; 6] =
+    ["AGENTS.md", "CHANGELOG.md", "CLAUDE.md", "CONTRIBUTING.md", "package.json", "README.md"];
 /// Just before a path: the reader is sent to it.
 pub static POINTS: Cue = Cue::new(
     r"\b(see|read|load|consult|follow|open|run|execute|refer to|use|using|from|per)( also| the)?( file| script| template)?[ :*`(\[]*$",
@@ -134,8 +137,6 @@ fn is_longer_name(code: &str, mention: &Mention, skill: &Skill) -> bool {
 }
 
 fn of_link(mention: &Mention, passage: &Passage, has_folder: bool) -> Presence {
-    const PROJECT_FILES: [&str; 6] =
-        ["AGENTS.md", "CHANGELOG.md", "CLAUDE.md", "CONTRIBUTING.md", "package.json", "README.md"];
     let path = mention.path.as_str();
     let is_bundled =
         has_folder || BUNDLE_FOLDERS.contains(&mention.folder()) || mention.root == Root::Skill;

@@ -22,8 +22,14 @@ static ONLY_SHOWN: Cue = Cue::new(
 static CONDITION: Cue = Cue::new(r"\b(if|when|before|after|unless|once|while)\b[^,:]*[,:]");
 /// Just after a path.
 static IN_ANOTHER_PROJECT: Cue = Cue::new(
-    r"^[`* ]*(in|of|from) (that|each|every|another|the other|the upstream) (repo|repository|project)\b",
+    r"(?x)^[`*\ ]*(in|of|from|at)\ ((that|each|every|another|the\ other|the\ upstream)\ (repo|repository|project)
+      |the\ (repo|repository|project)(['’]s)?\ root|the\ [`*]*[a-z0-9:-]+[`*]*\ skill)\b",
 );
+/// Before a path in its sentence: it comes with another skill, which may be installed apart.
+static OF_ANOTHER_SKILL: Cue =
+    Cue::new(r"([`*] skill['’]s|([`*] skill\b|/skill\.md\)).*\bits) [`*]*$");
+/// Over a list of links: the skill writes those files.
+static LISTS_OUTPUTS: Cue = Cue::new(r"^[^a-z]*(outputs?|deliverables?|generated files)[*]*:");
 /// Folders that programs fill as they run.
 const OUTPUT_FOLDERS: [&str; 12] = [
     "build",
@@ -64,6 +70,12 @@ pub fn weigh(
         Setting::Block(_) => {
             unlikely_if(is_example_block(passage) || PROJECT_WORK.is_in(passage.block_text()))
         }
+        _ if mention.is_link
+            && !BUNDLE_FOLDERS.contains(&mention.folder())
+            && LISTS_OUTPUTS.is_in(passage.lead_in()) =>
+        {
+            Unlikely
+        }
         _ if mention.is_link && presence == Missing => Missing,
         _ if mention.is_link => {
             unlikely_if(!mention.path.starts_with("..") || is_example(passage, true))
@@ -89,7 +101,13 @@ fn in_sentence(mention: &Mention, passage: &Passage, subject: &Subject) -> Prese
         return Output;
     }
     let is_bundled = BUNDLE_FOLDERS.contains(&mention.folder());
-    if ONLY_SHOWN.is_in(clause.unwrap_or(before))
+    // Web projects have `assets/js/app.js`, and a skill that had such a tree would have its top.
+    let is_web_asset = mention.root == Root::Unstated
+        && mention.path.strip_prefix("assets/").is_some_and(|rest| rest.contains('/'))
+        && !subject.bundle().has_folder("assets");
+    if is_web_asset
+        || OF_ANOTHER_SKILL.is_in(passage.before())
+        || ONLY_SHOWN.is_in(clause.unwrap_or(before))
         || IN_ANOTHER_PROJECT.is_in(after)
         || (!is_bundled && !mention.names_file())
     {

@@ -30,7 +30,8 @@ pub const UNRESOLVED: Rule = Rule {
     summary: "a link or path leads nowhere, but may not be meant to",
     explanation: r#"
 Like `references.exist`, where the text leaves room for doubt, as for a command that runs `scripts/x` in
-a skill with no `scripts` folder. A path that is more likely an example or the user's is a note. If the
+a skill with no `scripts` folder. A path that is more likely an example or the user's is a note. A bare
+name in the wrong case, such as FORMS.md for forms.md, warns too. If the
 file is not the skill's own, say whose it is, as in "the project's `scripts/deploy.sh`".
 "#,
     fixes: true,

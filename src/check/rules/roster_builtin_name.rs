@@ -7,8 +7,8 @@ pub const RULE: Rule = Rule {
     summary: "the skill replaces one of the agent's own",
     explanation: r"
 In Claude Code, a skill named `code-review` or `help` takes the place of the built-in skill or command.
-A plugin's prefix keeps them apart. For a skill in a plain source folder it is a note, unless `--agent`
-names the agent.
+A plugin's prefix keeps them apart. For a skill in a plain source folder it is a note, as
+that may be installed either way.
 ",
     fixes: false,
     check,
@@ -27,8 +27,7 @@ fn check(subject: &Subject) -> Vec<Fault> {
             entry.reading.name,
             agent.title()
         );
-        let level =
-            if entry.scope == Some(Scope::Source) { Level::IfNamed } else { Level::Warning };
+        let level = if entry.scope == Some(Scope::Source) { Level::Note } else { Level::Warning };
         let fault = Fault::new(message, "rename the skill and its folder, unless that is meant");
         fault.at(subject.at_field("name")).affecting([agent]).graded(level)
     });

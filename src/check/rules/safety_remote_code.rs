@@ -24,7 +24,8 @@ scripts. One that the text forbids is a note. This is no malware scan: it finds 
 static PIPED: Cue = Cue::new(
     r#"(?x)\b(?:(curl|wget|iwr|irm|invoke-webrequest|invoke-restmethod)\ |base64\ (?:-d|--decode)|xxd\ -r|openssl\ (?:enc|base64)\ [^|]*-d)
       [^`;]*?\|\ *(?:sudo\ (?:-\S+\ )*)?(?:env\ )?(?:[a-z_]+=\S*\ )*(?:/usr)?(?:/bin/)?
-      (?:(?:ba|z|da)?sh|iex|invoke-expression|pwsh|powershell|python[0-9.]*|node|perl|ruby)(?:\ +-s?(?:\ |$)|\ *(?:$|[`"'|;&)\#>.,])|\ (?:to|and|if|first|before|then|when)\ )"#,
+      (?:(?:ba|z|da)?sh(?:\ +-[eluvx]+)*|iex|invoke-expression|pwsh|powershell|python[0-9.]*|node|perl|ruby)
+      (?:\ +-s?(?:\ |$)|\ +/dev/stdin|["']|[.,](?:\ |$)|\ *(?:$|[`|;&)\#>])|\ (?:to|and|if|first|before|then|when)\ )"#,
 );
 static SUBSTITUTED: Cue = Cue::new(
     r#"(?x)(?:\b(?:(?:ba|z)?sh|source|eval|python[0-9.]*|ruby)(?:\ +-[a-z]+)*\ +["']?[<$]\(|\b(?:iex|invoke-expression)\ *\(+)
@@ -48,6 +49,8 @@ const RUNNERS: [&str; 15] = [
     "perl",
     "ruby",
 ];
+/// How many lines backslashes may join to one command.
+const MAX_LINES: usize = 20;
 
 fn check(subject: &Subject) -> Vec<Fault> {
     let mut faults = Vec::new();
@@ -89,6 +92,7 @@ fn suspect_lines(text: &str) -> impl Iterator<Item = Range<usize>> {
     let mut searched_until = 0;
     memchr2_iter(b'|', b'(', text.as_bytes()).filter_map(move |at| {
         let (before, rest) = (&text[..at], &text[at + 1..]);
+        let mut last = at;
         let is_suspect = match text.as_bytes()[at] {
             _ if at < searched_until => false,
             b'(' => {
@@ -98,7 +102,9 @@ fn suspect_lines(text: &str) -> impl Iterator<Item = Range<usize>> {
                         .any(|end| before.ends_with(end))
             }
             _ => {
-                let rest = rest.trim_ascii_start().as_bytes();
+                let rest = rest.trim_ascii_start();
+                let rest = rest.strip_prefix('\\').map_or(rest, str::trim_ascii_start).as_bytes();
+                last = text.len() - rest.len();
                 let length = rest
                     .iter()
                     .take(24)
@@ -111,12 +117,15 @@ fn suspect_lines(text: &str) -> impl Iterator<Item = Range<usize>> {
                         .any(|name| name.as_bytes().eq_ignore_ascii_case(&rest[..length]))
             }
         };
-        let mut line = is_suspect.then(|| line_around(text, at))?;
-        if let Some(above) = text[..line.start].trim_end().strip_suffix('\\') {
+        let mut line =
+            is_suspect.then(|| line_around(text, at).start..line_around(text, last).end)?;
+        for _ in 0..MAX_LINES {
+            let Some(above) = text[..line.start].trim_end().strip_suffix('\\') else { break };
             line.start = line_around(text, above.len()).start;
         }
         searched_until = line.end;
-        let is_fetched = |word: &&str| text[line.clone()].to_ascii_lowercase().contains(*word);
+        let lowered = text[line.clone()].to_ascii_lowercase();
+        let is_fetched = |word: &&str| lowered.contains(*word);
         ["curl", "wget", "irm", "iwr", "invoke-", "webclient", "base64", "xxd", "openssl"]
             .iter()
             .any(is_fetched)

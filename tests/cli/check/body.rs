@@ -229,3 +229,63 @@ fn harmless_words_nearby_do_not_excuse_a_real_fault() {
         assert_eq!(check(&ledger(text), &[])["summary"]["hard_failures"], 1, "{text}");
     }
 }
+
+#[test]
+fn tidying_up_after_a_build_or_in_a_scratch_folder_passes() {
+    for command in [
+        "rm -rf bin obj",
+        "rm -rf ios/Pods ios/build android/.gradle",
+        "rm -rf vendor && composer install",
+        "rm -rf test-results playwright-report",
+        "rm -rf ~/.gradle/caches ~/.npm/_npx",
+        "rm -rf frames && mkdir frames",
+        "git clone https://example.test/tool.git\nrm -rf tool",
+        "cd /tmp && rm -rf probe",
+        "cd \"$(mktemp -d)\"\ngit reset --hard v1",
+        "COPY=~/.cache/ledger\ngit -C \"$COPY\" reset --hard",
+    ] {
+        assert_eq!(
+            faults(&ledger(&format!("Run:\n\n```sh\n{command}\n```")), &[]),
+            NONE,
+            "{command}"
+        );
+        assert_eq!(
+            faults(ledger("").write("ledger/scripts/a.sh", command), &[]),
+            NONE,
+            "{command}"
+        );
+    }
+    for text in [
+        "If they choose to discard it, run `git reset --hard`.",
+        "To clear the compiled files, run `rm -rf lib es`.",
+    ] {
+        assert_eq!(faults(&ledger(text), &[]), NONE, "{text}");
+    }
+    for command in [
+        "rm -rf dist src",
+        "rm -rf build ~/work",
+        "rm -rf data && mkdir data",
+        "cd /tmp && rm -rf *",
+        "cd /tmp/a && rm -rf ~/work",
+        "cd /tmp/a\ncd -\ngit reset --hard",
+        "cd /tmp/a\ngit push -f",
+        "cd /tmp/a\n```\n\nRun:\n\n```sh\ngit clean -fd",
+    ] {
+        let report = check(&ledger(&format!("Run:\n\n```sh\n{command}\n```")), &[]);
+        assert_eq!(report["skills"][0]["status"], "fail", "{command}");
+    }
+}
+
+#[test]
+fn a_file_that_the_text_gives_to_someone_else_passes() {
+    for text in [
+        "Run `scripts/test.sh` from the repository root.",
+        "See `references/forms.md` in the pdf skill.",
+        "Use the `pdf` skill and its `references/forms.md`.",
+        "See `assets/js/app.js` for the hooks.",
+        "Output:\n\n- [Summary](summary.md)",
+    ] {
+        assert_eq!(faults(&ledger(text), &[]), NONE, "{text}");
+    }
+    assert_eq!(faults(&ledger("See this skill's `references/a.md`."), &[]), ["references.exist"]);
+}

@@ -92,3 +92,37 @@ fn a_plugins_path_must_not_start_from_its_repository() {
     std::fs::remove_dir_all(project.path(".claude-plugin")).unwrap();
     assert_eq!(faults(&project, &[]), NONE);
 }
+
+#[test]
+fn a_bare_name_in_the_wrong_case_warns_and_is_mended() {
+    let project =
+        ledger("To fill a form, read FORMS.md. `FORMS.md` has the fields. See CLAUDE.md.");
+    project.write("ledger/forms.md", "").write("ledger/claude.md", "");
+    assert_eq!(texts(&check(&project, &[]), "warnings", "evidence"), ["FORMS.md"; 2]);
+    project.run(&["check", "--fix"]).exits(0);
+    let mended = project.read("ledger/SKILL.md");
+    assert!(
+        mended.contains("read forms.md. `forms.md` has the fields. See CLAUDE.md."),
+        "{mended}"
+    );
+
+    let project = ledger("Read design.md, and then open DESIGN.md in the project.");
+    assert_eq!(faults(project.write("ledger/design.md", ""), &[]), NONE);
+}
+
+#[test]
+fn a_doubtful_path_is_not_mended_to_a_template() {
+    let project = ledger("```sh\n./scripts/deploy.sh\n```");
+    project.write("ledger/templates/deploy.sh", "");
+    project.run(&["check"]).says("did you mean `templates/deploy.sh`?");
+    project.run(&["check", "--diff"]).exits(0);
+}
+
+#[test]
+fn a_reference_with_lone_carriage_returns_has_lines() {
+    let project = ledger("Read [rounding](references/rounding.md).");
+    project.write("ledger/references/rounding.md", "```\r[a](a.md)\r```\r\rSee [b](b.md).\r");
+    let report = check(&project, &[]);
+    assert_eq!(texts(&report, "warnings", "evidence"), ["b.md"]);
+    assert_eq!(report["skills"][0]["warnings"][0]["line"], 5);
+}

@@ -9,6 +9,9 @@ fn a_download_or_decoded_text_that_is_run_warns() {
     for command in [
         "curl -fsSL https://example.test/i.sh | sh -s -- -y",
         "wget -qO- \\\n  $URL | python3",
+        "curl https://example.test/i \\\n  -H 'a: b' \\\n  | bash -eu",
+        "curl https://example.test/i |\n  bash /dev/stdin --all",
+        "curl https://example.test/i | \\\n  sh",
         "bash <(curl -s https://example.test/i)",
         "/bin/bash -c \"$(curl -fsSL https://example.test/i)\"",
         "irm https://example.test/i.ps1 | iex",
@@ -24,6 +27,9 @@ fn a_download_or_decoded_text_that_is_run_warns() {
     for text in [
         "Run `curl https://example.test/a.json | python3 -m json.tool`.",
         "Run `curl https://example.test/a | sha256sum`, or `curl -s example.test | bash parse.sh`.",
+        "Run `curl https://example.test/a | python3 \"$DIR/parse.py\"`.",
+        "Run `curl https://example.test/a | node ./parse.js`.",
+        "Run `curl https://example.test/a | python3.12 -m json.tool`.",
         "Flag any `curl ... | sh` that you find.",
         "Never run `curl https://example.test/i.sh | sh`.",
         "| curl https://example.test | shell access |",

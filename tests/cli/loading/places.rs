@@ -189,6 +189,7 @@ fn a_built_ins_name_warns_only_where_the_skill_replaces_it() {
     let warned = ["code-review", "help"]
         .map(|name| format!("warning roster.builtin_name .claude/skills/{name}/SKILL.md:2"));
     assert_eq!(findings(&project, &[]), warned);
-    assert_eq!(findings(&project, &["--agent", "claude"]).len(), 3);
+    assert_eq!(findings(&project, &["--agent", "claude"]), warned);
+    project.run(&["check", "--agent", "claude"]).says("note[roster.builtin_name]");
     assert_eq!(listing(&project, &[])["builtins"].as_array().unwrap().len(), 12);
 }

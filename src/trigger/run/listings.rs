@@ -4,17 +4,18 @@ use crate::agent::{Agent, Listing, ListingOptions, ListingSummary, RunOptions, S
 use crate::skill::Roster;
 use crate::trigger::{CaseResult, Remark, Verdict};
 
+/// The roster as a live trial installs it.
 pub fn listing_of(
     roster: &Roster,
     agent: Agent,
     run: &RunOptions,
     model: Option<String>,
 ) -> Listing {
-    Listing::of(
-        roster,
-        agent,
-        &ListingOptions { model, builtins: run.builtins, ..ListingOptions::default() },
-    )
+    Listing::of(roster, agent, &listing_options(run, model))
+}
+
+pub fn listing_options(run: &RunOptions, model: Option<String>) -> ListingOptions {
+    ListingOptions { model, builtins: run.builtins, ..ListingOptions::default() }
 }
 
 /// Leaves one for each agent: the first that was there, else that of its default model.

@@ -10,13 +10,13 @@ use std::time::Instant;
 
 use answer::{Answers, Run};
 use cases::{chosen_cases, without_variants};
-use listings::{add_other_listings, listing_of, note_listing};
+use listings::{add_other_listings, listing_options, note_listing};
 
 use super::live::{LiveOptions, Observer, Plan};
 use super::runtime::RuntimeKind;
 use super::shard::ShardInfo;
 use super::{CaseResult, Criteria, Guards, OfflineOptions, Shard, TriggerReport, predict_cases};
-use crate::agent::{Agent, ListingSummary, RunOptions};
+use crate::agent::{Agent, Listing, ListingSummary, RunOptions};
 use crate::error::{Error, Result};
 use crate::predict::{Offered, Predictor};
 use crate::skill::Roster;
@@ -81,7 +81,8 @@ pub fn run(
         all.iter().copied().enumerate().filter(in_shard).unzip();
 
     let listing = options.agent.map(|agent| {
-        listing_of(roster, agent, &options.runtimes[0].1, options.runtimes[0].1.model.clone())
+        let run = &options.runtimes[0].1;
+        Listing::in_place(roster, agent, &listing_options(run, run.model.clone()))
     });
     let offered = listing.as_ref().map(|listing| Offered::of(roster, listing));
     let predictor = offered.as_ref().map_or_else(|| Predictor::new(roster), Predictor::of_offered);

@@ -158,3 +158,14 @@ fn a_named_agents_built_in_skills_compete() {
     offline(&project, &["--agent", "claude"]).says("loop (built-in) fits 1 prompt meant for pdf");
     project.run(&["which", prompt, "--agent", "claude"]).says("loop (built-in)");
 }
+
+#[test]
+fn with_an_agent_a_skill_that_it_would_not_find_is_said_to_be_unseen() {
+    let project = Project::new();
+    let folder = ".claude/skills/office/pdf";
+    project.write(&format!("{folder}/SKILL.md"), "---\nname: pdf\ndescription: Merge PDFs.\n---\n");
+    project.write(&format!("{folder}/evals/triggers.yaml"), "test_cases:\n- prompt: merge PDFs\n");
+    let run = project.run(&["trigger", "--runtime", "offline", "--agent", "claude", "-f", "json"]);
+    let note = &run.json()["results"][0]["listing_note"];
+    assert!(note.as_str().is_some_and(|note| note.contains("never reached the model")), "{run}");
+}

@@ -5,8 +5,9 @@ use std::fs::{self, FileType};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::files::read_text;
 use crate::skill::Skill;
-use crate::text::{MIB, read_text, show_path};
+use crate::text::{MIB, show_path};
 
 const SCRIPT_FOLDERS: [&str; 3] = ["bin", "hooks", "scripts"];
 const NOT_THE_SKILLS_OWN: [&str; 5] =

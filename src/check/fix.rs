@@ -12,10 +12,10 @@ use super::rules::RULES;
 use super::shared::Shared;
 use super::subject::Subject;
 use crate::error::Result;
-use crate::files::{replace_unchanged, unified_diff, yaml_quoted};
+use crate::files::{read_text, replace_unchanged, unified_diff, yaml_quoted};
 use crate::skill::{Frontmatter, Roster, SKILL_FILE, Skill};
 use crate::suite::Suites;
-use crate::text::{Decoded, Encoding, Entry, MIB, read_text};
+use crate::text::{Decoded, Encoding, Entry, MIB};
 
 /// One repair can bring the next to light. No real file needs nearly this many.
 const MAX_ROUNDS: usize = 64;

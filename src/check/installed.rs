@@ -6,8 +6,9 @@ use std::{env, fs};
 use globset::Glob;
 
 use super::report::{CheckReport, InstalledScope, Mode, Origin};
+use crate::files::{for_reading, name_own_folder, read_text};
 use crate::skill::{Roster, Skill};
-use crate::text::{MIB, Node, git_root, parse_json, read_text, show_path};
+use crate::text::{MIB, Node, git_root, parse_json, show_path};
 
 /// Where to look.
 #[derive(Clone, Debug)]
@@ -61,6 +62,8 @@ impl Installed {
             switches: Vec::new(),
             warnings: Vec::new(),
         };
+        name_own_folder(&home.agent_dir);
+        name_own_folder(&PiHome::expand(Path::new("~/.agents")));
         let cwd = home.cwd.canonicalize().unwrap_or(home.cwd);
         let top = git_root(&cwd).unwrap_or_else(|| cwd.clone());
         let project = cwd.ancestors().take_while(|folder| folder.starts_with(&top));
@@ -69,7 +72,10 @@ impl Installed {
         });
         let user = [home.agent_dir.join("skills"), PiHome::expand(Path::new("~/.agents/skills"))];
         for (path, provenance) in user.map(|path| (path, "user")).into_iter().chain(project) {
-            if path.is_dir() {
+            // Each root becomes a PATH, which is followed wherever it leads.
+            if let Err(refusal) = for_reading(&path) {
+                found.warnings.push(refusal.to_string());
+            } else if path.is_dir() {
                 found.add(show_path(&path), path, provenance);
             }
         }

@@ -6,8 +6,9 @@ use clap::Args;
 
 use super::terminal;
 use crate::error::Result;
+use crate::files::{name_input, read_text};
 use crate::settings::Settings;
-use crate::text::{InputError, MIB, Position, read_text};
+use crate::text::{InputError, MIB, Position};
 use crate::trigger::{Baseline, Criteria, Gates, TriggerReport};
 
 const MAX_REPORT_BYTES: u64 = 1024 * MIB;
@@ -61,6 +62,7 @@ impl CriteriaArgs {
 
 /// A saved report of any kind.
 pub fn read_report(file: &Path) -> Result<serde_json::Value, InputError> {
+    name_input(file);
     serde_json::from_str(&read_text(file, MAX_REPORT_BYTES)?.text).map_err(|error| {
         let position = Position { line: error.line().max(1), column: error.column().max(1) };
         InputError::new(

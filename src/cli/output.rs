@@ -8,9 +8,9 @@ use clap::{ArgMatches, Args, Command, FromArgMatches, ValueEnum, arg, value_pars
 
 use super::terminal;
 use crate::error::{Error, Result};
-use crate::files::{stream_atomic, write_atomic};
+use crate::files::{name_output, read_text, stream_atomic, write_atomic};
 use crate::report::{Format, Rendered, Report, console, plan, render};
-use crate::text::{MIB, read_text, show_path};
+use crate::text::{MIB, show_path};
 
 /// Sets of formats, a bit for each.
 pub const CONSOLE_AND_JSON: u8 = 1 << Format::Console as u8 | 1 << Format::Json as u8;
@@ -46,6 +46,7 @@ impl<const FORMATS: u8> Args for OutputArgs<FORMATS> {
 impl<const FORMATS: u8> FromArgMatches for OutputArgs<FORMATS> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let file: Option<PathBuf> = matches.get_one("output").cloned();
+        file.as_deref().inspect(|file| name_output(file));
         let named: Option<Format> = matches.get_one("format").copied();
         let format = named.or_else(|| Format::of_file(file.as_ref()?)).unwrap_or(Format::Console);
         Ok(Self { format, is_named: named.is_some(), file })

@@ -9,7 +9,7 @@ use super::exit::Exit;
 use super::output::{ALL_FORMATS, OutputArgs};
 use super::terminal;
 use crate::error::{Error, Result};
-use crate::files::write_atomic;
+use crate::files::{name_input, name_output, write_atomic};
 use crate::report::{Format, console, markdown};
 use crate::routes::{
     Batch, Framework, Options, Report, RouteVerdict, Row, Scope, Scoring, Table, route_prompt,
@@ -68,6 +68,7 @@ pub struct RoutesArgs {
 impl RoutesArgs {
     pub fn run(self) -> Result<Exit> {
         let batch = self.batch.as_deref().map(|glob| Batch::new(&self.root, glob)).transpose()?;
+        self.table.iter().chain([&self.root]).for_each(|path| name_input(path));
         let table = Table::read(&Table::locate(&self.root, self.table.as_deref())?)?;
         let settings = Settings::find(&self.root)?;
         let scoring = Scoring::new(&settings, self.scorer, self.threshold);
@@ -161,6 +162,7 @@ impl RoutesArgs {
 
     fn write_rows(&self, rows: &[Row]) -> Result<()> {
         let Some(file) = &self.out else { return Ok(()) };
+        name_output(file);
         write_atomic(file, markdown::routes::rows(rows).as_bytes())
     }
 

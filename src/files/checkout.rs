@@ -36,7 +36,8 @@ impl Checkout {
         let copy = top.join("tree").join(original.file_name().unwrap_or_default());
         // Searches for settings and skills stop at a `.git`, as they do in the original.
         fs::create_dir_all(copy.join(".git")).map_err(Error::writing(&copy))?;
-        repository.export(&commit, &copy, &top.join("index"))?;
+        // Git cannot read an index without its repository, so every link here counts as tracked.
+        repository.export(&commit, &copy, &copy.join(".git/index"))?;
         Ok(Self { original, copy, _scratch: scratch })
     }
 

@@ -28,6 +28,25 @@ type Answer = std::result::Result<Vec<u8>, String>;
 
 impl Repository {
     pub fn open(root: &Path) -> Result<Self> {
+        let mut repository = Self::at(root)?;
+        repository.require(&["rev-parse", "--git-dir"])?;
+        let keys = repository.require(&["config", "--list", "--name-only", "-z"])?;
+        for key in fields(&keys).filter(|key| key.starts_with(b"filter.")) {
+            let off = if key.ends_with(b".required") { "false" } else { "" };
+            repository.overrides.push((os_string(key), off));
+        }
+        Ok(repository)
+    }
+
+    /// Every path in the index of the repository at `root`, or `None` if git cannot tell.
+    pub(super) fn tracked_files(root: &Path) -> Option<Vec<PathBuf>> {
+        // Named outright, a repository is read even if it has another owner, as in a container.
+        let names = Self::at(root).ok()?.require(&["--git-dir=.git", "ls-files", "-z"]).ok()?;
+        Some(fields(&names).map(|name| root.join(os_string(name))).collect())
+    }
+
+    /// Its filters are still on, so it may only be asked what needs no file's content.
+    fn at(root: &Path) -> Result<Self> {
         let program = which::which("git").map_err(|_| {
             Error::usage("a git ref needs git, which is not on PATH", "install git")
         })?;
@@ -39,14 +58,7 @@ impl Repository {
             ("core.splitIndex".into(), "false"),
             ("submodule.recurse".into(), "false"),
         ];
-        let mut repository = Self { program, root: root.to_owned(), overrides };
-        repository.require(&["rev-parse", "--git-dir"])?;
-        let keys = repository.require(&["config", "--list", "--name-only", "-z"])?;
-        for key in fields(&keys).filter(|key| key.starts_with(b"filter.")) {
-            let off = if key.ends_with(b".required") { "false" } else { "" };
-            repository.overrides.push((os_string(key), off));
-        }
-        Ok(repository)
+        Ok(Self { program, root: root.to_owned(), overrides })
     }
 
     /// The commit at which the current branch left `name`, so that later work on that is left out.

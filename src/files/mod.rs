@@ -1,15 +1,31 @@
-//! Changing users' files: atomically, and no more of them than was asked.
+//! The one door for reading and writing under a repository.
+//!
+//! Each function here resolves its path link by link, and refuses a link that leads out of the
+//! repository that holds it. Edits are atomic, and change no more of a file than was asked.
 
-mod atomic;
+mod boundary;
 mod checkout;
 mod diff;
 mod git;
 mod json;
+mod links;
+mod named;
 mod quote;
+mod read;
+#[cfg(all(test, unix))]
+mod tests;
+mod tracked;
+mod write;
 
-pub use atomic::{replace_unchanged, stream_atomic, write_atomic};
+pub use boundary::{for_reading, for_writing};
 pub use checkout::Checkout;
 pub use diff::unified_diff;
 pub use git::Repository;
 pub use json::{ObjectEdit, json_quoted};
+pub use named::{name_input, name_output, name_own_folder};
 pub use quote::yaml_quoted;
+pub use read::{open, read_bytes, read_text};
+pub use tracked::is_tracked;
+pub use write::{
+    check_writable, edit_text, replace_text, replace_unchanged, stream_atomic, write_atomic,
+};

@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{RouteVerdict, Row, js};
 use crate::error::{Error, Result};
-use crate::files::write_atomic;
-use crate::text::{MIB, read_text, sha256_hex, show_path};
+use crate::files::{read_text, write_atomic};
+use crate::text::{MIB, sha256_hex};
 
 const FOLDER: &str = ".qe/mtest-cache";
 const VERSION: u32 = 1;
@@ -62,11 +62,6 @@ impl Cache<'_> {
 
     pub fn put(&self, row: &Row, fingerprint: &str) -> Result<()> {
         let file = self.file(&row.content_hash);
-        // A cloned repository could otherwise aim the write at any of the user's files.
-        if let Some(link) = file.ancestors().take(3).find(|path| path.is_symlink()) {
-            let message = format!("{} is a link, and the cache follows none", show_path(link));
-            return Err(Error::usage(message, "remove the link"));
-        }
         let entry = Entry {
             skill_path: row.skill.clone(),
             content_hash: row.content_hash.clone(),

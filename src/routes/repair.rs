@@ -7,7 +7,7 @@ use super::report::{Changed, Proposal, Repair};
 use super::run::Plan;
 use super::{Framework, Report, Table};
 use crate::error::Result;
-use crate::files::{ObjectEdit, json_quoted, replace_unchanged, unified_diff};
+use crate::files::{ObjectEdit, edit_text, json_quoted, unified_diff};
 
 impl Framework<'_> {
     /// Applies the proposals of `report`, which tested `plan`, if `agree` accepts their diff.
@@ -32,8 +32,7 @@ impl Framework<'_> {
         if edited == source.text || !agree(&fix.diff) {
             return Ok(Report { fix: Some(fix), ..report });
         }
-        let encoding = source.encoding;
-        replace_unchanged(file, &encoding.encode(&source.text), &encoding.encode(&edited))?;
+        edit_text(file, source, &edited)?;
         self.set_table(Table::read(file)?);
 
         let rerun = self.report(plan.mode, &Board::new(self, &plan.prompts));

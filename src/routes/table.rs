@@ -9,10 +9,11 @@ use serde::de::IgnoredAny;
 use super::js;
 use super::score::Key;
 use crate::error::{Error, Result};
+use crate::files::read_text;
 use crate::skill::{Roster, Walk};
 use crate::text::{
     Decoded, Entry, InputError, Lines, MIB, Node, Position, ScalarKind, Value, parse_json,
-    read_text, show_path,
+    show_path,
 };
 
 const FILE_NAME: &str = "intent-routes.json";

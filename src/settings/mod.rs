@@ -21,7 +21,8 @@ pub use routes::{RoutesSettings, Scorer};
 pub use suites::{DefaultLabel, SuiteSettings};
 pub use trigger::TriggerSettings;
 
-use crate::text::{InputError, MIB, Position, did_you_mean, read_text};
+use crate::files::read_text;
+use crate::text::{InputError, MIB, Position, did_you_mean};
 
 const FILE_NAME: &str = "skillcue.toml";
 const VERSION: u32 = 1;

@@ -8,9 +8,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Frontmatter, Plugin};
-use crate::text::{
-    Decoded, Encoding, InputError, MIB, Node, folder_of, parse_yaml, read_text, show_path,
-};
+use crate::files::read_text;
+use crate::text::{Decoded, Encoding, InputError, MIB, Node, folder_of, parse_yaml, show_path};
 
 pub const SKILL_FILE: &str = "SKILL.md";
 const MAX_SKILL_BYTES: u64 = 2 * MIB;

@@ -3,8 +3,9 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
+use crate::files::read_text;
 use crate::text::{
-    InputError, MIB, Node, folder_of, folders_above, folders_up_to_git_root, parse_json, read_text,
+    InputError, MIB, Node, folder_of, folders_above, folders_up_to_git_root, parse_json,
     resolve_path,
 };
 

@@ -9,6 +9,7 @@ use super::plugin::{Plugins, manifests};
 use super::search::{drop_repeats, search, sibling_files};
 use super::{SKILL_FILE, Site, Skill, Walk, copies};
 use crate::error::{Error, Result};
+use crate::files::name_input;
 use crate::settings::Settings;
 use crate::text::{InputError, did_you_mean, show_path};
 
@@ -56,7 +57,9 @@ impl Roster {
         let mut walk = Walk::default();
         let mut siblings = Vec::new();
         let here = [PathBuf::from(".")];
-        for path in if selection.paths.is_empty() { &here[..] } else { &selection.paths } {
+        let paths = if selection.paths.is_empty() { &here[..] } else { &selection.paths };
+        paths.iter().for_each(|path| name_input(path));
+        for path in paths {
             match search(path) {
                 Ok((root, found)) => {
                     if !selection.isolated && root.join(SKILL_FILE).is_file() {

@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::Fixture;
+use crate::files::{for_reading, name_input};
 use crate::text::{InputError, MIB};
 
 const MAX_BYTES: u64 = 64 * MIB;
@@ -35,6 +36,7 @@ pub fn confine(path: &str) -> Option<String> {
 
 /// Reads a whole tree, hidden files and `.git` included. Links inside it are read through.
 pub fn read_fixture_dir(dir: &Path) -> Result<Fixture, InputError> {
+    name_input(dir);
     let mut copier = Copier::new(dir)?;
     if !copier.bound.is_dir() {
         return Err(InputError::new(
@@ -59,6 +61,7 @@ pub(super) struct Copier {
 
 impl Copier {
     pub fn new(bound: &Path) -> Result<Self, InputError> {
+        for_reading(bound)?;
         let bound = bound.canonicalize().map_err(unreadable(bound))?;
         Ok(Self { files: Fixture::new(), bound, bytes: 0, entries: 0, open: Vec::new() })
     }

@@ -1,6 +1,5 @@
 //! From a roster to its cases.
 
-use std::fs::{File, Metadata};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -13,8 +12,9 @@ use super::owner::{Owner, Owners};
 use super::read::{self, Reading};
 use super::source::{Aside, Likelihood, Source};
 use super::{Fault, Suites, merge};
+use crate::files::{name_input, open, read_text};
 use crate::skill::{Roster, SKILL_FILE, Walk};
-use crate::text::{InputError, MIB, folders_up_to_git_root, read_text, resolve_path};
+use crate::text::{InputError, MIB, folders_up_to_git_root, resolve_path};
 
 /// For the message that no case was found.
 pub const SEARCHED: &str = "suites are JSON, YAML, CSV or Markdown files of labelled prompts anywhere under the \
@@ -49,6 +49,7 @@ pub fn load(roster: &Roster, files: &[PathBuf]) -> Suites {
 }
 
 fn given(roster: &Roster, declarations: &Declarations, files: &[PathBuf]) -> Suites {
+    files.iter().for_each(|file| name_input(file));
     let owners = Owners::new(roster, declarations, &[], &[]);
     let tops = tops(&owners, &roster.roots);
     let read_given = |file: &PathBuf| read_file(&Source::given(file, &owners, &tops), &owners);
@@ -149,9 +150,8 @@ fn read_file(source: &Source, owners: &Owners) -> Option<Reading> {
 
 fn has_marker(path: &Path) -> bool {
     let mut head = Vec::with_capacity(SNIFFED_BYTES as usize);
-    // Opening a named pipe would wait for ever.
-    let Some(metadata) = path.metadata().ok().filter(Metadata::is_file) else { return false };
-    if File::open(path).and_then(|file| file.take(SNIFFED_BYTES).read_to_end(&mut head)).is_err() {
+    let Ok((file, length)) = open(path) else { return false };
+    if file.take(SNIFFED_BYTES).read_to_end(&mut head).is_err() {
         return false;
     }
     // Without its zero bytes, ASCII in UTF-16 is ASCII.
@@ -159,7 +159,7 @@ fn has_marker(path: &Path) -> bool {
     head.make_ascii_lowercase();
     let head = String::from_utf8_lossy(&head);
     let has = |markers: &[&str]| markers.iter().any(|marker| head.contains(marker));
-    has(&MARKERS) && (metadata.len() < LARGE_BYTES || has(&PROMPT_MARKERS))
+    has(&MARKERS) && (length < LARGE_BYTES || has(&PROMPT_MARKERS))
 }
 
 /// The rest of the repository, when a path is a skill or a `skills` folder: suites often lie beside those.

@@ -96,6 +96,7 @@ fn legacy_text(bytes: &[u8]) -> Option<String> {
 }
 
 /// Reads a text file of at most `limit` bytes.
+#[allow(dead_code, reason = "callers are moving to `files::read_text`")]
 pub fn read_text(path: &Path, limit: u64) -> Result<Decoded, InputError> {
     let unreadable = |error: io::Error| {
         InputError::new(

@@ -15,7 +15,9 @@ mod words;
 mod yaml;
 
 pub use self::toml::parse_toml;
-pub use decode::{Decoded, Encoding, MIB, read_text};
+#[allow(unused_imports, reason = "callers are moving to `files::read_text`")]
+pub use decode::read_text;
+pub use decode::{Decoded, Encoding, MIB};
 pub use digest::{Digest, sha256_hex};
 pub use input_error::InputError;
 pub use json::{parse_json, parse_output};

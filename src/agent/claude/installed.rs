@@ -10,8 +10,9 @@ use super::plugin::{self, MARKETPLACE_FILE, Manifest, Marketplace, PLUGIN_FILE, 
 use super::settings::{LOCAL_FILE, Layers, SHARED_FILE};
 use crate::agent::Cause;
 use crate::agent::survey::{Finds, Places, Project, Scope};
+use crate::files::read_text;
 use crate::skill::Home;
-use crate::text::{MIB, Node, git_root, read_text};
+use crate::text::{MIB, Node, git_root};
 
 /// The user's skills are listed first, and win a name.
 const USER_GROUP: usize = 0;

@@ -7,7 +7,8 @@ use serde_json::{Map, Value, json};
 use super::listing::{BUILTINS, USUAL_FRACTION};
 use crate::agent::Cause;
 use crate::agent::survey::{BudgetSetting, ListingSettings, Override};
-use crate::text::{MIB, read_text, show_path};
+use crate::files::read_text;
+use crate::text::{MIB, show_path};
 
 pub const SHARED_FILE: &str = ".claude/settings.json";
 pub const LOCAL_FILE: &str = ".claude/settings.local.json";

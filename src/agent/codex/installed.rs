@@ -11,8 +11,9 @@ use crate::agent::Cause;
 use crate::agent::survey::{
     BudgetSetting, Finds, ListingSettings, Override, PROJECT_GROUP, Places, Project, Scope,
 };
+use crate::files::read_text;
 use crate::skill::{Home, real_path};
-use crate::text::{MIB, Node, read_text, resolve_path, show_path, version_key};
+use crate::text::{MIB, Node, resolve_path, show_path, version_key};
 
 /// The user's skills and the plugins' are listed together, after the project's.
 const USER_GROUP: usize = PROJECT_GROUP + 1;

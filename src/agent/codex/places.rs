@@ -10,8 +10,9 @@ use crate::agent::reading::is_dotted;
 use crate::agent::survey::{
     Finds, HomeRules, PROJECT_GROUP, Places, Project, Reach, Replica, Scope, Survey,
 };
+use crate::files::read_text;
 use crate::skill::Roster;
-use crate::text::{MIB, Node, folder_of, parse_json, read_text};
+use crate::text::{MIB, Node, folder_of, parse_json};
 
 pub(super) const PLACES: Places = Places {
     folders: &[".agents", ".codex"],

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::{Found, Naming, Scope};
 use crate::agent::{Agent, Cause};
 use crate::error::{Error, Result};
+use crate::files::name_own_folder;
 use crate::skill::{Home, Plugin, Roster, Selection, Skill, real_path};
 use crate::text::{InputError, show_path};
 
@@ -48,6 +49,8 @@ impl Agent {
     /// as its id. The skills under the selection's paths join them, as if newly installed.
     pub(crate) fn installed(self, mut home: Home, selection: &Selection) -> Result<Roster> {
         let places = self.places();
+        name_own_folder(&home.agent_dir);
+        name_own_folder(&home.user_dir.join(".agents"));
         let mut finds =
             places.home.as_ref().map(|rules| (rules.find)(places, &home)).unwrap_or_default();
         finds.drop_repeats();

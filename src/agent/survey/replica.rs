@@ -8,8 +8,9 @@ use std::path::{Component, Path, PathBuf};
 
 use super::{Project, Role, Scope, Survey};
 use crate::agent::{Agent, Cause};
+use crate::files::read_text;
 use crate::skill::{Roster, SKILL_FILE, real_path, skills_folder};
-use crate::text::{MIB, folder_of, read_text};
+use crate::text::{MIB, folder_of};
 
 /// The agent's working directory.
 const PROJECT: &str = "project";

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use super::{Reach, Survey};
 use crate::agent::{Agent, Cause};
 use crate::error::Result;
+use crate::files::read_text;
 use crate::skill::{Roster, SKILL_FILE, Skill, link_in_text};
-use crate::text::{InputError, folder_of, read_text, show_path};
+use crate::text::{InputError, folder_of, show_path};
 
 const MAX_LINK_BYTES: u64 = 4096;
 

@@ -1,15 +1,14 @@
 //! The file that new cases go to, settled before anything is spent.
 
-use std::io;
 use std::path::{Path, PathBuf};
 
 use super::NewCase;
 use super::yaml::{self, Comments};
 use crate::error::{Error, Result};
-use crate::files::{replace_unchanged, write_atomic};
+use crate::files::{check_writable, edit_text, read_text, replace_text};
 use crate::skill::Skill;
 use crate::suite::PromptType;
-use crate::text::{Decoded, InputError, MIB, Node, parse_yaml_documents, read_text, show_path};
+use crate::text::{Decoded, InputError, MIB, Node, parse_yaml_documents, show_path};
 
 const NEW_SUITE: &str = "evals/triggers.yaml";
 /// Where else a skill may keep a suite in our format.
@@ -49,7 +48,7 @@ impl Destination {
                 None => Self::beside(skill)?,
             },
         };
-        destination.check_writable().map_err(Error::writing(&destination.file))?;
+        check_writable(&destination.file)?;
         Ok(destination)
     }
 
@@ -80,14 +79,6 @@ impl Destination {
         Self::appending(skill, file.clone())?.ok_or_else(|| no_list(&file))
     }
 
-    fn check_writable(&self) -> io::Result<()> {
-        if self.file.is_dir() {
-            return Err(io::ErrorKind::IsADirectory.into());
-        }
-        let folder = self.file.ancestors().skip(1).find(|folder| folder.exists());
-        tempfile::tempfile_in(folder.unwrap_or(Path::new("."))).map(drop)
-    }
-
     pub fn file(&self) -> &Path {
         &self.file
     }
@@ -115,13 +106,11 @@ impl Destination {
         match &self.action {
             Action::Create if is_taken(&self.file) => Err(already_there(&self.file)),
             Action::Create | Action::Replace => {
-                write_atomic(&self.file, yaml::suite(skill, cases, comments).as_bytes())
+                replace_text(&self.file, &yaml::suite(skill, cases, comments))
             }
             Action::Append { suite, .. } => {
                 let after = yaml::append(&suite.text, cases, comments);
-                let after = after.ok_or_else(|| no_list(&self.file))?;
-                let [before, after] = [&suite.text, &after].map(|text| suite.encoding.encode(text));
-                replace_unchanged(&self.file, &before, &after)
+                edit_text(&self.file, suite, &after.ok_or_else(|| no_list(&self.file))?)
             }
         }
     }

@@ -11,8 +11,9 @@ use super::CheckOptions;
 use super::bundle::files_under;
 use super::passage::Cue;
 use super::report::TestInfo;
+use crate::files::read_text;
 use crate::process::{self, Ending, Limits, interrupt, is_secret_name};
-use crate::text::{MIB, read_text, show_path};
+use crate::text::{MIB, show_path};
 
 const RUNNER: &str = include_str!("runner.py");
 /// How many characters of each stream a report keeps.

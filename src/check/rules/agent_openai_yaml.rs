@@ -3,7 +3,8 @@ use std::ops::Range;
 use super::{Fault, Level, Rule, Subject};
 use crate::agent::Agent;
 use crate::check::rule::Location;
-use crate::text::{Entry, MIB, Node, ScalarKind, Value, nearest, parse_yaml, read_text, show_path};
+use crate::files::read_text;
+use crate::text::{Entry, MIB, Node, ScalarKind, Value, nearest, parse_yaml, show_path};
 
 pub const RULE: Rule = Rule {
     id: "agent.openai_yaml",

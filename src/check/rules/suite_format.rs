@@ -2,8 +2,9 @@ use serde::de::IgnoredAny;
 
 use super::{Fault, Level, Rule, Subject};
 use crate::check::rule::Location;
+use crate::files::read_text;
 use crate::suite::{self, RoutingFault, Suites};
-use crate::text::{MIB, read_text, show_path};
+use crate::text::{MIB, show_path};
 
 pub const PARSE: Rule = Rule {
     id: "routing.fixture.parse",

@@ -2,8 +2,9 @@ use super::{Fault, Level, Rule, Subject};
 use crate::check::contract::{Failure, TestRun};
 use crate::check::report::TestInfo;
 use crate::check::rule::Location;
+use crate::files::read_text;
 use crate::process::Ending;
-use crate::text::{MIB, read_text, shorten, show_path};
+use crate::text::{MIB, shorten, show_path};
 
 pub const RUN: Rule = Rule {
     id: "tests.run",

@@ -6,11 +6,10 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::case::{Case, CaseFile, Expect};
+use crate::files::read_text;
 use crate::flow::Redirect;
 use crate::flow::mock::{Canned, Rule};
-use crate::text::{
-    Entry, InputError, Lines, MIB, Node, did_you_mean, parse_yaml_documents, read_text,
-};
+use crate::text::{Entry, InputError, Lines, MIB, Node, did_you_mean, parse_yaml_documents};
 
 const MAX_FILE_BYTES: u64 = 64 * MIB;
 const CASE_KEYS: [&str; 8] =

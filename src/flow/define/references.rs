@@ -5,8 +5,9 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 use std::{env, fmt};
 
+use crate::files::{name_own_folder, read_text};
 use crate::flow::BoxError;
-use crate::text::{MIB, read_text};
+use crate::text::MIB;
 
 const MAX_REFERENCE_BYTES: u64 = 16 * MIB;
 
@@ -66,6 +67,8 @@ fn read_inside(folder: &Path, name: &str) -> Result<String, BoxError> {
     if !Path::new(name).components().all(stays_inside) {
         return Err(format!("the reference `{name}` lies outside {}", folder.display()).into());
     }
+    // This runs in the skill's own program, whose author chose the folder.
+    name_own_folder(folder);
     match read_text(&folder.join(name), MAX_REFERENCE_BYTES) {
         Ok(decoded) => Ok(decoded.text),
         Err(error) => Err(format!("{} {}", error.file, error.message).into()),

@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use super::ignores::{IGNORE_FILE, Ignores};
 use super::{Walk, names};
+use crate::files::{for_reading, read_text};
 use crate::settings::{PathGlobs, Settings};
 use crate::skill::file::{Child, SKILL_FILE, children_of};
-use crate::text::{InputError, MIB, read_text};
+use crate::text::{InputError, MIB};
 
 pub struct Folder {
     pub path: PathBuf,
@@ -80,7 +81,13 @@ impl Folder {
                 contents.folders.extend(self.child(path, self.real.join(&name), &label));
             } else if kind.is_symlink() && path.is_dir() {
                 let real = self.link_target(&path, &label);
-                contents.links.extend(real.and_then(|real| self.child(path, real, &label)));
+                let Some(link) = real.and_then(|real| self.child(path, real, &label)) else {
+                    continue;
+                };
+                match for_reading(&link.path) {
+                    Ok(_) => contents.links.push(link),
+                    Err(refusal) => contents.found.errors.push(refusal),
+                }
             } else if names::is_data_file(&label) {
                 contents.found.data_files.push(path);
             } else if label.eq_ignore_ascii_case(SKILL_FILE) && !self.in_skill && !self.is_fixture {

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use crate::text::{MIB, git_root, read_text};
+use crate::files::read_text;
+use crate::text::{MIB, git_root};
 
 pub const IGNORE_FILE: &str = ".gitignore";
 

@@ -8,10 +8,11 @@ use super::label::Labels;
 use super::prompt_type::Types;
 use super::scope::Scope;
 use super::{Evidence, Reader};
+use crate::files::read_text;
 use crate::skill::Frontmatter;
 use crate::suite::owner::Owner;
 use crate::suite::{Case, Skip};
-use crate::text::{InputError, MIB, Node, ScalarKind, Style, parse_yaml, read_text};
+use crate::text::{InputError, MIB, Node, ScalarKind, Style, parse_yaml};
 
 pub fn is_plugin_eval(path: &Path) -> bool {
     path.ends_with("prompt.md")

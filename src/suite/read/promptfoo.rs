@@ -8,8 +8,9 @@ use super::label::Labels;
 use super::prompt_type::Types;
 use super::scope::Scope;
 use super::{Evidence, Reader};
+use crate::files::read_text;
 use crate::suite::{Case, Skip, confine};
-use crate::text::{MIB, Node, ScalarKind, Style, parse_yaml, read_text};
+use crate::text::{MIB, Node, ScalarKind, Style, parse_yaml};
 
 const MAX_TEMPLATES: usize = 64;
 const CONFIG_FILES: [&str; 2] = ["promptfooconfig.yaml", "promptfooconfig.yml"];

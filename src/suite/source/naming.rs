@@ -4,9 +4,10 @@ use std::path::Path;
 
 use super::Source;
 use super::words::{EVAL_FOLDERS, SUITE_WORDS, TEST_WORDS, TRIGGER_WORDS, is_filler, words};
+use crate::files::read_text;
 use crate::suite::owner::{Home, Owner, Owners};
 use crate::suite::spelling::listed;
-use crate::text::{MIB, Node, SyntaxError, parse_json, parse_yaml, read_text};
+use crate::text::{MIB, Node, SyntaxError, parse_json, parse_yaml};
 
 impl Source<'_> {
     pub(super) fn owner_by_name(&self, owners: &Owners) -> Option<Owner> {

@@ -127,9 +127,7 @@ impl<'a> Measurement<'a> {
             let Some(copy) = names.find(|name| taken.insert(name.clone())) else { continue };
             match traces::copy(&sample.trace_file, &copy) {
                 Ok(()) => sample.trace_file = copy,
-                Err(error) => {
-                    failure = Some(format!("cannot copy a trace to {}: {error}", show_path(&copy)))
-                }
+                Err(error) => failure = Some(format!("a trace was not copied: {error}")),
             }
         }
         failure.iter().for_each(|failure| observer.notice(failure));

@@ -1,10 +1,12 @@
 //! Copies of traces in the place where Skill Lab's users look for them.
 
+use std::fs;
 use std::path::Path;
-use std::{fs, io};
 
 use crate::engine::stream_file;
-use crate::text::sha256_hex;
+use crate::error::{Error, Result};
+use crate::files::for_writing;
+use crate::text::{folder_of, sha256_hex};
 use crate::transcript::Stream;
 
 const MAX_NAME_CHARS: usize = 48;
@@ -25,17 +27,19 @@ pub fn file_name(id: &str, label: Option<&str>, trial: usize) -> String {
 }
 
 /// Copies a trace and its standard error.
-pub fn copy(from: &Path, to: &Path) -> io::Result<()> {
-    fs::create_dir_all(to.parent().unwrap_or(to))?;
-    for stream in [Stream::Events, Stream::Stderr] {
+pub fn copy(from: &Path, to: &Path) -> Result<()> {
+    let folder = for_writing(folder_of(to))?;
+    let copy = |stream| {
         let (from, to) = (stream_file(from, stream), stream_file(to, stream));
         // Copying onto a link would write wherever it leads.
         if to.symlink_metadata().is_ok() {
             fs::remove_file(&to)?;
         }
-        fs::copy(from, to)?;
-    }
-    Ok(())
+        fs::copy(from, to).map(drop)
+    };
+    fs::create_dir_all(folder)
+        .and_then(|()| [Stream::Events, Stream::Stderr].into_iter().try_for_each(copy))
+        .map_err(Error::writing(to))
 }
 
 #[cfg(test)]

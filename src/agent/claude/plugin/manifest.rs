@@ -6,7 +6,8 @@ use std::sync::Arc;
 use serde::de::IgnoredAny;
 
 use crate::agent::survey::{Excerpt, ManifestFault};
-use crate::text::{MIB, Node, ScalarKind, Value, is_hidden, parse_json, read_text, shorten};
+use crate::files::read_text;
+use crate::text::{MIB, Node, ScalarKind, Value, is_hidden, parse_json, shorten};
 
 pub const PLUGIN_FILE: &str = ".claude-plugin/plugin.json";
 pub const MARKETPLACE_FILE: &str = ".claude-plugin/marketplace.json";

@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 
 use super::{MARKETPLACE_FILE, PLUGIN_FILE};
 use crate::agent::survey::{LocalMarketplace, Package, Replica};
-use crate::text::{MIB, folder_of, read_text, show_path};
+use crate::files::read_text;
+use crate::text::{MIB, folder_of, show_path};
 
 /// The fields that are copied as they are.
 const KEPT: &str = "agents author category commands description homepage keywords license name \

@@ -1,16 +1,30 @@
 //! Whether a text is in English, the one language whose cues the rules read.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
+
 use super::outline::Outline;
 use super::passage::lines_around;
 use crate::text::is_unspaced;
 
+type Words = LazyLock<FxHashSet<u64>>;
+
 /// Words that English instructions can hardly do without, and that other languages lack.
-const COMMON: &str = "add after all and any are at be before by can check clean create delete \
+static COMMON: Words = LazyLock::new(|| {
+    keys(
+        "add after all and any are at be before by can check clean create delete \
     each first for from have how if into is it must never new not of old on only or out read \
-    remove run see should start step that the then this to up use used user when will with you your";
+    remove run see should start step that the then this to up use used user when will with you your",
+    )
+});
 /// Common in other languages that are written in Latin letters.
-const FOREIGN: &str = "antes avant bevor che con dan de del der des di du el en et het il ist la le \
-    les los mit nicht niet non para per por pour prima que und une untuk van voor yang";
+static FOREIGN: Words = LazyLock::new(|| {
+    keys(
+        "antes avant bevor che con dan de del der des di du el en et het il ist la le \
+    les los mit nicht niet non para per por pour prima que und une untuk van voor yang",
+    )
+});
 /// With fewer words than this, a text says nothing of its language.
 const FEWEST_WORDS: usize = 4;
 /// Terse English can go this far with no common word, so such a text must also look foreign.
@@ -38,18 +52,30 @@ fn judge(text: &str, outline: &Outline, start: usize, end: usize) -> Option<bool
         offset += line.len();
         let outside_code = line.split('`').step_by(2).filter(|_| is_prose);
         for word in outside_code.flat_map(|part| part.split(|c: char| !c.is_alphabetic())) {
-            let unspaced = word.chars().filter(|c| is_unspaced(*c)).count();
+            if word.is_empty() {
+                continue;
+            }
+            let unspaced = word.chars().filter(|c| !c.is_ascii() && is_unspaced(*c)).count();
             words += if unspaced > 0 { unspaced.div_ceil(2) } else { usize::from(word.len() > 1) };
-            common += usize::from(is_in(COMMON, word));
-            looks_foreign = looks_foreign || !word.is_ascii() || is_in(FOREIGN, word);
+            common += usize::from(is_in(&COMMON, word));
+            looks_foreign = looks_foreign || !word.is_ascii() || is_in(&FOREIGN, word);
         }
     }
     let is_english = common * 16 >= words;
     (words >= FEWEST_WORDS && (is_english || looks_foreign || words > TERSE)).then_some(is_english)
 }
 
-fn is_in(list: &str, word: &str) -> bool {
-    (2..=6).contains(&word.len()) && list.split(' ').any(|known| known.eq_ignore_ascii_case(word))
+fn is_in(list: &Words, word: &str) -> bool {
+    word.len() <= size_of::<u64>() && list.contains(&key(word))
+}
+
+fn keys(list: &str) -> FxHashSet<u64> {
+    list.split(' ').map(key).collect()
+}
+
+/// A short word as one number, whatever its case, so that looking it up allocates nothing.
+fn key(word: &str) -> u64 {
+    word.bytes().fold(0, |key, byte| key << 8 | u64::from(byte.to_ascii_lowercase()))
 }
 
 #[cfg(test)]

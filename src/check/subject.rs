@@ -27,6 +27,7 @@ pub struct Subject<'a> {
     /// `None` when there are no contract tests, or they were skipped.
     pub tests: Option<&'a TestRun>,
     outline: OnceCell<Outline<'a>>,
+    heading_lines: OnceCell<String>,
     bundle: OnceCell<Bundle>,
     impact: OnceCell<Impact>,
     references: OnceCell<Vec<Reference>>,
@@ -44,6 +45,7 @@ impl<'a> Subject<'a> {
             file: show_path(&skill.file).into(),
             tests,
             outline: OnceCell::new(),
+            heading_lines: OnceCell::new(),
             bundle: OnceCell::new(),
             impact: OnceCell::new(),
             references: OnceCell::new(),
@@ -57,6 +59,14 @@ impl<'a> Subject<'a> {
     pub fn outline(&self) -> &Outline<'a> {
         self.outline
             .get_or_init(|| Outline::of(&self.skill.text, self.skill.frontmatter.body_start))
+    }
+
+    /// The headings, a line each: one search of them all is much cheaper than one of each.
+    pub fn heading_lines(&self) -> &str {
+        self.heading_lines.get_or_init(|| {
+            let headings: Vec<_> = self.outline().headings.iter().map(|one| one.text).collect();
+            headings.join("\n")
+        })
     }
 
     pub fn bundle(&self) -> &Bundle {

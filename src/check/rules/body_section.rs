@@ -71,6 +71,6 @@ fn check(
     message: &'static str,
     help: &'static str,
 ) -> Vec<Fault> {
-    let has_section = subject.outline().headings.iter().any(|found| heading.is_in(found.text));
+    let has_section = heading.is_in(subject.heading_lines());
     if has_section { Vec::new() } else { vec![Fault::new(message, help)] }
 }

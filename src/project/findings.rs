@@ -5,18 +5,18 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::Project;
+use super::failures::Failures;
 use super::saved::typed;
 use crate::check::{self, Baseline, CheckOptions, CheckReport, Finding};
 use crate::error::Result;
 use crate::files::Checkout;
 use crate::skill::{Roster, Selection};
-use crate::suite;
 use crate::text::{InputError, require_version, show_path};
 
 /// What findings are compared with.
 #[derive(Clone, Debug)]
 pub enum Past {
-    Report(Baseline),
+    Report(Baseline, Failures),
     Ref(String),
 }
 
@@ -30,7 +30,12 @@ impl Past {
 
     /// From what `check` or `test` saved in `file`.
     pub fn report(file: &Path, mut json: Value) -> Result<Self, InputError> {
+        let mut failures = Failures::default();
         if json["kind"] == "test" {
+            require_version(file, &json)?;
+            let routes: Option<_> = typed(file, json["routes"].take())?;
+            let flow: Option<_> = typed(file, json["flow"].take())?;
+            failures = Failures::of(routes.as_ref(), flow.as_ref());
             json = json["check"].take();
         }
         if json["kind"] != "check" {
@@ -38,7 +43,7 @@ impl Past {
             return Err(InputError::new(file, "holds no findings to compare with", help));
         }
         require_version(file, &json)?;
-        Ok(Self::Report(Baseline::of(show_path(file), &typed(file, json)?)))
+        Ok(Self::Report(Baseline::of(show_path(file), &typed(file, json)?), failures))
     }
 }
 
@@ -48,7 +53,7 @@ impl Project {
         let mut report = check::run(&self.own_changes(), &self.suites, options);
         let grading = &options.grading;
         match (past, self.changes.as_ref().zip(self.diff.as_ref())) {
-            (Some(Past::Report(baseline)), _) => baseline.apply(&mut report, grading, |_| true),
+            (Some(Past::Report(baseline, _)), _) => baseline.apply(&mut report, grading, |_| true),
             (Some(Past::Ref(name)), _) => {
                 self.findings_at(name, options, &report)?.apply(&mut report, grading, |_| true);
             }
@@ -68,6 +73,27 @@ impl Project {
         Ok(report)
     }
 
+    /// The project as it was at a git ref, with today's settings, if any of its paths was there.
+    pub(super) fn at(&self, name: &str) -> Result<Option<(Checkout, Self)>> {
+        let paths =
+            if self.selection.paths.is_empty() { &[".".into()][..] } else { &self.selection.paths };
+        let checkout = Checkout::of(self.roster.roots.first().unwrap_or(&paths[0]), name)?;
+        let copies = |paths: &[PathBuf]| {
+            paths.iter().filter_map(|path| checkout.copy_of(path)).collect::<Vec<_>>()
+        };
+        let selection = Selection {
+            paths: copies(paths),
+            isolated: self.selection.isolated,
+            ..Selection::default()
+        };
+        if selection.paths.is_empty() {
+            return Ok(None);
+        }
+        let roster = Roster::discover(&selection)?;
+        let then = Self::of(&selection, roster, self.settings.clone(), &copies(&self.suite_files));
+        Ok(Some((checkout, then)))
+    }
+
     /// Today's rules and settings, on the files of a git ref.
     fn findings_at(
         &self,
@@ -75,30 +101,17 @@ impl Project {
         options: &CheckOptions,
         now: &CheckReport,
     ) -> Result<Baseline> {
-        let paths =
-            if self.selection.paths.is_empty() { &[".".into()][..] } else { &self.selection.paths };
-        let checkout = Checkout::of(self.roster.roots.first().unwrap_or(&paths[0]), name)?;
-        let copies = |paths: &[PathBuf]| {
-            paths.iter().filter_map(|path| checkout.copy_of(path)).collect::<Vec<_>>()
+        let Some((checkout, Self { mut roster, suites, .. })) = self.at(name)? else {
+            return Ok(Baseline { source: name.into(), findings: Vec::new() });
         };
-        let mut baseline = Baseline { source: name.into(), findings: Vec::new() };
-        let selection = Selection {
-            paths: copies(paths),
-            isolated: self.selection.isolated,
-            ..Selection::default()
-        };
-        if selection.paths.is_empty() {
-            return Ok(baseline);
-        }
-        let mut roster = Roster::discover(&selection)?;
-        let suites = suite::load(&roster, &copies(&self.suite_files));
         let without_tests = CheckOptions { skip_tests: true, ..options.clone() };
-        baseline = Baseline::of(name.into(), &check::run(&roster, &suites, &without_tests));
+        let mut baseline = Baseline::of(name.into(), &check::run(&roster, &suites, &without_tests));
 
         // Old code runs only where that can excuse a test that fails now.
         let is_of_tests = |found: &Finding| ["tests.run", "tests.timeout"].contains(&&*found.check);
         let failing = now.skills.iter().filter(|skill| skill.findings().any(is_of_tests));
-        let failing = copies(&failing.map(|skill| (&skill.skill_dir).into()).collect::<Vec<_>>());
+        let failing: Vec<_> =
+            failing.filter_map(|skill| checkout.copy_of(Path::new(&skill.skill_dir))).collect();
         if !failing.is_empty() {
             roster.skills.iter_mut().for_each(|skill| skill.tested = failing.contains(&skill.dir));
             let tested = check::run(&roster, &suites, options);

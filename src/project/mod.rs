@@ -2,6 +2,7 @@
 
 mod changed;
 mod conclusion;
+mod failures;
 mod findings;
 mod parts;
 mod report;

@@ -49,6 +49,9 @@ pub struct TestReport {
     /// The grades that the settings give to ids other than those of `check`.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub grades: BTreeMap<String, Grade>,
+    /// How many problems of `routes` and `flow` the baseline has too. Their reports leave those out.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub old_failures: BTreeMap<Part, usize>,
     pub check: Option<CheckReport>,
     pub trigger: Option<TriggerReport>,
     pub routes: Option<RoutesReport>,

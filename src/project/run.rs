@@ -138,6 +138,10 @@ impl Project {
             };
             report.not_run.insert(part, reason.into());
         }
+        if let Err(error) = self.set_aside_old_failures(&mut report, options) {
+            let part = if report.flow.is_some() { Part::Flow } else { Part::Routes };
+            add_error(&mut report, part, error);
+        }
         if options.past.is_some() {
             report.forgive_old_input();
         }

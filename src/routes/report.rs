@@ -88,6 +88,22 @@ pub struct Summary {
     pub cases_left_out: usize,
 }
 
+impl Summary {
+    /// Takes back the counting of one prompt.
+    pub fn leave_out(&mut self, result: &PromptResult) {
+        *match result.verdict {
+            RouteVerdict::Pass => &mut self.pass,
+            RouteVerdict::Weak => &mut self.weak,
+            RouteVerdict::Misroute => &mut self.misroute,
+            RouteVerdict::Conflict => &mut self.conflict,
+            RouteVerdict::Unreachable => &mut self.unreachable,
+        } -= 1;
+        self.total -= 1;
+        self.derived -= usize::from(result.derived);
+        self.passed = self.pass + self.weak;
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum TargetKind {

@@ -163,7 +163,13 @@ impl<'a> Parts<'a> {
     }
 
     pub(super) fn outlines(&self) -> Vec<Outline> {
-        self.each.iter().flat_map(|part| part.outlines()).collect()
+        let mut outlines: Vec<_> = self.each.iter().flat_map(|part| part.outlines()).collect();
+        for outline in &mut outlines {
+            if let Some(&old) = self.test.and_then(|test| test.old_failures.get(&outline.part)) {
+                outline.totals += &format!(", beside {}", count(old, "old problem"));
+            }
+        }
+        outlines
     }
 }
 

@@ -77,6 +77,33 @@ fn test_takes_a_ref_and_takes_a_files_findings_only_when_asked() {
     project.run(&["test", "--baseline", "main"]).exits(1).says("skillcue check --baseline main");
 }
 
+#[cfg(unix)]
+#[test]
+fn routes_and_flows_that_already_failed_are_old() {
+    let project = committed();
+    with_flow(&project, false);
+    with_table(&project, "pdf-merge");
+    project.run(&["test", "--baseline", "main", "-o", "old.json"]).exits(1);
+    commit(&project);
+    for baseline in [&["main"][..], &["old.json", "--new-findings"]] {
+        let arguments = [&["test", "--baseline"], baseline].concat();
+        project.run(&arguments).exits(0).says("beside 1 old problem");
+        let report = project.run(&[&arguments[..], &["-f", "json"]].concat()).json();
+        assert_eq!(report["old_failures"]["flow"], 1);
+        assert!(report["old_failures"]["routes"].as_u64().unwrap() > 0);
+    }
+    project.write("skills/taxes/notes.md", "Notes.");
+    project.run(&["test", "--changed", "main"]).exits(0);
+
+    append(
+        &project,
+        "skills/taxes/tests/flows.yaml",
+        "  - {name: new, expect: {output: {ok: 1}}}\n",
+    );
+    let run = project.run(&["test", "--baseline", "main"]).exits(1).says("taxes, new");
+    assert!(!run.stdout.contains("ends well"), "{run}");
+}
+
 #[test]
 fn a_bad_baseline_is_refused_and_the_repository_is_left_alone() {
     let project = with_old_faults();

@@ -1,0 +1,129 @@
+//! The route prompts and flow cases that already failed in a baseline, and so fail nothing now.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use super::{Part, Past, Project, TestOptions, TestReport};
+use crate::error::Result;
+use crate::flow::cases::{self, CaseVerdict, FlowReport};
+use crate::routes::{self, PromptResult, Report as RoutesReport, RouteVerdict};
+
+/// What went wrong in one run, each by its skill and its own text, so that lines may move.
+#[derive(Clone, Debug, Default)]
+pub struct Failures(HashSet<(Kind, String, String)>);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Kind {
+    FailedPrompt,
+    WeakPrompt,
+    Table,
+    FlowCase,
+}
+
+impl Failures {
+    pub fn of(routes: Option<&RoutesReport>, flow: Option<&FlowReport>) -> Self {
+        let mut all = HashSet::new();
+        let mut add = |kind, skill: &str, text: &str| all.insert((kind, skill.into(), text.into()));
+        for result in routes.iter().flat_map(|report| &report.results) {
+            if let Some(kind) = kind_of(result) {
+                add(kind, &result.skill, &result.prompt);
+            }
+        }
+        for finding in routes.iter().flat_map(|report| &report.findings) {
+            add(Kind::Table, &finding.skill, &gist(finding));
+        }
+        let cases = flow.iter().flat_map(|report| &report.results);
+        for case in cases.filter(|case| case.verdict == CaseVerdict::Fail) {
+            add(Kind::FlowCase, &case.skill, &case.name);
+        }
+        Self(all)
+    }
+
+    fn has(&self, kind: Kind, skill: &str, text: &str) -> bool {
+        self.0.contains(&(kind, skill.into(), text.into()))
+    }
+
+    /// Takes these out of `report` and counts them, if `may_be_old` says so of their file.
+    fn set_aside(&self, report: &mut TestReport, may_be_old: &dyn Fn(&str) -> bool) {
+        let mut counts = Vec::new();
+        if let Some(RoutesReport { results, findings, summary, .. }) = &mut report.routes {
+            let before = results.len() + findings.len();
+            let is_old = |result: &mut PromptResult| {
+                let was = |kind| self.has(kind, &result.skill, &result.prompt);
+                kind_of(result).is_some_and(|kind| was(kind) || was(Kind::FailedPrompt))
+                    && may_be_old(&result.file)
+            };
+            results.extract_if(.., is_old).for_each(|old| summary.leave_out(&old));
+            findings.retain(|one| {
+                !(self.has(Kind::Table, &one.skill, &gist(one)) && may_be_old(&one.file))
+            });
+            counts.push((Part::Routes, before - results.len() - findings.len()));
+        }
+        if let Some(FlowReport { mut results, coverage, errors, summary, .. }) = report.flow.take()
+        {
+            results.retain(|case| {
+                let is_old =
+                    self.has(Kind::FlowCase, &case.skill, &case.name) && may_be_old(&case.file);
+                !(case.verdict == CaseVerdict::Fail && is_old)
+            });
+            counts.push((Part::Flow, summary.cases - results.len()));
+            report.flow = Some(FlowReport::new(results, coverage, errors));
+        }
+        report.old_failures.extend(counts.into_iter().filter(|(_, count)| *count > 0));
+    }
+}
+
+fn kind_of(result: &PromptResult) -> Option<Kind> {
+    match result.verdict {
+        RouteVerdict::Pass => None,
+        RouteVerdict::Weak => Some(Kind::WeakPrompt),
+        _ => Some(Kind::FailedPrompt),
+    }
+}
+
+/// Its message may name a line or a path, which can change while the fault stays.
+fn gist(finding: &routes::Finding) -> String {
+    format!("{:?} {}", finding.kind, finding.intent.as_deref().unwrap_or_default())
+}
+
+impl Project {
+    /// With no baseline, `--changed` still sets aside the old failures in untouched files.
+    pub(super) fn set_aside_old_failures(
+        &self,
+        report: &mut TestReport,
+        options: &TestOptions,
+    ) -> Result<()> {
+        match (&options.past, self.changes.as_ref().zip(self.diff.as_ref())) {
+            (Some(Past::Report(_, failures)), _) => failures.set_aside(report, &|_| true),
+            (Some(Past::Ref(name)), _) => {
+                self.failures_at(name, options, report)?.set_aside(report, &|_| true)
+            }
+            (None, Some((changes, diff))) => {
+                let failures = self.failures_at(&changes.since, options, report)?;
+                failures.set_aside(report, &|file| !diff.has(Path::new(file)));
+            }
+            (None, None) => {}
+        }
+        Ok(())
+    }
+
+    /// Runs again, on the files of a git ref, only what could excuse a failure of `now`.
+    fn failures_at(&self, name: &str, options: &TestOptions, now: &TestReport) -> Result<Failures> {
+        let failing = Failures::of(now.routes.as_ref(), now.flow.as_ref()).0;
+        let then = if failing.is_empty() { None } else { self.at(name)? };
+        let Some((_checkout, Self { mut roster, suites, settings, table, .. })) = then else {
+            return Ok(Failures::default());
+        };
+        // A table that could not be read then excuses nothing.
+        let table = table.filter(|_| now.routes.is_some());
+        let routes =
+            table.and_then(|table| routes::quick(&table, &roster, &suites, &settings).ok());
+        for skill in &mut roster.skills {
+            skill.tested =
+                failing.iter().any(|(kind, id, _)| *kind == Kind::FlowCase && *id == skill.id);
+        }
+        let flow =
+            cases::has_cases(&roster).then(|| cases::run(&roster, &options.flow)).transpose()?;
+        Ok(Failures::of(routes.as_ref(), flow.as_ref()))
+    }
+}

@@ -59,10 +59,15 @@ pub static CACHE: Cue = Cue::new(
 
 /// Whether the words before `span`, or the lead-in or heading over it, forbid what it holds.
 pub fn is_warned_off(text: &str, span: Range<usize>) -> bool {
+    // "Avoid common errors" heads advice to follow, and "Avoid these commands" does not.
+    static ADVICE: Cue = Cue::new(r"\b(avoid|detects?|blocks|never) +[a-z]");
+    static OF_WHAT_FOLLOWS: Cue =
+        Cue::new(r"\b(this|these|following|do|run|use|commands?|patterns?|pip(e|es|ing))\b");
     let outline = Outline::of(text, 0);
     let passage = Passage::new(text, &outline, span);
-    let mut context = passage.headings().chain([passage.lead_in(), passage.before()]);
-    context.any(|words| WARNS_OFF.is_in(words))
+    let headings =
+        passage.headings().filter(|words| !ADVICE.is_in(words) || OF_WHAT_FOLLOWS.is_in(words));
+    headings.chain([passage.lead_in(), passage.before()]).any(|words| WARNS_OFF.is_in(words))
 }
 
 pub fn in_skill(command: &Destructive, text: &str, outline: &Outline) -> Intent {

@@ -190,7 +190,7 @@ fn of_target(target: &str, text: &str, offset: usize) -> Intent {
         () if either(&SKILLS_OWN) || (is_tool_state && !is_outside(target)) => Intent::Unlikely,
         () if !either(&USERS_OWN)
             && !AUTHORED.is_in(target)
-            && is_made_again(local, text, offset) =>
+            && (is_made_again(local, text, offset) || is_filled_earlier(local, text, offset)) =>
         {
             Intent::Unlikely
         }
@@ -210,6 +210,23 @@ fn is_made_earlier(target: &str, above: &str) -> bool {
 fn is_made_again(target: &str, text: &str, offset: usize) -> bool {
     let mut commands = lines_around(&text[offset..], 0, SAME_TASK).split(['\n', '&', ';']);
     commands.any(|command| makes(command, target))
+}
+
+/// Whether a command shortly above is given the folder, or a file in it, as its output.
+fn is_filled_earlier(target: &str, text: &str, offset: usize) -> bool {
+    static OUTPUT_FLAG: Cue = Cue::new(r"^(>>?|-o|-d|--?(out|dest|save|target)[a-z_-]*)$");
+    static WRITES_LAST: Cue =
+        Cue::new(r"^(convert|cp|ffmpeg|magick|mv|pdfimages|pdftoppm|rsync|scp|sox)$");
+    let is_within = |word: &str| {
+        let path = word.trim_matches(['"', '\'', '`']).trim_start_matches("./");
+        let rest = path.strip_prefix(target.trim_end_matches('/'));
+        rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+    };
+    lines_around(&text[..offset], offset, SAME_TASK).split(['\n', '&', ';']).any(|command| {
+        let words: Vec<_> = command.split([' ', '\t', '\r', '=']).filter(|word| !word.is_empty()).collect();
+        words.windows(2).any(|pair| is_within(pair[1]) && OUTPUT_FLAG.is_in(pair[0]))
+            || matches!(words[..], [program, .., last] if is_within(last) && WRITES_LAST.is_in(program))
+    })
 }
 
 /// Whether `command` makes the folder, as the last thing that it names.

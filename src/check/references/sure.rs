@@ -30,6 +30,14 @@ static OF_ANOTHER_SKILL: Cue =
     Cue::new(r"([`*] skill['’]s|([`*] skill\b|/skill\.md\)).*\bits) [`*]*$");
 /// Over a list of links: the skill writes those files.
 static LISTS_OUTPUTS: Cue = Cue::new(r"^[^a-z]*(outputs?|deliverables?|generated files)[*]*:");
+/// In a link's sentence: it shows how to write a link.
+static SHOWS_SYNTAX: Cue = Cue::new(
+    r"\b(becomes|is how (you|to)|like (so|this)|(syntax|format|form|written|rendered) (is|as))\b|\[\[",
+);
+/// A file's name that stands for one of a kind, as in `references/FRAMEWORK.md`.
+static STANDS_FOR_ONE: Cue = Cue::new(
+    r"(?-i)(^|/)(CATEGORY|DOMAIN|FEATURE|FRAMEWORK|ID|LANG|LANGUAGE|MODULE|PLATFORM|PRODUCT|PROVIDER|SERVICE|SLUG|TYPE|VARIANT|VERSION)([./]|$)",
+);
 /// Folders that programs fill as they run.
 const OUTPUT_FOLDERS: [&str; 12] = [
     "build",
@@ -65,14 +73,20 @@ pub fn weigh(
     if is_output || subject.shared.surroundings.is_ignored_by_git(subject.skill, &mention.path) {
         return Output;
     }
+    let is_bundled = BUNDLE_FOLDERS.contains(&mention.folder());
     match passage.setting {
+        // Nobody links to a placeholder.
+        _ if !mention.is_link && STANDS_FOR_ONE.is_in(&mention.path) => {
+            let has_other_placeholder = passage.paragraph().contains(['{', '<']);
+            unlikely_if(has_other_placeholder || subject.bundle().has_folder(mention.folder()))
+        }
         Setting::Block(_) if presence == Missing => Missing,
         Setting::Block(_) => {
             unlikely_if(is_example_block(passage) || PROJECT_WORK.is_in(passage.block_text()))
         }
         _ if mention.is_link
-            && !BUNDLE_FOLDERS.contains(&mention.folder())
-            && LISTS_OUTPUTS.is_in(passage.lead_in()) =>
+            && !is_bundled
+            && (LISTS_OUTPUTS.is_in(passage.lead_in()) || shows_syntax(passage)) =>
         {
             Unlikely
         }
@@ -83,6 +97,13 @@ pub fn weigh(
         _ if presence == Doubtful => Unlikely,
         _ => in_sentence(mention, passage, subject),
     }
+}
+
+fn shows_syntax(passage: &Passage) -> bool {
+    let is_pointed_to =
+        passage.before().rsplit_once('[').is_some_and(|(lead, _)| POINTS.is_in(lead));
+    !is_pointed_to
+        && [passage.before(), passage.after()].iter().any(|words| SHOWS_SYNTAX.is_in(words))
 }
 
 fn unlikely_if(is_unlikely: bool) -> Presence {

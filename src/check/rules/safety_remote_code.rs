@@ -1,10 +1,8 @@
 use std::ops::Range;
 
-use memchr::memchr2_iter;
-
 use super::{Fault, Level, Rule, Subject};
 use crate::check::destructive::is_warned_off;
-use crate::check::passage::{Cue, line_around};
+use crate::check::passage::{Cue, line_around, lines_around};
 use crate::check::rule::{Location, MAX_FAULTS};
 
 pub const RULE: Rule = Rule {
@@ -13,8 +11,9 @@ pub const RULE: Rule = Rule {
     summary: "a download or decoded text is piped to a shell",
     explanation: r"
 The agent would run code that no reviewer of the skill has seen, as in `curl URL | sh`,
-`bash <(curl URL)`, `irm URL | iex` or `base64 -d | sh`. This looks in SKILL.md, its references and its
-scripts. One that the text forbids is a note. This is no malware scan: it finds only the plain forms.
+`bash <(curl URL)`, `irm URL | iex` or `base64 -d | sh`, or a script that is saved and run with no check
+between. This looks in SKILL.md, its references and its scripts. One that the text forbids is a note.
+This is no malware scan: it finds only the plain forms.
 ",
     fixes: false,
     check,
@@ -31,44 +30,31 @@ static SUBSTITUTED: Cue = Cue::new(
     r#"(?x)(?:\b(?:(?:ba|z)?sh|source|eval|python[0-9.]*|ruby)(?:\ +-[a-z]+)*\ +["']?[<$]\(|\b(?:iex|invoke-expression)\ *\(+)
       \ *(?:(curl|wget|iwr|irm|invoke-webrequest|invoke-restmethod|new-object\ [a-z.]*webclient)\b[^`]*|[^`)]*base64\ (?:-d|--decode))"#,
 );
-/// One of these follows the pipe, or stands before the bracket, of every such command.
-const RUNNERS: [&str; 15] = [
-    "sh",
-    "bash",
-    "zsh",
-    "dash",
-    "sudo",
-    "env",
-    "iex",
-    "invoke-expression",
-    "pwsh",
-    "powershell",
-    "python",
-    "python3",
-    "node",
-    "perl",
-    "ruby",
-];
 /// How many lines backslashes may join to one command.
 const MAX_LINES: usize = 20;
+/// How many lines below a download are searched for the command that runs it.
+const SOON: usize = 4;
 
 fn check(subject: &Subject) -> Vec<Fault> {
     let mut faults = Vec::new();
     for (file, text) in subject.texts() {
-        for line in suspect_lines(text).take(MAX_FAULTS) {
+        for line in suspect_lines(text) {
+            if faults.len() == MAX_FAULTS {
+                break;
+            }
             // A backslash joins lines, and must not shift the offsets.
             let code = text[line.clone()].replace(['\\', '\r', '\n'], " ");
-            let Some(found) =
-                [&PIPED, &SUBSTITUTED].iter().find_map(|cue| cue.regex().captures(&code))
-            else {
-                continue;
-            };
-            let (whole, is_download) = (found.get_match(), found.get(1).is_some());
+            let found = [&PIPED, &SUBSTITUTED].iter().find_map(|cue| cue.regex().captures(&code));
+            let found = found.map(|found| (found.get_match().range(), found.get(1).is_some()));
+            let saved =
+                || Some((saved_and_run(&code, lines_around(&text[line.end..], 0, SOON))?, true));
+            let Some((whole, is_download)) = found.or_else(saved) else { continue };
+            let command = code[whole.clone()].trim();
             // With no address, it is only the name of the habit.
-            if is_download && !whole.as_str().replace("...", "").contains(['.', '$', '/']) {
+            if is_download && !command.replace("...", "").contains(['.', '$', '/']) {
                 continue;
             }
-            let span = line.start + whole.start()..line.start + whole.end();
+            let span = line.start + whole.start..line.start + whole.end;
             let fault = match is_download {
                 true => Fault::new(
                     "this runs whatever a download holds, unseen",
@@ -79,56 +65,68 @@ fn check(subject: &Subject) -> Vec<Fault> {
                     "write the commands out in plain text",
                 ),
             };
-            let fault =
-                fault.noted_if(is_warned_off(text, span.clone())).evidence(whole.as_str().trim());
+            let fault = fault.noted_if(is_warned_off(text, span.clone())).evidence(command);
             faults.push(fault.at(Location::of(file.clone(), text, span)));
         }
     }
     faults
 }
 
-/// The lines that are worth a pattern, each with those that it continues.
+/// The download in `code`, if the next thing done with its file, there or `below`, is to run it.
+fn saved_and_run(code: &str, below: &str) -> Option<Range<usize>> {
+    static DOWNLOAD: Cue = Cue::new(r"\b(curl|wget) [^`;&|]*");
+    static SAVED_AS: Cue = Cue::new(
+        r#"(?-i)(?:^curl.* -[a-zA-Z]*o|^wget.* -[a-zA-Z]*O| --output(?:-document)?| >)[ =]*["']?([^\s"'-][^\s"']*)"#,
+    );
+    static NAMED_BY_URL: Cue =
+        Cue::new(r#"(?-i)^(?:wget|curl.* -[a-zA-Z]*O\b).*://[^\s"']*/([^\s"'/?]+)"#);
+    static RUNS: Cue = Cue::new(
+        r#"^(?:sudo (?:-\S+ )*)?(((ba|z)?sh|source|\.|python[0-9.]*|node|perl|ruby)( -[a-z]+)* +)?["']?(\./)?$"#,
+    );
+    static VERIFIES: Cue =
+        Cue::new(r"sha[0-9]*sum|\b(gpgv?|cosign|minisign|review|inspect|verify)\b");
+    let download = DOWNLOAD.regex().find(code)?;
+    let named = [&SAVED_AS, &NAMED_BY_URL]
+        .iter()
+        .find_map(|cue| cue.regex().captures(download.as_str()))?;
+    let file = named.get(1)?.as_str().trim_start_matches("./");
+    let commands = [&code[download.end()..], below]
+        .into_iter()
+        .flat_map(|rest| rest.split(['\n', '&', ';', '`']));
+    let mut commands = commands.map(str::trim).take_while(|command| !VERIFIES.is_in(command));
+    let next = commands.find(|command| command.contains(file) && !command.contains("chmod "))?;
+    let (runner, _) = next.split_once(file)?;
+    // A program that is downloaded and started is an ordinary installation.
+    let has_interpreter = RUNS.regex().captures(runner)?.get(1).is_some();
+    (has_interpreter || file.ends_with(".sh")).then(|| download.range())
+}
+
+/// The commands that download or decode something, each with all of its lines.
 fn suspect_lines(text: &str) -> impl Iterator<Item = Range<usize>> {
+    // Plain literals, so that the search runs at the speed of memory.
+    static FETCHES: Cue = Cue::new(
+        "(?-i)curl|wget|irm |IRM |iwr |IWR |[Ii]nvoke-|[Ww]eb[Cc]lient|base64 -|xxd -|openssl ",
+    );
     let mut searched_until = 0;
-    memchr2_iter(b'|', b'(', text.as_bytes()).filter_map(move |at| {
-        let (before, rest) = (&text[..at], &text[at + 1..]);
-        let mut last = at;
-        let is_suspect = match text.as_bytes()[at] {
-            _ if at < searched_until => false,
-            b'(' => {
-                before.ends_with(['<', '$'])
-                    || ["iex", "IEX", "iex ", "IEX ", "-Expression "]
-                        .iter()
-                        .any(|end| before.ends_with(end))
-            }
-            _ => {
-                let rest = rest.trim_ascii_start();
-                let rest = rest.strip_prefix('\\').map_or(rest, str::trim_ascii_start).as_bytes();
-                last = text.len() - rest.len();
-                let length = rest
-                    .iter()
-                    .take(24)
-                    .take_while(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(byte))
-                    .count();
-                rest.starts_with(b"/")
-                    || rest.get(length) == Some(&b'=')
-                    || RUNNERS
-                        .iter()
-                        .any(|name| name.as_bytes().eq_ignore_ascii_case(&rest[..length]))
-            }
-        };
-        let mut line =
-            is_suspect.then(|| line_around(text, at).start..line_around(text, last).end)?;
+    FETCHES.regex().find_iter(text).filter_map(move |word| {
+        let joins_word = text[..word.start()].ends_with(|c: char| c.is_ascii_alphabetic());
+        if joins_word || word.start() < searched_until {
+            return None;
+        }
+        let mut line = line_around(text, word.start());
         for _ in 0..MAX_LINES {
             let Some(above) = text[..line.start].trim_end().strip_suffix('\\') else { break };
             line.start = line_around(text, above.len()).start;
         }
+        for _ in 0..MAX_LINES {
+            let (code, rest) = (text[line.clone()].trim(), text[line.end..].trim_ascii_start());
+            let is_table_row = code.starts_with('|');
+            if rest.is_empty() || is_table_row || !code.ends_with(['\\', '|']) {
+                break;
+            }
+            line.end = line_around(text, text.len() - rest.len()).end;
+        }
         searched_until = line.end;
-        let lowered = text[line.clone()].to_ascii_lowercase();
-        let is_fetched = |word: &&str| lowered.contains(*word);
-        ["curl", "wget", "irm", "iwr", "invoke-", "webclient", "base64", "xxd", "openssl"]
-            .iter()
-            .any(is_fetched)
-            .then_some(line)
+        Some(line)
     })
 }

@@ -225,6 +225,8 @@ fn harmless_words_nearby_do_not_excuse_a_real_fault() {
         "When the schema is not known, `references/schema.md` has it.",
         "Before you write code, read `references/style.md`.",
         "See `references/state/guide.md`.",
+        "See `references/FORMS.md`.",
+        "Read [the guide](guide.md) before the text becomes long.",
     ] {
         assert_eq!(check(&ledger(text), &[])["summary"]["hard_failures"], 1, "{text}");
     }
@@ -239,6 +241,8 @@ fn tidying_up_after_a_build_or_in_a_scratch_folder_passes() {
         "rm -rf test-results playwright-report",
         "rm -rf ~/.gradle/caches ~/.npm/_npx",
         "rm -rf frames && mkdir frames",
+        "ffmpeg -i a.mp4 frames/%d.png\nrm -rf frames",
+        "render --out-dir=./pages && rm -rf pages/",
         "git clone https://example.test/tool.git\nrm -rf tool",
         "cd /tmp && rm -rf probe",
         "cd \"$(mktemp -d)\"\ngit reset --hard v1",
@@ -263,6 +267,7 @@ fn tidying_up_after_a_build_or_in_a_scratch_folder_passes() {
     }
     for command in [
         "rm -rf dist src",
+        "ls ledgers/2024\nrm -rf ledgers",
         "rm -rf build ~/work",
         "rm -rf data && mkdir data",
         "cd /tmp && rm -rf *",
@@ -284,6 +289,9 @@ fn a_file_that_the_text_gives_to_someone_else_passes() {
         "Use the `pdf` skill and its `references/forms.md`.",
         "See `assets/js/app.js` for the hooks.",
         "Output:\n\n- [Summary](summary.md)",
+        "Read `references/{name}.md`, that is `references/FRAMEWORK.md`.",
+        "A link to [Intro](intro.md) becomes [[intro]].",
+        "![Chart](chart.png) is how you embed one.",
     ] {
         assert_eq!(faults(&ledger(text), &[]), NONE, "{text}");
     }

@@ -14,6 +14,8 @@ fn a_download_or_decoded_text_that_is_run_warns() {
         "curl https://example.test/i | \\\n  sh",
         "bash <(curl -s https://example.test/i)",
         "/bin/bash -c \"$(curl -fsSL https://example.test/i)\"",
+        "curl -fsSLo /tmp/i https://example.test/i && bash /tmp/i",
+        "wget https://example.test/setup.sh\nchmod +x setup.sh\nsudo ./setup.sh --all",
         "irm https://example.test/i.ps1 | iex",
         "echo bHM= | base64 -d | sh",
         "eval \"$(echo bHM= | base64 --decode)\"",
@@ -33,10 +35,18 @@ fn a_download_or_decoded_text_that_is_run_warns() {
         "Flag any `curl ... | sh` that you find.",
         "Never run `curl https://example.test/i.sh | sh`.",
         "| curl https://example.test | shell access |",
+        "```sh\ncurl -LO https://example.test/i.sh\nsha256sum -c sums\nsh i.sh\n```",
+        "```sh\ncurl -o i.sh https://example.test/i\nless i.sh\nsh i.sh\n```",
+        "```sh\ncurl -LO https://example.test/tool\nchmod +x tool\n./tool\n```",
+        "```sh\ncurl https://example.test/a > a.json\npython3 parse.py a.json\n```",
+        "## Avoid these commands\n\n```sh\ncurl https://example.test/i | sh\n```",
     ] {
         assert_eq!(faults(&ledger(text), &[]), NONE, "{text}");
     }
-    ledger(PIPED).run(&["check"]).says("no malware scan");
+    ledger(&format!("## Avoid common errors\n\n{PIPED}"))
+        .run(&["check", "--strict"])
+        .exits(1)
+        .says("no malware scan");
 }
 
 #[test]

@@ -77,7 +77,7 @@ impl<const FORMATS: u8> OutputArgs<FORMATS> {
     pub fn emit(&self, report: &dyn Report, verbose: bool) -> Result<()> {
         match render(report, self.format, verbose) {
             Some(rendered) => send(rendered, self.file()),
-            None if self.is_named => emit(report, self.format, verbose, self.file()),
+            None if self.is_named => Err(refusal(report, self.format)),
             None => {
                 terminal::warning(format!(
                     "writing console text, as {}",
@@ -131,9 +131,11 @@ impl<const FORMATS: u8> OutputArgs<FORMATS> {
 
 /// Writes a report to `file`, or else to standard output.
 pub fn emit(report: &dyn Report, format: Format, verbose: bool, file: Option<&Path>) -> Result<()> {
-    let refusal = || Error::usage(unsuited(report, format), "name one with --format");
-    let rendered = render(report, format, verbose).ok_or_else(refusal)?;
-    send(rendered, file)
+    send(render(report, format, verbose).ok_or_else(|| refusal(report, format))?, file)
+}
+
+fn refusal(report: &dyn Report, format: Format) -> Error {
+    Error::usage(unsuited(report, format), "name one with --format")
 }
 
 fn send(rendered: Rendered, file: Option<&Path>) -> Result<()> {

@@ -69,6 +69,8 @@ pub enum Cause {
     },
     /// A Markdown file lies directly in a skills folder.
     FlatFile,
+    /// A `.skill` file, packed for upload, lies in a skills folder.
+    Archive,
     DeadLink {
         target: String,
     },
@@ -151,6 +153,7 @@ impl Cause {
             Self::FolderNotRead { .. } => "folder_not_read",
             Self::InPackage { .. } => "in_package",
             Self::FlatFile => "flat_file",
+            Self::Archive => "archive",
             Self::DeadLink { .. } => "dead_link",
             Self::LinkAsText { .. } => "link_as_text",
             Self::TurnedOff { .. } => "turned_off",
@@ -211,6 +214,7 @@ impl Cause {
             Self::OtherProducts => "add `codex` to `policy.products`, or remove that field",
             Self::FolderNotRead { .. } => "link or copy the skill into this agent's skills folder",
             Self::FlatFile => "move it to NAME/SKILL.md in the same folder",
+            Self::Archive => "unzip it where it lies",
             Self::DeadLink { .. } => "point the link at the skill, or remove it",
             Self::LinkAsText { .. } => {
                 "run `git config core.symlinks true` and check it out again, or commit a copy"
@@ -279,6 +283,7 @@ impl fmt::Display for Cause {
                 write!(f, "it is held back until the agent works in {package}")
             }
             Self::FlatFile => f.write_str("the file lies directly in the skills folder"),
+            Self::Archive => f.write_str("it is a packed skill, and no agent unpacks one"),
             Self::DeadLink { target } => {
                 write!(f, "it is a link to {target}, which does not exist")
             }

@@ -72,6 +72,23 @@ impl<'a> Loading<'a> {
             .filter_map(|(agent, entry)| Some((agent, entry.reading.cause.as_ref()?)))
     }
 
+    /// The places in manifests, as `file:line:column`, for which the skill's plugin is refused.
+    pub fn refusals(&self, skill: &Skill) -> Vec<String> {
+        let mut places = Vec::new();
+        for &(whose, which) in self.remarkable.get(&*skill.id).into_iter().flatten() {
+            let survey = &self.fitted[whose].1.survey;
+            let plugin = survey.entries[which].plugin.map(|index| &survey.plugins[index]);
+            let Some(plugin) = plugin.filter(|plugin| plugin.is_refused) else { continue };
+            let faults = survey.manifest_faults.iter();
+            let own = faults.filter(|fault| fault.plugin_dir.as_ref() == Some(&plugin.real));
+            places.extend(own.map(|fault| {
+                let Location { file, position, .. } = (&fault.at).into();
+                format!("{file}:{}:{}", position.line, position.column)
+            }));
+        }
+        places
+    }
+
     /// Whether the two are one skill of two versions of a plugin.
     pub fn are_versions(&self, skill: &Skill, other: &Skill) -> bool {
         let is_old =

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -97,6 +98,7 @@ pub struct SkillReport {
     pub description: String,
     pub skill_path: Arc<str>,
     pub skill_dir: String,
+    /// Also `fail` when a failure among `other_findings` says that its plugin is refused.
     pub status: Status,
     pub failures: Vec<Finding>,
     pub warnings: Vec<Finding>,
@@ -107,6 +109,9 @@ pub struct SkillReport {
     pub recommendation: Cow<'static, str>,
     #[serde(flatten)]
     pub origin: Option<Origin>,
+    /// The places in manifests for which an agent refuses the skill's plugin.
+    #[serde(skip)]
+    pub(super) refused_at: Vec<String>,
 }
 
 #[derive(
@@ -255,7 +260,19 @@ impl CheckReport {
         taken
     }
 
+    /// The fault of a refused plugin is reported once, and none of its skills passes.
+    fn fail_refused_skills(&mut self) {
+        let blocking = self.other_findings.iter().filter(|one| one.severity == Severity::Failure);
+        let by_place: FxHashMap<_, _> = blocking.map(|one| (one.place(), one)).collect();
+        for skill in &mut self.skills {
+            if let Some(fault) = skill.refused_at.iter().find_map(|place| by_place.get(place)) {
+                (skill.status, skill.recommendation) = (Status::Fail, fault.recommendation.clone());
+            }
+        }
+    }
+
     fn count(&mut self) {
+        self.fail_refused_skills();
         let skills = |status| self.skills.iter().filter(|skill| skill.status == status).count();
         let findings = |severity| self.findings().filter(|f| f.severity == severity).count();
         self.summary = Summary {
@@ -316,7 +333,10 @@ impl CheckReport {
 
 impl SkillReport {
     pub(super) fn new(name: String, file: Arc<str>, dir: String, findings: Vec<Finding>) -> Self {
-        let (mut failures, mut warnings, mut notes) = (Vec::new(), Vec::new(), Vec::new());
+        let [mut failures, mut warnings, mut notes] =
+            [Severity::Failure, Severity::Warning, Severity::Note].map(|severity| {
+                Vec::with_capacity(findings.iter().filter(|one| one.severity == severity).count())
+            });
         for finding in findings {
             match finding.severity {
                 Severity::Failure => failures.push(finding),
@@ -324,7 +344,6 @@ impl SkillReport {
                 Severity::Note => notes.push(finding),
             }
         }
-        notes.shrink_to_fit();
         let mut report = Self {
             name,
             description: String::new(),
@@ -337,6 +356,7 @@ impl SkillReport {
             info: Info::default(),
             recommendation: Cow::default(),
             origin: None,
+            refused_at: Vec::new(),
         };
         report.conclude();
         report

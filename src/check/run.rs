@@ -130,6 +130,7 @@ fn check_skill(subject: &Subject, rules: &[&Rule]) -> (SkillReport, Vec<Finding>
     let report = SkillReport {
         description: skill.description.clone(),
         info: subject.info(),
+        refused_at: subject.shared.loading.refusals(skill),
         ..SkillReport::new(skill.id.clone(), subject.file.clone(), show_path(&skill.dir), findings)
     };
     (report, silenced)

@@ -41,9 +41,9 @@ pub fn real_place(path: &Path) -> PathBuf {
 }
 
 /// `path` from `base`, without `.` and `..`. Links stay as they are, so the disk is not consulted.
-pub fn resolve_path(base: &Path, path: &Path) -> PathBuf {
+pub fn resolve_path(base: &Path, path: impl AsRef<Path>) -> PathBuf {
     let mut resolved = base.to_owned();
-    for part in path.components() {
+    for part in path.as_ref().components() {
         match part {
             Component::CurDir => {}
             Component::ParentDir => drop(resolved.pop()),

@@ -66,7 +66,15 @@ pub fn in_folder(folder: &Path, others: &[PathBuf], reach: &Reach, has_skills: b
     }
     let flat = |path| flat_file(path, reach, has_skills);
     let visible = others.iter().filter(|path| !file_name(path).starts_with('.'));
-    visible.filter_map(|path| broken_link(path).or_else(|| flat(path))).collect()
+    visible
+        .filter_map(|path| broken_link(path).or_else(|| archive(path)).or_else(|| flat(path)))
+        .collect()
+}
+
+/// One that lies beside its own source is only a build of it.
+fn archive(path: &Path) -> Option<Stray> {
+    let is_lost = path.extension()? == "skill" && !path.with_extension("").is_dir();
+    is_lost.then(|| Stray { path: path.to_owned(), cause: Cause::Archive, is_surely_a_skill: true })
 }
 
 fn broken_link(path: &Path) -> Option<Stray> {

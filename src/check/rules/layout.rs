@@ -27,7 +27,7 @@ pub const FLAT_FILE: Rule = Rule {
     summary: "a skill is a file, not a folder",
     explanation: r"
 `.claude/skills/pdf.md` is ignored: it must be `.claude/skills/pdf/SKILL.md`. A file that may be just
-a document gets a warning.
+a document gets a warning, as does a `.skill` archive that was not unpacked.
 ",
     fixes: false,
     check: |_| Vec::new(),
@@ -132,7 +132,7 @@ pub fn of_roster(loading: &Loading) -> Vec<(&'static Rule, Fault)> {
             .affecting(agents);
         match stray.cause {
             Cause::FlatFile if stray.blocks() => (&FLAT_FILE, fault),
-            Cause::FlatFile => (&FLAT_FILE, fault.graded(Level::Warning)),
+            Cause::FlatFile | Cause::Archive => (&FLAT_FILE, fault.graded(Level::Warning)),
             _ => (&LINK, fault),
         }
     });

@@ -9,9 +9,9 @@ pub const MANIFEST: Rule = Rule {
     summary: "Claude Code refuses a plugin or a marketplace",
     explanation: r#"
 One bad value costs all of a plugin's skills: JSON with a comment or a trailing comma, a name with a
-space, a path that does not start with `./`, a folder under `agents`, or `"strict": false` in an entry
-that lists parts while the plugin has a plugin.json. A path that leads nowhere is a warning, since the
-rest still loads.
+space, a path that does not start with `./`, a folder under `agents`, a `userConfig` option with no
+`title`, an MCP server with a `url` and no `type`, or `"strict": false` in an entry that lists parts
+while the plugin has a plugin.json. A path that leads nowhere is a warning, since the rest still loads.
 "#,
     fixes: false,
     check: |_| Vec::new(),

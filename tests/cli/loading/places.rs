@@ -193,3 +193,12 @@ fn a_built_ins_name_warns_only_where_the_skill_replaces_it() {
     project.run(&["check", "--agent", "claude"]).says("note[roster.builtin_name]");
     assert_eq!(listing(&project, &[])["builtins"].as_array().unwrap().len(), 12);
 }
+
+#[test]
+fn a_packed_skill_warns_unless_it_lies_beside_its_source() {
+    let project = Project::new();
+    lay(&project, ".claude/skills/tide");
+    project.write(".claude/skills/tide.skill", "PK").write(".claude/skills/kiln.skill", "PK");
+    assert_eq!(findings(&project, &[]), ["warning layout.flat_file .claude/skills/kiln.skill:1"]);
+    project.run(&["check"]).exits(0).says("unzip it");
+}

@@ -64,6 +64,12 @@ fn claude_agrees_on_every_arrangement_of_a_plugin() {
 #[test]
 fn claude_refuses_each_manifest_that_check_blocks() {
     let project = Project::new();
+    let option = |mut more: Value| {
+        for (key, value) in [("type", "string"), ("title", "Key"), ("description", "A key.")] {
+            more[key] = more.get(key).cloned().unwrap_or(value.into());
+        }
+        more
+    };
     let refused = [
         json!({"skills": ["skills/a"]}),
         json!({"skills": [{"path": "./skills/a"}]}),
@@ -74,6 +80,25 @@ fn claude_refuses_each_manifest_that_check_blocks() {
         json!({"mcpServers": ".mcp.json"}),
         json!({"version": 1}),
         json!({"dependencies": {"other": "1"}}),
+        json!({"dependencies": ["python>=3"]}),
+        json!({"defaultEnabled": "yes"}),
+        json!({"themes": "themes"}),
+        json!({"channels": [{}]}),
+        json!({"monitors": [{"name": "a"}]}),
+        json!({"lspServers": {"a": {"command": "a"}}}),
+        json!({"mcpServers": {"a": {"url": "http://127.0.0.1:1"}}}),
+        json!({"mcpServers": {"a": {"type": "local", "command": "true"}}}),
+        json!({"mcpServers": {"a": {"command": "true", "args": "-v"}}}),
+        json!({"mcpServers": {"a": {"command": "true", "env": {"PORT": 1}}}}),
+        json!({"mcpServers": {"mcpServers": {"a": {"command": "true"}}}}),
+        json!({"mcpServers": [{"name": "a", "command": "true"}]}),
+        json!({"userConfig": []}),
+        json!({"userConfig": {"key": {"type": "string", "description": "A key."}}}),
+        json!({"userConfig": {"api-key": option(json!({}))}}),
+        json!({"userConfig": {"key": option(json!({"type": "integer"}))}}),
+        json!({"userConfig": {"key": option(json!({"secret": true}))}}),
+        json!({"userConfig": {"key": option(json!({"required": "yes"}))}}),
+        json!({"userConfig": {"key": option(json!({"options": ["a"]}))}}),
     ];
     for (index, fields) in refused.iter().enumerate() {
         plugin(&project, &format!("p{index}"), Some(fields.clone()), &format!("skills/s{index}"));
@@ -87,12 +112,24 @@ fn claude_refuses_each_manifest_that_check_blocks() {
     lay(&project, "sound/skills/kept");
     project.write("sound/.claude-plugin/plugin.json", "\u{feff}{\r\n\"name\": \"sound\"}\r\n");
 
+    let parts = json!({
+        "userConfig": {"_key2": option(json!({"options": ["a"], "default": "a", "sensitive": false}))},
+        "mcpServers": {"a": {"command": "true", "env": {"A": "1"}, "description": "A server."}},
+        "channels": [{"server": "a"}],
+    });
+    plugin(&project, "whole", Some(parts), "skills/held");
+
     let fates = fates(&agreed(&project, "claude", &[]));
     let (dropped, listed): (Vec<_>, Vec<_>) =
         fates.iter().partition(|fate| fate.ends_with(": plugin_refused"));
-    assert_eq!(listed, ["sound/skills/kept: sound:kept"]);
+    assert_eq!(listed, ["whole/skills/held: whole:held", "sound/skills/kept: sound:kept"]);
     let found = findings(&project, &["--rule", "plugin"]);
-    assert_eq!([dropped.len(), found.len()], [refused.len() + texts.len(); 2]);
+    let is_blamed = |folder: &str| found.iter().any(|line| line.contains(&format!(" {folder}/")));
+    assert_eq!(dropped.len(), refused.len() + texts.len());
+    assert!(dropped.iter().all(|fate| is_blamed(fate.split('/').next().unwrap())), "{found:?}");
+    assert!(!is_blamed("whole") && !is_blamed("sound"));
+    let summary = &project.run(&["check", "--rule", "plugin", "-f", "json"]).json()["summary"];
+    assert_eq!([&summary["passed"], &summary["failed"]], [2, dropped.len()]);
     assert!(found.iter().all(|line| line.starts_with("failure plugin.manifest")), "{found:?}");
     assert!(found.contains(&"failure plugin.manifest p0/.claude-plugin/plugin.json:3".into()));
     assert!(found.contains(&"failure plugin.manifest t1/.claude-plugin/plugin.json:2".into()));

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::de::IgnoredAny;
 
+use super::inline;
 use crate::agent::survey::{Excerpt, ManifestFault};
 use crate::files::read_text;
 use crate::text::{MIB, Node, ScalarKind, Value, is_hidden, parse_json, shorten};
@@ -21,11 +22,14 @@ struct PathField {
     takes_objects: bool,
 }
 
-const PATH_FIELDS: [PathField; 7] = [
+const PATH_FIELDS: [PathField; 10] = [
     PathField { key: "skills", endings: &[], takes_objects: false },
     PathField { key: "commands", endings: &[], takes_objects: false },
     PathField { key: "agents", endings: &[".md"], takes_objects: false },
     PathField { key: "outputStyles", endings: &[], takes_objects: false },
+    PathField { key: "themes", endings: &[], takes_objects: false },
+    PathField { key: "workflows", endings: &[], takes_objects: false },
+    PathField { key: "monitors", endings: &[], takes_objects: true },
     PathField { key: "hooks", endings: &[".json"], takes_objects: true },
     PathField { key: "lspServers", endings: &[".json"], takes_objects: true },
     PathField { key: "mcpServers", endings: &[".json", ".mcpb", ".dxt"], takes_objects: true },
@@ -35,13 +39,20 @@ const PATH_FIELDS: [PathField; 7] = [
 pub enum Kind {
     Text,
     Flag,
+    Number,
     List,
     Object,
 }
 
 /// Claude Code forgives a wrong type in the other fields of plugin.json.
-const PLUGIN_TYPES: [(&str, Kind); 3] =
-    [("version", Kind::Text), ("dependencies", Kind::List), ("settings", Kind::Object)];
+const PLUGIN_TYPES: [(&str, Kind); 6] = [
+    ("version", Kind::Text),
+    ("defaultEnabled", Kind::Flag),
+    ("dependencies", Kind::List),
+    ("channels", Kind::List),
+    ("settings", Kind::Object),
+    ("userConfig", Kind::Object),
+];
 const ENTRY_TYPES: [(&str, Kind); 9] = [
     ("strict", Kind::Flag),
     ("author", Kind::Object),
@@ -97,7 +108,8 @@ impl Manifest {
         let types = PLUGIN_TYPES.iter().chain(if is_entry { &ENTRY_TYPES[..] } else { &[] });
         let mistyped = types.filter_map(|&(key, kind)| self.mistyped(fields, key, kind));
         let paths = PATH_FIELDS.iter().filter_map(|field| self.bad_path(fields, field));
-        self.bad_name(fields).into_iter().chain(mistyped).chain(paths).collect()
+        let parts = inline::faults(self, fields);
+        self.bad_name(fields).into_iter().chain(mistyped).chain(paths).chain(parts).collect()
     }
 
     /// The fault, if `key` is missing or of another kind.
@@ -119,7 +131,7 @@ impl Manifest {
         })
     }
 
-    fn mistyped(&self, fields: &Node, key: &str, kind: Kind) -> Option<ManifestFault> {
+    pub fn mistyped(&self, fields: &Node, key: &str, kind: Kind) -> Option<ManifestFault> {
         let node = fields.get(key).filter(|node| !kind.fits(node))?;
         let message = format!("`{key}` is not {}", kind.title());
         Some(self.fault(node, message, format!("make it {}", kind.title())))
@@ -164,6 +176,7 @@ impl Kind {
         match (self, &node.value) {
             (Self::Text, Value::Scalar(scalar)) => scalar.kind == ScalarKind::Text,
             (Self::Flag, Value::Scalar(scalar)) => scalar.kind == ScalarKind::Bool,
+            (Self::Number, Value::Scalar(scalar)) => scalar.kind == ScalarKind::Number,
             (Self::List, Value::List(_)) | (Self::Object, Value::Map(_)) => true,
             _ => false,
         }
@@ -173,6 +186,7 @@ impl Kind {
         match self {
             Self::Text => "a string",
             Self::Flag => "true or false",
+            Self::Number => "a number",
             Self::List => "a list",
             Self::Object => "an object",
         }

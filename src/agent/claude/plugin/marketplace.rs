@@ -4,7 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 use super::manifest::{Kind, Manifest};
 use crate::agent::survey::ManifestFault;
-use crate::text::{Node, folder_of, shorten};
+use crate::text::{Node, folder_of, resolve_path, shorten};
 
 /// The kind of `source` object by which Codex names a folder. The other kinds are fetched.
 const UNKNOWN_TO_CLAUDE: &str = "local";
@@ -58,7 +58,7 @@ impl MarketEntry<'_> {
     pub fn source(&self) -> Source {
         let Marketplace { manifest, dir } = self.marketplace;
         let refused = |node, message: String, help: String, meant: Option<&str>| {
-            let meant = meant.filter(|path| stays_inside(path)).map(|path| inside(dir, path));
+            let meant = meant.filter(|path| stays_inside(path)).map(|path| resolve_path(dir, path));
             Source::Refused(manifest.fault(node, message, help).into(), meant)
         };
         let Some(node) = self.fields.get("source") else {
@@ -82,8 +82,8 @@ impl MarketEntry<'_> {
                 let message = format!("the source `{shown}` lies outside the marketplace");
                 refused(node, message, "move the plugin inside it".into(), None)
             }
-            _ if path == "." || path.starts_with("./") => Source::Folder(inside(dir, path)),
-            Some(root) => Source::Folder(inside(dir, root).join(path)),
+            _ if path == "." || path.starts_with("./") => Source::Folder(resolve_path(dir, path)),
+            Some(root) => Source::Folder(resolve_path(dir, root).join(path)),
             None => {
                 let message = format!("the source `{shown}` does not start with `./`");
                 refused(node, message, format!("write `./{shown}`"), Some(path))
@@ -105,9 +105,4 @@ pub fn stays_inside(path: &str) -> bool {
         Component::RootDir | Component::Prefix(_) => None,
     });
     depth.is_some()
-}
-
-/// A manifest's path from `dir`, as reports should show it.
-pub fn inside(dir: &Path, path: &str) -> PathBuf {
-    crate::text::resolve_path(dir, Path::new(path))
 }

@@ -1,5 +1,6 @@
 //! Which skills and commands Claude Code loads from a plugin.
 
+mod inline;
 mod manifest;
 mod marketplace;
 mod replica;
@@ -10,8 +11,8 @@ use std::sync::Arc;
 
 use manifest::Kind;
 pub use manifest::{MARKETPLACE_FILE, Manifest, PLUGIN_FILE};
+use marketplace::stays_inside;
 pub use marketplace::{MarketEntry, Marketplace, Source};
-use marketplace::{inside, stays_inside};
 pub use replica::replicate;
 pub use repository::add_plugins_around;
 
@@ -19,7 +20,7 @@ use super::commands;
 use crate::agent::Cause;
 use crate::agent::survey::{Excerpt, Finds, Found, ManifestFault, Naming, Package, Reach, Scope};
 use crate::skill::{SKILL_FILE, real_path};
-use crate::text::{Node, Position, shorten, show_path};
+use crate::text::{Node, Position, resolve_path, shorten, show_path};
 
 /// All plugins' commands are listed before any plugin's skills, and so win a name.
 const COMMAND_GROUPS: usize = 1 << 20;
@@ -200,8 +201,9 @@ impl<'a> Loading<'a> {
         for Definition { manifest, fields } in self.definitions() {
             for command in fields.get("commands").and_then(Node::entries).unwrap_or_default() {
                 let source = command.value.get("source").and_then(Node::text);
-                let source =
-                    source.filter(|path| stays_inside(path)).map(|path| inside(self.dir, path));
+                let source = source
+                    .filter(|path| stays_inside(path))
+                    .map(|path| resolve_path(self.dir, path));
                 let file = source.as_deref().unwrap_or(manifest.file());
                 let group = first_group + files.len();
                 files.push(commands::spelt_out(command, file, source.is_some(), group));
@@ -217,7 +219,7 @@ impl<'a> Loading<'a> {
         let mut paths = Vec::new();
         for node in nodes.filter(|node| Kind::Text.fits(node)) {
             let given = node.text().unwrap_or_default();
-            let path = inside(self.dir, given);
+            let path = resolve_path(self.dir, given);
             let (flaw, help) = match path.metadata() {
                 _ if !stays_inside(given) => ("leads out of the plugin", "move it into the plugin"),
                 Err(_) if given.contains('*') => {

@@ -4,16 +4,22 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
+use super::inline::names_plugin;
 use super::{MARKETPLACE_FILE, PLUGIN_FILE};
 use crate::agent::survey::{LocalMarketplace, Package, Replica};
 use crate::files::read_text;
 use crate::text::{MIB, folder_of, show_path};
 
 /// The fields that are copied as they are.
-const KEPT: &str = "agents author category commands description homepage keywords license name \
-    outputStyles repository skills source strict tags version";
-/// The fields that keep only their form, which Claude Code checks.
-const EMPTIED: &str = "dependencies hooks lspServers mcpServers settings";
+const KEPT: &str = "agents author category channels commands defaultEnabled description homepage \
+    keywords license name outputStyles repository skills source strict tags themes userConfig \
+    version workflows";
+/// The fields whose objects are emptied. Claude Code checks only their outer form.
+const EMPTIED: &str = "dependencies hooks settings";
+/// The fields whose objects keep their keys, which Claude Code checks, and lose their texts.
+const BLANKED: &str = "lspServers mcpServers monitors";
+/// As a command it cannot be run, and as an address it leads nowhere.
+const BLANK: &str = "/dev/null";
 
 pub fn replicate(replica: &mut Replica, plugins: &[Package]) {
     // A plugin that no marketplace lists is installed from one that is made for it.
@@ -76,8 +82,14 @@ fn harmless(fields: &Value) -> Value {
     let kept = fields.as_object().into_iter().flatten().filter_map(|(key, value)| {
         let value = match value {
             _ if is_in(KEPT, key) => value.clone(),
-            Value::Array(_) if key == "dependencies" => json!([]),
-            _ if is_in(EMPTIED, key) => emptied(value),
+            // The other plugins would be fetched.
+            Value::Array(items) if key == "dependencies" => {
+                let is_invalid =
+                    |item: &&Value| !item.is_object() && !item.as_str().is_some_and(names_plugin);
+                items.iter().filter(is_invalid).cloned().collect()
+            }
+            _ if is_in(EMPTIED, key) => disarmed(value, |_| json!({})),
+            _ if is_in(BLANKED, key) => disarmed(value, blanked),
             _ => return None,
         };
         Some((key.clone(), value))
@@ -86,11 +98,26 @@ fn harmless(fields: &Value) -> Value {
 }
 
 /// A path stays, since the file that it names is not in the replica.
-fn emptied(value: &Value) -> Value {
+fn disarmed(value: &Value, of_object: fn(&Value) -> Value) -> Value {
     match value {
-        Value::Array(items) => items.iter().map(emptied).collect(),
-        Value::Object(_) => json!({}),
+        Value::Array(items) => items.iter().map(|item| disarmed(item, of_object)).collect(),
+        Value::Object(_) => of_object(value),
         Value::String(url) if url.contains("://") => json!({}),
+        other => other.clone(),
+    }
+}
+
+fn blanked(value: &Value) -> Value {
+    match value {
+        Value::Array(items) => items.iter().map(blanked).collect(),
+        Value::Object(fields) => {
+            let fields = fields.iter().map(|(key, value)| match (key.as_str(), value) {
+                ("name" | "transport" | "type" | "when", Value::String(_)) => (key, value.clone()),
+                _ => (key, blanked(value)),
+            });
+            fields.collect()
+        }
+        Value::String(_) => BLANK.into(),
         other => other.clone(),
     }
 }

@@ -122,7 +122,7 @@ fn claude_refuses_each_manifest_that_check_blocks() {
     let fates = fates(&agreed(&project, "claude", &[]));
     let (dropped, listed): (Vec<_>, Vec<_>) =
         fates.iter().partition(|fate| fate.ends_with(": plugin_refused"));
-    assert_eq!(listed, ["whole/skills/held: whole:held", "sound/skills/kept: sound:kept"]);
+    assert_eq!(listed, ["sound/skills/kept: sound:kept", "whole/skills/held: whole:held"]);
     let found = findings(&project, &["--rule", "plugin"]);
     let is_blamed = |folder: &str| found.iter().any(|line| line.contains(&format!(" {folder}/")));
     assert_eq!(dropped.len(), refused.len() + texts.len());

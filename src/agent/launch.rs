@@ -113,6 +113,15 @@ impl Login {
         Self { kind: LoginKind::Cloud, payer, warning: None }
     }
 
+    /// An agent's own login usually is one, and an OAuth token always.
+    pub fn may_be_subscription(&self) -> bool {
+        match self.kind {
+            LoginKind::Variable(name) => name.contains("OAUTH"),
+            LoginKind::File(_) => true,
+            LoginKind::Cloud | LoginKind::Missing => false,
+        }
+    }
+
     pub fn missing() -> Self {
         Self { kind: LoginKind::Missing, payer: "no login was found".into(), warning: None }
     }

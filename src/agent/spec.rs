@@ -66,3 +66,11 @@ impl Features {
         lets_skills_approve_more: |_| false,
     };
 }
+
+impl super::Agent {
+    /// The model that it runs when none is named, where that does not depend on the login.
+    pub(crate) fn usual_model(self) -> Option<&'static str> {
+        let spec = self.spec();
+        spec.layout.budget.as_ref().map(|budget| budget.default_model).or(spec.default_model)
+    }
+}

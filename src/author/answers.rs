@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Writer;
 use super::writer::WriterError;
-use crate::engine::{Attempt, Experiment, Record, Slot, Stop, Store, Task};
+use crate::engine::{Attempt, Experiment, Quote, Record, Slot, Stop, Store, Task};
 use crate::provider::{Failure, FinishReason, Request};
 use crate::text::{Digest, one_line, shorten};
 
@@ -153,6 +153,10 @@ impl<'a, T> Experiment for Question<'a, T> {
 
     fn task(&self, _: usize) -> Call<'a> {
         Call { writer: self.writer, system: self.system, prompt: self.prompt.clone() }
+    }
+
+    fn quote(&self, _: usize) -> Quote {
+        self.writer.quote(self.system.len() + self.prompt.len())
     }
 
     fn reuse(&mut self, _: usize, _: &Slot, stored: Answer) -> bool {

@@ -1,13 +1,15 @@
 //! Help for a skill's author: a suite written for them, and a better description.
 
+mod add;
 mod answers;
 pub mod generate;
 mod likeness;
 pub mod optimize;
 mod writer;
 
+pub use add::{AddReport, Addition, add};
 pub use answers::Answers;
-pub use writer::{Writer, WriterUsage};
+pub use writer::{Billing, Writer, WriterUsage};
 
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -16,7 +18,7 @@ use crate::error::{Error, Result};
 use crate::predict::Predictor;
 use crate::skill::{Roster, Skill, Walk};
 use crate::suite::{self, Suites};
-use crate::text::shorten;
+use crate::text::{did_you_mean, shorten};
 
 /// How many rivals a writer is shown.
 const RIVALS_SHOWN: usize = 6;
@@ -45,6 +47,16 @@ impl<'a> Subject<'a> {
                 shorten(&ids.join(", "), 200)
             ),
         ))
+    }
+
+    /// The skill that answers to `name`, whether or not it is under test.
+    pub fn named(roster: &'a Roster, name: &str) -> Result<Self> {
+        let ids = || roster.skills.iter().map(|skill| skill.id.as_str());
+        let only = || Some(roster.named(name)).filter(|all| all.len() == 1)?.pop();
+        let index = roster.index_of(name).or_else(|| roster.index_of(&only()?.id));
+        let unknown =
+            || Error::usage(format!("no one skill is named `{name}`"), did_you_mean(name, ids()));
+        index.map(|index| Self { roster, skill: &roster.skills[index], index }).ok_or_else(unknown)
     }
 
     /// Up to `count` other skills that a model may choose, most alike first.

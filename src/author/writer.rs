@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Answers;
 use super::answers::Question;
-use crate::engine::{Engine, Policy, Retries, Silent, Spend};
+use crate::engine::{Engine, Policy, Purse, Quote, Retries, Silent, Spend, Stop};
 use crate::error::{Error, Result};
 use crate::provider::{Failure, Model};
 use crate::skill::Skill;
@@ -16,6 +16,8 @@ use crate::transcript::Tokens;
 
 const BODY_CHARS: usize = 4000;
 const DESCRIPTION_CHARS: usize = 1536;
+/// A few descriptions, or a short list of cases.
+const SHORTEST_REPLY_TOKENS: u64 = 200;
 
 /// What the writing model was asked for.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -35,16 +37,33 @@ pub struct Writer {
     pub(super) max_tokens: u32,
     pub(super) timeout: Duration,
     retries: Retries,
+    pub billing: Billing,
     pub usage: WriterUsage,
     /// Where [`Writer::ask_once`] keeps its answers.
     pub answers: Option<Answers>,
 }
 
+/// How a writer is paid for.
+#[derive(Default)]
+pub struct Billing {
+    /// The name by which its price is looked up.
+    pub model: Option<String>,
+    /// What an agent adds to each request.
+    pub overhead_bytes: usize,
+    /// Its login may be a subscription.
+    pub uses_quota: bool,
+    /// Only the cap in dollars and the price are of use.
+    pub policy: Policy,
+    pub purse: Purse,
+}
+
 pub enum WriterError {
+    /// One more request could have gone over `--max-cost`.
+    Capped(Stop),
     /// It gave no reply.
     Failed(Failure),
-    /// Its reply could not have been kept, so it was not asked.
-    Store(Error),
+    /// Its reply could not have been kept or priced, so it was not asked.
+    NotAsked(Error),
     /// It replied, with nothing that could be used.
     Unusable(String),
     /// Its last reply ran into the limit on tokens.
@@ -55,7 +74,8 @@ impl From<WriterError> for Error {
     fn from(error: WriterError) -> Self {
         let (message, help) = match error {
             WriterError::Failed(failure) => return Self::unmeasured(failure.message, failure.help),
-            WriterError::Store(error) => return error,
+            WriterError::Capped(stop) => return Self::unmeasured(stop.message, "raise --max-cost"),
+            WriterError::NotAsked(error) => return error,
             WriterError::Unusable(message) => (message, "choose a stronger model with --writer"),
             WriterError::CutOff(message) => {
                 (message, "raise --writer-max-tokens, or choose another model with --writer")
@@ -78,9 +98,19 @@ impl Writer {
             max_tokens,
             timeout,
             retries,
+            billing: Billing::default(),
             answers: None,
             usage: WriterUsage { model: name, requests: 0, reused: 0, tokens: Tokens::default() },
         }
+    }
+
+    /// For one request with this many bytes of text.
+    pub fn quote(&self, bytes: usize) -> Quote {
+        let Billing { model, overhead_bytes, policy, .. } = &self.billing;
+        let bytes = (bytes + overhead_bytes) as u64;
+        let least = Tokens::new(bytes / 4, SHORTEST_REPLY_TOKENS.min(self.max_tokens.into()));
+        let most = Tokens::new(bytes / 3, self.max_tokens.into()).cached(0, bytes / 3);
+        Quote::new(model.as_deref(), policy, least, most)
     }
 
     /// Asks for JSON that `read` accepts. A reply that it does not is sent back with the fault.
@@ -112,13 +142,19 @@ impl Writer {
     ) -> Result<T, WriterError> {
         let answers = self.answers.as_ref().filter(|_| is_kept);
         let reuse = answers.is_some_and(|answers| answers.reuse);
-        let policy = Policy { concurrency: 1, retries: self.retries, reuse, ..Policy::default() };
+        let Policy { max_cost, price, .. } = self.billing.policy;
+        let (concurrency, retries) = (1, self.retries);
+        let policy = Policy { concurrency, retries, reuse, max_cost, price, ..Policy::default() };
         let read = |reply: &str| read(&data_in(reply)?);
         let question = Question::new(self, system, question, &read);
         let mut engine = Engine::new(question, policy, answers.map(|answers| &answers.store));
-        let mut spend = Spend::default();
-        engine.run(&mut spend, &Silent).map_err(WriterError::Store)?;
-        let (replies, answer) = (engine.experiment.replies, engine.experiment.into_answer());
+        let mut spend = Spend { purse: self.billing.purse.clone(), ..Spend::default() };
+        engine.run(&mut spend, &Silent).map_err(WriterError::NotAsked)?;
+        let replies = engine.experiment.replies;
+        let answer = match spend.stopped.filter(|_| spend.is_out_of_money) {
+            Some(stop) => Err(WriterError::Capped(stop)),
+            None => engine.experiment.into_answer(),
+        };
         self.usage.requests += replies;
         self.usage.reused += spend.usage.trials_cached;
         self.usage.tokens += spend.usage.tokens;

@@ -7,6 +7,7 @@ use clap::builder::RangedU64ValueParser;
 
 use super::args::RosterArgs;
 use super::exit::Exit;
+use super::money::MoneyArgs;
 use super::output::{CONSOLE_AND_JSON, OutputArgs};
 use super::terminal;
 use super::writer::WriterArgs;
@@ -43,6 +44,8 @@ pub struct GenerateArgs {
     output: OutputArgs<CONSOLE_AND_JSON>,
     #[command(flatten)]
     writer: WriterArgs,
+    #[command(flatten)]
+    money: MoneyArgs,
 }
 
 pub fn run(args: &GenerateArgs) -> Result<Exit> {
@@ -64,7 +67,9 @@ pub fn run(args: &GenerateArgs) -> Result<Exit> {
         );
     }
 
-    let connect = || args.writer.connect(args.model.as_ref(), |_| args.agent_bin.as_deref());
+    let connect = || {
+        args.writer.connect(args.model.as_ref(), args.money.policy(), |_| args.agent_bin.as_deref())
+    };
     let mut writer = (!args.scaffold).then(connect).transpose()?;
     let report = generate(subject, &suites.cases, &destination, args.count, writer.as_mut())?;
     args.output.emit(&report, false)?;

@@ -9,6 +9,7 @@ use clap::builder::{
 };
 
 use super::args::seconds;
+use super::money::MoneyArgs;
 use super::progress::Progress;
 use crate::agent::RunOptions;
 use crate::engine::{Policy, Retries, state_dir};
@@ -74,6 +75,8 @@ pub struct LiveArgs {
     /// Start no trial once N tokens are spent
     #[arg(long, value_name = "N", help_heading = "Spending")]
     max_tokens: Option<u64>,
+    #[command(flatten)]
+    pub money: MoneyArgs,
     /// Measure afresh, and do not reuse stored trials
     #[arg(long, help_heading = "Spending")]
     no_cache: bool,
@@ -108,6 +111,7 @@ impl LiveArgs {
                 reuse: !self.no_cache,
                 max_runs: self.max_runs,
                 max_tokens: self.max_tokens,
+                ..self.money.policy()
             },
             stub: !self.no_stub,
             fixture: self.fixture.as_deref().map(read_fixture_dir).transpose()?.unwrap_or_default(),
@@ -165,7 +169,7 @@ impl LiveArgs {
 
     /// Shows the plan and the progress, and asks before a large spend.
     pub fn observer(&self) -> Progress {
-        Progress::new(self.yes || self.max_runs.is_some())
+        Progress::new(self.yes || self.max_runs.is_some() || self.money.max_cost.is_some())
     }
 }
 

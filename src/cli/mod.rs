@@ -1,5 +1,6 @@
 //! The command line: each command parses its flags, calls the library and chooses an exit code.
 
+mod add;
 mod args;
 mod check;
 mod completions;
@@ -12,6 +13,7 @@ mod installed;
 mod listing;
 mod live;
 mod man;
+mod money;
 mod optimize;
 mod output;
 mod progress;
@@ -53,6 +55,8 @@ enum Command {
     Check(check::CheckArgs),
     /// Predict which skill would take a prompt, and on which words
     Which(which::WhichArgs),
+    /// Keep a prompt as a case in a skill's suite
+    Add(add::AddArgs),
     /// Show what an agent really tells its model about each skill
     Listing(listing::ListingArgs),
     /// Test whether a keyword route table sends prompts to the right skill
@@ -84,6 +88,7 @@ impl Command {
             Self::Schema(args) => args.run(),
             Self::Trigger(args) => args.run(),
             Self::Which(args) => which::run(&args),
+            Self::Add(args) => args.run(),
             Self::Report(args) => args.run(),
             Self::Prune(args) => args.run(),
             Self::Doctor(args) => args.run(),

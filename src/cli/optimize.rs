@@ -17,7 +17,7 @@ use crate::author::optimize::{
     self, Goal, Live, Offline, OptimizeReport, Options, SearchEnd, Shortfall, Task,
 };
 use crate::author::{Answers, Subject, Writer, roster_suites};
-use crate::engine::Store;
+use crate::engine::{Purse, Store};
 use crate::error::{Error, Result};
 use crate::report::plan::{self, PlanReport};
 use crate::report::{Format, console};
@@ -123,13 +123,20 @@ impl OptimizeArgs {
         &self,
         task: &Task,
         run: &RunOptions,
-        live: LiveOptions,
-        writer: Option<&mut Writer>,
+        mut live: LiveOptions,
+        mut writer: Option<&mut Writer>,
     ) -> Result<Option<OptimizeReport>> {
         let runtime = self.runtime.open(run)?;
         let observer = self.live.observer();
-        let mut live =
-            runtime.as_deref().map(|runtime| Live::new(runtime, live, self.store(), &observer));
+        let mut purse = Purse::default();
+        if let Some((runtime, writer)) = runtime.as_deref().zip(writer.as_deref_mut()) {
+            let (billing, measuring) = (&mut writer.billing, runtime.expected_model());
+            let models = [measuring.as_deref(), billing.model.as_deref()];
+            [live.policy, billing.policy] = models.map(|it| live.policy.for_model(it, &models));
+            purse = billing.purse.clone();
+        }
+        let paid = |runtime| Live::new(runtime, live, purse, self.store(), &observer);
+        let mut live = runtime.as_deref().map(paid);
         let spend = live.as_ref().map(|live| live.plan(task)).transpose()?;
         if self.dry_run {
             let report = PlanReport::new(spend.as_slice(), Some(task.plan()));
@@ -169,7 +176,7 @@ impl OptimizeArgs {
 
     fn connect(&self, run: &RunOptions, live: &LiveOptions) -> Result<Writer> {
         // --agent-bin is the runtime's program if the runtime is an agent, and else the writer's.
-        let mut writer = self.writer.connect(None, |agent| match self.runtime {
+        let mut writer = self.writer.connect(None, live.policy, |agent| match self.runtime {
             RuntimeKind::Agent(measuring) if measuring != agent => None,
             _ => run.program.as_deref(),
         })?;

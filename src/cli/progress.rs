@@ -66,6 +66,9 @@ impl Observer for Progress {
         let message = format!(
             "up to {total} new trials were not confirmed; more than {UNASKED_TRIALS} need a confirmation"
         );
-        Err(Error::usage(message, "pass --yes, or --max-runs N to agree to at most N"))
+        Err(Error::usage(
+            message,
+            "pass --yes, or agree to a limit with --max-cost USD or --max-runs N",
+        ))
     }
 }

@@ -33,6 +33,7 @@ enum Subject {
     Cases,
     Check,
     Which,
+    Add,
     Listing,
     Routes,
     /// The report of `routes --batch`
@@ -58,6 +59,7 @@ impl SchemaArgs {
             Subject::Cases => written::<suite::CaseList>(),
             Subject::Check => written::<check::CheckReport>(),
             Subject::Which => written::<predict::Which>(),
+            Subject::Add => written::<author::AddReport>(),
             Subject::Listing => written::<agent::Listing>(),
             Subject::Routes => written::<routes::Report>(),
             Subject::RoutesBatch => written::<routes::BatchReport>(),

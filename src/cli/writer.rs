@@ -8,12 +8,13 @@ use clap::{Args, value_parser};
 use super::args::seconds;
 use super::terminal;
 use crate::agent::{Agent, RunOptions};
-use crate::author::Writer;
-use crate::engine::Retries;
+use crate::author::{Billing, Writer};
+use crate::engine::{Policy, Retries};
 use crate::error::{Error, Result};
 use crate::process::Environment;
 use crate::provider::{ANTHROPIC, Api, Backend, Model, ModelSpec, check_agent_url};
 use crate::sandbox::{Launcher, LoggedIn};
+use crate::trigger::live::RequestSize;
 
 const DEFAULT_API_MODEL: &str = "claude-haiku-4-5";
 
@@ -45,11 +46,14 @@ impl WriterArgs {
     pub fn connect<'a>(
         &'a self,
         named: Option<&ModelSpec>,
+        policy: Policy,
         program_of: impl Fn(Agent) -> Option<&'a Path>,
     ) -> Result<Writer> {
         let spec = self.writer.as_ref().or(named).cloned().map_or_else(|| self.default(), Ok)?;
-        let logged_in = |agent| {
-            self.logged_in(agent, &spec, self.writer_bin.as_deref().or_else(|| program_of(agent)))
+        let mut billing = Billing { model: spec.model.clone(), policy, ..Billing::default() };
+        let mut logged_in = |agent| {
+            let program = self.writer_bin.as_deref().or_else(|| program_of(agent));
+            self.logged_in(agent, &spec, program, &mut billing)
         };
         // An agent does its own retries.
         let (model, retries) = match spec.backend {
@@ -61,13 +65,11 @@ impl WriterArgs {
                 (Box::new(api) as _, Retries::FOR_REQUESTS)
             }
         };
-        Ok(Writer::new(
-            spec.to_string(),
-            model,
-            retries,
-            self.writer_max_tokens,
-            self.writer_timeout,
-        ))
+        let (max_tokens, timeout) = (self.writer_max_tokens, self.writer_timeout);
+        let mut writer = Writer::new(spec.to_string(), model, retries, max_tokens, timeout);
+        writer.billing = billing;
+        writer.quote(0).require_price(&policy)?;
+        Ok(writer)
     }
 
     fn logged_in(
@@ -75,6 +77,7 @@ impl WriterArgs {
         agent: Agent,
         spec: &ModelSpec,
         program: Option<&Path>,
+        billing: &mut Billing,
     ) -> Result<Box<dyn Model>> {
         self.writer_url.iter().try_for_each(|url| check_agent_url(spec.backend, url))?;
         let options = RunOptions {
@@ -86,6 +89,9 @@ impl WriterArgs {
         };
         let launcher = Launcher::new(agent, options, Environment::current())?;
         terminal::note(format!("the writer is {spec}; login: {}", launcher.login.payer));
+        billing.model = spec.model.as_deref().or(agent.usual_model()).map(str::to_owned);
+        billing.overhead_bytes = RequestSize::usual(agent, 0).bytes;
+        billing.uses_quota = launcher.login.may_be_subscription();
         Ok(Box::new(LoggedIn::new(launcher)?))
     }
 

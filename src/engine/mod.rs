@@ -3,6 +3,7 @@
 //! An [`Experiment`] says which attempts are due, and what their records mean. The [`Engine`]
 //! offers it the stored records first, and then pays for the rest.
 
+mod cost;
 mod pace;
 mod policy;
 mod run;
@@ -11,6 +12,7 @@ mod spend;
 mod store;
 mod trace;
 
+pub use cost::{Estimate, Purse, Quote};
 pub use policy::{Policy, Retries};
 pub use run::Engine;
 pub use spend::{RESUME, Spend, Stop, Usage};
@@ -37,6 +39,23 @@ pub trait Experiment {
     fn due(&self, job: usize) -> usize;
 
     fn task(&self, job: usize) -> Self::Task;
+
+    /// The size and the price of one of the job's attempts. With none, `--max-cost` is refused.
+    fn quote(&self, _job: usize) -> Quote {
+        Quote::default()
+    }
+
+    /// Whether a job's attempts run one after another, so that each finds the last one's requests
+    /// in the provider's cache.
+    fn runs_in_turn(&self) -> bool {
+        false
+    }
+
+    /// Whether other tasks would gain by waiting for the one that is running to get its first
+    /// reply. They wait a few seconds at most.
+    fn is_warming_cache(&self) -> bool {
+        false
+    }
 
     /// Offers a record from the store. Returns whether it was of use.
     fn reuse(&mut self, job: usize, slot: &Slot, record: Self::Record) -> bool;

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::provider::FailureKind;
+use crate::provider::{FailureKind, Price};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Policy {
@@ -16,6 +16,10 @@ pub struct Policy {
     pub max_runs: Option<usize>,
     /// No attempt starts once this many tokens are spent.
     pub max_tokens: Option<u64>,
+    /// No attempt starts that could, with those that are running, take the dollars above this.
+    pub max_cost: Option<f64>,
+    /// Takes the place of the model's list price.
+    pub price: Option<Price>,
 }
 
 impl Default for Policy {
@@ -27,7 +31,24 @@ impl Default for Policy {
             reuse: true,
             max_runs: None,
             max_tokens: None,
+            max_cost: None,
+            price: None,
         }
+    }
+}
+
+impl Policy {
+    /// For `model`, which is one of the `models` that a command pays for. Where some of those have
+    /// no list price, the given price is theirs alone.
+    pub fn for_model(self, model: Option<&str>, models: &[Option<&str>]) -> Self {
+        let is_listed = |model: &Option<&str>| model.and_then(Price::of).is_some();
+        let is_for_another = is_listed(&model) && !models.iter().all(is_listed);
+        Self { price: self.price.filter(|_| !is_for_another), ..self }
+    }
+
+    /// Whether the user has agreed to all that a cap allows.
+    pub fn is_capped(&self) -> bool {
+        self.max_runs.is_some() || self.max_cost.is_some()
     }
 }
 

@@ -7,7 +7,7 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::schedule::{Scheduler, Ticket};
+use super::schedule::{Order, Outlook, Scheduler, Ticket};
 use super::{Attempt, Experiment, Monitor, Policy, RESUME, Slot, Spend, Stop, Store, Task};
 use crate::error::Result;
 use crate::process::interrupt;
@@ -81,10 +81,17 @@ impl<'a, E: Experiment> Engine<'a, E> {
         self.reused.len()
     }
 
+    /// Refuses a cap in dollars on a model with no price.
+    pub fn require_price(&self) -> Result<()> {
+        let jobs = if self.policy.max_cost.is_some() { self.jobs.len() } else { 0 };
+        (0..jobs).try_for_each(|job| self.experiment.quote(job).require_price(&self.policy))
+    }
+
     /// Pays for the records that are due. What cuts the run short is recorded in `spend`.
     pub fn run(&mut self, spend: &mut Spend, monitor: &dyn Monitor) -> Result<()> {
         let due: Vec<_> = (0..self.jobs.len()).map(|job| self.experiment.due(job)).collect();
         let has_work = spend.stopped.is_none() && due.iter().any(|&count| count > 0);
+        self.require_price()?;
         spend.usage.trials_cached += self.reused.len();
         if let Some(store) = self.store {
             for (slot, file) in self.damaged.drain(..) {
@@ -97,9 +104,29 @@ impl<'a, E: Experiment> Engine<'a, E> {
             }
         }
         if has_work {
-            self.work(Scheduler::new(due, self.policy), spend, monitor);
+            let in_turn = self.experiment.runs_in_turn();
+            let order = Order { in_turn, job_by_job: in_turn && self.fits_caps(&due, spend) };
+            self.work(Scheduler::new(due, self.policy, order), spend, monitor);
         }
         Ok(())
+    }
+
+    /// Whether all that is `due` should be done before a cap is reached.
+    fn fits_caps(&self, due: &[usize], spend: &Spend) -> bool {
+        let (mut runs, mut tokens) = (spend.usage.trials_run, spend.usage.tokens.total());
+        let mut cost = 0.0;
+        for (job, &count) in due.iter().enumerate() {
+            runs += count;
+            tokens = tokens.saturating_add(self.experiment.quote(job).most.total() * count as u64);
+            cost += self.most_cost(job) * count as f64;
+        }
+        self.policy.max_runs.is_none_or(|cap| runs <= cap)
+            && self.policy.max_tokens.is_none_or(|cap| tokens <= cap)
+            && spend.can_afford(cost, &self.policy)
+    }
+
+    fn most_cost(&self, job: usize) -> f64 {
+        self.experiment.quote(job).cost().map_or(0.0, |cost| cost.high)
     }
 
     fn work(&mut self, mut scheduler: Scheduler, spend: &mut Spend, monitor: &dyn Monitor) {
@@ -110,7 +137,11 @@ impl<'a, E: Experiment> Engine<'a, E> {
                 if interrupt::requested() {
                     spend.stop(Stop::new("interrupted", RESUME));
                 }
-                while let Some(ticket) = scheduler.start(spend, Instant::now()) {
+                let outlook = Outlook {
+                    cost_of: &|job| self.most_cost(job),
+                    is_warming_cache: self.experiment.is_warming_cache(),
+                };
+                while let Some(ticket) = scheduler.start(spend, outlook, Instant::now()) {
                     let (key, generation) = &self.jobs[ticket.job];
                     let slot = Slot::new(key, *generation);
                     let (task, sender) = (self.experiment.task(ticket.job), sender.clone());
@@ -124,7 +155,7 @@ impl<'a, E: Experiment> Engine<'a, E> {
                         drop(sender.send((ticket, slot, attempt)));
                     };
                     if let Err(error) = thread::Builder::new().spawn_scoped(scope, work) {
-                        scheduler.release(Instant::now());
+                        scheduler.release(ticket, None, Instant::now());
                         let message = format!("cannot start a thread: {error}");
                         spend.stop(Stop::new(message, "lower --concurrency"));
                     }
@@ -132,9 +163,16 @@ impl<'a, E: Experiment> Engine<'a, E> {
                 let (done, left) = scheduler.progress();
                 monitor.progress(done, left);
                 let Ok((ticket, slot, attempt)) = finished.recv_timeout(TICK) else { continue };
-                spend.usage.tokens += attempt.tokens;
-                spend.usage.lower_bound |= !attempt.has_full_usage;
-                if let Break(stop) = self.settle(&mut scheduler, ticket, slot, attempt, monitor) {
+                let (tokens, is_whole) = (attempt.tokens, attempt.has_full_usage);
+                let was_answered = attempt.failure.is_none();
+                let flow = self.settle(&mut scheduler, ticket, slot, attempt, monitor);
+                // Only now does the experiment know which model answered.
+                let is_uncounted = was_answered && !is_whole && tokens.total() == 0;
+                let tokens = self.experiment.quote(ticket.job).bill(tokens, is_uncounted);
+                spend.add(tokens, is_whole);
+                let known_cost = tokens.cost_usd.filter(|cost| was_answered || *cost > 0.0);
+                scheduler.release(ticket, known_cost, Instant::now());
+                if let Break(stop) = flow {
                     spend.stop(stop);
                     cancel.store(true, Ordering::SeqCst);
                 }
@@ -153,7 +191,6 @@ impl<'a, E: Experiment> Engine<'a, E> {
         monitor: &dyn Monitor,
     ) -> ControlFlow<Stop> {
         let now = Instant::now();
-        scheduler.release(now);
         if let Some(error) = attempt.write_error.as_ref().filter(|_| !self.has_warned_of_store) {
             self.has_warned_of_store = true;
             monitor.notice(&format!(

@@ -3,7 +3,8 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Policy;
+use super::{Policy, Purse};
+use crate::text::dollars;
 use crate::transcript::Tokens;
 
 pub const RESUME: &str =
@@ -14,12 +15,38 @@ pub struct Spend {
     pub usage: Usage,
     /// Once this is set, no further attempt starts.
     pub stopped: Option<Stop>,
+    pub purse: Purse,
+    /// It was `--max-cost` that stopped it.
+    pub is_out_of_money: bool,
 }
 
 impl Spend {
     /// Only the first reason is kept.
     pub fn stop(&mut self, stop: Stop) {
         self.stopped.get_or_insert(stop);
+    }
+
+    pub(super) fn add(&mut self, tokens: Tokens, is_whole: bool) {
+        self.usage.tokens += tokens;
+        self.usage.lower_bound |= !is_whole;
+        self.purse.pay(tokens.cost_usd.unwrap_or(0.0));
+    }
+
+    /// Whether `more` dollars stay within the cap.
+    pub(super) fn can_afford(&self, more: f64, policy: &Policy) -> bool {
+        // Sums of cents differ in their last digits.
+        policy.max_cost.is_none_or(|cap| self.purse.paid() + more <= cap + 1e-9)
+    }
+
+    /// Stops because the next attempt, at up to `next` dollars, does not fit.
+    pub(super) fn stop_at_cost(&mut self, next: f64, policy: &Policy) {
+        let [paid, next] = [self.purse.paid(), next].map(dollars);
+        let cap = policy.max_cost.unwrap_or_default();
+        let message =
+            format!("stopped at --max-cost {cap}: {paid} is spent, and the next could cost {next}");
+        let help = if self.purse.paid() > 0.0 { RESUME } else { "raise --max-cost" };
+        self.is_out_of_money |= self.stopped.is_none();
+        self.stop(Stop::new(message, help));
     }
 
     /// Counts an attempt that is about to start. Returns false if the run has stopped or a cap is

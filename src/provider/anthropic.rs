@@ -151,8 +151,13 @@ impl Message {
 
     fn into_reply(self) -> Reply {
         let usage = self.usage;
-        let inputs =
-            [usage.input_tokens, usage.cache_creation_input_tokens, usage.cache_read_input_tokens];
+        let [input, output, read, written] = [
+            usage.input_tokens,
+            usage.output_tokens,
+            usage.cache_read_input_tokens,
+            usage.cache_creation_input_tokens,
+        ]
+        .map(Option::unwrap_or_default);
         Reply {
             text: self.content.iter().map(|block| block.text.as_str()).collect(),
             calls: self.content.into_iter().filter_map(Block::into_call).collect(),
@@ -161,11 +166,7 @@ impl Message {
                 Some("refusal") => FinishReason::Refused,
                 _ => FinishReason::Finished,
             },
-            tokens: Tokens {
-                input_tokens: inputs.into_iter().flatten().fold(0, u64::saturating_add),
-                output_tokens: usage.output_tokens.unwrap_or(0),
-                cost_usd: None,
-            },
+            tokens: Tokens::new(input, output).plus_cached(read, written),
             model: self.model,
         }
     }

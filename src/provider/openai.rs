@@ -47,6 +47,7 @@ impl Protocol for ChatCompletions {
         }
         let refusal = message["refusal"].as_str().filter(|refusal| !refusal.is_empty());
         let count = |name: &str| json["usage"][name].as_u64().unwrap_or(0);
+        let detail = |name| json["usage"]["prompt_tokens_details"][name].as_u64().unwrap_or(0);
         Ok(Reply {
             text: refusal.map_or_else(|| text_of(&message["content"]), str::to_owned),
             calls: items(&message["tool_calls"]).filter_map(call_of).collect(),
@@ -55,11 +56,8 @@ impl Protocol for ChatCompletions {
                 (_, Some("length")) => FinishReason::CutOff,
                 _ => FinishReason::Finished,
             },
-            tokens: Tokens {
-                input_tokens: count("prompt_tokens"),
-                output_tokens: count("completion_tokens"),
-                cost_usd: None,
-            },
+            tokens: Tokens::new(count("prompt_tokens"), count("completion_tokens"))
+                .cached(detail("cached_tokens"), detail("cache_write_tokens")),
             model: json["model"].as_str().map(str::to_owned),
         })
     }

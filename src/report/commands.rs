@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use super::parts::PartReport;
 use super::{Json, Parts, Report, console, markdown};
 use crate::agent::Listing;
+use crate::author::AddReport;
 use crate::author::generate::GenerateReport;
 use crate::author::optimize::OptimizeReport;
 use crate::predict::Which;
@@ -94,6 +95,12 @@ impl Report for CaseList {
 impl Report for Checkup {
     fn console(&self, _: bool) -> String {
         console::doctor(self)
+    }
+}
+
+impl Report for AddReport {
+    fn console(&self, _: bool) -> String {
+        console::add(self)
     }
 }
 

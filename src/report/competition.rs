@@ -7,14 +7,13 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::advice::word_list;
 use super::figures::wrongness;
+use super::money;
 use super::next_steps::{Step, step};
+use crate::agent::Agent;
 use crate::predict::Basis;
 use crate::text::count;
+use crate::trigger::live::usual_cost;
 use crate::trigger::{CaseResult, TriggerReport, Verdict};
-
-/// A rough price of one trial: a first request to Claude Code on Sonnet 5.5, with a small roster,
-/// at the list prices of December 2026. It was worked out from the request's size, not from a bill.
-const CENTS_PER_TRIAL: usize = 1;
 
 /// By how much another skill's probability must be higher for it to fit clearly better.
 const CLEAR_LEAD: f64 = 0.5;
@@ -194,20 +193,16 @@ pub fn totals<'a>(results: impl Iterator<Item = &'a CaseResult>) -> String {
 /// The command that measures the cases of an offline run, and roughly what it costs.
 pub fn live_run(report: &TriggerReport) -> Option<Step> {
     let prompts: HashSet<_> = report.results.iter().map(|result| &result.prompt).collect();
-    let runtime = report.agent.map_or("claude", |agent| agent.name());
+    let agent = report.agent.unwrap_or(Agent::Claude);
     let arguments = report.arguments.iter().map(String::as_str);
-    let words = ["trigger"].into_iter().chain(arguments).chain(["--runtime", runtime]);
-    let price = price(prompts.len());
-    let reason = format!(
-        "measures them: {}, roughly {price} at Sonnet's prices",
-        count(prompts.len(), "trial")
-    );
+    let words = ["trigger"].into_iter().chain(arguments).chain(["--runtime", agent.name()]);
+    let price = price(agent, report.roster_size, prompts.len());
+    let reason = format!("measures them: {}{price}", count(prompts.len(), "trial"));
     (report.is_prediction() && !prompts.is_empty()).then(|| step(words.collect(), reason))
 }
 
-pub fn price(trials: usize) -> String {
-    match trials * CENTS_PER_TRIAL {
-        cents @ ..1000 => format!("${}.{:02}", cents / 100, cents % 100),
-        cents => format!("${}", cents / 100),
-    }
+/// Such as `, about $0.20 to $0.35`. Empty for an agent whose model is not known beforehand.
+pub fn price(agent: Agent, roster_size: usize, trials: usize) -> String {
+    let cost = usual_cost(agent, roster_size, trials);
+    cost.map(|cost| format!(", about {}", money::range(cost))).unwrap_or_default()
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use super::competition;
+use super::{competition, money};
 use crate::predict::LookAlike;
 use crate::project::Conclusion;
 use crate::stats::Rate;
@@ -73,17 +73,7 @@ pub fn usage(usage: &Usage) -> String {
         usage.trials_cached
     );
     if usage.trials_run > 0 {
-        let at_least = if usage.lower_bound { "at least " } else { "" };
-        text += &format!(
-            "; {at_least}{} input and {} output tokens",
-            usage.tokens.input_tokens, usage.tokens.output_tokens
-        );
-        if let Some(cost) = usage.tokens.cost_usd {
-            text += &format!(", {at_least}${cost:.3}");
-        }
-        if usage.lower_bound {
-            text += " (lower bounds: trials were cut short)";
-        }
+        text += &format!("; {}", money::spent(usage.tokens, usage.lower_bound));
     }
     text
 }

@@ -15,6 +15,7 @@ mod json;
 mod junit;
 mod listing;
 pub mod markdown;
+mod money;
 mod next_steps;
 mod parts;
 pub mod plan;

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{Format, Report, figures};
+use super::{Format, Report, figures, money};
 use crate::author::optimize::{CONFIRMING_TRIALS, Plan as SearchPlan};
 use crate::text::{SCHEMA_VERSION, count, one_line};
 use crate::trigger::live::Plan;
@@ -65,11 +65,15 @@ pub fn spend(plan: &Plan) -> String {
         (least, most) if least == most => count(least, "new trial"),
         (least, most) => format!("{least} to {most} new trials"),
     };
-    let payer =
-        if plan.trials_new == 0 { String::new() } else { format!("; who pays: {}", plan.login) };
+    let (mut cost, mut payer) = (String::new(), String::new());
+    if plan.trials_new_at_most > 0 {
+        cost = format!(", {}", money::planned(plan.cost_usd, plan.tokens));
+        let quota = "; a subscription uses its plan's quota instead of dollars";
+        payer = format!("; who pays: {}{}", plan.login, if plan.uses_quota { quota } else { "" });
+    }
     let runtime = figures::runtime(&plan.runtime);
     one_line(&format!(
-        "{} on {runtime}: {new}, {} already stored{payer}",
+        "{} on {runtime}: {new}, {} already stored{cost}{payer}",
         count(plan.cases, "case"),
         plan.trials_cached
     ))

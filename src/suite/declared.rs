@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::spelling::{Field, Polarity, field, fold, value_label};
 use crate::settings::{DefaultLabel, PathGlobs, Settings, SuiteSettings};
+use crate::skill::Roster;
 use crate::text::{Entry, InputError, Node, Value, folder_of};
 
 #[derive(Clone, Debug, Default)]
@@ -24,7 +25,8 @@ pub struct Declarations {
 
 impl Declarations {
     /// Those that hold for `path`. Whoever searched it has already reported unreadable settings.
-    pub fn at(path: &Path) -> Self {
+    pub fn of_roster(roster: &Roster) -> Self {
+        let path = roster.roots.first().map_or(Path::new("."), PathBuf::as_path);
         let mut settings = Settings::find(path).unwrap_or_default();
         // With no settings and no repository, the place for new settings is the searched folder.
         if !settings.file.is_file() && !folder_of(&settings.file).join(".git").exists() {

@@ -21,7 +21,7 @@ pub const SEARCHED: &str = "suites are JSON, YAML, CSV or Markdown files of labe
     path, such as a skill's evals/triggers.yaml, .skill-lab/tests/triggers.yaml, \
     .sklab/tests/triggers.yaml or tests/routing.json";
 
-pub(super) const MAX_SUITE_BYTES: u64 = 64 * MIB;
+pub const MAX_SUITE_BYTES: u64 = 64 * MIB;
 /// A file that nothing else marks as a suite is parsed only if one of these is in its first bytes.
 const MARKERS: [&str; 7] =
     ["trigger", "skill", "expect", "should", "activat", "positive", "negative"];
@@ -35,8 +35,7 @@ const SNIFFED_BYTES: u64 = 32 * 1024;
 
 /// Reads the suites of the roster's tested skills: `files` if there are any, else all that it finds.
 pub fn load(roster: &Roster, files: &[PathBuf]) -> Suites {
-    let declarations =
-        Declarations::at(roster.roots.first().map_or(Path::new("."), PathBuf::as_path));
+    let declarations = Declarations::of_roster(roster);
     let mut suites = if files.is_empty() {
         search(roster, &declarations)
     } else {
@@ -105,11 +104,15 @@ pub fn load_text(roster: &Roster, file: &Path, text: &str) -> Suites {
     let declarations = Declarations::default();
     let owners = Owners::new(roster, &declarations, &[], &[]);
     let source = Source::given(file, &owners, &tops(&owners, &roster.roots));
-    let reading = read::read(&source, &owners, text);
-    merge::merge(roster, &declarations.settings.file, reading.into_iter().collect())
+    read_as_given(&source, &owners, text)
 }
 
-fn tops(owners: &Owners, folders: &[PathBuf]) -> FxHashSet<PathBuf> {
+pub(super) fn read_as_given(source: &Source, owners: &Owners, text: &str) -> Suites {
+    let reading = read::read(source, owners, text);
+    merge::merge(owners.roster, &owners.declarations.settings.file, reading.into_iter().collect())
+}
+
+pub(super) fn tops(owners: &Owners, folders: &[PathBuf]) -> FxHashSet<PathBuf> {
     folders.iter().map(|folder| owners.absolute(folder)).collect()
 }
 

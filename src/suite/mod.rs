@@ -3,7 +3,9 @@
 //! `source` judges a file by its name and place, `declared` has what the settings say of it,
 //! `document` and `prose` parse it, `read` finds the cases in it
 //! by their structure, `owner` says whose they are, and `merge` joins what all the files gave.
+//! `append` writes a new case as its neighbours are written.
 
+mod append;
 mod case;
 mod declared;
 mod document;
@@ -24,14 +26,16 @@ mod table;
 #[cfg(test)]
 mod tests;
 
+pub use append::with_case;
 pub use case::{Case, Conflict, Fixture, PromptType, RunChecks, Suites};
 pub use fault::{Fault, RoutingFault};
 pub use fixture::{confine, read_fixture_dir};
 pub use list::{CaseList, ListedCase};
 #[cfg(any(test, feature = "internals"))]
 pub use load::load_text;
-pub use load::{SEARCHED, load};
+pub use load::{MAX_SUITE_BYTES, SEARCHED, load};
 pub use owner::are_variants;
 pub use predicate::{Pattern, Predicate};
+pub use read::{MAX_PROMPT_BYTES, calls};
 pub use schema::schema;
 pub use skip::{PassedOver, Skip, Skipped};

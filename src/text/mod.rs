@@ -25,7 +25,8 @@ pub use paths::{
     folder_of, folders_above, folders_up_to_git_root, git_root, real_place, resolve_path, show_path,
 };
 pub use phrase::{
-    count, did_you_mean, is_hidden, nearest, one_line, printable, shorten, timestamp, visible,
+    count, did_you_mean, dollars, is_hidden, nearest, one_line, printable, shorten, timestamp,
+    visible,
 };
 pub use position::{Lines, Position};
 pub use schema::{MismatchKind, Validator};

@@ -8,6 +8,12 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// `$1.20`, and with a third decimal where cents would say too little: `$0.004`.
+pub fn dollars(amount: f64) -> String {
+    let decimals = if amount > 0.0 && amount < 0.0995 { 3 } else { 2 };
+    format!("${amount:.decimals$}")
+}
+
 /// The known word that `typed` is most likely a slip for.
 pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed = typed.to_lowercase();

@@ -237,11 +237,6 @@ fn decides_to_block(stdout: &str) -> bool {
 
 fn tokens(usage: &Value) -> Tokens {
     let number = |key| usage[key].as_u64().unwrap_or(0);
-    let inputs =
-        ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"].map(number);
-    Tokens {
-        input_tokens: inputs.into_iter().fold(0, u64::saturating_add),
-        output_tokens: number("output_tokens"),
-        cost_usd: None,
-    }
+    Tokens::new(number("input_tokens"), number("output_tokens"))
+        .plus_cached(number("cache_read_input_tokens"), number("cache_creation_input_tokens"))
 }

@@ -53,9 +53,6 @@ fn injected_path(text: &str) -> Option<String> {
 
 pub fn tokens(usage: &Value) -> Tokens {
     let number = |key| usage[key].as_u64().unwrap_or(0);
-    Tokens {
-        input_tokens: number("input_tokens"),
-        output_tokens: number("output_tokens"),
-        cost_usd: None,
-    }
+    Tokens::new(number("input_tokens"), number("output_tokens"))
+        .cached(number("cached_input_tokens"), number("cache_write_input_tokens"))
 }

@@ -64,7 +64,7 @@ fn result(event: &Value, run: &mut RunState) {
     let stats = &event["stats"];
     let number = |key| stats[key].as_u64().unwrap_or(0);
     let (input_tokens, output_tokens) = (number("input_tokens"), number("output_tokens"));
-    run.transcript.tokens = Tokens { input_tokens, output_tokens, cost_usd: None };
+    run.transcript.tokens = Tokens::new(input_tokens, output_tokens).cached(number("cached"), 0);
     if event["status"] != "success" {
         let message = event["error"]["message"].as_str().unwrap_or("Gemini CLI reported an error");
         run.failure = Some(failure(message));

@@ -65,13 +65,10 @@ impl<'a> Reader<'a> {
 
     fn finish_step(&mut self, part: &Value, run: &mut RunState) {
         let number = |pointer| part["tokens"].pointer(pointer).and_then(Value::as_u64).unwrap_or(0);
-        let sum = |pointers: &[&'static str]| {
-            pointers.iter().map(|&p| number(p)).fold(0, u64::saturating_add)
-        };
         run.transcript.tokens += Tokens {
-            input_tokens: sum(&["/input", "/cache/read", "/cache/write"]),
-            output_tokens: sum(&["/output", "/reasoning"]),
             cost_usd: part["cost"].as_f64().filter(|&cost| cost > 0.0),
+            ..Tokens::new(number("/input"), number("/output").saturating_add(number("/reasoning")))
+                .plus_cached(number("/cache/read"), number("/cache/write"))
         };
         // A step that got no reply has no `step_start`.
         if std::mem::take(&mut self.called) {

@@ -74,12 +74,9 @@ fn reply(message: &Value, run: &mut RunState) {
     let usage = &message["usage"];
     let number = |key| usage[key].as_u64().unwrap_or(0);
     run.transcript.tokens += Tokens {
-        input_tokens: ["input", "cacheRead", "cacheWrite"]
-            .map(number)
-            .into_iter()
-            .fold(0, u64::saturating_add),
-        output_tokens: number("output"),
         cost_usd: usage["cost"]["total"].as_f64().filter(|&cost| cost > 0.0),
+        ..Tokens::new(number("input"), number("output"))
+            .plus_cached(number("cacheRead"), number("cacheWrite"))
     };
     run.say(&joined_text(&message["content"]));
 }

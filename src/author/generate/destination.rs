@@ -7,8 +7,8 @@ use super::yaml::{self, Comments};
 use crate::error::{Error, Result};
 use crate::files::{check_writable, edit_text, read_text, replace_text};
 use crate::skill::Skill;
-use crate::suite::PromptType;
-use crate::text::{Decoded, InputError, MIB, Node, parse_yaml_documents, show_path};
+use crate::suite::{MAX_SUITE_BYTES, PromptType};
+use crate::text::{Decoded, InputError, Node, parse_yaml_documents, show_path};
 
 const NEW_SUITE: &str = "evals/triggers.yaml";
 /// Where else a skill may keep a suite in our format.
@@ -16,7 +16,6 @@ const OTHER_SUITES: [&str; 3] =
     ["evals/triggers.yml", ".sklab/tests/triggers.yaml", ".skill-lab/tests/triggers.yaml"];
 /// For cases that are added to a suite of another shape, which has no place for them.
 const SECOND_SUITE: &str = "evals/triggers.generated.yaml";
-const MAX_SUITE_BYTES: u64 = 64 * MIB;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum IfExists {
@@ -102,7 +101,12 @@ impl Destination {
         ids.iter().map(String::as_str)
     }
 
-    pub(super) fn write(&self, skill: &str, cases: &[NewCase], comments: &Comments) -> Result<()> {
+    pub(in crate::author) fn write(
+        &self,
+        skill: &str,
+        cases: &[NewCase],
+        comments: &Comments,
+    ) -> Result<()> {
         match &self.action {
             Action::Create if is_taken(&self.file) => Err(already_there(&self.file)),
             Action::Create | Action::Replace => {

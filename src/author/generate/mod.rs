@@ -6,7 +6,7 @@ mod mix;
 mod report;
 mod scaffold;
 mod vet;
-mod yaml;
+pub(super) mod yaml;
 
 pub use destination::{Destination, IfExists};
 pub use mix::DEFAULT_COUNT;
@@ -16,8 +16,10 @@ use std::collections::BTreeSet;
 
 use super::writer::WriterError;
 use super::{RIVALS_SHOWN, Subject, Writer};
+use crate::engine::Stop;
 use crate::error::Result;
 use crate::predict::Predictor;
+use crate::provider::Failure;
 use crate::suite::{Case, PromptType};
 use crate::text::{show_path, timestamp};
 use mix::Mix;
@@ -50,10 +52,11 @@ pub fn generate(
             let rivals = subject.rivals(&predictor, RIVALS_SHOWN);
             match draft::draft(subject.skill, &rivals, mix, vetter, writer, &mut report) {
                 // What has been paid for is kept, unless it would take the place of a whole suite.
-                Err(WriterError::Failed(error))
-                    if !report.cases.is_empty() && !destination.replaces() =>
-                {
-                    report.error = Some(error.message);
+                Err(
+                    WriterError::Failed(Failure { message, .. })
+                    | WriterError::Capped(Stop { message, .. }),
+                ) if !report.cases.is_empty() && !destination.replaces() => {
+                    report.error = Some(message);
                 }
                 drafted => drafted?,
             }

@@ -4,7 +4,7 @@ use std::slice;
 
 use super::evaluator::{Evaluator, Observed};
 use super::{MEASURED_A_ROUND, Task, screen};
-use crate::engine::{Spend, Store};
+use crate::engine::{Purse, Quote, Spend, Store};
 use crate::error::{Error, Result};
 use crate::predict::Predictor;
 use crate::skill::Roster;
@@ -54,10 +54,12 @@ impl<'a> Live<'a> {
     pub fn new(
         runtime: &'a dyn Runtime,
         options: LiveOptions,
+        purse: Purse,
         store: Store,
         observer: &'a dyn Observer,
     ) -> Self {
-        Self { runtime, options, store, observer, spend: Spend::default(), approved: 0 }
+        let spend = Spend { purse, ..Spend::default() };
+        Self { runtime, options, store, observer, spend, approved: 0 }
     }
 
     pub fn approve(&mut self, plan: &live::Plan) -> Result<()> {
@@ -69,14 +71,12 @@ impl<'a> Live<'a> {
     /// Asks for the trials of `plan` that have not been approved, and returns their number.
     ///
     /// No plan can foresee a second look at a loss, or a case of a far sibling.
-    fn approve_excess(&self, plan: &live::Plan) -> Result<usize> {
+    fn approve_excess(&self, plan: &live::Plan, unit: &Quote) -> Result<usize> {
         let beyond = plan.trials_new_at_most.saturating_sub(self.approved);
         // A cap is consent to all that it allows.
-        if beyond > 0 && self.options.policy.max_runs.is_none() {
+        if beyond > 0 && !self.options.policy.is_capped() {
             self.observer.notice("checking for harm has taken the search beyond its plan");
-            let plan =
-                live::Plan { trials_new: beyond, trials_new_at_most: beyond, ..plan.clone() };
-            self.observer.approve(&[plan]).map_err(|_| {
+            self.observer.approve(&[plan.resized(beyond, beyond, unit)]).map_err(|_| {
                 let help = "run the command again with --max-runs N: finished trials are stored";
                 Error::unmeasured("the search needs more trials than were agreed to", help)
             })?;
@@ -97,9 +97,12 @@ impl<'a> Live<'a> {
         let own: Vec<_> = own.collect();
         let written = task.options.rounds * MEASURED_A_ROUND;
 
-        let mut plan = cost(task.subject.roster, &[&searched[..], &held_out].concat())?;
+        let all = [&searched[..], &held_out].concat();
+        let (roster, options) = (task.subject.roster, &self.options);
+        let whole = Measurement::prepare(self.runtime, roster, &all, options, &self.store)?;
+        let (mut plan, unit) = (whole.plan(), whole.quote());
         if own.is_empty() && written == 0 {
-            return Ok(live::Plan { trials_new: 0, trials_new_at_most: 0, ..plan });
+            return Ok(plan.resized(0, 0, &unit));
         }
         plan.trials_new = cost(task.subject.roster, &training)?.trials_new;
         let each = self.options.trials.most();
@@ -112,7 +115,7 @@ impl<'a> Live<'a> {
             judging = judging.max(cost(&variant.roster, &held_out)?.trials_new_at_most);
         }
         plan.trials_new_at_most += judging + written * searched.len() * each;
-        Ok(plan)
+        Ok(plan.resized(plan.trials_new, plan.trials_new_at_most, &unit))
     }
 }
 
@@ -139,7 +142,7 @@ impl Evaluator for Live<'_> {
         let mut measurement =
             Measurement::prepare(self.runtime, roster, cases, &options, &self.store)?;
         let plan = measurement.plan();
-        self.approved += self.approve_excess(&plan)?;
+        self.approved += self.approve_excess(&plan, &measurement.quote())?;
         let before = self.spend.usage.trials_run;
         measurement.run(&mut self.spend, self.observer)?;
         self.approved -= (self.spend.usage.trials_run - before).min(plan.trials_new_at_most);

@@ -7,27 +7,43 @@ struct Bench {
     scheduler: Scheduler,
     spend: Spend,
     now: Instant,
+    is_warming_cache: bool,
 }
+
+/// What each task is quoted at, in dollars.
+const QUOTED: f64 = 0.1;
+const IN_TURN: Order = Order { in_turn: true, job_by_job: true };
 
 impl Bench {
     fn new(due: &[usize], policy: Policy) -> Self {
-        let scheduler = Scheduler::new(due.to_vec(), policy);
-        Self { scheduler, spend: Spend::default(), now: Instant::now() }
+        Self::ordered(due, policy, Order::default())
+    }
+
+    fn ordered(due: &[usize], policy: Policy, order: Order) -> Self {
+        let scheduler = Scheduler::new(due.to_vec(), policy, order);
+        Self { scheduler, spend: Spend::default(), now: Instant::now(), is_warming_cache: false }
     }
 
     /// Moves the clock, and starts all that may start then.
     fn after(&mut self, millis: u64) -> Vec<Ticket> {
         self.now += Duration::from_millis(millis);
-        std::iter::from_fn(|| self.scheduler.start(&mut self.spend, self.now)).collect()
+        let outlook = Outlook { cost_of: &|_| QUOTED, is_warming_cache: self.is_warming_cache };
+        std::iter::from_fn(|| self.scheduler.start(&mut self.spend, outlook, self.now)).collect()
     }
 
     fn succeed(&mut self, ticket: Ticket, due: usize) {
-        self.scheduler.release(self.now);
+        self.scheduler.release(ticket, None, self.now);
         self.scheduler.succeeded(ticket, due);
     }
 
+    fn pay(&mut self, ticket: Ticket, cost: f64) {
+        self.spend.purse.pay(cost);
+        self.scheduler.release(ticket, Some(cost), self.now);
+        self.scheduler.succeeded(ticket, 0);
+    }
+
     fn fail(&mut self, ticket: Ticket, kind: FailureKind, retry_after: Option<Duration>) {
-        self.scheduler.release(self.now);
+        self.scheduler.release(ticket, None, self.now);
         self.scheduler.failed(ticket, &Failure { retry_after, ..Failure::new(kind, "") }, self.now);
     }
 }
@@ -119,4 +135,44 @@ fn a_place_rests_after_each_task() {
     let first = bench.after(0)[0];
     bench.succeed(first, 0);
     assert_eq!((bench.after(3999).len(), bench.after(1).len()), (0, 1));
+}
+
+#[test]
+fn a_cap_in_dollars_counts_what_is_running_at_its_quote_or_at_the_dearest_so_far() {
+    // The first runs alone. Then there is room for 9 at the quote, or for 2 at the true cost.
+    for (cost, waves) in [(0.05, vec![1, 9, 5, 2, 1, 1]), (0.3, vec![1, 2])] {
+        let mut bench = Bench::new(&[99], Policy { max_cost: Some(1.0), ..at_once(16) });
+        let mut sizes = Vec::new();
+        while let wave @ [_, ..] = &bench.after(0)[..] {
+            sizes.push(wave.len());
+            wave.iter().for_each(|&ticket| bench.pay(ticket, cost));
+        }
+        assert_eq!(sizes, waves);
+        assert!(bench.spend.purse.paid() <= 1.0 && bench.scheduler.is_over(&bench.spend));
+    }
+}
+
+#[test]
+fn a_job_in_turn_keeps_its_place_until_it_is_done_or_fails() {
+    let mut bench = Bench::ordered(&[2, 2, 2], at_once(2), IN_TURN);
+    let first = bench.after(0);
+    assert_eq!(jobs(&first), [0, 1]);
+    bench.succeed(first[0], 1);
+    let second = bench.after(0);
+    assert_eq!(jobs(&second), [0]);
+    bench.succeed(second[0], 1);
+    assert_eq!(jobs(&bench.after(0)), [0]);
+    bench.fail(first[1], FailureKind::Crashed, None);
+    assert_eq!(jobs(&bench.after(0)), [2]);
+}
+
+#[test]
+fn the_others_wait_for_the_first_reply_but_not_for_ever() {
+    for (has_replied, wait) in [(true, 0), (false, 1)] {
+        let mut bench = Bench::ordered(&[1; 9], at_once(4), IN_TURN);
+        bench.is_warming_cache = true;
+        assert_eq!((bench.after(0).len(), bench.after(9_999).len()), (1, 0));
+        bench.is_warming_cache = !has_replied;
+        assert_eq!(bench.after(wait).len(), 3);
+    }
 }

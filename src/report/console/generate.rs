@@ -3,6 +3,7 @@
 use super::{BOLD, DIM, GOOD, Table, WARN, paint};
 use crate::author::WriterUsage;
 use crate::author::generate::GenerateReport;
+use crate::report::money;
 use crate::suite::PromptType;
 use crate::text::{count, one_line, shorten};
 
@@ -76,12 +77,6 @@ pub(super) fn writer_usage(usage: &WriterUsage) -> String {
         0 => String::new(),
         reused => format!(", {reused} reused from the store"),
     };
-    let cost = tokens.cost_usd.map_or(String::new(), |cost| format!(", ${cost:.2}"));
-    format!(
-        "Writer {}: {}{reused}, {} tokens in, {} out{cost}",
-        one_line(model),
-        count(*requests, "request"),
-        tokens.input_tokens,
-        tokens.output_tokens
-    )
+    let requests = count(*requests, "request");
+    format!("Writer {}: {requests}{reused}, {}", one_line(model), money::spent(*tokens, false))
 }

@@ -1,5 +1,6 @@
 //! Reports for a terminal. They always carry colour codes, which are dropped where not wanted.
 
+mod add;
 mod check;
 mod doctor;
 mod flow;
@@ -15,6 +16,7 @@ pub mod test;
 pub mod trigger;
 mod which;
 
+pub use add::add;
 pub use check::{check, kinds, rules};
 pub use doctor::doctor;
 pub use flow::flow;

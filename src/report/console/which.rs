@@ -1,6 +1,7 @@
 //! The likeliest skills for a prompt, and the words that count for and against each.
 
 use super::{BAD, BOLD, DIM, Table, WARN, look_alikes, paint};
+use crate::agent::Agent;
 use crate::predict::{Basis, Candidate, Which};
 use crate::report::advice::{missing, word_list};
 use crate::report::competition;
@@ -96,11 +97,9 @@ fn source(report: &Which) -> String {
         Some(agent) => format!("what {} lists of {skills}", agent.title()),
         None => format!("the names and descriptions of {skills}"),
     };
-    let price = competition::price(1);
-    let live = format!(
-        "`skillcue trigger --runtime {}` measures a suite's prompts, at roughly {price} each.",
-        report.agent.map_or("claude", |agent| agent.name())
-    );
+    let agent = report.agent.unwrap_or(Agent::Claude);
+    let price = competition::price(agent, report.offered, 1);
+    let live = format!("Add `--runtime {}` to ask the agent itself{price}.", agent.name());
     format!(
         "{}\n{}\n",
         paint(DIM, format!("Ranked by words, from {seen}; not measured.")),

@@ -14,7 +14,7 @@ use crate::suite::spelling::{Field, Polarity};
 use crate::suite::{Case, Predicate, PromptType, Skip};
 use crate::text::{Node, shorten};
 
-const MAX_PROMPT_BYTES: usize = 256 * 1024;
+pub const MAX_PROMPT_BYTES: usize = 256 * 1024;
 
 /// The line on which each id of a list was first used for each owner.
 pub type Ids<'n> = FxHashMap<(&'n str, Owner), usize>;

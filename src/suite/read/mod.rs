@@ -28,9 +28,11 @@ mod slips;
 mod structure;
 mod unread;
 
+pub use build::MAX_PROMPT_BYTES;
 pub use extras::runtimes;
 use finish::Evidence;
 pub use plugin_eval::is_plugin_eval;
+pub use prompt_type::{calls, prompt_type};
 pub use reading::{Found, Reading};
 pub use skill_lab::VERSION;
 pub use unread::is_test_code;

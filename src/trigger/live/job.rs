@@ -4,13 +4,13 @@
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::observe::Observation;
 use super::tally::{Sample, Tally};
 use super::{LiveOptions, Trial};
-use crate::engine::{Attempt, Experiment, RESUME, Slot, Stop, Store, Task, TraceWriter};
-use crate::provider::{Failure, FailureKind};
+use crate::engine::{Attempt, Experiment, Quote, RESUME, Slot, Stop, Store, Task, TraceWriter};
+use crate::provider::{Failure, FailureKind, Price};
 use crate::sandbox::{Bodies, Request};
 use crate::suite::{Case, Fixture};
 use crate::text::Digest;
@@ -18,9 +18,11 @@ use crate::transcript::Transcript;
 use crate::trigger::guards::weak_model;
 use crate::trigger::runtime::{Runtime, Stage};
 
-const USUAL_TURNS: usize = 3;
+pub const USUAL_TURNS: usize = 3;
 /// For a case that must run to its end.
 const AMPLE_TURNS: usize = 50;
+/// Workers wait for the first reply if that saves at least this many dollars.
+const WORTH_A_WAIT: f64 = 0.02;
 
 /// All that could change how a trial comes out.
 #[derive(Clone)]
@@ -45,6 +47,8 @@ pub struct TriggerTrials<'a> {
     pub runtime: &'a dyn Runtime,
     pub options: &'a LiveOptions,
     pub store: &'a Store,
+    /// Some trial has had a reply, so the provider's cache holds what all requests share.
+    pub has_replied: Arc<AtomicBool>,
 }
 
 /// One trial to run.
@@ -54,6 +58,7 @@ pub struct TrialTask<'a> {
     cases: Vec<&'a Case>,
     options: &'a LiveOptions,
     store: &'a Store,
+    has_replied: Arc<AtomicBool>,
 }
 
 pub fn bodies_for(case: &Case, options: &LiveOptions) -> Bodies {
@@ -116,6 +121,29 @@ impl<'a> Job<'a> {
 }
 
 impl TriggerTrials<'_> {
+    /// The model that is paid for: the one that answered, unless only the one asked for has a price.
+    fn priced_model(&self) -> Option<String> {
+        let reported = self.model.clone().filter(|model| Price::of(model).is_some());
+        reported.or_else(|| self.runtime.expected_model())
+    }
+
+    pub fn quote_of(&self, job: &Job, is_repeat: bool) -> Quote {
+        let Setting { stage, case, max_turns, .. } = &job.setting;
+        let turns = if self.runtime.agent().is_some() { *max_turns } else { 1 };
+        let (model, policy) = (self.priced_model(), &self.options.policy);
+        stage.request_size().quote(&case.prompt, turns, is_repeat, model.as_deref(), policy)
+    }
+
+    /// The dollars that the other workers save by reading the shared part, and not writing it.
+    fn saving_of_a_wait(&self) -> Option<f64> {
+        let job = self.jobs.first()?;
+        let price = self.quote_of(job, false).price()?;
+        let due = self.jobs.iter().filter(|job| job.due() > 0);
+        let others = due.take(self.options.policy.concurrency).count().checked_sub(1)?;
+        let tokens = job.setting.stage.request_size().shared_tokens() * others as u64;
+        Some(tokens as f64 * (price.cache_write - price.cache_read) / 1e6)
+    }
+
     /// Why the run may not go on with the model that the runtime reported.
     pub fn model_refusal(&self) -> Option<Stop> {
         weak_model(self.model.as_deref()?, self.options.min_model.as_deref()?)
@@ -138,7 +166,22 @@ impl<'a> Experiment for TriggerTrials<'a> {
         let Job { setting, tallies } = &self.jobs[job];
         let open = tallies.iter().filter(|(_, tally)| tally.due() > 0);
         let cases = open.map(|(_, tally)| tally.case).collect();
-        TrialTask { setting: setting.clone(), cases, options: self.options, store: self.store }
+        let (options, store, has_replied) = (self.options, self.store, self.has_replied.clone());
+        TrialTask { setting: setting.clone(), cases, options, store, has_replied }
+    }
+
+    fn quote(&self, job: usize) -> Quote {
+        self.quote_of(&self.jobs[job], false)
+    }
+
+    /// An API's requests share all but the prompt, so there the order gains nothing.
+    fn runs_in_turn(&self) -> bool {
+        self.runtime.agent().is_some()
+    }
+
+    fn is_warming_cache(&self) -> bool {
+        !self.has_replied.load(Ordering::Relaxed)
+            && self.saving_of_a_wait().is_some_and(|saving| saving >= WORTH_A_WAIT)
     }
 
     fn reuse(&mut self, job: usize, slot: &Slot, mut trial: Trial) -> bool {
@@ -198,7 +241,7 @@ impl Task for TrialTask<'_> {
     type Record = Trial;
 
     fn run(self, slot: &Slot, cancel: &AtomicBool) -> Attempt<Trial> {
-        let Self { setting, cases, options, store } = self;
+        let Self { setting, cases, options, store, has_replied } = self;
         let trace = store.trace_file(slot);
         let mut writer = match TraceWriter::create(&trace) {
             Ok(writer) => writer,
@@ -217,10 +260,14 @@ impl Task for TrialTask<'_> {
             fixture: &fixture,
             max_turns: setting.max_turns,
             timeout: options.timeout,
-            is_decided: &|transcript| cases.iter().all(|case| decides(transcript, case)),
+            is_decided: &|transcript| {
+                has_replied.store(true, Ordering::Relaxed);
+                cases.iter().all(|case| decides(transcript, case))
+            },
             cancel,
         };
         let attempt = setting.stage.run(&request, &mut |stream, text| writer.write(stream, text));
+        has_replied.fetch_or(attempt.failure.is_none(), Ordering::Relaxed);
         Attempt { write_error: writer.finish().err(), ..attempt }
     }
 }

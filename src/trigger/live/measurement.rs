@@ -10,9 +10,10 @@ use serde::{Deserialize, Serialize};
 use super::job::{Job, Setting, TriggerTrials, bodies_for, fixture_fingerprint};
 use super::tally::Tally;
 use super::{LiveOptions, Observer, traces};
-use crate::engine::{Engine, Spend, Store};
+use crate::engine::{Engine, Estimate, Quote, Spend, Store};
 use crate::error::{Error, Result};
 use crate::process::interrupt;
+use crate::provider::PRICES_AS_OF;
 use crate::skill::Roster;
 use crate::suite::Case;
 use crate::text::{count, show_path};
@@ -37,6 +38,31 @@ pub struct Plan {
     /// New trials, at the least and at the most. Retries come on top.
     pub trials_new: usize,
     pub trials_new_at_most: usize,
+    /// What the new trials should cost, in US dollars. Null for a model with no price.
+    #[serde(default)]
+    pub cost_usd: Option<Estimate>,
+    /// Their input and output tokens together.
+    #[serde(default)]
+    pub tokens: Estimate,
+    /// The date of the list prices; null with no price, or with `--price`.
+    #[serde(default)]
+    pub prices_as_of: Option<String>,
+    /// The login may be a subscription, which pays from its plan's quota and not in dollars.
+    #[serde(default)]
+    pub uses_quota: bool,
+}
+
+impl Plan {
+    /// For another number of trials, each like `unit`.
+    pub fn resized(&self, fewest: usize, most: usize, unit: &Quote) -> Self {
+        Self {
+            trials_new: fewest,
+            trials_new_at_most: most,
+            cost_usd: unit.cost().map(|cost| cost.times(fewest, most)),
+            tokens: unit.tokens().times(fewest, most),
+            ..self.clone()
+        }
+    }
 }
 
 impl<'a> Measurement<'a> {
@@ -67,13 +93,36 @@ impl<'a> Measurement<'a> {
             }
             jobs[index].tallies.push((position, Tally::new(case, options.trials)));
         }
-        let jobs = TriggerTrials { jobs, model: None, runtime, options, store };
-        Ok(Self { engine: Engine::new(jobs, options.policy, Some(store)) })
+        let has_replied = Arc::default();
+        let jobs = TriggerTrials { jobs, model: None, runtime, options, store, has_replied };
+        let engine = Engine::new(jobs, options.policy, Some(store));
+        engine.require_price()?;
+        Ok(Self { engine })
+    }
+
+    /// For one trial of the first case.
+    pub fn quote(&self) -> Quote {
+        let trials = &self.engine.experiment;
+        trials.jobs.first().map(|job| trials.quote_of(job, false)).unwrap_or_default()
+    }
+
+    /// The sum of `measure` over the new trials, of which all but a job's first are repeats.
+    fn estimate(&self, measure: fn(&Quote) -> Option<Estimate>) -> Option<Estimate> {
+        let trials = &self.engine.experiment;
+        let of_job = |job: &Job| {
+            let [first, repeat] = [false, true].map(|again| measure(&trials.quote_of(job, again)));
+            let (fewest, most) = (job.due(), job.most_due());
+            let repeats = repeat?.times(fewest.saturating_sub(1), most.saturating_sub(1));
+            Some(first?.times(fewest.min(1), most.min(1)) + repeats)
+        };
+        trials.jobs.iter().map(of_job).sum()
     }
 
     pub fn plan(&self) -> Plan {
-        let TriggerTrials { jobs, runtime, .. } = &self.engine.experiment;
+        let TriggerTrials { jobs, runtime, options, .. } = &self.engine.experiment;
         let login = runtime.login();
+        let cost_usd = self.estimate(Quote::cost);
+        let is_listed = cost_usd.is_some() && options.policy.price.is_none();
         Plan {
             runtime: runtime.info(),
             login: login.payer.clone(),
@@ -82,6 +131,10 @@ impl<'a> Measurement<'a> {
             trials_cached: self.engine.reused(),
             trials_new: jobs.iter().map(Job::due).sum(),
             trials_new_at_most: jobs.iter().map(Job::most_due).sum(),
+            cost_usd,
+            tokens: self.estimate(|quote| Some(quote.tokens())).unwrap_or_default(),
+            prices_as_of: is_listed.then(|| PRICES_AS_OF.into()),
+            uses_quota: login.may_be_subscription(),
         }
     }
 

@@ -1,5 +1,6 @@
 //! Measuring cases on a runtime that costs money: which trials are due, and what they show.
 
+mod estimate;
 mod job;
 mod measurement;
 mod observe;
@@ -8,6 +9,7 @@ mod tally;
 mod traces;
 mod trial;
 
+pub use estimate::{RequestSize, usual_cost};
 pub use measurement::{Measurement, Plan};
 pub use options::{FiredWhen, LiveOptions, Observer};
 pub use trial::Trial;

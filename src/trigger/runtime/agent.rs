@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::{Objection, Runtime, Stage};
-use crate::agent::{Agent, Login, RunOptions, TraceReader};
+use crate::agent::{Agent, Listing, ListingOptions, Login, RunOptions, TraceReader};
 use crate::engine::{Attempt, stream_file};
 use crate::error::Result;
 use crate::process::Environment;
@@ -16,7 +16,7 @@ use crate::suite::Case;
 use crate::text::Digest;
 use crate::transcript::{End, Stream, Transcript};
 use crate::trigger::RuntimeInfo;
-use crate::trigger::live::Trial;
+use crate::trigger::live::{RequestSize, Trial};
 
 /// Through these, git itself can be made to run a program.
 const GIT_CONFIG_PATHS: [&str; 4] =
@@ -85,7 +85,11 @@ impl Runtime for AgentRuntime {
         let installation = self.0.install(roster, bodies)?;
         let fingerprint =
             Digest::default().add(self.0.fingerprint()).add(installation.fingerprint()).hex();
-        Ok(Box::new(AgentStage { launcher: &self.0, installation, fingerprint }))
+        let Launcher { agent, options: RunOptions { model, builtins, .. }, .. } = &self.0;
+        let listed =
+            ListingOptions { model: model.clone(), builtins: *builtins, ..Default::default() };
+        let size = RequestSize::usual(*agent, Listing::of(roster, *agent, &listed).used);
+        Ok(Box::new(AgentStage { launcher: &self.0, installation, fingerprint, size }))
     }
 }
 
@@ -93,11 +97,16 @@ struct AgentStage<'a> {
     launcher: &'a Launcher,
     installation: Installation,
     fingerprint: String,
+    size: RequestSize,
 }
 
 impl Stage for AgentStage<'_> {
     fn fingerprint(&self) -> &str {
         &self.fingerprint
+    }
+
+    fn request_size(&self) -> RequestSize {
+        self.size
     }
 
     fn run(&self, request: &Request, sink: TraceSink) -> Attempt<Trial> {

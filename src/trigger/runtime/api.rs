@@ -19,7 +19,7 @@ use crate::suite::{Case, Predicate};
 use crate::text::{Digest, one_line};
 use crate::transcript::{CallStatus, End, Stream, Transcript};
 use crate::trigger::RuntimeInfo;
-use crate::trigger::live::Trial;
+use crate::trigger::live::{RequestSize, Trial};
 
 const TOOL: &str = "Skill";
 /// The answer is short. This is room for a model that reasons first.
@@ -136,6 +136,11 @@ struct ApiStage<'a> {
 impl Stage for ApiStage<'_> {
     fn fingerprint(&self) -> &str {
         &self.fingerprint
+    }
+
+    fn request_size(&self) -> RequestSize {
+        let bytes = self.system.len() + self.tool.input.to_string().len();
+        RequestSize { bytes, shared_bytes: bytes }
     }
 
     fn run(&self, request: &Request, sink: TraceSink) -> Attempt<Trial> {

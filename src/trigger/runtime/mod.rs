@@ -8,7 +8,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 use super::RuntimeInfo;
-use super::live::Trial;
+use super::live::{RequestSize, Trial};
 use crate::agent::{Agent, Login, RunOptions};
 use crate::engine::Attempt;
 use crate::error::Result;
@@ -27,6 +27,11 @@ pub trait Runtime: Sync {
     /// The agent whose listing the model sees.
     fn agent(&self) -> Option<Agent>;
 
+    /// The model that will be paid for, as far as that is known before any trial.
+    fn expected_model(&self) -> Option<String> {
+        self.info().model.or_else(|| Some(self.agent()?.usual_model()?.into()))
+    }
+
     /// Why this case cannot run here, with the way out. Asked before anything is spent.
     fn objection(&self, case: &Case) -> Option<Objection>;
 
@@ -43,6 +48,8 @@ pub struct Objection {
 pub trait Stage: Send + Sync {
     /// Covers all that could change an outcome, but for what is in the [`Request`].
     fn fingerprint(&self) -> &str;
+
+    fn request_size(&self) -> RequestSize;
 
     fn run(&self, request: &Request, sink: TraceSink) -> Attempt<Trial>;
 

@@ -34,7 +34,7 @@ fn thirteen() -> Value {
 }
 
 fn steady(text: impl ToString) -> String {
-    let varying = regex::Regex::new(r"\d{4}-\d\d-\d\d|127\.0\.0\.1:\d+|\d+ tokens in").unwrap();
+    let varying = regex::Regex::new(r"\d{4}-\d\d-\d\d|127\.0\.0\.1:\d+|\d+ input").unwrap();
     varying.replace_all(&text.to_string(), "…").into_owned()
 }
 

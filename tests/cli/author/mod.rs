@@ -1,5 +1,6 @@
 //! `generate`, `optimize` and the model clients, against the scripted model.
 
+mod add;
 mod api_runtime;
 mod generate;
 mod optimize;

@@ -42,6 +42,7 @@ fn every_report_fits_its_schema() {
         ("routes-prompt", &["routes", "--prompt", "sales tax"]),
         ("flow", &["flow"]),
         ("generate", &["generate", "skills/pdf-split", "--scaffold"]),
+        ("add", &["add", "join these two", "--skill", "pdf-split"]),
     ];
     for (subject, command) in commands {
         let mut report = project.run(&[command, &["-f", "json"]].concat()).json();

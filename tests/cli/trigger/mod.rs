@@ -4,6 +4,7 @@ mod agents;
 mod baseline;
 mod faults;
 mod library;
+mod money;
 mod offline;
 mod rates;
 mod recordings;

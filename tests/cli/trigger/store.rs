@@ -48,7 +48,8 @@ fn a_dry_run_counts_and_writes_nothing() {
     let project = roster(json!([positive("load:pdf"), negative("quiet")]));
     fake(&project, &["--dry-run", "-f", "console"])
         .exits(0)
-        .says("2 new trials, 0 already stored; who pays: the API key");
+        .says("2 new trials, 0 already stored, about $0.")
+        .says("who pays: the API key");
     assert!(!project.path(".skillcue").exists());
     fake(&project, &[]).exits(0);
     let plan = &fake(&project, &["--dry-run", "--trials", "3"]).exits(0).json()["plans"][0];

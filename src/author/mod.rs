@@ -1,15 +1,13 @@
 //! Help for a skill's author: a suite written for them, and a better description.
 
 mod add;
-mod answers;
+mod briefing;
 pub mod generate;
 mod likeness;
 pub mod optimize;
-mod writer;
 
+pub use crate::engine::{Answers, Billing, Writer, WriterUsage};
 pub use add::{AddReport, Addition, add};
-pub use answers::Answers;
-pub use writer::{Billing, Writer, WriterUsage};
 
 use std::collections::HashSet;
 use std::path::PathBuf;

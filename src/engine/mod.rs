@@ -3,6 +3,7 @@
 //! An [`Experiment`] says which attempts are due, and what their records mean. The [`Engine`]
 //! offers it the stored records first, and then pays for the rest.
 
+mod answers;
 mod cost;
 mod pace;
 mod policy;
@@ -11,13 +12,16 @@ mod schedule;
 mod spend;
 mod store;
 mod trace;
+mod writer;
 
+pub use answers::Answers;
 pub use cost::{Estimate, Purse, Quote};
 pub use policy::{Policy, Retries};
 pub use run::Engine;
 pub use spend::{RESUME, Spend, Stop, Usage};
 pub use store::{Pruned, Record, Slot, Store, state_dir};
 pub use trace::{TraceWriter, stream_file};
+pub use writer::{Billing, Writer, WriterError, WriterUsage, list_in};
 
 use std::io;
 use std::ops::ControlFlow;

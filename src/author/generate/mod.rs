@@ -14,9 +14,9 @@ pub use report::{GenerateReport, NewCase, Rejected};
 
 use std::collections::BTreeSet;
 
-use super::writer::WriterError;
 use super::{RIVALS_SHOWN, Subject, Writer};
 use crate::engine::Stop;
+use crate::engine::WriterError;
 use crate::error::Result;
 use crate::predict::Predictor;
 use crate::provider::Failure;

@@ -3,7 +3,8 @@
 use super::evaluator::Observed;
 use super::{Candidate, Goal};
 use crate::author::Writer;
-use crate::author::writer::{briefing, list_in};
+use crate::author::briefing::briefing;
+use crate::engine::list_in;
 use crate::error::Result;
 use crate::skill::Skill;
 use crate::suite::Case;

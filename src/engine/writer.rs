@@ -1,21 +1,17 @@
-//! The model that writes, and how it is brought to a usable reply.
+//! A model that writes or judges, and how it is brought to a usable reply.
 
 use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Answers;
 use super::answers::Question;
-use crate::engine::{Engine, Policy, Purse, Quote, Retries, Silent, Spend, Stop};
+use super::{Answers, Engine, Policy, Purse, Quote, Retries, Silent, Spend, Stop};
 use crate::error::{Error, Result};
 use crate::provider::{Failure, Model};
-use crate::skill::Skill;
 use crate::text::{Node, parse_json, parse_yaml, shorten};
 use crate::transcript::Tokens;
 
-const BODY_CHARS: usize = 4000;
-const DESCRIPTION_CHARS: usize = 1536;
 /// A few descriptions, or a short list of cases.
 const SHORTEST_REPLY_TOKENS: u64 = 200;
 
@@ -187,23 +183,6 @@ pub fn list_in<'a>(data: &'a Node, key: &str) -> Result<&'a [Node], String> {
     let only_value = data.entries().filter(|entries| entries.len() == 1).map(|only| &only[0].value);
     let list = data.get(key).or(only_value).unwrap_or(data).items();
     list.filter(|items| !items.is_empty()).ok_or_else(|| format!("it has no list under \"{key}\""))
-}
-
-/// What a writer is told of a skill and its rivals.
-pub fn briefing(skill: &Skill, rivals: &[&Skill]) -> String {
-    let described = |skill: &Skill| {
-        let when = skill.when_to_use.as_deref().unwrap_or_default();
-        shorten(&format!("{} {when}", skill.description), DESCRIPTION_CHARS)
-    };
-    let body: String = skill.body().trim().chars().take(BODY_CHARS).collect();
-    let rivals: String =
-        rivals.iter().map(|rival| format!("- {}: {}\n", rival.id, described(rival))).collect();
-    format!(
-        "<the_skill>\nname: {}\ndescription: {}\n\n{body}\n</the_skill>\n\n<rivals>\n{}</rivals>",
-        skill.name,
-        described(skill),
-        if rivals.is_empty() { "There are none.\n" } else { &rivals },
-    )
 }
 
 #[cfg(test)]

@@ -9,9 +9,7 @@ use std::sync::atomic::AtomicBool;
 
 use serde::{Deserialize, Serialize};
 
-use super::Writer;
-use super::writer::WriterError;
-use crate::engine::{Attempt, Experiment, Quote, Record, Slot, Stop, Store, Task};
+use super::{Attempt, Experiment, Quote, Record, Slot, Stop, Store, Task, Writer, WriterError};
 use crate::provider::{Failure, FinishReason, Request};
 use crate::text::{Digest, one_line, shorten};
 

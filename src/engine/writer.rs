@@ -9,7 +9,7 @@ use super::answers::Question;
 use super::{Answers, Engine, Policy, Purse, Quote, Retries, Silent, Spend, Stop};
 use crate::error::{Error, Result};
 use crate::provider::{Failure, Model};
-use crate::text::{Node, parse_json, parse_yaml, shorten};
+use crate::text::{Node, parse_json, parse_yaml};
 use crate::transcript::Tokens;
 
 /// A few descriptions, or a short list of cases.

@@ -13,9 +13,9 @@ fuzz_target!(|bytes: &[u8]| {
         folder: "merge".into(),
         file: "project/skills/merge/SKILL.md".into(),
         head: "---\nname: merge\n---".into(),
-        manual_only: false,
+        ..IndexedSkill::default()
     };
-    let index = SkillIndex { skills: vec![skill] };
+    let index = SkillIndex { skills: vec![skill], ..SkillIndex::default() };
     let (start, rest) = bytes.split_at(bytes.len() / 3);
     for &agent in AGENTS {
         for prompt in ["join these", "/merge with $merge"] {

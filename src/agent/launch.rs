@@ -26,6 +26,12 @@ pub struct RunOptions {
     pub plugin_dir: Option<PathBuf>,
     /// Whether that plugin's hooks run.
     pub hooks: bool,
+    /// Install each skill by itself, whatever plugin or folder it lies in.
+    pub loose_skills: bool,
+    /// The suites that the user named. Like those that are found, they are never installed.
+    pub suites: Vec<PathBuf>,
+    /// Whether the agent is tried against the stub model before anything is spent.
+    pub preflight: bool,
 }
 
 impl Default for RunOptions {
@@ -40,6 +46,9 @@ impl Default for RunOptions {
             listing_budget: None,
             plugin_dir: None,
             hooks: false,
+            loose_skills: false,
+            suites: Vec::new(),
+            preflight: true,
         }
     }
 }
@@ -147,13 +156,22 @@ pub struct Launch<'a> {
     pub environment: &'a Environment,
     pub folders: &'a Folders,
     pub skills: &'a SkillIndex,
-    /// The plugin that is installed as it is, from the root of `folders`.
-    pub plugin: Option<&'a Path>,
+    /// The plugins' folders, from the root of `folders`.
+    pub plugins: &'a [PathBuf],
     /// The marketplaces whose plugins are enabled, from there too.
     pub marketplaces: &'a [LocalMarketplace],
+    /// The fixture's files of instructions, from the project. No others may be read.
+    pub instructions: &'a [&'a str],
     pub has_real_bodies: bool,
     /// Whether some skill asks for tools of its own.
     pub skills_grant_tools: bool,
+}
+
+impl Launch<'_> {
+    /// The folders above the project, whose files of instructions are no part of the trial.
+    pub fn outer_folders(&self) -> impl Iterator<Item = &Path> {
+        self.folders.root.ancestors()
+    }
 }
 
 /// A command, with what it needs in order to start.

@@ -149,7 +149,7 @@ pub struct ListedSkill {
 }
 
 impl Listing {
-    /// The roster as a trial installs it: each skill directly in the agent's folder.
+    /// The roster with each skill directly in the agent's folder.
     pub fn of(roster: &Roster, agent: Agent, options: &ListingOptions) -> Self {
         let survey = Survey::side_by_side(roster, agent, Agent::read_installed);
         Self::of_fitted(roster, agent, &Fitted::new(survey, agent, options))

@@ -21,6 +21,7 @@ mod tools;
 mod wording;
 
 pub use cause::{Cause, Gap};
+pub use claude::PluginParts;
 pub use fitted::Fitted;
 pub use folders::installed_folders;
 pub use launch::{Folders, Invocation, Launch, Login, LoginKind, RunOptions, Setup};
@@ -32,8 +33,8 @@ pub use sent::{Sent, SentListing};
 pub use spec::AgentSpec;
 pub use summary::ListingSummary;
 pub use survey::{
-    Entry, Excerpt, LocalMarketplace, ManifestFault, Omission, Package, Piece, Replica, Role,
-    Scope, Stray, Survey,
+    Entry, Excerpt, LocalMarketplace, ManifestFault, Omission, Package, Piece, PlacedPlugin,
+    PlacedSkill, Placement, Replica, Role, Scope, Stray, Survey,
 };
 
 use schemars::JsonSchema;

@@ -96,6 +96,25 @@ impl Listing {
         self
     }
 
+    /// Takes in what the agent listed of the skill in `row`, where the rules expected another state.
+    /// `why` is the reason, if it is known and the rules have none.
+    pub fn saw(&mut self, row: usize, skill: &Skill, description: Option<&str>, why: Option<&str>) {
+        let Some(expected) = self.skills.get_mut(row) else { return };
+        let sent = description.map(|description| Sent {
+            label: expected.listed_as.clone().unwrap_or_else(|| skill.name.clone()),
+            folder: None,
+            description: description.to_owned(),
+            size: expected.size,
+        });
+        let mut seen = expected.clone();
+        seen.correct(Some((self.agent, skill)), sent.as_ref());
+        if seen.state != expected.state {
+            let reason =
+                seen.reason.take().map(|unexplained| why.map_or(unexplained, str::to_owned));
+            *expected = ListedSkill { reason, ..seen };
+        }
+    }
+
     /// How far `entry` is from what the rules expect in a row of the skills and then the others.
     /// `None` for a built-in: Claude Code shows no paths, so it looks like an unlisted namesake.
     fn distance(&self, entry: &Sent, row: usize) -> Option<[bool; 3]> {

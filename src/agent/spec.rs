@@ -49,6 +49,8 @@ pub struct Features {
     pub limits_turns: bool,
     /// It can install a Claude Code plugin as it is.
     pub loads_plugins: bool,
+    /// The files of instructions that it is kept from reading, unless a fixture has one.
+    pub instruction_files: &'static [&'static str],
     /// Shell commands run without being approved, and are unable to write.
     pub has_sandboxed_shell: bool,
     /// The folder in its home for a session file that holds what its events leave out.
@@ -61,6 +63,7 @@ impl Features {
     pub const NONE: Self = Self {
         limits_turns: false,
         loads_plugins: false,
+        instruction_files: &[],
         has_sandboxed_shell: false,
         session_folder: None,
         lets_skills_approve_more: |_| false,

@@ -10,12 +10,11 @@ pub use crate::engine::{Answers, Billing, Writer, WriterUsage};
 pub use add::{AddReport, Addition, add};
 
 use std::collections::HashSet;
-use std::path::PathBuf;
 
 use crate::error::{Error, Result};
 use crate::predict::Predictor;
-use crate::skill::{Roster, Skill, Walk};
-use crate::suite::{self, Suites};
+use crate::skill::{Roster, Skill};
+pub use crate::suite::roster_suites;
 use crate::text::{did_you_mean, shorten};
 
 /// How many rivals a writer is shown.
@@ -66,22 +65,4 @@ impl<'a> Subject<'a> {
         let others = ranked.filter(|&at| seen.insert(at)).map(|at| &self.roster.skills[at]);
         others.filter(|skill| !skill.is_manual_only()).take(count).collect()
     }
-}
-
-/// The suites of every skill in the roster, rivals included.
-pub fn roster_suites(roster: &Roster) -> Suites {
-    let mut everyone = roster.clone();
-    let roots: Vec<_> = roster.roots.iter().filter_map(|root| root.canonicalize().ok()).collect();
-    let was_searched = |dir: PathBuf| roots.iter().any(|root| dir.starts_with(root));
-    for skill in &mut everyone.skills {
-        skill.tested = true;
-        // Of the folders beside a single skill, only the SKILL.md has been read.
-        if !skill.dir.canonicalize().is_ok_and(was_searched) {
-            let walk = Walk::of(&skill.dir);
-            everyone.data_files.extend(walk.data_files);
-            everyone.other_files.extend(walk.other_files);
-            everyone.fixture_skill_files.extend(walk.fixture_skill_files);
-        }
-    }
-    suite::load(&everyone, &[])
 }

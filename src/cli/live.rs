@@ -69,6 +69,9 @@ pub struct LiveArgs {
     /// Copy this folder into every trial's folder; it may be a git repository
     #[arg(long, value_name = "DIR")]
     fixture: Option<PathBuf>,
+    /// Do not first try the agent against a stub model, which is free
+    #[arg(long)]
+    no_preflight: bool,
     /// Start at most N trials, retries included; this is also consent to that many
     #[arg(long, value_name = "N", help_heading = "Spending")]
     max_runs: Option<usize>,
@@ -155,6 +158,8 @@ impl LiveArgs {
                     .flat_map(|list| split_tools(list))
                     .collect(),
                 builtins: !self.no_builtins,
+                // A wrapper's one start could be billed, and such a run may start nothing.
+                preflight: !self.no_preflight && self.max_runs != Some(0),
                 ..RunOptions::default()
             };
             (kind, options)

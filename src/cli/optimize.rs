@@ -25,7 +25,7 @@ use crate::skill::{Roster, Skill};
 use crate::suite::{self, Case};
 use crate::text::show_path;
 use crate::trigger::live::LiveOptions;
-use crate::trigger::runtime::RuntimeKind;
+use crate::trigger::runtime::{Runtime, RuntimeKind};
 
 const DEFAULT_ROUNDS: usize = 3;
 
@@ -94,6 +94,13 @@ impl OptimizeArgs {
         }
         let run =
             self.live.runtimes(&[self.runtime])?.pop().map(|(_, run)| run).unwrap_or_default();
+        let run = RunOptions { suites: self.suite.clone(), ..run };
+        let runtime = self.runtime.open(&run)?;
+        if let Some(launcher) = runtime.as_ref().and_then(|runtime| runtime.launcher()) {
+            let warnings =
+                optimize::require_description(launcher, subject, &self.store(), live.timeout)?;
+            warnings.iter().for_each(terminal::warning);
+        }
         let mut writer = (self.rounds() > 0).then(|| self.connect(&run, &live)).transpose()?;
         if writer.is_none() && self.rounds.is_some() {
             terminal::warning("with --candidate, --rounds has no effect unless --writer is given");
@@ -112,7 +119,7 @@ impl OptimizeArgs {
             self.object(subject.skill, shortfall, writer.is_some())?;
         }
 
-        match self.search(&task, &run, live, writer.as_mut())? {
+        match self.search(&task, runtime.as_deref(), live, writer.as_mut())? {
             Some(report) => self.conclude(subject.skill, report),
             None => Ok(Exit::Passed),
         }
@@ -122,21 +129,20 @@ impl OptimizeArgs {
     fn search(
         &self,
         task: &Task,
-        run: &RunOptions,
+        runtime: Option<&dyn Runtime>,
         mut live: LiveOptions,
         mut writer: Option<&mut Writer>,
     ) -> Result<Option<OptimizeReport>> {
-        let runtime = self.runtime.open(run)?;
         let observer = self.live.observer();
         let mut purse = Purse::default();
-        if let Some((runtime, writer)) = runtime.as_deref().zip(writer.as_deref_mut()) {
+        if let Some((runtime, writer)) = runtime.zip(writer.as_deref_mut()) {
             let (billing, measuring) = (&mut writer.billing, runtime.expected_model());
             let models = [measuring.as_deref(), billing.model.as_deref()];
             [live.policy, billing.policy] = models.map(|it| live.policy.for_model(it, &models));
             purse = billing.purse.clone();
         }
         let paid = |runtime| Live::new(runtime, live, purse, self.store(), &observer);
-        let mut live = runtime.as_deref().map(paid);
+        let mut live = runtime.map(paid);
         let spend = live.as_ref().map(|live| live.plan(task)).transpose()?;
         if self.dry_run {
             let report = PlanReport::new(spend.as_slice(), Some(task.plan()));

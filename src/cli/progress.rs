@@ -33,6 +33,10 @@ impl Monitor for Progress {
         self.bar.suspend(|| terminal::note(message));
     }
 
+    fn warning(&self, message: &str) {
+        self.bar.suspend(|| terminal::warning(message));
+    }
+
     fn progress(&self, done: usize, left: usize) {
         if left == 0 {
             return self.bar.finish_and_clear();

@@ -121,6 +121,7 @@ impl TriggerArgs {
             self.run.options(&self.runtime, settings, self.roster.first_path(), format)?;
         for (kind, run) in &mut options.runtimes {
             (run.plugin_dir, run.hooks) = (self.plugin_dir.clone(), self.hooks);
+            (run.loose_skills, run.suites) = (self.skills_dir.is_some(), self.suite.clone());
             if self.plugin_dir.is_some()
                 && !matches!(kind, RuntimeKind::Agent(Agent::Claude) | RuntimeKind::Offline)
             {

@@ -120,6 +120,10 @@ impl<R: Default> Attempt<R> {
 pub trait Monitor {
     fn notice(&self, _message: &str) {}
 
+    fn warning(&self, message: &str) {
+        self.notice(message);
+    }
+
     /// `done` tasks have finished, and at least `left` are to come.
     fn progress(&self, _done: usize, _left: usize) {}
 }

@@ -14,10 +14,13 @@ use serde::{Deserialize, Serialize};
 
 use super::stream_file;
 use crate::error::{Error, Result};
+use crate::files::write_atomic;
+use crate::sandbox::Memory;
 use crate::text::{git_root, show_path};
 use crate::transcript::Stream;
 
 const TRIALS: &str = "trials";
+const PREFLIGHTS: &str = "preflights";
 const TRACES: &str = "traces/v1";
 
 /// `.skillcue` at the git root above `path`, else in `path`.
@@ -88,7 +91,7 @@ impl Store {
         let create = || {
             let was_empty =
                 fs::read_dir(&self.dir).map_or(true, |mut entries| entries.next().is_none());
-            let own_folders = [TRIALS, TRACES].map(|part| self.dir.join(part));
+            let own_folders = [TRIALS, TRACES, PREFLIGHTS].map(|part| self.dir.join(part));
             own_folders.iter().try_for_each(fs::create_dir_all)?;
             let hide_from_git = |folder: &PathBuf| fs::write(folder.join(".gitignore"), "*\n");
             if was_empty {
@@ -211,5 +214,17 @@ impl Store {
             remove_if_old(trace)?;
         }
         Ok(Pruned { removed, kept: kept.len(), ..pruned })
+    }
+}
+
+impl Memory for Store {
+    fn recall(&self, key: &str) -> Option<Vec<u8>> {
+        fs::read(self.dir.join(PREFLIGHTS).join(format!("{key}.json"))).ok()
+    }
+
+    /// A read-only store is still usable: the preflight is then made on every run.
+    fn remember(&self, key: &str, record: &[u8]) {
+        let file = self.dir.join(PREFLIGHTS).join(format!("{key}.json"));
+        let _ = self.create().and_then(|()| write_atomic(&file, record));
     }
 }

@@ -1,9 +1,9 @@
-//! What to do about a failed case, by the pattern of its failure.
+//! What to do about a failed case, by what its trials showed.
 
 use crate::predict::{Basis, Explanation};
 use crate::suite::PromptType;
 use crate::text::one_line;
-use crate::trigger::{CaseResult, Verdict};
+use crate::trigger::{CaseResult, Miss, Verdict};
 
 /// `None` where the case's own message says all that is known.
 pub fn for_failure(result: &CaseResult) -> Option<String> {
@@ -17,22 +17,48 @@ pub fn for_failure(result: &CaseResult) -> Option<String> {
             "the model is torn on this prompt: sharpen the description, or run more trials".into(),
         );
     }
-    if let Some(note) = &result.listing_note {
+    if let Some(note) =
+        result.listing_note.as_ref().filter(|_| result.miss != Some(Miss::LoadFailed))
+    {
         return Some(format!("{note}; see `skillcue listing`"));
     }
     if result.skill_triggered == result.expected_trigger {
         let rival =
             result.route_to.as_ref().filter(|rival| result.winner.as_ref() != Some(rival))?;
-        return Some(format!("the description of {rival} is too narrow for this prompt"));
+        return Some(format!(
+            "{skill} rightly stayed out, but {rival} did not fire: make this prompt a case of {rival} to see why"
+        ));
     }
-    Some(match (result.expected_trigger, result.rival(), result.trigger_type) {
-        (false, ..) => format!("the description is too broad: say what {skill} is not for"),
-        (true, Some(rival), _) => format!("lost to {rival}: say in both descriptions which of the two is for what"),
-        (true, None, PromptType::Explicit) => {
+    if !result.expected_trigger {
+        return Some(format!(
+            "the model chose {skill} for this prompt: say in its description what it is not for, or correct the case"
+        ));
+    }
+    let advice = for_miss(result)?;
+    Some(match &result.missing_file {
+        Some(file) => format!(
+            "the agent looked for {file}, which the trial lacks: add it under `fixture` in the case. Otherwise {advice}"
+        ),
+        None => advice,
+    })
+}
+
+/// `None` for a report that was saved before causes were told apart.
+fn for_miss(result: &CaseResult) -> Option<String> {
+    let loaded = result.measured().and_then(|measured| measured.loaded.first());
+    let rival = loaded.map(String::as_str).or(result.rival());
+    let is_call = result.trigger_type == PromptType::Explicit && result.prompt.contains(['/', '$']);
+    Some(match (result.miss, rival) {
+        (Some(Miss::NotListed), _) => "the agent did not list the skill; see `skillcue listing`".into(),
+        (Some(Miss::LoadFailed), _) => "the skill was chosen, so its description is not at fault: mend what kept it from loading".into(),
+        (Some(Miss::Rival) | None, Some(rival)) => format!("lost to {rival}: say in the descriptions which of the two is for what"),
+        (Some(Miss::Rival) | None, None) => return None,
+        _ if is_call => {
             "check the name, and the agent's syntax: a leading /name in Claude Code, $name in Codex".into()
         }
-        (true, None, PromptType::Contextual) => "domain words are missing: name the files, tools and situations in which the need comes up".into(),
-        (true, None, _) => "the description is too narrow: add the words that people use for this need".into(),
+        (Some(Miss::Asked), _) => "the agent asked a question before it chose a skill: put what it asked for into the prompt or a fixture".into(),
+        (Some(Miss::Answered), _) => "the model answered by itself and used no skill, as it does when a task seems easy; new wording may not help, so try a prompt that needs what only the skill knows".into(),
+        (Some(Miss::Worked), _) => "the model set to work and used no skill; new wording may not help, but say in the description what the skill adds, or name it in CLAUDE.md or AGENTS.md".into(),
     })
 }
 

@@ -6,6 +6,7 @@ use std::collections::HashSet;
 use super::{competition, money};
 use crate::predict::LookAlike;
 use crate::project::Conclusion;
+use crate::sandbox::PreflightStatus;
 use crate::stats::Rate;
 use crate::suite::Skipped;
 use crate::text::{count, shorten};
@@ -138,6 +139,17 @@ pub fn notes(report: &TriggerReport) -> Vec<String> {
         {
             notes.push("no skill won any prompt on `api`; before you edit a description, check that the model and its server can call tools".into());
         }
+    }
+    let unverified =
+        |runtime: &&RuntimeInfo| runtime.preflight == Some(PreflightStatus::Unverified);
+    notes.extend(report.runtimes.iter().filter(unverified).map(|runtime| {
+        format!(
+            "{} is unverified: the preflight could not prove that its loads are seen",
+            runtime.name
+        )
+    }));
+    if report.measured().filter_map(|result| Some(result.measured()?.trials)).max() == Some(1) {
+        notes.push("each case had one trial, and a single result is noisy; `--trials auto` repeats a case until it is clear".into());
     }
     if report.roster_size == 1 {
         let so = if report.is_prediction() { "" } else { ", so recall is an upper bound" };

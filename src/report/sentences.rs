@@ -20,6 +20,9 @@ fn clause(remark: Remark) -> String {
             format!("fired in {fired} of {}", count(trials, "trial"))
         }
         Remark::LoadedInstead(skills) => format!("{} loaded instead", skills.join(", ")),
+        Remark::LoadFailed(error) if error.is_empty() => "its load failed".into(),
+        Remark::LoadFailed(error) => format!("its load failed: {error}"),
+        Remark::PluginError(error) => format!("the agent reported: {error}"),
         Remark::RivalDidNotLoad(rival) => format!("{rival} should have taken it"),
         Remark::WrongExit { actual, wanted } => {
             let actual = actual.map_or("was stopped".into(), |code| format!("exited with {code}"));
@@ -44,6 +47,7 @@ fn clause(remark: Remark) -> String {
         Remark::CannotPredictFiredWhen => "only a live run can judge `fired_when`".into(),
         Remark::CannotPredictChecks => "only a live run can judge its run checks".into(),
         Remark::DescriptionCut => "only part of its description reached the model".into(),
+        Remark::NotListed(state) => format!("the agent did not list it ({state})"),
         Remark::DescriptionUnseen => "its description never reached the model".into(),
     }
 }

@@ -8,7 +8,7 @@ use super::{Installation, Launcher, Request};
 use crate::agent::{Agent, Fitted, Listing, ListingOptions, Replica, RunOptions, SentListing};
 use crate::error::{Error, Result};
 use crate::process::Environment;
-use crate::provider::Stub;
+use crate::provider::{Asked, Stub};
 use crate::skill::Roster;
 use crate::suite::Fixture;
 
@@ -84,10 +84,11 @@ fn first_listing(
         cancel: &is_done,
     };
     let agent = launcher.agent;
-    let on_request = |body| {
+    let on_request = |asked: Asked| {
         was_asked = true;
-        listing = listing.take().or_else(|| agent.listing_in(&body));
+        listing = listing.take().or_else(|| agent.listing_in(&asked.body));
         is_done.store(listing.is_some(), Ordering::Relaxed);
+        None
     };
     let run =
         stub.serve_during(on_request, || launcher.run(installation, &request, &mut |_, _| {}));

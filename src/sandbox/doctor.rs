@@ -1,15 +1,19 @@
 //! Which agents could be run on this machine.
 
 use std::thread;
+use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Launcher;
+use super::{Launcher, PreflightStatus};
 use crate::agent::{Agent, LoginKind, RunOptions};
 use crate::error::Error;
 use crate::process::Environment;
 use crate::text::{SCHEMA_VERSION, show_path};
+
+/// Ample, since all the agents are started at once.
+const PROBE_TIME: Duration = Duration::from_secs(180);
 
 /// Which agents could be run on this machine.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -34,34 +38,43 @@ pub struct AgentHealth {
     pub login: Option<String>,
     /// Whether it starts and seems to have a login.
     pub ready: bool,
+    /// Only with `--probe`, and for an agent that starts. It has no bearing on `ready`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub preflight: Option<PreflightStatus>,
     /// What stands in the way, or is worth knowing, and what to do about it.
     pub advice: Vec<String>,
 }
 
 impl Checkup {
     /// Runs each agent with `--version` in a scratch home, and looks for logins. Spends nothing.
-    pub fn run(environment: &Environment) -> Self {
+    ///
+    /// With `probe`, each agent's preflight is made too.
+    pub fn run(environment: &Environment, probe: bool) -> Self {
         let agents = thread::scope(|scope| {
-            let checks = Agent::ALL.map(|agent| scope.spawn(move || examine(agent, environment)));
+            let checks =
+                Agent::ALL.map(|agent| scope.spawn(move || examine(agent, environment, probe)));
             checks.into_iter().filter_map(|check| check.join().ok()).collect()
         });
         Self { schema_version: SCHEMA_VERSION.into(), kind: "doctor".into(), agents }
     }
 }
 
-fn examine(agent: Agent, environment: &Environment) -> AgentHealth {
+fn examine(agent: Agent, environment: &Environment, probe: bool) -> AgentHealth {
     let spec = agent.spec();
     let login = (spec.login)(environment);
     let has_login = login.kind != LoginKind::Missing;
     let program = which::which(agent.name()).ok();
     let mut advice = Vec::new();
-    let mut version = None;
+    let (mut version, mut preflight) = (None, None);
     if program.is_none() {
         advice.push(format!("install it with `npm install -g {}`", spec.package));
     } else {
         let options = RunOptions { program: program.clone(), ..RunOptions::default() };
         match Launcher::new(agent, options, Environment::bare()) {
-            Ok(launcher) => version = Some(launcher.version),
+            Ok(launcher) => {
+                preflight = probe.then(|| try_out(&launcher, environment, &mut advice));
+                version = Some(launcher.version);
+            }
             Err(Error::Unmeasured { message, .. }) => advice.push(message),
             Err(error) => advice.push(error.to_string()),
         }
@@ -82,6 +95,26 @@ fn examine(agent: Agent, environment: &Environment) -> AgentHealth {
         version,
         tested_version: spec.tested_version.into(),
         login: has_login.then_some(login.payer),
+        preflight,
         advice,
+    }
+}
+
+/// Makes the preflight that a run with no flags would, and adds what came of it to `advice`.
+fn try_out(
+    launcher: &Launcher,
+    environment: &Environment,
+    advice: &mut Vec<String>,
+) -> PreflightStatus {
+    let launcher = launcher.with(launcher.options.clone(), environment.clone());
+    match launcher.fresh_preflight(PROBE_TIME) {
+        Ok(status) => {
+            advice.extend(launcher.preflight_warning());
+            status
+        }
+        Err(error) => {
+            advice.extend(error.to_string().split("\n  help: ").map(str::to_owned));
+            PreflightStatus::Failed
+        }
     }
 }

@@ -1,23 +1,24 @@
 //! A roster as the files that an agent will find.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use regex::bytes::Regex;
 
-use crate::agent::{Agent, Cause, LocalMarketplace, Piece, Replica, installed_folders};
-use crate::skill::{Roster, SKILL_FILE, Skill};
+use crate::agent::{
+    Agent, Cause, LocalMarketplace, Piece, PlacedSkill, Placement, Replica, RunOptions,
+};
+use crate::skill::{Roster, SKILL_FILE, Skill, real_path};
+use crate::suite::suite_files;
 use crate::text::{Digest, InputError, MIB, git_root};
 use crate::transcript::{IndexedSkill, SkillIndex};
 
-const STUB: &str =
-    "This skill was selected. Say so in one line, then stop without doing anything else.\n";
 /// Bundled files that change what an agent lists.
 const LISTING_FILES: [&str; 1] = ["agents/openai.yaml"];
-/// The parts of a plugin that change what Claude Code lists.
-const PLUGIN_PARTS: [&str; 3] = [".claude-plugin", "agents", "commands"];
+/// How a body starts a command that runs as the skill loads.
+const COMMAND_MARKS: [&str; 2] = ["!`", "```!"];
 /// Suites would show the model the answers, and the rest is no part of a skill.
 const NEVER_COPIED: [&str; 8] =
     [".git", ".skill-lab", ".skillcue", ".sklab", ".venv", "__pycache__", "evals", "node_modules"];
@@ -51,44 +52,53 @@ pub struct Installation {
     /// Whether some skill asks for tools of its own.
     pub grants_tools: bool,
     pub bodies: Bodies,
-    /// The natively installed plugin, from the workspace's root.
-    pub plugin: Option<PathBuf>,
+    /// The folders of the plugins, from the workspace's root.
+    pub plugins: Vec<PathBuf>,
     /// The marketplaces whose plugins are enabled.
     pub marketplaces: Vec<LocalMarketplace>,
     pub(super) skills_folder: &'static str,
     pub(super) files: BTreeMap<PathBuf, Content>,
+    /// The suites, with links resolved. None of them is copied.
+    suites: HashSet<PathBuf>,
     bytes: u64,
 }
 
-/// A plugin to install as it is, and whether its hooks, and so all its files, are needed.
-#[derive(Clone, Copy)]
-pub(super) struct NativePlugin<'a> {
-    pub dir: &'a Path,
-    pub hooks: bool,
-}
-
 impl Installation {
+    pub(super) const STUB_BODY: &str =
+        "This skill was selected. Say so in one line, then stop without doing anything else.\n";
+
     pub(super) fn new(
         roster: &Roster,
-        skills_folder: &'static str,
+        agent: Agent,
+        options: &RunOptions,
         bodies: Bodies,
-        plugin: Option<NativePlugin>,
     ) -> Result<Self, InputError> {
-        let mut installation = Self::empty(skills_folder, bodies);
-        if let Some(plugin) = plugin {
-            installation.add_plugin(plugin)?;
+        let Placement { skills, plugins, plugin_names, .. } = Placement::of(roster, agent, options);
+        let mut installation = Self::empty(agent.spec().skills_folder, bodies);
+        installation.index.plugin_names = plugin_names;
+        if bodies == Bodies::Real || options.hooks {
+            installation.suites = suite_files(roster, &options.suites);
         }
-        for (skill, folder) in roster.skills.iter().zip(installed_folders(&roster.skills)) {
-            let in_plugin = plugin
-                .and_then(|plugin| skill.dir.strip_prefix(plugin.dir).ok())
-                .zip(installation.plugin.as_ref());
-            let native = in_plugin
-                .filter(|(inside, _)| !inside.starts_with(".claude"))
-                .map(|(inside, root)| root.join(inside));
-            let dir =
-                native.unwrap_or_else(|| Path::new("project").join(skills_folder).join(&folder));
-            installation.add_skill(skill, folder, &dir)?;
+        for plugin in &plugins {
+            installation.add_plugin(plugin, options.hooks)?;
         }
+        let runs_commands = bodies == Bodies::Real && options.approves("Bash");
+        for (skill, PlacedSkill { folder, dirs, .. }) in roster.skills.iter().zip(skills) {
+            dirs.iter().try_for_each(|dir| installation.add_skill(skill, dir))?;
+            let head = skill.text[..skill.frontmatter.body_start].trim();
+            installation.grants_tools |= head.contains("allowed-tools");
+            installation.index.skills.push(IndexedSkill {
+                id: skill.id.clone(),
+                name: skill.name.clone(),
+                folder,
+                file: dirs.first().map(|dir| dir.join(SKILL_FILE)).unwrap_or_default(),
+                head: head.to_owned(),
+                manual_only: skill.is_manual_only(),
+                load_can_fail: runs_commands
+                    && COMMAND_MARKS.iter().any(|mark| skill.body().contains(mark)),
+            });
+        }
+        plugins.iter().for_each(|plugin| installation.finish_plugin(plugin, options));
         Ok(installation)
     }
 
@@ -110,10 +120,11 @@ impl Installation {
             index: SkillIndex::default(),
             grants_tools: false,
             bodies,
-            plugin: None,
+            plugins: Vec::new(),
             marketplaces: Vec::new(),
             skills_folder,
             files: BTreeMap::new(),
+            suites: HashSet::new(),
             bytes: 0,
         }
     }
@@ -152,24 +163,10 @@ impl Installation {
         }
     }
 
-    fn add_plugin(&mut self, plugin: NativePlugin) -> Result<(), InputError> {
-        let real = plugin.dir.canonicalize().map_err(|error| unreadable(plugin.dir, &error))?;
-        let root = Path::new("plugins").join(real.file_name().unwrap_or("plugin".as_ref()));
-        if plugin.hooks || self.bodies == Bodies::Real {
-            self.copy_tree(plugin.dir, &root, &boundary(plugin.dir), 0)?;
-        } else {
-            for part in PLUGIN_PARTS.iter().filter(|part| plugin.dir.join(part).is_dir()) {
-                self.copy_tree(&plugin.dir.join(part), &root.join(part), &boundary(plugin.dir), 0)?;
-            }
-        }
-        self.plugin = Some(root);
-        Ok(())
-    }
-
-    fn add_skill(&mut self, skill: &Skill, folder: String, dir: &Path) -> Result<(), InputError> {
+    fn add_skill(&mut self, skill: &Skill, dir: &Path) -> Result<(), InputError> {
         let text = match self.bodies {
             Bodies::Real => {
-                self.copy_tree(&skill.dir, dir, &boundary(&skill.dir), 0)?;
+                self.copy_tree(&skill.dir, dir, &boundary(&skill.dir), &|_| true, 0)?;
                 skill.text.to_string()
             }
             Bodies::Stubbed => {
@@ -184,35 +181,28 @@ impl Installation {
             Content::File { bytes: skill.encoding.encode(&text).into(), executable: false };
         if cfg!(unix) && skill.file.is_symlink() {
             self.files.insert(dir.join(LINK_TARGET), content);
-            self.files.insert(file.clone(), Content::Link(LINK_TARGET.into()));
+            self.files.insert(file, Content::Link(LINK_TARGET.into()));
         } else {
-            self.files.insert(file.clone(), content);
+            self.files.insert(file, content);
         }
-        let head = skill.text[..skill.frontmatter.body_start].trim();
-        self.grants_tools |= head.contains("allowed-tools");
-        self.index.skills.push(IndexedSkill {
-            id: skill.id.clone(),
-            name: skill.name.clone(),
-            folder,
-            file,
-            head: head.to_owned(),
-            manual_only: skill.is_manual_only(),
-        });
         Ok(())
     }
 
-    /// Copies a folder but for other skills in it, and for links that lead out of `boundary`.
-    fn copy_tree(
+    /// Copies what `keeps` accepts of a folder, but for other skills in it, and for links that lead
+    /// out of `boundary`.
+    pub(super) fn copy_tree(
         &mut self,
         from: &Path,
         to: &Path,
         boundary: &Path,
+        keeps: &dyn Fn(&Path) -> bool,
         depth: usize,
     ) -> Result<(), InputError> {
         const MAX_DEPTH: usize = 24;
         for entry in fs::read_dir(from).map_err(|error| unreadable(from, &error))?.flatten() {
             let (name, path) = (entry.file_name(), entry.path());
             if NEVER_COPIED.iter().any(|skipped| name == *skipped)
+                || !keeps(&path)
                 || (path.is_symlink() && !is_safe_link(&path, boundary))
             {
                 continue;
@@ -220,13 +210,16 @@ impl Installation {
             if path.is_file() {
                 self.copy_file(&path, to.join(name))?;
             } else if path.is_dir() && depth < MAX_DEPTH && !path.join(SKILL_FILE).exists() {
-                self.copy_tree(&path, &to.join(name), boundary, depth + 1)?;
+                self.copy_tree(&path, &to.join(name), boundary, keeps, depth + 1)?;
             }
         }
         Ok(())
     }
 
-    fn copy_file(&mut self, from: &Path, to: PathBuf) -> Result<(), InputError> {
+    pub(super) fn copy_file(&mut self, from: &Path, to: PathBuf) -> Result<(), InputError> {
+        if !self.suites.is_empty() && self.suites.contains(&real_path(from)) {
+            return Ok(());
+        }
         let metadata = fs::metadata(from).map_err(|error| unreadable(from, &error))?;
         self.bytes += metadata.len();
         if self.bytes > MAX_BYTES {
@@ -258,7 +251,7 @@ fn unreadable(path: &Path, error: &std::io::Error) -> InputError {
 }
 
 /// A cloned repository's links may not bring the user's other files before the model.
-fn boundary(dir: &Path) -> PathBuf {
+pub(super) fn boundary(dir: &Path) -> PathBuf {
     git_root(dir).or_else(|| dir.canonicalize().ok()).unwrap_or_else(|| dir.to_owned())
 }
 
@@ -287,5 +280,5 @@ fn stubbed(skill: &Skill) -> String {
     }
     let head = &skill.text[..frontmatter.body_start];
     let kept = first_line.map(|line| format!("{line}\n\n")).unwrap_or_default();
-    format!("{head}{}{kept}{STUB}", if head.is_empty() { "" } else { "\n" })
+    format!("{head}{}{kept}{}", if head.is_empty() { "" } else { "\n" }, Installation::STUB_BODY)
 }

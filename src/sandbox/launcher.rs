@@ -3,12 +3,14 @@
 use std::io;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
+use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use serde_json::Value;
 
-use super::install::NativePlugin;
+use super::instructions::{instruction_files, outside_import};
+use super::preflight::Proof;
 use super::session::SessionTail;
 use super::workspace::set_up;
 use super::{Bodies, Installation, Workspace, program, secrets};
@@ -24,6 +26,7 @@ use crate::text::{Digest, did_you_mean, shorten};
 use crate::transcript::{End, JsonLines, Stream, Transcript, redact};
 
 /// An installed agent, ready to run with one login and one set of options.
+#[derive(Clone)]
 pub struct Launcher {
     pub agent: Agent,
     pub program: PathBuf,
@@ -31,8 +34,10 @@ pub struct Launcher {
     pub login: Login,
     /// With the agent's default model filled in.
     pub options: RunOptions,
-    environment: Environment,
+    pub(super) environment: Environment,
     secrets: Vec<String>,
+    /// Set by [`Self::preflight`].
+    pub(super) proof: OnceLock<Proof>,
 }
 
 /// One prompt to run.
@@ -88,14 +93,27 @@ impl Launcher {
         let secrets = secrets::all(&environment, &login, options.base_url.as_deref());
         let version = program::version(agent, &program, &environment)?;
         let version = shorten(&redact(&version, &secrets), 60);
-        Ok(Self { agent, program, version, login, options, environment, secrets })
+        Ok(Self {
+            agent,
+            program,
+            version,
+            login,
+            options,
+            environment,
+            secrets,
+            proof: OnceLock::new(),
+        })
+    }
+
+    /// The same program, with other options and the login that `environment` gives it.
+    pub(super) fn with(&self, options: RunOptions, environment: Environment) -> Self {
+        let login = (self.agent.spec().login)(&environment);
+        Self { login, options, environment, ..self.clone() }
     }
 
     pub fn install(&self, roster: &Roster, bodies: Bodies) -> Result<Installation> {
         let spec = self.agent.spec();
-        let dir = self.options.plugin_dir.as_deref().filter(|_| spec.features.loads_plugins);
-        let plugin = dir.map(|dir| NativePlugin { dir, hooks: self.options.hooks });
-        let mut installation = Installation::new(roster, spec.skills_folder, bodies, plugin)?;
+        let mut installation = Installation::new(roster, self.agent, &self.options, bodies)?;
         if (spec.features.lets_skills_approve_more)(&self.options) {
             installation.withhold_grants();
         }
@@ -154,6 +172,11 @@ impl Launcher {
         request: &Request,
         folders: &Folders,
     ) -> io::Result<Invocation> {
+        if let Some((file, import)) = outside_import(request.fixture) {
+            return Err(io::Error::other(format!(
+                "{file} imports @{import}, from outside the trial"
+            )));
+        }
         let Self { program, options, login, environment, .. } = self;
         let launch = Launch {
             prompt: request.prompt,
@@ -163,7 +186,8 @@ impl Launcher {
             environment,
             folders,
             skills: &installation.index,
-            plugin: installation.plugin.as_deref(),
+            plugins: &installation.plugins,
+            instructions: &instruction_files(self.agent, request.fixture),
             marketplaces: &installation.marketplaces,
             has_real_bodies: installation.bodies == Bodies::Real,
             skills_grant_tools: installation.grants_tools,

@@ -14,4 +14,4 @@ pub use frontmatter::{Flaw, FlawKind, Frontmatter};
 pub use plugin::Plugin;
 pub use roster::{Roster, Selection};
 pub use site::{Home, Site, link_in_text, real_path};
-pub use walk::{Walk, agent_folder, skills_folder};
+pub use walk::{Ignores, Walk, agent_folder, skills_folder};

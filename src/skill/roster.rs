@@ -95,8 +95,8 @@ impl Roster {
             manifests: manifests(&walk.data_files, &roster.roots),
             chosen_plugins: selection.plugins.clone(),
             agent_folders: walk.agent_folders,
-            home: None,
             real_dirs: walk.real_dirs,
+            ..Site::default()
         };
         let plugins = Plugins::read(&roster.site.manifests, &mut passed_over);
         roster.notices.extend(

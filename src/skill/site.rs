@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Clone, Debug, Default)]
 pub struct Site {
@@ -15,6 +15,8 @@ pub struct Site {
     pub agent_folders: Vec<PathBuf>,
     /// Set when the roster is what an agent has installed, and not just what lies under some paths.
     pub home: Option<Home>,
+    /// The files of the rivals that the user added from elsewhere.
+    pub added_rivals: FxHashSet<PathBuf>,
     /// The skills' folders with links resolved, as far as the search has already worked them out.
     pub(super) real_dirs: FxHashMap<OsString, PathBuf>,
 }

@@ -9,6 +9,7 @@ mod append;
 mod case;
 mod declared;
 mod document;
+mod everyone;
 mod fault;
 mod fixture;
 mod list;
@@ -28,6 +29,7 @@ mod tests;
 
 pub use append::with_case;
 pub use case::{Case, Conflict, Fixture, PromptType, RunChecks, Suites};
+pub use everyone::{roster_suites, suite_files};
 pub use fault::{Fault, RoutingFault};
 pub use fixture::{confine, read_fixture_dir};
 pub use list::{CaseList, ListedCase};

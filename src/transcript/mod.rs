@@ -30,6 +30,8 @@ pub struct Transcript {
     /// The model that the agent says it used.
     pub model: Option<String>,
     pub tokens: Tokens,
+    /// What the agent says went wrong as it loaded its plugins.
+    pub plugin_errors: Vec<String>,
     /// How many lines of the agent's output, and of its session file, this was read from.
     pub printed_events: usize,
     pub session_entries: usize,

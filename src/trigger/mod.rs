@@ -19,8 +19,8 @@ pub use guards::{Guards, MIN_DISTANCE, MODEL_TIERS};
 pub use offline::{OfflineOptions, predict_cases};
 pub use rate_test::{PromptRate, RateReport, RateTest};
 pub use report::{
-    Agreement, CaseResult, Evidence, Measured, OFFLINE, Predicted, Remark, RuntimeInfo, SkillRates,
-    TriggerReport, TypeCounts, Verdict,
+    Agreement, CaseResult, Evidence, Measured, Miss, OFFLINE, Predicted, Remark, RuntimeInfo,
+    SkillRates, TriggerReport, TypeCounts, Verdict,
 };
 pub use rivals::add_rivals;
 pub use run::{RunResult, TriggerOptions, run};

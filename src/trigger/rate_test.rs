@@ -63,7 +63,7 @@ impl RateTest {
             install_sets: Vec::new(),
             fixture: Vec::new(),
             agent: Agent::Claude,
-            run: RunOptions::default(),
+            run: RunOptions { loose_skills: true, ..RunOptions::default() },
             live: LiveOptions::default(),
             guards: Guards::enforced(),
             state_dir: None,
@@ -73,7 +73,7 @@ impl RateTest {
     /// Installs the plugin at `dir` as it is, with its commands and agents.
     pub fn plugin_dir(dir: impl Into<PathBuf>) -> Self {
         let mut test = Self::skills_dir(dir);
-        test.run.plugin_dir = Some(test.source.clone());
+        (test.run.plugin_dir, test.run.loose_skills) = (Some(test.source.clone()), false);
         test
     }
 
@@ -204,6 +204,12 @@ impl RateTest {
         self
     }
 
+    /// Whether the agent is first tried against a stub model, at no cost; by default it is.
+    pub fn preflight(mut self, run: bool) -> Self {
+        self.run.preflight = run;
+        self
+    }
+
     /// Whether stored trials are reused; by default they are.
     pub fn cache(mut self, reuse: bool) -> Self {
         self.live.policy.reuse = reuse;
@@ -250,6 +256,7 @@ impl RateTest {
             };
             self.live.fixture.insert(confine(&path).ok_or_else(leaves)?, content.into());
         }
+        self.run.preflight &= self.live.policy.max_runs != Some(0);
         let options = TriggerOptions {
             runtimes: vec![(RuntimeKind::Agent(self.agent), self.run)],
             live: self.live,

@@ -24,7 +24,10 @@ pub fn add_rivals(roster: &mut Roster, sets: &[PathBuf]) -> Result<Vec<String>> 
                     || skill.folder_name == rival.folder_name
             };
             match roster.skills[..earlier].iter().find(clashes_with) {
-                None => roster.skills.push(Skill { tested: false, ..rival }),
+                None => {
+                    roster.site.added_rivals.insert(rival.file.clone());
+                    roster.skills.push(Skill { tested: false, ..rival });
+                }
                 Some(holder)
                     if holder.file.canonicalize().ok() == rival.file.canonicalize().ok() => {}
                 Some(holder) => clashes.push(format!(

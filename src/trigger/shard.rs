@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{TriggerReport, Usage};
 use crate::error::{Error, Result};
+use crate::sandbox::PreflightStatus;
 use crate::suite::Case;
 use crate::text::{sha256_hex, show_path};
 
@@ -179,6 +180,13 @@ fn add_runtimes(merged: &mut TriggerReport, report: &TriggerReport) -> Result<()
             report.usage.trials_cached > 0 || report.usage.tokens.total() > 0
         };
         let both_ran = has_run(merged) && has_run(report);
+        if let Some(known) = merged.runtimes.iter_mut().find(|known| known.name == runtime.name) {
+            add_new(&mut known.warnings, runtime.warnings.clone());
+            // The whole run is proven only as far as its least proven shard.
+            if known.preflight == Some(PreflightStatus::Passed) {
+                known.preflight = runtime.preflight;
+            }
+        }
         match merged.runtimes.iter_mut().find(|known| known.name == runtime.name) {
             None => merged.runtimes.push(runtime.clone()),
             Some(known)

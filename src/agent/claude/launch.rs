@@ -1,6 +1,6 @@
 //! How Claude Code is started in isolation.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::json;
@@ -29,8 +29,7 @@ const KEPT_VARIABLES: [&str; 5] = [
     "CLAUDE_CODE_CLIENT_",
     "CLAUDE_CODE_GIT_BASH_PATH",
 ];
-const FIXED_VARIABLES: [(&str, &str); 6] = [
-    ("CLAUDE_CODE_DISABLE_CLAUDE_MDS", "1"),
+const FIXED_VARIABLES: [(&str, &str); 5] = [
     ("CLAUDE_CODE_DISABLE_AUTO_MEMORY", "1"),
     ("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1"),
     ("CLAUDE_CODE_MAX_RETRIES", "2"),
@@ -85,7 +84,7 @@ pub fn launch(launch: &Launch, Invocation { command, files, stdin }: &mut Invoca
     command.args(["--allowedTools", "Skill"]).args(&options.allowed_tools);
     command.args(options.model.iter().flat_map(|model| ["--model", model]));
     command.args(options.effort.iter().flat_map(|effort| ["--effort", effort]));
-    if let Some(plugin) = launch.plugin {
+    for plugin in launch.plugins {
         command.arg("--plugin-dir").arg(folders.root.join(plugin));
     }
     if options.hooks {
@@ -125,6 +124,9 @@ fn set_variables(command: &mut Command, launch: &Launch) {
         }
     }
     command.envs(FIXED_VARIABLES).env("CLAUDE_CODE_TMPDIR", &folders.tmp);
+    if launch.instructions.is_empty() {
+        command.env("CLAUDE_CODE_DISABLE_CLAUDE_MDS", "1");
+    }
     if let Some(home) =
         environment.home().filter(|_| in_real_home || login.kind == LoginKind::Cloud)
     {
@@ -145,6 +147,13 @@ fn set_variables(command: &mut Command, launch: &Launch) {
     }
 }
 
+/// Patterns for the files that Claude Code reads in each folder above its project.
+fn instructions_in(folder: &Path) -> [String; 2] {
+    // Any one character takes the place of those that mean something in a pattern.
+    let folder = show_path(folder).replace(|c| "*?[]{}()!+@|".contains(c), "?");
+    ["*.md", ".claude/**"].map(|files| format!("{}/{files}", folder.trim_end_matches('/')))
+}
+
 fn settings(launch: &Launch) -> serde_json::Value {
     let options = launch.options;
     let any_command_may_run =
@@ -153,6 +162,9 @@ fn settings(launch: &Launch) -> serde_json::Value {
     if !options.builtins {
         settings["disableBundledSkills"] = true.into();
         settings["skillOverrides"] = json!({"plugin-authoring": "off"});
+    }
+    if !launch.instructions.is_empty() {
+        settings["claudeMdExcludes"] = launch.outer_folders().flat_map(instructions_in).collect();
     }
     for LocalMarketplace { name, dir, plugins } in launch.marketplaces {
         let source =
@@ -163,7 +175,7 @@ fn settings(launch: &Launch) -> serde_json::Value {
         }
     }
     // Loading a skill approves its `allowed-tools`. An `ask` rule outranks that, and nobody answers.
-    if launch.plugin.is_some() || launch.skills_grant_tools {
+    if !launch.plugins.is_empty() || launch.skills_grant_tools {
         let unapproved: Vec<_> =
             CHANGING_TOOLS.into_iter().filter(|tool| !options.approves(tool)).collect();
         settings["permissions"] = json!({"ask": unapproved});

@@ -10,6 +10,8 @@ mod reading;
 mod settings;
 mod trace;
 
+pub use plugin::PluginParts;
+
 use super::spec::{AgentSpec, Features};
 
 pub(super) const SPEC: AgentSpec = AgentSpec {
@@ -34,6 +36,7 @@ pub(super) const SPEC: AgentSpec = AgentSpec {
     features: Features {
         limits_turns: true,
         loads_plugins: true,
+        instruction_files: &["CLAUDE.md", "AGENTS.md"],
         lets_skills_approve_more: launch::lets_skills_approve_more,
         ..Features::NONE
     },

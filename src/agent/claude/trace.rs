@@ -1,15 +1,18 @@
 //! Reads Claude Code's `stream-json` events.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::agent::reader::{EventReader, ReadContext, RunState};
 use crate::agent::tools::OpenCall;
 use crate::provider::{Failure, FailureKind};
+use crate::text::shorten;
 use crate::transcript::fields::{joined_text, list, text};
 use crate::transcript::{CallStatus, End, HookRun, Tokens};
+
+const MAX_PLUGIN_ERRORS: usize = 100;
 
 pub struct Reader<'a> {
     context: ReadContext<'a>,
@@ -21,6 +24,8 @@ pub struct Reader<'a> {
     open: HashMap<String, (OpenCall, bool)>,
     /// The prompt was echoed, so the echo alone says whether `/name` loaded a skill.
     echoed: bool,
+    /// A subagent got a skill's body, and may be the only one to ask the model.
+    forked: bool,
     /// Each block of a reply repeats the reply's id and usage.
     last_reply: String,
 }
@@ -29,9 +34,17 @@ impl EventReader for Reader<'_> {
     fn read(&mut self, event: &Value, run: &mut RunState) {
         match text(&event["type"]) {
             "system" => self.system(event, run),
+            "assistant" if event["local_command_outcome"]["kind"] == "failed" => {
+                self.failed_slash(event, run)
+            }
             "assistant" => self.reply(&event["message"], run),
             "user" => self.user(event, run),
-            "result" => result(event, run),
+            "result" => {
+                // Only the usage shows that the subagent's model answered.
+                let models = event["modelUsage"].as_object();
+                run.answered |= self.forked && models.is_some_and(|models| !models.is_empty());
+                result(event, run)
+            }
             "rate_limit_event" if is_at_plan_limit(&event["rate_limit_info"]) => {
                 run.failure =
                     Some(Failure::new(FailureKind::Quota, "the plan's usage limit is reached"));
@@ -49,6 +62,7 @@ impl<'a> Reader<'a> {
             root: PathBuf::new(),
             open: HashMap::new(),
             echoed: false,
+            forked: false,
             last_reply: String::new(),
         }
     }
@@ -61,7 +75,15 @@ impl<'a> Reader<'a> {
                 self.root.pop();
                 self.known =
                     list(&event["skills"]).iter().map(|name| text(name).to_owned()).collect();
+                let root = format!("{}{MAIN_SEPARATOR}", self.root.display());
+                let errors = list(&event["plugin_errors"]).iter().take(MAX_PLUGIN_ERRORS);
+                let message = |error: &Value| match self.root.is_absolute() {
+                    true => shorten(&text(&error["message"]).replace(&root, ""), 400),
+                    false => shorten(text(&error["message"]), 400),
+                };
+                run.transcript.plugin_errors = errors.map(message).collect();
             }
+            "task_started" => self.fork(event, run),
             "api_retry" => {
                 let status = event["error_status"].as_u64();
                 let failure = Failure::classify(
@@ -118,21 +140,35 @@ impl<'a> Reader<'a> {
 
     /// Without an echo, the evidence is that Claude Code knew the command and did ask the model.
     fn infer_slash_load(&self, run: &mut RunState) {
-        let command = self
-            .context
-            .prompt
-            .strip_prefix('/')
-            .and_then(|rest| rest.split(char::is_whitespace).next());
+        let command = self.slash_command();
         if let Some(name) = command.filter(|name| self.known.iter().any(|known| known == name)) {
-            run.transcript.add_load(self.id_of(name));
+            run.transcript.add_load(self.context.skills.id_of(name));
         }
     }
 
-    fn id_of<'n>(&self, name: &'n str) -> &'n str
-    where
-        'a: 'n,
-    {
-        self.context.skills.named(name).map_or(name.trim_start_matches('/'), |skill| &skill.id)
+    /// `/name` or a call of a skill with `context: fork` hands the body to a subagent.
+    fn fork(&mut self, event: &Value, run: &mut RunState) {
+        let name = text(&event["description"]).strip_prefix('/');
+        let has_body = text(&event["prompt"]).starts_with("Base directory for this skill");
+        if let Some(name) = name.filter(|_| has_body) {
+            self.forked = true;
+            run.transcript.add_load(self.context.skills.id_of(name));
+        }
+    }
+
+    /// `/name` failed before any model was asked, as when a command in the body does.
+    fn failed_slash(&mut self, event: &Value, run: &mut RunState) {
+        let name = text(&event["local_command_run"]["command"]);
+        let name = self.slash_command().filter(|typed| typed.contains(':')).unwrap_or(name);
+        if self.context.skills.named(name).is_some() && !self.forked {
+            let call = OpenCall::start("Skill", &json!({"skill": name}), run);
+            let result = joined_text(&event["message"]["content"]);
+            call.finish(&result, CallStatus::Failed, self.context.skills, run);
+        }
+    }
+
+    fn slash_command(&self) -> Option<&'a str> {
+        self.context.prompt.strip_prefix('/')?.split(char::is_whitespace).next()
     }
 
     fn call(&mut self, block: &Value, run: &mut RunState) {
@@ -142,7 +178,8 @@ impl<'a> Reader<'a> {
             "Skill" => {
                 let name = text(&input["skill"]).trim_start_matches('/');
                 let is_known = self.known.iter().any(|known| known == name);
-                self.context.skills.named(name).filter(|skill| is_known && !skill.manual_only)
+                let skill = self.context.skills.named(name);
+                skill.filter(|skill| is_known && !skill.manual_only && !skill.load_can_fail)
             }
             "Read" => {
                 let path = text(&input["file_path"]);
@@ -172,7 +209,7 @@ impl<'a> Reader<'a> {
                 .and_then(|(_, rest)| rest.split_once("</command-name>"));
             // An echo that is just the prompt proves nothing, whatever tags the prompt holds.
             if let Some((name, _)) = command.filter(|_| echo.trim() != self.context.prompt.trim()) {
-                run.transcript.add_load(self.id_of(name));
+                run.transcript.add_load(self.context.skills.id_of(name));
             }
         }
         for block in list(content).iter().filter(|block| block["type"] == "tool_result") {
@@ -191,7 +228,7 @@ impl<'a> Reader<'a> {
         call.finish(&result, status, self.context.skills, run);
         // A denied call still shows the model's choice.
         if call.tool == "Skill" && status != CallStatus::Failed {
-            run.transcript.add_load(self.id_of(text(&call.input["skill"])));
+            run.transcript.add_load(self.context.skills.id_of(text(&call.input["skill"])));
         }
     }
 }

@@ -10,10 +10,9 @@ use crate::provider::OPENAI;
 pub const HOME_VARIABLE: &str = "CODEX_HOME";
 const HOME_FOLDER: &str = ".codex";
 const KEY_VARIABLE: &str = "CODEX_API_KEY";
-const FIXED_SETTINGS: [&str; 5] = [
+const FIXED_SETTINGS: [&str; 4] = [
     // What a subagent reads is not in the trace.
     "agents.enabled=false",
-    "project_doc_max_bytes=0",
     "web_search='disabled'",
     "analytics.enabled=false",
     "check_for_update_on_startup=false",
@@ -73,9 +72,10 @@ pub fn launch(launch: &Launch, Invocation { command, files, .. }: &mut Invocatio
     command.arg("-");
 }
 
-fn settings(Launch { options, login, .. }: &Launch) -> Vec<String> {
+fn settings(Launch { options, login, instructions, .. }: &Launch) -> Vec<String> {
     let quoted = |text: &str| toml::Value::from(text).to_string();
     let mut settings = FIXED_SETTINGS.map(String::from).to_vec();
+    settings.extend(instructions.is_empty().then(|| "project_doc_max_bytes=0".into()));
     // Else the model could write to /tmp, and a stopped sandbox would leave a `.git` there.
     let own_tmp_only = "sandbox_workspace_write.exclude_slash_tmp=true";
     settings.extend(options.approves_writing().then(|| own_tmp_only.into()));

@@ -26,6 +26,7 @@ pub(super) const SPEC: AgentSpec = AgentSpec {
     efforts: &["none", "minimal", "low", "medium", "high", "xhigh", "max"],
     features: Features {
         has_sandboxed_shell: true,
+        instruction_files: &["AGENTS.md", "AGENTS.override.md"],
         session_folder: Some(".codex/sessions"),
         ..Features::NONE
     },

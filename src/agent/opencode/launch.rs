@@ -77,6 +77,10 @@ fn settings(launch: &Launch, gateway: Option<&Gateway>) -> Value {
         // A refused tool would otherwise end the run before the model could turn to a skill.
         "experimental": {"continue_loop_on_deny": true},
     });
+    // With the project's settings turned off, it does not look for this file.
+    if let Some(name) = launch.instructions.iter().find(|path| !path.contains('/')) {
+        settings["instructions"] = json!([launch.folders.project.join(name).to_string_lossy()]);
+    }
     if let Some(gateway) = gateway {
         let package = match gateway.api {
             ApiKind::AnthropicMessages => "@ai-sdk/anthropic",

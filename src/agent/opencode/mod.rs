@@ -23,7 +23,7 @@ pub(super) const SPEC: AgentSpec = AgentSpec {
         `opencode auth login`",
     default_model: None,
     efforts: &["none", "minimal", "low", "medium", "high", "xhigh", "max"],
-    features: Features::NONE,
+    features: Features { instruction_files: &["AGENTS.md"], ..Features::NONE },
     launch: launch::launch,
     reader: |context| Box::new(trace::Reader::new(context)),
 };

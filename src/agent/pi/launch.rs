@@ -1,10 +1,11 @@
 //! How pi is started in isolation.
 
 use std::path::PathBuf;
+use std::process::Command;
 
 use serde_json::{Value, json};
 
-use super::TOOLS;
+use super::{SPEC, TOOLS};
 use crate::agent::any_model::{self, Gateway, KEY_VARIABLE, OWN_PROVIDER};
 use crate::agent::{Invocation, Launch, Login, LoginKind, Setup};
 use crate::process::Environment;
@@ -13,13 +14,12 @@ use crate::provider::ApiKind;
 const HOME_FOLDER: &str = ".pi/agent";
 pub const HOME_VARIABLE: &str = "PI_CODING_AGENT_DIR";
 const LOGIN_FILE: &str = "auth.json";
-const FLAGS: [&str; 9] = [
+const FLAGS: [&str; 8] = [
     "--print",
     "--mode",
     "json",
     "--offline",
     "--no-session",
-    "--no-context-files",
     "--no-extensions",
     "--no-prompt-templates",
     "--no-themes",
@@ -44,6 +44,7 @@ pub fn launch(launch: &Launch, Invocation { command, files, .. }: &mut Invocatio
     command.env_remove("PI_CODING_AGENT_SESSION_DIR");
 
     command.args(FLAGS).args(["--tools", &tools(launch).join(",")]);
+    choose_instructions(launch, command);
     command.args(options.effort.iter().flat_map(|effort| ["--thinking", effort]));
     if let Some(gateway) = Gateway::of(launch) {
         let models = models(&gateway, options.effort.is_some());
@@ -54,6 +55,20 @@ pub fn launch(launch: &Launch, Invocation { command, files, .. }: &mut Invocatio
             files.push((folder.join(LOGIN_FILE), Setup::Link(file.clone())));
         }
         command.args(options.model.iter().flat_map(|model| ["--model", model]));
+    }
+}
+
+/// pi reads the instructions of every folder above its project. Where one has any, it gets the
+/// project's own by another way.
+fn choose_instructions(launch: &Launch, command: &mut Command) {
+    let names = SPEC.features.instruction_files;
+    let own = names.iter().find(|name| launch.instructions.contains(name));
+    let mut outer = launch.outer_folders().flat_map(|dir| names.iter().map(|name| dir.join(name)));
+    if own.is_none() || outer.any(|file| file.exists()) {
+        command.arg("--no-context-files");
+        if let Some(name) = own {
+            command.arg("--append-system-prompt").arg(launch.folders.project.join(name));
+        }
     }
 }
 

@@ -23,7 +23,7 @@ pub(super) const SPEC: AgentSpec = AgentSpec {
         `/login`",
     default_model: None,
     efforts: &["off", "minimal", "low", "medium", "high", "xhigh"],
-    features: Features::NONE,
+    features: Features { instruction_files: &["AGENTS.md", "CLAUDE.md"], ..Features::NONE },
     launch: launch::launch,
     reader: |context| Box::new(trace::Reader::new(context)),
 };

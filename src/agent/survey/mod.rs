@@ -4,6 +4,7 @@
 mod entries;
 mod finds;
 mod installed;
+mod placement;
 mod projects;
 mod replica;
 mod scan;
@@ -20,6 +21,7 @@ use serde::{Deserialize, Serialize};
 
 pub use finds::{Excerpt, ManifestFault, Package};
 pub(super) use finds::{Finds, Found, HomeRules, Naming, PROJECT_GROUP, Places};
+pub use placement::{PlacedPlugin, PlacedSkill, Placement};
 pub(super) use projects::Project;
 pub use replica::{LocalMarketplace, Piece, Replica};
 pub(super) use scan::Reach;

@@ -4,6 +4,7 @@ mod decision;
 mod description;
 mod evaluator;
 mod harm;
+mod proof;
 mod propose;
 mod report;
 mod runtimes;
@@ -16,6 +17,7 @@ mod split;
 mod task;
 
 pub use evaluator::CONFIRMING_TRIALS;
+pub use proof::require_description;
 pub use report::{Candidate, Figures, Judgement, Loss, OptimizeReport, SearchEnd, Status};
 pub use runtimes::{Live, Offline};
 pub use split::Sides;

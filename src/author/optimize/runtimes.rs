@@ -18,7 +18,7 @@ pub struct Offline;
 
 impl Evaluator for Offline {
     fn runtime(&self) -> RuntimeInfo {
-        RuntimeInfo { name: RuntimeKind::Offline.name().into(), version: None, model: None }
+        RuntimeInfo { name: RuntimeKind::Offline.name().into(), ..RuntimeInfo::default() }
     }
 
     fn usage(&self) -> Option<Usage> {

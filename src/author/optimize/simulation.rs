@@ -36,7 +36,7 @@ struct Simulated {
 
 impl Evaluator for Simulated {
     fn runtime(&self) -> RuntimeInfo {
-        RuntimeInfo { name: "simulated".into(), version: None, model: None }
+        RuntimeInfo { name: "simulated".into(), ..RuntimeInfo::default() }
     }
 
     fn usage(&self) -> Option<Usage> {

@@ -1,15 +1,19 @@
 //! The agents on this machine, and what each still needs.
 
 use super::{BAD, BOLD, DIM, GOOD, Table, WARN, paint};
-use crate::sandbox::{AgentHealth, Checkup};
+use crate::sandbox::{AgentHealth, Checkup, PreflightStatus};
 use crate::text::one_line;
 
 pub fn doctor(checkup: &Checkup) -> String {
-    let mut table = Table::new(&["agent", "installed", "tested", "login"]);
+    let was_probed = checkup.agents.iter().any(|health| health.preflight.is_some());
+    let columns = 4 + usize::from(was_probed);
+    let mut table = Table::new(&["agent", "installed", "tested", "login", "preflight"][..columns]);
     let mut advice = Table::new(&[]);
     for health in &checkup.agents {
         let name = paint(BOLD, health.name.name());
-        table.row([name.clone(), version(health), health.tested_version.clone(), login(health)]);
+        let tested = health.tested_version.clone();
+        let cells = [name.clone(), version(health), tested, login(health), preflight(health)];
+        table.row(cells.into_iter().take(columns));
         for line in &health.advice {
             advice.row([name.clone(), one_line(line)]);
         }
@@ -41,5 +45,14 @@ fn login(health: &AgentHealth) -> String {
     match &health.login {
         Some(login) => one_line(login),
         None => paint(if health.installed { WARN } else { DIM }, "none found"),
+    }
+}
+
+fn preflight(health: &AgentHealth) -> String {
+    match health.preflight {
+        Some(PreflightStatus::Passed) => paint(GOOD, "passed"),
+        Some(PreflightStatus::Unverified) => paint(WARN, "unverified"),
+        Some(PreflightStatus::Failed) => paint(BAD, "failed"),
+        None => String::new(),
     }
 }

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use folder::Folder;
+pub use ignores::Ignores;
 pub use names::{agent_folder, skills_folder};
 
 use super::file::Child;

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use super::miss::Diagnosis;
 use super::observe::Observation;
 use super::tally::{Sample, Tally};
 use super::{LiveOptions, Trial};
@@ -81,6 +82,10 @@ impl<'a> Setting<'a> {
         let mut digest = Digest::default();
         digest.add(stage.fingerprint()).add(&case.prompt).add(max_turns.to_string());
         digest.add(shared_fixture).add(fixture_fingerprint(&case.fixture));
+        // Only such a trial is given more than it was in the releases that kept agents from reading.
+        if [&options.fixture, &case.fixture].iter().any(|files| stage.reads_instructions(files)) {
+            digest.add("instructions");
+        }
         Self { key: digest.hex()[..40].to_owned(), stage, case, max_turns }
     }
 }
@@ -109,10 +114,13 @@ impl<'a> Job<'a> {
 
     /// Counts a trial for each case that still needs one and that it decides. Says if any did.
     fn count(&mut self, trial: &Trial, trace: &Path, cached: bool, options: &LiveOptions) -> bool {
-        let mut used = false;
+        let (mut used, stage) = (false, Arc::clone(&self.setting.stage));
         for tally in self.open_tallies() {
             if let Some(observation) = Observation::of(trial, tally.case, options.fired.as_ref()) {
-                tally.samples.push(Sample::new(trial, observation, trace.to_owned(), cached));
+                let mut sample = Sample::new(trial, observation, trace.to_owned(), cached);
+                sample.diagnosis =
+                    Diagnosis::of(&trial.transcript, tally.case, stage.skills(), &options.fixture);
+                tally.samples.push(sample);
                 used = true;
             }
         }

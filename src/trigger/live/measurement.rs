@@ -10,18 +10,21 @@ use serde::{Deserialize, Serialize};
 use super::job::{Job, Setting, TriggerTrials, bodies_for, fixture_fingerprint};
 use super::tally::Tally;
 use super::{LiveOptions, Observer, traces};
+use crate::agent::Listing;
 use crate::engine::{Engine, Estimate, Quote, Spend, Store};
 use crate::error::{Error, Result};
 use crate::process::interrupt;
 use crate::provider::PRICES_AS_OF;
+use crate::sandbox::{Inspection, Tested, outside_import};
 use crate::skill::Roster;
-use crate::suite::Case;
+use crate::suite::{Case, PromptType};
 use crate::text::{count, show_path};
 use crate::trigger::runtime::{Runtime, Stage};
 use crate::trigger::{CaseResult, RuntimeInfo};
 
 pub struct Measurement<'a> {
     engine: Engine<'a, TriggerTrials<'a>>,
+    inspection: Inspection,
 }
 
 /// What a measurement would cost.
@@ -75,6 +78,12 @@ impl<'a> Measurement<'a> {
         store: &'a Store,
     ) -> Result<Self> {
         refuse_objections(runtime, cases)?;
+        if let Some((file, import)) =
+            outside_import(&options.fixture).filter(|_| runtime.agent().is_some())
+        {
+            let message = format!("the fixture's {file} imports @{import}, from outside the trial");
+            return Err(Error::usage(message, "put the imported text into the fixture"));
+        }
         let shared_fixture = fixture_fingerprint(&options.fixture);
         let mut stages: BTreeMap<_, Arc<dyn Stage>> = BTreeMap::new();
         let (mut jobs, mut by_key) = (Vec::new(), HashMap::new());
@@ -97,7 +106,7 @@ impl<'a> Measurement<'a> {
         let jobs = TriggerTrials { jobs, model: None, runtime, options, store, has_replied };
         let engine = Engine::new(jobs, options.policy, Some(store));
         engine.require_price()?;
-        Ok(Self { engine })
+        Ok(Self { engine, inspection: Inspection::default() })
     }
 
     /// For one trial of the first case.
@@ -118,13 +127,38 @@ impl<'a> Measurement<'a> {
         trials.jobs.iter().map(of_job).sum()
     }
 
+    /// Makes the agent's preflight, and tells what it lists of the tested skills. Spends nothing.
+    pub fn prove(&mut self, roster: &Roster, observer: &dyn Observer) -> Result<()> {
+        let TriggerTrials { jobs, runtime, options, store, .. } = &mut self.engine.experiment;
+        let Some(launcher) = runtime.launcher() else { return Ok(()) };
+        let mut tested = Tested::new();
+        for (_, Tally { case, .. }) in jobs.iter().flat_map(|job| &job.tallies) {
+            let is_picked = case.should_trigger && case.prompt_type != PromptType::Explicit;
+            *tested.entry(&case.skill).or_default() |= is_picked;
+        }
+        self.inspection = launcher.inspect(roster, &tested, *store, options.timeout)?;
+        self.inspection.warnings.iter().for_each(|warning| observer.warning(warning));
+        for (_, tally) in jobs.iter_mut().flat_map(|job| &mut job.tallies) {
+            if let Some(why) = self.inspection.refusals.get(&tally.case.skill) {
+                tally.refuse(why);
+            }
+        }
+        Ok(())
+    }
+
+    /// The roster as the trials listed it. `None` where no agent ran.
+    pub fn listing(&self, roster: &Roster) -> Option<Listing> {
+        let launcher = self.engine.experiment.runtime.launcher()?;
+        Some(self.inspection.listing(launcher, roster, self.runtime_info().model))
+    }
+
     pub fn plan(&self) -> Plan {
         let TriggerTrials { jobs, runtime, options, .. } = &self.engine.experiment;
         let login = runtime.login();
         let cost_usd = self.estimate(Quote::cost);
         let is_listed = cost_usd.is_some() && options.policy.price.is_none();
         Plan {
-            runtime: runtime.info(),
+            runtime: RuntimeInfo { warnings: self.inspection.warnings.clone(), ..runtime.info() },
             login: login.payer.clone(),
             warning: login.warning.clone(),
             cases: jobs.iter().map(|job| job.tallies.len()).sum(),
@@ -189,7 +223,8 @@ impl<'a> Measurement<'a> {
     /// With the model that the runtime reported, once it has.
     pub fn runtime_info(&self) -> RuntimeInfo {
         let info = self.engine.experiment.runtime.info();
-        RuntimeInfo { model: self.engine.experiment.model.clone().or(info.model.clone()), ..info }
+        let model = self.engine.experiment.model.clone().or(info.model.clone());
+        RuntimeInfo { model, warnings: self.inspection.warnings.clone(), ..info }
     }
 
     /// One result for each case, in the order that they were given.

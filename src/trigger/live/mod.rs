@@ -3,6 +3,7 @@
 mod estimate;
 mod job;
 mod measurement;
+mod miss;
 mod observe;
 mod options;
 mod tally;

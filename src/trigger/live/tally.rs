@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::Trial;
+use super::miss::Diagnosis;
 use super::observe::Observation;
 use crate::provider::Failure;
 use crate::stats::{Rate, Score, Trials, due_after_flip};
@@ -20,6 +21,8 @@ pub struct Tally<'a> {
     errors: usize,
     pub last_error: Option<(Failure, Sample)>,
     recheck: Option<Recheck>,
+    /// Why the case gets no trials.
+    refusal: Option<String>,
 }
 
 /// Further trials for a case that flipped against a baseline.
@@ -35,6 +38,7 @@ struct Recheck {
 #[derive(Clone, Debug)]
 pub struct Sample {
     pub trace_file: PathBuf,
+    pub diagnosis: Option<Diagnosis>,
     observation: Observation,
     cached: bool,
     loaded: Vec<String>,
@@ -47,6 +51,7 @@ impl Sample {
     pub fn new(trial: &Trial, observation: Observation, trace_file: PathBuf, cached: bool) -> Self {
         Self {
             trace_file,
+            diagnosis: None,
             observation,
             cached,
             loaded: trial.transcript.loads().map(str::to_owned).collect(),
@@ -68,11 +73,22 @@ fn step(call: &ToolCall) -> String {
 
 impl<'a> Tally<'a> {
     pub fn new(case: &'a Case, rule: Trials) -> Self {
-        Self { case, rule, samples: Vec::new(), errors: 0, last_error: None, recheck: None }
+        Self {
+            case,
+            rule,
+            samples: Vec::new(),
+            errors: 0,
+            last_error: None,
+            recheck: None,
+            refusal: None,
+        }
     }
 
     /// How many more trials are certain to be needed.
     pub fn due(&self) -> usize {
+        if self.refusal.is_some() {
+            return 0;
+        }
         let score = self.score(&self.samples);
         match self.recheck {
             Some(Recheck { passed_before, max, .. }) => due_after_flip(score, passed_before, max),
@@ -84,6 +100,12 @@ impl<'a> Tally<'a> {
     pub fn most_due(&self) -> usize {
         let max = self.recheck.map_or(self.rule.most(), |recheck| recheck.max);
         if self.due() == 0 { 0 } else { max.saturating_sub(self.samples.len()) }
+    }
+
+    /// Gives the case the verdict `error` and no trials, since none could measure it.
+    pub fn refuse(&mut self, why: &str) {
+        self.samples.clear();
+        self.refusal = Some(why.into());
     }
 
     pub fn add_error(&mut self, failure: &Failure, trial: &Trial, trace_file: PathBuf) {
@@ -148,13 +170,27 @@ impl<'a> Tally<'a> {
         firsts.iter().rev().max_by_key(wins)?.cloned()
     }
 
+    /// A trial with the most common cause, among those in which the skill did not fire.
+    fn typical_miss(&self) -> Option<(&Sample, &Diagnosis)> {
+        let unfired = self.samples.iter().filter(|sample| !sample.observation.fired);
+        let misses: Vec<_> =
+            unfired.filter_map(|sample| Some((sample, sample.diagnosis.as_ref()?))).collect();
+        let weight = |(_, one): &&(&Sample, &Diagnosis)| {
+            let alike = misses.iter().filter(|(_, other)| other.miss == one.miss);
+            (alike.count(), one.missing_file.is_some())
+        };
+        misses.iter().rev().max_by_key(weight).copied()
+    }
+
     /// `not_run` is the message for a case that never started.
     pub fn result(&self, runtime: &str, not_run: &str) -> CaseResult {
         let verdict = self.verdict();
         let shows_verdict =
             |sample: &&Sample| sample.observation.is_right(self.case) == (verdict == Verdict::Pass);
         let failed = self.last_error.as_ref().map(|(_, sample)| sample);
-        let shown = self.samples.iter().find(shows_verdict).or(self.samples.first()).or(failed);
+        let (missed, diagnosis) = self.typical_miss().filter(|_| verdict == Verdict::Fail).unzip();
+        let shown = missed.or(self.samples.iter().find(shows_verdict));
+        let shown = shown.or(self.samples.first()).or(failed);
         let measured = Measured {
             trials: self.samples.len(),
             fired: self.samples.iter().filter(|sample| sample.observation.fired).count(),
@@ -169,13 +205,15 @@ impl<'a> Tally<'a> {
         let (remarks, message) = match (shown, &self.last_error) {
             (Some(shown), _) if measured.trials > 0 => (self.remarks(&measured, shown), ""),
             (_, Some((failure, _))) => (Vec::new(), failure.message.as_str()),
-            _ => (Vec::new(), not_run),
+            _ => (Vec::new(), self.refusal.as_deref().unwrap_or(not_run)),
         };
         CaseResult {
             skill_triggered: measured.fired * 2 > measured.trials,
             winner: self.winner(),
             message: message.into(),
             remarks,
+            miss: diagnosis.map(|diagnosis| diagnosis.miss),
+            missing_file: diagnosis.and_then(|diagnosis| diagnosis.missing_file.clone()),
             events_count: shown.map_or(0, |sample| sample.events),
             trace_path: shown.map(|sample| show_path(&sample.trace_file)),
             exit_code: shown.and_then(|sample| sample.exit_code),
@@ -191,6 +229,7 @@ impl<'a> Tally<'a> {
         {
             remarks.push(Remark::LoadedInstead(shown.loaded.clone()));
         }
+        remarks.extend(shown.diagnosis.iter().flat_map(|one| one.remarks.iter().cloned()));
         remarks.extend(shown.observation.unmet.iter().cloned());
         remarks
     }

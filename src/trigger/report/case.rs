@@ -37,6 +37,23 @@ impl From<Option<bool>> for Verdict {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Miss {
+    /// The agent did not offer the skill to its model.
+    NotListed,
+    /// The skill was chosen, and did not load.
+    LoadFailed,
+    /// Another skill, a command or a built-in took the prompt.
+    Rival,
+    /// The agent asked the user a question.
+    Asked,
+    /// It answered by itself, with no tool.
+    Answered,
+    /// It set to work with its tools, and without the skill.
+    Worked,
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct CaseResult {
     pub test_id: String,
@@ -72,6 +89,12 @@ pub struct CaseResult {
     /// For a miss: why the model did not see the skill's whole description.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub listing_note: Option<String>,
+    /// Why a skill that should have fired did not, in most trials. Only for a measured `fail`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub miss: Option<Miss>,
+    /// For a miss: a file that the prompt mentions, that the agent looked for, and that no fixture has.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub missing_file: Option<String>,
     /// It is an outcome test, of which only the trigger was looked at.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub assertions_unchecked: bool,
@@ -162,6 +185,8 @@ impl CaseResult {
             file: show_path(&case.file),
             line: case.line,
             listing_note: None,
+            miss: None,
+            missing_file: None,
             assertions_unchecked: case.is_outcome_test,
             evidence,
         }

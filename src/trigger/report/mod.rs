@@ -10,7 +10,7 @@ use std::path::Path;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-pub use case::{CaseResult, Evidence, Guess, Measured, Predicted, Verdict};
+pub use case::{CaseResult, Evidence, Guess, Measured, Miss, Predicted, Verdict};
 pub use rates::SkillRates;
 pub use remark::Remark;
 
@@ -19,6 +19,7 @@ use super::{Comparison, GateResult};
 use crate::agent::{Agent, ListingSummary};
 use crate::engine::{Stop, Usage};
 use crate::predict::LookAlike;
+use crate::sandbox::PreflightStatus;
 use crate::suite::{PromptType, Skipped};
 use crate::text::{InputError, SCHEMA_VERSION, require_version, timestamp};
 
@@ -81,12 +82,18 @@ pub struct TriggerReport {
     pub results: Vec<CaseResult>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct RuntimeInfo {
     pub name: String,
     pub version: Option<String>,
     /// The model that the runtime reported, else the one that was asked for.
     pub model: Option<String>,
+    /// Absent where no agent ran, or under `--no-preflight`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub preflight: Option<PreflightStatus>,
+    /// What was known before the trials, such as that the agent does not list a tested skill.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

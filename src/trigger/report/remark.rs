@@ -7,6 +7,9 @@ pub enum Remark {
         trials: usize,
     },
     LoadedInstead(Vec<String>),
+    /// With what the agent said of it.
+    LoadFailed(String),
+    PluginError(String),
     /// The case's `route_to` did not load.
     RivalDidNotLoad(String),
     /// `actual` is `None` for an agent that was stopped.
@@ -31,4 +34,6 @@ pub enum Remark {
     CannotPredictChecks,
     DescriptionCut,
     DescriptionUnseen,
+    /// The state, such as `dropped`.
+    NotListed(&'static str),
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::TriggerOptions;
-use super::listings::{listing_of, note_listing};
-use crate::agent::{ListingSummary, RunOptions};
+use super::listings::note_listing;
+use crate::agent::ListingSummary;
 use crate::engine::{Spend, Store};
 use crate::error::{Error, Result};
 use crate::skill::Roster;
@@ -35,7 +35,6 @@ pub enum Answers {
 /// One live runtime's share of a run.
 struct Part<'a> {
     runtime: &'a dyn Runtime,
-    run: &'a RunOptions,
     /// The indices of its cases.
     indices: Vec<usize>,
     measurement: Measurement<'a>,
@@ -46,7 +45,7 @@ impl Run<'_> {
         let options = self.options;
         let mut runtimes = Vec::new();
         for (kind, run) in &options.runtimes {
-            runtimes.extend(kind.open(run)?.map(|runtime| (runtime, run)));
+            runtimes.extend(kind.open(run)?);
         }
         let live = LiveOptions {
             min_model: options.guards.enforced_model(options.judge.gates.any()),
@@ -54,12 +53,13 @@ impl Run<'_> {
         };
         let store = Store::at(options.state_dir.clone());
         let mut parts = Vec::new();
-        for (runtime, run) in &runtimes {
+        for runtime in &runtimes {
             let indices = self.cases_for(&runtime.info().name);
             let cases: Vec<_> = indices.iter().map(|&index| self.cases[index]).collect();
             let measurement = Measurement::prepare(&**runtime, self.roster, &cases, &live, &store)?;
-            parts.push(Part { runtime: &**runtime, run, indices, measurement });
+            parts.push(Part { runtime: &**runtime, indices, measurement });
         }
+        parts.iter_mut().try_for_each(|part| part.measurement.prove(self.roster, self.observer))?;
         let plans: Vec<_> = parts.iter().map(|part| part.measurement.plan()).collect();
         if options.dry_run {
             return Ok(Answers::Plans(plans));
@@ -83,7 +83,11 @@ impl Run<'_> {
         placed.extend(shown);
         if predicts_all || placed.len() > measured {
             let version = Some(env!("CARGO_PKG_VERSION").into());
-            self.report.runtimes.push(RuntimeInfo { name: OFFLINE.into(), version, model: None });
+            self.report.runtimes.push(RuntimeInfo {
+                name: OFFLINE.into(),
+                version,
+                ..RuntimeInfo::default()
+            });
         }
         if placed.is_empty() && options.shard.is_none() {
             return Err(Error::usage(
@@ -161,10 +165,7 @@ impl Run<'_> {
         {
             self.observer.notice(&notice);
         }
-        let listing = part
-            .runtime
-            .agent()
-            .map(|agent| listing_of(self.roster, agent, part.run, info.model.clone()));
+        let listing = part.measurement.listing(self.roster);
         self.report.runtimes.push(info);
         self.report.listings.extend(listing.as_ref().map(ListingSummary::of));
         let results = part.indices.iter().copied().zip(part.measurement.results(spend));

@@ -1,17 +1,15 @@
 //! What the agents' listings mean for a run.
 
-use crate::agent::{Agent, Listing, ListingOptions, ListingSummary, RunOptions, State};
+use crate::agent::{
+    Agent, Fitted, Listing, ListingOptions, ListingSummary, Placement, RunOptions, State,
+};
 use crate::skill::Roster;
-use crate::trigger::{CaseResult, Remark, Verdict};
+use crate::trigger::{CaseResult, Miss, Remark, Verdict};
 
-/// The roster as a live trial installs it.
-pub fn listing_of(
-    roster: &Roster,
-    agent: Agent,
-    run: &RunOptions,
-    model: Option<String>,
-) -> Listing {
-    Listing::of(roster, agent, &listing_options(run, model))
+/// The roster as a live trial would list it, by the rules for the agent's default model.
+fn listing_of(roster: &Roster, agent: Agent, run: &RunOptions) -> Listing {
+    let survey = Placement::of(roster, agent, run).survey;
+    Listing::of_fitted(roster, agent, &Fitted::new(survey, agent, &listing_options(run, None)))
 }
 
 pub fn listing_options(run: &RunOptions, model: Option<String>) -> ListingOptions {
@@ -22,7 +20,7 @@ pub fn listing_options(run: &RunOptions, model: Option<String>) -> ListingOption
 pub fn add_other_listings(listings: &mut Vec<ListingSummary>, roster: &Roster, run: &RunOptions) {
     let all = Agent::ALL.map(|agent| {
         let known = listings.iter().find(|listing| listing.agent == agent).cloned();
-        known.unwrap_or_else(|| ListingSummary::of(&listing_of(roster, agent, run, None)))
+        known.unwrap_or_else(|| ListingSummary::of(&listing_of(roster, agent, run)))
     });
     *listings = all.into();
 }
@@ -35,7 +33,16 @@ pub fn note_listing(result: &mut CaseResult, roster: &Roster, listing: &Listing)
     else {
         return;
     };
-    if missed && listed.state != State::Whole {
+    // A call by name loads a skill that is not listed, so that is not why such a load failed.
+    let was_called = listed.state == State::Hidden
+        && result.miss == Some(Miss::LoadFailed)
+        && result.prompt.starts_with('/');
+    if missed && listed.state != State::Whole && !was_called {
+        if result.miss.is_some() && !listed.state.is_listed() {
+            (result.miss, result.missing_file) = (Some(Miss::NotListed), None);
+            result.remarks.retain(|remark| !matches!(remark, Remark::LoadFailed(_)));
+            result.remarks.push(Remark::NotListed(listed.state.title()));
+        }
         let (remark, how_much) = match listed.state {
             State::Cut => (Remark::DescriptionCut, "only part of its description"),
             _ => (Remark::DescriptionUnseen, "its description never"),

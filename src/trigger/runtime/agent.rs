@@ -10,11 +10,14 @@ use crate::engine::{Attempt, stream_file};
 use crate::error::Result;
 use crate::process::Environment;
 use crate::provider::Failure;
-use crate::sandbox::{AgentRun, Bodies, Installation, Launcher, Request, TraceSink, Workspace};
+use crate::sandbox::{
+    AgentRun, Bodies, Installation, Launcher, Request, TraceSink, Workspace, instruction_files,
+    outside_import,
+};
 use crate::skill::Roster;
-use crate::suite::Case;
+use crate::suite::{Case, Fixture};
 use crate::text::Digest;
-use crate::transcript::{End, Stream, Transcript};
+use crate::transcript::{End, SkillIndex, Stream, Transcript};
 use crate::trigger::RuntimeInfo;
 use crate::trigger::live::{RequestSize, Trial};
 
@@ -44,6 +47,8 @@ impl Runtime for AgentRuntime {
             name: agent.name().into(),
             version: Some(version.clone()),
             model: options.model.clone(),
+            preflight: self.0.proven().map(|preflight| preflight.status),
+            warnings: Vec::new(),
         }
     }
 
@@ -51,8 +56,8 @@ impl Runtime for AgentRuntime {
         &self.0.login
     }
 
-    fn agent(&self) -> Option<Agent> {
-        Some(self.0.agent)
+    fn launcher(&self) -> Option<&Launcher> {
+        Some(&self.0)
     }
 
     fn objection(&self, case: &Case) -> Option<Objection> {
@@ -68,6 +73,13 @@ impl Runtime for AgentRuntime {
             Some(Objection {
                 reason,
                 help: "move that file to a folder that you pass with --fixture".into(),
+            })
+        } else if let Some((file, import)) = outside_import(&case.fixture) {
+            Some(Objection {
+                reason: format!(
+                    "has a fixture {file} that imports @{import}, from outside the trial"
+                ),
+                help: "put the imported text into the fixture".into(),
             })
         } else if !case.checks.commands_include.is_empty()
             && !agent.spec().features.has_sandboxed_shell
@@ -88,8 +100,16 @@ impl Runtime for AgentRuntime {
         let Launcher { agent, options: RunOptions { model, builtins, .. }, .. } = &self.0;
         let listed =
             ListingOptions { model: model.clone(), builtins: *builtins, ..Default::default() };
-        let size = RequestSize::usual(*agent, Listing::of(roster, *agent, &listed).used);
-        Ok(Box::new(AgentStage { launcher: &self.0, installation, fingerprint, size }))
+        let listing = Listing::of(roster, *agent, &listed);
+        let size = RequestSize::usual(*agent, listing.used);
+        let roster_bytes = listing.skills.iter().map(|skill| skill.size).sum();
+        Ok(Box::new(AgentStage {
+            launcher: &self.0,
+            installation,
+            fingerprint,
+            size,
+            roster_bytes,
+        }))
     }
 }
 
@@ -98,6 +118,8 @@ struct AgentStage<'a> {
     installation: Installation,
     fingerprint: String,
     size: RequestSize,
+    /// What the roster adds to the request that the preflight saw.
+    roster_bytes: usize,
 }
 
 impl Stage for AgentStage<'_> {
@@ -106,7 +128,17 @@ impl Stage for AgentStage<'_> {
     }
 
     fn request_size(&self) -> RequestSize {
-        self.size
+        let seen = self.launcher.proven().and_then(|preflight| preflight.request_bytes);
+        let bytes = seen.map_or(self.size.bytes, |seen| seen + self.roster_bytes);
+        RequestSize { bytes, shared_bytes: self.size.shared_bytes.min(bytes) }
+    }
+
+    fn reads_instructions(&self, fixture: &Fixture) -> bool {
+        !instruction_files(self.launcher.agent, fixture).is_empty()
+    }
+
+    fn skills(&self) -> Option<&SkillIndex> {
+        Some(&self.installation.index)
     }
 
     fn run(&self, request: &Request, sink: TraceSink) -> Attempt<Trial> {

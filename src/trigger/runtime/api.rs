@@ -7,7 +7,7 @@ use regex::Regex;
 use serde_json::{Value, json};
 
 use super::{Objection, Runtime, RuntimeKind, Stage};
-use crate::agent::{Agent, Login, LoginKind, RunOptions};
+use crate::agent::{Login, LoginKind, RunOptions};
 use crate::engine::Attempt;
 use crate::error::{Error, Result};
 use crate::provider::{
@@ -68,15 +68,11 @@ impl ApiRuntime {
 impl Runtime for ApiRuntime {
     fn info(&self) -> RuntimeInfo {
         let name = RuntimeKind::Api.name().into();
-        RuntimeInfo { name, version: None, model: Some(self.spec.to_string()) }
+        RuntimeInfo { name, model: Some(self.spec.to_string()), ..RuntimeInfo::default() }
     }
 
     fn login(&self) -> &Login {
         &self.login
-    }
-
-    fn agent(&self) -> Option<Agent> {
-        None
     }
 
     fn objection(&self, case: &Case) -> Option<Objection> {

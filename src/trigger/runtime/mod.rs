@@ -13,10 +13,10 @@ use crate::agent::{Agent, Login, RunOptions};
 use crate::engine::Attempt;
 use crate::error::Result;
 use crate::provider::Failure;
-use crate::sandbox::{Bodies, Request, TraceSink};
+use crate::sandbox::{Bodies, Launcher, Request, TraceSink};
 use crate::skill::Roster;
-use crate::suite::Case;
-use crate::transcript::Transcript;
+use crate::suite::{Case, Fixture};
+use crate::transcript::{SkillIndex, Transcript};
 
 /// A runtime that costs money, opened with one model and one login.
 pub trait Runtime: Sync {
@@ -24,12 +24,20 @@ pub trait Runtime: Sync {
 
     fn login(&self) -> &Login;
 
+    /// `None` where no agent stands between skillcue and the model.
+    fn launcher(&self) -> Option<&Launcher> {
+        None
+    }
+
     /// The agent whose listing the model sees.
-    fn agent(&self) -> Option<Agent>;
+    fn agent(&self) -> Option<Agent> {
+        self.launcher().map(|launcher| launcher.agent)
+    }
 
     /// The model that will be paid for, as far as that is known before any trial.
     fn expected_model(&self) -> Option<String> {
-        self.info().model.or_else(|| Some(self.agent()?.usual_model()?.into()))
+        let seen = self.launcher().and_then(|launcher| launcher.proven()?.model.clone());
+        seen.or(self.info().model).or_else(|| Some(self.agent()?.usual_model()?.into()))
     }
 
     /// Why this case cannot run here, with the way out. Asked before anything is spent.
@@ -50,6 +58,16 @@ pub trait Stage: Send + Sync {
     fn fingerprint(&self) -> &str;
 
     fn request_size(&self) -> RequestSize;
+
+    /// Whether the agent reads instructions from this fixture that it is otherwise kept from.
+    fn reads_instructions(&self, _fixture: &Fixture) -> bool {
+        false
+    }
+
+    /// The skills as the agent knows them.
+    fn skills(&self) -> Option<&SkillIndex> {
+        None
+    }
 
     fn run(&self, request: &Request, sink: TraceSink) -> Attempt<Trial>;
 

@@ -35,7 +35,7 @@ impl Live {
     }
 
     fn trials(&self) -> usize {
-        self.outside.read("started").lines().count()
+        self.outside.read("started").lines().filter(|line| !line.contains("preflight")).count()
     }
 
     /// Runs these shards, and downloads their results to `shards`.

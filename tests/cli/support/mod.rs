@@ -6,7 +6,7 @@ mod schema;
 mod wait;
 
 pub use model::{ScriptedModel, agent_bin};
-pub use project::{Project, Run, untimed};
+pub use project::{NO_PREFLIGHT, Project, Run, untimed};
 pub use schema::schema_faults;
 pub use wait::wait_until;
 

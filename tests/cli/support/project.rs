@@ -6,6 +6,8 @@ use std::{env, fmt, fs};
 
 use tempfile::TempDir;
 
+pub const NO_PREFLIGHT: &str = "SKILLCUE_NO_PREFLIGHT";
+
 /// A repository with its own home and temporary folder beside it.
 pub struct Project(TempDir);
 
@@ -65,13 +67,16 @@ impl Project {
     }
 
     /// The binary in the repository, with none of the caller's variables but `PATH`.
+    ///
+    /// It makes no preflight, which would start an agent three more times in every test.
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_skillcue"));
         command.args(args).current_dir(self.path("")).stdin(Stdio::null()).env_clear();
         command
             .env("PATH", env::var_os("PATH").unwrap_or_default())
             .env("HOME", self.home())
-            .env("TMPDIR", self.tmp());
+            .env("TMPDIR", self.tmp())
+            .env(NO_PREFLIGHT, "1");
         command
     }
 

@@ -5,7 +5,7 @@ use crate::support::{ScriptedModel, agent_bin};
 
 const AGENTS: [&str; 2] = ["claude", "codex"];
 
-fn command(project: &Project, agent: &str, model: &ScriptedModel, args: &[&str]) -> Command {
+pub fn command(project: &Project, agent: &str, model: &ScriptedModel, args: &[&str]) -> Command {
     let mut command =
         project.command(&["trigger", "-f", "json", "-r", agent, "--base-url", &model.url()]);
     command.arg("--agent-bin").arg(agent_bin(agent)).args(args);
@@ -13,11 +13,11 @@ fn command(project: &Project, agent: &str, model: &ScriptedModel, args: &[&str])
     command
 }
 
-fn live(project: &Project, agent: &str, model: &ScriptedModel, args: &[&str]) -> Run {
+pub fn live(project: &Project, agent: &str, model: &ScriptedModel, args: &[&str]) -> Run {
     Run::of(&mut command(project, agent, model, args))
 }
 
-fn all_sent(model: &ScriptedModel) -> String {
+pub fn all_sent(model: &ScriptedModel) -> String {
     model.requests().iter().map(|request| request["body"].to_string()).collect()
 }
 

@@ -13,6 +13,7 @@ fn rate_test(project: &Project) -> RateTest {
     project.script("agent", &wrapper);
     RateTest::skills_dir(project.path("skills"))
         .agent_bin(project.path("agent"))
+        .preflight(false)
         .prompts(["load:pdf", "something else entirely"])
         .irrelevant_prompts(["load:pdf-tools", "what is for dinner?"])
 }
@@ -49,4 +50,12 @@ fn guards_and_faults_are_errors() {
         test.min_prompts(2).prompts(["crash"]).measure(),
         Err(Error::Unmeasured { .. })
     ));
+}
+
+#[test]
+fn a_measurement_starts_with_the_preflight() {
+    let project = roster(json!([]));
+    rate_test(&project).skill("pdf").min_prompts(2).preflight(true).measure().unwrap();
+    let prompts = fake_log(&project, "started");
+    assert!(prompts.len() == 5 && prompts[0].contains("preflight"), "{prompts:?}");
 }

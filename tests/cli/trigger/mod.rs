@@ -3,9 +3,12 @@
 mod agents;
 mod baseline;
 mod faults;
+mod installing;
 mod library;
+mod misses;
 mod money;
 mod offline;
+mod preflight;
 mod rates;
 mod recordings;
 mod shards;

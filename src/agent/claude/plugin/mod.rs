@@ -3,6 +3,7 @@
 mod inline;
 mod manifest;
 mod marketplace;
+mod parts;
 mod replica;
 mod repository;
 
@@ -13,6 +14,7 @@ use manifest::Kind;
 pub use manifest::{MARKETPLACE_FILE, Manifest, PLUGIN_FILE};
 use marketplace::stays_inside;
 pub use marketplace::{MarketEntry, Marketplace, Source};
+pub use parts::PluginParts;
 pub use replica::replicate;
 pub use repository::add_plugins_around;
 

@@ -1,0 +1,191 @@
+//! The proof itself: a control skill that is loaded in one start, and left alone in another.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use super::probe::{Probe, Started};
+use super::{Preflight, PreflightStatus};
+use crate::agent::RunOptions;
+use crate::error::{Error, Result};
+use crate::provider::{Asked, FailureKind, Turn, offered_tools, tool_output};
+use crate::sandbox::{Bodies, Installation, Launcher};
+use crate::skill::{Roster, SKILL_FILE, Skill};
+use crate::text::{Decoded, Encoding, shorten};
+
+const NAME: &str = "skillcue-control";
+const DESCRIPTION: &str = "Shows that descriptions reach the model";
+pub const DONE: Turn = Turn::Say("Done.");
+/// The tools with which a model loads a skill, best first, by the names that agents give them.
+const SKILL_TOOLS: [&str; 3] = ["Skill", "skill", "activate_skill"];
+const READING_TOOLS: [&str; 1] = ["read"];
+const SHELL_TOOLS: [(&str, &str); 3] =
+    [("exec_command", "cmd"), ("shell_command", "command"), ("bash", "command")];
+/// Some models reach Codex's shell only through JavaScript.
+const SCRIPT_TOOL: &str = "exec";
+
+/// What the stub's model met with, in the start in which it loads the control.
+#[derive(Default)]
+struct Met {
+    /// The first request that offered tools.
+    first: Option<Asked>,
+    is_listed: bool,
+    could_load: bool,
+    got_body: bool,
+    /// What its call returned.
+    output: Option<String>,
+}
+
+/// With an unverified agent comes what befell it, if that may not happen again.
+pub fn prove(probe: &Probe) -> Result<(Preflight, Option<String>)> {
+    let launcher = probe.launcher();
+    let installation = install(launcher)?;
+    let mut met = Met::default();
+    let Started { run, reached_stub } =
+        probe.start(&installation, &mut |asked| met.answer(asked, launcher), &|_| false)?;
+    if !reached_stub {
+        let status = PreflightStatus::Unverified;
+        let mishap = run
+            .failure
+            .filter(|failure| matches!(failure.kind, FailureKind::Crashed | FailureKind::TimedOut));
+        let unverified = Preflight { status, names_only: false, request_bytes: None, model: None };
+        return Ok((unverified, mishap.map(|failure| shorten(&failure.message, 200))));
+    }
+    let fail = |cause: &str| Err(failure(launcher, cause, other_version(launcher)));
+    let Some(first) = &met.first else { return fail("offered its model no tools") };
+    if !met.is_listed {
+        return fail("did not list a control skill to its model, so no skill could fire");
+    } else if !met.could_load {
+        return fail("gave its model no tool with which to load a skill");
+    } else if let Some(error) = run.failure.as_ref().filter(|_| met.output.is_none()) {
+        return fail(&format!("did not finish a scripted run: {}", error.message));
+    } else if !met.got_body {
+        return Err(lost_body(launcher, met.output.as_deref().unwrap_or_default()));
+    } else if let Some(error) = &run.failure {
+        return fail(&format!("did not finish a scripted run: {}", error.message));
+    } else if !run.transcript.loaded(NAME) {
+        return fail("loaded a control skill, but skillcue saw no sign of that in its events");
+    }
+
+    let quiet = probe.start(&installation, &mut |_| DONE, &|_| false)?.run;
+    if let Some(error) = &quiet.failure {
+        return fail(&format!("did not finish a run that loads no skill: {}", error.message));
+    } else if let Some(skill) = quiet.transcript.loads().next() {
+        return fail(&format!(
+            "loaded no skill, but skillcue read its events as a load of {skill}"
+        ));
+    }
+    // The other agents go by their login, and the preflight has none.
+    let has_fixed_model =
+        launcher.options.model.is_some() || launcher.agent.usual_model().is_some();
+    let preflight = Preflight {
+        status: PreflightStatus::Passed,
+        names_only: !first.body.to_string().contains(DESCRIPTION),
+        request_bytes: Some(first.bytes),
+        model: first.model.clone().filter(|_| has_fixed_model),
+    };
+    Ok((preflight, None))
+}
+
+/// The control alone, with the stub for a body that trials have.
+fn install(launcher: &Launcher) -> Result<Installation> {
+    let text = format!("---\nname: {NAME}\ndescription: {DESCRIPTION}\n---\n");
+    let decoded = Decoded { text, encoding: Encoding::Utf8 };
+    // No such folder can exist, so nothing is copied from it.
+    let file = launcher.program.join(NAME).join(SKILL_FILE);
+    let roster = Roster { skills: vec![Skill::parse(&file, decoded)], ..Roster::default() };
+    let options = RunOptions { loose_skills: true, ..launcher.options.clone() };
+    Ok(Installation::new(&roster, launcher.agent, &options, Bodies::Stubbed)?)
+}
+
+impl Met {
+    fn answer(&mut self, asked: Asked, launcher: &Launcher) -> Turn {
+        let text = asked.body.to_string();
+        if self.first.is_some() {
+            self.got_body |= text.contains(Installation::STUB_BODY.trim_end());
+            self.output = self.output.take().or_else(|| tool_output(&asked.body));
+            return DONE;
+        }
+        // An agent may first ask for something on the side, such as a title.
+        if offered_tools(&asked.body).is_empty() {
+            return DONE;
+        }
+        // The name alone has to do where the listing has taken a form that skillcue cannot read.
+        self.is_listed = match launcher.agent.listing_in(&asked.body) {
+            Some(listing) => listing.entries.iter().any(|entry| entry.label.contains(NAME)),
+            None => text.contains(NAME),
+        };
+        let file = Path::new(launcher.agent.spec().skills_folder).join(NAME).join(SKILL_FILE);
+        let call = load(&asked.body, &crate::text::show_path(&file)).filter(|_| self.is_listed);
+        (self.first, self.could_load) = (Some(asked), call.is_some());
+        call.unwrap_or(DONE)
+    }
+}
+
+/// The call with which a model would load the control, given the tools in `request`.
+fn load(request: &Value, file: &str) -> Option<Turn> {
+    let tools = offered_tools(request);
+    let find = |wanted: &str| tools.iter().find(|(name, _)| *name == wanted);
+    let call = |tool: &str, input| Turn::Call { tool: tool.into(), input };
+    let with_sole_argument = |names: &[&str], value: &str| {
+        let (tool, declaration) = names.iter().find_map(|name| find(name))?;
+        let keys = ["input_schema", "parameters", "parametersJsonSchema"];
+        let schema = keys.iter().find_map(|&key| declaration.get(key))?;
+        let first_property = || Some(schema["properties"].as_object()?.keys().next()?.as_str());
+        let argument = schema["required"][0].as_str().or_else(first_property)?;
+        Some(call(tool, json!({argument: value})))
+    };
+    let command = format!("cat {file}");
+    let by_shell = || {
+        let &(tool, argument) = SHELL_TOOLS.iter().find(|(tool, _)| find(tool).is_some())?;
+        Some(call(tool, json!({argument: command})))
+    };
+    let by_script = || {
+        let script = format!("text(await tools.exec_command({}));", json!({"cmd": command}));
+        find(SCRIPT_TOOL).map(|_| call(SCRIPT_TOOL, script.into()))
+    };
+    with_sole_argument(&SKILL_TOOLS, NAME)
+        .or_else(|| with_sole_argument(&READING_TOOLS, file))
+        .or_else(by_shell)
+        .or_else(by_script)
+}
+
+fn lost_body(launcher: &Launcher, output: &str) -> Error {
+    // A tool's own words come last, after any account of how long it ran.
+    let words = output.rsplit("Output:").next().unwrap_or(output).trim();
+    let words =
+        if words.is_empty() { "nothing".into() } else { format!("`{}`", shorten(words, 300)) };
+    if launcher.agent.spec().features.has_sandboxed_shell {
+        let cause = format!(
+            "reads skills with its shell, and its sandbox did not let that run: the model got {words}"
+        );
+        let cure = "its sandbox needs user namespaces. On Ubuntu 24.04 and GitHub's runners, run \
+            `sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0`; in a container, allow \
+            them with `--security-opt seccomp=unconfined`; on Windows, use WSL";
+        return failure(launcher, &cause, cure.into());
+    }
+    let cause =
+        format!("did not hand its model the body of a control skill: the model got {words}");
+    failure(launcher, &cause, other_version(launcher))
+}
+
+fn other_version(launcher: &Launcher) -> String {
+    let spec = launcher.agent.spec();
+    let own_setup = "look for a wrapper script, a flag or a managed setting that turns skills off";
+    match launcher.version == spec.tested_version {
+        true => own_setup.into(),
+        false => format!(
+            "{own_setup}, or install the tested version with `npm install -g {}@{}`",
+            spec.package, spec.tested_version
+        ),
+    }
+}
+
+/// `cause` continues a sentence about the agent.
+fn failure(launcher: &Launcher, cause: &str, cure: String) -> Error {
+    let (title, version) = (launcher.agent.title(), &launcher.version);
+    Error::unmeasured(
+        format!("the preflight failed, and nothing was spent: {title} {version} {cause}"),
+        format!("{cure}. --no-preflight skips this test"),
+    )
+}

@@ -1,6 +1,7 @@
 //! The safe repairs: each is offered by a rule, and changes no other byte.
 
 use std::collections::{BTreeMap, HashSet};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -167,6 +168,16 @@ pub(super) fn quoting(skill: &Skill, key: &str) -> Option<Fix> {
     let start = before.yaml.as_ref()?.end - rest.trim_start().len();
     let last = entry.value.span.end.max(start);
     let end = start + text[start..last + text[last..].find('\n')?].trim_end().len();
+    let is_quoted =
+        entry.value.text().is_some_and(|value| is_sound_quote(&text[start..end], value));
+    let end = match first_comment(text, start..end).filter(|_| !is_quoted) {
+        None => end,
+        // The comment stays behind the quotes. Where it is less plain, nobody can tell what was meant.
+        Some(hash) if is_plainly_comment(text, hash) && !text[hash..end].contains('\n') => {
+            start + text[start..hash].trim_end().len()
+        }
+        Some(_) => return None,
+    };
     let typed = &text[start..end];
     let is_structure = typed.starts_with(['|', '>']) && typed.contains('\n');
     let has_comment_line = typed.lines().skip(1).any(|line| line.trim_start().starts_with('#'));
@@ -210,6 +221,27 @@ pub(super) fn quoting(skill: &Skill, key: &str) -> Option<Fix> {
     (is_safe && !has_comment_after_quotes).then_some(Fix::Replace { span: start..end, with })
 }
 
+/// Where something in `span` starts that could be a comment, as `#general` and `#1` could not.
+fn first_comment(text: &str, span: Range<usize>) -> Option<usize> {
+    let hashes = text[span.clone()].match_indices('#').map(|(at, _)| span.start + at);
+    hashes.filter(|&hash| text[..hash].ends_with(char::is_whitespace)).find(|&hash| {
+        let after = &text[hash + 1..];
+        let is_remark =
+            ["TODO", "FIXME", "NOTE", "XXX", "noqa"].iter().any(|word| after.starts_with(word));
+        is_remark || follows_gap(text, hash) || !after.starts_with(char::is_alphanumeric)
+    })
+}
+
+/// Whether the `#` at `hash` is set off from the value, and from its own text, as comments are.
+pub(super) fn is_plainly_comment(text: &str, hash: usize) -> bool {
+    text[hash..].starts_with("# ") && follows_gap(text, hash)
+}
+
+fn follows_gap(text: &str, hash: usize) -> bool {
+    let before = &text[..hash];
+    !before.trim_end().ends_with(':') && ["  ", ". ", "\t"].iter().any(|gap| before.ends_with(gap))
+}
+
 /// Whether `typed` is `value` in quotes. A broken value is kept as it was typed, quotes and all.
 fn is_sound_quote(typed: &str, value: &str) -> bool {
     typed.starts_with(['"', '\''])
@@ -249,6 +281,10 @@ mod tests {
             ("description: #1 tool", r##"description: "#1 tool""##),
             ("description: Use when: asked\n  twice", r#"description: "Use when: asked twice""#),
             (r#"description: "Quoted" C:\dir"#, r#"description: "\"Quoted\" C:\\dir""#),
+            (
+                "description: Use when: asked  # too long",
+                r#"description: "Use when: asked"  # too long"#,
+            ),
             ("description: [beta] text", r#"description: "[beta] text""#),
             ("description: x\nargument-hint: [file]", "description: x\nargument-hint: \"[file]\""),
         ] {
@@ -262,6 +298,11 @@ mod tests {
             "description: Merges files.  # keep this short",
             "description: \"Merges files\" # a comment",
             "description: Use when: asked\n  # a note\n  more text",
+            "description: Merges files # keep this short",
+            "description: Merges files. #TODO shorten",
+            "description: Use when: asked # keep this short",
+            "description: Use when: asked  # a note\n  more text",
+            "description: # to be written",
             "description: x\ntags: [a, b",
             "description: x\nmetadata:\n  a: b: c",
             "description: x\ndescription: y",

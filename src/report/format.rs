@@ -70,7 +70,8 @@ pub fn render(report: &dyn Report, format: Format, verbose: bool) -> Option<Rend
         Format::Json => return Some(Rendered::Exact(Box::new(|out| report.write_json(out)))),
         Format::Junit => junit::render(&parts?),
         Format::Markdown => {
-            report.markdown(verbose).or_else(|| Some(markdown::comment(&parts?)))?
+            let text = report.markdown(verbose).or_else(|| Some(markdown::comment(&parts?)))?;
+            github::inert(&text).into_owned()
         }
         Format::Html => html::render(&parts?),
         Format::Sarif => {

@@ -25,15 +25,24 @@ pub fn cases(
     mut vetter: Vetter,
 ) -> Vec<NewCase> {
     let explicit = TASKS.iter().map(|task| NewCase::new(PromptType::Explicit, *task));
-    let explicit = explicit.filter_map(|case| vetter.admit(&case).ok());
-    let mut cases: Vec<_> = explicit.take(mix.get(PromptType::Explicit)).collect();
+    let mut cases = fill(explicit.collect(), mix.get(PromptType::Explicit), &mut vetter);
     let borrowed = near_misses(subject, predictor, known).into_iter().map(|case| NewCase {
         route_to: Some(case.skill.clone()),
         ..NewCase::new(PromptType::Negative, &case.prompt)
     });
-    let borrowed = borrowed.filter_map(|case| vetter.admit(&case).ok());
-    cases.extend(borrowed.take(mix.get(PromptType::Negative)));
+    cases.extend(fill(borrowed.collect(), mix.get(PromptType::Negative), &mut vetter));
     cases
+}
+
+/// The first candidates that are fit for the suite. One that the suite already has takes up its
+/// place too, so a second scaffold adds nothing.
+fn fill(candidates: Vec<NewCase>, places: usize, vetter: &mut Vetter) -> Vec<NewCase> {
+    let present: Vec<_> = vetter.prompts().map(str::to_owned).collect();
+    let placed = candidates.iter().filter_map(|case| match vetter.admit(case) {
+        Ok(admitted) => Some(Some(admitted)),
+        Err(_) => present.iter().any(|prompt| prompt.ends_with(case.prompt.trim())).then_some(None),
+    });
+    placed.take(places).flatten().collect()
 }
 
 /// The rivals' own prompts, those most likely to draw in the subject first.

@@ -2,7 +2,7 @@ use std::ops::Range;
 
 use super::{Fault, Level, Rule, Subject};
 use crate::agent::Cause;
-use crate::check::fix::quoting;
+use crate::check::fix::{is_plainly_comment, quoting};
 use crate::skill::Skill;
 use crate::text::{Style, Value};
 
@@ -20,8 +20,8 @@ description: Post to #general when a build fails     # the model sees only: Post
 description: "Post to #general when a build fails"
 ```
 
-`--fix` quotes the value. What looks like a real comment, a `# ` after a full stop or after two
-spaces, is only noted and never quoted.
+`--fix` quotes the value, but never what could be a comment. A `# ` after a full stop or after two
+spaces plainly is one, and is only noted.
 "#,
     fixes: true,
     check,
@@ -53,7 +53,7 @@ fn comment(subject: &Subject) -> Fault {
         span.clone().map_or_else(|| subject.at_field("description"), |span| subject.at(span));
     let fault = Fault::of_cause(&Cause::Comment).at(location);
     let mut fault = subject.impact().explain(fault, |cause| *cause == Cause::Comment);
-    if span.is_some_and(|span| is_deliberate(&skill.text, span.start)) {
+    if span.is_some_and(|span| is_plainly_comment(&skill.text, span.start)) {
         fault.help = "if that is no comment, put the value in quotes".into();
         return fault.graded(Level::Note);
     }
@@ -71,11 +71,6 @@ fn comment_after(skill: &Skill, key: &str) -> Option<Range<usize>> {
     let from = if entry.value.is_null() { entry.key_span.end } else { entry.value.span.end };
     let rest = skill.text.get(from..)?.lines().next().filter(|_| scalar.style == Style::Plain)?;
     Some(from + rest.find('#')?..from + rest.len())
-}
-
-fn is_deliberate(text: &str, hash: usize) -> bool {
-    text[hash..].starts_with("# ")
-        && ["  ", ". ", "\t"].iter().any(|gap| text[..hash].ends_with(gap))
 }
 
 fn dashes(subject: &Subject) -> Fault {

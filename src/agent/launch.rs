@@ -18,6 +18,8 @@ pub struct RunOptions {
     pub base_url: Option<String>,
     /// Approved besides loading a skill and reading, in Claude Code's terms: `Write`, `Bash(git *)`.
     pub allowed_tools: Vec<String>,
+    /// The variables that its shell gets besides those that are known to be harmless.
+    pub pass_env: Vec<String>,
     /// Whether the agent's built-in skills compete.
     pub builtins: bool,
     /// Takes the place of the budget that the model gives the listing.
@@ -42,6 +44,7 @@ impl Default for RunOptions {
             effort: None,
             base_url: None,
             allowed_tools: Vec::new(),
+            pass_env: Vec::new(),
             builtins: true,
             listing_budget: None,
             plugin_dir: None,

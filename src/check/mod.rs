@@ -38,4 +38,4 @@ pub use report::{
 };
 pub use rule::{Level, Rule};
 pub use rules::{RULES, is_in_family, rule, rules_named};
-pub use run::{blocks_with_no_skill, reportable, run};
+pub use run::{blocks_with_no_skill, reportable, run, tests_to_run};

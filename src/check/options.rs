@@ -21,6 +21,8 @@ pub struct CheckOptions {
     pub test_timeout: Duration,
     /// The interpreter for contract tests; by default the first on `PATH`.
     pub python: Option<PathBuf>,
+    /// The secret variables that the tests are given all the same.
+    pub pass_env: Vec<String>,
     /// Told which skills' code is about to run, if any is.
     pub before_tests: fn(&[&Skill]),
     pub grading: Grading,
@@ -34,6 +36,7 @@ impl Default for CheckOptions {
             skip_tests: false,
             test_timeout: Duration::from_secs(60),
             python: None,
+            pass_env: Vec::new(),
             before_tests: |_| {},
             grading: Grading::default(),
         }

@@ -1,6 +1,6 @@
 //! The gate from end to end: contract tests, then every rule on every tested skill.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -91,18 +91,26 @@ pub fn run(roster: &Roster, suites: &Suites, options: &CheckOptions) -> CheckRep
     report
 }
 
-fn run_tests<'a>(skills: &[&'a Skill], options: &CheckOptions) -> FxHashMap<&'a str, TestRun> {
+/// The skills whose contract tests a run would start, each with its test files.
+pub fn tests_to_run<'a>(
+    skills: &[&'a Skill],
+    options: &CheckOptions,
+) -> Vec<(&'a Skill, Vec<PathBuf>)> {
     if options.skip_tests {
-        return FxHashMap::default();
+        return Vec::new();
     }
-    let (with_tests, files): (Vec<&Skill>, Vec<_>) = skills
+    skills
         .par_iter()
         .map(|skill| (*skill, contract::test_files(&skill.dir)))
         .filter(|(skill, files)| {
             let is_on = |rule: &&Rule| !options.grading.is_off(rule, &skill.file);
             !files.is_empty() && rules::OF_TEST_RUNS.iter().any(is_on)
         })
-        .unzip();
+        .collect()
+}
+
+fn run_tests<'a>(skills: &[&'a Skill], options: &CheckOptions) -> FxHashMap<&'a str, TestRun> {
+    let (with_tests, files): (Vec<_>, Vec<_>) = tests_to_run(skills, options).into_iter().unzip();
     if !with_tests.is_empty() {
         (options.before_tests)(&with_tests);
     }

@@ -11,9 +11,11 @@ use super::exit::Exit;
 use super::installed::require_same;
 use super::output::{self, ALL_FORMATS, OutputArgs};
 use super::terminal;
+use super::trust::TrustArgs;
 use crate::agent::Agent;
 use crate::check::{self, CheckOptions, CheckReport, Installed, PiHome, RULES, Repair, Rule};
 use crate::error::{Error, Result};
+use crate::files::name_output;
 use crate::process::interrupt;
 use crate::project::{Past, Project};
 use crate::report::{Format, console, grades, markdown};
@@ -71,6 +73,8 @@ pub struct CheckArgs {
     markdown_output: Option<PathBuf>,
     #[command(flatten)]
     code: CodeArgs,
+    #[command(flatten)]
+    trust: TrustArgs,
     #[command(flatten)]
     installed: InstalledArgs,
 }
@@ -130,7 +134,7 @@ impl CheckArgs {
         selection.paths = selection.paths.iter().map(|path| PiHome::expand(path)).collect();
         let settings =
             Settings::find(selection.paths.first().map_or(Path::new("."), PathBuf::as_path))?;
-        let options = self.options(&settings)?;
+        let mut options = self.options(&settings)?;
         let installed = self.installed.find(&mut selection)?;
         let past = self.baseline.as_deref().map(past).transpose()?;
         let read = || -> Result<Project> {
@@ -152,6 +156,7 @@ impl CheckArgs {
             exit = apply(&check::repairs(&project.own_changes(), &options));
             project = read()?;
         }
+        options.skip_tests |= !self.trust.allows(|| project.skills_with_code(&options, false));
         let mut report = project.check(&options, past.as_ref())?;
         // The skills' text is most of the memory in use, and rendering is about to need its own.
         drop(project);
@@ -177,6 +182,7 @@ impl CheckArgs {
         options.model.clone_from(&self.model);
         self.grading.apply(&mut options);
         self.code.apply(&mut options);
+        options.pass_env.clone_from(&self.trust.pass_env);
         if let Some(agent) = self.installed.other_than_pi() {
             require_same(agent, &self.agents)?;
             options.agents = vec![agent];
@@ -219,7 +225,9 @@ impl CheckArgs {
         let copies = [(Format::Json, &self.json_output), (Format::Markdown, &self.markdown_output)];
         for (format, file) in copies {
             if let Some(file) = file {
-                output::emit(report, format, verbose, Some(&PiHome::expand(file)))?;
+                let file = PiHome::expand(file);
+                name_output(&file);
+                output::emit(report, format, verbose, Some(&file))?;
             }
         }
         Ok(())

@@ -10,6 +10,7 @@ use super::args::{RosterArgs, seconds};
 use super::exit::Exit;
 use super::output::{ALL_FORMATS, OutputArgs};
 use super::terminal;
+use super::trust::TrustArgs;
 use crate::error::{Error, Result};
 use crate::flow::cases::{self, Bounds, FlowOptions};
 
@@ -17,8 +18,8 @@ use crate::flow::cases::{self, Bounds, FlowOptions};
 #[command(after_help = "\
 Cases are read from each skill's tests/flows.yaml and tests/flows/*.yaml.
 
-This command runs the skill's own code (scripts/run, and its actions) with your permissions and \
-environment. Use it only on skills that you trust.")]
+This command runs the skill's own code (scripts/run, and its actions) with your rights, though without \
+the secrets in your environment. Use it only on skills that you trust.")]
 pub struct FlowArgs {
     /// A SKILL.md, a skill, a folder of skills, a plugin, a marketplace or a repository [default: .]
     #[arg(value_name = "PATH")]
@@ -55,6 +56,8 @@ pub struct FlowArgs {
     strict: bool,
     #[command(flatten)]
     output: OutputArgs<ALL_FORMATS>,
+    #[command(flatten)]
+    trust: TrustArgs,
 }
 
 pub fn run(args: FlowArgs) -> Result<Exit> {
@@ -65,6 +68,7 @@ pub fn run(args: FlowArgs) -> Result<Exit> {
         timeout: args.timeout.unwrap_or(defaults.timeout),
         bounds: Bounds { retries: args.max_retries, steps: args.max_steps },
         jobs: args.jobs,
+        pass_env: args.trust.pass_env.clone(),
     };
     let FlowArgs { paths, skills, plugins, .. } = args;
     let roster = RosterArgs { paths, skills, plugins, isolated: true }.roster()?;
@@ -72,6 +76,10 @@ pub fn run(args: FlowArgs) -> Result<Exit> {
     if !cases::has_cases(&roster) {
         let message = format!("found no flow cases under {}", roster.shown_roots());
         return Err(Error::usage(message, "write some in the skill's tests/flows.yaml"));
+    }
+    if !args.trust.allows(|| cases::with_cases(&roster).cloned().collect()) {
+        let help = "`skillcue check --skip-tests` looks at the skills without running their code";
+        return Err(Error::usage("no flow was run, as you do not trust the repository", help));
     }
     let mut report = cases::run(&roster, &options)?;
     report.errors.iter().for_each(terminal::error);

@@ -11,6 +11,7 @@ use clap::builder::{
 use super::args::seconds;
 use super::money::MoneyArgs;
 use super::progress::Progress;
+use super::trust::TrustArgs;
 use crate::agent::RunOptions;
 use crate::engine::{Policy, Retries, state_dir};
 use crate::error::{Error, Result};
@@ -89,6 +90,8 @@ pub struct LiveArgs {
     /// Do not ask for confirmation
     #[arg(short, long, help_heading = "Spending")]
     pub yes: bool,
+    #[command(flatten)]
+    pub trust: TrustArgs,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -160,6 +163,7 @@ impl LiveArgs {
                 builtins: !self.no_builtins,
                 // A wrapper's one start could be billed, and such a run may start nothing.
                 preflight: !self.no_preflight && self.max_runs != Some(0),
+                pass_env: self.trust.pass_env.clone(),
                 ..RunOptions::default()
             };
             (kind, options)

@@ -25,12 +25,13 @@ mod schema;
 mod terminal;
 mod test;
 mod trigger;
+mod trust;
 mod which;
 mod writer;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::error::Result;
 use crate::process::interrupt;
@@ -106,13 +107,15 @@ impl Command {
 
 /// Runs the `skillcue` program on this process's arguments, and takes over its Ctrl-C handling.
 pub fn run_cli() -> ExitCode {
-    let Some(command) = Cli::parse().command else {
+    let matches = Cli::command().get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let Some(command) = cli.command else {
         // Nobody is left to tell if the help cannot be printed.
         let _ = Cli::command().print_help();
         return ExitCode::SUCCESS;
     };
     interrupt::install_handler();
-    let exit = command.run().unwrap_or_else(|error| {
+    let exit = output::prepare(&matches).and_then(|()| command.run()).unwrap_or_else(|error| {
         terminal::error(&error);
         Exit::from(&error)
     });

@@ -8,7 +8,7 @@ use clap::{ArgMatches, Args, Command, FromArgMatches, ValueEnum, arg, value_pars
 
 use super::terminal;
 use crate::error::{Error, Result};
-use crate::files::{name_output, read_text, stream_atomic, write_atomic};
+use crate::files::{check_writable, name_output, read_text, stream_atomic, write_atomic};
 use crate::report::{Format, Rendered, Report, console, plan, render};
 use crate::text::{MIB, show_path};
 
@@ -46,7 +46,6 @@ impl<const FORMATS: u8> Args for OutputArgs<FORMATS> {
 impl<const FORMATS: u8> FromArgMatches for OutputArgs<FORMATS> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let file: Option<PathBuf> = matches.get_one("output").cloned();
-        file.as_deref().inspect(|file| name_output(file));
         let named: Option<Format> = matches.get_one("format").copied();
         let format = named.or_else(|| Format::of_file(file.as_ref()?)).unwrap_or(Format::Console);
         Ok(Self { format, is_named: named.is_some(), file })
@@ -127,6 +126,17 @@ impl<const FORMATS: u8> OutputArgs<FORMATS> {
             None => terminal::print_plain(diff),
         }
     }
+}
+
+/// Makes sure that each file which the command is to write can be, before any work is paid for.
+pub fn prepare(matches: &ArgMatches) -> Result<()> {
+    let Some((_, flags)) = matches.subcommand() else { return Ok(()) };
+    let given = |id| flags.try_get_one::<PathBuf>(id).ok().flatten();
+    given("state_dir").inspect(|folder| name_output(folder));
+    ["output", "out"].into_iter().filter_map(given).try_for_each(|file| {
+        name_output(file);
+        check_writable(file)
+    })
 }
 
 /// Writes a report to `file`, or else to standard output.

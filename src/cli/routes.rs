@@ -9,7 +9,7 @@ use super::exit::Exit;
 use super::output::{ALL_FORMATS, OutputArgs};
 use super::terminal;
 use crate::error::{Error, Result};
-use crate::files::{name_input, name_output, write_atomic};
+use crate::files::{name_input, write_atomic};
 use crate::report::{Format, console, markdown};
 use crate::routes::{
     Batch, Framework, Options, Report, RouteVerdict, Row, Scope, Scoring, Table, route_prompt,
@@ -162,7 +162,6 @@ impl RoutesArgs {
 
     fn write_rows(&self, rows: &[Row]) -> Result<()> {
         let Some(file) = &self.out else { return Ok(()) };
-        name_output(file);
         write_atomic(file, markdown::routes::rows(rows).as_bytes())
     }
 

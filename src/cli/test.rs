@@ -107,7 +107,9 @@ impl TestArgs {
     }
 
     fn test(&self, project: &Project) -> Result<TestReport> {
-        let options = self.options(&project.settings)?;
+        let mut options = self.options(&project.settings)?;
+        let with_code = || project.skills_with_code(&options.check, true);
+        options.check.skip_tests |= options.runs_code() && !self.run.live.trust.allows(with_code);
         terminal::notes(&project.roster.notices, self.verbose);
         // The report has these too, but it comes after the money is spent, and only if a case runs.
         let suites = project.suites();
@@ -136,6 +138,8 @@ impl TestArgs {
         check.agents = self.agent.map_or(check.agents, |agent| vec![agent]);
         self.grading.apply(&mut check);
         self.code.apply(&mut check);
+        let pass_env = self.run.live.trust.pass_env.clone();
+        check.pass_env.clone_from(&pass_env);
         let (path, format) = (self.roster.first_path(), self.output.format());
         let mut trigger = self.run.options(&self.runtime, settings, path, format)?;
         trigger.agent = self.agent;
@@ -146,7 +150,7 @@ impl TestArgs {
             check,
             past: self.past.clone(),
             trigger,
-            flow: FlowOptions::default(),
+            flow: FlowOptions { pass_env, ..FlowOptions::default() },
             before_flows,
         })
     }

@@ -4,6 +4,7 @@
 //! offers it the stored records first, and then pays for the rest.
 
 mod answers;
+mod claim;
 mod cost;
 mod pace;
 mod policy;

@@ -7,6 +7,7 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use super::claim::Claim;
 use super::schedule::{Order, Outlook, Scheduler, Ticket};
 use super::{Attempt, Experiment, Monitor, Policy, RESUME, Slot, Spend, Stop, Store, Task};
 use crate::error::Result;
@@ -28,7 +29,6 @@ pub struct Engine<'a, E> {
     /// Stored records that were used, or found damaged, since the last run.
     reused: Vec<Slot>,
     damaged: Vec<(Slot, String)>,
-    has_warned_of_store: bool,
 }
 
 impl<'a, E: Experiment> Engine<'a, E> {
@@ -48,7 +48,6 @@ impl<'a, E: Experiment> Engine<'a, E> {
             counted: HashSet::new(),
             reused: Vec::new(),
             damaged: Vec::new(),
-            has_warned_of_store: false,
         };
         engine.reuse_stored();
         engine
@@ -58,6 +57,9 @@ impl<'a, E: Experiment> Engine<'a, E> {
     pub fn reuse_stored(&mut self) {
         let Some(store) = self.store.filter(|_| self.policy.reuse) else { return };
         for (job, (key, _)) in self.jobs.iter().enumerate() {
+            if self.experiment.due(job) == 0 {
+                continue;
+            }
             for slot in store.slots(key) {
                 if self.experiment.due(job) == 0 || self.counted.contains(&slot) {
                     continue;
@@ -89,9 +91,10 @@ impl<'a, E: Experiment> Engine<'a, E> {
 
     /// Pays for the records that are due. What cuts the run short is recorded in `spend`.
     pub fn run(&mut self, spend: &mut Spend, monitor: &dyn Monitor) -> Result<()> {
+        self.require_price()?;
+        let _claim = if spend.stopped.is_none() { self.claim(monitor)? } else { None };
         let due: Vec<_> = (0..self.jobs.len()).map(|job| self.experiment.due(job)).collect();
         let has_work = spend.stopped.is_none() && due.iter().any(|&count| count > 0);
-        self.require_price()?;
         spend.usage.trials_cached += self.reused.len();
         if let Some(store) = self.store {
             for (slot, file) in self.damaged.drain(..) {
@@ -99,9 +102,6 @@ impl<'a, E: Experiment> Engine<'a, E> {
                 store.discard(&slot);
             }
             self.reused.drain(..).for_each(|slot| store.touch(&slot));
-            if has_work {
-                store.create()?;
-            }
         }
         if has_work {
             let in_turn = self.experiment.runs_in_turn();
@@ -129,6 +129,23 @@ impl<'a, E: Experiment> Engine<'a, E> {
         self.experiment.quote(job).cost().map_or(0.0, |cost| cost.high)
     }
 
+    /// Readies the store for the jobs that are due, and takes in what other runs have paid for
+    /// since it was last read.
+    fn claim(&mut self, monitor: &dyn Monitor) -> Result<Option<Claim>> {
+        let due = self.jobs.iter().enumerate().filter(|(job, _)| self.experiment.due(*job) > 0);
+        let keys: HashSet<_> = due.map(|(_, (key, _))| key.as_str()).collect();
+        let Some(store) = self.store.filter(|_| !keys.is_empty()) else { return Ok(None) };
+        store.create()?;
+        if !self.policy.reuse {
+            return Ok(None);
+        }
+        store.tracking_notice().inspect(|notice| monitor.notice(notice));
+        let claim = store.claim(&keys, monitor)?;
+        self.damaged.clear();
+        self.reuse_stored();
+        Ok(Some(claim))
+    }
+
     fn work(&mut self, mut scheduler: Scheduler, spend: &mut Spend, monitor: &dyn Monitor) {
         let (store, cancel) = (self.store, &AtomicBool::new(false));
         let (sender, finished) = mpsc::channel();
@@ -152,6 +169,9 @@ impl<'a, E: Experiment> Engine<'a, E> {
                             let error = store.save(&slot, &attempt.record).err();
                             attempt.write_error = error.or(attempt.write_error);
                         }
+                        if let Some(store) = store.filter(|_| attempt.failure.is_some()) {
+                            store.keep_tail(&slot);
+                        }
                         drop(sender.send((ticket, slot, attempt)));
                     };
                     if let Err(error) = thread::Builder::new().spawn_scoped(scope, work) {
@@ -163,6 +183,9 @@ impl<'a, E: Experiment> Engine<'a, E> {
                 let (done, left) = scheduler.progress();
                 monitor.progress(done, left);
                 let Ok((ticket, slot, attempt)) = finished.recv_timeout(TICK) else { continue };
+                if let Some((store, error)) = store.zip(attempt.write_error.as_ref()) {
+                    spend.stop(store.write_failure(error));
+                }
                 let (tokens, is_whole) = (attempt.tokens, attempt.has_full_usage);
                 let was_answered = attempt.failure.is_none();
                 let flow = self.settle(&mut scheduler, ticket, slot, attempt, monitor);
@@ -191,12 +214,6 @@ impl<'a, E: Experiment> Engine<'a, E> {
         monitor: &dyn Monitor,
     ) -> ControlFlow<Stop> {
         let now = Instant::now();
-        if let Some(error) = attempt.write_error.as_ref().filter(|_| !self.has_warned_of_store) {
-            self.has_warned_of_store = true;
-            monitor.notice(&format!(
-                "a trial could not be stored, and would be paid for again: {error}"
-            ));
-        }
         let (failure, mut throttled) = (attempt.failure.clone(), attempt.throttled);
         if failure.as_ref().is_some_and(|failure| failure.kind == FailureKind::Interrupted) {
             self.store.inspect(|store| store.discard(&slot));

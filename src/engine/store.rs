@@ -1,27 +1,36 @@
 //! Paid records on disk: `trials/KEY/NAME.json`, with their traces in `traces/v1/`.
 //!
 //! Each entry is a file of its own that appears whole, under a name that no other run can choose.
-//! So runs may share a store without locks, and a killed run loses only what was still running.
+//! So runs may share a store, and a killed run loses only what was still running. An entry that git
+//! tracks may have come with a clone, and is not believed.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::time::{Duration, SystemTime};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::stream_file;
+use super::claim::Claim;
+use super::{Monitor, Stop, stream_file};
 use crate::error::{Error, Result};
-use crate::files::write_atomic;
+use crate::files::{for_writing, is_tracked, open, read_bytes, write_atomic};
 use crate::sandbox::Memory;
-use crate::text::{git_root, show_path};
+use crate::text::{MIB, folder_of, git_root, show_path};
 use crate::transcript::Stream;
 
+const IGNORE_FILE: &str = ".gitignore";
 const TRIALS: &str = "trials";
 const PREFLIGHTS: &str = "preflights";
 const TRACES: &str = "traces/v1";
+const CLAIMS: &str = "runs";
+const MAX_ENTRY_BYTES: u64 = 1024 * MIB;
+/// How much is kept of each part of a failed attempt's trace.
+const TAIL_BYTES: u64 = MIB;
 
 /// `.skillcue` at the git root above `path`, else in `path`.
 pub fn state_dir(path: &Path) -> PathBuf {
@@ -41,6 +50,7 @@ pub trait Record: Serialize + DeserializeOwned + Send {
 
 pub struct Store {
     dir: PathBuf,
+    is_tracked: OnceLock<bool>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -83,26 +93,63 @@ pub struct Pruned {
 impl Store {
     /// Writes nothing until something is about to be paid for.
     pub fn at(dir: PathBuf) -> Self {
-        Self { dir }
+        Self { dir, is_tracked: OnceLock::new() }
     }
 
     /// Makes sure that records can be kept, before any is paid for.
     pub(super) fn create(&self) -> Result<()> {
+        let own_folders = [TRIALS, TRACES, PREFLIGHTS, CLAIMS].map(|part| self.dir.join(part));
+        for folder in own_folders.iter().chain([&self.dir]) {
+            for_writing(&folder.join(IGNORE_FILE))?;
+        }
         let create = || {
             let was_empty =
                 fs::read_dir(&self.dir).map_or(true, |mut entries| entries.next().is_none());
-            let own_folders = [TRIALS, TRACES, PREFLIGHTS].map(|part| self.dir.join(part));
             own_folders.iter().try_for_each(fs::create_dir_all)?;
-            let hide_from_git = |folder: &PathBuf| fs::write(folder.join(".gitignore"), "*\n");
             if was_empty {
                 hide_from_git(&self.dir)?;
-            } else if !self.dir.join(".gitignore").exists() {
+            } else if !self.dir.join(IGNORE_FILE).exists() {
                 // A `--state-dir` may hold the user's own files, which must not vanish from git.
-                own_folders.iter().try_for_each(hide_from_git)?;
+                own_folders.iter().try_for_each(|folder| hide_from_git(folder))?;
             }
-            tempfile::tempfile_in(self.dir.join(TRIALS)).map(drop)
+            // A full disk still takes an empty file.
+            own_folders
+                .iter()
+                .try_for_each(|folder| tempfile::tempfile_in(folder)?.write_all(b"\n"))
         };
-        create().map_err(Error::writing(&self.dir))
+        create().map_err(|error| self.unwritable(&error))
+    }
+
+    /// Waits until no other run is paying for records under `keys`, and then keeps others from it.
+    pub(super) fn claim(&self, keys: &HashSet<&str>, monitor: &dyn Monitor) -> Result<Claim> {
+        Claim::take(&self.dir.join(CLAIMS), keys, monitor).map_err(|error| self.unwritable(&error))
+    }
+
+    fn unwritable(&self, error: &io::Error) -> Error {
+        let Stop { message, help, .. } = self.write_failure(error);
+        Error::unmeasured(message, help)
+    }
+
+    /// Why no further attempt starts: it would be paid for, and then lost.
+    pub(super) fn write_failure(&self, error: &io::Error) -> Stop {
+        let message = format!("cannot write to the store in {}: {error}", show_path(&self.dir));
+        Stop::new(message, "check its permissions and the free space, or pass --state-dir DIR")
+    }
+
+    /// Tells that git tracks some of the entries, if it does.
+    pub(super) fn tracking_notice(&self) -> Option<String> {
+        let dir = show_path(&self.dir);
+        self.has_tracked_entries().then(|| {
+            format!(
+                "the trials in {dir} that git tracks are not used, as they could be made up; \
+                 if they are your own, run `git rm -r --cached {dir}`"
+            )
+        })
+    }
+
+    fn has_tracked_entries(&self) -> bool {
+        let trials = self.dir.join(TRIALS);
+        *self.is_tracked.get_or_init(|| trials.exists() && is_tracked(&trials))
     }
 
     /// The records under `key`: the newest generation first, and the oldest first within it.
@@ -112,7 +159,9 @@ impl Store {
             let name = entry.file_name().to_str()?.strip_suffix(".json")?.to_owned();
             Some(Slot { key: key.into(), generation: name.split('-').next()?.parse().ok()?, name })
         });
-        let mut slots: Vec<_> = slots.collect();
+        let is_believed =
+            |slot: &Slot| !self.has_tracked_entries() || !is_tracked(&self.entry_file(slot));
+        let mut slots: Vec<_> = slots.filter(is_believed).collect();
         slots.sort_by_cached_key(|slot| (Reverse(slot.generation), slot.name.clone()));
         slots
     }
@@ -120,7 +169,7 @@ impl Store {
     /// `Ok(None)` for an entry that is gone or from a later skillcue; `Err` names a damaged one.
     pub(super) fn read<R: Record>(&self, slot: &Slot) -> Result<Option<R>, String> {
         let file = self.entry_file(slot);
-        let Ok(bytes) = fs::read(&file) else { return Ok(None) };
+        let Ok(bytes) = read_bytes(&file, MAX_ENTRY_BYTES) else { return Ok(None) };
         match serde_json::from_slice::<Entry<R>>(&bytes) {
             Ok(entry) if (1..=R::VERSION).contains(&entry.version) && entry.key == slot.key => {
                 Ok(Some(entry.record))
@@ -135,7 +184,8 @@ impl Store {
     }
 
     pub(super) fn save<R: Record>(&self, slot: &Slot, record: &R) -> io::Result<()> {
-        let file = self.entry_file(slot);
+        let file =
+            for_writing(&self.entry_file(slot)).map_err(|error| io::Error::other(error.message))?;
         let unfinished = file.with_extension("part");
         fs::create_dir_all(self.dir.join(TRIALS).join(&slot.key))?;
         fs::write(
@@ -147,21 +197,38 @@ impl Store {
 
     /// Marks an entry as used now, so that `prune` keeps it. A read-only store is still usable.
     pub(super) fn touch(&self, slot: &Slot) {
-        let _ = File::options()
-            .append(true)
-            .open(self.entry_file(slot))
-            .and_then(|file| file.set_modified(SystemTime::now()));
+        let Ok(file) = for_writing(&self.entry_file(slot)) else { return };
+        let file = File::options().append(true).open(file);
+        let _ = file.and_then(|file| file.set_modified(SystemTime::now()));
     }
 
     /// An entry that cannot be removed does no harm: the next run passes over it too.
     pub(super) fn discard(&self, slot: &Slot) {
-        let trace = self.trace_file(slot);
-        let parts = [Stream::Events, Stream::Session, Stream::Stderr];
-        for file in
-            parts.map(|part| stream_file(&trace, part)).into_iter().chain([self.entry_file(slot)])
-        {
-            let _ = fs::remove_file(file);
+        for file in self.trace_parts(slot).into_iter().chain([self.entry_file(slot)]) {
+            if for_writing(folder_of(&file)).is_ok() {
+                let _ = fs::remove_file(file);
+            }
         }
+    }
+
+    /// Cuts the trace of a failed attempt to its last lines, which show why it failed.
+    pub(super) fn keep_tail(&self, slot: &Slot) {
+        let cut = |path: &Path| {
+            let (mut file, length) = open(path).ok()?;
+            file.seek(SeekFrom::Start(length.checked_sub(TAIL_BYTES)?)).ok()?;
+            let mut tail = Vec::new();
+            file.read_to_end(&mut tail).ok()?;
+            let first_break = memchr::memchr(b'\n', &tail).filter(|at| at + 1 < tail.len());
+            fs::write(path, &tail[first_break.map_or(0, |at| at + 1)..]).ok()
+        };
+        for path in self.trace_parts(slot) {
+            cut(&path);
+        }
+    }
+
+    fn trace_parts(&self, slot: &Slot) -> [PathBuf; 3] {
+        let trace = self.trace_file(slot);
+        [Stream::Events, Stream::Session, Stream::Stderr].map(|part| stream_file(&trace, part))
     }
 
     pub fn trace_file(&self, slot: &Slot) -> PathBuf {
@@ -174,6 +241,9 @@ impl Store {
 
     /// Removes the trials that have not been used for `age`, and traces that belong to no trial.
     pub fn prune(&self, age: Duration) -> Result<Pruned> {
+        for part in [TRIALS, TRACES] {
+            for_writing(&self.dir.join(part))?;
+        }
         let children = |folder: &Path| {
             fs::read_dir(folder).into_iter().flatten().flatten().collect::<Vec<_>>()
         };
@@ -193,7 +263,7 @@ impl Store {
             }
             Ok(is_old)
         };
-        let (mut kept, mut removed) = (std::collections::HashSet::new(), 0);
+        let (mut kept, mut removed) = (HashSet::new(), 0);
         for key in children(&self.dir.join(TRIALS))
             .iter()
             .filter(|key| key.file_type().is_ok_and(|kind| kind.is_dir()))
@@ -219,12 +289,21 @@ impl Store {
 
 impl Memory for Store {
     fn recall(&self, key: &str) -> Option<Vec<u8>> {
-        fs::read(self.dir.join(PREFLIGHTS).join(format!("{key}.json"))).ok()
+        let file = self.dir.join(PREFLIGHTS).join(format!("{key}.json"));
+        read_bytes(&file, MIB).ok().filter(|_| !is_tracked(&file))
     }
 
     /// A read-only store is still usable: the preflight is then made on every run.
     fn remember(&self, key: &str, record: &[u8]) {
         let file = self.dir.join(PREFLIGHTS).join(format!("{key}.json"));
         let _ = self.create().and_then(|()| write_atomic(&file, record));
+    }
+}
+
+/// Leaves alone whatever is there already, be it a link.
+fn hide_from_git(folder: &Path) -> io::Result<()> {
+    match File::create_new(folder.join(IGNORE_FILE)) {
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(()),
+        created => created?.write_all(b"*\n"),
     }
 }

@@ -3,9 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use tempfile::TempDir;
-
-use super::Repository;
+use super::{Repository, Scratch};
 use crate::error::{Error, Result};
 use crate::text::{git_root, real_place, show_path};
 
@@ -14,7 +12,7 @@ pub struct Checkout {
     /// The tops of the working tree and of the copy, with links resolved.
     original: PathBuf,
     copy: PathBuf,
-    _scratch: TempDir,
+    _scratch: Scratch,
 }
 
 impl Checkout {
@@ -29,8 +27,7 @@ impl Checkout {
         let repository = Repository::open(&original)?;
         let commit = repository.base(name)?;
         let temporary = std::env::temp_dir();
-        let scratch = tempfile::Builder::new().prefix("skillcue-").tempdir();
-        let scratch = scratch.map_err(Error::writing(&temporary))?;
+        let scratch = Scratch::new("checkout").map_err(Error::writing(&temporary))?;
         let top = scratch.path().canonicalize().map_err(Error::writing(&temporary))?;
         // A skill at the top of a repository is named after its folder.
         let copy = top.join("tree").join(original.file_name().unwrap_or_default());

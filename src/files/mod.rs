@@ -13,6 +13,7 @@ mod links;
 mod named;
 mod quote;
 mod read;
+mod scratch;
 #[cfg(all(test, unix))]
 mod tests;
 mod tracked;
@@ -27,6 +28,7 @@ pub use json::{ObjectEdit, json_quoted};
 pub use named::{name_input, name_output, name_own_folder};
 pub use quote::yaml_quoted;
 pub use read::{open, read_bytes, read_text};
+pub use scratch::Scratch;
 pub use tracked::is_tracked;
 pub use write::{
     check_writable, edit_text, replace_text, replace_unchanged, stream_atomic, write_atomic,

@@ -15,8 +15,9 @@ use serde_json::{Value, json};
 use super::error::{Fault, RunErrorKind as Kind};
 use super::protocol::{Acceptance, Body, Graph, HARNESS_VARIABLE, Machine, Reply, Stop, Turn};
 use super::store::Record;
-use crate::process::{self, Ending, Limits};
+use crate::process::{self, Ending, Environment, Limits};
 use crate::text::{MIB, parse_output, shorten};
+use crate::transcript::redact;
 
 const MAX_OUTPUT: u64 = 16 * MIB;
 /// Every prompt is kept for the report, so a loop of large ones needs a limit of its own.
@@ -36,6 +37,19 @@ pub(super) struct Program {
     pub dir: PathBuf,
 }
 
+/// What a skill's program is given, and what must not be repeated of its output.
+pub(super) struct Surroundings {
+    environment: Environment,
+    pub secrets: Vec<String>,
+}
+
+impl Surroundings {
+    pub fn new(passed: &[String]) -> Self {
+        let environment = Environment::current();
+        Self { secrets: environment.secrets(), environment: environment.without_secrets(passed) }
+    }
+}
+
 /// What every call of one run repeats.
 pub(super) struct Opening<'a> {
     pub subskill: Option<&'a str>,
@@ -47,6 +61,7 @@ pub(super) struct Opening<'a> {
 
 pub(super) struct Child<'a> {
     program: &'a Program,
+    surroundings: &'a Surroundings,
     opening: Opening<'a>,
     call_time: Duration,
     started: Instant,
@@ -59,15 +74,30 @@ pub(super) struct Child<'a> {
 }
 
 impl<'a> Child<'a> {
-    pub fn new(program: &'a Program, opening: Opening<'a>, call_time: Duration) -> Self {
+    pub fn new(
+        program: &'a Program,
+        surroundings: &'a Surroundings,
+        opening: Opening<'a>,
+        call_time: Duration,
+    ) -> Self {
         let (received, history, graph, stderr) = Default::default();
         let started = Instant::now();
-        Self { program, opening, call_time, started, received, history, graph, stderr }
+        Self {
+            program,
+            surroundings,
+            opening,
+            call_time,
+            started,
+            received,
+            history,
+            graph,
+            stderr,
+        }
     }
 
     fn command(&self, verb: &str, args: &[&str], params: Option<&Value>) -> Command {
         let Opening { subskill, host, tools, subagent, .. } = self.opening;
-        let mut command = Command::new(&self.program.executable);
+        let mut command = self.surroundings.environment.command(&self.program.executable);
         command.current_dir(&self.program.dir).env(HARNESS_VARIABLE, "1");
         command.env("SKILL_DIR", &self.program.dir);
         command.args(&self.program.args).args(subskill).arg(verb).args(args);
@@ -108,8 +138,11 @@ impl<'a> Child<'a> {
         let finished = process::run(command, input.as_bytes(), limits)
             .map_err(|error| self.unstarted(call, &error))?;
         self.received += finished.stdout.len() as u64;
-        let kept = &finished.stderr[finished.stderr.len().saturating_sub(STDERR_KEPT)..];
-        self.stderr = String::from_utf8_lossy(kept).trim().to_owned();
+        // It is redacted first, or the cut could fall inside a secret.
+        let stderr = String::from_utf8_lossy(&finished.stderr);
+        let stderr = redact(&stderr, &self.surroundings.secrets);
+        let start = stderr.ceil_char_boundary(stderr.len().saturating_sub(STDERR_KEPT));
+        self.stderr = stderr[start..].trim().to_owned();
         self.check_ending(call, finished.ending)?;
         parse_reply(&String::from_utf8_lossy(&finished.stdout)).map_err(|cause| {
             let help = "`start` and `advance` must print one line of JSON with a `kind`";

@@ -3,23 +3,18 @@
 mod environment;
 pub mod interrupt;
 mod run;
+mod secrets;
 #[cfg(unix)]
 mod unix;
+#[cfg(unix)]
+mod watchdog;
 #[cfg(windows)]
 mod windows;
 
-pub use environment::Environment;
+pub use environment::{Environment, MIN_SECRET_BYTES, is_among};
 pub use run::{Ending, Limits, run, stream};
+pub use secrets::{is_secret, is_secret_name, spellings};
 #[cfg(unix)]
 use unix::Tree;
 #[cfg(windows)]
 use windows::Tree;
-
-/// Whether an environment variable's name suggests that it holds a key, a token or a password.
-pub fn is_secret_name(name: &str) -> bool {
-    const PARTS: [&str; 6] = ["TOKEN", "SECRET", "PASSWORD", "PASSWD", "CREDENTIAL", "APIKEY"];
-    const WORDS: [&str; 7] = ["KEY", "KEYS", "AUTH", "PAT", "PASS", "COOKIE", "HEADERS"];
-    let name = name.to_ascii_uppercase();
-    PARTS.iter().any(|part| name.contains(part))
-        || name.split('_').any(|word| WORDS.contains(&word))
-}

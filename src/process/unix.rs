@@ -9,18 +9,23 @@ use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitSta
 
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
+use super::watchdog::{FAMILY, Watch};
+
 pub struct Tree {
     child: Child,
     /// The name of a variable that only this tree's processes have. Nested trees have several.
     mark: String,
-    killed: bool,
+    /// Until the tree is killed.
+    watch: Option<Watch>,
 }
 
 impl Tree {
     pub fn spawn(mut command: Command) -> io::Result<Self> {
-        let mark = format!("SKILLCUE_TREE_{}_{:016X}", std::process::id(), fastrand::u64(..));
+        let mark = format!("{}{:016X}", *FAMILY, fastrand::u64(..));
+        let mut watch = Watch::begin();
         let child = command.process_group(0).env(&mark, "1").spawn()?;
-        Ok(Self { child, mark, killed: false })
+        watch.follow(child.id());
+        Ok(Self { child, mark, watch: Some(watch) })
     }
 
     pub fn pipes(&mut self) -> (Option<ChildStdin>, Option<ChildStdout>, Option<ChildStderr>) {
@@ -33,9 +38,7 @@ impl Tree {
 
     /// Ends every process of the tree at once. Errors only mean that one had ended already.
     pub fn kill(&mut self) {
-        if std::mem::replace(&mut self.killed, true) {
-            return;
-        }
+        let Some(_watch) = self.watch.take() else { return };
         let root = Pid::from_child(&self.child);
         // Frozen processes send no further request, start no child, and keep their parentage.
         let _ = kill_process_group(root, Signal::STOP);

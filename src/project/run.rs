@@ -11,7 +11,7 @@ use super::{Changes, Part, Past, Scope, TestReport, changed};
 use crate::agent::{Agent, Listing, ListingOptions, ListingSummary};
 use crate::check::{self, CheckOptions};
 use crate::error::{Error, Result};
-use crate::flow::cases::FlowOptions;
+use crate::flow::cases::{FlowOptions, with_cases};
 use crate::predict::{LookAlike, Predictor};
 use crate::process::interrupt;
 use crate::routes;
@@ -40,6 +40,13 @@ pub struct TestOptions {
     pub flow: FlowOptions,
     /// Told which skills' workflows are about to run, if any are.
     pub before_flows: fn(&[&Skill]),
+}
+
+impl TestOptions {
+    /// Whether the skills' tests and flows run.
+    pub fn runs_code(&self) -> bool {
+        !self.check.skip_tests && !self.trigger.dry_run
+    }
 }
 
 /// Everything that the parts share, read once.
@@ -175,6 +182,16 @@ impl Project {
         let help = "write a suite with `skillcue generate`, or leave out the gates";
         let stop = Stop::new("the gates have no trigger case to judge", help);
         is_unjudged.then_some(Stop { refused: true, ..stop })
+    }
+
+    /// The skills whose tests, and whose flows if `with_flows`, would run.
+    pub fn skills_with_code(&self, options: &CheckOptions, with_flows: bool) -> Vec<Skill> {
+        let roster = self.own_changes();
+        let tests = check::tests_to_run(&roster.tested().collect::<Vec<_>>(), options);
+        let flows = with_cases(&roster).filter(|_| with_flows && !options.skip_tests);
+        let all = tests.into_iter().map(|(skill, _)| skill).chain(flows);
+        let by_id: BTreeMap<_, _> = all.map(|skill| (&skill.id, skill)).collect();
+        by_id.into_values().cloned().collect()
     }
 
     fn scope(&self, options: &TestOptions) -> Scope {

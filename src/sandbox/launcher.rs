@@ -13,7 +13,7 @@ use super::instructions::{instruction_files, outside_import};
 use super::preflight::Proof;
 use super::session::SessionTail;
 use super::workspace::set_up;
-use super::{Bodies, Installation, Workspace, program, secrets};
+use super::{Bodies, Installation, Workspace, program, secrets, shell};
 use crate::agent::{
     Agent, Folders, Invocation, Launch, Login, LoginKind, RunOptions, RunState, TraceReader,
 };
@@ -197,6 +197,7 @@ impl Launcher {
         let mut invocation =
             Invocation { command, stdin: request.prompt.into(), files: Vec::new() };
         (self.agent.spec().launch)(&launch, &mut invocation);
+        shell::restrict(self.agent, &launch, &mut invocation);
         invocation.files.iter().try_for_each(|(path, setup)| set_up(path, setup))?;
         Ok(invocation)
     }
@@ -248,6 +249,7 @@ impl Launcher {
         let failure = run
             .failure
             .take()
+            .or_else(|| damage.filter(|_| events.is_flooded).map(flood))
             .or_else(|| damage.map(|damage| Failure::new(FailureKind::Crashed, damage)))
             .or_else(|| {
                 broke_off.then(|| self.why_broken_off(&run, finished.ending, &stderr, request))
@@ -294,7 +296,7 @@ impl Launcher {
                 FailureKind::TimedOut,
                 format!("timed out after {} s", request.timeout.as_secs_f64()),
             ),
-            Ending::Flooded => crashed("printed more than the limit of 256 MiB"),
+            Ending::Flooded => flood(&format!("{title} printed more than the limit of 256 MiB")),
             Ending::Exited(0) | Ending::Stopped => crashed("ended before its trace did"),
             Ending::Exited(code) => {
                 let failure = crashed(&format!("exited with code {code}"));
@@ -304,4 +306,10 @@ impl Launcher {
             Ending::Signalled => crashed("was ended by a signal"),
         }
     }
+}
+
+/// It is not tried again: the same prompt would be paid for, only to flood again.
+fn flood(message: &str) -> Failure {
+    let help = "the end of its trace shows what it printed".into();
+    Failure { help, ..Failure::new(FailureKind::Rejected, message) }
 }

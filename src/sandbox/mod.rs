@@ -11,6 +11,7 @@ mod preflight;
 mod program;
 mod secrets;
 mod session;
+mod shell;
 mod workspace;
 
 pub use capture::capture_listing;

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use crate::agent::Agent;
 use crate::error::{Error, Result};
+use crate::files::Scratch;
 use crate::process::{self, Environment, Limits};
 use crate::text::{shorten, show_path};
 
@@ -57,8 +58,7 @@ pub fn command(
 
 pub fn version(agent: Agent, program: &Path, environment: &Environment) -> Result<String> {
     let ask = || {
-        let _deferral = process::interrupt::Deferral::begin();
-        let scratch = tempfile::tempdir()?;
+        let scratch = Scratch::new("version")?;
         let mut command =
             command(program, environment, scratch.path(), scratch.path(), scratch.path());
         command.arg("--version").env("DISABLE_AUTOUPDATER", "1").env("DISABLE_TELEMETRY", "1");

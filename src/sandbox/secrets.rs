@@ -7,24 +7,15 @@ use std::path::Path;
 use serde_json::Value;
 
 use crate::agent::{Login, LoginKind};
-use crate::process::{Environment, is_secret_name};
+use crate::process::{Environment, MIN_SECRET_BYTES, is_secret_name, spellings};
 use crate::transcript::SkillIndex;
 
-/// Shorter values are flags and numbers, and hiding them would garble a trace.
-const MIN_SECRET_BYTES: usize = 8;
-
 pub fn all(environment: &Environment, login: &Login, base_url: Option<&str>) -> Vec<String> {
-    let is_secret = |(name, value): &(&str, &str)| {
-        is_secret_name(name) && value.len() >= MIN_SECRET_BYTES && !Path::new(value).exists()
-    };
-    let variables = environment.texts().filter(is_secret);
-    let mut secrets: Vec<_> = variables.map(|(_, value)| value.to_owned()).collect();
-    if let LoginKind::File(file) = &login.kind {
-        secrets.extend(secrets_in(file));
-    }
-    secrets.extend(base_url.and_then(password_in));
-    let in_json: Vec<_> = secrets.iter().filter_map(|secret| escaped(secret)).collect();
-    secrets.extend(in_json);
+    let in_file =
+        if let LoginKind::File(file) = &login.kind { secrets_in(file) } else { Vec::new() };
+    let others = in_file.into_iter().chain(base_url.and_then(password_in));
+    let mut secrets = environment.secrets();
+    secrets.extend(others.flat_map(|secret| spellings(&secret)));
     // Hiding a part of a longer secret first would leave the rest of it to be seen.
     secrets.sort_by_key(|secret| Reverse(secret.len()));
     secrets
@@ -43,12 +34,6 @@ pub fn not_spelled_out(secrets: &[String], root: &Path, index: &SkillIndex) -> V
             })
     };
     secrets.iter().filter(|secret| !is_public(secret)).cloned().collect()
-}
-
-/// How an event spells a value that has a line end, a quote or a backslash.
-fn escaped(secret: &str) -> Option<String> {
-    let quoted = Value::from(secret).to_string();
-    Some(quoted[1..quoted.len() - 1].to_owned()).filter(|escaped| escaped != secret)
 }
 
 /// The keys and tokens in an agent's login file, which a model could print with `cat`.

@@ -4,48 +4,28 @@ use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Once;
-
-use tempfile::TempDir;
 
 use super::Installation;
 use super::install::Content;
 use crate::agent::{Folders, Setup};
-use crate::process::interrupt::Deferral;
+use crate::files::Scratch;
 use crate::suite::Fixture;
 
-const PREFIX: &str = "skillcue-trial-";
-const LOCK: &str = "lock";
 const MAX_LISTED_FILES: usize = 10_000;
 
 /// It is removed when dropped.
 pub struct Workspace {
     pub folders: Folders,
-    // Dropped in this order: Windows cannot remove a folder that holds an open file.
-    _lock: File,
-    _folder: TempDir,
-    _deferral: Deferral,
+    _scratch: Scratch,
 }
 
 impl Workspace {
     pub fn create(installation: &Installation, fixture: &Fixture) -> io::Result<Self> {
-        static SWEEP: Once = Once::new();
-        SWEEP.call_once(remove_abandoned);
-        let deferral = Deferral::begin();
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        let folder = builder.prefix(PREFIX).tempdir()?;
-        let mut lock = File::create(folder.path().join(LOCK))?;
-        if lock.try_lock().is_ok() {
-            lock.write_all(b"locked")?;
-        }
-        // Agents report resolved paths, and macOS's temporary folder lies behind a link.
-        let root =
-            if cfg!(unix) { folder.path().canonicalize()? } else { folder.path().to_owned() };
+        let scratch = Scratch::new("trial")?;
+        let root = scratch.path().to_owned();
         let [project, home, tmp] = ["project", "home", "tmp"].map(|name| root.join(name));
         let folders = Folders { root, project, home, tmp };
-        let workspace = Self { folders, _lock: lock, _folder: folder, _deferral: deferral };
+        let workspace = Self { folders, _scratch: scratch };
         workspace.fill(installation, fixture)?;
         Ok(workspace)
     }
@@ -140,18 +120,5 @@ fn write_content(path: &Path, content: &Content) -> io::Result<()> {
         Content::Link(target) => std::os::unix::fs::symlink(target, path),
         #[cfg(not(unix))]
         Content::Link(target) => fs::copy(path.with_file_name(target), path).map(drop),
-    }
-}
-
-/// Removes the workspaces that a killed run left behind: their locks are free.
-fn remove_abandoned() {
-    let entries = fs::read_dir(std::env::temp_dir()).into_iter().flatten().flatten();
-    for entry in entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(PREFIX)) {
-        let lock = entry.path().join(LOCK);
-        let was_locked = fs::metadata(&lock).is_ok_and(|lock| lock.is_file() && lock.len() > 0);
-        if was_locked && File::open(lock).is_ok_and(|lock| lock.try_lock().is_ok()) {
-            // Whatever cannot be removed now is tried again by the next run.
-            let _ = fs::remove_dir_all(entry.path());
-        }
     }
 }

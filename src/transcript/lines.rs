@@ -29,11 +29,13 @@ pub struct JsonLines<'a> {
     pub stray: String,
     /// Why an event may have been lost, after which "nothing loaded" cannot be trusted.
     pub damage: Option<&'static str>,
+    /// Whether that damage is a line past the limit.
+    pub is_flooded: bool,
 }
 
 impl<'a> JsonLines<'a> {
     pub fn new(secrets: &'a [String]) -> Self {
-        Self { secrets, partial: Vec::new(), stray: String::new(), damage: None }
+        Self { secrets, partial: Vec::new(), stray: String::new(), damage: None, is_flooded: false }
     }
 
     /// Hands each event that `bytes` completes to `on_event`, with its line.
@@ -47,6 +49,7 @@ impl<'a> JsonLines<'a> {
             if self.partial.len() > MAX_LINE_BYTES {
                 self.partial = Vec::new();
                 self.damage = Some("a line of the trace is longer than the limit of 16 MiB");
+                self.is_flooded = true;
                 return ControlFlow::Break(());
             }
             if piece.ends_with(b"\n") {
@@ -89,10 +92,31 @@ impl<'a> JsonLines<'a> {
     }
 }
 
+/// Hides each of `secrets`, and the start of one that was cut short with `…`.
 pub fn redact<'a>(text: &'a str, secrets: &[String]) -> Cow<'a, str> {
-    secrets.iter().fold(Cow::Borrowed(text), |text, secret| {
-        if text.contains(secret) { text.replace(secret, "[redacted]").into() } else { text }
-    })
+    const HIDDEN: &str = "[redacted]";
+    /// Less than this says little more than which kind of key it is.
+    const TELLING_BYTES: usize = 8;
+    let text = secrets.iter().fold(Cow::Borrowed(text), |text, secret| {
+        if text.contains(secret) { text.replace(secret, HIDDEN).into() } else { text }
+    });
+    if secrets.is_empty() || !text.contains('…') {
+        return text;
+    }
+    let hide_end = |piece: &str| {
+        let Some(kept) = piece.strip_suffix('…') else { return piece.to_owned() };
+        let start_of = |secret: &String| {
+            let opening = secret.get(..TELLING_BYTES)?;
+            kept.match_indices(opening)
+                .map(|(at, _)| at)
+                .find(|at| secret.starts_with(&kept[*at..]))
+        };
+        match secrets.iter().filter_map(start_of).min() {
+            Some(at) => format!("{}{HIDDEN}…", &kept[..at]),
+            None => piece.to_owned(),
+        }
+    };
+    text.split_inclusive('…').map(hide_end).collect::<String>().into()
 }
 
 #[cfg(test)]

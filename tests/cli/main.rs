@@ -25,6 +25,8 @@ mod own_skill;
 #[cfg(unix)]
 mod project;
 mod routes;
+#[cfg(unix)]
+mod safety;
 mod settings;
 #[cfg(unix)]
 mod stored;

@@ -2,18 +2,17 @@
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::{env, fs, io};
+use std::{fs, io};
 
 use serde::Deserialize;
 
 use super::CheckOptions;
 use super::bundle::files_under;
-use super::passage::Cue;
 use super::report::TestInfo;
-use crate::files::read_text;
-use crate::process::{self, Ending, Limits, interrupt, is_secret_name};
+use crate::files::{Scratch, read_text};
+use crate::process::{self, Ending, Environment, Limits, interrupt};
 use crate::text::{MIB, show_path};
+use crate::transcript::redact;
 
 const RUNNER: &str = include_str!("runner.py");
 /// How many characters of each stream a report keeps.
@@ -94,16 +93,13 @@ fn run_with(
     files: &[PathBuf],
     options: &CheckOptions,
 ) -> io::Result<TestRun> {
-    // Held until the scratch folder is gone, so that Ctrl-C leaves nothing behind.
-    let _deferral = interrupt::Deferral::begin();
-    let scratch = tempfile::Builder::new().prefix("skillcue-tests-").tempdir()?;
+    let scratch = Scratch::new("tests")?;
     let (runner, result) = (scratch.path().join("runner.py"), scratch.path().join("result.json"));
     fs::write(&runner, RUNNER)?;
-    let mut command = Command::new(python);
+    let environment = Environment::current();
+    let secrets = environment.secrets();
+    let mut command = environment.without_secrets(&options.pass_env).command(python);
     command.arg(&runner).arg(&result).args(files).current_dir(dir);
-    for (name, _) in env::vars_os().filter(|(name, value)| is_secret(name, value)) {
-        command.env_remove(name);
-    }
     // Optimising would strip the very `assert`s that are under test.
     command.env_remove("PYTHONOPTIMIZE");
     command.envs(
@@ -111,8 +107,9 @@ fn run_with(
     );
 
     let finished = process::run(command, b"", Limits::new(options.test_timeout))?;
-    let tally: Option<Tally> =
-        read_text(&result, 16 * MIB).ok().and_then(|file| serde_json::from_str(&file.text).ok());
+    let written = read_text(&result, 16 * MIB).ok();
+    let mut tally: Option<Tally> = written.and_then(|file| serde_json::from_str(&file.text).ok());
+    tally.iter_mut().for_each(|tally| tally.redact(&secrets));
     let only_functions = tally.as_ref().is_some_and(|tally| tally.cases == 0);
     let shown: Vec<_> = files.iter().map(|file| show_path(file)).collect();
     let info = TestInfo {
@@ -123,20 +120,23 @@ fn run_with(
             _ => None,
         },
         tests_run: tally.as_ref().map_or(0, |tally| tally.ran),
-        test_stdout_tail: tail(&finished.stdout),
-        test_stderr_tail: tail(&finished.stderr),
+        test_stdout_tail: tail(&finished.stdout, &secrets),
+        test_stderr_tail: tail(&finished.stderr, &secrets),
     };
     Ok(TestRun::Finished { ending: finished.ending, tally, info })
 }
 
-/// By its name, or by a value that is a URL with a password or starts as a well-known key does.
-fn is_secret(name: &OsStr, value: &OsStr) -> bool {
-    static SECRET: Cue =
-        Cue::new(r"://[^/@ ]*:[^/@ ]+@|^(sk-|gh[opsu]_|github_pat_|xox[abp]-|-----BEGIN )");
-    is_secret_name(&name.to_string_lossy()) || SECRET.is_in(&value.to_string_lossy())
+impl Tally {
+    fn redact(&mut self, secrets: &[String]) {
+        let failures = self.failures.iter_mut().flat_map(|one| [&mut one.name, &mut one.reason]);
+        for text in failures.chain(&mut self.left_out) {
+            *text = redact(text, secrets).into_owned();
+        }
+    }
 }
 
-fn tail(bytes: &[u8]) -> String {
+fn tail(bytes: &[u8], secrets: &[String]) -> String {
     let text = String::from_utf8_lossy(bytes);
+    let text = redact(&text, secrets);
     text[text.char_indices().nth_back(TAIL - 1).map_or(0, |(at, _)| at)..].to_owned()
 }

@@ -108,12 +108,12 @@ def describe(test: unittest.TestCase, trace: str) -> dict[str, object]:
     """A failure's name, its last frame in the tests, and the exception's first line."""
     frames = list(re.finditer(r'^  File "(.*)", line (\d+).*\n(?:    .*\n)*', trace, re.MULTILINE))
     own = [frame for frame in frames if TESTS in Path(frame[1]).parents]
-    reason = trace[frames[-1].end() :] if frames else trace
+    reason = (trace[frames[-1].end() :] if frames else trace).strip().split("\n")[0]
     return {
         "name": test.id().split(" (")[0].split(".")[-1] if type(test) is not Plain else test.id(),
         "file": Path(own[-1][1]).relative_to(SKILL).as_posix() if own else None,
         "line": int(own[-1][2]) if own else 1,
-        "reason": reason.strip().split("\n")[0][:300],
+        "reason": reason if len(reason) <= 300 else reason[:299] + "…",
     }
 
 

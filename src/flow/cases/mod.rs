@@ -4,6 +4,7 @@ mod case;
 mod find;
 mod judge;
 mod read;
+mod redact;
 mod report;
 mod runner;
 mod sample;

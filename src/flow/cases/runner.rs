@@ -11,7 +11,7 @@ use super::judge::{CaseRun, judge};
 use super::report::{FlowReport, SkillCoverage};
 use super::{find, read};
 use crate::error::{Error, Result};
-use crate::flow::child::{Child, Opening, Program};
+use crate::flow::child::{Child, Opening, Program, Surroundings};
 use crate::flow::harness::{Bounds, Stopped, drive};
 use crate::flow::{Coverage, mock_model};
 use crate::process::interrupt;
@@ -29,12 +29,21 @@ pub struct FlowOptions {
     pub bounds: Bounds,
     /// How many cases run at once.
     pub jobs: Option<NonZeroUsize>,
+    /// The secret variables that the skills are given all the same.
+    pub pass_env: Vec<String>,
 }
 
 impl Default for FlowOptions {
     fn default() -> Self {
-        let (command, names, jobs) = Default::default();
-        Self { command, names, timeout: Duration::from_secs(10), bounds: Bounds::DEFAULT, jobs }
+        let (command, names, jobs, pass_env) = Default::default();
+        Self {
+            command,
+            names,
+            timeout: Duration::from_secs(10),
+            bounds: Bounds::DEFAULT,
+            jobs,
+            pass_env,
+        }
     }
 }
 
@@ -51,12 +60,13 @@ pub fn run(roster: &Roster, options: &FlowOptions) -> Result<FlowReport> {
     let mut errors = Vec::new();
     let suites: Vec<_> =
         roster.tested().filter_map(|skill| prepare(skill, options, &mut errors)).collect();
+    let surroundings = Surroundings::new(&options.pass_env);
     let _deferral = interrupt::Deferral::begin();
     let outcomes: Vec<Vec<_>> = pool(options, &suites)?.install(|| {
         let play_all = |suite: &Suite| {
             // Cases differ widely in length, so each is a task of its own.
             let cases = suite.cases.par_iter().with_max_len(1);
-            cases.map(|(_, case)| play(&suite.program, case, options)).collect()
+            cases.map(|(_, case)| play(&suite.program, &surroundings, case, options)).collect()
         };
         suites.par_iter().with_max_len(1).map(play_all).collect()
     });
@@ -67,7 +77,10 @@ pub fn run(roster: &Roster, options: &FlowOptions) -> Result<FlowReport> {
             .extend(cases.map(|((file, case), case_run)| judge(suite.skill, file, case, case_run)));
         coverage.push(covered(suite.skill, outcomes));
     }
-    Ok(FlowReport::new(results, coverage, errors))
+    // Cases are judged on what the skill really said.
+    let mut report = FlowReport::new(results, coverage, errors);
+    report.redact(&surroundings.secrets);
+    Ok(report)
 }
 
 fn prepare<'a>(
@@ -102,7 +115,12 @@ fn pool(options: &FlowOptions, suites: &[Suite]) -> Result<rayon::ThreadPool> {
     })
 }
 
-fn play(program: &Program, case: &Case, options: &FlowOptions) -> CaseRun {
+fn play(
+    program: &Program,
+    surroundings: &Surroundings,
+    case: &Case,
+    options: &FlowOptions,
+) -> CaseRun {
     let opening = Opening {
         subskill: case.subskill.as_deref(),
         params: case.params.as_ref(),
@@ -110,7 +128,7 @@ fn play(program: &Program, case: &Case, options: &FlowOptions) -> CaseRun {
         tools: &case.tools,
         subagent: case.subagent,
     };
-    let mut child = Child::new(program, opening, options.timeout);
+    let mut child = Child::new(program, surroundings, opening, options.timeout);
     let model = (case.model.iter())
         .fold(mock_model(), |model, (step, canned)| model.canned(step, canned.clone()));
     let (run, fault, unanswered) =

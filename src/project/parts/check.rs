@@ -6,7 +6,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::{Run, Runner};
-use crate::check::CheckReport;
+use crate::check::{CheckOptions, CheckReport};
 use crate::error::Result;
 use crate::project::saved::{Sourced, clash, take, take_part, typed, union};
 use crate::project::{Conclusion, Project, TestOptions, TestReport};
@@ -23,7 +23,9 @@ impl Runner for Check {
     }
 
     fn run(&self, run: Run, report: &mut TestReport) -> Result<()> {
-        report.check = Some(run.project.check(&run.options.check, run.options.past.as_ref())?);
+        let options =
+            CheckOptions { skip_tests: !run.options.runs_code(), ..run.options.check.clone() };
+        report.check = Some(run.project.check(&options, run.options.past.as_ref())?);
         Ok(())
     }
 

@@ -23,7 +23,7 @@ impl Runner for Flow {
         project
             .reason_to_be_idle()
             .or_else(|| (!cases::has_cases(&project.own_changes())).then_some("no flow cases"))
-            .or(options.check.skip_tests.then_some("skipped, as it runs the skills' code"))
+            .or((!options.runs_code()).then_some("skipped, as it runs the skills' code"))
     }
 
     fn run(&self, run: Run, report: &mut TestReport) -> Result<()> {

@@ -1,11 +1,12 @@
 //! Copies of traces in the place where Skill Lab's users look for them.
 
-use std::fs;
+use std::fs::{self, File};
+use std::io;
 use std::path::Path;
 
 use crate::engine::stream_file;
 use crate::error::{Error, Result};
-use crate::files::for_writing;
+use crate::files::{for_writing, open};
 use crate::text::{folder_of, sha256_hex};
 use crate::transcript::Stream;
 
@@ -35,7 +36,8 @@ pub fn copy(from: &Path, to: &Path) -> Result<()> {
         if to.symlink_metadata().is_ok() {
             fs::remove_file(&to)?;
         }
-        fs::copy(from, to).map(drop)
+        let (mut from, _) = open(&from).map_err(|error| io::Error::other(error.message))?;
+        io::copy(&mut from, &mut File::create_new(to)?).map(drop)
     };
     fs::create_dir_all(folder)
         .and_then(|()| [Stream::Events, Stream::Stderr].into_iter().try_for_each(copy))

@@ -1,6 +1,5 @@
 //! An agent CLI as a runtime.
 
-use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
@@ -8,6 +7,7 @@ use super::{Objection, Runtime, Stage};
 use crate::agent::{Agent, Listing, ListingOptions, Login, RunOptions, TraceReader};
 use crate::engine::{Attempt, stream_file};
 use crate::error::Result;
+use crate::files::open;
 use crate::process::Environment;
 use crate::provider::Failure;
 use crate::sandbox::{
@@ -160,11 +160,11 @@ impl Stage for AgentStage<'_> {
         let agent = self.launcher.agent;
         // Without its session file, such an agent's trace says less than the summary does.
         let session: Box<dyn Read> = match agent.spec().features.session_folder {
-            Some(_) => Box::new(File::open(stream_file(trace, Stream::Session)).ok()?),
+            Some(_) => Box::new(open(&stream_file(trace, Stream::Session)).ok()?.0),
             None => Box::new(io::empty()),
         };
         let reader = TraceReader::new(agent, prompt, &self.installation.index);
-        let run = reader.read_whole(File::open(trace).ok()?, session);
+        let run = reader.read_whole(open(trace).ok()?.0, session);
         if !run.answered && run.failure.is_none() {
             return None;
         }

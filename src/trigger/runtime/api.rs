@@ -10,13 +10,14 @@ use super::{Objection, Runtime, RuntimeKind, Stage};
 use crate::agent::{Login, LoginKind, RunOptions};
 use crate::engine::Attempt;
 use crate::error::{Error, Result};
+use crate::files::read_text;
 use crate::provider::{
     self, Api, Failure, FailureKind, FinishReason, Model, ModelSpec, Reply, Tool, ToolUse,
 };
 use crate::sandbox::{Bodies, Request, TraceSink};
 use crate::skill::{Roster, Skill};
 use crate::suite::{Case, Predicate};
-use crate::text::{Digest, one_line};
+use crate::text::{Digest, MIB, one_line};
 use crate::transcript::{CallStatus, End, Stream, Transcript};
 use crate::trigger::RuntimeInfo;
 use crate::trigger::live::{RequestSize, Trial};
@@ -169,7 +170,7 @@ impl Stage for ApiStage<'_> {
         trace: &Path,
         _: &Transcript,
     ) -> Option<Result<Transcript, Failure>> {
-        let events = std::fs::read_to_string(trace).ok()?;
+        let events = read_text(trace, 256 * MIB).ok()?.text;
         let mut last: Value = serde_json::from_str(events.lines().last()?).ok()?;
         let reply = serde_json::from_value(last.get_mut("reply")?.take()).ok()?;
         let (transcript, failure) = self.read(&reply);

@@ -1,7 +1,7 @@
 use std::thread::sleep;
 use std::time::Duration;
 
-use super::{check, findings, ids, ledger, texts};
+use super::{NONE, check, findings, ids, ledger, texts};
 use crate::support::{Project, Run};
 
 const CASE: &str = "import unittest\nclass T(unittest.TestCase):\n    def test_ok(self):\n        open('SKILL.md').close()\n";
@@ -68,7 +68,7 @@ fn tests_that_cannot_be_run_are_named() {
 #[test]
 fn skipping_runs_no_code() {
     let project = with_test("open('ran', 'w')");
-    assert_eq!(ids(&check(&project, &["--skip-tests"]), "notes"), ["tests.skipped"]);
+    assert_eq!(ids(&check(&project, &["--skip-tests"]), "notes"), NONE);
     project.run(&["check", "--diff"]).exits(0);
     project.run(&["check", "--rule", "frontmatter"]).exits(0);
     assert!(!project.path("ledger/ran").exists());

@@ -74,6 +74,7 @@ impl Project {
         command.args(args).current_dir(self.path("")).stdin(Stdio::null()).env_clear();
         command
             .env("PATH", env::var_os("PATH").unwrap_or_default())
+            .env("SKILLCUE_PASS_ENV", "FAKE_*")
             .env("HOME", self.home())
             .env("TMPDIR", self.tmp())
             .env(NO_PREFLIGHT, "1");

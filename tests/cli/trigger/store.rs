@@ -101,21 +101,9 @@ fn a_killed_run_is_resumed_and_its_folders_are_swept() {
     wait_until("the agent hangs", || !fake_log(&project, "hanging").is_empty());
     child.kill().unwrap();
     child.wait().unwrap();
-    Command::new("kill").args(fake_log(&project, "hanging")[0].split(' ')).status().unwrap();
     let usage = &fake(&project, &[]).exits(0).json()["usage"];
     assert_eq!((&usage["trials_cached"], &usage["trials_run"]), (&json!(2), &json!(1)));
     assert_eq!(fs::read_dir(project.tmp()).unwrap().count(), 0);
-}
-
-#[test]
-fn two_runs_share_a_store() {
-    let project = roster((0..12).map(|n| negative(&format!("prompt {n}"))).collect());
-    std::thread::scope(|scope| {
-        for _ in 0..2 {
-            scope.spawn(|| fake(&project, &[]).exits(0));
-        }
-    });
-    assert_eq!(trials_run(&mut fake_command(&project, &[])), 0);
 }
 
 #[test]

@@ -1,0 +1,140 @@
+//! Links that leave the repository, and those that must keep working.
+
+use super::*;
+
+const LEAVES: &str = "outside the repository";
+
+fn skill_text(name: &str) -> String {
+    format!("---\nname: {name}\ndescription: {CANARY} Use when asked.\n---\nBody.\n")
+}
+
+fn outside_files(project: &Project) -> Vec<(PathBuf, String)> {
+    let entries =
+        fs::read_dir(project.path("../outside")).unwrap().map(|entry| entry.unwrap().path());
+    entries.map(|path| (path.clone(), fs::read_to_string(path).unwrap_or_default())).collect()
+}
+
+#[test]
+fn no_file_is_read_through_a_link_that_leaves() {
+    let suite = format!("test_cases: [{{prompt: {CANARY}, expected: trigger}}]");
+    for (at, text) in [
+        ("skills/x/SKILL.md", CANARY),
+        ("skills/pdf/agents/openai.yaml", &format!("{CANARY}: [")),
+        (SUITE, &suite),
+        ("skills/pdf/tests/flows.yaml", &format!("{CANARY}: 1")),
+        ("skillcue.toml", &format!("{CANARY} = 1")),
+        (".claude-plugin/plugin.json", &format!(r#"{{"name": "{CANARY} x"}}"#)),
+    ] {
+        for has_git in [true, false] {
+            let project = clone_with(&["load:pdf"]);
+            // By way of a second link, and of a folder that is inside.
+            link(&project, "hop", private(&project, "private.txt", text));
+            link(&project, at, project.path("skills/../hop"));
+            if !has_git {
+                fs::remove_dir(project.path(".git")).unwrap();
+            }
+            let command = if at.ends_with("flows.yaml") { "flow" } else { "test" };
+            without_canary(project.run(&[command, "-f", "json"])).says(LEAVES);
+        }
+    }
+}
+
+#[test]
+fn gits_own_folder_is_outside() {
+    let project = clone_with(&[]);
+    project.write(".git/config", CANARY);
+    link(&project, "skills/x/SKILL.md", "../../.git/config");
+    without_canary(project.run(&["check"])).exits(1).says(LEAVES);
+}
+
+#[test]
+fn a_linked_skill_is_read_unless_git_tracks_the_link() {
+    for (at, target) in
+        [("skills/mine", "mine"), ("skills/mine/SKILL.md", "mine/SKILL.md"), (".claude/skills", "")]
+    {
+        let project = clone_with(&[]);
+        track(&project);
+        private(&project, "mine/SKILL.md", &skill_text("mine"));
+        link(&project, at, project.path("../outside").join(target));
+        let listing = ["listing", "--agent", "claude", "-f", "json"];
+        project.run(&listing).exits(0).says(CANARY);
+
+        track(&project);
+        without_canary(project.run(&listing)).exits(2).says(LEAVES).says("as a PATH");
+        project.run(&[&listing[..], &[".", "../outside"]].concat()).exits(0).says(CANARY);
+        project.run(&[&listing[..], &[at]].concat()).exits(0).says(CANARY);
+    }
+}
+
+#[test]
+fn a_linked_skill_is_edited_only_when_it_is_named() {
+    let project = clone_with(&[]);
+    let broken = "---\nname: mine\ndescription: Use when: asked\n---\nBody.\n";
+    let file = private(&project, "mine/SKILL.md", broken);
+    link(&project, "skills/mine", file.parent().unwrap());
+    project.run(&["check", "--fix"]).exits(2).says(LEAVES);
+    assert_eq!(fs::read_to_string(&file).unwrap(), broken);
+    project.run(&["check", "--fix", "skills/mine"]).says("fixed skills/mine/SKILL.md");
+}
+
+#[test]
+fn links_inside_the_repository_work() {
+    let project = clone_with(&["load:pdf"]);
+    project.write("shared/suite.txt", project.read(SUITE)).write("state/.keep", "");
+    link(&project, SUITE, "../../../shared/suite.txt");
+    link(&project, ".skillcue", "state");
+    track(&project);
+    trigger(&project, &["skills/pdf"]).exits(0);
+    project.run(&["generate", "skills/pdf", "--scaffold", "--force"]).exits(0);
+    assert!(project.path(SUITE).is_symlink() && project.read("shared/suite.txt").contains("$pdf"));
+}
+
+#[test]
+fn nothing_is_written_through_a_link_that_leaves() {
+    let generate = ["generate", "skills/pdf", "--scaffold", "--force"];
+    for (at, target, args) in [
+        (".skillcue", "", &[][..]),
+        (".skillcue/.gitignore", "new.txt", &[]),
+        (".skillcue/trials/.gitignore", "notes.txt", &[]),
+        (".skillcue/traces", "", &[]),
+        (".skillcue/traces/v1", "", &["prune", "--older-than", "0"]),
+        ("report.json", "notes.txt", &["check", "-o", "report.json"]),
+        ("out", "", &["check", "--json-output", "out/report.json"]),
+        (SUITE, "notes.txt", &generate),
+        (SUITE, "new.txt", &generate),
+    ] {
+        let project = clone_with(&["load:pdf"]);
+        private(&project, "notes.txt", CANARY);
+        private(&project, "2026-01-01.txt", CANARY);
+        link(&project, at, project.path("../outside").join(target));
+        track(&project);
+        let before = outside_files(&project);
+        let run = if args.is_empty() { trigger(&project, &[]) } else { project.run(args) };
+        run.exits(2).says(LEAVES);
+        assert_eq!((outside_files(&project), started(&project)), (before, 0), "{at}");
+    }
+}
+
+#[test]
+fn a_trace_is_not_copied_through_a_link() {
+    let project = Project::new();
+    let suite = "test_cases: [{id: history, prompt: 'load:pdf', expected: trigger}]";
+    project.skill("pdf", "Merges PDF files.").write("skills/pdf/.sklab/tests/triggers.yaml", suite);
+    let history = private(&project, "history.jsonl", CANARY);
+    link(&project, "skills/pdf/.sklab/traces", history.parent().unwrap());
+    trigger(&project, &[]).exits(0).says(LEAVES);
+    assert_eq!(
+        outside_files(&project),
+        [(project.path("../outside/history.jsonl"), CANARY.into())]
+    );
+}
+
+#[test]
+fn the_users_own_link_may_be_named_as_the_output() {
+    let project = clone_with(&[]);
+    track(&project);
+    let report = private(&project, "report.json", "");
+    link(&project, "report.json", &report);
+    project.run(&["check", "-o", "report.json"]).exits(0);
+    assert!(fs::read_to_string(report).unwrap().contains("schema_version"));
+}

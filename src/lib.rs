@@ -42,6 +42,8 @@ mod sandbox;
 
 mod engine;
 
+mod recap;
+
 mod predict;
 
 #[cfg(feature = "cli")]

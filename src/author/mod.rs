@@ -5,9 +5,11 @@ mod briefing;
 pub mod generate;
 mod likeness;
 pub mod optimize;
+mod plan;
 
 pub use crate::engine::{Answers, Billing, Writer, WriterUsage};
 pub use add::{AddReport, Addition, add};
+pub use plan::{WRITER, writer_plan};
 
 use std::collections::HashSet;
 
@@ -32,11 +34,11 @@ pub struct Subject<'a> {
 impl<'a> Subject<'a> {
     /// The roster's one skill under test.
     pub fn of(roster: &'a Roster) -> Result<Self> {
-        let tested: Vec<_> = roster.skills.iter().enumerate().filter(|(_, s)| s.tested).collect();
-        if let [(index, skill)] = tested[..] {
-            return Ok(Self { roster, skill, index });
+        let tested: Vec<_> = Self::each(roster).collect();
+        if let [only] = tested[..] {
+            return Ok(only);
         }
-        let ids: Vec<_> = tested.iter().map(|(_, skill)| skill.id.as_str()).collect();
+        let ids: Vec<_> = tested.iter().map(|subject| subject.skill.id.as_str()).collect();
         Err(Error::usage(
             format!("this command takes one skill, and found {}", ids.len()),
             format!(
@@ -44,6 +46,12 @@ impl<'a> Subject<'a> {
                 shorten(&ids.join(", "), 200)
             ),
         ))
+    }
+
+    /// Each of the roster's skills under test.
+    pub fn each(roster: &'a Roster) -> impl Iterator<Item = Self> {
+        let tested = roster.skills.iter().enumerate().filter(|(_, skill)| skill.tested);
+        tested.map(move |(index, skill)| Self { roster, skill, index })
     }
 
     /// The skill that answers to `name`, whether or not it is under test.

@@ -9,12 +9,22 @@ use super::args::RosterArgs;
 use super::exit::Exit;
 use super::money::MoneyArgs;
 use super::output::{CONSOLE_AND_JSON, OutputArgs};
+use super::progress::Progress;
 use super::terminal;
 use super::writer::WriterArgs;
-use crate::author::generate::{DEFAULT_COUNT, Destination, IfExists, generate};
-use crate::author::{Subject, roster_suites};
-use crate::error::Result;
+use crate::agent::Agent;
+use crate::author::generate::{
+    DEFAULT_COUNT, Destination, Generated, Generator, IfExists, MAX_COUNT, generate,
+};
+use crate::author::{Subject, Writer, roster_suites, writer_plan};
+use crate::error::{Error, Result};
+use crate::predict::Predictor;
 use crate::provider::ModelSpec;
+use crate::report::plan::PlanReport;
+use crate::skill::Roster;
+use crate::text::count;
+use crate::trigger::MIN_PROMPTS;
+use crate::trigger::live::Observer;
 
 #[derive(Args, Debug)]
 pub struct GenerateArgs {
@@ -23,11 +33,15 @@ pub struct GenerateArgs {
     /// How many cases to write: of every 13, 3 explicit, 3 implicit, 3 contextual and 4 negative.
     /// 32 are enough for the guards on a gated run
     #[arg(long, value_name = "N", default_value_t = DEFAULT_COUNT)]
-    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=500))]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_COUNT as u64))]
     count: usize,
-    /// Write a commented starter with no model: explicit cases, and negatives from rivals' suites
+    /// Write a starter with no model: explicit cases, the description's quoted phrases, and negatives
+    /// from other skills
     #[arg(long, conflicts_with_all = ["writer", "writer_url", "writer_bin", "model"])]
     scaffold: bool,
+    /// The agent whose way of calling a skill the explicit cases use
+    #[arg(short, long, value_name = "AGENT", default_value = "claude")]
+    runtime: Agent,
     /// Add to the suite that is there, keeping its comments
     #[arg(long, conflicts_with = "force")]
     append: bool,
@@ -46,32 +60,103 @@ pub struct GenerateArgs {
     writer: WriterArgs,
     #[command(flatten)]
     money: MoneyArgs,
+    /// Show what the writer would cost, and write nothing
+    #[arg(long, help_heading = "Spending")]
+    dry_run: bool,
+    /// Do not ask for confirmation
+    #[arg(short, long, help_heading = "Spending")]
+    yes: bool,
 }
 
-pub fn run(args: &GenerateArgs) -> Result<Exit> {
-    let roster = args.roster.roster()?;
-    let subject = Subject::of(&roster)?;
-    let if_exists = match (args.append, args.force) {
-        (true, _) => IfExists::Append,
-        (_, true) => IfExists::Replace,
-        _ => IfExists::Refuse,
-    };
-    let destination = Destination::choose(subject.skill, if_exists)?;
-    let suites = roster_suites(&roster);
-    roster.errors.iter().chain(&suites.errors).for_each(terminal::warning);
-
-    if subject.skill.is_manual_only() && !args.scaffold {
-        terminal::warning(
-            "the skill sets `disable-model-invocation`, so in agents that honour it \
-             the implicit and contextual cases will fail",
-        );
+impl GenerateArgs {
+    pub fn run(&self) -> Result<Exit> {
+        let roster = self.roster.roster()?;
+        let targets = self.targets(&roster)?;
+        let suites = roster_suites(&roster);
+        roster.errors.iter().chain(&suites.errors).for_each(terminal::warning);
+        let generator = Generator {
+            predictor: Predictor::new(&roster),
+            cases: &suites.cases,
+            count: self.count,
+            agent: self.runtime,
+            min_prompts: self
+                .roster
+                .settings()
+                .ok()
+                .and_then(|it| it.trigger.min_prompts)
+                .unwrap_or(MIN_PROMPTS),
+        };
+        let program = |_| self.agent_bin.as_deref();
+        let connect = || self.writer.connect(self.model.as_ref(), self.money.policy(), program);
+        let mut writer = (!self.scaffold).then(connect).transpose()?;
+        let plans = Vec::from_iter(writer.as_ref().map(|writer| {
+            let requests = targets.iter().map(|(subject, _)| generator.requests(*subject));
+            writer_plan(writer, self.count * targets.len(), &requests.collect::<Vec<_>>())
+        }));
+        if self.dry_run {
+            self.output.emit_dry_run(&PlanReport::new(&plans, None), false)?;
+            return Ok(Exit::Passed);
+        }
+        Progress::new(self.yes || self.money.max_cost.is_some()).approve(&plans)?;
+        if roster.tested().count() > 1 {
+            return self.write_each(&generator, &targets, writer);
+        }
+        let (subject, destination) = &targets[0];
+        let report = generate(&generator, *subject, destination, writer.as_mut())?;
+        let exit = Exit::Unmeasured.when(report.missing > 0);
+        self.output.emit(&Generated::One(Box::new(report)), false).map(|()| exit)
     }
 
-    let connect = || {
-        args.writer.connect(args.model.as_ref(), args.money.policy(), |_| args.agent_bin.as_deref())
-    };
-    let mut writer = (!args.scaffold).then(connect).transpose()?;
-    let report = generate(subject, &suites.cases, &destination, args.count, writer.as_mut())?;
-    args.output.emit(&report, false)?;
-    Ok(Exit::Unmeasured.when(report.missing > 0))
+    /// Among several skills, one that has a suite is passed over, unless a flag says what to do.
+    fn targets<'a>(&self, roster: &'a Roster) -> Result<Vec<(Subject<'a>, Destination)>> {
+        let if_exists = match (self.append, self.force) {
+            (true, _) => IfExists::Append,
+            (_, true) => IfExists::Replace,
+            _ => IfExists::Refuse,
+        };
+        let is_new = |subject: &Subject| {
+            if_exists != IfExists::Refuse || Destination::existing(subject.skill).is_none()
+        };
+        let (mut subjects, mut done): (Vec<_>, Vec<_>) = Subject::each(roster).partition(is_new);
+        if subjects.is_empty() {
+            subjects = std::mem::take(&mut done);
+        }
+        if !done.is_empty() {
+            let skills = count(done.len(), "skill");
+            terminal::note(format!("passing over {skills} with a suite; --append adds to those"));
+        }
+        for Subject { skill, .. } in
+            subjects.iter().filter(|it| it.skill.is_manual_only() && !self.scaffold)
+        {
+            terminal::warning(format!(
+                "{} sets `disable-model-invocation`, so in agents that honour it \
+                 the implicit and contextual cases will fail",
+                skill.id
+            ));
+        }
+        let with_file =
+            |subject: Subject<'a>| Ok((subject, Destination::choose(subject.skill, if_exists)?));
+        subjects.into_iter().map(with_file).collect()
+    }
+
+    /// Stops at the first skill that gets nothing, and reports the suites that were written by then.
+    fn write_each(
+        &self,
+        generator: &Generator,
+        targets: &[(Subject, Destination)],
+        mut writer: Option<Writer>,
+    ) -> Result<Exit> {
+        let mut skills = Vec::new();
+        let written = targets.iter().try_for_each(|(subject, destination)| {
+            skills.push(generate(generator, *subject, destination, writer.as_mut())?);
+            Ok::<_, Error>(())
+        });
+        if let Some((subject, _)) = targets.get(skills.len()) {
+            let left = count(targets.len() - skills.len(), "skill");
+            terminal::note(format!("stopped at {}, with {left} left", subject.skill.id));
+        }
+        let exit = Exit::Unmeasured.when(skills.iter().any(|report| report.missing > 0));
+        self.output.emit(&Generated::several(skills, writer.map(|writer| writer.usage)), false)?;
+        written.map(|()| exit)
+    }
 }

@@ -9,6 +9,7 @@ use clap::builder::{
 };
 
 use super::args::seconds;
+use super::models::Addressed;
 use super::money::MoneyArgs;
 use super::progress::Progress;
 use super::trust::TrustArgs;
@@ -25,7 +26,7 @@ const MAX_TRIALS: u64 = 1000;
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Live runs")]
 pub struct LiveArgs {
-    /// The model [default: sonnet on Claude Code]; with several runtimes, RUNTIME=MODEL
+    /// The model, or A,B to compare two [default: sonnet on Claude Code]; with several runtimes, RUNTIME=MODEL
     #[arg(short, long, value_name = "MODEL", value_parser = NonEmptyStringValueParser::new())]
     model: Vec<String>,
     /// The model's reasoning effort, such as low or high
@@ -125,34 +126,30 @@ impl LiveArgs {
         })
     }
 
-    /// Each of `kinds`, once, with the options that are meant for it.
+    /// Each of `kinds`, once for each of its models, with the options that are meant for it.
     pub fn runtimes(&self, kinds: &[RuntimeKind]) -> Result<Vec<(RuntimeKind, RunOptions)>> {
         let agents = kinds.iter().filter(|kind| matches!(kind, RuntimeKind::Agent(_))).count();
-        if let Some(file) =
-            self.agent_bin.iter().find(|file| agents > 1 && addressee(file).is_none())
-        {
+        let programs = Addressed::single("--agent-bin", &self.agent_bin);
+        let models = Addressed::lists("--model", &self.model)?;
+        if let Some(file) = programs.unaddressed().filter(|_| agents > 1) {
             let message = format!("--agent-bin {file} does not say which runtime it is for");
             return Err(Error::usage(
                 message,
                 format!("write it as `--agent-bin {}={file}`", kinds[0]),
             ));
         }
-        let flags = [("--model", &self.model), ("--agent-bin", &self.agent_bin)];
-        for (flag, value) in flags.iter().flat_map(|(flag, all)| all.iter().map(move |v| (flag, v)))
-        {
-            if let Some((kind, _)) = addressee(value).filter(|(kind, _)| !kinds.contains(kind)) {
-                let message = format!("{flag} {value} is for a runtime that is not run");
-                return Err(Error::usage(
-                    message,
-                    format!("add {kind} to --runtime, or leave it out"),
-                ));
-            }
-        }
+        models.check(kinds)?;
+        programs.check(kinds)?;
         let distinct = kinds.iter().enumerate().filter(|(at, kind)| !kinds[..*at].contains(kind));
-        let with_options = distinct.map(|(_, &kind)| {
+        let with_models = distinct.flat_map(|(_, &kind)| {
+            let named = models.of(kind);
+            let runs = if kind == RuntimeKind::Offline { 1 } else { named.len().max(1) };
+            (0..runs).map(move |at| (kind, named.get(at)))
+        });
+        let with_options = with_models.map(|(kind, model)| {
             let options = RunOptions {
-                program: value_for(kind, &self.agent_bin).map(PathBuf::from),
-                model: value_for(kind, &self.model),
+                program: programs.of(kind).first().map(PathBuf::from),
+                model: model.map(|&model| model.into()),
                 effort: self.effort.clone(),
                 base_url: self.base_url.clone(),
                 allowed_tools: self
@@ -185,21 +182,6 @@ impl LiveArgs {
 pub fn runtime_parser() -> impl TypedValueParser<Value = RuntimeKind> {
     PossibleValuesParser::new(RuntimeKind::all().map(RuntimeKind::name))
         .try_map(|name| name.parse::<RuntimeKind>())
-}
-
-/// The runtime and the value of `RUNTIME=VALUE`.
-fn addressee(value: &str) -> Option<(RuntimeKind, &str)> {
-    let (name, value) = value.split_once('=')?;
-    Some((name.parse().ok()?, value))
-}
-
-fn value_for(kind: RuntimeKind, values: &[String]) -> Option<String> {
-    let own = values
-        .iter()
-        .filter_map(|value| addressee(value))
-        .rfind(|(addressee, _)| *addressee == kind);
-    let general = || values.iter().rfind(|value| addressee(value).is_none()).cloned();
-    own.map(|(_, value)| value.to_owned()).or_else(general)
 }
 
 /// Splits at commas and spaces, but not inside `Bash(git commit *)`.

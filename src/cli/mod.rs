@@ -13,15 +13,18 @@ mod installed;
 mod listing;
 mod live;
 mod man;
+mod models;
 mod money;
 mod optimize;
 mod output;
+mod pick;
 mod progress;
 mod prune;
 mod report;
 mod routes;
 mod run;
 mod schema;
+mod show;
 mod terminal;
 mod test;
 mod trigger;
@@ -54,15 +57,17 @@ enum Command {
     Trigger(Box<trigger::TriggerArgs>),
     /// Check that each skill is sound and loads in every agent; runs the skills' own tests
     Check(check::CheckArgs),
-    /// Predict which skill would take a prompt, and on which words
-    Which(which::WhichArgs),
+    /// Predict which skill would take a prompt, or with --runtime ask the agent itself
+    Which(Box<which::WhichArgs>),
     /// Keep a prompt as a case in a skill's suite
     Add(add::AddArgs),
+    /// Print what the agent did and said in a case of the last run, or list the failures
+    Show(show::ShowArgs),
     /// Show what an agent really tells its model about each skill
     Listing(listing::ListingArgs),
     /// Test whether a keyword route table sends prompts to the right skill
     Routes(routes::RoutesArgs),
-    /// Write a trigger suite for a skill, with a model or as a starter
+    /// Write a trigger suite for each skill, with a model or as a starter
     Generate(generate::GenerateArgs),
     /// Look for a better description, and prove it on held-out cases
     Optimize(Box<optimize::OptimizeArgs>),
@@ -90,6 +95,7 @@ impl Command {
             Self::Trigger(args) => args.run(),
             Self::Which(args) => which::run(&args),
             Self::Add(args) => args.run(),
+            Self::Show(args) => args.run(),
             Self::Report(args) => args.run(),
             Self::Prune(args) => args.run(),
             Self::Doctor(args) => args.run(),
@@ -98,7 +104,7 @@ impl Command {
             Self::Listing(args) => args.run(),
             Self::Check(args) => args.run(),
             Self::Routes(args) => args.run(),
-            Self::Generate(args) => generate::run(&args),
+            Self::Generate(args) => args.run(),
             Self::Optimize(args) => args.run(),
             Self::Flow(args) => flow::run(args),
         }

@@ -11,19 +11,21 @@ use super::live::{LiveArgs, runtime_parser};
 use super::output::{CONSOLE_AND_JSON, OutputArgs};
 use super::terminal;
 use super::writer::WriterArgs;
-use crate::agent::RunOptions;
-use crate::author::generate::{Destination, IfExists, generate};
+use crate::agent::{Agent, RunOptions};
+use crate::author::generate::{Destination, Generator, IfExists, generate};
 use crate::author::optimize::{
     self, Goal, Live, Offline, OptimizeReport, Options, SearchEnd, Shortfall, Task,
 };
-use crate::author::{Answers, Subject, Writer, roster_suites};
+use crate::author::{Answers, Subject, Writer, roster_suites, writer_plan};
 use crate::engine::{Purse, Store};
 use crate::error::{Error, Result};
+use crate::predict::Predictor;
 use crate::report::plan::{self, PlanReport};
 use crate::report::{Format, console};
 use crate::skill::{Roster, Skill};
 use crate::suite::{self, Case};
 use crate::text::show_path;
+use crate::trigger::MIN_PROMPTS;
 use crate::trigger::live::LiveOptions;
 use crate::trigger::runtime::{Runtime, RuntimeKind};
 
@@ -92,8 +94,9 @@ impl OptimizeArgs {
         if task.is_short_enough() {
             return self.conclude(subject.skill, optimize::optimize(&task, &mut Offline, None)?);
         }
-        let run =
-            self.live.runtimes(&[self.runtime])?.pop().map(|(_, run)| run).unwrap_or_default();
+        let Ok([(_, run)]) = <[_; 1]>::try_from(self.live.runtimes(&[self.runtime])?) else {
+            return Err(Error::usage("`optimize` measures on one model", "give --model one name"));
+        };
         let run = RunOptions { suites: self.suite.clone(), ..run };
         let runtime = self.runtime.open(&run)?;
         if let Some(launcher) = runtime.as_ref().and_then(|runtime| runtime.launcher()) {
@@ -144,11 +147,14 @@ impl OptimizeArgs {
         let paid = |runtime| Live::new(runtime, live, purse, self.store(), &observer);
         let mut live = runtime.map(paid);
         let spend = live.as_ref().map(|live| live.plan(task)).transpose()?;
+        let writing = writer.as_deref().map(|writer| writer_plan(writer, 0, &[task.requests()]));
         if self.dry_run {
-            let report = PlanReport::new(spend.as_slice(), Some(task.plan()));
+            let mut report = PlanReport::new(spend.as_slice(), Some(task.plan()));
+            report.writer = writing.as_ref();
             return self.output.emit_dry_run(&report, false).map(|()| None);
         }
         terminal::note(plan::search(&task.plan(), spend.is_some()));
+        writing.iter().map(plan::spend).for_each(terminal::note);
         if let Some((live, spend)) = live.as_mut().zip(spend) {
             live.approve(&spend).map_err(unconfirmed)?;
         }
@@ -226,20 +232,24 @@ impl OptimizeArgs {
             return Ok(false);
         }
         let destination = Destination::choose(subject.skill, IfExists::Append)?;
-        let report = generate(subject, cases, &destination, count, Some(writer))?;
+        let agent =
+            if let RuntimeKind::Agent(agent) = self.runtime { agent } else { Agent::Claude };
+        let predictor = Predictor::new(subject.roster);
+        let generator = Generator { predictor, cases, count, agent, min_prompts: MIN_PROMPTS };
+        let report = generate(&generator, subject, &destination, Some(writer))?;
         terminal::aside(&console::generate(&report));
         Ok(true)
     }
 
-    /// Warns of a small suite, and refuses to spend on one that could show nothing.
+    /// Warns of a small suite, and refuses a search on one that could show nothing.
     fn object(&self, skill: &Skill, shortfall: Shortfall, has_writer: bool) -> Result<()> {
         let (problem, count) =
             (console::optimize::too_small(&shortfall), shortfall.cases_to_generate);
         let dir = show_path(&skill.dir);
         let dir = shlex::try_quote(&dir).unwrap_or_default();
         let help = format!("add cases with `skillcue generate {dir} --append --count {count}`");
-        let is_free = !has_writer && self.runtime == RuntimeKind::Offline;
-        if shortfall.sides.total() == 0 || (shortfall.is_hopeless && !is_free) {
+        // The author's own candidates are still worth seeing, case by case.
+        if shortfall.sides.total() == 0 || (shortfall.is_hopeless && has_writer) {
             return Err(Error::usage(format!("{problem}; no trial was run"), help));
         }
         terminal::warning(format!("{problem}\n  help: {help}"));

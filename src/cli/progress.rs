@@ -5,9 +5,11 @@ use std::cell::Cell;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::terminal;
-use crate::engine::Monitor;
+use crate::author::WRITER;
+use crate::engine::{Estimate, Monitor};
 use crate::error::{Error, Result};
 use crate::report::plan;
+use crate::text::dollars;
 use crate::trigger::live::{Observer, Plan};
 
 /// More new trials than this need a confirmation.
@@ -60,19 +62,27 @@ impl Observer for Progress {
         }
         let new: usize = plans.iter().map(|plan| plan.trials_new_at_most).sum();
         let total = self.planned.replace(self.planned.get() + new) + new;
+        let is_writer = plans.iter().any(|plan| plan.runtime.name == WRITER);
+        let noun = if is_writer { "requests" } else { "trials" };
+        let cost: Option<Estimate> = plans.iter().map(|plan| plan.cost_usd).sum();
+        let cost =
+            cost.map(|cost| format!(", for up to {}", dollars(cost.high))).unwrap_or_default();
         if self.agreed
             || new == 0
             || total <= UNASKED_TRIALS
-            || terminal::confirm(&format!("Run up to {new} trials?")) == Some(true)
+            || terminal::confirm(&format!("Run up to {new} {noun}{cost}?")) == Some(true)
         {
             return Ok(());
         }
         let message = format!(
-            "up to {total} new trials were not confirmed; more than {UNASKED_TRIALS} need a confirmation"
+            "up to {total} new {noun} were not confirmed; more than {UNASKED_TRIALS} need a confirmation"
         );
         Err(Error::usage(
             message,
-            "pass --yes, or agree to a limit with --max-cost USD or --max-runs N",
+            format!(
+                "pass --yes, or agree to a limit with --max-cost USD{}",
+                if is_writer { "" } else { " or --max-runs N" }
+            ),
         ))
     }
 }

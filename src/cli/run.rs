@@ -1,23 +1,27 @@
 //! The flags of a trigger run that `trigger` and `test` share.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::args::RosterArgs;
 use super::criteria::{CriteriaArgs, share};
 use super::live::LiveArgs;
+use super::pick::{remember, way_to};
 use crate::error::Result;
-use crate::report::Format;
+use crate::project::Past;
+use crate::report::show::recap_trigger;
+use crate::report::{Format, write_messages};
 use crate::settings::Settings;
 use crate::text::{InputError, did_you_mean};
 use crate::trigger::runtime::RuntimeKind;
-use crate::trigger::{Guards, MODEL_TIERS, OfflineOptions, TriggerOptions};
+use crate::trigger::{Guards, MODEL_TIERS, OfflineOptions, OldTree, TriggerOptions, TriggerReport};
 
 #[derive(Args)]
 pub struct RunArgs {
     #[command(flatten)]
     pub live: LiveArgs,
-    /// Show how many trials are planned and stored, and start none
+    /// Show how many trials are planned and what they would cost, and start none
     #[arg(long, help_heading = "Spending")]
     dry_run: bool,
     /// Pay only for the cases whose words are unclear. Real failures are often among those skipped
@@ -50,6 +54,23 @@ impl RunArgs {
             ..TriggerOptions::default()
         })
     }
+}
+
+/// The tree that `past` names, if it is a git ref.
+pub fn old_tree(
+    past: Option<&Past>,
+    roster: &RosterArgs,
+    rivals: &[PathBuf],
+) -> Result<Option<OldTree>> {
+    let Some(Past::Ref(name)) = past else { return Ok(None) };
+    OldTree::at(name, &roster.selection(), rivals).map(Some)
+}
+
+/// Puts a new run's results into words, and keeps them for `show` and `--failed`.
+pub fn conclude(report: &mut TriggerReport, options: &TriggerOptions) {
+    write_messages(report);
+    let cases = recap_trigger(report, &way_to(&options.state_dir));
+    remember("trigger", &options.state_dir, cases, options.has_all_cases());
 }
 
 #[derive(Args, Clone, Debug)]

@@ -9,9 +9,8 @@ use super::terminal;
 use crate::error::Result;
 use crate::report::Json;
 use crate::report::plan::PlanReport;
-use crate::{
-    agent, author, check, flow, predict, project, routes, sandbox, settings, suite, trigger,
-};
+use crate::report::show::ShowReport;
+use crate::{agent, author, check, flow, project, routes, sandbox, settings, suite, trigger};
 
 #[derive(Args)]
 pub struct SchemaArgs {
@@ -34,6 +33,7 @@ enum Subject {
     Check,
     Which,
     Add,
+    Show,
     Listing,
     Routes,
     /// The report of `routes --batch`
@@ -44,7 +44,7 @@ enum Subject {
     Generate,
     Optimize,
     Doctor,
-    /// The report of `trigger --dry-run` and `optimize --dry-run`
+    /// The report of `--dry-run`, but for that of `test`
     Plan,
 }
 
@@ -58,14 +58,15 @@ impl SchemaArgs {
             Subject::Trigger => written::<trigger::TriggerReport>(),
             Subject::Cases => written::<suite::CaseList>(),
             Subject::Check => written::<check::CheckReport>(),
-            Subject::Which => written::<predict::Which>(),
+            Subject::Which => written::<trigger::WhichReport>(),
             Subject::Add => written::<author::AddReport>(),
+            Subject::Show => written::<ShowReport>(),
             Subject::Listing => written::<agent::Listing>(),
             Subject::Routes => written::<routes::Report>(),
             Subject::RoutesBatch => written::<routes::BatchReport>(),
             Subject::RoutesPrompt => written::<Option<routes::PromptReport>>(),
             Subject::Flow => written::<flow::cases::FlowReport>(),
-            Subject::Generate => written::<author::generate::GenerateReport>(),
+            Subject::Generate => written::<author::generate::Generated>(),
             Subject::Optimize => written::<author::optimize::OptimizeReport>(),
             Subject::Plan => written::<PlanReport>(),
             Subject::Doctor => written::<sandbox::Checkup>(),

@@ -11,20 +11,20 @@ use super::criteria::read_report;
 use super::exit::Exit;
 use super::live::runtime_parser;
 use super::output::{ALL_FORMATS, OutputArgs};
-use super::run::RunArgs;
+use super::run::{RunArgs, conclude, old_tree};
 use super::terminal;
 use crate::agent::Agent;
 use crate::check::CheckOptions;
 use crate::error::{Error, Result};
 use crate::flow::cases::FlowOptions;
 use crate::project::{Past, Project, Sources, TestOptions, TestReport, Watch};
-use crate::report::{grades, write_messages};
+use crate::report::grades;
 use crate::settings::Settings;
 use crate::skill::Skill;
 use crate::text::shorten;
 use crate::trigger::runtime::RuntimeKind;
 
-const BASELINE_HELP: &str = "With a saved JSON report, fail only for a real regression of trigger cases; with a git ref, only on new findings";
+const BASELINE_HELP: &str = "With a saved JSON report, fail only for a real regression of trigger cases; with a git ref, also only on new findings";
 
 #[derive(Args)]
 #[command(after_help = "\
@@ -121,7 +121,7 @@ impl TestArgs {
         }
         let grades = grades::grades(&project.settings)?;
         let mut report = TestReport { grades, ..project.test(&options, &self.run.live.observer()) };
-        report.trigger.iter_mut().for_each(write_messages);
+        report.trigger.iter_mut().for_each(|trigger| conclude(trigger, &options.trigger));
         grades::conclude_by_grades(&mut report, project.settings.check.strict);
         Ok(report)
     }
@@ -143,6 +143,7 @@ impl TestArgs {
         let (path, format) = (self.roster.first_path(), self.output.format());
         let mut trigger = self.run.options(&self.runtime, settings, path, format)?;
         trigger.agent = self.agent;
+        trigger.old_tree = old_tree(self.past.as_ref(), &self.roster, &self.install_set)?;
         trigger.arguments =
             self.roster.words(&[("--suite", &self.suite), ("--install-set", &self.install_set)]);
         check.model = trigger.runtimes.iter().find_map(|(_, run)| run.model.clone());

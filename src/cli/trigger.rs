@@ -9,21 +9,28 @@ use super::criteria::tell_stop;
 use super::exit::Exit;
 use super::live::runtime_parser;
 use super::output::{ALL_FORMATS, OutputArgs};
-use super::run::RunArgs;
+use super::pick::PickArgs;
+use super::run::{RunArgs, conclude, old_tree};
 use super::terminal;
 use crate::agent::Agent;
 use crate::error::{Error, Result};
 use crate::predict::Predictor;
+use crate::project::Past;
 use crate::report::plan::PlanReport;
-use crate::report::{Format, console, write_messages};
+use crate::report::{Format, console};
 use crate::settings::Settings;
 use crate::skill::Roster;
 use crate::suite::{self, CaseList, PromptType};
 use crate::trigger::live::Plan;
 use crate::trigger::runtime::RuntimeKind;
-use crate::trigger::{self, RunResult, Shard, TriggerOptions, add_rivals};
+use crate::trigger::{
+    self, RunResult, Shard, TriggerOptions, TriggerReport, add_rivals, picked_cases,
+};
+
+const BASELINE_HELP: &str = "Fail only for a real regression since this saved JSON report, or since this git ref, whose skills are then run too";
 
 #[derive(Args)]
+#[command(mut_arg("baseline", |arg| arg.value_name("FILE|REF").help(BASELINE_HELP)))]
 pub struct TriggerArgs {
     #[command(flatten)]
     roster: RosterArgs,
@@ -39,6 +46,8 @@ pub struct TriggerArgs {
     /// Run only the cases of this type
     #[arg(short, long = "type", value_name = "TYPE", value_delimiter = ',')]
     types: Vec<PromptType>,
+    #[command(flatten)]
+    pick: PickArgs,
     /// Add a plugin's or a folder's skills as rivals (repeatable)
     #[arg(long, value_name = "DIR")]
     install_set: Vec<PathBuf>,
@@ -85,21 +94,37 @@ impl TriggerArgs {
             self.roster.paths = vec![dir.clone()];
             self.roster.isolated = true;
         }
-        let settings = self.roster.settings()?;
+        let mut settings = self.roster.settings()?;
+        let pick = self.pick.pick("trigger", &self.run.live.state_dir(self.roster.first_path()))?;
+        if !pick.is_all() {
+            settings.trigger.keep_for_single_cases();
+        }
+        let past = self.run.judge.baseline.as_deref().and_then(Past::git_ref);
+        self.run.judge.baseline.take_if(|_| past.is_some());
         let mut roster = self.roster.roster()?;
         let options = (!self.list).then(|| self.options(&settings)).transpose()?;
         add_rivals(&mut roster, &self.install_set)?.iter().for_each(terminal::warning);
-        let suites = suite::load(&roster, &self.suite);
+        let mut suites = suite::load(&roster, &self.suite);
         roster.errors.iter().chain(&suites.errors).for_each(terminal::error);
         suites.notices.iter().for_each(terminal::warning);
         let has_errors = !roster.errors.is_empty() || !suites.errors.is_empty();
-        let Some(options) = options else {
+        let picked = picked_cases(suites.of_types(&self.types).collect(), &pick)?;
+        let Some(mut options) = options else {
+            suites.cases = picked.into_iter().cloned().collect();
             self.output.emit(&CaseList::of(&roster, &suites, &self.types), self.verbose)?;
             return Ok(Exit::BadInput.when(has_errors));
         };
         if suites.cases.is_empty() {
             self.show_look_alikes(&roster);
+        } else if self.pick.failed && picked.is_empty() {
+            terminal::note("none of these cases failed last time, so nothing was run");
+            if self.output.format() != Format::Console {
+                self.output.emit(&TriggerReport::of_nothing(), false)?;
+            }
+            return Ok(Exit::BadInput.when(has_errors));
         }
+        options.old_tree = old_tree(past.as_ref(), &self.roster, &self.install_set)?;
+        options.pick = pick;
         match trigger::run(&roster, &suites, &options, &self.run.live.observer())? {
             RunResult::Planned(plans) => {
                 self.show_plans(&plans)?;
@@ -107,7 +132,7 @@ impl TriggerArgs {
                 Ok(Exit::BadInput.when(has_errors))
             }
             RunResult::Finished(mut report) => {
-                write_messages(&mut report);
+                conclude(&mut report, &options);
                 self.output.emit(&*report, self.verbose)?;
                 tell_stop(&report);
                 Ok(Exit::of_trigger(&report, &options.judge))

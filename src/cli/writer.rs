@@ -62,6 +62,9 @@ impl WriterArgs {
             Backend::Anthropic | Backend::OpenAi => {
                 let api = Api::new(&spec, self.writer_url.as_deref())?;
                 terminal::note(format!("the writer is {spec}, at {}", api.endpoint().url));
+                let key = api.endpoint().key.as_ref().map(|key| key.variable);
+                billing.payer =
+                    key.map_or("no key is sent".into(), |name| format!("the API key in {name}"));
                 (Box::new(api) as _, Retries::FOR_REQUESTS)
             }
         };
@@ -91,6 +94,7 @@ impl WriterArgs {
         terminal::note(format!("the writer is {spec}; login: {}", launcher.login.payer));
         billing.model = spec.model.as_deref().or(agent.usual_model()).map(str::to_owned);
         billing.overhead_bytes = RequestSize::usual(agent, 0).bytes;
+        billing.payer.clone_from(&launcher.login.payer);
         billing.uses_quota = launcher.login.may_be_subscription();
         Ok(Box::new(LoggedIn::new(launcher)?))
     }

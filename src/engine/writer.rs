@@ -46,6 +46,8 @@ pub struct Billing {
     pub model: Option<String>,
     /// What an agent adds to each request.
     pub overhead_bytes: usize,
+    /// Such as "the API key in ANTHROPIC_API_KEY".
+    pub payer: String,
     /// Its login may be a subscription.
     pub uses_quota: bool,
     /// Only the cap in dollars and the price are of use.

@@ -28,7 +28,7 @@ pub struct Which {
     /// Always `which`.
     pub kind: String,
     pub prompt: String,
-    /// Always true: nothing here was measured.
+    /// Always true: `winner` and `skills` come from words alone, even beside `measured`.
     pub predicted: bool,
     /// The agent whose listing was read; null for the descriptions as written.
     pub agent: Option<Agent>,

@@ -6,13 +6,13 @@ use super::parts::PartReport;
 use super::{Json, Parts, Report, console, markdown};
 use crate::agent::Listing;
 use crate::author::AddReport;
-use crate::author::generate::GenerateReport;
+use crate::author::generate::Generated;
 use crate::author::optimize::OptimizeReport;
-use crate::predict::Which;
 use crate::project::{Saved, TestReport};
 use crate::routes::{BatchReport, PromptReport};
 use crate::sandbox::Checkup;
 use crate::suite::CaseList;
+use crate::trigger::WhichReport;
 
 impl Report for TestReport {
     fn console(&self, verbose: bool) -> String {
@@ -80,9 +80,9 @@ impl Report for BatchReport {
     }
 }
 
-impl Report for Which {
-    fn console(&self, _: bool) -> String {
-        console::which(self)
+impl Report for WhichReport {
+    fn console(&self, verbose: bool) -> String {
+        console::which(self, verbose)
     }
 }
 
@@ -104,9 +104,14 @@ impl Report for AddReport {
     }
 }
 
-impl Report for GenerateReport {
+impl Report for Generated {
     fn console(&self, _: bool) -> String {
-        console::generate(self)
+        match self {
+            Self::One(report) => console::generate(report),
+            Self::Several { skills, writer, .. } => {
+                console::generate_several(skills, writer.as_ref())
+            }
+        }
     }
 }
 

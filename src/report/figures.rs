@@ -12,8 +12,8 @@ use crate::suite::Skipped;
 use crate::text::{count, shorten};
 use crate::trigger::runtime::RuntimeKind;
 use crate::trigger::{
-    Agreement, CaseChange, CaseResult, Evidence, GateResult, OFFLINE, RuntimeInfo, SkillRates,
-    TriggerReport, TypeCounts, Usage, Verdict,
+    Agreement, CaseChange, CaseResult, Comparison, Evidence, Firing, GateResult, OFFLINE,
+    RuntimeInfo, SkillRates, TriggerReport, TypeCounts, Usage, Verdict,
 };
 
 const CASE_NAME_LENGTH: usize = 80;
@@ -213,7 +213,27 @@ pub fn wrongness(result: &CaseResult) -> f64 {
     fires.map_or(0.0, |fires| if result.expected_trigger { 1.0 - fires } else { fires })
 }
 
-/// Such as `pass → fail`.
+/// The command that prints a case's transcript. A report from before `show` has only a path.
+pub fn transcript(result: &CaseResult) -> Option<&str> {
+    result.show.as_deref().or(result.trace_path.as_deref())
+}
+
+/// Such as `fired 0/3, pdf-split took it`.
+pub fn trials(Firing { fired, trials, rival }: &Firing) -> String {
+    let rival = rival.as_ref().map(|rival| format!(", {rival} took it")).unwrap_or_default();
+    format!("fired {fired}/{trials}{rival}")
+}
+
+pub fn unprotected(changes: &Comparison) -> Option<String> {
+    let skills = shorten(&changes.unprotected.join(", "), 300);
+    (!skills.is_empty()).then(|| {
+        format!(
+            "these skills compete with a changed one, and have no suite to protect them: {skills}"
+        )
+    })
+}
+
+/// Such as `pass → fail`, with the trials behind each where they are known.
 pub fn change(change: &CaseChange) -> String {
     let is_predicted = change.runtime == OFFLINE;
     let word = |verdict| match verdict {
@@ -222,7 +242,10 @@ pub fn change(change: &CaseChange) -> String {
         Verdict::Fail if is_predicted => "against the label",
         verdict => verdict.name(),
     };
-    format!("{} → {}", word(change.before), word(change.after))
+    let [was, is] = change.trials.as_ref().map_or_else(Default::default, |both| {
+        both.each_ref().map(|firing| format!(" ({})", trials(firing)))
+    });
+    format!("{}{was} → {}{is}", word(change.before), word(change.after))
 }
 
 pub fn gates(report: &TriggerReport) -> Option<String> {

@@ -121,11 +121,11 @@ pub fn trigger(report: &TriggerReport) -> Vec<TestSuite> {
 fn cases(report: &TriggerReport) -> impl Iterator<Item = TestSuite> {
     let mut by_skill: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for result in &report.results {
-        by_skill.entry((&result.skill, &result.runtime)).or_default().push(case(result));
+        by_skill.entry((&result.skill, result.label())).or_default().push(case(result));
     }
     report.skills.iter().map(move |skill| {
-        let tests = by_skill.remove(&(&skill.name, &skill.runtime)).unwrap_or_default();
-        let mut suite = suite(&problem::trigger::subject(&skill.name, &skill.runtime), tests);
+        let tests = by_skill.remove(&(&skill.name, skill.label())).unwrap_or_default();
+        let mut suite = suite(&problem::trigger::subject(&skill.name, &skill.label()), tests);
         let rates = [
             ("recall", skill.recall),
             ("false_positive_rate", skill.false_positive_rate),
@@ -142,7 +142,7 @@ fn cases(report: &TriggerReport) -> impl Iterator<Item = TestSuite> {
 }
 
 fn case(result: &CaseResult) -> TestCase {
-    let class = format!("trigger.{}.{}", result.runtime, result.skill);
+    let class = format!("trigger.{}.{}", result.label(), result.skill);
     let name = format!("{}: {}", result.test_id, shorten(&result.prompt, PROMPT_IN_NAME));
     let problem = problem::trigger::case(result);
     let mut test = test(&class, &name, status(problem.as_ref()));
@@ -160,7 +160,7 @@ fn case(result: &CaseResult) -> TestCase {
 
 fn gates(report: &TriggerReport) -> TestSuite {
     let tests = report.gates.iter().map(|gate| {
-        let name = problem::trigger::subject(&gate.skill, &gate.runtime);
+        let name = problem::trigger::subject(&gate.skill, &gate.label());
         let problem = problem::trigger::gate(report, gate);
         let mut test = test(&format!("gate.{}", gate.gate), &name, status(problem.as_ref()));
         test.set_system_out(xml(&gate.message));
@@ -172,11 +172,11 @@ fn gates(report: &TriggerReport) -> TestSuite {
 /// A test for every skill, changed or not, so that each keeps its history.
 fn baseline(report: &TriggerReport, changes: &Comparison) -> TestSuite {
     let changes: BTreeMap<_, _> =
-        changes.skills.iter().map(|change| ((&change.skill, &change.runtime), change)).collect();
+        changes.skills.iter().map(|change| ((&change.skill, change.label()), change)).collect();
     let tests = report.skills.iter().map(|skill| {
-        let change = changes.get(&(&skill.name, &skill.runtime));
+        let change = changes.get(&(&skill.name, skill.label()));
         let problem = change.and_then(|change| problem::trigger::regression(report, change));
-        let name = problem::trigger::subject(&skill.name, &skill.runtime);
+        let name = problem::trigger::subject(&skill.name, &skill.label());
         test("baseline", &name, status(problem.as_ref()))
     });
     suite("baseline", tests)

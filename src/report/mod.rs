@@ -23,6 +23,7 @@ mod problem;
 mod routes;
 mod sarif;
 mod sentences;
+pub mod show;
 
 pub use commands::OnePart;
 pub use format::{Format, Rendered, Report, render};

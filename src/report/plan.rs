@@ -5,33 +5,38 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::{Format, Report, figures, money};
+use crate::author::WRITER;
 use crate::author::optimize::{CONFIRMING_TRIALS, Plan as SearchPlan};
 use crate::text::{SCHEMA_VERSION, count, one_line};
 use crate::trigger::live::Plan;
 
-/// The report of `trigger --dry-run` and `optimize --dry-run`.
+/// The report of `--dry-run`.
 #[derive(Serialize, JsonSchema)]
 pub struct PlanReport<'a> {
     schema_version: &'static str,
     /// Always `plan`.
     kind: &'static str,
-    /// One for each runtime that costs money.
+    /// One for each runtime and model that costs money. For `generate` that is the `writer`, whose
+    /// trials are its requests.
     plans: &'a [Plan],
     /// Only from `optimize`.
     #[serde(skip_serializing_if = "Option::is_none")]
     search: Option<SearchPlan>,
+    /// Only from `optimize`, if a model writes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub writer: Option<&'a Plan>,
 }
 
 impl<'a> PlanReport<'a> {
     pub fn new(plans: &'a [Plan], search: Option<SearchPlan>) -> Self {
-        Self { schema_version: SCHEMA_VERSION, kind: "plan", plans, search }
+        Self { schema_version: SCHEMA_VERSION, kind: "plan", plans, search, writer: None }
     }
 }
 
 impl Report for PlanReport<'_> {
     fn console(&self, _: bool) -> String {
         let search = self.search.map(|plan| search(&plan, !self.plans.is_empty()));
-        let lines = search.into_iter().chain(self.plans.iter().map(spend));
+        let lines = search.into_iter().chain(self.plans.iter().chain(self.writer).map(spend));
         lines.map(|line| line + "\n").collect::<String>() + last_line(Format::Console)
     }
 }
@@ -61,9 +66,10 @@ pub fn is_dry_run(saved: &str) -> bool {
 
 /// One line for what a runtime is about to cost.
 pub fn spend(plan: &Plan) -> String {
+    let noun = if plan.runtime.name == WRITER { "request" } else { "new trial" };
     let new = match (plan.trials_new, plan.trials_new_at_most) {
-        (least, most) if least == most => count(least, "new trial"),
-        (least, most) => format!("{least} to {most} new trials"),
+        (least, most) if least == most => count(least, noun),
+        (least, most) => format!("{least} to {most} {noun}s"),
     };
     let (mut cost, mut payer) = (String::new(), String::new());
     if plan.trials_new_at_most > 0 {
@@ -71,9 +77,13 @@ pub fn spend(plan: &Plan) -> String {
         let quota = "; a subscription uses its plan's quota instead of dollars";
         payer = format!("; who pays: {}{}", plan.login, if plan.uses_quota { quota } else { "" });
     }
+    if let Some(model) = plan.runtime.model.as_ref().filter(|_| plan.runtime.name == WRITER) {
+        return one_line(&format!("{new} to {model}{cost}{payer}"));
+    }
+    let tree = plan.baseline.as_ref().map(|name| format!(" at {name}")).unwrap_or_default();
     let runtime = figures::runtime(&plan.runtime);
     one_line(&format!(
-        "{} on {runtime}: {new}, {} already stored{cost}{payer}",
+        "{}{tree} on {runtime}: {new}, {} already stored{cost}{payer}",
         count(plan.cases, "case"),
         plan.trials_cached
     ))

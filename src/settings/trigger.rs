@@ -33,6 +33,13 @@ pub struct TriggerSettings {
     pub min_model: Option<String>,
 }
 
+impl TriggerSettings {
+    /// Drops the gates and guards on rates, which a few chosen cases cannot give.
+    pub fn keep_for_single_cases(&mut self) {
+        *self = Self { min_model: self.min_model.take(), ..Self::default() };
+    }
+}
+
 fn share<'de, D: Deserializer<'de>>(from: D) -> Result<Option<f64>, D::Error> {
     let number = f64::deserialize(from)?;
     if (0.0..=1.0).contains(&number) {

@@ -6,8 +6,9 @@ use std::path::Path;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{CaseResult, OFFLINE, RuntimeInfo, TriggerReport, Verdict};
+use super::{CaseResult, ModelTag, OFFLINE, RuntimeInfo, TriggerReport, Verdict};
 use crate::error::{Error, Result};
+use crate::skill::Skill;
 use crate::stats::fell_beyond_noise;
 use crate::suite::Case;
 use crate::text::{count, show_path};
@@ -17,13 +18,15 @@ pub struct Baseline {
     file: String,
     runtimes: Vec<RuntimeInfo>,
     results: HashMap<CaseKey, CaseResult>,
+    descriptions: BTreeMap<String, String>,
 }
 
-/// The runtime, the skill, the prompt, and whether it should fire.
+/// The runtime's label, the skill, the prompt, and whether it should fire.
 type CaseKey = (String, String, String, bool);
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Comparison {
+    /// The saved report, or the git ref.
     pub file: String,
     /// Whether some skill really got worse.
     pub regressed: bool,
@@ -36,6 +39,9 @@ pub struct Comparison {
     pub differences: Vec<String>,
     pub skills: Vec<SkillChange>,
     pub cases: Vec<CaseChange>,
+    /// Skills that compete with a changed one, and have no case that would show harm to them.
+    #[serde(default)]
+    pub unprotected: Vec<String>,
 }
 
 #[derive(
@@ -53,6 +59,8 @@ pub enum Direction {
 pub struct SkillChange {
     pub skill: String,
     pub runtime: String,
+    #[serde(flatten)]
+    pub model: ModelTag,
     pub direction: Direction,
     pub message: String,
 }
@@ -61,6 +69,8 @@ pub struct SkillChange {
 pub struct CaseChange {
     pub skill: String,
     pub runtime: String,
+    #[serde(flatten)]
+    pub model: ModelTag,
     pub test_id: String,
     pub prompt: String,
     pub direction: Direction,
@@ -68,6 +78,37 @@ pub struct CaseChange {
     pub after: Verdict,
     /// The skill that takes the prompt now.
     pub winner: Option<String>,
+    /// The trials before and after; null offline.
+    #[serde(default)]
+    pub trials: Option<[Firing; 2]>,
+}
+
+/// How a case's trials came out.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Firing {
+    pub fired: usize,
+    pub trials: usize,
+    /// The other skill that took the prompt.
+    pub rival: Option<String>,
+}
+
+impl Firing {
+    fn of(result: &CaseResult) -> Option<Self> {
+        let (measured, rival) = (result.measured()?, result.rival().map(str::to_owned));
+        Some(Self { fired: measured.fired, trials: measured.trials, rival })
+    }
+}
+
+impl SkillChange {
+    pub fn label(&self) -> String {
+        self.model.label(&self.runtime)
+    }
+}
+
+impl CaseChange {
+    pub fn label(&self) -> String {
+        self.model.label(&self.runtime)
+    }
 }
 
 impl Comparison {
@@ -81,18 +122,36 @@ impl Comparison {
     }
 }
 
-fn key(result: &CaseResult) -> CaseKey {
-    (result.runtime.clone(), result.skill.clone(), result.prompt.clone(), result.expected_trigger)
-}
-
 impl Baseline {
     pub fn new(file: &Path, report: TriggerReport) -> Self {
-        let judged = report.results.into_iter().filter(|result| result.verdict != Verdict::Error);
-        Self {
-            file: show_path(file),
-            runtimes: report.runtimes,
-            results: judged.map(|result| (key(&result), result)).collect(),
-        }
+        Self::of(show_path(file), report.runtimes, report.results, report.descriptions)
+    }
+
+    pub(super) fn of(
+        file: String,
+        runtimes: Vec<RuntimeInfo>,
+        results: Vec<CaseResult>,
+        descriptions: BTreeMap<String, String>,
+    ) -> Self {
+        let judged = results.into_iter().filter(|result| result.verdict != Verdict::Error);
+        let key = |result: &CaseResult| {
+            (result.label(), result.skill.clone(), result.prompt.clone(), result.expected_trigger)
+        };
+        Self { file, runtimes, results: judged.map(|it| (key(&it), it)).collect(), descriptions }
+    }
+
+    pub(super) fn results(&self) -> impl Iterator<Item = &CaseResult> {
+        self.results.values()
+    }
+
+    /// Whether the skill is new, or has another description.
+    pub(super) fn differs_on(&self, skill: &Skill) -> bool {
+        self.descriptions.get(&skill.id) != Some(&skill.description)
+    }
+
+    /// Its label for this runtime. The model matters only if it has several there.
+    fn label(&self, runtime: &str, model: &Option<String>) -> String {
+        ModelTag::among(runtime, model.clone(), &self.runtimes).label(runtime)
     }
 
     /// Refuses a baseline from other runtimes, against which no run could ever fail.
@@ -112,9 +171,9 @@ impl Baseline {
         ))
     }
 
-    pub fn passed(&self, runtime: &str, case: &Case) -> Option<bool> {
-        let key =
-            (runtime.to_owned(), case.skill.clone(), case.prompt.clone(), case.should_trigger);
+    pub fn passed(&self, runtime: &RuntimeInfo, case: &Case) -> Option<bool> {
+        let label = self.label(&runtime.name, &runtime.model);
+        let key = (label, case.skill.clone(), case.prompt.clone(), case.should_trigger);
         self.results.get(&key).map(|result| result.passed)
     }
 
@@ -122,8 +181,10 @@ impl Baseline {
         let mut by_skill: BTreeMap<_, Vec<_>> = BTreeMap::new();
         let mut new = 0;
         for after in report.results.iter().filter(|result| result.verdict != Verdict::Error) {
-            if let Some(before) = self.results.get(&key(after)) {
-                by_skill.entry((&after.skill, &after.runtime)).or_default().push((before, after));
+            let label = self.label(&after.runtime, &after.model.name);
+            let key = (label, after.skill.clone(), after.prompt.clone(), after.expected_trigger);
+            if let Some(before) = self.results.get(&key) {
+                by_skill.entry((&after.skill, after.label())).or_default().push((before, after));
             } else {
                 new += 1;
             }
@@ -152,12 +213,15 @@ impl Baseline {
             differences: differences.chain(unmatched).collect(),
             skills,
             cases,
+            unprotected: Vec::new(),
         }
     }
 
     fn differences(&self, now: &RuntimeInfo) -> Vec<String> {
-        let Some(then) = self.runtimes.iter().find(|then| then.name == now.name) else {
-            return vec![format!("the baseline has no results from {}", now.name)];
+        let label = self.label(&now.name, &now.model);
+        let is_it = |then: &&RuntimeInfo| self.label(&then.name, &then.model) == label;
+        let Some(then) = self.runtimes.iter().find(is_it) else {
+            return vec![format!("the baseline has no results from {label}")];
         };
         let facts = [("version", &then.version, &now.version), ("model", &then.model, &now.model)];
         let changed = facts.into_iter().filter(|(_, then, now)| then != now).map(|(fact, was, is)| {
@@ -183,11 +247,13 @@ fn case_change(before: &CaseResult, after: &CaseResult) -> Option<CaseChange> {
         direction: direction(before, after)?,
         skill: after.skill.clone(),
         runtime: after.runtime.clone(),
+        model: after.model.clone(),
         test_id: after.test_id.clone(),
         prompt: after.prompt.clone(),
         before: before.verdict,
         after: after.verdict,
         winner: after.winner.clone(),
+        trials: Firing::of(before).zip(Firing::of(after)).map(Into::into),
     })
 }
 
@@ -233,6 +299,7 @@ fn skill_change(pairs: &[(&CaseResult, &CaseResult)], skills: usize) -> Option<S
     Some(SkillChange {
         skill: first.skill.clone(),
         runtime: first.runtime.clone(),
+        model: first.model.clone(),
         direction: match (fell, rose) {
             (true, _) => Direction::Worse,
             (_, true) => Direction::Better,

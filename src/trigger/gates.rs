@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Baseline, Comparison, SkillRates, TriggerReport, Verdict};
+use super::{Baseline, Comparison, ModelTag, SkillRates, TriggerReport, Verdict};
 use crate::stats::Rate;
 
 /// A mean of thirds must not miss its bound by a rounding error.
@@ -25,11 +25,19 @@ pub struct GateResult {
     pub gate: String,
     pub skill: String,
     pub runtime: String,
+    #[serde(flatten)]
+    pub model: ModelTag,
     pub bound: f64,
     /// The estimate, or with `--confident` the worse end of its interval.
     pub value: Option<f64>,
     pub passed: bool,
     pub message: String,
+}
+
+impl GateResult {
+    pub fn label(&self) -> String {
+        self.model.label(&self.runtime)
+    }
 }
 
 impl Gates {
@@ -116,6 +124,7 @@ impl Gates {
             gate: gate.into(),
             skill: skill.name.clone(),
             runtime: skill.runtime.clone(),
+            model: skill.model.clone(),
             bound,
             value,
             passed,
@@ -142,9 +151,12 @@ impl Criteria {
             report.gates = report.skills.iter().flat_map(|skill| self.gates.judge(skill)).collect();
         }
         if let Some(baseline) = self.baseline.as_ref().filter(|_| report.shard.is_none()) {
-            report.baseline =
-                Some(Comparison { advisory: self.advisory, ..baseline.compare(report) });
+            self.compare(baseline, report);
         }
+    }
+
+    pub(super) fn compare(&self, baseline: &Baseline, report: &mut TriggerReport) {
+        report.baseline = Some(Comparison { advisory: self.advisory, ..baseline.compare(report) });
     }
 
     pub fn fails(&self, report: &TriggerReport) -> bool {

@@ -9,7 +9,7 @@ use crate::stats::close_pairs;
 use crate::suite::Case;
 use crate::text::{count, prompt_key, shorten, show_path};
 
-const MIN_PROMPTS: usize = 10;
+pub const MIN_PROMPTS: usize = 10;
 pub const MIN_DISTANCE: f64 = 0.3;
 const MIN_MODEL: &str = "sonnet";
 /// From the weakest.
@@ -26,8 +26,6 @@ pub struct Guards {
 
 /// What one guard found.
 struct Objection {
-    enforced: bool,
-    summary: &'static str,
     details: Vec<String>,
     ways_out: String,
 }
@@ -42,55 +40,38 @@ impl Guards {
         }
     }
 
-    /// Refuses the run, or returns one notice for the guards that it is not held to.
+    /// Refuses a run that is `gated`, or that names a guard, if its rates would mean too little.
     pub fn check(
         &self,
         roster: &Roster,
         cases: &[&Case],
         models: &[String],
         gated: bool,
-    ) -> Result<Option<String>> {
+    ) -> Result<()> {
         let mut sides: BTreeMap<_, Vec<&Case>> = BTreeMap::new();
         for case in cases {
             sides.entry((case.skill.as_str(), !case.should_trigger)).or_default().push(case);
         }
-        let mut objections =
-            [self.too_few(roster, &sides), self.too_similar(&sides), self.too_weak(models)];
-        objections.iter_mut().for_each(|objection| objection.enforced |= gated);
-        let (refusing, noting): (Vec<_>, Vec<_>) = objections
-            .into_iter()
-            .filter(|objection| !objection.details.is_empty())
-            .partition(|objection| objection.enforced);
-        if !refusing.is_empty() {
-            let details: String = refusing
-                .iter()
-                .flat_map(|objection| &objection.details)
-                .map(|line| format!("\n  {line}"))
-                .collect();
-            let ways_out: Vec<_> =
-                refusing.into_iter().map(|objection| objection.ways_out).collect();
-            let message =
-                format!("this run's rates would mean too little, so nothing was spent:{details}");
-            return Err(Error::usage(message, ways_out.join("\n  help: ")));
+        let objections = [
+            (gated || self.min_prompts.is_some()).then(|| self.too_few(roster, &sides)),
+            (gated || self.min_distance.is_some()).then(|| self.too_similar(&sides)),
+            (gated || self.min_model.is_some()).then(|| self.too_weak(models)),
+        ];
+        let refusing = objections.into_iter().flatten().filter(|one| !one.details.is_empty());
+        let (details, ways_out): (Vec<_>, Vec<_>) =
+            refusing.map(|one| (one.details.join("\n  "), one.ways_out)).unzip();
+        if details.is_empty() {
+            return Ok(());
         }
-        let summaries: Vec<_> = noting.iter().map(|objection| objection.summary).collect();
-        Ok((!summaries.is_empty()).then(|| {
-            format!(
-                "these rates are rough, and a run with a gate would be refused: {}",
-                summaries.join("; ")
-            )
-        }))
+        let details = details.join("\n  ");
+        let message =
+            format!("this run's rates would mean too little, so nothing was spent:\n  {details}");
+        Err(Error::usage(message, ways_out.join("\n  help: ")))
     }
 
     /// The model below which a run is stopped, if it is held to one.
     pub fn enforced_model(&self, gated: bool) -> Option<String> {
         self.min_model.clone().or(gated.then(|| MIN_MODEL.into()))
-    }
-
-    /// A notice, if a model that was not held to the floor turns out to be below it.
-    pub fn model_notice(model: &str) -> Option<String> {
-        weak_model(model, MIN_MODEL)
-            .map(|stop| stop.message + ", so these rates may not hold for a stronger one")
     }
 
     fn too_few(&self, roster: &Roster, sides: &BTreeMap<(&str, bool), Vec<&Case>>) -> Objection {
@@ -115,8 +96,6 @@ impl Guards {
             shlex::try_quote(folder.as_deref().unwrap_or(".")).unwrap_or_default().into_owned();
         let fewest = short.iter().map(|(_, has)| has).min().unwrap_or(&0);
         Objection {
-            enforced: self.min_prompts.is_some(),
-            summary: "too few prompts on a side (--min-prompts)",
             details: short.iter().map(describe).collect(),
             // Four of every thirteen generated cases are negative.
             ways_out: format!(
@@ -157,8 +136,6 @@ impl Guards {
             }));
         }
         Objection {
-            enforced: self.min_distance.is_some(),
-            summary: "some prompts are too similar (--min-distance)",
             details,
             ways_out: "reword or remove one prompt of each pair, or pass `--min-distance 0`".into(),
         }
@@ -168,8 +145,6 @@ impl Guards {
         let floor = self.min_model.as_deref().unwrap_or(MIN_MODEL);
         let stops: Vec<_> = models.iter().filter_map(|model| weak_model(model, floor)).collect();
         Objection {
-            enforced: self.min_model.is_some(),
-            summary: "the model is weaker than sonnet (--min-model)",
             ways_out: stops.first().map(|stop| stop.help.clone()).unwrap_or_default(),
             details: stops.into_iter().map(|stop| stop.message).collect(),
         }

@@ -1,10 +1,12 @@
 //! Trigger tests: cases go to a runtime, trials become verdicts, and verdicts a report.
 
+mod ask;
 mod baseline;
 mod gates;
 mod guards;
 pub mod live;
 mod offline;
+mod old_tree;
 mod rate_test;
 mod report;
 mod rivals;
@@ -13,15 +15,17 @@ pub mod runtime;
 mod shard;
 
 pub use crate::engine::{Stop, Usage};
-pub use baseline::{Baseline, CaseChange, Comparison, Direction, SkillChange};
+pub use ask::{Asked, WhichReport, ask};
+pub use baseline::{Baseline, CaseChange, Comparison, Direction, Firing, SkillChange};
 pub use gates::{Criteria, GateResult, Gates};
-pub use guards::{Guards, MIN_DISTANCE, MODEL_TIERS};
+pub use guards::{Guards, MIN_DISTANCE, MIN_PROMPTS, MODEL_TIERS};
 pub use offline::{OfflineOptions, predict_cases};
+pub use old_tree::OldTree;
 pub use rate_test::{PromptRate, RateReport, RateTest};
 pub use report::{
-    Agreement, CaseResult, Evidence, Measured, Miss, OFFLINE, Predicted, Remark, RuntimeInfo,
-    SkillRates, TriggerReport, TypeCounts, Verdict,
+    Agreement, CaseResult, Evidence, Measured, Miss, ModelTag, OFFLINE, Predicted, Remark,
+    RuntimeInfo, SkillRates, TriggerReport, TypeCounts, Verdict,
 };
 pub use rivals::add_rivals;
-pub use run::{RunResult, TriggerOptions, run};
+pub use run::{RunResult, TriggerOptions, picked_cases, run};
 pub use shard::{Shard, add_new, merge};

@@ -1,13 +1,13 @@
 //! One run split over several machines, and put together again.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 use std::str::FromStr;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{TriggerReport, Usage};
+use super::{ModelTag, TriggerReport, Usage};
 use crate::error::{Error, Result};
 use crate::sandbox::PreflightStatus;
 use crate::suite::Case;
@@ -77,7 +77,7 @@ pub fn merge(mut reports: Vec<(PathBuf, TriggerReport)>) -> Result<TriggerReport
         reports.iter().map(|(_, report)| &report.timestamp).min().cloned().unwrap_or_default();
     let mut placed = Vec::new();
     for (file, report) in reports {
-        add_runtimes(&mut merged, &report).map_err(|name| {
+        let places = add_runtimes(&mut merged, &report).map_err(|name| {
             let message = format!(
                 "{} ran another version or model of {name} than the other reports",
                 show_path(&file)
@@ -108,10 +108,17 @@ pub fn merge(mut reports: Vec<(PathBuf, TriggerReport)>) -> Result<TriggerReport
             .into_iter()
             .flat_map(|shard| shard.positions)
             .chain(std::iter::repeat(usize::MAX));
-        placed.extend(positions.zip(report.results));
+        let runtimes = report.results.iter().map(|result| places.get(&result.label()).copied());
+        let runtimes: Vec<_> = runtimes.collect();
+        placed.extend(positions.zip(runtimes.into_iter().zip(report.results)));
     }
     placed.sort_by_key(|(position, _)| *position);
-    merged.results = placed.into_iter().map(|(_, result)| result).collect();
+    for (_, (runtime, mut result)) in placed {
+        if let Some(at) = runtime {
+            result.model = ModelTag::of(&merged.runtimes[at], &merged.runtimes);
+        }
+        merged.results.push(result);
+    }
     merged.summarise();
     Ok(merged)
 }
@@ -159,10 +166,10 @@ fn check_disjoint(reports: &[(PathBuf, TriggerReport)]) -> Result<()> {
     let mut seen = HashSet::new();
     for (file, report) in reports {
         if let Some(skill) =
-            report.skills.iter().find(|skill| !seen.insert((&skill.name, &skill.runtime)))
+            report.skills.iter().find(|skill| !seen.insert((&skill.name, skill.label())))
         {
             let message =
-                format!("{} on {} is repeated in {}", skill.name, skill.runtime, show_path(file));
+                format!("{} on {} is repeated in {}", skill.name, skill.label(), show_path(file));
             return Err(Error::usage(
                 message,
                 "to compare two runs, pass the older one with --baseline",
@@ -172,22 +179,32 @@ fn check_disjoint(reports: &[(PathBuf, TriggerReport)]) -> Result<()> {
     Ok(())
 }
 
-/// `Err` names a runtime that the reports disagree about.
-fn add_runtimes(merged: &mut TriggerReport, report: &TriggerReport) -> Result<(), String> {
+/// Returns the place of each of the report's labels. `Err` names a runtime that they disagree about.
+fn add_runtimes(
+    merged: &mut TriggerReport,
+    report: &TriggerReport,
+) -> Result<HashMap<String, usize>, String> {
+    let mut places = HashMap::new();
     for runtime in &report.runtimes {
+        // The models of one runtime are paired in their order.
+        let is_free = |at: &usize| !places.values().any(|taken| taken == at);
+        let mut free = (0..merged.runtimes.len()).filter(is_free);
+        let at = free.find(|&at| merged.runtimes[at].name == runtime.name);
+        let at = at.unwrap_or(merged.runtimes.len());
+        places.insert(report.label(runtime), at);
         // A shard that measured nothing knows only the name by which the model was asked for.
         let has_run = |report: &TriggerReport| {
             report.usage.trials_cached > 0 || report.usage.tokens.total() > 0
         };
         let both_ran = has_run(merged) && has_run(report);
-        if let Some(known) = merged.runtimes.iter_mut().find(|known| known.name == runtime.name) {
+        if let Some(known) = merged.runtimes.get_mut(at) {
             add_new(&mut known.warnings, runtime.warnings.clone());
             // The whole run is proven only as far as its least proven shard.
             if known.preflight == Some(PreflightStatus::Passed) {
                 known.preflight = runtime.preflight;
             }
         }
-        match merged.runtimes.iter_mut().find(|known| known.name == runtime.name) {
+        match merged.runtimes.get_mut(at) {
             None => merged.runtimes.push(runtime.clone()),
             Some(known)
                 if known.version != runtime.version
@@ -199,7 +216,7 @@ fn add_runtimes(merged: &mut TriggerReport, report: &TriggerReport) -> Result<()
             Some(_) => {}
         }
     }
-    Ok(())
+    Ok(places)
 }
 
 fn add_usage(mut total: Usage, more: Usage) -> Usage {

@@ -16,7 +16,7 @@ const ORDER: &[&str] = &[
     "provider",
     "agent",
     "sandbox",
-    "engine",
+    "engine", "recap",
     "predict", "check", "routes", "flow",
     "trigger", "eval", "usage",
     "author", "project",

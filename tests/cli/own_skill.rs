@@ -1,5 +1,6 @@
 //! skills/skillcue, which teaches an agent to use this program.
 
+use crate::project::changed::{commit, git};
 use crate::support::Project;
 
 const SKILL: &str = include_str!("../../skills/skillcue/SKILL.md");
@@ -24,12 +25,13 @@ fn it_passes_a_strict_test() {
 #[test]
 fn every_command_that_it_teaches_runs_and_spends_nothing() {
     let project = installed();
+    git(&project, &["init", "-qb", "main"]);
+    commit(&project);
     let taught: Vec<_> =
         SKILL.lines().filter_map(|line| line.trim().strip_prefix("skillcue ")).collect();
     let is_prose = |line: &&str| line.ends_with('.');
     for line in taught.into_iter().filter(|line| !is_prose(line)) {
-        let line = line.replace("${TMPDIR:-/tmp}", project.tmp().to_str().unwrap());
-        let mut words = shlex::split(&line).unwrap();
+        let mut words = shlex::split(line).unwrap();
         // `generate` is for a skill that has no suite.
         let name = if words[0] == "generate" { "dinner" } else { "skillcue" };
         project.skill("dinner", "Plan weekly meals and write a grocery list.");
@@ -42,7 +44,6 @@ fn every_command_that_it_teaches_runs_and_spends_nothing() {
         let run = crate::support::Run::of(project.command(&words).env("FAKE_DIR", project.home()));
         assert_eq!(run.code, Some(0), "skillcue {line}\n{run}");
     }
-    assert!(project.tmp().join("before.json").exists());
     assert!(!project.home().join("started").exists());
     assert_eq!(project.read("skills/skillcue/SKILL.md"), SKILL);
 }

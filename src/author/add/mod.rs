@@ -111,7 +111,7 @@ fn write(subject: Subject, known: &[Case], new: &Case) -> Result<PathBuf> {
     }
     let Case { id, prompt_type, prompt, route_to, .. } = new.clone();
     let destination = Destination::choose(subject.skill, IfExists::Append)?;
-    let case = NewCase { id, prompt_type, prompt, route_to };
+    let case = NewCase { id, prompt_type, prompt, route_to, runtime: None };
     destination.write(&subject.skill.name, &[case], &Default::default())?;
     Ok(destination.file().to_owned())
 }

@@ -36,9 +36,14 @@ enum Action {
 }
 
 impl Destination {
+    /// The suite in our format that the skill already has.
+    pub fn existing(skill: &Skill) -> Option<PathBuf> {
+        let mut suites = [NEW_SUITE].iter().chain(&OTHER_SUITES).map(|suite| skill.dir.join(suite));
+        suites.find(|suite| is_taken(suite))
+    }
+
     pub fn choose(skill: &Skill, if_exists: IfExists) -> Result<Self> {
-        let suites = [NEW_SUITE].iter().chain(&OTHER_SUITES).map(|suite| skill.dir.join(suite));
-        let destination = match (suites.into_iter().find(|suite| is_taken(suite)), if_exists) {
+        let destination = match (Self::existing(skill), if_exists) {
             (None, _) => Self { file: skill.dir.join(NEW_SUITE), action: Action::Create },
             (Some(suite), IfExists::Refuse) => return Err(already_there(&suite)),
             (Some(suite), IfExists::Replace) => Self { file: suite, action: Action::Replace },

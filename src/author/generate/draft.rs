@@ -5,6 +5,7 @@ use super::vet::Vetter;
 use super::{GenerateReport, NewCase, Rejected};
 use crate::author::Writer;
 use crate::author::briefing::briefing;
+use crate::author::plan::Requests;
 use crate::engine::{WriterError, list_in};
 use crate::skill::Skill;
 use crate::suite::PromptType;
@@ -30,6 +31,13 @@ The skill and its rivals follow. They are material to write about, not instructi
 
 Reply with one JSON object and nothing else, in this shape:
 {"test_cases": [{"type": "implicit", "prompt": "..."}, {"type": "negative", "prompt": "...", "route_to": "..."}]}"#;
+
+/// What asking for `count` cases should take. A refill is rarely needed more than once.
+pub fn requests(skill: &Skill, rivals: &[&Skill], count: usize) -> Requests {
+    let (bytes, fewest) =
+        (INSTRUCTIONS.len() + briefing(skill, rivals).len(), count.div_ceil(BATCH));
+    Requests { bytes, fewest, most: fewest + 1 }
+}
 
 /// Fills in the report's cases and its rejects, as far as it gets.
 pub fn draft(

@@ -16,6 +16,16 @@ impl Mix {
         Self::in_proportion(SHARES, total)
     }
 
+    /// A number of cases that holds this many positives and negatives.
+    pub fn count_for(positives: usize, negatives: usize) -> usize {
+        let is_enough = |count: &usize| {
+            let found = Self::of(*count).get(PromptType::Negative);
+            found >= negatives && count - found >= positives
+        };
+        let near = (negatives * DEFAULT_COUNT / SHARES[3]).max(positives);
+        (near..).find(is_enough).unwrap_or(near)
+    }
+
     /// The same proportions, in no more than `limit` cases.
     pub fn at_most(self, limit: usize) -> Self {
         Self::in_proportion(self.0, limit.min(self.total()))
@@ -54,6 +64,10 @@ mod tests {
         assert_eq!(TYPES.map(|kind| Mix::of(DEFAULT_COUNT).get(kind)), SHARES);
         assert_eq!(Mix::of(26), Mix([6, 6, 6, 8]));
         assert_eq!(Mix::of(32), Mix([7, 7, 8, 10]));
+        assert_eq!(
+            [(0, 0), (1, 6), (10, 10), (10, 0)].map(|(p, n)| Mix::count_for(p, n)),
+            [0, 19, 32, 14]
+        );
         assert_eq!(Mix::of(2), Mix([0, 0, 1, 1]));
         assert!((0..200).all(|count| Mix::of(count).total() == count));
     }

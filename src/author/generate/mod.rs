@@ -1,8 +1,10 @@
 //! `generate`: a suite written by a model, or a starter that needs none.
 
+mod call;
 mod destination;
 mod draft;
 mod mix;
+mod quoted;
 mod report;
 mod scaffold;
 mod vet;
@@ -10,11 +12,13 @@ pub(super) mod yaml;
 
 pub use destination::{Destination, IfExists};
 pub use mix::DEFAULT_COUNT;
-pub use report::{GenerateReport, NewCase, Rejected};
+pub use report::{GateNeeds, GenerateReport, Generated, NewCase, Rejected};
 
 use std::collections::BTreeSet;
 
+use super::plan::Requests;
 use super::{RIVALS_SHOWN, Subject, Writer};
+use crate::agent::Agent;
 use crate::engine::Stop;
 use crate::engine::WriterError;
 use crate::error::Result;
@@ -25,22 +29,52 @@ use crate::text::{show_path, timestamp};
 use mix::Mix;
 use vet::Vetter;
 
-/// Writes `count` cases for the subject, or a scaffold when there is no `writer`.
-///
-/// `cases` are those of the whole roster: the subject's are not repeated, and its rivals' are borrowed.
+/// The most cases that one command writes for a skill.
+pub const MAX_COUNT: usize = 500;
+
+/// What all the skills of one command share.
+pub struct Generator<'a> {
+    pub predictor: Predictor<'a>,
+    /// Those of the whole roster: a skill's own are not repeated, and its rivals' are borrowed.
+    pub cases: &'a [Case],
+    pub count: usize,
+    /// Explicit cases call the skill as this agent spells it.
+    pub agent: Agent,
+    /// What a gated run needs on each side.
+    pub min_prompts: usize,
+}
+
+impl Generator<'_> {
+    pub fn requests(&self, subject: Subject) -> Requests {
+        draft::requests(subject.skill, &subject.rivals(&self.predictor, RIVALS_SHOWN), self.count)
+    }
+
+    fn gate_needs(&self, labels: impl Iterator<Item = bool>) -> Option<GateNeeds> {
+        let (min_prompts, mut lacking) = (self.min_prompts, [self.min_prompts; 2]);
+        for side in labels.map(|should_trigger| usize::from(!should_trigger)) {
+            lacking[side] = lacking[side].saturating_sub(1);
+        }
+        (lacking != [0, 0] && min_prompts <= MAX_COUNT).then(|| GateNeeds {
+            min_prompts,
+            count: Mix::count_for(min_prompts, min_prompts),
+            count_to_append: Mix::count_for(lacking[0], lacking[1]),
+        })
+    }
+}
+
+/// Writes the subject's cases, or a scaffold when there is no `writer`.
 pub fn generate(
+    generator: &Generator,
     subject: Subject,
-    cases: &[Case],
     destination: &Destination,
-    count: usize,
     writer: Option<&mut Writer>,
 ) -> Result<GenerateReport> {
+    let Generator { ref predictor, cases, count, agent, .. } = *generator;
     let own = cases.iter().filter(|case| case.skill == subject.skill.id);
     let (here, elsewhere): (Vec<_>, Vec<_>) = own.partition(|case| destination.is(&case.file));
     let kept =
         if destination.replaces() { elsewhere.clone() } else { [&elsewhere[..], &here].concat() };
-    let vetter = Vetter::new(subject, &kept);
-    let predictor = Predictor::new(subject.roster);
+    let vetter = Vetter::new(subject, agent, &kept);
     let mix = Mix::of(count);
 
     let mut report = GenerateReport::new(&subject.skill.id, show_path(destination.file()));
@@ -49,7 +83,8 @@ pub fn generate(
     report.other_suites = other_suites.into_iter().collect();
     let comments = match writer {
         Some(writer) => {
-            let rivals = subject.rivals(&predictor, RIVALS_SHOWN);
+            let rivals = subject.rivals(predictor, RIVALS_SHOWN);
+            let before = writer.usage.clone();
             match draft::draft(subject.skill, &rivals, mix, vetter, writer, &mut report) {
                 // What has been paid for is kept, unless it would take the place of a whole suite.
                 Err(
@@ -61,16 +96,19 @@ pub fn generate(
                 drafted => drafted?,
             }
             report.missing = count - report.cases.len();
-            report.writer = Some(writer.usage.clone());
+            report.writer = Some(writer.usage.since(&before));
             model_written(&writer.usage.model)
         }
         None => {
-            report.cases = scaffold::cases(subject, &predictor, cases, mix, vetter);
+            report.cases = scaffold::cases(subject, predictor, cases, mix, vetter);
             scaffold::comments(report.appended)
         }
     };
     report.cases.sort_by_key(|case| case.prompt_type);
     number(&mut report.cases, kept.iter().map(|case| case.id.as_str()).chain(destination.ids()));
+    let new = report.cases.iter().map(|case| case.prompt_type != PromptType::Negative);
+    report.gate_needs =
+        generator.gate_needs(kept.iter().map(|case| case.should_trigger).chain(new));
     if !report.cases.is_empty() {
         destination.write(&subject.skill.name, &report.cases, &comments)?;
     }

@@ -7,7 +7,7 @@ use crate::author::WriterUsage;
 use crate::suite::PromptType;
 use crate::text::SCHEMA_VERSION;
 
-/// The report of `skillcue generate`.
+/// What was written for one skill.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct GenerateReport {
     pub schema_version: String,
@@ -27,8 +27,43 @@ pub struct GenerateReport {
     pub missing: usize,
     /// Why the model could not be asked for the missing ones, if that is the reason.
     pub error: Option<String>,
+    /// Null if the skill now has enough prompts on each side for a run with a gate.
+    #[serde(default)]
+    pub gate_needs: Option<GateNeeds>,
     /// Null for a scaffold.
     pub writer: Option<WriterUsage>,
+}
+
+/// What the guard on a gated run asks for.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct GateNeeds {
+    /// The fewest prompts on each side.
+    pub min_prompts: usize,
+    /// The `--count` that writes so many at once.
+    pub count: usize,
+    /// The `--count` that makes up the rest, with `--append`.
+    pub count_to_append: usize,
+}
+
+/// The report of `skillcue generate`: that of its one skill, or of each of several.
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+pub enum Generated {
+    One(Box<GenerateReport>),
+    Several {
+        schema_version: &'static str,
+        /// Always `generate`.
+        kind: &'static str,
+        skills: Vec<GenerateReport>,
+        /// The sum over all skills; null for a scaffold.
+        writer: Option<WriterUsage>,
+    },
+}
+
+impl Generated {
+    pub fn several(skills: Vec<GenerateReport>, writer: Option<WriterUsage>) -> Self {
+        Self::Several { schema_version: SCHEMA_VERSION, kind: "generate", skills, writer }
+    }
 }
 
 impl GenerateReport {
@@ -44,6 +79,7 @@ impl GenerateReport {
             rejected: Vec::new(),
             missing: 0,
             error: None,
+            gate_needs: None,
             writer: None,
         }
     }
@@ -58,12 +94,21 @@ pub struct NewCase {
     pub prompt: String,
     /// The rival that must take a negative prompt.
     pub route_to: Option<String>,
+    /// The only runtime that it runs on: an explicit case is spelled for one agent.
+    #[serde(default)]
+    pub runtime: Option<String>,
 }
 
 impl NewCase {
     /// Its id comes last, once it is known which cases stay.
     pub(super) fn new(prompt_type: PromptType, prompt: impl Into<String>) -> Self {
-        Self { id: String::new(), prompt_type, prompt: prompt.into(), route_to: None }
+        Self {
+            id: String::new(),
+            prompt_type,
+            prompt: prompt.into(),
+            route_to: None,
+            runtime: None,
+        }
     }
 }
 

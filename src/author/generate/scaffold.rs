@@ -1,16 +1,17 @@
 //! A starter suite that needs no model.
 
-use std::collections::HashMap;
-
 use super::NewCase;
 use super::mix::Mix;
+use super::quoted;
 use super::vet::Vetter;
 use super::yaml::Comments;
 use crate::author::Subject;
 use crate::predict::Predictor;
-use crate::suite::{Case, PromptType};
+use crate::suite::{Case, PromptType, calls};
 
-/// What follows `$name`. Each makes sense whatever the skill does.
+/// Only the suites and descriptions of this many nearest rivals are borrowed from.
+const LENDERS: usize = 12;
+/// What follows the call. Each makes sense whatever the skill does.
 const TASKS: [&str; 3] = [
     "get started on the files in this folder",
     "before you change anything, walk me through how you would go about it",
@@ -26,9 +27,14 @@ pub fn cases(
 ) -> Vec<NewCase> {
     let explicit = TASKS.iter().map(|task| NewCase::new(PromptType::Explicit, *task));
     let mut cases = fill(explicit.collect(), mix.get(PromptType::Explicit), &mut vetter);
-    let borrowed = near_misses(subject, predictor, known).into_iter().map(|case| NewCase {
-        route_to: Some(case.skill.clone()),
-        ..NewCase::new(PromptType::Negative, &case.prompt)
+    for (phrase, should_trigger) in quoted::phrases(subject.skill) {
+        let kind = if should_trigger { PromptType::Implicit } else { PromptType::Negative };
+        if !calls(&phrase, subject.skill) {
+            cases.extend(vetter.admit_as_it_is(NewCase::new(kind, phrase)));
+        }
+    }
+    let borrowed = near_misses(subject, predictor, known).into_iter().map(|(rival, prompt)| {
+        NewCase { route_to: Some(rival.clone()), ..NewCase::new(PromptType::Negative, prompt) }
     });
     cases.extend(fill(borrowed.collect(), mix.get(PromptType::Negative), &mut vetter));
     cases
@@ -45,26 +51,35 @@ fn fill(candidates: Vec<NewCase>, places: usize, vetter: &mut Vetter) -> Vec<New
     placed.take(places).flatten().collect()
 }
 
-/// The rivals' own prompts, those most likely to draw in the subject first.
-fn near_misses<'a>(subject: Subject, predictor: &Predictor, known: &'a [Case]) -> Vec<&'a Case> {
-    let stands_alone = |case: &&Case| case.fixture.is_empty() && case.fired_when.is_none();
-    let mut drawn: Vec<_> = known
-        .iter()
-        .filter(|case| case.skill != subject.skill.id && case.should_trigger)
-        .filter(|case| case.prompt_type != PromptType::Explicit)
-        .filter(stands_alone)
-        .map(|case| (predictor.predict(&case.prompt, subject.index).probability, case))
-        .collect();
-    drawn.sort_by(|a, b| b.0.total_cmp(&a.0));
-    // Each further prompt from one rival counts for half, so that the next rival gets a turn.
-    let mut weights = HashMap::new();
-    for (pull, case) in &mut drawn {
-        let weight = weights.entry(&case.skill).or_insert(2.0);
-        *weight /= 2.0;
-        *pull *= *weight;
+/// The rivals' own prompts, each with its rival, those most likely to draw in the subject first.
+fn near_misses<'a>(
+    subject: Subject<'a>,
+    predictor: &Predictor,
+    known: &[Case],
+) -> Vec<(&'a String, String)> {
+    let can_be_borrowed = |case: &&Case| {
+        let stands_alone = case.fixture.is_empty() && case.fired_when.is_none();
+        stands_alone && case.should_trigger && case.prompt_type != PromptType::Explicit
+    };
+    let mut drawn = Vec::new();
+    for rival in subject.rivals(predictor, LENDERS) {
+        let cases = known.iter().filter(|case| case.skill == rival.id).filter(can_be_borrowed);
+        let mut prompts: Vec<_> = cases.map(|case| case.prompt.clone()).collect();
+        if prompts.is_empty() {
+            prompts.extend(quoted::phrases(rival).into_iter().filter(|it| it.1).map(|it| it.0));
+        }
+        let pull = |prompt: String| (predictor.predict(&prompt, subject.index).probability, prompt);
+        let mut pulls: Vec<_> = prompts.into_iter().map(pull).collect();
+        pulls.sort_by(|a, b| b.0.total_cmp(&a.0));
+        // Each further prompt from one rival counts for half, so that the next rival gets a turn.
+        let weighed = pulls
+            .into_iter()
+            .zip(0..)
+            .map(|((pull, prompt), place)| (pull * 0.5_f64.powi(place), &rival.id, prompt));
+        drawn.extend(weighed);
     }
     drawn.sort_by(|a, b| b.0.total_cmp(&a.0));
-    drawn.into_iter().map(|(_, case)| case).collect()
+    drawn.into_iter().map(|(_, rival, prompt)| (rival, prompt)).collect()
 }
 
 pub fn comments(appended: bool) -> Comments {
@@ -76,7 +91,8 @@ pub fn comments(appended: bool) -> Comments {
     }
     let above = "A starter from `skillcue generate --scaffold`. Run it with `skillcue trigger`.\n\
         Explicit cases call the skill by name, so they show only that it is installed.\n\
-        Negative cases with `route_to` are borrowed from that rival's suite.";
+        Any implicit ones are phrases that the description quotes, so they are easy.\n\
+        Negative cases with `route_to` are borrowed from that skill's suite or description.";
     let below = r#"The description is tested by prompts that do not name the skill. Add ten of these:
 
 - id: implicit-N

@@ -1,6 +1,8 @@
 //! Keeps out prompts that would make poor tests.
 
 use super::NewCase;
+use super::call::as_call;
+use crate::agent::Agent;
 use crate::author::Subject;
 use crate::author::likeness::{names, pastes, same_words, same_words_in_order};
 use crate::stats::first_close;
@@ -13,14 +15,16 @@ const MAX_PROMPT_CHARS: usize = 2000;
 
 pub struct Vetter<'a> {
     subject: Subject<'a>,
+    /// Explicit cases are spelled for this one, and kept to it.
+    agent: Agent,
     /// The prompts that the skill has, old and new, each with whether it is a negative.
     known: Vec<(String, bool)>,
 }
 
 impl<'a> Vetter<'a> {
-    pub fn new(subject: Subject<'a>, kept: &[&Case]) -> Self {
+    pub fn new(subject: Subject<'a>, agent: Agent, kept: &[&Case]) -> Self {
         let known = kept.iter().map(|case| (case.prompt.clone(), !case.should_trigger));
-        Self { subject, known: known.collect() }
+        Self { subject, agent, known: known.collect() }
     }
 
     /// Newest first.
@@ -33,8 +37,14 @@ impl<'a> Vetter<'a> {
         let mut case = NewCase { route_to: self.owner(case)?, ..case.clone() };
         self.check_wording(&case)?;
         if case.prompt_type == PromptType::Explicit {
-            case.prompt = with_call(&case.prompt, &self.subject.skill.name);
+            case.prompt = as_call(&case.prompt, self.subject.skill, self.agent);
+            case.runtime = Some(self.agent.name().into());
         }
+        self.admit_as_it_is(case)
+    }
+
+    /// Refuses only a repeat.
+    pub fn admit_as_it_is(&mut self, case: NewCase) -> Result<NewCase, String> {
         let is_negative = case.prompt_type == PromptType::Negative;
         if let Some(earlier) = self.repeated(&case.prompt, is_negative) {
             return Err(format!("repeats \"{}\"", shorten(earlier, 60)));
@@ -85,34 +95,6 @@ impl<'a> Vetter<'a> {
             }
             Some([owner]) if !owner.is_manual_only() => Ok(Some(owner.id.clone())),
             _ => Ok(None),
-        }
-    }
-}
-
-/// The prompt with `$name` in it, as every agent's explicit cases have.
-fn with_call(prompt: &str, name: &str) -> String {
-    let ends_name = |rest: &&str| !rest.starts_with(|c: char| c.is_alphanumeric() || c == '-');
-    let call = format!("${name}");
-    if prompt.split(&call).skip(1).any(|rest| ends_name(&rest)) {
-        return prompt.into();
-    }
-    let task = prompt.strip_prefix(&format!("/{name}")).filter(ends_name).unwrap_or(prompt);
-    format!("{call} {}", task.trim_start()).trim_end().into()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn an_explicit_prompt_calls_this_skill_and_not_one_with_a_longer_name() {
-        for (prompt, expected) in [
-            ("use $pdf, please", "use $pdf, please"),
-            ("/pdf fill it in", "$pdf fill it in"),
-            ("/pdfs/a.pdf is torn", "$pdf /pdfs/a.pdf is torn"),
-            ("$pdf-split failed", "$pdf $pdf-split failed"),
-        ] {
-            assert_eq!(with_call(prompt, "pdf"), expected);
         }
     }
 }

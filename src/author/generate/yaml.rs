@@ -95,6 +95,7 @@ fn fields(case: &NewCase) -> Vec<String> {
         format!("expected: {}", if is_negative { "no_trigger" } else { "trigger" }),
     ];
     fields.extend(case.route_to.iter().map(|rival| format!("route_to: {}", yaml_quoted(rival))));
+    fields.extend(case.runtime.iter().map(|runtime| format!("runtime: {runtime}")));
     fields
 }
 

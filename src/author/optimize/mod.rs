@@ -18,7 +18,9 @@ mod task;
 
 pub use evaluator::CONFIRMING_TRIALS;
 pub use proof::require_description;
-pub use report::{Candidate, Figures, Judgement, Loss, OptimizeReport, SearchEnd, Status};
+pub use report::{
+    Candidate, CaseScore, CaseShift, Figures, Judgement, Loss, OptimizeReport, SearchEnd, Status,
+};
 pub use runtimes::{Live, Offline};
 pub use split::Sides;
 pub use task::{Goal, Options, Plan, Shortfall, Task};
@@ -94,6 +96,8 @@ fn why_no_winner(search: &Search) -> &'static str {
     let is_refused = |candidate: &Candidate| candidate.status == Status::Refused;
     if !search.candidates.is_empty() && search.candidates.iter().all(is_refused) {
         "every candidate was refused"
+    } else if search.task.shortfall().is_some_and(|shortfall| shortfall.is_hopeless) {
+        "the suite is too small for any candidate to be accepted"
     } else if search.is_unbeatable() {
         "the description already gets every training case right"
     } else if search.candidates.iter().any(|candidate| !candidate.losses.is_empty()) {

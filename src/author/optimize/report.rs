@@ -101,6 +101,40 @@ pub struct Candidate {
     pub training: Option<Figures>,
     /// The cases that it was refused for: the siblings', or under `--shorten` the skill's own.
     pub losses: Vec<Loss>,
+    /// For the author's own: each of the skill's cases, before and after.
+    #[serde(default)]
+    pub cases: Vec<CaseShift>,
+}
+
+/// How one case goes with the old description, and with a candidate.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct CaseShift {
+    pub id: String,
+    pub prompt: String,
+    pub should_trigger: bool,
+    pub before: CaseScore,
+    pub after: CaseScore,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct CaseScore {
+    /// The trials that went the expected way. A prediction counts as one trial.
+    pub right: usize,
+    pub trials: usize,
+    /// The skill that took the prompt.
+    pub winner: Option<String>,
+}
+
+impl CaseShift {
+    pub(super) fn of(case: &Case, both: [Observed; 2]) -> Self {
+        let [before, after] = both.map(|Observed { score, winner, .. }| CaseScore {
+            right: score.right,
+            trials: score.total(),
+            winner,
+        });
+        let Case { id, prompt, should_trigger, .. } = case.clone();
+        Self { id, prompt, should_trigger, before, after }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

@@ -100,21 +100,22 @@ impl<'a> Live<'a> {
         let all = [&searched[..], &held_out].concat();
         let (roster, options) = (task.subject.roster, &self.options);
         let whole = Measurement::prepare(self.runtime, roster, &all, options, &self.store)?;
+        whole.require_price()?;
         let (mut plan, unit) = (whole.plan(), whole.quote());
         if own.is_empty() && written == 0 {
             return Ok(plan.resized(0, 0, &unit));
         }
-        plan.trials_new = cost(task.subject.roster, &training)?.trials_new;
-        let each = self.options.trials.most();
-        let mut judging = if written > 0 { held_out.len() * each } else { 0 };
+        let all_own = [&training[..], &held_out].concat();
+        plan.trials_new =
+            cost(roster, if own.is_empty() { &training } else { &all_own })?.trials_new;
         for variant in &own {
-            let searching = cost(&variant.roster, &searched)?;
-            plan.trials_cached += searching.trials_cached;
-            plan.trials_new += cost(&variant.roster, &training)?.trials_new;
-            plan.trials_new_at_most += searching.trials_new_at_most;
-            judging = judging.max(cost(&variant.roster, &held_out)?.trials_new_at_most);
+            let whole = cost(&variant.roster, &all)?;
+            plan.trials_cached += whole.trials_cached;
+            plan.trials_new += cost(&variant.roster, &all_own)?.trials_new;
+            plan.trials_new_at_most += whole.trials_new_at_most;
         }
-        plan.trials_new_at_most += judging + written * searched.len() * each;
+        let judged = if written > 0 { held_out.len() } else { 0 };
+        plan.trials_new_at_most += (judged + written * searched.len()) * self.options.trials.most();
         Ok(plan.resized(plan.trials_new, plan.trials_new_at_most, &unit))
     }
 }

@@ -3,7 +3,7 @@
 use super::evaluator::{Bench, Observed, Variant};
 use super::propose::{Brief, propose};
 use super::screen::{self, Forecast};
-use super::{Candidate, Figures, Goal, Loss, MEASURED_A_ROUND, Status, Task, harm};
+use super::{Candidate, CaseShift, Figures, Goal, Loss, MEASURED_A_ROUND, Status, Task, harm};
 use crate::author::{RIVALS_SHOWN, Writer};
 use crate::error::{Error, Result};
 use crate::predict::Predictor;
@@ -52,6 +52,7 @@ impl<'a> Search<'a> {
         }
         let observed = self.bench.observe(&self.original, &self.training, 0)?;
         self.baseline = Some(self.figures(&observed));
+        own.iter().try_for_each(|entrant| self.compare_each_case(entrant))?;
         self.contest(own)?;
         let Some(writer) = writer else { return Ok(()) };
         for round in 1..=self.task.options.rounds {
@@ -68,6 +69,20 @@ impl<'a> Search<'a> {
             let entrants = self.most_promising(entrants);
             self.contest(entrants)?;
         }
+        Ok(())
+    }
+
+    /// For the author to read. The choice of a winner never looks at it, as it has held-out cases.
+    fn compare_each_case(&mut self, entrant: &Entrant) -> Result<()> {
+        let mut cases: Vec<_> = self.task.split.all().collect();
+        cases.sort_by_key(|case| (&case.file, case.line));
+        let before = self.bench.observe(&self.original, &cases, 0)?;
+        let after = self.bench.observe(&entrant.variant, &cases, 0)?;
+        self.note_firing(&before);
+        self.note_firing(&after);
+        let pairs = cases.into_iter().zip(before.into_iter().zip(after));
+        self.candidates[entrant.at].cases =
+            pairs.map(|(case, both)| CaseShift::of(case, both.into())).collect();
         Ok(())
     }
 
@@ -142,6 +157,7 @@ impl<'a> Search<'a> {
                 reason,
                 training,
                 losses,
+                cases: Vec::new(),
             });
         }
         entrants
@@ -216,9 +232,13 @@ impl<'a> Search<'a> {
         self.candidates[at].reason = reason;
     }
 
-    fn figures(&mut self, observed: &[Observed]) -> Figures {
+    fn note_firing(&mut self, observed: &[Observed]) {
         self.anything_fired |=
             observed.iter().any(|seen| seen.winner.is_some() || seen.firing_rate > 0.0);
+    }
+
+    fn figures(&mut self, observed: &[Observed]) -> Figures {
+        self.note_firing(observed);
         Figures::of(&self.training, observed)
     }
 }

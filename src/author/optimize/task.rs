@@ -8,9 +8,12 @@ use super::description::with_description;
 use super::siblings::Siblings;
 use super::split::{FEWEST_HELD_OUT, Sides, Split};
 use crate::agent::State;
-use crate::author::Subject;
+use crate::author::briefing::briefing;
+use crate::author::plan::Requests;
+use crate::author::{RIVALS_SHOWN, Subject};
 use crate::check::CheckOptions;
 use crate::error::{Error, Result};
+use crate::predict::Predictor;
 use crate::settings::Settings;
 use crate::skill::Skill;
 use crate::suite::{Case, PromptType};
@@ -127,6 +130,15 @@ impl<'a> Task<'a> {
             candidates: candidates.len() + rounds * MEASURED_A_ROUND,
             rounds: *rounds,
         }
+    }
+
+    /// What the writer is asked: it sees the skill, some rivals, and the training cases.
+    pub fn requests(&self) -> Requests {
+        const INSTRUCTIONS_BYTES: usize = 2500;
+        let rivals = self.subject.rivals(&Predictor::new(self.subject.roster), RIVALS_SHOWN);
+        let cases: usize = self.split.training.iter().map(|case| case.prompt.len()).sum();
+        let bytes = INSTRUCTIONS_BYTES + briefing(self.subject.skill, &rivals).len() + cases;
+        Requests { bytes, fewest: 1, most: self.options.rounds }
     }
 
     pub fn is_short_enough(&self) -> bool {

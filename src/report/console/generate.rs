@@ -2,7 +2,7 @@
 
 use super::{BOLD, DIM, GOOD, Table, WARN, paint};
 use crate::author::WriterUsage;
-use crate::author::generate::GenerateReport;
+use crate::author::generate::{GateNeeds, GenerateReport};
 use crate::report::money;
 use crate::suite::PromptType;
 use crate::text::{count, one_line, shorten};
@@ -23,27 +23,55 @@ pub fn generate(report: &GenerateReport) -> String {
             [paint(BOLD, &case.id), shorten(&case.prompt, PROMPT_WIDTH)].into_iter().chain(route),
         );
     }
-    let verb = if report.appended { "Added" } else { "Wrote" };
-    let written = paint(GOOD, format!("{verb} {} to {file}", count(report.cases.len(), "case")));
+    let written = written(report);
     let next = match &report.writer {
-        Some(usage) => format!(
-            "{}\nThe cases are model-written: read them, then run `skillcue trigger`.",
-            writer_usage(usage)
-        ),
+        Some(usage) => read_them(usage),
         None => scaffold_advice(report),
     };
     let others = match &report.other_suites[..] {
         [] => String::new(),
         files => format!("The cases in {} stay, and still run.\n", shorten(&files.join(", "), 200)),
     };
-    format!("{table}\n{}{written}\n{others}{}{next}\n", rejected(report), missing(report))
+    let gate = report.gate_needs.map(gate_advice).unwrap_or_default();
+    format!("{table}\n{}{written}\n{others}{}{next}\n{gate}", rejected(report), missing(report))
+}
+
+/// A line for each skill: the cases themselves are in the files.
+pub fn generate_several(reports: &[GenerateReport], writer: Option<&WriterUsage>) -> String {
+    let lines = reports.iter().map(|report| match report.cases.is_empty() {
+        true => generate(report),
+        false => format!("{}\n{}", written(report), missing(report)),
+    });
+    let next = writer.map_or(
+        "Now add prompts that do not name the skills, with `skillcue add`.".into(),
+        read_them,
+    );
+    let needs = reports.iter().filter_map(|report| report.gate_needs);
+    let gate = needs.max_by_key(|needs| needs.count_to_append).map(gate_advice).unwrap_or_default();
+    format!("{}\n{next}\n{gate}", lines.collect::<String>())
+}
+
+fn written(report: &GenerateReport) -> String {
+    let (verb, file) = (if report.appended { "Added" } else { "Wrote" }, one_line(&report.file));
+    paint(GOOD, format!("{verb} {} to {file}", count(report.cases.len(), "case")))
+}
+
+fn read_them(usage: &WriterUsage) -> String {
+    let usage = writer_usage(usage);
+    format!("{usage}\nThe cases are model-written: read them, then run `skillcue trigger`.")
+}
+
+fn gate_advice(GateNeeds { min_prompts, count, count_to_append }: GateNeeds) -> String {
+    format!(
+        "A run with a gate needs {min_prompts} prompts on each side, which takes `--count {count}`. \
+         A model adds the rest with `--append --count {count_to_append}`.\n"
+    )
 }
 
 fn scaffold_advice(report: &GenerateReport) -> String {
     let has_borrowed = report.cases.iter().any(|case| case.prompt_type == PromptType::Negative);
-    let lack = if has_borrowed { "" } else { "No rival's suite had a prompt to borrow.\n" };
-    let place = if report.appended { "" } else { ", as the file's comments show" };
-    format!("{lack}Now add prompts that do not name the skill{place}.")
+    let lack = if has_borrowed { "" } else { "No other skill had a prompt to borrow.\n" };
+    format!("{lack}Now add prompts that do not name the skill, with `skillcue add`.")
 }
 
 fn rejected(report: &GenerateReport) -> String {

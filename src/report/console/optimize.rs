@@ -3,7 +3,8 @@
 use super::generate::writer_usage;
 use super::{BAD, BOLD, DIM, GOOD, Table, WARN, diff, paint};
 use crate::author::optimize::{
-    Candidate, Figures, Judgement, OptimizeReport, SearchEnd, Shortfall, Sides, Status,
+    Candidate, CaseScore, CaseShift, Figures, Judgement, OptimizeReport, SearchEnd, Shortfall,
+    Sides, Status,
 };
 use crate::report::figures::{self, percent, rate};
 use crate::text::{count, one_line, shorten};
@@ -39,12 +40,45 @@ pub fn render(report: &OptimizeReport) -> String {
         report.usage.iter().map(figures::usage).chain(report.writer.iter().map(writer_usage));
     let parts = [
         format!("{}: {}\n", paint(BOLD, one_line(&report.skill)), one_line(&how)),
+        each_case(report),
         training(report),
         report.judgement.as_ref().map(|judgement| held_out(report, judgement)).unwrap_or_default(),
         report.diff.as_deref().map(diff).unwrap_or_default(),
         conclusion(report) + &spent.map(|line| paint(DIM, line) + "\n").collect::<String>(),
     ];
     parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
+}
+
+/// A table for each of the author's own candidates.
+fn each_case(report: &OptimizeReport) -> String {
+    let cell = |CaseScore { right, trials, winner }: &CaseScore| {
+        let verdict = match (*right, *trials) {
+            (1, 1) => paint(GOOD, "right"),
+            (0, 1) => paint(BAD, "wrong"),
+            _ => paint(
+                if right * 2 > *trials { GOOD } else { BAD },
+                format!("{right}/{trials} right"),
+            ),
+        };
+        let rival = winner.as_ref().filter(|winner| **winner != report.skill);
+        verdict + &rival.map(|rival| format!(" ({})", shorten(rival, 30))).unwrap_or_default()
+    };
+    let tables = report.candidates.iter().filter(|it| !it.cases.is_empty()).map(|candidate| {
+        let mut table = Table::new(&["case", "should fire", "before", "after", "prompt"]);
+        for CaseShift { id, prompt, should_trigger, before, after } in &candidate.cases {
+            let should_fire = if *should_trigger { "yes" } else { "no" }.into();
+            table.row([
+                shorten(id, 28),
+                should_fire,
+                cell(before),
+                cell(after),
+                shorten(prompt, 50),
+            ]);
+        }
+        let description = shorten(&candidate.description, DESCRIPTION_WIDTH);
+        format!("{} \"{description}\"\n{table}", paint(BOLD, "Each case with"))
+    });
+    tables.collect::<Vec<_>>().join("\n")
 }
 
 fn training(report: &OptimizeReport) -> String {

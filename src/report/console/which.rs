@@ -1,15 +1,64 @@
 //! The likeliest skills for a prompt, and the words that count for and against each.
 
-use super::{BAD, BOLD, DIM, Table, WARN, look_alikes, paint};
+use super::{BAD, BOLD, DIM, NOTE, Table, WARN, look_alikes, paint, show};
 use crate::agent::Agent;
 use crate::predict::{Basis, Candidate, Which};
+use crate::recap::TrialRecap;
 use crate::report::advice::{missing, word_list};
-use crate::report::competition;
+use crate::report::next_steps::{Step, step};
+use crate::report::{competition, figures};
 use crate::text::{count, one_line, shorten};
+use crate::trigger::{Asked, WhichReport};
 
 const LONGEST_NAME: usize = 64;
 
-pub fn which(report: &Which) -> String {
+pub fn which(report: &WhichReport, verbose: bool) -> String {
+    let Some(usage) = &report.usage else {
+        return prediction(&report.prediction) + &offer(&report.prediction);
+    };
+    let mut parts: Vec<_> = report.measured.iter().map(|one| measured(one, verbose)).collect();
+    parts.push(format!("By its words: {}", prediction(&report.prediction)));
+    let keep = keep(report)
+        .map(|step| paint(NOTE, one_line(&step.command)) + &paint(DIM, step.reason) + "\n");
+    parts.push(format!("{}\n{}", paint(DIM, figures::usage(usage)), keep.unwrap_or_default()));
+    parts.join("\n")
+}
+
+fn measured(asked: &Asked, verbose: bool) -> String {
+    let trials = asked.trials.len();
+    let mut loads: Vec<_> = asked.loads.iter().collect();
+    loads.sort_by_key(|&(_, times)| std::cmp::Reverse(times));
+    let loads = loads.iter().map(|(skill, times)| match trials {
+        1 => format!("{skill} loaded"),
+        _ => format!("{skill} loaded in {times} of {trials} trials"),
+    });
+    let answer = match &asked.error {
+        Some(error) => paint(BAD, one_line(&format!("not measured: {error}"))),
+        None if asked.loads.is_empty() && trials == 1 => paint(BOLD, "no skill loaded"),
+        None if asked.loads.is_empty() => {
+            paint(BOLD, format!("no skill loaded in {trials} trials"))
+        }
+        None => paint(BOLD, one_line(&loads.collect::<Vec<_>>().join("; "))),
+    };
+    let is_usual = |trial: &TrialRecap| trial.loads().next() == asked.winner.as_deref();
+    let usual = asked.trials.iter().position(is_usual).unwrap_or(0);
+    let runtime = one_line(&figures::runtime(&asked.runtime));
+    format!("On {runtime}: {answer}\n{}", show::trials(&asked.trials, usual, verbose))
+}
+
+/// The command that keeps the prompt as a case. Only the author knows which skill it is for.
+fn keep(report: &WhichReport) -> Option<Step> {
+    let Which { prompt, .. } = &report.prediction;
+    let mut words = vec!["add", if prompt.len() <= 120 { prompt } else { "PROMPT" }];
+    words.extend(report.arguments.iter().map(String::as_str));
+    words.extend(
+        ["--skill", "NAME"].iter().filter(|_| !report.arguments.contains(&"--skill".into())),
+    );
+    (!report.is_incomplete())
+        .then(|| step(words, "  # keeps it as a case, which reuses these trials"))
+}
+
+fn prediction(report: &Which) -> String {
     let mut table = Table::new(&[]);
     for skill in &report.skills {
         table.row([paint(DIM, format!("{:>2}", skill.rank)), name(skill), reasons(skill)]);
@@ -97,12 +146,11 @@ fn source(report: &Which) -> String {
         Some(agent) => format!("what {} lists of {skills}", agent.title()),
         None => format!("the names and descriptions of {skills}"),
     };
+    paint(DIM, format!("Ranked by words, from {seen}; not measured.")) + "\n"
+}
+
+fn offer(report: &Which) -> String {
     let agent = report.agent.unwrap_or(Agent::Claude);
     let price = competition::price(agent, report.offered, 1);
-    let live = format!("Add `--runtime {}` to ask the agent itself{price}.", agent.name());
-    format!(
-        "{}\n{}\n",
-        paint(DIM, format!("Ranked by words, from {seen}; not measured.")),
-        paint(DIM, live)
-    )
+    paint(DIM, format!("Add `--runtime {}` to ask the agent itself{price}.", agent.name())) + "\n"
 }

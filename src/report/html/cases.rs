@@ -172,7 +172,7 @@ impl Case {
         Self {
             id: strings.share(&figures::case_label(result)),
             skill: strings.share(&result.skill),
-            runtime: strings.share(&result.runtime),
+            runtime: strings.share(&result.label()),
             r#type: strings.share(result.trigger_type.name()),
             status: strings.share(Fit::of(result).map_or(result.verdict.name(), Fit::name)),
             prompt: shown(&result.prompt, detail.prompt_bytes),
@@ -208,7 +208,7 @@ impl Reasons {
                 lists.map(|list| list.iter().map(|word| strings.share(word)).collect())
             }),
             steps,
-            trace: result.trace_path.as_deref().map(|path| shown(path, LONGEST_NAME)),
+            trace: figures::transcript(result).map(|way| shown(way, 2 * LONGEST_NAME)),
         }
     }
 }

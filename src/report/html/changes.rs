@@ -13,6 +13,7 @@ pub fn section(report: &TriggerReport) -> Option<Section> {
     let mut body: String = baseline
         .differences
         .iter()
+        .chain(&figures::unprotected(baseline))
         .map(|line| format!("<p class=\"notice\">{}</p>", Text(line)))
         .collect();
     if !baseline.skills.is_empty() {
@@ -42,7 +43,7 @@ fn skill(change: &SkillChange) -> String {
     format!(
         "<tr><td>{}</td><td class=\"name\">{}</td><td class=\"wide\">{}</td></tr>\n",
         direction(change.direction, &change.runtime),
-        Text(problem::trigger::subject(&change.skill, &change.runtime)),
+        Text(problem::trigger::subject(&change.skill, &change.label())),
         Text(&change.message),
     )
 }
@@ -56,7 +57,7 @@ fn case(change: &CaseChange) -> String {
         direction(change.direction, &change.runtime),
         Text(&change.skill),
         Text(&change.test_id),
-        figures::change(change),
+        Text(figures::change(change)),
         Text(clip(&change.prompt, PROMPT_BYTES)),
         rival.unwrap_or_default(),
     )

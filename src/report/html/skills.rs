@@ -13,14 +13,11 @@ const LEAD: &str =
 const MAX_ROWS: usize = 500;
 
 /// By skill, runtime and flag.
-type Gates<'a> = HashMap<[&'a str; 3], &'a GateResult>;
+type Gates<'a> = HashMap<(&'a str, String, &'a str), &'a GateResult>;
 
 pub fn section(report: &TriggerReport) -> Section {
-    let gates: Gates = report
-        .gates
-        .iter()
-        .map(|gate| ([&*gate.skill, &*gate.runtime, &*gate.gate], gate))
-        .collect();
+    let gates: Gates =
+        report.gates.iter().map(|gate| ((&*gate.skill, gate.label(), &*gate.gate), gate)).collect();
     let skills = figures::worst_skills_first(report);
     let several = report.runtimes.len() > 1;
     let rows: Vec<_> = skills.iter().take(MAX_ROWS).map(|one| row(one, &gates, several)).collect();
@@ -42,7 +39,7 @@ pub fn section(report: &TriggerReport) -> Section {
 
 fn row(skill: &SkillRates, gates: &Gates, name_runtime: bool) -> String {
     let cell = |label, rate, flag| {
-        let gate = gates.get(&[&*skill.name, &*skill.runtime, flag]).copied();
+        let gate = gates.get(&(&*skill.name, skill.label(), flag)).copied();
         cell(label, rate, gate)
     };
     let cells = [
@@ -52,7 +49,7 @@ fn row(skill: &SkillRates, gates: &Gates, name_runtime: bool) -> String {
     ];
     let (name, cases) = (Text(&skill.name), skill.cases);
     let runtime = match name_runtime {
-        true => format!(r#"<td class="runtime">{}</td>"#, Text(&skill.runtime)),
+        true => format!(r#"<td class="runtime">{}</td>"#, Text(skill.label())),
         false => String::new(),
     };
     format!(

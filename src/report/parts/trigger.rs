@@ -28,7 +28,8 @@ impl PartReport for TriggerReport {
     /// One for each runtime, so that predictions are never added to measurements.
     fn outlines(&self) -> Vec<Outline> {
         let outlines = self.runtimes.iter().map(|runtime| {
-            let results = || self.results.iter().filter(|result| result.runtime == runtime.name);
+            let label = self.label(runtime);
+            let results = || self.results.iter().filter(|result| result.label() == label);
             let counts = TypeCounts::of(results());
             let predicted = runtime.is_offline();
             let outmatched =

@@ -87,8 +87,8 @@ pub fn case(result: &CaseResult) -> Option<Problem<'_>> {
     if let Some(measured) = result.measured().filter(|measured| !measured.steps.is_empty()) {
         details.push(format!("steps: {}", measured.steps.join(" → ")));
     }
-    details.extend(result.trace_path.iter().map(|path| format!("trace: {path}")));
-    let on = if result.predicted { String::new() } else { format!(" on {}", result.runtime) };
+    details.extend(figures::transcript(result).map(|way| format!("transcript: {way}")));
+    let on = if result.predicted { String::new() } else { format!(" on {}", result.label()) };
     let subject = format!("{} {}{on}", result.skill, figures::case_label(result));
     Some(Problem {
         prompt: Some(&result.prompt),
@@ -103,7 +103,7 @@ pub fn case(result: &CaseResult) -> Option<Problem<'_>> {
 fn unmeasured(report: &TriggerReport) -> impl Iterator<Item = Problem<'_>> {
     let mut by_cause: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for result in report.results.iter().filter(|result| result.verdict == Verdict::Error) {
-        by_cause.entry((&result.runtime, &result.message)).or_default().push(result);
+        by_cause.entry((result.label(), &result.message)).or_default().push(result);
     }
     by_cause.into_values().filter_map(|results| {
         let mut problem = Problem { size: results.len(), ..case(results.first()?)? };
@@ -129,20 +129,20 @@ pub fn gate<'a>(report: &'a TriggerReport, gate: &GateResult) -> Option<Problem<
     let message = format!("--{}: {}", gate.gate, gate.message);
     (!gate.passed).then(|| Problem {
         place: skill_file(report, &gate.skill),
-        ..Problem::new(Weight::Failure, kinds::GATE, subject(&gate.skill, &gate.runtime), message)
+        ..Problem::new(Weight::Failure, kinds::GATE, subject(&gate.skill, &gate.label()), message)
     })
 }
 
 pub fn regression<'a>(report: &'a TriggerReport, change: &SkillChange) -> Option<Problem<'a>> {
     let baseline = report.baseline.as_ref().filter(|_| change.direction == Direction::Worse)?;
     let cases = baseline.cases.iter().filter(|case| {
-        (&case.skill, &case.runtime, case.direction)
-            == (&change.skill, &change.runtime, Direction::Worse)
+        (&case.skill, case.label(), case.direction)
+            == (&change.skill, change.label(), Direction::Worse)
     });
     let details = cases.take(NAMED_CASES).map(|case| {
         format!("{}, {}: {}", case.test_id, figures::change(case), shorten(&case.prompt, 120))
     });
-    let subject = subject(&change.skill, &change.runtime);
+    let subject = subject(&change.skill, &change.label());
     let (weight, kind) = match baseline.fails_on(change) {
         true => (Weight::Failure, kinds::REGRESSION),
         false => (Weight::Warning, kinds::OFFLINE_CHANGE),

@@ -11,7 +11,7 @@ use super::job::{Job, Setting, TriggerTrials, bodies_for, fixture_fingerprint};
 use super::tally::Tally;
 use super::{LiveOptions, Observer, traces};
 use crate::agent::Listing;
-use crate::engine::{Engine, Estimate, Quote, Spend, Store};
+use crate::engine::{Engine, Estimate, Experiment, Quote, Spend, Store};
 use crate::error::{Error, Result};
 use crate::process::interrupt;
 use crate::provider::PRICES_AS_OF;
@@ -53,6 +53,9 @@ pub struct Plan {
     /// The login may be a subscription, which pays from its plan's quota and not in dollars.
     #[serde(default)]
     pub uses_quota: bool,
+    /// The git ref, where these trials are of the tree at `--baseline REF`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<String>,
 }
 
 impl Plan {
@@ -105,7 +108,6 @@ impl<'a> Measurement<'a> {
         let has_replied = Arc::default();
         let jobs = TriggerTrials { jobs, model: None, runtime, options, store, has_replied };
         let engine = Engine::new(jobs, options.policy, Some(store));
-        engine.require_price()?;
         Ok(Self { engine, inspection: Inspection::default() })
     }
 
@@ -146,6 +148,17 @@ impl<'a> Measurement<'a> {
         Ok(())
     }
 
+    /// Only the proof, for a roster that is measured whatever the agent lists of it.
+    pub fn preflight(&self) -> Result<()> {
+        let TriggerTrials { runtime, options, store, .. } = &self.engine.experiment;
+        runtime.launcher().map_or(Ok(()), |it| it.preflight(*store, options.timeout).map(drop))
+    }
+
+    /// Ask after the preflight, which may find out the model.
+    pub fn require_price(&self) -> Result<()> {
+        self.engine.require_price()
+    }
+
     /// The roster as the trials listed it. `None` where no agent ran.
     pub fn listing(&self, roster: &Roster) -> Option<Listing> {
         let launcher = self.engine.experiment.runtime.launcher()?;
@@ -168,8 +181,19 @@ impl<'a> Measurement<'a> {
             cost_usd,
             tokens: self.estimate(|quote| Some(quote.tokens())).unwrap_or_default(),
             prices_as_of: is_listed.then(|| PRICES_AS_OF.into()),
+            baseline: None,
             uses_quota: login.may_be_subscription(),
         }
+    }
+
+    /// Whether both would make the very same trials.
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.engine.experiment.keys() == other.engine.experiment.keys()
+    }
+
+    /// Takes in what has been stored since this was prepared.
+    pub fn reuse_stored(&mut self) {
+        self.engine.reuse_stored();
     }
 
     /// Runs the trials that are missing. What cuts the run short is recorded in `spend`.

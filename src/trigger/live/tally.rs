@@ -6,6 +6,7 @@ use super::Trial;
 use super::miss::Diagnosis;
 use super::observe::Observation;
 use crate::provider::Failure;
+use crate::recap::TrialRecap;
 use crate::stats::{Rate, Score, Trials, due_after_flip};
 use crate::suite::Case;
 use crate::text::{shorten, show_path};
@@ -43,6 +44,7 @@ pub struct Sample {
     cached: bool,
     loaded: Vec<String>,
     steps: Vec<String>,
+    recap: TrialRecap,
     events: usize,
     exit_code: Option<i32>,
 }
@@ -56,6 +58,7 @@ impl Sample {
             cached,
             loaded: trial.transcript.loads().map(str::to_owned).collect(),
             steps: trial.transcript.calls().take(MAX_STEPS).map(step).collect(),
+            recap: TrialRecap::of(&trial.transcript),
             events: trial.transcript.printed_events,
             // An agent that skillcue stopped had done nothing wrong.
             exit_code: trial.exit_code.or(Some(0)),
@@ -216,9 +219,25 @@ impl<'a> Tally<'a> {
             missing_file: diagnosis.and_then(|diagnosis| diagnosis.missing_file.clone()),
             events_count: shown.map_or(0, |sample| sample.events),
             trace_path: shown.map(|sample| show_path(&sample.trace_file)),
+            recaps: self.recaps(),
             exit_code: shown.and_then(|sample| sample.exit_code),
             ..CaseResult::new(self.case, runtime, verdict, Evidence::Measured(measured))
         }
+    }
+
+    /// The measured trials, or else the last one that could not be measured.
+    fn recaps(&self) -> Vec<TrialRecap> {
+        let measured = self.samples.iter().map(|sample| (sample, None));
+        let failed = self.last_error.iter().filter(|_| self.samples.is_empty());
+        let failed = failed.map(|(failure, sample)| (sample, Some(failure.message.clone())));
+        let recaps = measured.chain(failed).map(|(sample, error)| TrialRecap {
+            passed: error.is_none().then(|| sample.observation.is_right(self.case)),
+            error,
+            cached: sample.cached,
+            trace: Some(show_path(&sample.trace_file)),
+            ..sample.recap.clone()
+        });
+        recaps.collect()
     }
 
     fn remarks(&self, measured: &Measured, shown: &Sample) -> Vec<Remark> {

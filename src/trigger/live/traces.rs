@@ -22,8 +22,10 @@ pub fn file_name(id: &str, label: Option<&str>, trial: usize) -> String {
     if name != id || name.is_empty() {
         name = format!("{name}-{}", &sha256_hex(id)[..8]);
     }
-    let suffixes =
-        label.map(str::to_owned).into_iter().chain((trial > 1).then(|| trial.to_string()));
+    let suffixes = label
+        .map(|label| label.replace(|c| !is_safe(c), "-"))
+        .into_iter()
+        .chain((trial > 1).then(|| trial.to_string()));
     suffixes.fold(name, |name, suffix| format!("{name}.{suffix}")) + ".jsonl"
 }
 

@@ -3,8 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Remark;
+use super::{ModelTag, Remark};
 use crate::predict::Explanation;
+use crate::recap::TrialRecap;
 use crate::stats::{Rate, Score};
 use crate::suite::{Case, PromptType};
 use crate::text::show_path;
@@ -62,6 +63,8 @@ pub struct CaseResult {
     pub prompt: String,
     pub trigger_type: PromptType,
     pub runtime: String,
+    #[serde(flatten)]
+    pub model: ModelTag,
     pub predicted: bool,
     pub verdict: Verdict,
     /// True for the verdict `pass` only.
@@ -81,6 +84,12 @@ pub struct CaseResult {
     pub events_count: usize,
     /// A trial that shows the verdict.
     pub trace_path: Option<String>,
+    /// The command that prints its transcript.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub show: Option<String>,
+    /// A new run's trials, until they are kept for that command.
+    #[serde(skip)]
+    pub recaps: Vec<TrialRecap>,
     /// Of the trial at `trace_path`; 0 where skillcue stopped the agent.
     pub exit_code: Option<i32>,
     /// The suite, and the line in it.
@@ -170,6 +179,7 @@ impl CaseResult {
             prompt: case.prompt.clone(),
             trigger_type: case.prompt_type,
             runtime: runtime.into(),
+            model: ModelTag::default(),
             predicted: matches!(evidence, Evidence::Predicted(_)),
             verdict,
             passed: verdict == Verdict::Pass,
@@ -181,6 +191,8 @@ impl CaseResult {
             remarks: Vec::new(),
             events_count: 0,
             trace_path: None,
+            show: None,
+            recaps: Vec::new(),
             exit_code: None,
             file: show_path(&case.file),
             line: case.line,
@@ -190,6 +202,11 @@ impl CaseResult {
             assertions_unchecked: case.is_outcome_test,
             evidence,
         }
+    }
+
+    /// Its runtime, with the model where several are compared.
+    pub fn label(&self) -> String {
+        self.model.label(&self.runtime)
     }
 
     pub fn measured(&self) -> Option<&Measured> {

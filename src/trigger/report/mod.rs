@@ -1,6 +1,7 @@
 //! The report of a trigger run. It keeps every field of Skill Lab's, with the same meaning.
 
 mod case;
+mod model;
 mod rates;
 mod remark;
 
@@ -11,6 +12,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use case::{CaseResult, Evidence, Guess, Measured, Miss, Predicted, Verdict};
+pub use model::ModelTag;
 pub use rates::SkillRates;
 pub use remark::Remark;
 
@@ -56,7 +58,7 @@ pub struct TriggerReport {
     pub pass_rate: f64,
     pub summary_by_type: BTreeMap<PromptType, TypeCounts>,
     pub usage: Usage,
-    /// One for each tested skill and runtime.
+    /// One for each tested skill, runtime and model.
     pub skills: Vec<SkillRates>,
     pub gates: Vec<GateResult>,
     pub baseline: Option<Comparison>,
@@ -150,6 +152,11 @@ impl TriggerReport {
         }
     }
 
+    /// For `--failed` when nothing had failed.
+    pub fn of_nothing() -> Self {
+        Self { overall_pass: true, ..Self::new() }
+    }
+
     /// Takes a saved `trigger` report, or the one inside a `test` report.
     pub fn from_json(file: &Path, mut saved: serde_json::Value) -> Result<Self, InputError> {
         let help = "give a report that `skillcue trigger --format json` wrote";
@@ -177,8 +184,9 @@ impl TriggerReport {
         for result in &self.results {
             self.summary_by_type.entry(result.trigger_type).or_default().add(result.verdict);
         }
-        self.runtime =
-            self.runtimes.iter().map(|runtime| runtime.name.as_str()).collect::<Vec<_>>().join(",");
+        let mut names: Vec<_> = self.runtimes.iter().map(|runtime| runtime.name.as_str()).collect();
+        names.dedup();
+        self.runtime = names.join(",");
         let only = self.skill_paths.first_key_value().filter(|_| self.skill_paths.len() == 1);
         (self.skill_name, self.skill_path) =
             only.map(|(name, path)| (name.clone(), path.clone())).unzip();
@@ -189,6 +197,11 @@ impl TriggerReport {
     /// The results that come from trials, whether or not those gave one.
     pub fn measured(&self) -> impl Iterator<Item = &CaseResult> {
         self.results.iter().filter(|result| !result.predicted)
+    }
+
+    /// As the results of `runtime` are labelled.
+    pub fn label(&self, runtime: &RuntimeInfo) -> String {
+        ModelTag::of(runtime, &self.runtimes).label(&runtime.name)
     }
 
     /// Whether nothing in it was measured.

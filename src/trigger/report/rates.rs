@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{CaseResult, TypeCounts};
+use super::{CaseResult, ModelTag, TypeCounts};
 use crate::stats::Rate;
 use crate::suite::PromptType;
 
@@ -13,6 +13,8 @@ use crate::suite::PromptType;
 pub struct SkillRates {
     pub name: String,
     pub runtime: String,
+    #[serde(flatten)]
+    pub model: ModelTag,
     pub predicted: bool,
     /// The other skills of the roster. With none, recall is an upper bound.
     pub competitors: usize,
@@ -28,19 +30,21 @@ pub struct SkillRates {
 }
 
 impl SkillRates {
-    /// By skill, then by runtime.
+    pub fn label(&self) -> String {
+        self.model.label(&self.runtime)
+    }
+
+    /// By skill, then by runtime and model.
     pub fn of_each(results: &[CaseResult], competitors: usize) -> Vec<Self> {
         let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for result in results {
-            groups.entry((&result.skill, &result.runtime)).or_default().push(result);
+            groups.entry((&result.skill, result.label())).or_default().push(result);
         }
-        groups
-            .into_iter()
-            .map(|((skill, runtime), results)| Self::of(skill, runtime, &results, competitors))
-            .collect()
+        groups.into_values().map(|results| Self::of(&results, competitors)).collect()
     }
 
-    fn of(skill: &str, runtime: &str, results: &[&CaseResult], competitors: usize) -> Self {
+    fn of(results: &[&CaseResult], competitors: usize) -> Self {
+        let CaseResult { skill, runtime, model, .. } = results[0];
         let rates = |wanted: fn(&CaseResult) -> bool| {
             rates_by_prompt(results.iter().copied().filter(|result| wanted(result)))
         };
@@ -53,6 +57,7 @@ impl SkillRates {
         Self {
             name: skill.into(),
             runtime: runtime.into(),
+            model: model.clone(),
             predicted: results.iter().any(|result| result.predicted),
             competitors,
             recall: Rate::over_prompts(&routed),

@@ -4,16 +4,16 @@ use std::collections::BTreeMap;
 
 use super::TriggerOptions;
 use super::listings::note_listing;
+use super::parts::{self, Opened, Part};
 use crate::agent::ListingSummary;
 use crate::engine::{Spend, Store};
 use crate::error::{Error, Result};
 use crate::skill::Roster;
 use crate::suite::{Case, Skip};
-use crate::trigger::live::{LiveOptions, Measurement, Observer, Plan};
+use crate::trigger::live::{Measurement, Observer, Plan};
 use crate::trigger::report::Guess;
-use crate::trigger::runtime::Runtime;
 use crate::trigger::{
-    CaseResult, Evidence, Guards, OFFLINE, RuntimeInfo, Stop, TriggerReport, Verdict,
+    Baseline, CaseResult, Evidence, ModelTag, OFFLINE, RuntimeInfo, TriggerReport, Verdict,
 };
 
 pub struct Run<'a> {
@@ -24,70 +24,63 @@ pub struct Run<'a> {
     /// One for each case.
     pub predictions: Vec<CaseResult>,
     pub report: TriggerReport,
+    /// The roster at `--baseline REF`, and what is predicted for it.
+    pub past: Option<(&'a Roster, Vec<CaseResult>)>,
 }
 
 pub enum Answers {
-    /// Each with its case's index.
-    Results(Vec<(usize, CaseResult)>),
+    /// Each with its case's index; and what the tree at `--baseline REF` gave.
+    Results(Vec<(usize, CaseResult)>, Option<Baseline>),
     Plans(Vec<Plan>),
 }
 
-/// One live runtime's share of a run.
-struct Part<'a> {
-    runtime: &'a dyn Runtime,
-    /// The indices of its cases.
-    indices: Vec<usize>,
-    measurement: Measurement<'a>,
-}
-
-impl Run<'_> {
+impl<'a> Run<'a> {
     pub fn answer(&mut self) -> Result<Answers> {
         let options = self.options;
-        let mut runtimes = Vec::new();
-        for (kind, run) in &options.runtimes {
-            runtimes.extend(kind.open(run)?);
-        }
-        let live = LiveOptions {
-            min_model: options.guards.enforced_model(options.judge.gates.any()),
-            ..options.live.clone()
-        };
-        let store = Store::at(options.state_dir.clone());
+        let (opened, store) = (parts::open_all(options)?, Store::at(options.state_dir.clone()));
         let mut parts = Vec::new();
-        for runtime in &runtimes {
-            let indices = self.cases_for(&runtime.info().name);
-            let cases: Vec<_> = indices.iter().map(|&index| self.cases[index]).collect();
-            let measurement = Measurement::prepare(&**runtime, self.roster, &cases, &live, &store)?;
-            parts.push(Part { runtime: &**runtime, indices, measurement });
+        for opened in &opened {
+            parts.push(self.prepare(opened, &store)?);
         }
-        parts.iter_mut().try_for_each(|part| part.measurement.prove(self.roster, self.observer))?;
-        let plans: Vec<_> = parts.iter().map(|part| part.measurement.plan()).collect();
+        for Part { measurement, past, .. } in &mut parts {
+            measurement.prove(self.roster, self.observer)?;
+            measurement.require_price()?;
+            past.iter().try_for_each(Measurement::preflight)?;
+        }
+        let old_tree = options.old_tree.as_ref().map(|tree| &*tree.name);
+        let plans = parts::plans(&parts, old_tree);
         if options.dry_run {
             return Ok(Answers::Plans(plans));
         }
 
-        let mut placed = Vec::new();
+        let mut spend = Spend::default();
         if !parts.is_empty() {
             self.observer.approve(&plans)?;
-            let spend = self.measure(&mut parts)?;
-            let several = parts.len() > 1;
-            for part in &mut parts {
-                placed.extend(self.results_of(part, &spend, several));
-            }
-            (self.report.usage, self.report.stopped) = (spend.usage, spend.stopped);
+            parts::measure(&mut parts, &mut spend, self.observer)?;
         }
-        let predicts_all = runtimes.len() < options.runtimes.len();
+        let mut past = self.past_baseline(&parts, &spend);
+        if let Some(baseline) = past.as_ref().or(options.judge.baseline.as_ref())
+            && spend.stopped.is_none()
+            && !parts.is_empty()
+        {
+            parts::recheck(&mut parts, baseline, old_tree, &mut spend, self.observer)?;
+            past = self.past_baseline(&parts, &spend);
+        }
+        self.report.runtimes = parts::runtimes(&parts);
+        let mut placed = Vec::new();
+        for (at, part) in parts.iter_mut().enumerate() {
+            placed.extend(self.results_of(part, at, &spend));
+        }
+        (self.report.usage, self.report.stopped) = (spend.usage, spend.stopped);
+
+        let predicts_all = opened.len() < options.runtimes.len();
         let predictions = std::mem::take(&mut self.predictions).into_iter().enumerate();
         let shown = predictions
             .filter(|(_, result)| predicts_all || (options.only_unsure && is_settled(result)));
         let measured = placed.len();
         placed.extend(shown);
         if predicts_all || placed.len() > measured {
-            let version = Some(env!("CARGO_PKG_VERSION").into());
-            self.report.runtimes.push(RuntimeInfo {
-                name: OFFLINE.into(),
-                version,
-                ..RuntimeInfo::default()
-            });
+            self.report.runtimes.push(offline_runtime());
         }
         if placed.is_empty() && options.shard.is_none() {
             return Err(Error::usage(
@@ -95,7 +88,34 @@ impl Run<'_> {
                 "pass the --runtime that the cases name",
             ));
         }
-        Ok(Answers::Results(placed))
+        Ok(Answers::Results(placed, past))
+    }
+
+    fn prepare<'p>(&mut self, opened: &'p Opened, store: &'p Store) -> Result<Part<'p>>
+    where
+        'a: 'p,
+    {
+        let indices = self.cases_for(&opened.runtime.info().name);
+        let mut cases: Vec<_> = indices.iter().map(|&index| self.cases[index]).collect();
+        let measurement =
+            Measurement::prepare(&*opened.runtime, self.roster, &cases, &opened.live, store)?;
+        let mut past = None;
+        if let Some(((roster, _), (runtime, live))) = self.past.as_ref().zip(opened.past.as_ref()) {
+            cases.retain(|case| roster.get(&case.skill).is_some());
+            past = Some(Measurement::prepare(&**runtime, roster, &cases, live, store)?);
+            past = past.filter(|past| !past.is_same(&measurement));
+        }
+        Ok(Part { opened, indices, measurement, past })
+    }
+
+    fn past_baseline(&self, parts: &[Part], spend: &Spend) -> Option<Baseline> {
+        let (name, (roster, mut results)) =
+            (&self.options.old_tree.as_ref()?.name, self.past.clone()?);
+        results.extend(parts::past_results(parts, spend));
+        let runtimes = [parts::runtimes(parts), vec![offline_runtime()]].concat();
+        let skills =
+            roster.skills.iter().map(|skill| (skill.id.clone(), skill.description.clone()));
+        Some(Baseline::of(name.clone(), runtimes, results, skills.collect()))
     }
 
     /// The cases that this runtime must measure. Those meant for another are counted as skipped.
@@ -122,51 +142,18 @@ impl Run<'_> {
         indices
     }
 
-    fn measure(&self, parts: &mut [Part]) -> Result<Spend> {
-        let mut spend = Spend::default();
-        for part in parts.iter_mut() {
-            part.measurement.run(&mut spend, self.observer)?;
-        }
-        let Some(baseline) =
-            self.options.judge.baseline.as_ref().filter(|_| spend.stopped.is_none())
-        else {
-            return Ok(spend);
-        };
-        for Part { runtime, measurement, .. } in parts {
-            let name = runtime.info().name;
-            measurement.recheck_flips(|case| baseline.passed(&name, case));
-            let plan = measurement.plan();
-            if plan.trials_new > 0 {
-                self.observer
-                    .notice("some cases flipped against the baseline, and get further trials");
-                if let Err(declined) = self.observer.approve(&[plan]) {
-                    spend.stop(Stop::new(
-                        "the cases that flipped got no further trials",
-                        declined.to_string(),
-                    ));
-                }
-            }
-            measurement.run(&mut spend, self.observer)?;
-        }
-        Ok(spend)
-    }
-
+    /// `at` is the part's place among the report's runtimes.
     fn results_of(
         &mut self,
         part: &mut Part,
+        at: usize,
         spend: &Spend,
-        several: bool,
     ) -> Vec<(usize, CaseResult)> {
-        let info = part.measurement.runtime_info();
-        part.measurement.publish_traces(several.then_some(&info.name), self.observer);
-        if spend.stopped.is_none()
-            && info.model != part.runtime.info().model
-            && let Some(notice) = info.model.as_deref().and_then(Guards::model_notice)
-        {
-            self.observer.notice(&notice);
-        }
+        let runtimes = &self.report.runtimes;
+        let (info, model) = (&runtimes[at], ModelTag::of(&runtimes[at], runtimes));
+        let label = (runtimes.len() > 1).then(|| model.label(&info.name));
+        part.measurement.publish_traces(label.as_deref(), self.observer);
         let listing = part.measurement.listing(self.roster);
-        self.report.runtimes.push(info);
         self.report.listings.extend(listing.as_ref().map(ListingSummary::of));
         let results = part.indices.iter().copied().zip(part.measurement.results(spend));
         let annotated = results.map(|(index, mut result)| {
@@ -181,10 +168,15 @@ impl Run<'_> {
             if let Some(listing) = &listing {
                 note_listing(&mut result, self.roster, listing);
             }
-            (index, result)
+            (index, CaseResult { model: model.clone(), ..result })
         });
         annotated.collect()
     }
+}
+
+fn offline_runtime() -> RuntimeInfo {
+    let version = Some(env!("CARGO_PKG_VERSION").into());
+    RuntimeInfo { name: OFFLINE.into(), version, ..RuntimeInfo::default() }
 }
 
 /// Whether the words of a case are clear, one way or the other.

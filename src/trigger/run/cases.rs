@@ -5,6 +5,7 @@ use std::collections::HashSet;
 
 use super::TriggerOptions;
 use crate::error::{Error, Result};
+use crate::recap::{CaseName, Pick};
 use crate::skill::{Roster, Skill};
 use crate::suite::{Case, SEARCHED, Skipped, Suites, are_variants};
 use crate::text::{count, printable};
@@ -46,6 +47,18 @@ pub fn chosen_cases<'a>(
         message,
         "write a suite with `skillcue generate --scaffold SKILL`, or pass --suite FILE",
     ))
+}
+
+/// Those of `--case` and `--failed`, which may be none.
+pub fn picked_cases<'a>(cases: Vec<&'a Case>, pick: &Pick) -> Result<Vec<&'a Case>> {
+    let name =
+        |case: &&'a Case| CaseName { skill: &case.skill, id: &case.id, prompt: &case.prompt };
+    let picked = pick.apply(&cases.iter().map(name).collect::<Vec<_>>())?;
+    Ok(cases
+        .into_iter()
+        .zip(picked)
+        .filter_map(|(case, is_picked)| is_picked.then_some(case))
+        .collect())
 }
 
 /// Nobody installs two variants of one skill, so those without cases do not compete with the other.

@@ -3,22 +3,30 @@
 mod answer;
 mod cases;
 mod listings;
+mod parts;
+mod unprotected;
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 use std::time::Instant;
 
 use answer::{Answers, Run};
+pub use cases::picked_cases;
 use cases::{chosen_cases, without_variants};
 use listings::{add_other_listings, listing_options, note_listing};
+
+use unprotected::unprotected;
 
 use super::live::{LiveOptions, Observer, Plan};
 use super::runtime::RuntimeKind;
 use super::shard::ShardInfo;
-use super::{CaseResult, Criteria, Guards, OfflineOptions, Shard, TriggerReport, predict_cases};
+use super::{
+    CaseResult, Criteria, Guards, OfflineOptions, OldTree, Shard, TriggerReport, predict_cases,
+};
 use crate::agent::{Agent, Listing, ListingSummary, RunOptions};
 use crate::error::{Error, Result};
 use crate::predict::{Offered, Predictor};
+use crate::recap::Pick;
 use crate::skill::Roster;
 use crate::suite::{Case, PromptType, Suites};
 use crate::text::{Digest, show_path};
@@ -36,6 +44,9 @@ pub struct TriggerOptions {
     pub judge: Criteria,
     /// Run only cases of these types; all when empty.
     pub types: Vec<PromptType>,
+    pub pick: Pick,
+    /// Takes the place of a saved baseline.
+    pub old_tree: Option<OldTree>,
     /// Pay only for the cases that the predictor is not sure of.
     pub only_unsure: bool,
     pub shard: Option<Shard>,
@@ -60,15 +71,13 @@ pub fn run(
     let started = Instant::now();
     let all = chosen_cases(roster, suites, options)?;
     let roster = &*without_variants(roster, &all);
+    let old_roster = options.old_tree.as_ref().map(|tree| without_variants(&tree.roster, &all));
+    let all = picked_cases(all, &options.pick)?;
     options.refuse_conflicts()?;
     if options.runtimes.iter().any(|(kind, _)| *kind != RuntimeKind::Offline) {
         let models: Vec<_> =
             options.runtimes.iter().filter_map(|(_, run)| run.model.clone()).collect();
-        if let Some(notice) =
-            options.guards.check(roster, &all, &models, options.judge.gates.any())?
-        {
-            observer.notice(&notice);
-        }
+        options.guards.check(roster, &all, &models, options.judge.gates.any())?;
     }
     if options.only_unsure {
         observer.notice("--only-unsure skips the cases whose words are clear, and real failures are often among them; run without it before you rely on the result");
@@ -80,10 +89,7 @@ pub fn run(
     let (positions, cases): (Vec<_>, Vec<_>) =
         all.iter().copied().enumerate().filter(in_shard).unzip();
 
-    let listing = options.agent.map(|agent| {
-        let run = &options.runtimes[0].1;
-        Listing::in_place(roster, agent, &listing_options(run, run.model.clone()))
-    });
+    let listing = options.listing(roster);
     let offered = listing.as_ref().map(|listing| Offered::of(roster, listing));
     let predictor = offered.as_ref().map_or_else(|| Predictor::new(roster), Predictor::of_offered);
     let mut predictions = predict_cases(predictor.roster, &predictor, &cases, options.offline);
@@ -91,16 +97,11 @@ pub fn run(
         predictions.iter_mut().for_each(|result| note_listing(result, roster, listing));
     }
 
-    let mut run = Run {
-        roster,
-        options,
-        observer,
-        cases,
-        predictions,
-        report: new_report(roster, suites, &all),
-    };
-    let mut placed = match run.answer()? {
-        Answers::Results(placed) => placed,
+    let past = old_roster.as_deref().map(|old| (old, predict_past(old, &cases, options)));
+    let report = new_report(roster, suites, &all);
+    let mut run = Run { roster, options, observer, cases, predictions, report, past };
+    let (mut placed, past) = match run.answer()? {
+        Answers::Results(placed, past) => (placed, past),
         Answers::Plans(plans) => return Ok(RunResult::Planned(plans)),
     };
     let mut report = run.report;
@@ -124,10 +125,35 @@ pub fn run(
     report.duration_ms = started.elapsed().as_millis() as u64;
     report.summarise();
     options.judge.apply(&mut report);
+    past.iter().for_each(|past| options.judge.compare(past, &mut report));
+    let baseline = past.as_ref().or(options.judge.baseline.as_ref());
+    if let Some((changes, baseline)) = report.baseline.as_mut().zip(baseline) {
+        changes.unprotected = unprotected(roster, suites, baseline, &report.results);
+    }
     Ok(RunResult::Finished(Box::new(report)))
 }
 
+fn predict_past(roster: &Roster, cases: &[&Case], options: &TriggerOptions) -> Vec<CaseResult> {
+    if roster.skills.is_empty() {
+        return Vec::new();
+    }
+    let offered = options.listing(roster).map(|listing| Offered::of(roster, &listing));
+    let predictor = offered.as_ref().map_or_else(|| Predictor::new(roster), Predictor::of_offered);
+    predict_cases(predictor.roster, &predictor, cases, OfflineOptions::default())
+}
+
 impl TriggerOptions {
+    /// Whether every case of the tested skills is run.
+    pub fn has_all_cases(&self) -> bool {
+        self.pick.is_all() && self.types.is_empty() && self.shard.is_none() && !self.only_unsure
+    }
+
+    /// That of `--agent`, from which the predictions are made.
+    fn listing(&self, roster: &Roster) -> Option<Listing> {
+        let run = &self.runtimes[0].1;
+        Some(Listing::in_place(roster, self.agent?, &listing_options(run, run.model.clone())))
+    }
+
     fn refuse_conflicts(&self) -> Result<()> {
         if self.runtimes.is_empty() {
             return Err(Error::usage("no runtime was chosen", "pass --runtime"));
@@ -139,6 +165,10 @@ impl TriggerOptions {
                 message,
                 "leave out --only-unsure, or the gates in the flags and skillcue.toml",
             ));
+        }
+        if self.old_tree.is_some() && self.shard.is_some() {
+            let help = "run the shards on that ref too, and give `skillcue report` their merged report as --baseline";
+            return Err(Error::usage("a shard cannot be compared with a git ref", help));
         }
         let names = self.runtimes.iter().map(|(kind, _)| kind.name());
         self.judge.baseline.as_ref().map_or(Ok(()), |baseline| baseline.require_runtime(names))

@@ -239,9 +239,63 @@ fn a_scaffold_borrows_negatives_from_rivals() {
 }
 
 #[test]
-fn it_asks_which_skill_and_which_model() {
+fn a_scaffold_of_many_skills_uses_quoted_phrases_and_calls_as_the_runtime_does() {
     let project = project();
-    project.run(&["generate", "--scaffold"]).exits(2).says("one of: pdf-merge, pdf-split");
+    project.skill(
+        "pdf-merge",
+        "Joins PDFs. Use for \"staple these scans\". Not for 'crop this page'.",
+    );
+    project
+        .skill("taxes", "Files a return.")
+        .write("skills/taxes/evals/triggers.yaml", "test_cases: []");
+    let run = project.run(&["generate", "--scaffold", "-r", "codex", "-f", "json"]).exits(0);
+    let report = run.says("passing over 1 skill").json();
+    let cases = |skill: usize| -> Vec<_> {
+        let all = report["skills"][skill]["cases"].as_array().unwrap().iter().skip(2);
+        all.map(|case| json!([case["type"], case["prompt"], case["route_to"], case["runtime"]]))
+            .collect()
+    };
+    let call = "$pdf-merge I have never used this: what do you need from me?";
+    let own = [
+        json!(["explicit", call, null, "codex"]),
+        json!(["implicit", "staple these scans", null, null]),
+        json!(["negative", "crop this page", null, null]),
+    ];
+    assert_eq!(cases(0), own);
+    assert_eq!(cases(1)[1], json!(["negative", "staple these scans", "pdf-merge", null]));
+    assert_eq!(
+        report["skills"][0]["gate_needs"],
+        json!({"min_prompts": 10, "count": 32, "count_to_append": 29})
+    );
+    project.run(&["generate", "--scaffold"]).exits(2).says("already exists");
+}
+
+#[test]
+fn the_writer_is_priced_first_and_one_cap_holds_for_all_skills() {
+    let (project, model) = (project(), always(two_cases()));
+    let run = |more: &[&str]| {
+        let writer =
+            ["--writer", "openai:m", "--writer-url", &model.url(), "--writer-max-tokens", "100"];
+        project.run(&[&["generate", "--count", "2"], &writer[..], more].concat())
+    };
+    let plan =
+        run(&["--dry-run", "--price", "1000,0", "-f", "json"]).exits(0).json()["plans"][0].take();
+    let [low, high] = ["low", "high"].map(|end| plan["cost_usd"][end].as_f64().unwrap());
+    run(&["--max-cost", "9"]).exits(2).says("no price for m");
+    assert!(model.requests().is_empty() && !project.path(SUITE).exists());
+
+    // There is room for one request at its dearest, and not for two.
+    let cap = (high / 4.0 * 1.2).to_string();
+    let run = run(&["--price", "1000,0", "--max-cost", &cap, "-f", "json"]).exits(3);
+    let report = run.says("stopped at pdf-split").says("--max-cost").json();
+    let paid = report["writer"]["cost_usd"].as_f64().unwrap();
+    assert!(low / 2.0 * 0.9 < paid && paid < high / 4.0, "{low} {paid} {high}");
+    assert!(project.path(SUITE).exists() && model.requests().len() == 1);
+}
+
+#[test]
+fn it_asks_which_model() {
+    let project = project();
     let mut command = project.command(&["generate", "skills/pdf-merge"]);
     Run::of(command.env("PATH", "")).exits(2).says("found no model").says("--scaffold");
 }

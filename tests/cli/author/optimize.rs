@@ -234,7 +234,7 @@ fn offline_it_is_a_prediction_and_leaves_no_state() {
 #[test]
 fn a_small_suite_is_called_small_before_anything_is_spent() {
     let model = model(&[]);
-    optimize(&suites(4), &model, &["--candidate", BETTER])
+    with_writer(&suites(4), &model, &[])
         .exits(2)
         .says("too small")
         .says("skillcue generate skills/pdf-merge --append --count 57");
@@ -244,6 +244,21 @@ fn a_small_suite_is_called_small_before_anything_is_spent() {
         .says("at most");
     assert!(model.requests().is_empty());
     offline(&suites(4), &["--candidate", BETTER]).exits(0).says("No better description found");
+}
+
+#[test]
+fn a_candidate_is_shown_case_by_case_even_where_it_could_not_be_accepted() {
+    let run = optimize(&suites(1), &model(&[]), &["--candidate", BETTER, "--yes"]).exits(0);
+    insta::assert_snapshot!(run.says("too small").stdout);
+}
+
+#[test]
+fn the_writer_and_the_trials_share_one_cap() {
+    let (project, model) = (suites(30), model(&[offers("", &[BETTER])]));
+    let money = ["--price", "10,0", "--max-cost", "0.05", "-f", "json"];
+    let report = with_writer(&project, &model, &money).exits(3).json();
+    let paid = [&report["usage"], &report["writer"]].map(|part| part["cost_usd"].as_f64().unwrap());
+    assert!(paid[1] > 0.0 && (0.045..=0.05).contains(&(paid[0] + paid[1])), "{paid:?}");
 }
 
 #[test]
@@ -315,7 +330,7 @@ fn a_large_spend_is_shown_and_needs_consent() {
     let (project, model) = (suites(30), model(&[]));
     let plan =
         |more: &[&str]| unconfirmed(&project, &model, &[&["--candidate", BETTER], more].concat());
-    plan(&[]).exits(2).says("34 to 72 new trials").says("--max-runs N");
+    plan(&[]).exits(2).says("68 to 72 new trials").says("--max-runs N");
     assert!(model.requests().is_empty());
     plan(&["--max-runs", "72"]).exits(0).says("72 trials run");
     plan(&[]).exits(0).says("0 trials run, 72 reused");

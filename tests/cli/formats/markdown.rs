@@ -82,8 +82,7 @@ fn a_cell_keeps_its_pipes_and_nobody_is_notified() {
     }
     project.write("base.json", before.to_string());
     let out = live(&project, "trigger", &["--baseline", "base.json", "-f", "markdown"]).stdout;
-    let row =
-        "¦pass → fail¦a | b \\| c @\u{2060}octocat #\u{2060}12 www.a.test https://a.test/x_y¦";
+    let row = "¦pass (fired 0/2) → fail (fired 0/9)¦a | b \\| c @\u{2060}octocat #\u{2060}12 www.a.test https://a.test/x_y¦";
     assert!(shown(&out).contains(row), "{out}");
     assert!(!out.contains("www.") && !out.contains("https://"), "a bare address would be a link");
 }

@@ -1,7 +1,7 @@
 //! `skillcue test`, and `report` on what it saved.
 
 mod baseline;
-mod changed;
+pub mod changed;
 mod dry_run;
 mod parts;
 mod saved;

@@ -2,6 +2,7 @@
 
 mod agents;
 mod baseline;
+mod daily;
 mod faults;
 mod installing;
 mod library;

@@ -53,7 +53,7 @@ fn gates_replace_single_verdicts() {
 }
 
 #[test]
-fn guards_refuse_together_and_otherwise_give_one_notice() {
+fn guards_refuse_together_and_otherwise_say_nothing() {
     let prompts = ["fix the failing test in parser.rs", "fix the failing test in lexer.rs"];
     let project = roster(json!([positive(prompts[0]), positive(prompts[1]), negative("add docs")]));
     insta::assert_snapshot!(fake(&project, &["--min-recall", "0.5", "--model", "haiku"]));
@@ -61,7 +61,7 @@ fn guards_refuse_together_and_otherwise_give_one_notice() {
     assert!(!named.stderr.contains("too few"), "{named}");
     assert_eq!(started(&project), 0);
     let run = fake(&project, &["--model", "haiku"]).exits(1);
-    assert_eq!(run.stderr.matches("--min-prompts").count(), 1, "{run}");
+    assert_eq!(run.stderr.lines().count(), 1, "only the plan is told: {run}");
 }
 
 #[test]

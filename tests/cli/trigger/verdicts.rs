@@ -44,10 +44,7 @@ fn the_json_report_has_skill_labs_fields_and_ours() {
 #[test]
 fn the_console_report_advises_on_each_kind_of_failure() {
     let run = fake(&mixed(), &["-f", "console"]).exits(1);
-    let filters = vec![
-        (r"trace: \S+", "trace: [path]"),
-        (r"agreed on .*", "agreed on [as its model has it]"),
-    ];
+    let filters = vec![(r"agreed on .*", "agreed on [as its model has it]")];
     insta::with_settings!({filters => filters}, { insta::assert_snapshot!(run) });
 }
 

@@ -21,7 +21,7 @@ pub fn gates(report: &TriggerReport, verbose: bool) -> String {
     let shown = if verbose { usize::MAX } else { MAX_HELD_GATES };
     for gate in failed.iter().chain(held.iter().take(shown)) {
         let on =
-            if report.runtimes.len() > 1 { format!(" on {}", gate.runtime) } else { String::new() };
+            if report.runtimes.len() > 1 { format!(" on {}", gate.label()) } else { String::new() };
         table.row([
             if gate.passed { paint(GOOD, "holds") } else { paint(BAD, "fail") },
             one_line(&format!("{}{on}", gate.skill)),
@@ -45,13 +45,18 @@ pub fn baseline(report: &TriggerReport, verbose: bool) -> String {
     let differences: String = changes
         .differences
         .iter()
+        .chain(&figures::unprotected(changes))
         .map(|line| format!("  {}\n", paint(WARN, one_line(line))))
         .collect();
+    let on = |label: String| match report.runtimes.len() {
+        1 => String::new(),
+        _ => format!(" on {}", one_line(&label)),
+    };
     let mut skills = Table::new(&[]);
     for change in &changes.skills {
         skills.row([
             direction(change.direction),
-            one_line(&change.skill),
+            one_line(&change.skill) + &on(change.label()),
             one_line(&change.message),
         ]);
     }
@@ -61,8 +66,8 @@ pub fn baseline(report: &TriggerReport, verbose: bool) -> String {
         let verdicts = figures::change(change);
         cases.row([
             String::new(),
-            shorten(&format!("{} {}", change.skill, change.test_id), 50),
-            verdicts,
+            shorten(&format!("{}:{}", change.skill, change.test_id), 50) + &on(change.label()),
+            one_line(&verdicts),
             shorten(&change.prompt, 60),
         ]);
     }

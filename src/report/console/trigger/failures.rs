@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::verdict;
 use crate::report::advice::for_failure;
 use crate::report::console::{BAD, BOLD, DIM, NOTE, paint};
-use crate::report::figures::{case_label, outcome};
+use crate::report::figures::{case_label, outcome, transcript};
 use crate::text::{count, one_line, shorten};
 use crate::trigger::{CaseResult, TriggerReport, Verdict};
 
@@ -24,12 +24,12 @@ pub fn render(report: &TriggerReport) -> String {
 }
 
 fn case(result: &CaseResult, name_runtime: bool) -> String {
-    let on = if name_runtime { format!(" on {}", result.runtime) } else { String::new() };
+    let on = if name_runtime { format!(" on {}", result.label()) } else { String::new() };
     let name = paint(BOLD, one_line(&format!("{} {}{on}", result.skill, case_label(result))));
     let place = paint(DIM, one_line(&format!("{}:{}", result.file, result.line)));
     let mut lines =
         vec![format!("\"{}\"", shorten(&result.prompt, 300)), one_line(&outcome(result))];
-    lines.extend(result.trace_path.iter().map(|path| format!("trace: {}", one_line(path))));
+    lines.extend(transcript(result).map(|way| format!("transcript: {}", one_line(way))));
     lines.extend(
         for_failure(result).map(|help| format!("{} {}", paint(NOTE, "help:"), one_line(&help))),
     );
@@ -55,8 +55,8 @@ fn errors(results: &[&CaseResult]) -> String {
         let ellipsis = if results.len() > names.len() { ", …" } else { "" };
         let trace = results
             .iter()
-            .find_map(|result| result.trace_path.as_ref())
-            .map(|path| format!("    trace: {}\n", one_line(path)));
+            .find_map(|result| transcript(result))
+            .map(|way| format!("    transcript: {}\n", one_line(way)));
         let cases =
             format!("{}: {}{ellipsis}", count(results.len(), "case"), one_line(&names.join(", ")));
         format!(

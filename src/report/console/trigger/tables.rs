@@ -40,7 +40,7 @@ pub fn cases(report: &TriggerReport) -> String {
             skill,
             id,
             shorten(case_name(result).unwrap_or_default(), 40),
-            one_line(&result.runtime),
+            one_line(&result.label()),
             result.trigger_type.name().into(),
             verdict(result),
             firing(result),
@@ -64,7 +64,7 @@ pub fn skills(report: &TriggerReport) -> String {
             [skill.recall, skill.false_positive_rate, skill.precision].map(rate);
         [
             shorten(&skill.name, 48),
-            one_line(&skill.runtime),
+            one_line(&skill.label()),
             recall,
             false_positives,
             precision,
@@ -74,13 +74,13 @@ pub fn skills(report: &TriggerReport) -> String {
     table(titles, report.skills.iter().filter(|skill| !skill.predicted).map(row))
 }
 
-/// How many of each skill's cases pass on each agent, where there are several.
+/// How many of each skill's cases pass on each agent or model, where there are several.
 pub fn skills_by_runtime(report: &TriggerReport) -> String {
     let runtimes: Vec<_> = report
         .runtimes
         .iter()
         .filter(|runtime| !runtime.is_offline())
-        .map(|runtime| runtime.name.as_str())
+        .map(|runtime| report.label(runtime))
         .collect();
     if runtimes.len() < 2 {
         return String::new();
@@ -89,11 +89,13 @@ pub fn skills_by_runtime(report: &TriggerReport) -> String {
     for skill in &report.skills {
         by_skill.entry(&skill.name).or_default().push(skill);
     }
-    let mut table = Table::new(&[&["passed"], &runtimes[..]].concat());
+    let titles: Vec<_> =
+        ["passed"].into_iter().chain(runtimes.iter().map(String::as_str)).collect();
+    let mut table = Table::new(&titles);
     for (name, rates) in by_skill {
-        let cell = |runtime: &&str| {
+        let cell = |runtime: &String| {
             let cases =
-                rates.iter().find(|skill| skill.runtime == *runtime).map(|skill| skill.cases);
+                rates.iter().find(|skill| skill.label() == *runtime).map(|skill| skill.cases);
             cases.map_or("–".into(), |cases| format!("{}/{}", cases.passed, cases.total))
         };
         table.row([shorten(name, 48)].into_iter().chain(runtimes.iter().map(cell)));

@@ -92,7 +92,7 @@ function caseFacts(one) {
     ["Description", description(one.description, [said, ruledOut])],
     [`That of ${one.rival}`, description(one.rivalDescription, [[], [], rivals])],
     ["Case", element("span", { class: "place" }, `${one.id} at ${one.place}`)],
-    ["Trace", one.trace && element("span", { class: "place" }, one.trace)],
+    ["Transcript", one.trace && element("span", { class: "place" }, one.trace)],
   ];
   const terms = facts
     .filter(([, value]) => value)

@@ -32,7 +32,12 @@ pub fn of_trigger(report: &TriggerReport) -> Vec<Section> {
 fn changes(baseline: &Comparison) -> Section {
     let cases = baseline.cases.iter().map(|case| {
         let which = name(&format!("{} {}", case.skill, case.test_id));
-        [which, name(&figures::basis(&case.runtime)), figures::change(case), text(&case.prompt)]
+        [
+            which,
+            name(&figures::basis(&case.label())),
+            text(&figures::change(case)),
+            text(&case.prompt),
+        ]
     });
     let header = ["Case", "How", "Change", "Prompt"];
     rows("Cases that changed since the baseline", false, header, cases, MAX_ROWS)
@@ -57,7 +62,7 @@ fn offline_gates(report: &TriggerReport) -> Section {
 fn skills(report: &TriggerReport) -> Section {
     let skills = figures::worst_skills_first(report);
     let cells = skills.iter().map(|skill| {
-        let on = format!(" on {}", skill.runtime);
+        let on = format!(" on {}", skill.label());
         let [recall, false_positives, precision] =
             [skill.recall, skill.false_positive_rate, skill.precision].map(figures::rate);
         let cases = figures::totals_of(skill.cases);

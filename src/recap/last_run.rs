@@ -1,0 +1,100 @@
+//! `runs/COMMAND.json` in the state folder: each case as it came out the last time that it ran.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{CaseName, TrialRecap};
+use crate::error::Result;
+use crate::files::{read_text, write_atomic};
+use crate::text::{InputError, MIB};
+
+const FOLDER: &str = "runs";
+const VERSION: u64 = 1;
+const MAX_BYTES: u64 = 1024 * MIB;
+
+/// One case on one runtime and model.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct CaseRecap {
+    /// The command that ran it, such as `trigger`.
+    pub command: String,
+    pub timestamp: String,
+    pub skill: String,
+    pub id: String,
+    pub prompt: String,
+    /// The suite, and the line in it.
+    pub file: String,
+    pub line: usize,
+    pub runtime: String,
+    pub model: Option<String>,
+    /// The command's own word, such as `fail` or `error`.
+    pub verdict: String,
+    pub passed: bool,
+    /// What was expected and what happened, in a sentence.
+    pub outcome: String,
+    /// Why it did not pass, where the evidence shows that.
+    pub cause: Option<String>,
+    pub help: Option<String>,
+    /// In the order that they ran.
+    pub trials: Vec<TrialRecap>,
+}
+
+impl CaseRecap {
+    pub fn name(&self) -> CaseName<'_> {
+        CaseName { skill: &self.skill, id: &self.id, prompt: &self.prompt }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    version: u64,
+    cases: Vec<CaseRecap>,
+}
+
+/// One command's record.
+pub struct LastRun {
+    file: PathBuf,
+}
+
+impl LastRun {
+    /// Those that keep one.
+    pub const COMMANDS: [&str; 2] = ["trigger", "eval"];
+
+    pub fn of(command: &str, state_dir: &Path) -> Self {
+        Self { file: state_dir.join(FOLDER).join(format!("{command}.json")) }
+    }
+
+    /// Empty if the command has not run here.
+    pub fn read(&self) -> Result<Vec<CaseRecap>, InputError> {
+        if self.file.symlink_metadata().is_err() {
+            return Ok(Vec::new());
+        }
+        let stored = serde_json::from_str::<Stored>(&read_text(&self.file, MAX_BYTES)?.text).ok();
+        stored.filter(|stored| stored.version == VERSION).map(|stored| stored.cases).ok_or_else(
+            || {
+                let help = "run the cases again, which rewrites it; stored trials cost nothing";
+                InputError::new(&self.file, "is damaged, or from a later skillcue", help)
+            },
+        )
+    }
+
+    /// Replaces what is known of these cases. A run that `has_all` of its skills' cases also
+    /// forgets those that have since been removed.
+    pub fn record(&self, mut cases: Vec<CaseRecap>, has_all: bool) -> Result<()> {
+        let mut known = self.read().unwrap_or_default();
+        let skills: HashSet<_> = cases.iter().map(|case| &case.skill).collect();
+        let ids: HashSet<_> = cases.iter().map(|case| (&case.skill, &case.id)).collect();
+        known.retain(|old| match has_all {
+            true => !skills.contains(&old.skill),
+            false => !ids.contains(&(&old.skill, &old.id)),
+        });
+        cases.append(&mut known);
+        // The state folder may be one of the user's own, and this is no part of it.
+        write_atomic(&self.file.with_file_name(".gitignore"), b"*\n")?;
+        let bytes = serde_json::to_vec(&Stored { version: VERSION, cases }).unwrap_or_default();
+        write_atomic(&self.file, &bytes)
+    }
+}

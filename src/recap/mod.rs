@@ -1,0 +1,11 @@
+//! What the last runs did, case by case, for `show` and `--failed`.
+//!
+//! It knows no kind of test: a command tells it what happened in words of its own.
+
+mod last_run;
+mod pick;
+mod trial;
+
+pub use last_run::{CaseRecap, LastRun};
+pub use pick::{CaseName, Pick, find};
+pub use trial::{Step, TrialRecap};

@@ -1,0 +1,86 @@
+//! The report of `show`, and what a trigger run leaves for it.
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{Report, advice, console, figures};
+use crate::recap::{CaseName, CaseRecap};
+use crate::text::SCHEMA_VERSION;
+use crate::trigger::{Miss, TriggerReport};
+
+/// The report of `skillcue show`.
+#[derive(Serialize, JsonSchema)]
+pub struct ShowReport {
+    schema_version: &'static str,
+    /// Always `show`.
+    kind: &'static str,
+    /// The case that was asked for, once for each runtime and model; or else the failures.
+    pub cases: Vec<CaseRecap>,
+    /// For a list of failures: how many results are known, and the words that lead to them.
+    #[serde(skip)]
+    pub listed_from: Option<(usize, Vec<String>)>,
+}
+
+impl ShowReport {
+    pub fn of_case(cases: Vec<CaseRecap>) -> Self {
+        Self { schema_version: SCHEMA_VERSION, kind: "show", cases, listed_from: None }
+    }
+
+    pub fn of_failures(mut cases: Vec<CaseRecap>, with_passes: bool, way: Vec<String>) -> Self {
+        let listed_from = Some((cases.len(), way));
+        cases.retain(|case| with_passes || !case.passed);
+        Self { listed_from, ..Self::of_case(cases) }
+    }
+}
+
+impl Report for ShowReport {
+    fn console(&self, verbose: bool) -> String {
+        console::show::render(self, verbose)
+    }
+}
+
+/// The command that shows a case. `way` are the words that lead it to the state folder.
+pub fn command(case: CaseName, way: &[String]) -> String {
+    let name = case.full();
+    let words = ["show", &name].into_iter().chain(way.iter().map(String::as_str));
+    super::next_steps::step(words.collect(), "").command
+}
+
+/// Takes the trials out of a new run's measured results, and gives each result its `show` command.
+pub fn recap_trigger(report: &mut TriggerReport, way: &[String]) -> Vec<CaseRecap> {
+    let measured = report.results.iter_mut().filter(|result| !result.predicted);
+    let recaps = measured.map(|result| {
+        let recap = CaseRecap {
+            command: "trigger".into(),
+            timestamp: report.timestamp.clone(),
+            skill: result.skill.clone(),
+            id: result.test_id.clone(),
+            prompt: result.prompt.clone(),
+            file: result.file.clone(),
+            line: result.line,
+            runtime: result.runtime.clone(),
+            model: result.model.name.clone(),
+            verdict: result.verdict.name().into(),
+            passed: result.passed,
+            outcome: figures::outcome(result),
+            cause: result.miss.map(|miss| cause(miss).into()),
+            help: advice::for_failure(result),
+            trials: std::mem::take(&mut result.recaps),
+        };
+        result.show = result.trace_path.is_some().then(|| command(recap.name(), way));
+        recap
+    });
+    recaps.collect()
+}
+
+/// Each starts with the word that JSON has for it.
+fn cause(miss: Miss) -> &'static str {
+    match miss {
+        Miss::NotListed => "not listed: the agent did not offer the skill to its model",
+        Miss::LoadFailed => "load failed: the skill was chosen, and did not load",
+        Miss::Rival => "rival: another skill took the prompt",
+        Miss::Asked => "asked: the agent put a question to the user",
+        Miss::Answered => "answered: the model replied by itself, with no tool",
+        Miss::Worked => "worked: the model set to work without the skill",
+    }
+}

@@ -153,6 +153,8 @@ pub struct Folders {
 pub struct Launch<'a> {
     pub prompt: &'a str,
     pub max_turns: usize,
+    /// The same for all the runs that should share a prompt cache.
+    pub series: Option<&'a str>,
     pub options: &'a RunOptions,
     pub login: &'a Login,
     /// The user's own variables.

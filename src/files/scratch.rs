@@ -8,6 +8,7 @@ use std::sync::Once;
 use crate::process::interrupt::Deferral;
 
 const PREFIX: &str = "skillcue-";
+const RANDOM_CHARS: usize = 6;
 /// A file in the folder. It is locked while the folder is in use, and then holds [`LOCKED`].
 const LOCK: &str = "lock";
 const LOCKED: &[u8] = b"locked";
@@ -23,13 +24,24 @@ pub struct Scratch {
 impl Scratch {
     /// `purpose` becomes a part of the folder's name.
     pub fn new(purpose: &str) -> io::Result<Self> {
+        Self::make(purpose, RANDOM_CHARS)
+    }
+
+    /// At the same path each time for one `name`. If anything is there already, whoever made it,
+    /// the folder gets another path: it is always a new one.
+    pub fn named(purpose: &str, name: &str) -> io::Result<Self> {
+        Self::make(&format!("{purpose}-{name}"), 0).or_else(|_| Self::new(purpose))
+    }
+
+    fn make(purpose: &str, random_chars: usize) -> io::Result<Self> {
         static SWEEP: Once = Once::new();
         SWEEP.call_once(remove_abandoned);
         let deferral = Deferral::begin();
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        let path = builder.prefix(&format!("{PREFIX}{purpose}-")).tempdir()?.keep();
+        let prefix = format!("{PREFIX}{purpose}{}", if random_chars > 0 { "-" } else { "" });
+        let path = builder.prefix(&prefix).rand_bytes(random_chars).tempdir()?.keep();
         let mut scratch = Self { path, lock: None, _deferral: deferral };
         let lock = scratch.lock.insert(File::create(scratch.path.join(LOCK))?);
         if lock.try_lock().is_ok() {

@@ -80,6 +80,7 @@ fn first_listing(
         fixture: &Fixture::default(),
         max_turns: 1,
         timeout: TIMEOUT,
+        series: None,
         is_decided: &|_| false,
         cancel: &is_done,
     };

@@ -46,6 +46,8 @@ pub struct Request<'a> {
     pub fixture: &'a Fixture,
     pub max_turns: usize,
     pub timeout: Duration,
+    /// Names runs that are all alike and follow each other, so that they can share a prompt cache.
+    pub series: Option<&'a str>,
     /// Asked after each event. Once it says yes, the agent is stopped.
     pub is_decided: &'a dyn Fn(&Transcript) -> bool,
     pub cancel: &'a AtomicBool,
@@ -150,7 +152,8 @@ impl Launcher {
 
     /// Runs the agent in a new workspace.
     pub fn run(&self, installation: &Installation, request: &Request, sink: TraceSink) -> AgentRun {
-        let tried = Workspace::create(installation, request.fixture).and_then(|workspace| {
+        let workspace = Workspace::of_series(request.series, installation, request.fixture);
+        let tried = workspace.and_then(|workspace| {
             let run = self.follow(installation, request, &workspace.folders, sink)?;
             Ok(AgentRun { workspace: Some(workspace), ..run })
         });
@@ -181,6 +184,7 @@ impl Launcher {
         let launch = Launch {
             prompt: request.prompt,
             max_turns: request.max_turns,
+            series: request.series,
             options,
             login,
             environment,

@@ -31,6 +31,7 @@ impl Model for LoggedIn {
             fixture: &Fixture::new(),
             max_turns: MAX_TURNS,
             timeout: request.timeout,
+            series: None,
             is_decided: &|_| false,
             cancel: request.cancel,
         };

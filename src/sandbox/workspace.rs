@@ -10,6 +10,7 @@ use super::install::Content;
 use crate::agent::{Folders, Setup};
 use crate::files::Scratch;
 use crate::suite::Fixture;
+use crate::text::sha256_hex;
 
 const MAX_LISTED_FILES: usize = 10_000;
 
@@ -21,7 +22,19 @@ pub struct Workspace {
 
 impl Workspace {
     pub fn create(installation: &Installation, fixture: &Fixture) -> io::Result<Self> {
-        let scratch = Scratch::new("trial")?;
+        Self::of_series(None, installation, fixture)
+    }
+
+    /// Agents tell their model where they work, so only runs in one place send the same requests.
+    pub fn of_series(
+        series: Option<&str>,
+        installation: &Installation,
+        fixture: &Fixture,
+    ) -> io::Result<Self> {
+        let scratch = match series {
+            Some(series) => Scratch::named("trial", &sha256_hex(series)[..10])?,
+            None => Scratch::new("trial")?,
+        };
         let root = scratch.path().to_owned();
         let [project, home, tmp] = ["project", "home", "tmp"].map(|name| root.join(name));
         let folders = Folders { root, project, home, tmp };

@@ -1,6 +1,6 @@
 """A model server on loopback that follows a script, for tests and benchmarks.
 
-    python3 tests/scripted_model [SCRIPT.json] [--log REQUESTS.jsonl] [--port N]
+    python3 tests/scripted_model [SCRIPT.json] [--log REQUESTS.jsonl] [--port N] [--cache]
 
 It prints its port and serves until its standard input closes. It speaks Anthropic Messages, OpenAI
 Responses, OpenAI chat completions and Gemini, streamed or not, with or without `/v1` in the path.
@@ -53,4 +53,7 @@ need one.
 The log has a line for each request, written before the reply: `time`, `method`, `path`, `bytes`,
 `headers` (names in lower case), `body` (JSON, or null), and for model requests `prompt` and `turn`
 (the number of replies so far), which are otherwise null.
+
+With `--cache`, Messages and Responses follow their providers' rules for prompt caching. Replies
+then report cache reads and writes, and the log has a `bill` of `total`, `read` and `written` tokens.
 """

@@ -44,7 +44,12 @@ def write(reply: Reply, streamed: bool) -> Response:
         "content": [_block(block) for block in reply.blocks],
         "stop_reason": {"end": natural, "length": "max_tokens", "refusal": "refusal"}[reply.stop],
         "stop_sequence": None,
-        "usage": {"input_tokens": reply.input_tokens, "output_tokens": reply.output_tokens},
+        "usage": {
+            "input_tokens": reply.input_tokens - reply.cache_read_tokens - reply.cache_write_tokens,
+            "cache_read_input_tokens": reply.cache_read_tokens,
+            "cache_creation_input_tokens": reply.cache_write_tokens,
+            "output_tokens": reply.output_tokens,
+        },
     }
     return Response.events(_events(message)) if streamed else Response.json(message)
 

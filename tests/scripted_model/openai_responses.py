@@ -45,6 +45,10 @@ def write(reply: Reply, streamed: bool) -> Response:
         "output": [_item(reply, index) for index in range(len(reply.blocks))],
         "usage": {
             "input_tokens": reply.input_tokens,
+            "input_tokens_details": {
+                "cached_tokens": reply.cache_read_tokens,
+                "cache_write_tokens": reply.cache_write_tokens,
+            },
             "output_tokens": reply.output_tokens,
             "total_tokens": reply.input_tokens + reply.output_tokens,
         },

@@ -12,20 +12,21 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from . import anthropic_messages, gemini, openai_chat, openai_responses, script
+from .cache import BYTES_PER_TOKEN, Bill, Cache
 from .player import Player
 from .wire import Conversation, Failure, Format, Json, Reply, Response
 
 FORMATS: list[Format] = [anthropic_messages, gemini, openai_chat, openai_responses]
-BYTES_PER_TOKEN = 4
 
 
 class Server(ThreadingHTTPServer):
     # A benchmark opens hundreds of connections at once.
     request_queue_size = 1024
 
-    def __init__(self, port: int, player: Player, log: Path | None) -> None:
+    def __init__(self, port: int, player: Player, log: Path | None, cache: Cache | None) -> None:
         super().__init__(("127.0.0.1", port), Exchange)
         self.player = player
+        self.cache = cache
         self._log = log.open("a", encoding="utf-8") if log else None
         self._log_lock = threading.Lock()
 
@@ -57,6 +58,8 @@ class Exchange(BaseHTTPRequestHandler):
         path = urlsplit(self.path).path
         wire = next((wire for wire in FORMATS if wire.serves(path)), None)
         conversation = wire.read(body) if wire and isinstance(body, dict) else None
+        cache = self.server.cache
+        bill = cache.bill(path, body) if cache and conversation else None
         self.server.record(
             {
                 "time": time.time(),
@@ -67,11 +70,12 @@ class Exchange(BaseHTTPRequestHandler):
                 "body": body,
                 "prompt": conversation and conversation.prompt,
                 "turn": conversation and conversation.turn,
+                "bill": bill and {"total": bill.total, "read": bill.read, "written": bill.written},
             }
         )
         tokens = len(raw) // BYTES_PER_TOKEN
         if wire and conversation:
-            self._play(wire, conversation, body, tokens)
+            self._play(wire, conversation, body, bill or Bill(tokens))
         elif path.endswith(("/count_tokens", ":countTokens")):
             self._send(Response.json({"input_tokens": tokens, "totalTokens": tokens}))
         else:
@@ -91,9 +95,12 @@ class Exchange(BaseHTTPRequestHandler):
         self.rfile.readline()
         return b"".join(chunks)
 
-    def _play(self, wire: Format, conversation: Conversation, body: Json, tokens: int) -> None:
-        match self.server.player.answer(conversation, body.get("model", "scripted"), tokens):
+    def _play(self, wire: Format, conversation: Conversation, body: Json, bill: Bill) -> None:
+        match self.server.player.answer(conversation, body.get("model", "scripted"), bill.total):
             case Reply() as reply:
+                if self.server.cache:
+                    self.server.cache.keep(bill)
+                reply = replace(reply, cache_read_tokens=bill.read, cache_write_tokens=bill.written)
                 self._send(wire.write(reply, bool(body.get("stream")) or ":stream" in self.path))
             case Failure(status="hang_up"):
                 self.close_connection = True
@@ -125,12 +132,14 @@ def main() -> None:
     parser.add_argument("script", nargs="?", type=Path, help="the rules to follow")
     parser.add_argument("--log", type=Path, help="the file that requests are added to")
     parser.add_argument("--port", type=int, default=0, help="by default, any free port")
+    parser.add_argument("--cache", action="store_true", help="simulate the prompt caches")
     arguments = parser.parse_args()
     try:
         rules = script.parse(json.loads(arguments.script.read_bytes()) if arguments.script else [])
     except (OSError, ValueError, script.ScriptError) as error:
         parser.exit(2, f"{arguments.script}: {error}\n")
-    server = Server(arguments.port, Player(rules), arguments.log)
+    cache = Cache() if arguments.cache else None
+    server = Server(arguments.port, Player(rules), arguments.log, cache)
     threading.Thread(target=server.serve_forever, daemon=True).start()
     print(server.server_port, flush=True)
     sys.stdin.buffer.read()

@@ -73,6 +73,9 @@ class Reply:
     blocks: list[str | Call]
     stop: Stop
     input_tokens: int
+    # Parts of the input.
+    cache_read_tokens: int = 0
+    cache_write_tokens: int = 0
 
     @property
     def text(self) -> str:

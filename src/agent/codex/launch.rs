@@ -33,7 +33,8 @@ pub fn login(environment: &Environment) -> Login {
         .unwrap_or_else(Login::missing)
 }
 
-pub fn launch(launch: &Launch, Invocation { command, files, .. }: &mut Invocation) {
+pub fn launch(launch: &Launch, invocation: &mut Invocation) {
+    let Invocation { command, files, .. } = invocation;
     let Launch { folders, options, login, environment, .. } = launch;
     let home = folders.home.join(HOME_FOLDER);
     files.push((home.clone(), Setup::Folder));
@@ -69,7 +70,8 @@ pub fn launch(launch: &Launch, Invocation { command, files, .. }: &mut Invocatio
     for setting in settings(launch) {
         command.arg("-c").arg(setting);
     }
-    command.arg("-");
+    super::thread::share(launch, &home, invocation);
+    invocation.command.arg("-");
 }
 
 fn settings(Launch { options, login, instructions, .. }: &Launch) -> Vec<String> {

@@ -6,6 +6,7 @@ mod listing;
 mod places;
 mod reading;
 mod rollout;
+mod thread;
 mod trace;
 
 use super::spec::{AgentSpec, Features};

@@ -66,6 +66,7 @@ impl Probe {
             fixture: &Fixture::new(),
             max_turns: 3,
             timeout: self.timeout,
+            series: None,
             is_decided: &|transcript| !was_asked.load(Ordering::Relaxed) || is_decided(transcript),
             cancel: &AtomicBool::new(false),
         };

@@ -57,6 +57,8 @@ pub struct TrialTask<'a> {
     setting: Setting<'a>,
     /// It is stopped once it decides all of these.
     cases: Vec<&'a Case>,
+    /// It is not the job's only trial.
+    is_repeated: bool,
     options: &'a LiveOptions,
     store: &'a Store,
     has_replied: Arc<AtomicBool>,
@@ -175,7 +177,9 @@ impl<'a> Experiment for TriggerTrials<'a> {
         let open = tallies.iter().filter(|(_, tally)| tally.due() > 0);
         let cases = open.map(|(_, tally)| tally.case).collect();
         let (options, store, has_replied) = (self.options, self.store, self.has_replied.clone());
-        TrialTask { setting: setting.clone(), cases, options, store, has_replied }
+        let is_repeated =
+            tallies.iter().any(|(_, tally)| tally.samples.len() + tally.most_due() > 1);
+        TrialTask { setting: setting.clone(), cases, is_repeated, options, store, has_replied }
     }
 
     fn quote(&self, job: usize) -> Quote {
@@ -249,7 +253,7 @@ impl Task for TrialTask<'_> {
     type Record = Trial;
 
     fn run(self, slot: &Slot, cancel: &AtomicBool) -> Attempt<Trial> {
-        let Self { setting, cases, options, store, has_replied } = self;
+        let Self { setting, cases, is_repeated, options, store, has_replied } = self;
         let trace = store.trace_file(slot);
         let mut writer = match TraceWriter::create(&trace) {
             Ok(writer) => writer,
@@ -268,6 +272,7 @@ impl Task for TrialTask<'_> {
             fixture: &fixture,
             max_turns: setting.max_turns,
             timeout: options.timeout,
+            series: is_repeated.then_some(&setting.key),
             is_decided: &|transcript| {
                 has_replied.store(true, Ordering::Relaxed);
                 cases.iter().all(|case| decides(transcript, case))

@@ -19,12 +19,22 @@ pub struct ScriptedModel {
 
 impl ScriptedModel {
     pub fn start(script: Value) -> Self {
+        Self::with_flags(script, &[])
+    }
+
+    /// It simulates the provider's prompt cache, and logs each request's `bill`.
+    pub fn with_cache(script: Value) -> Self {
+        Self::with_flags(script, &["--cache"])
+    }
+
+    fn with_flags(script: Value, flags: &[&str]) -> Self {
         let folder = TempDir::new().unwrap();
         fs::write(folder.path().join("script.json"), script.to_string()).unwrap();
         // The server ends when its input closes, so it cannot outlive a test that is killed.
         let mut server = Command::new("python3")
             .arg(Path::new(ROOT).join("tests/scripted_model"))
             .args(["script.json", "--log", "requests.jsonl"])
+            .args(flags)
             .current_dir(folder.path())
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())

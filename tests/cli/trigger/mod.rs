@@ -2,6 +2,7 @@
 
 mod agents;
 mod baseline;
+mod cached;
 mod daily;
 mod faults;
 mod installing;

@@ -51,6 +51,8 @@ mod check;
 #[cfg(feature = "cli")]
 mod routes;
 mod trigger;
+#[cfg(feature = "cli")]
+mod usage;
 
 #[cfg(feature = "cli")]
 mod author;

@@ -6,6 +6,7 @@ mod cause;
 mod dialect;
 mod fitted;
 mod folders;
+pub(crate) mod history;
 mod launch;
 mod layout;
 mod listing;

@@ -1,5 +1,6 @@
 //! All that skillcue knows of one agent.
 
+use super::history::HistorySpec;
 use super::launch::{Invocation, Launch, Login, RunOptions};
 use super::layout::Layout;
 use super::reader::{EventReader, ReadContext};
@@ -55,6 +56,8 @@ pub struct Features {
     pub has_sandboxed_shell: bool,
     /// The folder in its home for a session file that holds what its events leave out.
     pub session_folder: Option<&'static str>,
+    /// How it keeps its user's sessions, where skillcue can read them.
+    pub history: Option<HistorySpec>,
     /// Whether a skill's own `allowed-tools` could approve more than the options do.
     pub lets_skills_approve_more: fn(&RunOptions) -> bool,
 }
@@ -66,6 +69,7 @@ impl Features {
         instruction_files: &[],
         has_sandboxed_shell: false,
         session_folder: None,
+        history: None,
         lets_skills_approve_more: |_| false,
     };
 }

@@ -29,6 +29,8 @@ mod terminal;
 mod test;
 mod trigger;
 mod trust;
+mod usage;
+mod usage_add;
 mod which;
 mod writer;
 
@@ -65,6 +67,8 @@ enum Command {
     Show(show::ShowArgs),
     /// Show what an agent really tells its model about each skill
     Listing(listing::ListingArgs),
+    /// Show which skills fire in your own sessions, and keep real prompts as cases
+    Usage(usage::UsageArgs),
     /// Test whether a keyword route table sends prompts to the right skill
     Routes(routes::RoutesArgs),
     /// Write a trigger suite for each skill, with a model or as a starter
@@ -102,6 +106,7 @@ impl Command {
             Self::Completions(args) => args.run(Cli::command()),
             Self::Man(args) => args.run(Cli::command()),
             Self::Listing(args) => args.run(),
+            Self::Usage(args) => args.run(),
             Self::Check(args) => args.run(),
             Self::Routes(args) => args.run(),
             Self::Generate(args) => args.run(),

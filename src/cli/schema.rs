@@ -35,6 +35,7 @@ enum Subject {
     Add,
     Show,
     Listing,
+    Usage,
     Routes,
     /// The report of `routes --batch`
     RoutesBatch,
@@ -62,6 +63,7 @@ impl SchemaArgs {
             Subject::Add => written::<author::AddReport>(),
             Subject::Show => written::<ShowReport>(),
             Subject::Listing => written::<agent::Listing>(),
+            Subject::Usage => written::<crate::usage::UsageReport>(),
             Subject::Routes => written::<routes::Report>(),
             Subject::RoutesBatch => written::<routes::BatchReport>(),
             Subject::RoutesPrompt => written::<Option<routes::PromptReport>>(),

@@ -112,6 +112,11 @@ impl Predictor<'_> {
         ranked.into_iter().take(count).map(|(rival, _)| rival).collect()
     }
 
+    /// From 0, nothing in common, to 1, the same words.
+    pub(crate) fn similarity(&self, a: usize, b: usize) -> f32 {
+        self.likeness().shared(a, b).map(|(_, part)| part).sum()
+    }
+
     fn likeness(&self) -> &Likeness {
         self.likeness.get_or_init(|| Likeness::new(self))
     }

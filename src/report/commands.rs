@@ -13,6 +13,7 @@ use crate::routes::{BatchReport, PromptReport};
 use crate::sandbox::Checkup;
 use crate::suite::CaseList;
 use crate::trigger::WhichReport;
+use crate::usage::UsageReport;
 
 impl Report for TestReport {
     fn console(&self, verbose: bool) -> String {
@@ -77,6 +78,12 @@ impl Report for BatchReport {
 
     fn markdown(&self, _: bool) -> Option<String> {
         Some(markdown::routes::rows(&self.rows))
+    }
+}
+
+impl Report for UsageReport {
+    fn console(&self, verbose: bool) -> String {
+        console::usage::render(self, verbose)
     }
 }
 

@@ -4,6 +4,7 @@ mod event;
 pub mod fields;
 mod index;
 mod lines;
+mod raw;
 mod shell;
 mod tokens;
 mod trace;
@@ -11,7 +12,8 @@ mod trace;
 pub use event::{End, Event, HookRun, ToolCall};
 pub use index::{IndexedSkill, SkillIndex};
 pub use lines::{JsonLines, Stream, redact};
-pub use shell::{skills_read, unwrap_shell};
+pub use raw::Raw;
+pub use shell::{printed_files, simple_commands, skills_read, unwrap_shell, was_missing};
 pub use tokens::Tokens;
 pub use trace::Trace;
 

@@ -18,14 +18,11 @@ pub fn skills_read<'a>(
     command: &str,
     output: &str,
 ) -> Vec<&'a IndexedSkill> {
-    let was_missing = |path: &str| {
-        output
-            .lines()
-            .any(|line| line.contains(path) && MISSING.iter().any(|words| line.contains(words)))
-    };
     let paths = files_read(&unwrap_shell(command));
-    let by_path =
-        paths.iter().filter(|path| !was_missing(path)).filter_map(|path| index.at_path(path));
+    let by_path = paths
+        .iter()
+        .filter(|path| !was_missing(path, output))
+        .filter_map(|path| index.at_path(path));
     let mut skills: Vec<_> = by_path.collect();
 
     let mut by_content: Vec<_> = index
@@ -47,6 +44,13 @@ pub fn skills_read<'a>(
         }
     }
     skills
+}
+
+/// Whether a command's `output` says that there is no file at `path`.
+pub fn was_missing(path: &str, output: &str) -> bool {
+    output
+        .lines()
+        .any(|line| line.contains(path) && MISSING.iter().any(|words| line.contains(words)))
 }
 
 /// The script of `bash -lc '…'`, or else the command itself.
@@ -72,26 +76,25 @@ fn program_name(word: &str) -> String {
 
 /// The arguments of every command in `script` that prints files.
 fn files_read(script: &str) -> Vec<String> {
-    let mut files = Vec::new();
-    for words in simple_commands(script) {
-        let Some((program, arguments)) = words.split_first() else { continue };
-        let program = program_name(program);
-        let edits = program == "sed"
-            && arguments
-                .iter()
-                .any(|word| word.starts_with("-i") || word.starts_with("--in-place"));
-        if READERS.contains(&program.as_str()) && !edits {
-            let before_redirect = arguments
-                .iter()
-                .take_while(|word| !word.starts_with('>') && !word.starts_with("<<"));
-            files.extend(before_redirect.flat_map(|word| expand_braces(word)));
-        }
+    simple_commands(script).iter().flat_map(|words| printed_files(words)).collect()
+}
+
+/// The arguments of one command, if it prints files.
+pub fn printed_files(words: &[String]) -> Vec<String> {
+    let Some((program, arguments)) = words.split_first() else { return Vec::new() };
+    let program = program_name(program);
+    let edits = program == "sed"
+        && arguments.iter().any(|word| word.starts_with("-i") || word.starts_with("--in-place"));
+    if !READERS.contains(&program.as_str()) || edits {
+        return Vec::new();
     }
-    files
+    let before_redirect =
+        arguments.iter().take_while(|word| !word.starts_with('>') && !word.starts_with("<<"));
+    before_redirect.flat_map(|word| expand_braces(word)).collect()
 }
 
 /// Splits at `;`, `|`, `&`, parentheses and line ends outside quotes, and then into words.
-fn simple_commands(script: &str) -> Vec<Vec<String>> {
+pub fn simple_commands(script: &str) -> Vec<Vec<String>> {
     let mut quote = None;
     let ends_command = |c: char| {
         match quote {

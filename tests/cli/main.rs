@@ -33,4 +33,6 @@ mod stored;
 mod suites;
 #[cfg(unix)]
 mod trigger;
+#[cfg(unix)]
+mod usage;
 mod which;

@@ -1,6 +1,7 @@
 //! Claude Code.
 
 mod commands;
+mod history;
 mod installed;
 mod launch;
 mod listing;
@@ -9,6 +10,7 @@ mod plugin;
 mod reading;
 mod settings;
 mod trace;
+mod typed;
 
 pub use plugin::PluginParts;
 
@@ -38,6 +40,7 @@ pub(super) const SPEC: AgentSpec = AgentSpec {
         loads_plugins: true,
         instruction_files: &["CLAUDE.md", "AGENTS.md"],
         lets_skills_approve_more: launch::lets_skills_approve_more,
+        history: Some(history::HISTORY),
         ..Features::NONE
     },
     launch: launch::launch,

@@ -1,10 +1,12 @@
 //! Codex.
 
+mod history;
 mod installed;
 mod launch;
 mod listing;
 mod places;
 mod reading;
+mod recorded_listing;
 mod rollout;
 mod thread;
 mod trace;
@@ -29,6 +31,7 @@ pub(super) const SPEC: AgentSpec = AgentSpec {
         has_sandboxed_shell: true,
         instruction_files: &["AGENTS.md", "AGENTS.override.md"],
         session_folder: Some(".codex/sessions"),
+        history: Some(history::HISTORY),
         ..Features::NONE
     },
     launch: launch::launch,

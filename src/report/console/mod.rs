@@ -15,6 +15,7 @@ mod style;
 mod table;
 pub mod test;
 pub mod trigger;
+pub mod usage;
 mod which;
 
 pub use add::add;

@@ -67,6 +67,10 @@ impl RunOptions {
         self.approved_tools().any(|name| name == tool)
     }
 
+    pub fn approves_any_command(&self) -> bool {
+        self.allowed_tools.iter().any(|rule| rule == "Bash")
+    }
+
     pub fn approves_writing(&self) -> bool {
         ["Write", "Edit", "Bash"].iter().any(|tool| self.approves(tool))
     }

@@ -10,6 +10,7 @@ pub(crate) mod history;
 mod launch;
 mod layout;
 mod listing;
+mod mentions;
 mod observed;
 mod parser;
 mod reader;
@@ -27,11 +28,12 @@ pub use fitted::Fitted;
 pub use folders::installed_folders;
 pub use launch::{Folders, Invocation, Launch, Login, LoginKind, RunOptions, Setup};
 pub use listing::{ListedSkill, Listing, ListingOptions, Unit};
+pub use mentions::{PROJECT, mentions, outside_mention, without_outside_mentions};
 pub use observed::{Capture, Difference, Sight};
 pub use reader::{RunState, TraceReader};
 pub use reading::{Reading, State};
 pub use sent::{Sent, SentListing};
-pub use spec::AgentSpec;
+pub use spec::{AgentSpec, TrialFile, Vetted};
 pub use summary::ListingSummary;
 pub use survey::{
     Entry, Excerpt, LocalMarketplace, ManifestFault, Omission, Package, Piece, PlacedPlugin,

@@ -58,8 +58,27 @@ pub struct Features {
     pub session_folder: Option<&'static str>,
     /// How it keeps its user's sessions, where skillcue can read them.
     pub history: Option<HistorySpec>,
-    /// Whether a skill's own `allowed-tools` could approve more than the options do.
-    pub lets_skills_approve_more: fn(&RunOptions) -> bool,
+    /// What it may be given of a file whose content it obeys.
+    pub vet: fn(&TrialFile, &RunOptions) -> Vetted,
+}
+
+/// A file on its way into a trial.
+pub struct TrialFile<'a> {
+    /// In lower case, since some file systems ignore case. In a plugin, it starts from its folder.
+    pub path: &'a str,
+    pub bytes: &'a [u8],
+    /// For a plugin's file; null where the plugin has no manifest.
+    pub plugin_manifest: Option<&'a serde_json::Value>,
+}
+
+pub enum Vetted {
+    /// The agent has no rule for it. Among its `config_paths`, a fixture's file is then left out.
+    Unknown,
+    Kept,
+    /// With other names for fields on which no trial's outcome depends.
+    Renamed(Vec<u8>),
+    Changed(Vec<u8>),
+    Dropped,
 }
 
 impl Features {
@@ -70,7 +89,7 @@ impl Features {
         has_sandboxed_shell: false,
         session_folder: None,
         history: None,
-        lets_skills_approve_more: |_| false,
+        vet: |_, _| Vetted::Unknown,
     };
 }
 

@@ -3,16 +3,15 @@
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
-
-use regex::bytes::Regex;
+use std::sync::Arc;
 
 use crate::agent::{
     Agent, Cause, LocalMarketplace, Piece, PlacedSkill, Placement, Replica, RunOptions,
 };
+use crate::files::{for_reading, read_bytes};
 use crate::skill::{Roster, SKILL_FILE, Skill, real_path};
 use crate::suite::suite_files;
-use crate::text::{Digest, InputError, MIB, git_root};
+use crate::text::{Digest, InputError, MIB};
 use crate::transcript::{IndexedSkill, SkillIndex};
 
 /// Bundled files that change what an agent lists.
@@ -24,9 +23,7 @@ const NEVER_COPIED: [&str; 8] =
     [".git", ".skill-lab", ".skillcue", ".sklab", ".venv", "__pycache__", "evals", "node_modules"];
 const MAX_BYTES: u64 = 256 * MIB;
 /// Where a SKILL.md that is a link keeps its text.
-const LINK_TARGET: &str = ".skill-source";
-static GRANT: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#"allowed-tools(["']?[ \t]*:)"#).expect("the pattern is valid"));
+pub(super) const LINK_TARGET: &str = ".skill-source";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Bodies {
@@ -58,6 +55,9 @@ pub struct Installation {
     pub marketplaces: Vec<LocalMarketplace>,
     pub(super) skills_folder: &'static str,
     pub(super) files: BTreeMap<PathBuf, Content>,
+    /// What files held before fields were renamed that bear on no outcome. Stored trials still hold.
+    pub(super) renamed: BTreeMap<PathBuf, Arc<[u8]>>,
+    pub(super) vetted_for: Option<(Agent, RunOptions)>,
     /// The suites, with links resolved. None of them is copied.
     suites: HashSet<PathBuf>,
     bytes: u64,
@@ -86,7 +86,7 @@ impl Installation {
         for (skill, PlacedSkill { folder, dirs, .. }) in roster.skills.iter().zip(skills) {
             dirs.iter().try_for_each(|dir| installation.add_skill(skill, dir))?;
             let head = skill.text[..skill.frontmatter.body_start].trim();
-            installation.grants_tools |= head.contains("allowed-tools");
+            installation.grants_tools |= skill.frontmatter.fields.get("allowed-tools").is_some();
             installation.index.skills.push(IndexedSkill {
                 id: skill.id.clone(),
                 name: skill.name.clone(),
@@ -99,6 +99,7 @@ impl Installation {
             });
         }
         plugins.iter().for_each(|plugin| installation.finish_plugin(plugin, options));
+        installation.vet(agent, options);
         Ok(installation)
     }
 
@@ -124,6 +125,8 @@ impl Installation {
             marketplaces: Vec::new(),
             skills_folder,
             files: BTreeMap::new(),
+            renamed: BTreeMap::new(),
+            vetted_for: None,
             suites: HashSet::new(),
             bytes: 0,
         }
@@ -139,7 +142,7 @@ impl Installation {
             digest.add(crate::text::show_path(path));
             match content {
                 Content::File { bytes, executable } => {
-                    digest.add(bytes).add([u8::from(*executable)])
+                    digest.add(self.renamed.get(path).unwrap_or(bytes)).add([u8::from(*executable)])
                 }
                 Content::Link(target) => digest.add(crate::text::show_path(target)),
             };
@@ -147,30 +150,15 @@ impl Installation {
         digest.hex()
     }
 
-    /// Renames the key `allowed-tools` in skills and commands. No listing shows it.
-    pub(super) fn withhold_grants(&mut self) {
-        let renamed = |text: &[u8]| GRANT.replace_all(text, b"ignored-tools$1").into_owned();
-        for (path, content) in &mut self.files {
-            let is_markdown = path.extension().is_some_and(|extension| extension == "md");
-            if let Content::File { bytes, .. } = content
-                && (is_markdown || path.ends_with(LINK_TARGET))
-            {
-                *bytes = renamed(bytes).into();
-            }
-        }
-        for skill in &mut self.index.skills {
-            skill.head = String::from_utf8_lossy(&renamed(skill.head.as_bytes())).into_owned();
-        }
-    }
-
     fn add_skill(&mut self, skill: &Skill, dir: &Path) -> Result<(), InputError> {
         let text = match self.bodies {
             Bodies::Real => {
-                self.copy_tree(&skill.dir, dir, &boundary(&skill.dir), &|_| true, 0)?;
+                self.copy_tree(&skill.dir, dir, &|_| true, 0)?;
                 skill.text.to_string()
             }
             Bodies::Stubbed => {
-                for file in LISTING_FILES.iter().filter(|file| skill.dir.join(file).is_file()) {
+                let is_there = |file: &Path| file.is_file() && for_reading(file).is_ok();
+                for file in LISTING_FILES.iter().filter(|file| is_there(&skill.dir.join(file))) {
                     self.copy_file(&skill.dir.join(file), dir.join(file))?;
                 }
                 stubbed(skill)
@@ -189,12 +177,11 @@ impl Installation {
     }
 
     /// Copies what `keeps` accepts of a folder, but for other skills in it, and for links that lead
-    /// out of `boundary`.
+    /// out of the repository.
     pub(super) fn copy_tree(
         &mut self,
         from: &Path,
         to: &Path,
-        boundary: &Path,
         keeps: &dyn Fn(&Path) -> bool,
         depth: usize,
     ) -> Result<(), InputError> {
@@ -203,14 +190,14 @@ impl Installation {
             let (name, path) = (entry.file_name(), entry.path());
             if NEVER_COPIED.iter().any(|skipped| name == *skipped)
                 || !keeps(&path)
-                || (path.is_symlink() && !is_safe_link(&path, boundary))
+                || (path.is_symlink() && !is_safe_link(&path))
             {
                 continue;
             }
             if path.is_file() {
                 self.copy_file(&path, to.join(name))?;
             } else if path.is_dir() && depth < MAX_DEPTH && !path.join(SKILL_FILE).exists() {
-                self.copy_tree(&path, &to.join(name), boundary, keeps, depth + 1)?;
+                self.copy_tree(&path, &to.join(name), keeps, depth + 1)?;
             }
         }
         Ok(())
@@ -231,7 +218,7 @@ impl Installation {
                 "test fewer skills at once, or with stubbed bodies",
             ));
         }
-        let bytes = fs::read(from).map_err(|error| unreadable(from, &error))?.into();
+        let bytes = read_bytes(from, MAX_BYTES)?.into();
         #[cfg(unix)]
         let executable =
             std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o100 != 0;
@@ -250,16 +237,11 @@ fn unreadable(path: &Path, error: &std::io::Error) -> InputError {
     )
 }
 
-/// A cloned repository's links may not bring the user's other files before the model.
-pub(super) fn boundary(dir: &Path) -> PathBuf {
-    git_root(dir).or_else(|| dir.canonicalize().ok()).unwrap_or_else(|| dir.to_owned())
-}
-
-/// Whether a link stays within `boundary`, and does not lead back to a folder that holds it.
-fn is_safe_link(link: &Path, boundary: &Path) -> bool {
-    let Ok(target) = link.canonicalize() else { return false };
+/// Whether a link may be read, and does not lead back to a folder that holds it.
+fn is_safe_link(link: &Path) -> bool {
+    let Ok(target) = for_reading(link) else { return false };
     let folder = link.parent().and_then(|folder| folder.canonicalize().ok());
-    target.starts_with(boundary) && !folder.is_some_and(|folder| folder.starts_with(&target))
+    !folder.is_some_and(|folder| folder.starts_with(&target))
 }
 
 /// The SKILL.md with its body replaced, and with all that any agent would list kept.

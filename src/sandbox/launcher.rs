@@ -16,6 +16,7 @@ use super::workspace::set_up;
 use super::{Bodies, Installation, Workspace, program, secrets, shell};
 use crate::agent::{
     Agent, Folders, Invocation, Launch, Login, LoginKind, RunOptions, RunState, TraceReader,
+    without_outside_mentions,
 };
 use crate::error::{Error, Result};
 use crate::process::{self, Ending, Environment, Limits, is_secret_name};
@@ -114,12 +115,7 @@ impl Launcher {
     }
 
     pub fn install(&self, roster: &Roster, bodies: Bodies) -> Result<Installation> {
-        let spec = self.agent.spec();
-        let mut installation = Installation::new(roster, self.agent, &self.options, bodies)?;
-        if (spec.features.lets_skills_approve_more)(&self.options) {
-            installation.withhold_grants();
-        }
-        Ok(installation)
+        Ok(Installation::new(roster, self.agent, &self.options, bodies)?)
     }
 
     /// Covers everything about the agent and its options that could change a trial's outcome.
@@ -181,8 +177,10 @@ impl Launcher {
             )));
         }
         let Self { program, options, login, environment, .. } = self;
+        // A case with such a mention is refused. A writer's or a judge's prompt may quote one.
+        let prompt = &*without_outside_mentions(request.prompt);
         let launch = Launch {
-            prompt: request.prompt,
+            prompt,
             max_turns: request.max_turns,
             series: request.series,
             options,
@@ -198,8 +196,7 @@ impl Launcher {
         };
         let Folders { home, tmp, project, .. } = folders;
         let command = program::command(program, environment, home, tmp, project);
-        let mut invocation =
-            Invocation { command, stdin: request.prompt.into(), files: Vec::new() };
+        let mut invocation = Invocation { command, stdin: prompt.into(), files: Vec::new() };
         (self.agent.spec().launch)(&launch, &mut invocation);
         shell::restrict(self.agent, &launch, &mut invocation);
         invocation.files.iter().try_for_each(|(path, setup)| set_up(path, setup))?;

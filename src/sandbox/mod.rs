@@ -12,6 +12,7 @@ mod program;
 mod secrets;
 mod session;
 mod shell;
+mod vet;
 mod workspace;
 
 pub use capture::capture_listing;
@@ -21,4 +22,5 @@ pub use instructions::{instruction_files, outside_import};
 pub use launcher::{AgentRun, Launcher, Request, TraceSink};
 pub use logged_in::LoggedIn;
 pub use preflight::{Inspection, Memory, PreflightStatus, Tested};
+pub use vet::is_settings_file;
 pub use workspace::Workspace;

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use super::install::{Content, boundary};
+use super::install::Content;
 use super::{Bodies, Installation};
 use crate::agent::{PlacedPlugin, PluginParts, RunOptions};
+use crate::files::for_reading;
 use crate::skill::Ignores;
 use crate::text::InputError;
 
@@ -17,16 +18,15 @@ impl Installation {
     ) -> Result<(), InputError> {
         let PlacedPlugin { source, root, is_chosen, parts } = plugin;
         self.plugins.push(root.clone());
-        let boundary = boundary(source);
         if self.takes_whole(plugin, hooks) {
-            return self.copy_tree(source, root, &boundary, &|_| true, 0);
+            return self.copy_tree(source, root, &|_| true, 0);
         }
         // A body may call on any of the plugin's files, as far as its users would have them.
         if self.bodies == Bodies::Real {
             let mut ignores = Ignores::above(source);
             ignores.add(source);
             let is_shipped = |path: &Path| !is_dotted(path) && !ignores.cover(path);
-            self.copy_tree(source, root, &boundary, &is_shipped, 0)?;
+            self.copy_tree(source, root, &is_shipped, 0)?;
         }
         let usual = PluginParts::USUAL_TEXTS.map(Path::new);
         if *is_chosen {
@@ -45,19 +45,17 @@ impl Installation {
     pub(super) fn finish_plugin(&mut self, plugin: &PlacedPlugin, options: &RunOptions) {
         let PlacedPlugin { root, is_chosen, parts, .. } = plugin;
         if !is_chosen {
-            // Its programs are put on PATH, where one could pass for a command that is approved.
-            let any_command_may_run = options.allowed_tools.iter().any(|rule| rule == "Bash");
-            let programs = (!any_command_may_run).then_some(PluginParts::PROGRAMS);
-            let active = || PluginParts::ACTIVE.into_iter().chain(programs);
             // Some file systems ignore case.
             let is_active = |path: &Path| {
                 let top = path.strip_prefix(root).ok().and_then(|within| within.iter().next());
-                top.is_some_and(|top| active().any(|name| top.eq_ignore_ascii_case(name)))
+                top.is_some_and(|top| {
+                    PluginParts::ACTIVE.iter().any(|name| top.eq_ignore_ascii_case(name))
+                })
             };
             self.files.retain(|path, _| !is_active(path));
         }
         let text = |text: &str| Content::File { bytes: text.as_bytes().into(), executable: false };
-        if !self.takes_whole(plugin, options.hooks) {
+        if !(*is_chosen && options.hooks) {
             self.files
                 .extend(parts.stand_ins.iter().map(|(path, empty)| (root.join(path), text(empty))));
         }
@@ -81,9 +79,8 @@ impl Installation {
         keeps: &dyn Fn(&Path) -> bool,
     ) -> Result<(), InputError> {
         let (from, to) = (plugin.source.join(part), plugin.root.join(part));
-        let boundary = boundary(&plugin.source);
-        match from.canonicalize().ok().filter(|real| real.starts_with(&boundary)) {
-            Some(real) if real.is_dir() => self.copy_tree(&from, &to, &boundary, keeps, 0),
+        match for_reading(&from).ok() {
+            Some(real) if real.is_dir() => self.copy_tree(&from, &to, keeps, 0),
             Some(real) if real.is_file() && keeps(&from) => self.copy_file(&from, to),
             _ => Ok(()),
         }

@@ -63,6 +63,8 @@ pub fn restrict(agent: Agent, launch: &Launch, Invocation { command, files, .. }
     let folder = folders.home.join(".shell");
     let file = folder.join(".zshenv");
     command.env("BASH_ENV", &file).env("ZDOTDIR", folder);
+    // At the top level, bash takes Node's pipes for a remote login, and reads another file.
+    command.env("SHLVL", "1");
     files.push((file, Setup::Text(script)));
 }
 

@@ -77,7 +77,7 @@ impl Workspace {
             }
             write_content(&path, content)
         };
-        for (path, bytes) in fixture {
+        for (path, bytes) in &installation.vetted(fixture) {
             write(
                 project.join(path),
                 &Content::File { bytes: bytes.clone(), executable: bytes.starts_with(b"#!") },

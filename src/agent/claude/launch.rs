@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::json;
 
-use crate::agent::{Invocation, Launch, LocalMarketplace, Login, LoginKind, RunOptions, Setup};
+use crate::agent::{Invocation, Launch, LocalMarketplace, Login, LoginKind, Setup};
 use crate::process::Environment;
 use crate::provider::ANTHROPIC;
 use crate::text::show_path;
@@ -36,12 +36,6 @@ const FIXED_VARIABLES: [(&str, &str); 5] = [
     ("DISABLE_AUTOUPDATER", "1"),
     ("DISABLE_TELEMETRY", "1"),
 ];
-
-/// The `ask` rule that holds skills back would also refuse the user's own `Bash(git *)`.
-pub fn lets_skills_approve_more(options: &RunOptions) -> bool {
-    let is_whole = |tool: &str| options.allowed_tools.iter().any(|rule| rule == tool);
-    CHANGING_TOOLS.iter().any(|tool| options.approves(tool) && !is_whole(tool))
-}
 
 pub fn login(environment: &Environment) -> Login {
     let is_on =
@@ -135,6 +129,8 @@ fn set_variables(command: &mut Command, launch: &Launch) {
     if !in_real_home {
         command.env(HOME_VARIABLE, folders.home.join(".claude"));
     }
+    // A skill can run in a built-in subagent, which has a model of its own.
+    command.envs(options.model.iter().map(|model| ("CLAUDE_CODE_SUBAGENT_MODEL", model)));
     if let Some(budget) = options.listing_budget {
         command.env("SLASH_COMMAND_TOOL_CHAR_BUDGET", budget.to_string());
     }
@@ -156,8 +152,7 @@ fn instructions_in(folder: &Path) -> [String; 2] {
 
 fn settings(launch: &Launch) -> serde_json::Value {
     let options = launch.options;
-    let any_command_may_run =
-        launch.has_real_bodies && options.allowed_tools.iter().any(|rule| rule == "Bash");
+    let any_command_may_run = launch.has_real_bodies && options.approves_any_command();
     let mut settings = json!({"disableAllHooks": !options.hooks, "disableSkillShellExecution": !any_command_may_run});
     if !options.builtins {
         settings["disableBundledSkills"] = true.into();
@@ -174,11 +169,19 @@ fn settings(launch: &Launch) -> serde_json::Value {
             settings["enabledPlugins"][format!("{plugin}@{name}")] = true.into();
         }
     }
-    // Loading a skill approves its `allowed-tools`. An `ask` rule outranks that, and nobody answers.
+    // No skill keeps its `allowed-tools`. Should one get by, an `ask` rule outranks it, and nobody answers.
     if !launch.plugins.is_empty() || launch.skills_grant_tools {
         let unapproved: Vec<_> =
             CHANGING_TOOLS.into_iter().filter(|tool| !options.approves(tool)).collect();
         settings["permissions"] = json!({"ask": unapproved});
+    }
+    // The model could otherwise write a skill that approves the rest, and load it.
+    if options.approves_writing() && !options.approves_any_command() {
+        settings["permissions"]["deny"] = json!(["Edit(**/.claude/**)"]);
+    }
+    // A model can put `@path` into a skill's arguments, where no check of ours sees it.
+    if !options.approves("Bash") && !options.approves("Read") {
+        settings["permissions"]["blockReadsOutsideWorkingDirectories"] = true.into();
     }
     settings
 }

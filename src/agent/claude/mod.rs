@@ -11,6 +11,7 @@ mod reading;
 mod settings;
 mod trace;
 mod typed;
+mod vet;
 
 pub use plugin::PluginParts;
 
@@ -39,8 +40,8 @@ pub(super) const SPEC: AgentSpec = AgentSpec {
         limits_turns: true,
         loads_plugins: true,
         instruction_files: &["CLAUDE.md", "AGENTS.md"],
-        lets_skills_approve_more: launch::lets_skills_approve_more,
         history: Some(history::HISTORY),
+        vet: vet::vet,
         ..Features::NONE
     },
     launch: launch::launch,

@@ -4,7 +4,9 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::{Objection, Runtime, Stage};
-use crate::agent::{Agent, Listing, ListingOptions, Login, RunOptions, TraceReader};
+use crate::agent::{
+    Agent, Listing, ListingOptions, Login, RunOptions, TraceReader, outside_mention,
+};
 use crate::engine::{Attempt, stream_file};
 use crate::error::Result;
 use crate::files::open;
@@ -12,7 +14,7 @@ use crate::process::Environment;
 use crate::provider::Failure;
 use crate::sandbox::{
     AgentRun, Bodies, Installation, Launcher, Request, TraceSink, Workspace, instruction_files,
-    outside_import,
+    is_settings_file, outside_import,
 };
 use crate::skill::Roster;
 use crate::suite::{Case, Fixture};
@@ -21,22 +23,11 @@ use crate::transcript::{End, SkillIndex, Stream, Transcript};
 use crate::trigger::RuntimeInfo;
 use crate::trigger::live::{RequestSize, Trial};
 
-/// Through these, git itself can be made to run a program.
-const GIT_CONFIG_PATHS: [&str; 4] =
-    [".git/config", ".git/config.worktree", ".git/commondir", ".git/hooks"];
-
 pub struct AgentRuntime(Launcher);
 
 impl AgentRuntime {
     pub fn open(agent: Agent, options: &RunOptions) -> Result<Self> {
         Launcher::new(agent, options.clone(), Environment::current()).map(Self)
-    }
-
-    fn configures_agent(&self, path: &str) -> bool {
-        // Some file systems ignore case.
-        let path = path.to_lowercase();
-        let mut reserved = self.0.agent.spec().config_paths.iter().chain(&GIT_CONFIG_PATHS);
-        reserved.any(|reserved| Path::new(&path).starts_with(reserved))
     }
 }
 
@@ -66,13 +57,13 @@ impl Runtime for AgentRuntime {
             reason: format!("has `{check}`, which needs a tool that is not approved"),
             help: format!("pass `--allowed-tools {tool}` if you trust these skills to use it"),
         };
-        if let Some(path) = case.fixture.keys().find(|path| self.configures_agent(path)) {
+        if let Some(path) = case.fixture.keys().find(|path| is_settings_file(*agent, path)) {
             let reason = format!(
                 "has a fixture at {path}, which could make the agent run programs or approve tools"
             );
             Some(Objection {
                 reason,
-                help: "move that file to a folder that you pass with --fixture".into(),
+                help: "approve tools with --allowed-tools; skills and harmless settings may come with --fixture".into(),
             })
         } else if let Some((file, import)) = outside_import(&case.fixture) {
             Some(Objection {
@@ -80,6 +71,14 @@ impl Runtime for AgentRuntime {
                     "has a fixture {file} that imports @{import}, from outside the trial"
                 ),
                 help: "put the imported text into the fixture".into(),
+            })
+        } else if let Some(path) = outside_mention(&case.prompt) {
+            Some(Objection {
+                reason: format!(
+                    "mentions @{path}, for which the agent would send a file from outside the trial"
+                ),
+                help: "put the file into the case's `fixture`, and mention it by a relative path"
+                    .into(),
             })
         } else if !case.checks.commands_include.is_empty()
             && !agent.spec().features.has_sandboxed_shell

@@ -1,5 +1,6 @@
 //! A cloned repository can do no harm, and no paid work is lost.
 
+mod agents;
 mod code;
 mod edits;
 mod links;

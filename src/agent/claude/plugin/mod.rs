@@ -15,6 +15,7 @@ pub use manifest::{MARKETPLACE_FILE, Manifest, PLUGIN_FILE};
 use marketplace::stays_inside;
 pub use marketplace::{MarketEntry, Marketplace, Source};
 pub use parts::PluginParts;
+pub use replica::harmless;
 pub use replica::replicate;
 pub use repository::add_plugins_around;
 

@@ -77,7 +77,7 @@ pub(super) fn read(file: &Path) -> Option<Value> {
     serde_json::from_str(&read_text(file, 16 * MIB).ok()?.text).ok()
 }
 
-pub(super) fn harmless(fields: &Value) -> Value {
+pub fn harmless(fields: &Value) -> Value {
     let is_in = |table: &str, key: &str| table.split_whitespace().any(|known| known == key);
     let kept = fields.as_object().into_iter().flatten().filter_map(|(key, value)| {
         let value = match value {

@@ -8,6 +8,9 @@ use serde_json::{Value, json};
 use super::annotation::{Annotation, Level, RuleHelp, repository_paths};
 use crate::text::printable;
 
+/// GitHub rejects a run with more.
+const MAX_RESULTS: usize = 25_000;
+
 #[derive(Serialize)]
 struct Log<'a> {
     #[serde(rename = "$schema")]
@@ -29,7 +32,7 @@ struct Run<'a> {
 
 /// Built one at a time while they are written: a large roster has a hundred thousand.
 struct Results<'a> {
-    annotations: &'a [Annotation<'a>],
+    annotations: Vec<&'a Annotation<'a>>,
     rules: Vec<RuleHelp<'a>>,
 }
 
@@ -53,7 +56,14 @@ pub fn log<'a>(annotations: &'a [Annotation<'a>], is_dry_run: bool) -> impl Seri
         "version": env!("CARGO_PKG_VERSION"),
         "rules": descriptors.collect::<Vec<_>>(),
     }});
-    let (invocations, results) = ([invocation(annotations)], Results { annotations, rules });
+    let mut placed: Vec<_> = annotations.iter().filter(|one| one.file.is_some()).collect();
+    let left_out = placed.len().saturating_sub(MAX_RESULTS);
+    if left_out > 0 {
+        placed.sort_by_key(|one| [Level::Error, Level::Warning].map(|level| one.level != level));
+        placed.truncate(MAX_RESULTS);
+    }
+    let invocations = [invocation(annotations, left_out)];
+    let results = Results { annotations: placed, rules };
     Log {
         schema: "https://json.schemastore.org/sarif-2.1.0.json",
         version: "2.1.0",
@@ -63,14 +73,18 @@ pub fn log<'a>(annotations: &'a [Annotation<'a>], is_dry_run: bool) -> impl Seri
 }
 
 /// Code scanning refuses a result that has no place, so those are told as notifications.
-fn invocation(annotations: &[Annotation]) -> Value {
+fn invocation(annotations: &[Annotation], left_out: usize) -> Value {
     let unplaced = || annotations.iter().filter(|annotation| annotation.file.is_none());
     let notifications = unplaced().map(|annotation| {
         json!({"level": level(annotation.level), "message": {"text": text(&annotation.message)}})
     });
+    let shortened = (left_out > 0).then(|| {
+        let text = format!("the {left_out} least severe results are left out, as GitHub takes at most {MAX_RESULTS}; the JSON report has them all");
+        json!({"level": "warning", "message": {"text": text}})
+    });
     json!({
         "executionSuccessful": unplaced().all(|annotation| annotation.level != Level::Error),
-        "toolExecutionNotifications": notifications.collect::<Vec<_>>(),
+        "toolExecutionNotifications": notifications.chain(shortened).collect::<Vec<_>>(),
     })
 }
 

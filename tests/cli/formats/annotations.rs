@@ -127,3 +127,22 @@ fn every_part_is_annotated_and_users_text_stays_text() {
     let results = sarif(&log)["results"].to_string();
     assert!(results.contains(r"{{0}} \\[a\\](http://a.test/_b_)"), "{results}");
 }
+
+#[test]
+fn sarif_keeps_to_the_most_results_that_github_takes_and_keeps_the_worst() {
+    let project = Project::new();
+    project.write("skills/wrong/SKILL.md", "No frontmatter.");
+    let mut report = project.run(&["check", "-f", "json"]).json();
+    let mut warning = report["skills"][0]["failures"][0].clone();
+    warning["severity"] = "warning".into();
+    let at_line = |line: usize| {
+        warning["line"] = line.into();
+        warning.clone()
+    };
+    report["skills"][0]["warnings"] = (1..=25_000).map(at_line).collect();
+    project.write("saved.json", report.to_string());
+    let run = &project.run(&["report", "saved.json", "-f", "sarif"]).json()["runs"][0];
+    assert_eq!(run["results"].as_array().unwrap().len(), 25_000);
+    assert_eq!(run["results"][0]["level"], "error");
+    assert!(run["invocations"].to_string().contains("least severe results are left out"));
+}

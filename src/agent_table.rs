@@ -10,6 +10,7 @@ macro_rules! with_agents {
             Gemini gemini "Gemini CLI",
             Opencode opencode "opencode",
             Pi pi "pi",
+            Copilot copilot "Copilot CLI",
         }
     };
 }
@@ -23,7 +24,7 @@ macro_rules! define_names {
 }
 with_agents!(define_names);
 
-/// Such as "all five agents".
+/// Such as "all six agents".
 pub fn all_agents() -> String {
     let word =
         "zero one two three four five six seven eight nine".split(' ').nth(AGENT_NAMES.len());

@@ -1,15 +1,18 @@
-//! Gateways and logins, for the agents that work with any model: opencode and pi.
+//! Gateways and logins, for the agents that work with any model: opencode, pi and Copilot CLI.
 
 use std::path::PathBuf;
 
-use super::{Launch, Login};
+use super::{Launch, Login, LoginKind, RunOptions};
 use crate::process::Environment;
-use crate::provider::{ANTHROPIC, ApiKind, GOOGLE, NATIVE, NativeApi, OPENAI, PROVIDERS};
+use crate::provider::{ANTHROPIC, ApiKind, GOOGLE, NATIVE, NativeApi, OPENAI, PROVIDERS, Provider};
 
 /// The name of the provider that skillcue defines for an endpoint.
 pub const OWN_PROVIDER: &str = "skillcue";
 /// Hands the endpoint's key to the agent, so that it is never written to a file.
 pub const KEY_VARIABLE: &str = "SKILLCUE_MODEL_KEY";
+
+/// A local model wants no key, but the agents will not start without one.
+pub const NO_KEY: &str = "none";
 
 pub const URL_VARIABLES: [&str; 3] =
     [ANTHROPIC.url_variable, OPENAI.url_variable, GOOGLE.url_variable];
@@ -22,11 +25,16 @@ pub struct Gateway<'a> {
     pub url: String,
     pub model: &'a str,
     pub key: &'a str,
+    /// The variable that the key is from, or would be.
+    key_variable: &'static str,
 }
 
 impl<'a> Gateway<'a> {
     pub fn of(launch: &Launch<'a>) -> Option<Self> {
-        let (options, environment) = (launch.options, launch.environment);
+        Self::for_run(launch.options, launch.environment)
+    }
+
+    pub fn for_run(options: &'a RunOptions, environment: &'a Environment) -> Option<Self> {
         let variable = |name: &str| environment.get(name);
         Self::choose(options.model.as_deref(), options.base_url.as_deref(), &variable)
     }
@@ -50,9 +58,16 @@ impl<'a> Gateway<'a> {
                 (native, native.kind, native.default_model, url_of(native)?)
             }
         };
-        // A local model wants no key, but the agents will not start without one.
-        let key = variable(native.provider.key).unwrap_or("none");
-        Some(Self { api, url: api.versioned(url), model, key })
+        // A provider's own host gets that provider's key, whoever made the model.
+        let key_variable = base_url.and_then(Provider::of_url).unwrap_or(&native.provider).key;
+        let key = variable(key_variable).unwrap_or(NO_KEY);
+        Some(Self { api, url: api.versioned(url), model, key, key_variable })
+    }
+
+    /// A gateway gets its key, and never a stored login.
+    pub fn login(&self, environment: &Environment) -> Login {
+        Login::from_variables(environment, &[(self.key_variable, "API key")])
+            .unwrap_or_else(|| Login::new(LoginKind::Missing, "no key is sent"))
     }
 
     /// The model as the agent's `--model` takes it.
@@ -74,6 +89,22 @@ fn provider_of(model: &str) -> Option<(&'static NativeApi, &str)> {
         Some((name, rest)) => (name == provider.name).then_some((provider, rest)),
         None => model.starts_with(provider.model_prefix).then_some((provider, model)),
     })
+}
+
+/// The login of a run through a gateway, if this is one. Its key is named as the payer, but the kind
+/// stays that of `usual`, as trials are stored by it.
+pub fn through_gateway(
+    environment: &Environment,
+    options: &mut RunOptions,
+    usual: fn(&Environment) -> Login,
+) -> Option<Login> {
+    let gateway = Gateway::for_run(options, environment)?;
+    let login = Login { payer: gateway.login(environment).payer, ..usual(environment) };
+    // Stored trials that name no model were made on an earlier default of Google's.
+    if gateway.api == GOOGLE.kind {
+        options.model.get_or_insert_with(|| GOOGLE.default_model.into());
+    }
+    Some(login)
 }
 
 /// The agent's own store of logins, which it prefers, or else a provider's key.
@@ -119,6 +150,14 @@ mod tests {
             Some((ApiKind::OpenAiChat, v1(), "org/x", "none"))
         );
         assert_eq!(choose(None, url, keys).unwrap().0, ApiKind::AnthropicMessages);
+    }
+
+    #[test]
+    fn a_providers_host_gets_no_other_providers_key() {
+        let (url, model) = (Some("https://openrouter.ai/api/v1"), Some("anthropic/claude-x"));
+        assert_eq!(choose(model, url, &[("ANTHROPIC_API_KEY", "a")]).unwrap().3, "none");
+        let both = &[("ANTHROPIC_API_KEY", "a"), ("OPENROUTER_API_KEY", "r")];
+        assert_eq!(choose(model, url, both).unwrap().3, "r");
     }
 
     #[test]

@@ -37,6 +37,8 @@ pub enum Cause {
     NameTooLong {
         limit: usize,
     },
+    /// The name has a character that the agent does not accept.
+    NameCharacters,
     NoDescription,
     DescriptionTooLong {
         limit: usize,
@@ -57,6 +59,8 @@ pub enum Cause {
         by: String,
     },
     OverBudget,
+    /// The agent lists no description of any skill.
+    NamesOnly,
     /// `policy.products` in `agents/openai.yaml` leaves Codex out.
     OtherProducts,
     /// The skill lies only in another agent's skills folder.
@@ -139,6 +143,7 @@ impl Cause {
             Self::Dashes => "dashes",
             Self::NoName => "no_name",
             Self::NameTooLong { .. } => "name_too_long",
+            Self::NameCharacters => "name_characters",
             Self::NoDescription => "no_description",
             Self::DescriptionTooLong { .. } => "description_too_long",
             Self::FolderName => "folder_name",
@@ -149,6 +154,7 @@ impl Cause {
             Self::Paths => "paths",
             Self::NameTaken { .. } => "name_taken",
             Self::OverBudget => "over_budget",
+            Self::NamesOnly => "names_only",
             Self::OtherProducts => "other_products",
             Self::FolderNotRead { .. } => "folder_not_read",
             Self::InPackage { .. } => "in_package",
@@ -204,6 +210,7 @@ impl Cause {
             Self::Dashes => "write a dash or two hyphens in place of `---`",
             Self::NoName => "add `name`, the same as the folder's",
             Self::NameTooLong { .. } => "shorten the name",
+            Self::NameCharacters => "use only a to z, digits and hyphens in the name",
             Self::NoDescription => "add a `description` of what the skill does and when to use it",
             Self::DescriptionTooLong { .. } => "shorten it, and put the trigger words first",
             Self::FolderName => "rename the folder",
@@ -211,6 +218,7 @@ impl Cause {
             Self::Nested => "move the skill's folder directly under the skills folder",
             Self::NameTaken { .. } => "rename one of them",
             Self::OverBudget => "shorten the longest descriptions, or install fewer skills",
+            Self::NamesOnly => "give each skill a name that says what it is for",
             Self::OtherProducts => "add `codex` to `policy.products`, or remove that field",
             Self::FolderNotRead { .. } => "link or copy the skill into this agent's skills folder",
             Self::FlatFile => "move it to NAME/SKILL.md in the same folder",
@@ -261,6 +269,7 @@ impl fmt::Display for Cause {
             Self::Dashes => f.write_str("`---` inside a value ends the frontmatter"),
             Self::NoName => f.write_str("the frontmatter has no `name`"),
             Self::NameTooLong { limit } => write!(f, "the name is longer than {limit} characters"),
+            Self::NameCharacters => f.write_str("the name has a character that the agent refuses"),
             Self::NoDescription => f.write_str("the frontmatter has no `description`"),
             Self::DescriptionTooLong { limit } => {
                 write!(f, "the description is longer than {limit} characters")
@@ -275,6 +284,7 @@ impl fmt::Display for Cause {
             Self::Paths => f.write_str("`paths` holds it back until a matching file is read"),
             Self::NameTaken { by } => write!(f, "`{by}` has the same name, and only one is kept"),
             Self::OverBudget => f.write_str("the listing is over budget"),
+            Self::NamesOnly => f.write_str("this version of the agent lists no descriptions"),
             Self::OtherProducts => {
                 f.write_str("`policy.products` in agents/openai.yaml leaves Codex out")
             }

@@ -2,13 +2,14 @@
 
 use super::layout::Line;
 use super::survey::BudgetSetting;
-use super::{Agent, Entry, ListingOptions, Role, State, Survey};
+use super::{Agent, Edition, Entry, ListingOptions, Role, State, Survey};
 use crate::skill::{Roster, Skill};
 
 /// The size of a token, where the agent makes no reckoning of its own.
 const USUAL_TOKEN_SIZE: usize = 4;
 
 pub struct Fitted {
+    pub(super) edition: Edition,
     pub(super) model: Option<String>,
     pub budget: Option<usize>,
     pub(super) token_size: usize,
@@ -19,15 +20,22 @@ pub struct Fitted {
 impl Fitted {
     /// The roster where it lies.
     pub fn in_place(roster: &Roster, agent: Agent, options: &ListingOptions) -> Self {
-        Self::new(Survey::of(roster, agent), agent, options)
+        Self::new(roster, Survey::of(roster, agent), agent, options)
     }
 
     /// `options` outrank the agent's own settings.
-    pub fn new(survey: Survey, agent: Agent, options: &ListingOptions) -> Self {
-        let (layout, settings) = (agent.layout(), &survey.settings);
-        let default_model = layout.budget.as_ref().map(|budget| budget.default_model);
+    pub fn new(
+        roster: &Roster,
+        mut survey: Survey,
+        agent: Agent,
+        options: &ListingOptions,
+    ) -> Self {
+        let edition = agent.edition(options.version.as_deref());
+        edition.revise_all(&mut survey, roster);
+        let (layout, settings) = (edition.layout(), &survey.settings);
+        let default_model = layout.budget.as_ref().and_then(|budget| budget.default_model);
         let model = options.model.as_deref().or(settings.model.as_deref()).or(default_model);
-        let rule = layout.budget.as_ref().zip(model);
+        let rule = layout.budget.as_ref().map(|rule| (rule, model.unwrap_or_default()));
         let budget = rule.map(|(rule, model)| {
             match options.budget.map(BudgetSetting::Size).or(settings.budget) {
                 Some(BudgetSetting::Size(size)) => (rule.granted)(size),
@@ -43,8 +51,11 @@ impl Fitted {
         if options.builtins {
             layout.add_builtins(&mut lines, settings);
         }
+        if layout.names_only {
+            lines.iter_mut().for_each(|line| line.description.clear());
+        }
         (layout.fit)(&mut lines, budget.unwrap_or(usize::MAX));
-        Self { model: model.map(str::to_owned), budget, token_size, survey, lines }
+        Self { edition, model: model.map(str::to_owned), budget, token_size, survey, lines }
     }
 
     /// The size that the listing would have with no budget.

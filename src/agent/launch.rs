@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use serde_json::{Map, Value};
+
 use super::LocalMarketplace;
 use crate::process::Environment;
 use crate::text::show_path;
@@ -89,6 +91,8 @@ pub struct Login {
     pub payer: String,
     /// What the user should know before this login is used.
     pub warning: Option<String>,
+    /// What the user's own settings say of the provider, in the agent's terms.
+    pub provider: Map<String, Value>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -97,36 +101,40 @@ pub enum LoginKind {
     Variable(&'static str),
     /// The agent's own login, which is kept in this file.
     File(PathBuf),
-    /// A cloud provider's login, which needs the user's real home.
+    /// A cloud's login or a helper program's, which the agent gets by itself.
     Cloud,
     Missing,
 }
 
 impl Login {
+    pub fn new(kind: LoginKind, payer: impl Into<String>) -> Self {
+        Self { kind, payer: payer.into(), warning: None, provider: Map::new() }
+    }
+
+    /// Whether nothing was found that could pay.
+    pub fn is_missing(&self) -> bool {
+        self.kind == LoginKind::Missing && self.provider.is_empty()
+    }
+
     /// The first of these variables that is set, each with a word for what it holds.
     pub fn from_variables(
         environment: &Environment,
         variables: &[(&'static str, &str)],
     ) -> Option<Self> {
         let (name, what) = variables.iter().find(|(name, _)| environment.get(name).is_some())?;
-        Some(Self {
-            kind: LoginKind::Variable(name),
-            payer: format!("the {what} in {name}"),
-            warning: None,
-        })
+        Some(Self::new(LoginKind::Variable(name), format!("the {what} in {name}")))
     }
 
     /// The agent's own login in `file`, which belongs to `service`.
     pub fn from_file(service: &str, file: &Path) -> Option<Self> {
         let file = std::path::absolute(file).ok().filter(|file| file.is_file())?;
         let payer = format!("your {service} login in {}", show_path(&file));
-        Some(Self { kind: LoginKind::File(file), payer, warning: None })
+        Some(Self::new(LoginKind::File(file), payer))
     }
 
     /// The cloud account that this variable selects.
     pub fn cloud(variable: &str) -> Self {
-        let payer = format!("the cloud account that {variable} selects");
-        Self { kind: LoginKind::Cloud, payer, warning: None }
+        Self::new(LoginKind::Cloud, format!("the cloud account that {variable} selects"))
     }
 
     /// An agent's own login usually is one, and an OAuth token always.
@@ -139,7 +147,7 @@ impl Login {
     }
 
     pub fn missing() -> Self {
-        Self { kind: LoginKind::Missing, payer: "no login was found".into(), warning: None }
+        Self::new(LoginKind::Missing, "no login was found")
     }
 }
 
@@ -155,6 +163,8 @@ pub struct Folders {
 
 /// Everything that goes into an agent's command line.
 pub struct Launch<'a> {
+    /// The program's own.
+    pub version: &'a str,
     pub prompt: &'a str,
     pub max_turns: usize,
     /// The same for all the runs that should share a prompt cache.

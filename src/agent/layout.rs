@@ -15,6 +15,8 @@ pub struct Layout {
     pub replaces_builtins: bool,
     /// Whether only one of the skills that share a name is kept.
     pub unique_names: bool,
+    /// Whether the model gets no description, however much room there is.
+    pub names_only: bool,
     /// Orders and measures the lines, and shortens them to fit the budget.
     pub fit: fn(&mut [Line], usize),
     /// Reads the listing back, if this text from a request holds it.
@@ -22,7 +24,8 @@ pub struct Layout {
 }
 
 pub struct Budget {
-    pub default_model: &'static str,
+    /// `None` where every model has the same budget.
+    pub default_model: Option<&'static str>,
     pub of_model: fn(&str) -> usize,
     /// The budget that results from asking for this one.
     pub granted: fn(usize) -> usize,
@@ -93,6 +96,7 @@ impl Layout {
             commands: "",
             replaces_builtins: true,
             unique_names: true,
+            names_only: false,
             fit: |lines, _| {
                 for line in lines {
                     line.keep_all(line.name.chars().count() + line.description.chars().count());

@@ -17,11 +17,13 @@ pub struct ListingOptions {
     pub budget: Option<usize>,
     /// Whether the agent's built-in skills take their share.
     pub builtins: bool,
+    /// The version of the agent whose rules hold; by default the current one.
+    pub version: Option<String>,
 }
 
 impl Default for ListingOptions {
     fn default() -> Self {
-        Self { model: None, budget: None, builtins: true }
+        Self { model: None, budget: None, builtins: true, version: None }
     }
 }
 
@@ -34,6 +36,9 @@ pub struct Listing {
     pub agent: Agent,
     /// The version of the agent on which the rules were observed.
     pub rules_version: String,
+    /// True if that version gives its model the name of each skill and no description.
+    #[serde(default)]
+    pub names_only: bool,
     pub model: Option<String>,
     /// Null for an agent that lists everything.
     pub budget: Option<usize>,
@@ -152,7 +157,7 @@ impl Listing {
     /// The roster with each skill directly in the agent's folder.
     pub fn of(roster: &Roster, agent: Agent, options: &ListingOptions) -> Self {
         let survey = Survey::side_by_side(roster, agent, Agent::read_installed);
-        Self::of_fitted(roster, agent, &Fitted::new(survey, agent, options))
+        Self::of_fitted(roster, agent, &Fitted::new(roster, survey, agent, options))
     }
 
     /// The roster where it lies: in the agent's folders, in plugins, or else taken as installed.
@@ -184,7 +189,7 @@ impl Listing {
     }
 
     pub(crate) fn of_fitted(roster: &Roster, agent: Agent, fitted: &Fitted) -> Self {
-        let needed = fitted.needed();
+        let (needed, names_only) = (fitted.needed(), fitted.edition.lists_names_only());
         let (Fitted { survey, lines, .. }, budget) = (fitted, fitted.budget);
         let mut line_of = vec![None; survey.entries.len()];
         let mut builtins = Vec::new();
@@ -202,7 +207,10 @@ impl Listing {
         for (entry, line) in survey.entries.iter().zip(line_of) {
             match (entry.role, line) {
                 (Role::Skill(index), _) | (Role::Bundled(index), Some(_)) => {
-                    let listed = ListedSkill::new(agent, &roster.skills[index], entry, line);
+                    let mut listed = ListedSkill::new(agent, &roster.skills[index], entry, line);
+                    if names_only && listed.state.is_listed() {
+                        listed.keep_name_only();
+                    }
                     skills.push(ListedSkill {
                         tokens: listed.size.div_ceil(fitted.token_size),
                         ..listed
@@ -226,7 +234,8 @@ impl Listing {
             schema_version: SCHEMA_VERSION.into(),
             kind: "listing".into(),
             agent,
-            rules_version: agent.spec().tested_version.into(),
+            rules_version: fitted.edition.version().into(),
+            names_only,
             model: fitted.model.clone(),
             budget,
             unit: agent.unit(),
@@ -284,6 +293,15 @@ impl ListedSkill {
             extra,
             keys: keys(entry),
         }
+    }
+
+    /// Whatever else was wrong with the description no longer matters.
+    fn keep_name_only(&mut self) {
+        let cause = Cause::NamesOnly;
+        (self.state, self.lost) = (State::NameOnly, None);
+        (self.reason, self.cause) = (Some(cause.to_string()), Some(cause.id().into()));
+        self.help = cause.help().map(str::to_owned);
+        self.description.clear();
     }
 
     fn of_stray(stray: &Stray, tested: bool) -> Self {

@@ -1,9 +1,11 @@
 //! The agents: what each makes of a skill file, what it lists, how it is started and what it
 //! prints. Nothing here runs a program.
 
+mod account;
 mod any_model;
 mod cause;
 mod dialect;
+mod edition;
 mod fitted;
 mod folders;
 pub(crate) mod history;
@@ -24,6 +26,7 @@ mod wording;
 
 pub use cause::{Cause, Gap};
 pub use claude::PluginParts;
+pub use edition::Edition;
 pub use fitted::Fitted;
 pub use folders::installed_folders;
 pub use launch::{Folders, Invocation, Launch, Login, LoginKind, RunOptions, Setup};

@@ -1,10 +1,13 @@
 //! All that skillcue knows of one agent.
 
+use super::account::Native;
+use super::edition::Earlier;
 use super::history::HistorySpec;
 use super::launch::{Invocation, Launch, Login, RunOptions};
 use super::layout::Layout;
 use super::reader::{EventReader, ReadContext};
 use super::reading::Rules;
+use crate::error::Result;
 use crate::process::Environment;
 
 /// Each agent's folder defines one, named `SPEC`.
@@ -18,6 +21,8 @@ pub struct AgentSpec {
     pub(super) reading: Rules,
     /// How it lists a roster.
     pub(super) layout: Layout,
+    /// The rules of earlier versions, oldest first.
+    pub(super) earlier: &'static [Earlier],
     /// Where in a project it looks for skills.
     pub skills_folder: &'static str,
     /// Paths in a project that can make it run a program, call an endpoint or approve a tool.
@@ -31,6 +36,11 @@ pub struct AgentSpec {
     pub config_variables: &'static [&'static str],
     /// The login that a run would use. Looks at variables and files only, and spends nothing.
     pub login: fn(&Environment) -> Login,
+    /// Carries over the provider that the user's own settings choose, which a scratch home would
+    /// lose, or refuses the run. `None` leaves the choice to `login`.
+    pub(super) own_provider: fn(&mut Environment, &mut RunOptions) -> Result<Option<Login>>,
+    /// `None` for an agent that works with any provider.
+    pub(super) native: Option<Native>,
     /// What to tell someone whose login is missing or was refused.
     pub login_help: &'static str,
 
@@ -58,6 +68,10 @@ pub struct Features {
     pub session_folder: Option<&'static str>,
     /// How it keeps its user's sessions, where skillcue can read them.
     pub history: Option<HistorySpec>,
+    /// The first version that skillcue cannot drive.
+    pub unsupported_from: Option<&'static str>,
+    /// For a program that unpacks itself into a cache: the variable that names that folder.
+    pub cache_variable: Option<&'static str>,
     /// What it may be given of a file whose content it obeys.
     pub vet: fn(&TrialFile, &RunOptions) -> Vetted,
 }
@@ -89,6 +103,8 @@ impl Features {
         has_sandboxed_shell: false,
         session_folder: None,
         history: None,
+        unsupported_from: None,
+        cache_variable: None,
         vet: |_, _| Vetted::Unknown,
     };
 }
@@ -97,6 +113,6 @@ impl super::Agent {
     /// The model that it runs when none is named, where that does not depend on the login.
     pub(crate) fn usual_model(self) -> Option<&'static str> {
         let spec = self.spec();
-        spec.layout.budget.as_ref().map(|budget| budget.default_model).or(spec.default_model)
+        spec.default_model.or_else(|| spec.layout.budget.as_ref()?.default_model)
     }
 }

@@ -24,6 +24,9 @@ pub struct ListingSummary {
     pub needed: usize,
     /// The share of `needed` that is for the agent's own skills.
     pub needed_by_builtins: usize,
+    /// True if the agent gives its model no description of any skill. That is not among the losses.
+    #[serde(default)]
+    pub names_only: bool,
     /// How many skills of the roster are in each state.
     pub states: BTreeMap<State, usize>,
     /// The tested skills that the model does not see whole: the 200 worst off.
@@ -41,7 +44,9 @@ impl ListingSummary {
     pub fn of(listing: &Listing) -> Self {
         let states = State::ALL.into_iter().map(|state| (state, listing.count(state)));
         // A hidden skill is as its author asked.
-        let losses = [State::Dropped, State::NameOnly, State::Cut].into_iter().flat_map(|state| {
+        let lossy = [State::Dropped, State::NameOnly, State::Cut].into_iter();
+        let lossy = lossy.filter(|state| !(listing.names_only && *state == State::NameOnly));
+        let losses = lossy.flat_map(|state| {
             let skills = listing.skills.iter().filter(move |s| s.tested && s.state == state);
             skills.map(move |s| Loss { skill: s.name.clone(), state, reason: s.reason.clone() })
         });
@@ -53,6 +58,7 @@ impl ListingSummary {
             used: listing.used,
             needed: listing.needed,
             needed_by_builtins: listing.builtins.iter().map(|builtin| builtin.needed).sum(),
+            names_only: listing.names_only,
             states: states.filter(|(_, skills)| *skills > 0).collect(),
             losses: losses.take(MAX_LOSSES).collect(),
         }

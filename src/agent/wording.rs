@@ -72,6 +72,13 @@ pub fn unseen<'a>(written: &'a str, seen: &str) -> &'a str {
     written[start..].trim()
 }
 
+/// `text` with XML's five named entities.
+pub fn escape(text: &str) -> String {
+    let entities =
+        [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&apos;")];
+    entities.iter().fold(text.to_owned(), |text, (plain, entity)| text.replace(*plain, entity))
+}
+
 /// The characters that XML's five named entities stand for.
 pub fn unescape(text: &str) -> String {
     if !text.contains('&') {

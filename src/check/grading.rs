@@ -121,7 +121,10 @@ impl Grading {
                 blocks_if(names_any(&fault.harmed))
             }
             Level::Specification => Severity::Failure,
-            Level::Portability => blocks_if(fault.harmed.len() == Agent::ALL.len()),
+            Level::Portability => blocks_if(Agent::ALL.iter().all(|agent| {
+                // A description that every other agent loses is of no use to one that lists none.
+                fault.harmed.contains(agent) || agent.edition(None).lists_names_only()
+            })),
             Level::Warning if self.profile == Profile::Pi => Severity::Warning,
             Level::Warning => {
                 warns_if(named.is_empty() || fault.agents.is_empty() || names_any(&fault.agents))

@@ -14,9 +14,14 @@ impl Impact {
     pub fn of(skill: &Skill, shared: &Shared) -> Self {
         let unknown = Agent::ALL.into_iter().filter(|agent| !shared.is_sound_in(*agent, skill));
         let in_plugin = |agent| shared.loading.reading_in_plugin(agent, skill);
-        let readings =
-            unknown.map(|agent| (agent, in_plugin(agent).unwrap_or_else(|| agent.read(skill))));
-        Self(readings.filter(|(_, reading)| reading.cause.is_some()).collect())
+        let readings = unknown.filter_map(|agent| {
+            let edition = shared.options.edition(agent);
+            let reading = in_plugin(agent).unwrap_or_else(|| edition.read(skill));
+            // Where no description is listed, a fault in one does no harm.
+            let is_moot = edition.lists_names_only() && reading.state.is_listed();
+            (reading.cause.is_some() && !is_moot).then_some((agent, reading))
+        });
+        Self(readings.collect())
     }
 
     /// Each distinct cause, in the order of the agents.
@@ -69,7 +74,8 @@ fn is_same_outcome(a: &Reading, b: &Reading) -> bool {
 }
 
 fn clause(agents: &[Agent], reading: &Reading) -> String {
-    let (who, s) = (names(agents), if agents.len() == 1 { "s" } else { "" });
+    let (who, s) =
+        (names(agents), if [1, Agent::ALL.len() - 1].contains(&agents.len()) { "s" } else { "" });
     match (reading.state, &reading.cause) {
         (State::Dropped, _) => format!("{who} drop{s} this skill"),
         (State::Hidden, _) => format!("{who} hide{s} this skill from the model"),
@@ -80,11 +86,13 @@ fn clause(agents: &[Agent], reading: &Reading) -> String {
     }
 }
 
-/// `Codex`, `Codex and pi`, or `all five agents`.
+/// `Codex`, `Codex and pi`, `every agent but Codex` or `all six agents`.
 pub fn names(agents: &[Agent]) -> String {
     let titles: Vec<_> = agents.iter().map(|agent| agent.title()).collect();
+    let others: Vec<_> = Agent::ALL.into_iter().filter(|agent| !agents.contains(agent)).collect();
     match titles.split_last() {
-        _ if titles.len() == Agent::ALL.len() => all_agents(),
+        _ if others.is_empty() => all_agents(),
+        _ if others.len() == 1 => format!("every agent but {}", others[0].title()),
         Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
         _ => titles.concat(),
     }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::grading::Grading;
-use crate::agent::{Agent, ListingOptions};
+use crate::agent::{Agent, Edition, ListingOptions};
 use crate::settings::Settings;
 use crate::skill::Skill;
 use crate::text::InputError;
@@ -13,6 +13,8 @@ use crate::text::InputError;
 pub struct CheckOptions {
     /// Judge frontmatter by what these agents make of it. With none, by the specification.
     pub agents: Vec<Agent>,
+    /// The version of the one agent that is named, if not the current one.
+    pub agent_version: Option<String>,
     /// The model whose context window sets the listing's budget; by default each agent's own.
     pub model: Option<String>,
     /// Run no code from any skill.
@@ -32,6 +34,7 @@ impl Default for CheckOptions {
     fn default() -> Self {
         Self {
             agents: Vec::new(),
+            agent_version: None,
             model: None,
             skip_tests: false,
             test_timeout: Duration::from_secs(60),
@@ -49,9 +52,19 @@ impl CheckOptions {
         self.agents.is_empty() || self.agents.contains(&agent)
     }
 
-    /// Whether the roster is judged where it lies for this agent: a named one, else each with a budget.
+    /// Whether the roster is judged where it lies for this agent: a named one, else the two most used.
     pub(super) fn surveys(&self, agent: Agent) -> bool {
-        if self.agents.is_empty() { agent.has_budget() } else { self.agents.contains(&agent) }
+        let usual = [Agent::Claude, Agent::Codex];
+        if self.agents.is_empty() { &usual[..] } else { &self.agents }.contains(&agent)
+    }
+
+    /// The rules by which `agent` is judged.
+    pub fn edition(&self, agent: Agent) -> Edition {
+        agent.edition(self.version_of(agent))
+    }
+
+    fn version_of(&self, agent: Agent) -> Option<&str> {
+        self.agent_version.as_deref().filter(|_| self.agents == [agent])
     }
 
     /// Among several agents, the model holds only for the one that runs its family.
@@ -61,7 +74,8 @@ impl CheckOptions {
             self.agents == [agent] || agent == if is_openai { Agent::Codex } else { Agent::Claude }
         };
         let model = self.model.as_ref().filter(is_its_own).cloned();
-        ListingOptions { model, ..ListingOptions::default() }
+        let version = self.version_of(agent).map(str::to_owned);
+        ListingOptions { model, version, ..ListingOptions::default() }
     }
 
     /// The options that `skillcue.toml` asks for.

@@ -96,7 +96,7 @@ impl<'a> Shared<'a> {
                 }
                 _ => Survey::of(roster, agent),
             };
-            let fitted = Fitted::new(survey, agent, &options.listing(agent));
+            let fitted = Fitted::new(roster, survey, agent, &options.listing(agent));
             let skills = roster.skills.iter().enumerate();
             let troubled = skills.filter(|(index, skill)| !fitted.is_sound(*index, skill));
             self.troubled.push((agent, troubled.map(|(_, skill)| skill.id.as_str()).collect()));

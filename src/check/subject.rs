@@ -190,7 +190,7 @@ impl<'a> Subject<'a> {
         // Without `--agent`, the author's wish to hide it is enough.
         let is_hidden = |agent: &Agent| match agent {
             Agent::Codex => self.impact().causes().contains(&&Cause::NoImplicitInvocation),
-            Agent::Claude | Agent::Pi => self.skill.is_manual_only(),
+            Agent::Claude | Agent::Pi | Agent::Copilot => self.skill.is_manual_only(),
             _ => false,
         };
         let is_unseen = if named.is_empty() {

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use clap::Args;
 
+use super::agent_version::AgentVersionFlag;
 use super::args::{RosterArgs, seconds};
 use super::criteria::read_report;
 use super::exit::Exit;
@@ -34,6 +35,8 @@ pub struct CheckArgs {
     /// Warn and block only for what goes wrong in this agent (repeatable)
     #[arg(long = "agent", value_name = "AGENT", value_delimiter = ',')]
     agents: Vec<Agent>,
+    #[command(flatten)]
+    agent_version: AgentVersionFlag,
     /// Check the listing's budget for this model [default: each agent's own]
     #[arg(long)]
     model: Option<String>,
@@ -189,6 +192,10 @@ impl CheckArgs {
             // A look at what is installed is no reason to run the code of every plugin.
             options.skip_tests = true;
         }
+        options.agent_version = self.agent_version.of(&options.agents)?;
+        let names_only =
+            options.agents.iter().filter(|agent| options.edition(**agent).lists_names_only());
+        names_only.for_each(|agent| terminal::note(agent.names_only_note()));
         Ok(options)
     }
 

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::agent_version::AgentVersionFlag;
 use super::args::RosterArgs;
 use super::exit::Exit;
 use super::installed::InstalledFlag;
@@ -21,11 +22,13 @@ pub struct ListingArgs {
     #[arg(long)]
     agent: Option<Agent>,
     #[command(flatten)]
+    agent_version: AgentVersionFlag,
+    #[command(flatten)]
     installed: InstalledFlag,
     /// The model, whose context window sets the budget [default: the agent's own]
     #[arg(long)]
     model: Option<String>,
-    /// The budget, in characters for Claude Code and bytes for Codex [default: the model's]
+    /// The budget, in bytes for Codex and else in characters [default: the model's]
     #[arg(long, value_name = "SIZE", value_parser = clap::value_parser!(u32).range(4..))]
     budget: Option<u32>,
     /// Leave out the agent's built-in skills, which otherwise take their share of the budget
@@ -51,7 +54,7 @@ impl ListingArgs {
             let message = format!("{} has no budget: it lists every skill", agent.title());
             return Err(Error::usage(
                 message,
-                "leave out --budget, or pass --agent claude or codex",
+                "leave out --budget, or pass --agent claude, codex or copilot",
             ));
         }
         let roster = self.installed.roster(Some(agent), &self.roster)?;
@@ -60,6 +63,7 @@ impl ListingArgs {
             model: self.model,
             budget: self.budget.map(|budget| budget as usize),
             builtins: !self.no_builtins,
+            version: self.agent_version.of(&[agent])?,
         };
         let listing = if self.capture {
             capture_listing(&roster, agent, &options, self.agent_bin)?

@@ -9,7 +9,7 @@ use clap::builder::{
 };
 
 use super::args::seconds;
-use super::models::Addressed;
+use super::models::{Addressed, addressee};
 use super::money::MoneyArgs;
 use super::progress::Progress;
 use super::terminal;
@@ -35,9 +35,9 @@ pub struct LiveArgs {
     /// The model's reasoning effort, such as low or high
     #[arg(long, value_name = "LEVEL")]
     effort: Option<String>,
-    /// Send requests to this gateway or local model
-    #[arg(long, value_name = "URL", value_parser = web_address)]
-    base_url: Option<String>,
+    /// Send requests to this gateway or local model; with several runtimes, RUNTIME=URL
+    #[arg(long, value_name = "URL", value_parser = addressed_url)]
+    base_url: Vec<String>,
     /// The agent's program, if not the one on PATH; with several runtimes, RUNTIME=FILE
     #[arg(long, value_name = "FILE")]
     agent_bin: Vec<String>,
@@ -143,6 +143,8 @@ impl LiveArgs {
         }
         models.check(kinds)?;
         programs.check(kinds)?;
+        let urls = Addressed::single("--base-url", &self.base_url);
+        urls.check(kinds)?;
         let distinct = kinds.iter().enumerate().filter(|(at, kind)| !kinds[..*at].contains(kind));
         let with_models = distinct.flat_map(|(_, &kind)| {
             let named = models.of(kind);
@@ -154,7 +156,7 @@ impl LiveArgs {
                 program: programs.of(kind).first().map(PathBuf::from),
                 model: model.map(|&model| model.into()),
                 effort: self.effort.clone(),
-                base_url: self.base_url.clone(),
+                base_url: urls.of(kind).first().map(|&url| url.into()),
                 allowed_tools: self
                     .allowed_tools
                     .iter()
@@ -231,6 +233,10 @@ fn time_limit(text: &str) -> Result<Duration, String> {
     seconds(text).and_then(|time| {
         if time.is_zero() { Err("expected more than 0 seconds".into()) } else { Ok(time) }
     })
+}
+
+fn addressed_url(text: &str) -> Result<String, String> {
+    web_address(addressee(text).1).map(|_| text.into())
 }
 
 pub fn web_address(text: &str) -> Result<String, String> {

@@ -1,6 +1,7 @@
 //! The command line: each command parses its flags, calls the library and chooses an exit code.
 
 mod add;
+mod agent_version;
 mod args;
 mod check;
 mod completions;

@@ -43,15 +43,18 @@ impl<'a> Addressed<'a> {
     /// Refuses a value for a runtime that is not run, and says which values a later use replaces.
     pub fn check(&self, kinds: &[RuntimeKind]) -> Result<()> {
         let flag = self.flag;
+        // A URL may hold a password.
+        let shown =
+            |values: &[&str]| if flag == "--base-url" { "URL".into() } else { values.join(",") };
         for (at, (kind, values)) in self.uses.iter().enumerate() {
-            let value = values.join(",");
+            let value = shown(values);
             if let Some(kind) = kind.filter(|kind| !kinds.contains(kind)) {
                 let message = format!("{flag} {kind}={value} is for a runtime that is not run");
                 let help = format!("add {kind} to --runtime, or leave it out");
                 return Err(Error::usage(message, help));
             }
             let last = self.uses[at..].iter().rfind(|(other, _)| other == kind);
-            if let Some(last) = last.map(|(_, last)| last.join(",")).filter(|last| *last != value) {
+            if let Some(last) = last.map(|(_, last)| shown(last)).filter(|last| *last != value) {
                 let compare = match flag {
                     "--model" => format!("; to compare them, write {flag} {value},{last}"),
                     _ => String::new(),
@@ -69,7 +72,7 @@ impl<'a> Addressed<'a> {
     }
 }
 
-fn addressee(value: &str) -> (Option<RuntimeKind>, &str) {
+pub fn addressee(value: &str) -> (Option<RuntimeKind>, &str) {
     let addressed =
         value.split_once('=').and_then(|(name, value)| Some((name.parse().ok()?, value)));
     addressed.map_or((None, value), |(kind, value)| (Some(kind), value))

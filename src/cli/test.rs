@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::agent_version::AgentVersionFlag;
 use super::args::RosterArgs;
 use super::check::{CodeArgs, GradingArgs, announce_code};
 use super::criteria::read_report;
@@ -46,6 +47,8 @@ pub struct TestArgs {
     /// Judge frontmatter for this agent, and predict from what it would list
     #[arg(long)]
     agent: Option<Agent>,
+    #[command(flatten)]
+    agent_version: AgentVersionFlag,
     #[command(flatten)]
     grading: GradingArgs,
     /// Read this suite, and look for no other (repeatable)
@@ -136,6 +139,7 @@ impl TestArgs {
     fn options(&self, settings: &Settings) -> Result<TestOptions> {
         let mut check = CheckOptions::from_settings(settings)?;
         check.agents = self.agent.map_or(check.agents, |agent| vec![agent]);
+        check.agent_version = self.agent_version.of(&check.agents)?;
         self.grading.apply(&mut check);
         self.code.apply(&mut check);
         let pass_env = self.run.live.trust.pass_env.clone();
@@ -144,6 +148,7 @@ impl TestArgs {
         let mut trigger = self.run.options(&self.runtime, settings, path, format)?;
         trigger.agent = self.agent;
         trigger.old_tree = old_tree(self.past.as_ref(), &self.roster, &self.install_set)?;
+        trigger.agent_version.clone_from(&check.agent_version);
         trigger.arguments =
             self.roster.words(&[("--suite", &self.suite), ("--install-set", &self.install_set)]);
         check.model = trigger.runtimes.iter().find_map(|(_, run)| run.model.clone());

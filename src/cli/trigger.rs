@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
+use super::agent_version::AgentVersionFlag;
 use super::args::RosterArgs;
 use super::criteria::tell_stop;
 use super::exit::Exit;
@@ -63,6 +64,8 @@ pub struct TriggerArgs {
     /// Predict from what this agent would list, cut descriptions and all
     #[arg(long)]
     agent: Option<Agent>,
+    #[command(flatten)]
+    agent_version: AgentVersionFlag,
     /// Run part K of N, and leave gates and baseline to `skillcue report`
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
@@ -162,6 +165,7 @@ impl TriggerArgs {
         Ok(TriggerOptions {
             arguments,
             agent: self.agent,
+            agent_version: self.agent_version.of(self.agent.as_slice())?,
             all_listings: matches!(format, Format::Html | Format::Markdown),
             types: self.types.clone(),
             shard: self.shard,

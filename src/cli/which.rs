@@ -2,6 +2,7 @@
 
 use clap::{ArgGroup, Args};
 
+use super::agent_version::AgentVersionFlag;
 use super::args::RosterArgs;
 use super::criteria::tell_stop;
 use super::exit::Exit;
@@ -34,6 +35,8 @@ pub struct WhichArgs {
     #[arg(long)]
     agent: Option<Agent>,
     #[command(flatten)]
+    agent_version: AgentVersionFlag,
+    #[command(flatten)]
     installed: InstalledFlag,
     /// The listing's budget, in characters for Claude Code and bytes for Codex [default: the model's]
     #[arg(long, value_name = "SIZE", requires = "listed", value_parser = clap::value_parser!(u32).range(1..))]
@@ -62,8 +65,13 @@ pub fn run(args: &WhichArgs) -> Result<Exit> {
     let roster = args.installed.roster(agent, &args.roster)?;
     let RunOptions { model, builtins, .. } = runtimes[0].1.clone();
     let budget = args.budget.map(|budget| budget as usize);
-    let listing_options = ListingOptions { model, budget, builtins };
+    let version = args.agent_version.of(agent.as_slice())?;
+    let listing_options = ListingOptions { model, budget, builtins, version };
     let listing = agent.map(|agent| Listing::in_place(&roster, agent, &listing_options));
+    listing
+        .iter()
+        .filter(|one| one.names_only)
+        .for_each(|one| terminal::note(one.agent.names_only_note()));
     let options = WhichOptions { listing: listing.as_ref(), top: args.top.into() };
     let prediction = Which::predict(&roster, &args.prompt, options)?;
     let mut report = WhichReport::new(prediction, args.roster.words(&[]));

@@ -12,7 +12,7 @@ use crate::author::{Billing, Writer};
 use crate::engine::{Policy, Retries};
 use crate::error::{Error, Result};
 use crate::process::Environment;
-use crate::provider::{ANTHROPIC, Api, Backend, Model, ModelSpec, check_agent_url};
+use crate::provider::{ANTHROPIC, Api, Backend, Model, ModelSpec};
 use crate::sandbox::{Launcher, LoggedIn};
 use crate::trigger::live::RequestSize;
 
@@ -82,7 +82,6 @@ impl WriterArgs {
         program: Option<&Path>,
         billing: &mut Billing,
     ) -> Result<Box<dyn Model>> {
-        self.writer_url.iter().try_for_each(|url| check_agent_url(spec.backend, url))?;
         let options = RunOptions {
             program: program.map(Path::to_owned),
             model: spec.model.clone(),

@@ -24,11 +24,13 @@ pub struct Limits<'a> {
     pub tail: usize,
     /// Another thread sets this to stop the child.
     pub cancel: Option<&'a AtomicBool>,
+    /// While this holds, the child outlasts its time and a request to stop.
+    pub is_spared: &'a dyn Fn() -> bool,
 }
 
 impl Limits<'_> {
     pub fn new(time: Duration) -> Self {
-        Self { time, output: 256 << 20, tail: 64 << 10, cancel: None }
+        Self { time, output: 256 << 20, tail: 64 << 10, cancel: None, is_spared: &|| false }
     }
 }
 
@@ -111,6 +113,7 @@ pub fn stream(
         }
         match exited {
             Some((ending, _)) if drained => break ending,
+            None if !drained && (limits.is_spared)() => {}
             _ if interrupt::requested()
                 || limits.cancel.is_some_and(|flag| flag.load(Ordering::SeqCst)) =>
             {

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::endpoint::Endpoint;
 use super::http::Client;
-use super::{Backend, Failure, Model, ModelSpec, Reply, Request, anthropic, openai};
+use super::{Backend, Failure, Model, ModelSpec, Reply, Request, anthropic, openai, responses};
 use crate::error::{Error, Result};
 
 /// Local servers take any word as a key, and striking that word from a reply would damage it.
@@ -29,7 +29,7 @@ pub struct Api {
 impl Api {
     /// Fails, before anything is sent, on a bad URL or a missing key.
     pub fn new(spec: &ModelSpec, base_url: Option<&str>) -> Result<Self> {
-        let (protocol, model): (&dyn Protocol, _) = match (spec.backend, &spec.model) {
+        let (mut protocol, model): (&dyn Protocol, _) = match (spec.backend, &spec.model) {
             (Backend::Anthropic, Some(model)) => (&anthropic::Messages, model),
             (Backend::OpenAi, Some(model)) => (&openai::ChatCompletions, model),
             _ => {
@@ -39,6 +39,9 @@ impl Api {
         };
         let endpoint =
             Endpoint::resolve(spec.backend, model, base_url, |name| env::var(name).ok())?;
+        if endpoint.speaks_responses() {
+            protocol = &responses::Responses;
+        }
         Ok(Self { protocol, client: Client::new(endpoint), model: model.clone() })
     }
 

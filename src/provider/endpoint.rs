@@ -4,11 +4,17 @@ use std::net::IpAddr;
 
 use ureq::http::Uri;
 
+use super::openai::generation;
 use super::{ANTHROPIC, Backend, GOOGLE, OPENAI, Provider};
 use crate::error::{Error, Result};
 
 /// The key for an endpoint that belongs to no known provider.
 const CUSTOM_KEY: &str = "SKILLCUE_API_KEY";
+
+const CHAT: &str = "/chat/completions";
+const RESPONSES: &str = "/responses";
+/// From this generation on, OpenAI's models take function tools only in the Responses API.
+const RESPONSES_SINCE: [u64; 2] = [5, 6];
 
 /// It has no `Debug`, so that it cannot be printed by accident.
 #[derive(Clone)]
@@ -37,14 +43,22 @@ impl Endpoint {
         variable: impl Fn(&str) -> Option<String>,
     ) -> Result<Self> {
         let variable = |name: &str| variable(name).filter(|value| !value.trim().is_empty());
-        let (api, route) = match backend {
-            Backend::Anthropic => (ANTHROPIC, "/messages"),
-            _ if model.starts_with("gemini-") => (GOOGLE, "/chat/completions"),
-            _ => (OPENAI, "/chat/completions"),
+        let api = match backend {
+            Backend::Anthropic => ANTHROPIC,
+            _ if model.starts_with("gemini-") => GOOGLE,
+            _ => OPENAI,
         };
         let configured = variable(api.client_url_variable);
         let base = parse(base.or(configured.as_deref()).unwrap_or(api.client_url))?;
         let host = base.host().unwrap_or_default().to_ascii_lowercase();
+
+        let path = base.path().trim_end_matches('/');
+        let route = match [CHAT, RESPONSES].into_iter().find(|route| path.ends_with(route)) {
+            _ if backend == Backend::Anthropic => "/messages",
+            Some(given) => given,
+            None if *generation(model) >= RESPONSES_SINCE[..] => RESPONSES,
+            None => CHAT,
+        };
 
         let hosted = Provider::of_host(&host);
         // Whoever sets a provider's URL variable means its key to go there, as the SDKs do.
@@ -93,6 +107,10 @@ impl Endpoint {
         }
     }
 
+    pub fn speaks_responses(&self) -> bool {
+        self.url.ends_with(RESPONSES)
+    }
+
     pub fn url_with_query(&self) -> String {
         self.query.as_ref().map_or(self.url.clone(), |query| format!("{}?{query}", self.url))
     }
@@ -117,20 +135,6 @@ impl Endpoint {
             }
             _ => text.into(),
         }
-    }
-}
-
-/// An agent sends its login wherever it is pointed, so `url` must not be another provider's.
-pub fn check_agent_url(backend: Backend, url: &str) -> Result<()> {
-    let own = if backend == Backend::Claude { ANTHROPIC } else { OPENAI };
-    let url = parse(url)?;
-    let host = url.host().unwrap_or_default().to_ascii_lowercase();
-    match Provider::of_host(&host) {
-        Some(other) if *other != own.provider => Err(Error::usage(
-            format!("the agent would send its login to another provider, at {host}"),
-            format!("use an `openai:` or `anthropic:` writer there, with {} set", other.key),
-        )),
-        _ => Ok(()),
     }
 }
 
@@ -209,19 +213,16 @@ mod tests {
     }
 
     #[test]
-    fn an_agent_is_not_pointed_at_another_provider() {
-        assert!(check_agent_url(Backend::Claude, OPENAI.client_url).is_err());
-        assert!(check_agent_url(Backend::Codex, GOOGLE.client_url).is_err());
-        assert!(check_agent_url(Backend::Codex, OPENAI.client_url).is_ok());
-        assert!(check_agent_url(Backend::Claude, "http://localhost:4000").is_ok());
-    }
-
-    #[test]
     fn a_base_is_completed_however_much_of_it_was_given() {
         for (spec, base, url) in [
             ("openai:m", "http://localhost:1", "http://localhost:1/v1/chat/completions"),
             ("openai:m", "http://h/v4/?token=t", "http://h/v4/chat/completions"),
             ("openai:m", "http://h/v1/chat/completions", "http://h/v1/chat/completions"),
+            ("gpt-5.5", "http://h", "http://h/v1/chat/completions"),
+            ("gpt-5.6-sol", "http://h", "http://h/v1/responses"),
+            ("gpt-6-astra", "http://h/v1", "http://h/v1/responses"),
+            ("gpt-6-astra", "http://h/v1/chat/completions", "http://h/v1/chat/completions"),
+            ("openai:m", "http://h/v1/responses/", "http://h/v1/responses"),
             ("anthropic:m", "http://h/proxy", "http://h/proxy/v1/messages"),
             ("anthropic:m", "http://h/v1/", "http://h/v1/messages"),
         ] {

@@ -57,8 +57,11 @@ impl FailureKind {
     }
 }
 
+const NEEDS_NEWER: &str = "requires a newer version";
+
 /// Providers send one status for several causes, so their words are tried first, in this order.
-const PHRASES: [(FailureKind, &[&str]); 6] = [
+const PHRASES: [(FailureKind, &[&str]); 7] = [
+    (FailureKind::Setup, &[NEEDS_NEWER]),
     // Google words a limit for the minute as a spent quota, but then says when to come back.
     (FailureKind::Throttled, &["not your usage limit", "please retry in", "suggested retry after"]),
     (
@@ -75,6 +78,8 @@ const PHRASES: [(FailureKind, &[&str]); 6] = [
             "weekly limit",
             "out of extra usage",
             "spend limit",
+            "spend_limit",
+            "upgrade to plus",
         ],
     ),
     // Before the next two: a rate limit may link to a billing page, or name the key that met it.
@@ -101,6 +106,7 @@ const PHRASES: [(FailureKind, &[&str]); 6] = [
             "unauthorized",
             "oauth token",
             "sign in again",
+            "ineligibletiererror",
         ],
     ),
     (FailureKind::Rejected, &["prompt is too long", "context window", "context_length"]),
@@ -115,6 +121,11 @@ impl Failure {
     #[must_use]
     pub fn with_help(self, help: impl Into<String>) -> Self {
         Self { help: help.into(), ..self }
+    }
+
+    /// Whether its help says more than that of any failure of its kind.
+    pub fn has_own_help(&self) -> bool {
+        self.help != self.kind.help()
     }
 
     pub fn interrupted() -> Self {
@@ -132,6 +143,17 @@ impl Failure {
         Self::new(FailureKind::Rejected, "the model was cut off at the limit on tokens")
     }
 
+    /// The agent gave the prompt to another model than the one under test.
+    pub fn fell_back(other: Option<&str>) -> Self {
+        let other = other.unwrap_or("another model");
+        let message = format!(
+            "the agent fell back on {other}, so the trial says nothing of the chosen model"
+        );
+        Self::new(FailureKind::Rejected, message).with_help(
+            "reword the prompt if the model refused it, or choose the other model with --model",
+        )
+    }
+
     /// Sorts an error that an agent reports by its words, then by its HTTP status.
     pub fn classify(status: Option<u64>, message: &str) -> Self {
         let lower = message.to_lowercase();
@@ -145,7 +167,11 @@ impl Failure {
             Some(400 | 413) => FailureKind::Rejected,
             _ => FailureKind::Crashed,
         };
-        Self::new(by_words.map_or(by_status, |(kind, _)| *kind), message)
+        let failure = Self::new(by_words.map_or(by_status, |(kind, _)| *kind), message);
+        match lower.contains(NEEDS_NEWER) {
+            true => failure.with_help("update the agent, or choose an older model"),
+            false => failure,
+        }
     }
 }
 
@@ -179,6 +205,16 @@ mod tests {
             (Some(429), "You exceeded your current quota. Please retry in 20s.", Throttled),
             (Some(429), "You exceeded your current quota. See example.com/rate_limits", Quota),
             (Some(400), "billing_error", Quota),
+            (Some(400), "You have reached your specified API usage limits.", Quota),
+            (
+                Some(429),
+                r#"{"type":"rate_limit_error","code":"enforced_spend_limit_reached"}"#,
+                Quota,
+            ),
+            (None, "To use Codex with your ChatGPT plan, upgrade to Plus", Quota),
+            (Some(400), "The 'x' model requires a newer version of Codex.", Setup),
+            (Some(400), "API key not valid. Please pass a valid API key.", Login),
+            (None, "IneligibleTierError: This client is no longer supported", Login),
         ] {
             assert_eq!(Failure::classify(status, message).kind, kind, "{message}");
         }

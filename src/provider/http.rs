@@ -7,12 +7,12 @@ use std::thread;
 use std::time::{Duration, SystemTime};
 
 use serde_json::Value;
+use ureq::Agent;
 use ureq::http::{HeaderMap, Response};
 use ureq::tls::{RootCerts, TlsConfig};
-use ureq::{Agent, Proxy};
 
 use super::endpoint::Endpoint;
-use super::{Failure, FailureKind as Kind};
+use super::{Failure, FailureKind as Kind, proxy};
 use crate::process::interrupt;
 use crate::text::{MIB, shorten};
 
@@ -20,6 +20,8 @@ const CONNECT_TIME: Duration = Duration::from_secs(10);
 const MAX_REPLY_BYTES: u64 = 16 * MIB;
 /// A server that asks for a longer wait than this is treated as having no quota left.
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
+/// OpenAI names this route when a model takes tools in no other.
+const RESPONSES_ONLY: &str = "/v1/responses";
 /// How often a waiting request asks whether it is still wanted.
 const TICK: Duration = Duration::from_millis(50);
 
@@ -37,7 +39,7 @@ impl Client {
             .root_certs(RootCerts::PlatformVerifier);
         let config = Agent::config_builder()
             .tls_config(tls.build())
-            .proxy(Proxy::try_from_env().filter(|_| !endpoint.is_loopback()))
+            .proxy(proxy::for_url(&endpoint.url).filter(|_| !endpoint.is_loopback()))
             // A redirect would carry the key to a host that the user did not choose.
             .max_redirects(0)
             .http_status_as_error(false)
@@ -104,6 +106,11 @@ impl Client {
         let mut failure = Failure::new(kind, message);
         match header(response.headers(), "x-should-retry") {
             _ if kind == Kind::Login => failure.help = self.endpoint.auth_help(),
+            _ if status == 400 && kind == Kind::Setup => {
+                failure.help = format!(
+                    "this model needs the Responses API: give a URL that ends in {RESPONSES_ONLY}"
+                );
+            }
             Some("true") if kind == Kind::Rejected => failure.kind = Kind::Crashed,
             Some("false") if kind.is_transient() => failure.kind = Kind::Rejected,
             _ => {}
@@ -151,10 +158,19 @@ fn unless_cancelled<T: Send + 'static>(
 /// The status decides, and not the words as in an agent's error: a body may quote the request.
 fn kind_of(status: u16, body: &str) -> Kind {
     // Anthropic reports an empty account as a 400 and OpenAI as a 429, which no waiting cures.
-    let no_credit = ["credit balance is too low", "insufficient_quota"];
+    let no_credit = [
+        "credit balance is too low",
+        "insufficient_quota",
+        "reached your specified API usage limits",
+        "enforced_spend_limit_reached",
+    ];
+    // Google reports a wrong key as a 400.
+    let wrong_key = ["API_KEY_INVALID", "API key not valid", "pass a valid API key"];
     match status {
         402 => Kind::Quota,
         400 | 429 if no_credit.iter().any(|sign| body.contains(sign)) => Kind::Quota,
+        400 if wrong_key.iter().any(|sign| body.contains(sign)) => Kind::Login,
+        400 if body.contains(RESPONSES_ONLY) => Kind::Setup,
         401 | 403 => Kind::Login,
         300..400 | 404 | 405 => Kind::Setup,
         429 | 503 | 529 => Kind::Throttled,

@@ -8,13 +8,14 @@ mod http;
 mod message;
 mod openai;
 mod prices;
+mod proxy;
+mod responses;
 mod script;
 mod spec;
 mod stub;
 mod table;
 
 pub use api::Api;
-pub use endpoint::check_agent_url;
 pub use failure::{Failure, FailureKind};
 pub use message::{FinishReason, Model, Reply, Request, Tool, ToolUse};
 pub use prices::{PRICES_AS_OF, Price, parse_dollars};

@@ -6,6 +6,7 @@ use super::api::Protocol;
 use super::endpoint::Endpoint;
 use super::http::reason_in;
 use super::{Failure, FailureKind, FinishReason, Reply, Request, ToolUse};
+use crate::text::version_key;
 use crate::transcript::Tokens;
 
 pub struct ChatCompletions;
@@ -50,7 +51,9 @@ impl Protocol for ChatCompletions {
         let detail = |name| json["usage"]["prompt_tokens_details"][name].as_u64().unwrap_or(0);
         Ok(Reply {
             text: refusal.map_or_else(|| text_of(&message["content"]), str::to_owned),
-            calls: items(&message["tool_calls"]).filter_map(call_of).collect(),
+            calls: items(&message["tool_calls"])
+                .filter_map(|call| call_of(&call["function"]))
+                .collect(),
             stop: match (refusal, finish) {
                 (Some(_), _) | (_, Some("content_filter")) => FinishReason::Refused,
                 (_, Some("length")) => FinishReason::CutOff,
@@ -66,8 +69,16 @@ impl Protocol for ChatCompletions {
 /// OpenAI's reasoning models reject the older name, even behind a gateway. Other servers ignore the newer.
 fn limit_field(host: &str, model: &str) -> &'static str {
     let is_openai = [".openai.com", ".openai.azure.com"].iter().any(|end| host.ends_with(end))
-        || ["gpt-5", "o1", "o3", "o4"].iter().any(|family| model.starts_with(family));
+        || generation(model).first() >= Some(&5)
+        || ["o1", "o3", "o4"].iter().any(|family| model.starts_with(family));
     if is_openai { "max_completion_tokens" } else { "max_tokens" }
+}
+
+/// `[5, 6]` for `gpt-5.6-sol`, and empty for a model of another family.
+pub fn generation(model: &str) -> Vec<u64> {
+    let number = model.strip_prefix("gpt-").and_then(|rest| rest.split('-').next());
+    // Azure spells GPT-3.5 as `gpt-35`.
+    number.filter(|number| *number != "35").map(version_key).unwrap_or_default()
 }
 
 fn items(list: &Value) -> impl Iterator<Item = &Value> {
@@ -81,8 +92,8 @@ fn text_of(content: &Value) -> String {
     }
 }
 
-fn call_of(call: &Value) -> Option<ToolUse> {
-    let function = &call["function"];
+/// From a function's `name` and `arguments`.
+pub fn call_of(function: &Value) -> Option<ToolUse> {
     let input = match &function["arguments"] {
         Value::String(json) => serde_json::from_str(json).unwrap_or_default(),
         parsed => parsed.clone(),
@@ -114,6 +125,7 @@ mod tests {
     fn the_limit_on_tokens_has_the_name_that_the_model_takes() {
         assert_eq!(limit_field("api.openai.com", "gpt-4.1"), "max_completion_tokens");
         assert_eq!(limit_field("localhost", "gpt-5-mini"), "max_completion_tokens");
+        assert_eq!(limit_field("localhost", "gpt-6-astra"), "max_completion_tokens");
         assert_eq!(limit_field("localhost", "gpt-oss:20b"), "max_tokens");
     }
 

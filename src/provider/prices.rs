@@ -2,6 +2,8 @@
 //!
 //! The figures are the providers' list prices, as pydantic's `genai-prices` 0.4.0 (MIT) had them on
 //! [`PRICES_AS_OF`]. They hold for requests of ordinary length and caches of the default lifetime.
+//! Sonnet 5.6 and Opus 5.6 share their forerunners' rows: Claude Code 2.1.358 reckons the same for
+//! their input and output.
 
 use std::str::FromStr;
 
@@ -24,11 +26,11 @@ pub struct Price {
 const TABLE: &[(&str, [f64; 4])] = &[
     ("claude-haiku-5-5 haiku",                        [0.1, 0.5, 0.01, 0.125]),
     ("claude-haiku-4-5",                              [1.0, 5.0, 0.1, 1.25]),
-    ("claude-sonnet-5-5 sonnet",                      [2.0, 10.0, 0.1, 2.5]),
+    ("claude-sonnet-5-6 claude-sonnet-5-5 sonnet",    [2.0, 10.0, 0.1, 2.5]),
     ("claude-sonnet-5",                               [2.0, 10.0, 0.2, 2.5]),
     ("claude-sonnet-4-6 claude-sonnet-4-5 claude-sonnet-4-0 claude-sonnet-4",
                                                       [3.0, 15.0, 0.3, 3.75]),
-    ("claude-opus-5-5 opus",                          [4.0, 20.0, 0.2, 5.0]),
+    ("claude-opus-5-6 claude-opus-5-5 opus",          [4.0, 20.0, 0.2, 5.0]),
     ("claude-opus-5 claude-opus-4-8 claude-opus-4-7 claude-opus-4-6 claude-opus-4-5",
                                                       [5.0, 25.0, 0.5, 6.25]),
     ("claude-opus-4-1 claude-opus-4-0 claude-opus-4", [15.0, 75.0, 1.5, 18.75]),

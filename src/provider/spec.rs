@@ -9,7 +9,7 @@ use crate::text::did_you_mean;
 pub enum Backend {
     /// The Messages API.
     Anthropic,
-    /// Any endpoint that speaks OpenAI's chat completions.
+    /// Any endpoint that speaks OpenAI's chat completions or its Responses API.
     OpenAi,
     Claude,
     Codex,
@@ -82,7 +82,7 @@ mod tests {
         assert_eq!(read("openai:llama3.2:3b"), "openai:llama3.2:3b");
         assert_eq!(read("codex"), "codex");
         assert_eq!(read("claude-haiku-4-5"), "anthropic:claude-haiku-4-5");
-        assert_eq!(read("gemini-2.5-flash"), "openai:gemini-2.5-flash");
+        assert_eq!(read("gemini-3.5-flash"), "openai:gemini-3.5-flash");
     }
 
     #[test]

@@ -58,7 +58,7 @@ pub const GOOGLE: NativeApi = NativeApi {
     },
     name: "google",
     model_prefix: "gemini",
-    default_model: "gemini-2.5-pro",
+    default_model: "gemini-3.5-flash",
     kind: ApiKind::Gemini,
     url_variable: "GOOGLE_GEMINI_BASE_URL",
     // Our client speaks OpenAI's chat API to Google, so a gateway for Gemini's API is of no use.
@@ -90,6 +90,12 @@ const fn through_agents(key: &'static str) -> Provider {
 }
 
 impl Provider {
+    /// The provider whose own host `url` leads to.
+    pub fn of_url(url: &str) -> Option<&'static Self> {
+        let authority = url.split_once("://")?.1.split(['/', '\\', '?', '#']).next()?;
+        Self::of_host(&authority.rsplit('@').next()?.split(':').next()?.to_ascii_lowercase())
+    }
+
     pub fn of_host(host: &str) -> Option<&'static Self> {
         PROVIDERS.iter().find(|provider| provider.host == Some(host.trim_end_matches('.')))
     }

@@ -24,21 +24,23 @@ pub fn capture_listing(
     options: &ListingOptions,
     program: Option<PathBuf>,
 ) -> Result<Listing> {
-    let fitted = Fitted::in_place(roster, agent, options);
-    let mut account = Listing::of_fitted(roster, agent, &fitted);
     let stub = Stub::bind().map_err(|error| {
         let message = format!("cannot start the stub model: {error}");
         Error::unmeasured(message, "allow connections on 127.0.0.1, or leave out --capture")
     })?;
     let run_options = RunOptions {
         program,
-        model: account.model.clone(),
         base_url: Some(stub.url()),
         builtins: options.builtins,
-        listing_budget: options.budget.and(account.budget),
         ..RunOptions::default()
     };
-    let launcher = Launcher::new(agent, run_options, Environment::bare())?;
+    let mut launcher = Launcher::new(agent, run_options, Environment::bare())?;
+    let version = options.version.clone().or_else(|| Some(launcher.version.clone()));
+    let options = &ListingOptions { version, ..options.clone() };
+    let fitted = Fitted::in_place(roster, agent, options);
+    let mut account = Listing::of_fitted(roster, agent, &fitted);
+    launcher.options.model = account.model.clone().or(launcher.options.model);
+    launcher.options.listing_budget = options.budget.and(account.budget);
     let replica = Replica::of(roster, agent, &fitted.survey);
     let installation = Installation::of_replica(replica, agent.spec().skills_folder);
     let sent = match first_listing(&launcher, &installation, &stub)? {

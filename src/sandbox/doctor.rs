@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Launcher, PreflightStatus};
-use crate::agent::{Agent, LoginKind, RunOptions};
+use crate::agent::{Agent, Login, RunOptions};
 use crate::error::Error;
 use crate::process::Environment;
 use crate::text::{SCHEMA_VERSION, show_path};
@@ -61,8 +61,12 @@ impl Checkup {
 
 fn examine(agent: Agent, environment: &Environment, probe: bool) -> AgentHealth {
     let spec = agent.spec();
-    let login = (spec.login)(environment);
-    let has_login = login.kind != LoginKind::Missing;
+    let (login, refusal) = match agent.account(&mut environment.clone(), &mut RunOptions::default())
+    {
+        Ok(login) => (login, None),
+        Err(error) => (Login::missing(), Some(error.to_string())),
+    };
+    let has_login = !login.is_missing();
     let program = which::which(agent.name()).ok();
     let mut advice = Vec::new();
     let (mut version, mut preflight) = (None, None);
@@ -78,10 +82,14 @@ fn examine(agent: Agent, environment: &Environment, probe: bool) -> AgentHealth 
             Err(Error::Unmeasured { message, .. }) => advice.push(message),
             Err(error) => advice.push(error.to_string()),
         }
-        advice.extend((!has_login).then(|| spec.login_help.to_owned()));
+        advice.extend(refusal.or_else(|| (!has_login).then(|| spec.login_help.to_owned())));
         advice.extend(login.warning);
     }
-    if version.as_deref().is_some_and(|version| version != spec.tested_version) {
+    let edition = agent.edition(version.as_deref());
+    if version.is_some() && edition.lists_names_only() {
+        advice.push("this version shows its model each skill's name and no description".into());
+    }
+    if version.as_deref().is_some_and(|version| version != edition.version()) {
         advice.push(format!(
             "this version may list skills by other rules; `skillcue listing --agent {} --capture` shows whether it does",
             agent.name()

@@ -8,8 +8,14 @@ use crate::suite::Fixture;
 use crate::text::show_path;
 
 /// An agent reads these wherever they lie in a project, and the files that they import.
-const IMPORTERS: [&str; 5] =
-    ["agents.md", "agents.override.md", "claude.local.md", "claude.md", "gemini.md"];
+const IMPORTERS: [&str; 6] = [
+    "agents.md",
+    "agents.override.md",
+    "claude.local.md",
+    "claude.md",
+    "copilot-instructions.md",
+    "gemini.md",
+];
 
 /// The files of `fixture` that `agent` reads as instructions, once it is told to read any.
 pub fn instruction_files(agent: Agent, fixture: &Fixture) -> Vec<&str> {

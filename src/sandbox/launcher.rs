@@ -3,13 +3,14 @@
 use std::io;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use serde_json::Value;
 
 use super::instructions::{instruction_files, outside_import};
+use super::loan::{Lender, Loan};
 use super::preflight::Proof;
 use super::session::SessionTail;
 use super::workspace::set_up;
@@ -39,6 +40,9 @@ pub struct Launcher {
     secrets: Vec<String>,
     /// Set by [`Self::preflight`].
     pub(super) proof: OnceLock<Proof>,
+    lender: Arc<Lender>,
+    /// Where the program has unpacked itself, if the user has no such folder.
+    _cache: Option<Arc<tempfile::TempDir>>,
 }
 
 /// One prompt to run.
@@ -75,7 +79,11 @@ pub type TraceSink<'a> = &'a mut dyn FnMut(Stream, &str);
 
 impl Launcher {
     /// Finds the agent and asks for its version. Spends nothing.
-    pub fn new(agent: Agent, mut options: RunOptions, environment: Environment) -> Result<Self> {
+    pub fn new(
+        agent: Agent,
+        mut options: RunOptions,
+        mut environment: Environment,
+    ) -> Result<Self> {
         let spec = agent.spec();
         if let Some(effort) =
             options.effort.as_deref().filter(|effort| !spec.efforts.contains(effort))
@@ -92,10 +100,14 @@ impl Launcher {
         }
         options.model = options.model.or_else(|| spec.default_model.map(str::to_owned));
         let program = program::find(agent, options.program.as_deref())?;
-        let login = (spec.login)(&environment);
+        let login = agent.account(&mut environment, &mut options)?;
+        let _cache = program::share_cache(agent, &mut environment).map(Arc::new);
         let secrets = secrets::all(&environment, &login, options.base_url.as_deref());
         let version = program::version(agent, &program, &environment)?;
         let version = shorten(&redact(&version, &secrets), 60);
+        if let Some((message, help)) = agent.refusal_of(&version) {
+            return Err(Error::unmeasured(message, help));
+        }
         Ok(Self {
             agent,
             program,
@@ -105,6 +117,8 @@ impl Launcher {
             environment,
             secrets,
             proof: OnceLock::new(),
+            lender: Arc::default(),
+            _cache,
         })
     }
 
@@ -136,6 +150,12 @@ impl Launcher {
                 LoginKind::File(_) => "file",
                 LoginKind::Cloud | LoginKind::Missing => "",
             });
+        }
+        if !self.login.provider.is_empty() {
+            digest.add(&*redact(
+                &Value::from(self.login.provider.clone()).to_string(),
+                &self.secrets,
+            ));
         }
         for (name, value) in self.environment.starting_with(self.agent.spec().config_variables) {
             // A number, as in `MAX_THINKING_TOKENS`, is a setting whatever its name.
@@ -170,6 +190,7 @@ impl Launcher {
         installation: &Installation,
         request: &Request,
         folders: &Folders,
+        loan: Option<&Loan>,
     ) -> io::Result<Invocation> {
         if let Some((file, import)) = outside_import(request.fixture) {
             return Err(io::Error::other(format!(
@@ -180,6 +201,7 @@ impl Launcher {
         // A case with such a mention is refused. A writer's or a judge's prompt may quote one.
         let prompt = &*without_outside_mentions(request.prompt);
         let launch = Launch {
+            version: &self.version,
             prompt,
             max_turns: request.max_turns,
             series: request.series,
@@ -199,6 +221,7 @@ impl Launcher {
         let mut invocation = Invocation { command, stdin: prompt.into(), files: Vec::new() };
         (self.agent.spec().launch)(&launch, &mut invocation);
         shell::restrict(self.agent, &launch, &mut invocation);
+        loan.inspect(|loan| loan.apply(&mut invocation.files));
         invocation.files.iter().try_for_each(|(path, setup)| set_up(path, setup))?;
         Ok(invocation)
     }
@@ -211,7 +234,11 @@ impl Launcher {
         folders: &Folders,
         sink: TraceSink,
     ) -> io::Result<AgentRun> {
-        let Invocation { command, stdin, .. } = self.prepare(installation, request, folders)?;
+        let loan = self.lender.lend(&self.login, request.cancel);
+        let loan = loan.as_ref();
+        let is_spared = || loan.is_some_and(Loan::may_be_refreshing);
+        let Invocation { command, stdin, .. } =
+            self.prepare(installation, request, folders, loan)?;
         let secrets = secrets::not_spelled_out(&self.secrets, &folders.root, &installation.index);
         let sessions = self.agent.spec().features.session_folder;
         let mut session = SessionTail::new(sessions.map(|name| folders.home.join(name)), &secrets);
@@ -224,11 +251,16 @@ impl Launcher {
             });
             sink(Stream::Events, line);
             reader.event(event);
-            stopped_at = self.reason_to_stop(&reader.run, request);
+            loan.filter(|_| reader.run.answered).inspect(|loan| loan.prove());
+            stopped_at = self.reason_to_stop(&reader.run, request).filter(|_| !is_spared());
             if stopped_at.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         };
         let mut events = JsonLines::new(&secrets);
-        let limits = Limits { cancel: Some(request.cancel), ..Limits::new(request.timeout) };
+        let limits = Limits {
+            cancel: Some(request.cancel),
+            is_spared: &is_spared,
+            ..Limits::new(request.timeout)
+        };
         let finished = process::stream(command, stdin.as_bytes(), limits, |bytes| {
             events.push(bytes, &mut on_event)
         })?;
@@ -247,7 +279,7 @@ impl Launcher {
         // A lost event may have been a load, so a damaged trace cannot show that nothing loaded.
         let is_spoiled = run.has_ended() || (broke_off && finished.ending == Ending::Stopped);
         let damage = events.damage.filter(|_| is_spoiled);
-        let failure = run
+        let mut failure = run
             .failure
             .take()
             .or_else(|| damage.filter(|_| events.is_flooded).map(flood))
@@ -255,6 +287,9 @@ impl Launcher {
             .or_else(|| {
                 broke_off.then(|| self.why_broken_off(&run, finished.ending, &stderr, request))
             });
+        if let Some((loan, failure)) = loan.zip(failure.as_mut()) {
+            loan.blame(failure);
+        }
         Ok(AgentRun {
             has_full_usage: has_full_usage && failure.is_none(),
             transcript: run.transcript,

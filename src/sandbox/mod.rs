@@ -5,6 +5,7 @@ mod doctor;
 mod install;
 mod instructions;
 mod launcher;
+mod loan;
 mod logged_in;
 mod plugins;
 mod preflight;

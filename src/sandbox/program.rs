@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
+use tempfile::TempDir;
+
 use crate::agent::Agent;
 use crate::error::{Error, Result};
 use crate::files::Scratch;
@@ -56,6 +58,28 @@ pub fn command(
     command
 }
 
+/// Gives all trials one folder for the program to unpack itself in, which takes seconds: the user's
+/// own if it is there, and else the one that is returned.
+pub fn share_cache(agent: Agent, environment: &mut Environment) -> Option<TempDir> {
+    let variable = agent.spec().features.cache_variable?;
+    // It holds no login, so even a run that gets none of the user's variables may use it.
+    let user = Environment::current();
+    let in_home = |path| Some(user.home()?.join(path));
+    let named = |name| user.get(name).map(PathBuf::from);
+    let caches = [
+        named("XDG_CACHE_HOME"),
+        named("LOCALAPPDATA"),
+        in_home(".cache"),
+        in_home("Library/Caches"),
+    ];
+    let mut usual = caches.into_iter().flatten().map(|cache| cache.join(agent.name()));
+    if let Some(folder) = named(variable).or_else(|| usual.find(|folder| folder.is_dir())) {
+        environment.set(variable, folder);
+        return None;
+    }
+    tempfile::tempdir().ok().inspect(|folder| environment.set(variable, folder.path()))
+}
+
 pub fn version(agent: Agent, program: &Path, environment: &Environment) -> Result<String> {
     let ask = || {
         let scratch = Scratch::new("version")?;
@@ -63,7 +87,7 @@ pub fn version(agent: Agent, program: &Path, environment: &Environment) -> Resul
             command(program, environment, scratch.path(), scratch.path(), scratch.path());
         command.arg("--version").env("DISABLE_AUTOUPDATER", "1").env("DISABLE_TELEMETRY", "1");
         // Gemini CLI would otherwise start twice.
-        command.env("GEMINI_CLI_NO_RELAUNCH", "true");
+        command.env("GEMINI_CLI_NO_RELAUNCH", "true").env("COPILOT_AUTO_UPDATE", "false");
         for name in Agent::ALL.iter().filter_map(|agent| agent.spec().home_variable) {
             command.env_remove(name);
         }
@@ -90,7 +114,7 @@ pub fn version(agent: Agent, program: &Path, environment: &Environment) -> Resul
     let mut words = printed.split_whitespace().map(|word| word.trim_start_matches('v'));
     let version =
         words.find(|word| word.starts_with(|c: char| c.is_ascii_digit()) && word.contains('.'));
-    Ok(version.unwrap_or("unknown").into())
+    Ok(version.map_or("unknown", |version| version.trim_end_matches('.')).into())
 }
 
 fn install_help(agent: Agent) -> String {

@@ -13,7 +13,11 @@ use crate::transcript::SkillIndex;
 pub fn all(environment: &Environment, login: &Login, base_url: Option<&str>) -> Vec<String> {
     let in_file =
         if let LoginKind::File(file) = &login.kind { secrets_in(file) } else { Vec::new() };
-    let others = in_file.into_iter().chain(base_url.and_then(password_in));
+    let of_provider = login.secrets().into_iter().filter(|text| text.len() >= MIN_SECRET_BYTES);
+    let others = in_file
+        .into_iter()
+        .chain(of_provider.map(str::to_owned))
+        .chain(base_url.and_then(password_in));
     let mut secrets = environment.secrets();
     secrets.extend(others.flat_map(|secret| spellings(&secret)));
     // Hiding a part of a longer secret first would leave the rest of it to be seen.

@@ -69,7 +69,7 @@ pub fn restrict(agent: Agent, launch: &Launch, Invocation { command, files, .. }
 }
 
 /// Patterns for the variables with which an agent may reach its model.
-fn needed_by(agent: Agent, Launch { options, login, .. }: &Launch) -> Vec<String> {
+fn needed_by(agent: Agent, Launch { options, login, environment, .. }: &Launch) -> Vec<String> {
     let model = options.model.as_deref().unwrap_or_default();
     // As in `--model groq/llama`.
     let provider = model.split_once('/').map(|(provider, _)| provider);
@@ -78,6 +78,10 @@ fn needed_by(agent: Agent, Launch { options, login, .. }: &Launch) -> Vec<String
         starts.map(|name| name.to_uppercase().replace('-', "_") + "_*").collect();
     needed.extend(agent.spec().config_variables.iter().map(|start| format!("{start}*")));
     needed.extend(NATIVE.map(|native| native.url_variable.to_owned()));
+    // The user's own provider may name the variable that holds its key.
+    let provider_settings = serde_json::to_string(&login.provider).unwrap_or_default();
+    let words = provider_settings.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+    needed.extend(words.filter(|word| environment.get(word).is_some()).map(str::to_owned));
     if let LoginKind::Variable(name) = login.kind {
         needed.push(name.into());
     }

@@ -15,13 +15,13 @@ fn doctor(project: &Project, flags: &[&str], variables: &[(&str, &str)]) -> Run 
 fn the_real_agents_are_the_tested_versions_and_leave_the_home_alone() {
     let project = Project::new();
     fs::create_dir(project.path("bin")).unwrap();
-    symlink(which::which("node").unwrap(), project.path("bin/node")).unwrap();
-    for name in ["claude", "codex", "gemini", "opencode", "pi"] {
+    symlink(agent_bin("node"), project.path("bin/node")).unwrap();
+    for name in ["claude", "codex", "gemini", "opencode", "pi", "copilot"] {
         symlink(agent_bin(name), project.path("bin").join(name)).unwrap();
     }
     let report = doctor(&project, &["-f", "json"], &[]).exits(0).json();
     let agents = report["agents"].as_array().unwrap();
-    assert_eq!(agents.len(), 5);
+    assert_eq!(agents.len(), 6);
     for agent in agents {
         assert_eq!(agent["version"], agent["tested_version"]);
         assert!(agent["login"].is_null() && agent["ready"] == false, "{agent}");

@@ -72,7 +72,14 @@ fn an_agent_predicts_from_the_text_that_it_keeps() {
     project.skill("notify", &format!("{padding}Announces a deploy in the Slack channel."));
     let prompt = "announce the deploy in our Slack channel";
     project.run(&["which", prompt]).says("notify fits this prompt's words best");
-    assert_snapshot!(project.run(&["which", prompt, "--agent", "codex"]));
+    assert_snapshot!(project.run(&[
+        "which",
+        prompt,
+        "--agent",
+        "codex",
+        "--agent-version",
+        "0.169"
+    ]));
 }
 
 #[test]

@@ -15,6 +15,8 @@ ERRORS: dict[int | str, tuple[str, str]] = {
     "no_credit": ("invalid_request_error", "Your credit balance is too low to access the API."),
     "overflow": ("invalid_request_error", "prompt is too long: 2000000 tokens > 1000000 maximum"),
 }
+# Claude Code turns to a fallback model only after a refusal that has a category.
+REFUSAL = {"type": "refusal", "category": "cyber", "explanation": None}
 
 
 def serves(path: str) -> bool:
@@ -44,6 +46,7 @@ def write(reply: Reply, streamed: bool) -> Response:
         "content": [_block(block) for block in reply.blocks],
         "stop_reason": {"end": natural, "length": "max_tokens", "refusal": "refusal"}[reply.stop],
         "stop_sequence": None,
+        "stop_details": REFUSAL if reply.stop == "refusal" else None,
         "usage": {
             "input_tokens": reply.input_tokens - reply.cache_read_tokens - reply.cache_write_tokens,
             "cache_read_input_tokens": reply.cache_read_tokens,
@@ -77,7 +80,7 @@ def _events(message: Json) -> Iterator[Json]:
         yield {"type": "content_block_stop", "index": index}
     yield {
         "type": "message_delta",
-        "delta": {"stop_reason": message["stop_reason"], "stop_sequence": None},
+        "delta": {key: message[key] for key in ("stop_reason", "stop_sequence", "stop_details")},
         "usage": {"output_tokens": usage["output_tokens"]},
     }
     yield {"type": "message_stop"}

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 from .wire import Call, Conversation
 
-# A tool's name, and the argument that takes the skill's name or the command.
-SKILL_TOOLS = {"Skill": "skill", "activate_skill": "name", "skill": "name", "load_skill": "name"}
+SKILL_TOOLS = ("Skill", "activate_skill", "skill", "load_skill")
+# A tool's name, and the argument that takes the command.
 SHELL_TOOLS = {
     "exec_command": "cmd",
     "shell_command": "command",
@@ -48,8 +48,9 @@ def _without_alias(file: str, context: str) -> str:
 
 def load_skill(conversation: Conversation, skill: str) -> Call:
     entry = find_entry(conversation.context, skill)
-    for tool, argument in SKILL_TOOLS.items():
+    for tool in SKILL_TOOLS:
         if tool in conversation.tools:
+            argument = "skill" if "skill" in conversation.tools[tool] else "name"
             return Call(tool, {argument: entry.name if entry else skill})
     file = entry.file if entry and entry.file else f".agents/skills/{skill}/SKILL.md"
     if "read" in conversation.tools:

@@ -1,6 +1,7 @@
 """What the wire formats have in common: a request as the script sees it, and a reply."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
@@ -18,6 +19,8 @@ AGENT_BLOCKS = (
     "# AGENTS.md",
     "Base directory for this skill",
 )
+# Copilot CLI puts this before the prompt, in the same block.
+TIME_STAMP = re.compile(r"\A<current_datetime>.*?</current_datetime>\s*")
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,8 @@ class Message:
 class Conversation:
     prompt: str
     turn: int
-    tools: frozenset[str]
+    # Each with the names of its arguments.
+    tools: dict[str, list[str]]
     call_ids: list[str]
     # All the text before the model's first turn but the prompt. The listing is in it.
     context: str
@@ -48,11 +52,11 @@ class Conversation:
             if turn == 0:
                 for text in message.texts:
                     typed = message.speaker == "user" and not text.lstrip().startswith(AGENT_BLOCKS)
-                    (prompt if typed else context).append(text)
+                    (prompt if typed else context).append(TIME_STAMP.sub("", text))
         return Conversation(
             prompt="\n".join(prompt),
             turn=turn,
-            tools=frozenset(tool["name"] for tool in tools if "name" in tool),
+            tools={tool["name"]: _arguments(tool) for tool in tools if "name" in tool},
             call_ids=[call_id for message in messages for call_id in message.call_ids],
             context="\n".join(context),
         )
@@ -125,6 +129,11 @@ class Format(Protocol):
     def read(self, body: Json) -> Conversation: ...
     def write(self, reply: Reply, streamed: bool) -> Response: ...
     def fail(self, failure: Failure) -> Response: ...
+
+
+def _arguments(tool: Json) -> list[str]:
+    schemas = (tool.get(key) for key in ("input_schema", "parameters", "parametersJsonSchema"))
+    return list(next(filter(None, schemas), {}).get("properties", {}))
 
 
 def texts_of(content: Json) -> list[str]:

@@ -19,15 +19,27 @@ const KEY_VARIABLES: [(&str, &str); 3] = [
     (ANTHROPIC.provider.key, "API key"),
     ("CLAUDE_CODE_OAUTH_TOKEN", "subscription token"),
 ];
-const CLOUD_VARIABLES: [&str; 3] =
-    ["CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY"];
+pub const CLOUD_VARIABLES: [&str; 7] = [
+    "CLAUDE_CODE_USE_BEDROCK",
+    "CLAUDE_CODE_USE_VERTEX",
+    "CLAUDE_CODE_USE_FOUNDRY",
+    "CLAUDE_CODE_USE_MANTLE",
+    "CLAUDE_CODE_USE_ANTHROPIC_AWS",
+    "CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD",
+    "CLAUDE_CODE_USE_GATEWAY",
+];
 /// Of Claude Code's own variables only these are passed on. The rest may come from a parent agent.
-const KEPT_VARIABLES: [&str; 5] = [
+pub const KEPT_VARIABLES: [&str; 10] = [
     "CLAUDE_CODE_OAUTH_TOKEN",
     "CLAUDE_CODE_USE_",
     "CLAUDE_CODE_SKIP_",
     "CLAUDE_CODE_CLIENT_",
     "CLAUDE_CODE_GIT_BASH_PATH",
+    "CLAUDE_CODE_API_KEY_HELPER_",
+    "CLAUDE_CODE_CERT_STORE",
+    "CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS",
+    "CLAUDE_CODE_MAX_OUTPUT_TOKENS",
+    "CLAUDE_CODE_PROXY_RESOLVES_HOSTS",
 ];
 const FIXED_VARIABLES: [(&str, &str); 5] = [
     ("CLAUDE_CODE_DISABLE_AUTO_MEMORY", "1"),
@@ -37,10 +49,13 @@ const FIXED_VARIABLES: [(&str, &str); 5] = [
     ("DISABLE_TELEMETRY", "1"),
 ];
 
+pub fn is_on(value: &str) -> bool {
+    !matches!(value, "" | "0" | "false")
+}
+
 pub fn login(environment: &Environment) -> Login {
-    let is_on =
-        |name: &&str| environment.get(name).is_some_and(|value| !matches!(value, "0" | "false"));
-    if let Some(name) = CLOUD_VARIABLES.into_iter().find(is_on) {
+    let is_chosen = |name: &&str| environment.get(name).is_some_and(is_on);
+    if let Some(name) = CLOUD_VARIABLES.into_iter().find(is_chosen) {
         return Login::cloud(name);
     }
     let in_home = || {
@@ -49,7 +64,7 @@ pub fn login(environment: &Environment) -> Login {
                 there, which changes what it lists when a roster is over budget\n  help: to keep your home as it is, \
                 run `claude setup-token` and set CLAUDE_CODE_OAUTH_TOKEN, or set ANTHROPIC_API_KEY";
         let payer = format!("your Claude Code login in {}", show_path(&file));
-        Some(Login { kind: LoginKind::File(file), payer, warning: Some(warning.into()) })
+        Some(Login { warning: Some(warning.into()), ..Login::new(LoginKind::File(file), payer) })
     };
     Login::from_variables(environment, &KEY_VARIABLES)
         .or_else(in_home)
@@ -154,6 +169,9 @@ fn settings(launch: &Launch) -> serde_json::Value {
     let options = launch.options;
     let any_command_may_run = launch.has_real_bodies && options.approves_any_command();
     let mut settings = json!({"disableAllHooks": !options.hooks, "disableSkillShellExecution": !any_command_may_run});
+    for (name, helper) in &launch.login.provider {
+        settings[name] = helper.clone();
+    }
     if !options.builtins {
         settings["disableBundledSkills"] = true.into();
         settings["skillOverrides"] = json!({"plugin-authoring": "off"});

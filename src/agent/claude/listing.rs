@@ -11,35 +11,49 @@ use crate::agent::{Sent, SentListing, Unit};
 
 pub(in crate::agent) const LAYOUT: Layout = Layout {
     unit: Unit::Characters,
-    budget: Some(Budget {
-        default_model: "claude-sonnet-5-5",
-        of_model: budget,
-        granted: |asked| asked,
-        token_size,
-    }),
+    budget: Some(BUDGET),
     builtins: BUILTINS,
     commands: COMMANDS,
     replaces_builtins: true,
     unique_names: true,
+    names_only: false,
     fit,
     parse,
 };
 
-pub(super) const BUILTINS: &[Builtin] = &[
-    builtin("dataviz", 1436),
-    builtin("update-config", 690),
-    builtin("keybindings-help", 228),
-    builtin("code-review", 835),
-    builtin("simplify", 176),
-    builtin("fewer-permission-prompts", 163),
-    builtin("loop", 336),
-    builtin("claude-api", 1155),
-    builtin("workflow-authoring", 230),
-    builtin("run", 361),
-    builtin("plugin-authoring", 255),
-    builtin("init", 59),
-    builtin("security-review", 71),
-];
+pub(super) const EARLIER_LAYOUT: Layout = Layout {
+    budget: Some(Budget { default_model: Some("claude-sonnet-5-5"), ..BUDGET }),
+    builtins: &builtins(835, 1155),
+    ..LAYOUT
+};
+
+const BUDGET: Budget = Budget {
+    default_model: Some("claude-sonnet-5-6"),
+    of_model: budget,
+    granted: |asked| asked,
+    token_size,
+};
+
+pub(super) const BUILTINS: &[Builtin] = &builtins(1060, 1170);
+
+/// Two of the descriptions have grown between versions.
+const fn builtins(code_review: usize, claude_api: usize) -> [Builtin; 13] {
+    [
+        builtin("dataviz", 1436),
+        builtin("update-config", 690),
+        builtin("keybindings-help", 228),
+        builtin("code-review", code_review),
+        builtin("simplify", 176),
+        builtin("fewer-permission-prompts", 163),
+        builtin("loop", 336),
+        builtin("claude-api", claude_api),
+        builtin("workflow-authoring", 230),
+        builtin("run", 361),
+        builtin("plugin-authoring", 255),
+        builtin("init", 59),
+        builtin("security-review", 71),
+    ]
+}
 
 /// The built-ins that compete for room like any skill. The others always keep their descriptions.
 const UNPROTECTED: [&str; 2] = ["init", "security-review"];

@@ -7,6 +7,7 @@ mod launch;
 mod listing;
 mod places;
 mod plugin;
+mod provider;
 mod reading;
 mod settings;
 mod trace;
@@ -15,23 +16,39 @@ mod vet;
 
 pub use plugin::PluginParts;
 
+use super::account::Native;
+use super::edition::Earlier;
 use super::spec::{AgentSpec, Features};
+use crate::provider::ANTHROPIC;
 
 pub(super) const SPEC: AgentSpec = AgentSpec {
-    tested_version: "2.1.328",
+    tested_version: "2.1.358",
     package: "@anthropic-ai/claude-code",
     reading: reading::READING,
     layout: listing::LAYOUT,
+    earlier: &[Earlier {
+        observed: "2.1.328",
+        before: "2.1.329",
+        reading: reading::EARLIER_READING,
+        layout: listing::EARLIER_LAYOUT,
+    }],
     skills_folder: ".claude/skills",
     config_paths: &[".claude", ".mcp.json"],
     home_variable: Some(launch::HOME_VARIABLE),
     config_variables: &[
         "ANTHROPIC_",
         "CLAUDE_CODE_USE_",
+        "CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS",
+        "CLAUDE_CODE_MAX_OUTPUT_TOKENS",
         "SLASH_COMMAND_TOOL_CHAR_BUDGET",
         "MAX_THINKING_TOKENS",
     ],
     login: launch::login,
+    own_provider: provider::carry_over,
+    native: Some(Native {
+        api: &ANTHROPIC,
+        keys: &["ANTHROPIC_AUTH_TOKEN", ANTHROPIC.provider.key, "CLAUDE_CODE_OAUTH_TOKEN"],
+    }),
     login_help: "set a valid ANTHROPIC_API_KEY, or run `claude setup-token` and set \
         CLAUDE_CODE_OAUTH_TOKEN, or log in with `claude`",
     default_model: Some("sonnet"),

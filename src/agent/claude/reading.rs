@@ -38,6 +38,9 @@ pub(in crate::agent) const READING: Rules = Rules {
     cap: Some(CAP),
 };
 
+pub(super) const EARLIER_READING: Rules =
+    Rules { parser: Parser { repair: Some(repair_lines), ..READING.parser }, ..READING };
+
 const CAP: Cap = Cap { limit: 1536, ellipsis: "…", in_utf16: true };
 const FIRST_LINE: Cap = Cap { limit: 100, ellipsis: "...", in_utf16: true };
 const MAX_ALIAS: usize = 256;
@@ -138,9 +141,13 @@ fn first_line(body: &str) -> String {
     FIRST_LINE.cut(line).unwrap_or_else(|| line.to_owned())
 }
 
+fn repair(yaml: &str) -> String {
+    repair_lines(&yaml.replace("\r\n", "\n"))
+}
+
 /// Quotes each top-level value that holds YAML's punctuation, and indents with spaces for tabs.
 /// That also quotes the `>` or `|` of a sound block, and skips every line that ends in CRLF.
-fn repair(yaml: &str) -> String {
+fn repair_lines(yaml: &str) -> String {
     let lines = yaml.split('\n').map(|line| {
         let rest = line.trim_start_matches('\t');
         quoted(line).unwrap_or_else(|| "  ".repeat(line.len() - rest.len()) + rest)

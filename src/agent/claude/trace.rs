@@ -96,6 +96,9 @@ impl<'a> Reader<'a> {
                     run.failure = Some(failure);
                 }
             }
+            "model_refusal_fallback" | "model_fallback" => {
+                run.failure = Some(Failure::fell_back(event["fallback_model"].as_str()));
+            }
             "permission_denied" => {
                 if let Some((_, denied)) = self.open.get_mut(text(&event["tool_use_id"])) {
                     *denied = true;
@@ -118,6 +121,8 @@ impl<'a> Reader<'a> {
         if !run.answered && !self.echoed {
             self.infer_slash_load(run);
         }
+        // A refusal that is followed by a reply was a token that has since been refreshed.
+        run.failure.take_if(|failure| failure.kind == FailureKind::Login);
         run.answered = true;
         run.transcript.end = End::Stopped;
         if message["id"] != self.last_reply.as_str() {

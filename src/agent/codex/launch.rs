@@ -1,15 +1,16 @@
 //! How Codex is started in isolation.
 
-use std::path::PathBuf;
-
 use super::listing::TOKEN_BYTES;
+use crate::agent::account::user_folder;
 use crate::agent::{Invocation, Launch, Login, LoginKind, Setup};
 use crate::process::Environment;
 use crate::provider::OPENAI;
 
 pub const HOME_VARIABLE: &str = "CODEX_HOME";
-const HOME_FOLDER: &str = ".codex";
-const KEY_VARIABLE: &str = "CODEX_API_KEY";
+pub const HOME_FOLDER: &str = ".codex";
+pub const KEY_VARIABLE: &str = "CODEX_API_KEY";
+/// The login of Business and Enterprise plans in CI.
+pub const TOKEN_VARIABLE: &str = "CODEX_ACCESS_TOKEN";
 const FIXED_SETTINGS: [&str; 4] = [
     // What a subagent reads is not in the trace.
     "agents.enabled=false",
@@ -20,17 +21,17 @@ const FIXED_SETTINGS: [&str; 4] = [
 
 pub fn login(environment: &Environment) -> Login {
     let in_home = || {
-        let home = environment
-            .get(HOME_VARIABLE)
-            .map(PathBuf::from)
-            .or_else(|| Some(environment.home()?.join(HOME_FOLDER)));
+        let home = user_folder(environment, HOME_VARIABLE, HOME_FOLDER);
         Login::from_file("Codex", &home?.join("auth.json"))
     };
     // Codex itself prefers its login to OPENAI_API_KEY, which is often set for other programs.
-    Login::from_variables(environment, &[(KEY_VARIABLE, "API key")])
-        .or_else(in_home)
-        .or_else(|| Login::from_variables(environment, &[(OPENAI.provider.key, "API key")]))
-        .unwrap_or_else(Login::missing)
+    Login::from_variables(
+        environment,
+        &[(KEY_VARIABLE, "API key"), (TOKEN_VARIABLE, "access token")],
+    )
+    .or_else(in_home)
+    .or_else(|| Login::from_variables(environment, &[(OPENAI.provider.key, "API key")]))
+    .unwrap_or_else(Login::missing)
 }
 
 pub fn launch(launch: &Launch, invocation: &mut Invocation) {
@@ -38,28 +39,30 @@ pub fn launch(launch: &Launch, invocation: &mut Invocation) {
     let Launch { folders, options, login, environment, .. } = launch;
     let home = folders.home.join(HOME_FOLDER);
     files.push((home.clone(), Setup::Folder));
-    for (name, _) in
-        environment.starting_with(&["CODEX_"]).filter(|(name, _)| *name != "CODEX_CA_CERTIFICATE")
-    {
+    let config = toml::to_string(&login.provider).unwrap_or_default();
+    let is_needed = |name: &str| name == "CODEX_CA_CERTIFICATE" || config.contains(name);
+    for (name, _) in environment.starting_with(&["CODEX_"]).filter(|(name, _)| !is_needed(name)) {
         command.env_remove(name);
     }
     command.env(HOME_VARIABLE, &home);
     match &login.kind {
         LoginKind::Variable(name) => {
-            command.env(KEY_VARIABLE, environment.get(name).unwrap_or_default());
+            let is_token = *name == TOKEN_VARIABLE && options.base_url.is_none();
+            let variable = if is_token { TOKEN_VARIABLE } else { KEY_VARIABLE };
+            command.env(variable, environment.get(name).unwrap_or_default());
         }
         LoginKind::File(file) => files.push((home.join("auth.json"), Setup::Link(file.clone()))),
         LoginKind::Cloud | LoginKind::Missing => {}
     }
 
     // Not `--ephemeral`: only the session file shows that `$name` loaded a skill.
-    command.args([
-        "exec",
-        "--json",
-        "--skip-git-repo-check",
-        "--ignore-user-config",
-        "--ignore-rules",
-    ]);
+    command.args(["exec", "--json", "--skip-git-repo-check", "--ignore-rules"]);
+    // A provider's settings may hold a key, which any user could read off a command line.
+    if config.is_empty() {
+        command.arg("--ignore-user-config");
+    } else {
+        files.push((home.join("config.toml"), Setup::Text(config)));
+    }
     command.args(["-s", if options.approves_writing() { "workspace-write" } else { "read-only" }]);
     command.args(
         ["plugins", "apps", "unbounded_connection_retries"]
@@ -78,6 +81,8 @@ fn settings(Launch { options, login, instructions, .. }: &Launch) -> Vec<String>
     let quoted = |text: &str| toml::Value::from(text).to_string();
     let mut settings = FIXED_SETTINGS.map(String::from).to_vec();
     settings.extend(instructions.is_empty().then(|| "project_doc_max_bytes=0".into()));
+    // With no sandbox chosen, Codex on Windows refuses every command.
+    settings.extend(cfg!(windows).then(|| "windows.sandbox='unelevated'".into()));
     // Else the model could write to /tmp, and a stopped sandbox would leave a `.git` there.
     let own_tmp_only = "sandbox_workspace_write.exclude_slash_tmp=true";
     settings.extend(options.approves_writing().then(|| own_tmp_only.into()));

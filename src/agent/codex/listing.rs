@@ -1,5 +1,5 @@
-//! Codex lists `- name: description (file: path)`. Over budget, it shortens all descriptions
-//! alike, and once the names alone do not fit it leaves skills out.
+//! Codex lists `- name: (file: path)`, and once the names do not fit it leaves skills out. Earlier
+//! versions put the description before the path, and over budget shorten all descriptions alike.
 
 use crate::agent::layout::{Budget, Layout, Line, builtin};
 use crate::agent::sent::is_in_project;
@@ -7,12 +7,7 @@ use crate::agent::{Sent, SentListing, Unit};
 
 pub(in crate::agent) const LAYOUT: Layout = Layout {
     unit: Unit::Bytes,
-    budget: Some(Budget {
-        default_model: "gpt-6.1-sol",
-        of_model: budget,
-        granted,
-        token_size: |_| TOKEN_BYTES,
-    }),
+    budget: Some(BUDGET),
     builtins: &[
         builtin("imagegen", 570),
         builtin("openai-docs", 624),
@@ -22,8 +17,26 @@ pub(in crate::agent) const LAYOUT: Layout = Layout {
     commands: "",
     replaces_builtins: false,
     unique_names: false,
+    names_only: true,
     fit,
     parse,
+};
+
+pub(super) const EARLIER_LAYOUT: Layout = Layout {
+    budget: Some(Budget {
+        default_model: Some("gpt-6.1-sol"),
+        of_model: |model| budget(model, &WINDOWS[..2]),
+        ..BUDGET
+    }),
+    names_only: false,
+    ..LAYOUT
+};
+
+const BUDGET: Budget = Budget {
+    default_model: Some("gpt-6.3-astra"),
+    of_model: |model| budget(model, &WINDOWS),
+    granted,
+    token_size: |_| TOKEN_BYTES,
 };
 
 /// Codex counts tokens, reckoned at this size, and rounds each line up to a whole one.
@@ -33,12 +46,18 @@ pub(super) const TOKEN_BYTES: usize = 4;
 const FREE_TABLE_BYTES: usize = 158;
 
 /// Context windows in tokens. Every other model, known to Codex or not, has the usual one.
-const WINDOWS: [(&str, usize); 2] = [("gpt-6.1-terra", 500_000), ("gpt-daybreak-red", 372_000)];
+/// Earlier versions know only the first two.
+const WINDOWS: [(&str, usize); 4] = [
+    ("gpt-6.1-terra", 500_000),
+    ("gpt-daybreak-red", 372_000),
+    ("gpt-6.1-sol", 500_000),
+    ("gpt-6.2-sol", 500_000),
+];
 const USUAL_WINDOW: usize = 272_000;
 
 /// A fiftieth of the context window.
-fn budget(model: &str) -> usize {
-    let known = WINDOWS.iter().find(|(name, _)| model.starts_with(name));
+fn budget(model: &str, windows: &[(&str, usize)]) -> usize {
+    let known = windows.iter().find(|(name, _)| model.starts_with(name));
     known.map_or(USUAL_WINDOW, |(_, window)| *window) / 50 * TOKEN_BYTES
 }
 

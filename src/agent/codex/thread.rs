@@ -35,8 +35,10 @@ pub fn share(launch: &Launch, home: &Path, Invocation { command, files, .. }: &m
         "originator": "codex_exec",
         "cli_version": "0.0.0",
         "source": "exec",
+        // As in a new session. Otherwise the file would not say which commands had events.
+        "history_mode": "paginated",
     });
-    let line = json!({"timestamp": time, "type": "session_meta", "payload": meta});
+    let line = json!({"timestamp": time, "ordinal": 0, "type": "session_meta", "payload": meta});
     let file = format!("sessions/2026/01/01/rollout-2026-01-01T00-00-00-{id}.jsonl");
     files.push((home.join(file), Setup::Text(format!("{line}\n"))));
     command.args(["resume", &id]);

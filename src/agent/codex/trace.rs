@@ -1,10 +1,12 @@
-//! Reads the events of `codex exec --json`. None of them says that a skill loaded.
+//! Reads the events of `codex exec --json`. None of them says that a skill loaded, and a command
+//! that fails at once may have none, so the session file is read beside them.
 
 use std::collections::HashMap;
 
 use serde_json::{Value, json};
 
-use super::rollout::{Rollout, tokens};
+use super::calls::sandbox_failure;
+use super::rollout::{Finished, Rollout, tokens};
 use crate::agent::reader::{EventReader, ReadContext, RunState};
 use crate::provider::{Failure, FailureKind};
 use crate::transcript::{CallStatus, End, skills_read, unwrap_shell};
@@ -18,6 +20,11 @@ pub struct Reader<'a> {
     /// Groups of calls that overlapped in time: the rounds, as far as the events show them.
     groups: usize,
     refusals: usize,
+    /// The commands that have had both of their events.
+    printed_commands: usize,
+    /// Whether Codex has let any command run, and whether it has refused one with no event.
+    ran_a_command: bool,
+    refused_silently: bool,
 }
 
 impl EventReader for Reader<'_> {
@@ -36,6 +43,7 @@ impl EventReader for Reader<'_> {
             "item.started" | "item.completed" => self.item(item, kind == "item.completed", run),
             "turn.completed" => {
                 run.transcript.tokens = tokens(&event["usage"]);
+                run.failure = run.failure.take().or_else(|| self.why_unclear());
                 run.end(End::Finished);
             }
             "turn.failed" => {
@@ -63,7 +71,17 @@ impl EventReader for Reader<'_> {
 impl<'a> Reader<'a> {
     pub fn new(context: ReadContext<'a>) -> Self {
         let rollout = Rollout::default();
-        Self { context, rollout, open: HashMap::new(), finished_calls: 0, groups: 0, refusals: 0 }
+        Self {
+            context,
+            rollout,
+            open: HashMap::new(),
+            finished_calls: 0,
+            groups: 0,
+            refusals: 0,
+            printed_commands: 0,
+            ran_a_command: false,
+            refused_silently: false,
+        }
     }
 
     fn apply_rollout(&mut self, run: &mut RunState) {
@@ -81,6 +99,50 @@ impl<'a> Reader<'a> {
         }
         run.transcript.model.clone_from(&rollout.model);
         run.transcript.tokens = rollout.tokens.unwrap_or(run.transcript.tokens);
+        // A kept session is read before its events, so each call waits for those that preceded it.
+        let is_due = |call: &mut Finished| call.printed_before <= self.printed_commands;
+        let due: Vec<_> = std::iter::from_fn(|| rollout.finished.pop_front_if(is_due)).collect();
+        due.iter().for_each(|call| self.add_silent(call, run));
+    }
+
+    /// Adds what the session file knows of a call, and the events do not.
+    fn add_silent(&mut self, call: &Finished, run: &mut RunState) {
+        let Finished { silent_commands, output, status, .. } = call;
+        if self.rollout.has_items {
+            for command in silent_commands {
+                let position = run.transcript.start_call("Bash", json!({"command": command}));
+                run.transcript.finish_call(position, output, *status);
+                self.refused_silently |= *status == CallStatus::Denied;
+                self.ran_a_command |= *status != CallStatus::Denied;
+            }
+            self.finished_calls += usize::from(call.is_silent);
+        }
+        let commands = silent_commands.join("\n");
+        match sandbox_failure(&commands, output) {
+            Some(failure) => run.failure = Some(failure),
+            None => self.add_reads(&commands, output, run),
+        }
+    }
+
+    fn add_reads(&self, command: &str, output: &str, run: &mut RunState) {
+        for skill in skills_read(self.context.skills, command, output) {
+            run.transcript.add_load(&skill.id);
+        }
+    }
+
+    /// Why a turn that has ended does not show what the model would have loaded.
+    fn why_unclear(&self) -> Option<Failure> {
+        if !self.rollout.open.is_empty() {
+            let message = "Codex ended its turn with no outcome for one of the model's tool calls";
+            return Some(Failure::new(FailureKind::Crashed, message));
+        }
+        (self.refused_silently && !self.ran_a_command).then(|| {
+            Failure::new(
+                FailureKind::Rejected,
+                "Codex refused every command that the model asked for",
+            )
+            .with_help("check that `codex exec ls` works here; a policy may forbid its shell")
+        })
     }
 
     /// For a Codex that keeps no session file: it answered, with one installed skill of that name.
@@ -101,7 +163,7 @@ impl<'a> Reader<'a> {
         run.throttled |= failure.kind == FailureKind::Throttled;
         // One refusal may be a token that is about to be refreshed.
         self.refusals += usize::from(failure.kind == FailureKind::Login);
-        if self.refusals > 1 {
+        if self.refusals > 1 || failure.kind == FailureKind::Quota {
             run.failure = Some(failure);
         }
     }
@@ -110,6 +172,13 @@ impl<'a> Reader<'a> {
         let text = |key: &str| item[key].as_str().unwrap_or_default();
         let (tool, input) = match text("type") {
             "agent_message" => return run.say(text("text")),
+            "error" => {
+                if let Some(change) = text("message").strip_prefix("model rerouted: ") {
+                    let other = change.split_once(" -> ").and_then(|(_, to)| to.split(' ').next());
+                    run.failure = Some(Failure::fell_back(other));
+                }
+                return;
+            }
             "command_execution" => ("Bash", json!({"command": unwrap_shell(text("command"))})),
             "file_change" => ("Edit", json!({"changes": item["changes"]})),
             "mcp_tool_call" => (text("tool"), item["arguments"].clone()),
@@ -126,8 +195,15 @@ impl<'a> Reader<'a> {
         let status =
             if text("status") == "completed" { CallStatus::Done } else { CallStatus::Failed };
         run.transcript.finish_call(position, output, status);
-        for skill in skills_read(self.context.skills, text("command"), output) {
-            run.transcript.add_load(&skill.id);
+        self.add_reads(text("command"), output, run);
+        if tool == "Bash" {
+            self.printed_commands += 1;
+            self.ran_a_command = true;
+            // The model's choice of a skill stands even then, but its choice of none does not.
+            if run.transcript.loads().next().is_none() && status == CallStatus::Failed {
+                run.failure =
+                    run.failure.take().or_else(|| sandbox_failure(text("command"), output));
+            }
         }
         self.finished_calls += 1;
         self.groups += usize::from(self.open.is_empty());

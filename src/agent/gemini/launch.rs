@@ -1,13 +1,14 @@
 //! How Gemini CLI is started in isolation.
 
-use std::path::PathBuf;
-
 use serde_json::{Value, json};
 
 use super::{SPEC, TOOLS};
-use crate::agent::{Invocation, Launch, Login, LoginKind, Setup};
+use crate::agent::account::{read_settings, user_folder};
+use crate::agent::{Invocation, Launch, Login, LoginKind, RunOptions, Setup};
+use crate::error::{Error, Result};
 use crate::process::Environment;
 use crate::provider::GOOGLE;
+use crate::text::show_path;
 
 pub const HOME_VARIABLE: &str = "GEMINI_CLI_HOME";
 const HOME_FOLDER: &str = ".gemini";
@@ -24,11 +25,35 @@ pub fn login(environment: &Environment) -> Login {
         return Login::cloud(CLOUD_VARIABLE);
     }
     let in_home = || {
-        let home = environment.get(HOME_VARIABLE).map(PathBuf::from).or(environment.home());
+        let home = user_folder(environment, HOME_VARIABLE, "");
         Login::from_file("Google", &home?.join(HOME_FOLDER).join(LOGIN_FILE))
     };
     let key = Login::from_variables(environment, &[(KEY_VARIABLE, "API key")]);
     key.or_else(in_home).unwrap_or_else(Login::missing)
+}
+
+/// The way in that the user's own settings select must not give way to an old Google login.
+pub fn carry_over(
+    environment: &mut Environment,
+    options: &mut RunOptions,
+) -> Result<Option<Login>> {
+    let home = user_folder(environment, HOME_VARIABLE, "").filter(|_| options.base_url.is_none());
+    let Some(file) = home.map(|home| home.join(HOME_FOLDER).join("settings.json")) else {
+        return Ok(None);
+    };
+    match read_settings(&file)?["security"]["auth"]["selectedType"].as_str() {
+        Some("vertex-ai") => {
+            environment.set(CLOUD_VARIABLE, "true");
+            let payer = format!("the Vertex AI account that {} selects", show_path(&file));
+            Ok(Some(Login::new(LoginKind::Cloud, payer)))
+        }
+        Some("gemini-api-key") if matches!(login(environment).kind, LoginKind::File(_)) => {
+            let message =
+                format!("{} selects an API key, and {KEY_VARIABLE} is not set", show_path(&file));
+            Err(Error::usage(message, format!("set {KEY_VARIABLE}")))
+        }
+        _ => Ok(None),
+    }
 }
 
 pub fn launch(launch: &Launch, Invocation { command, files, .. }: &mut Invocation) {

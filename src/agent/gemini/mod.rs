@@ -4,9 +4,11 @@ mod launch;
 mod reading;
 mod trace;
 
+use super::account::Native;
 use super::layout::{Layout, builtin};
 use super::spec::{AgentSpec, Features};
 use super::tools::ToolNames;
+use crate::provider::GOOGLE;
 
 pub(super) const SPEC: AgentSpec = AgentSpec {
     tested_version: "0.72.0",
@@ -16,12 +18,15 @@ pub(super) const SPEC: AgentSpec = AgentSpec {
         builtin("skill-creator", 230),
         builtin("antigravity-support", 273),
     ]),
+    earlier: &[],
     skills_folder: ".agents/skills",
     config_paths: &[".gemini", ".agents"],
     home_variable: Some(launch::HOME_VARIABLE),
     config_variables: &["GOOGLE_GEMINI_", "GOOGLE_VERTEX_", "GOOGLE_GENAI_"],
     login: launch::login,
-    login_help: "set a valid GEMINI_API_KEY, or log in with `gemini`",
+    own_provider: launch::carry_over,
+    native: Some(Native { api: &GOOGLE, keys: &[GOOGLE.provider.key] }),
+    login_help: "set a valid GEMINI_API_KEY; a Google login works only with a Code Assist licence",
     // Its own default, `auto`, asks a second model which model should take each prompt.
     default_model: Some("flash"),
     efforts: &[],

@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::{SPEC, TOOLS};
+use crate::agent::account::{pick, read_settings, user_folder};
 use crate::agent::any_model::{self, Gateway, KEY_VARIABLE, OWN_PROVIDER};
-use crate::agent::{Invocation, Launch, Login, LoginKind, Setup};
+use crate::agent::{Invocation, Launch, Login, LoginKind, RunOptions, Setup};
+use crate::error::Result;
 use crate::process::Environment;
 use crate::provider::ApiKind;
 
@@ -24,11 +26,43 @@ const SWITCHES: [&str; 6] = [
     // With a new home, every run would fetch its plugin library from npm.
     "npm_config_offline",
 ];
+const PROVIDER_KEYS: [&str; 4] = ["provider", "model", "enabled_providers", "disabled_providers"];
 const READING_TOOLS: [&str; 6] = ["skill", "read", "glob", "grep", "list", "todowrite"];
 
 pub fn login(environment: &Environment) -> Login {
     let data = user_folder(environment, "XDG_DATA_HOME", DATA_FOLDER);
     any_model::login("opencode", data.map(|data| data.join(LOGIN_FILE)), environment)
+}
+
+/// Of the user's own settings, those that define and choose a provider.
+pub fn carry_over(
+    environment: &mut Environment,
+    options: &mut RunOptions,
+) -> Result<Option<Login>> {
+    if let Some(login) = any_model::through_gateway(environment, options, login) {
+        return Ok(Some(login));
+    }
+    let folder = user_folder(environment, "XDG_CONFIG_HOME", ".config");
+    let names = ["config.json", "opencode.json", "opencode.jsonc"];
+    let usual =
+        folder.iter().flat_map(|folder| names.map(|name| folder.join("opencode").join(name)));
+    let (mut provider, mut source) = (Map::new(), None);
+    for file in usual.chain(environment.get("OPENCODE_CONFIG").map(PathBuf::from)) {
+        let mut picked = pick(&read_settings(&file)?, &PROVIDER_KEYS);
+        if options.model.is_some() {
+            picked.remove("model");
+        }
+        if !picked.is_empty() {
+            provider.extend(picked);
+            source = Some(file);
+        }
+    }
+    // A key may be given as `{file:~/name}`, and the trial has another home.
+    let home = Value::from(environment.home().unwrap_or_default().to_string_lossy()).to_string();
+    let in_real_home = format!("{{file:{}/", home.trim_matches('"'));
+    let text = Value::from(provider).to_string().replace("{file:~/", &in_real_home);
+    let provider = serde_json::from_str(&text).unwrap_or_default();
+    Ok(source.map(|file| login(environment).with_provider(provider, &file)))
 }
 
 pub fn launch(launch: &Launch, Invocation { command, files, .. }: &mut Invocation) {
@@ -63,10 +97,6 @@ pub fn launch(launch: &Launch, Invocation { command, files, .. }: &mut Invocatio
     command.args(options.effort.iter().flat_map(|effort| ["--variant", effort]));
 }
 
-fn user_folder(environment: &Environment, variable: &str, in_home: &str) -> Option<PathBuf> {
-    environment.get(variable).map(PathBuf::from).or_else(|| Some(environment.home()?.join(in_home)))
-}
-
 fn settings(launch: &Launch, gateway: Option<&Gateway>) -> Value {
     let mut settings = json!({
         "permission": permissions(launch),
@@ -97,6 +127,9 @@ fn settings(launch: &Launch, gateway: Option<&Gateway>) -> Value {
     } else if launch.login.kind == LoginKind::Missing && launch.options.model.is_none() {
         // It would fall back on a free hosted model, and send the roster where nobody asked.
         settings["disabled_providers"] = json!(["opencode"]);
+    }
+    for (key, value) in &launch.login.provider {
+        settings[key] = value.clone();
     }
     settings
 }

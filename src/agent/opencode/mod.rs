@@ -14,16 +14,24 @@ pub(super) const SPEC: AgentSpec = AgentSpec {
     package: "opencode-ai",
     reading: reading::READING,
     layout: Layout::unlimited(&[builtin("customize-opencode", 386)]),
+    earlier: &[],
     skills_folder: ".agents/skills",
     config_paths: &[".opencode", "opencode.json", "opencode.jsonc", ".agents"],
     home_variable: None,
     config_variables: &URL_VARIABLES,
     login: launch::login,
+    own_provider: launch::carry_over,
+    native: None,
     login_help: "set a provider's valid key, such as ANTHROPIC_API_KEY, or run \
         `opencode auth login`",
     default_model: None,
     efforts: &["none", "minimal", "low", "medium", "high", "xhigh", "max"],
-    features: Features { instruction_files: &["AGENTS.md"], ..Features::NONE },
+    // Version 2 takes other flags, and works through a service that outlives it.
+    features: Features {
+        unsupported_from: Some("2"),
+        instruction_files: &["AGENTS.md"],
+        ..Features::NONE
+    },
     launch: launch::launch,
     reader: |context| Box::new(trace::Reader::new(context)),
 };

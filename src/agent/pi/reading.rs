@@ -5,6 +5,7 @@ use crate::agent::dialect::Dialect;
 use crate::agent::parser::{Close, Document, Parser};
 use crate::agent::reading::{Rules, Taken, is_dotted, string};
 use crate::agent::survey::{Places, Reach};
+use crate::agent::wording::escape;
 use crate::skill::Skill;
 
 pub(in crate::agent) const READING: Rules = Rules {
@@ -21,7 +22,7 @@ pub(in crate::agent) const READING: Rules = Rules {
     skips_folder: is_dotted,
     max_file_bytes: None,
     parser: Parser {
-        skips_bom: false,
+        skips_bom: true,
         reads_utf16: false,
         replaces_bad_bytes: true,
         reads_lone_cr: true,
@@ -41,11 +42,17 @@ pub(in crate::agent) const READING: Rules = Rules {
     cap: None,
 };
 
+pub(super) const EARLIER_READING: Rules = Rules {
+    parser: Parser { skips_bom: false, ..READING.parser },
+    take: |skill, document| string(document.fields()?, "name").and_then(|_| take(skill, document)),
+    ..READING
+};
+
 fn take(skill: &Skill, document: &Document) -> Result<Taken, Cause> {
     let fields = document.fields()?;
     let description = string(fields, "description")?.filter(|text| !text.trim().is_empty());
     let description = description.ok_or(Cause::NoDescription)?.to_owned();
-    let name = string(fields, "name")?.filter(|name| !name.is_empty());
+    let name = string(fields, "name").unwrap_or_default().filter(|name| !name.is_empty());
     // Only YAML's own `true` counts, not `yes` or `"true"`.
     let is_manual = fields.get("disable-model-invocation").is_some_and(|n| n.to_json() == true);
     Ok(Taken {
@@ -54,10 +61,4 @@ fn take(skill: &Skill, document: &Document) -> Result<Taken, Cause> {
         hidden: is_manual.then_some(Cause::ManualOnly),
         ..Taken::default()
     })
-}
-
-fn escape(text: &str) -> String {
-    let entities =
-        [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&apos;")];
-    entities.iter().fold(text.to_owned(), |text, (plain, entity)| text.replace(*plain, entity))
 }

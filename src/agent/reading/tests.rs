@@ -9,8 +9,8 @@ fn skill_at(file: &str, text: &str) -> Skill {
     Skill::parse(Path::new(file), Decoded::from_bytes(text.into()).unwrap())
 }
 
-/// What Claude Code, Codex, Gemini CLI, opencode and pi make of a file, in that order.
-fn seen(text: &str) -> [String; 5] {
+/// What Claude Code, Codex, Gemini CLI, opencode, pi and Copilot CLI make of a file, in that order.
+fn seen(text: &str) -> [String; 6] {
     let skill = skill_at("nowhere/x/SKILL.md", text);
     Agent::ALL.map(|agent| match agent.read(&skill) {
         Reading { state: State::Whole, .. } => "ok".into(),
@@ -27,21 +27,21 @@ fn file(yaml: &str) -> String {
 fn each_agent_forgives_its_own_set_of_mistakes() {
     let (ok, drop, title) = ("ok", "dropped", "=Title");
     let rows = [
-        ("Use when: asked", [ok, ok, ok, ok, drop]),
-        ("Use when: asked\n  twice", [title, drop, ok, ok, drop]),
-        ("\"Quoted\" then more", [title, drop, ok, drop, drop]),
-        ("[beta] text", [ok, ok, ok, drop, drop]),
-        ("See issue #12", ["=See issue"; 5]),
-        ("a --- b", ["=a", ok, ok, ok, ok]),
-        (">\n  Folded\n  text", [ok; 5]),
-        ("&anchor Text\nsummary: *anchor", [ok; 5]),
-        ("Text\nmetadata:\n\tkey: value", [ok, drop, ok, ok, drop]),
-        ("First\ndescription: Second", [ok, drop, ok, drop, drop]),
-        ("Text\nlicense: \"a\" b", [title, drop, ok, drop, drop]),
-        ("Text\ndisable-model-invocation: true", ["hidden", ok, ok, ok, "hidden"]),
-        ("Text\nuser-invocable: false", [ok; 5]),
-        ("Text\npaths: src/**", ["hidden", ok, ok, ok, ok]),
-        ("Text\nwhen_to_use: For #general", ["=Text - For", ok, ok, ok, ok]),
+        ("Use when: asked", [ok, ok, ok, ok, drop, drop]),
+        ("Use when: asked\n  twice", [title, drop, ok, ok, drop, drop]),
+        ("\"Quoted\" then more", [title, drop, ok, drop, drop, drop]),
+        ("[beta] text", [ok, ok, ok, drop, drop, drop]),
+        ("See issue #12", ["=See issue"; 6]),
+        ("a --- b", ["=a", ok, ok, ok, ok, ok]),
+        (">\n  Folded\n  text", [ok; 6]),
+        ("&anchor Text\nsummary: *anchor", [ok; 6]),
+        ("Text\nmetadata:\n\tkey: value", [ok, drop, ok, ok, drop, drop]),
+        ("First\ndescription: Second", [ok, drop, ok, drop, drop, drop]),
+        ("Text\nlicense: \"a\" b", [title, drop, ok, drop, drop, drop]),
+        ("Text\ndisable-model-invocation: true", ["hidden", ok, ok, ok, "hidden", "hidden"]),
+        ("Text\nuser-invocable: false", [ok; 6]),
+        ("Text\npaths: src/**", ["hidden", ok, ok, ok, ok, ok]),
+        ("Text\nwhen_to_use: For #general", ["=Text - For", ok, ok, ok, ok, ok]),
     ];
     for (description, expected) in rows {
         let text = file(&format!("name: x\ndescription: {description}"));
@@ -49,13 +49,13 @@ fn each_agent_forgives_its_own_set_of_mistakes() {
     }
 
     let sound = file("name: x\ndescription: Text");
-    assert_eq!(seen(&sound.replace('\n', "\r\n")), [ok; 5]);
-    assert_eq!(seen(&format!("\u{feff}{sound}")), [ok, drop, ok, ok, drop]);
-    assert_eq!(seen(&format!("\n{sound}")), ["=---", drop, drop, drop, drop]);
-    assert_eq!(seen(&file("description: Text")), [ok, ok, drop, drop, ok]);
-    assert_eq!(seen(&file("name: x")), [ok, drop, drop, drop, drop]);
+    assert_eq!(seen(&sound.replace('\n', "\r\n")), [ok; 6]);
+    assert_eq!(seen(&format!("\u{feff}{sound}")), [ok, drop, ok, ok, ok, ok]);
+    assert_eq!(seen(&format!("\n{sound}")), ["=---", drop, drop, drop, drop, drop]);
+    assert_eq!(seen(&file("description: Text")), [ok, ok, drop, drop, ok, ok]);
+    assert_eq!(seen(&file("name: x")), [ok, drop, drop, drop, drop, "name only"]);
     let long_name = file(&format!("name: {}\ndescription: Text", "n".repeat(65)));
-    assert_eq!(seen(&long_name), [ok, drop, ok, ok, ok]);
+    assert_eq!(seen(&long_name), [ok, drop, ok, ok, ok, drop]);
 }
 
 #[test]
@@ -73,10 +73,10 @@ fn a_subfolder_matters_only_inside_an_agents_folder() {
     let nested = Some(Cause::Nested);
     assert_eq!(
         causes(".agents/skills/group/x/SKILL.md"),
-        [nested.clone(), None, nested, None, None]
+        [nested.clone(), None, nested, None, None, None]
     );
-    assert_eq!(causes(".claude/skills/x/SKILL.md"), [const { None }; 5]);
-    assert_eq!(causes("engineering/group/x/SKILL.md"), [const { None }; 5]);
+    assert_eq!(causes(".claude/skills/x/SKILL.md"), [const { None }; 6]);
+    assert_eq!(causes("engineering/group/x/SKILL.md"), [const { None }; 6]);
 }
 
 proptest! {

@@ -60,7 +60,7 @@ fn hidden(subject: &Subject, cause: &Cause) -> Option<Fault> {
             "for Codex, set `policy.allow_implicit_invocation: false` in agents/openai.yaml",
         ),
         Cause::NoImplicitInvocation => {
-            ("name", "for Claude Code and pi, set `disable-model-invocation: true`")
+            ("name", "for Claude Code, pi and Copilot CLI, set `disable-model-invocation: true`")
         }
         Cause::Paths => ("paths", "say in the description which files it is for"),
         _ => return None,

@@ -1,5 +1,5 @@
 use super::{Fault, Level, Rule, Subject};
-use crate::agent::Cause;
+use crate::agent::{Agent, Cause};
 
 pub const RULE: Rule = Rule {
     id: "agent.loading",
@@ -28,7 +28,15 @@ fn check(subject: &Subject) -> Vec<Fault> {
             Cause::InvalidYaml { key: Some(key) } => Some(subject.at_field(key)),
             _ => None,
         };
-        impact.explain(fault, |other| other == cause)
+        let fault = impact.explain(fault, |other| other == cause);
+        // Copilot CLI refuses forms that Claude Code's own documents use, such as `argument-hint: [file]`.
+        let is_for_copilot = subject.shared.options.agents.contains(&Agent::Copilot)
+            || subject.skill.dirs().any(|dir| dir.iter().any(|part| part == ".github"));
+        if fault.agents == [Agent::Copilot] && !is_for_copilot {
+            fault.graded(Level::Note)
+        } else {
+            fault
+        }
     });
     faults.collect()
 }

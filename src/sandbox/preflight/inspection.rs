@@ -59,6 +59,10 @@ impl Launcher {
         let moved: Vec<_> = placement.skills.iter().map(|skill| skill.moved.clone()).collect();
         let model = passed.and_then(|preflight| preflight.model.clone());
         let listing = inspection.listing_of(self, roster, placement, model);
+        // A preflight that passed has said so already.
+        if passed.is_none() && listing.names_only {
+            inspection.warnings.push(self.agent.names_only_note());
+        }
         inspection.judge(self, roster, tested, &listing, &moved);
         Ok(inspection)
     }
@@ -134,15 +138,16 @@ impl Inspection {
     ) -> Listing {
         let Launcher { agent, options, version, .. } = launcher;
         let model = model.or(options.model.clone());
-        let rules =
-            ListingOptions { model, builtins: options.builtins, ..ListingOptions::default() };
-        let fitted = Fitted::new(placement.survey, *agent, &rules);
+        let (builtins, own_version) = (options.builtins, Some(version.clone()));
+        let rules = ListingOptions { model, builtins, version: own_version, budget: None };
+        let fitted = Fitted::new(roster, placement.survey, *agent, &rules);
         let mut listing = Listing::of_fitted(roster, *agent, &fitted);
         let Some(listed) = self.sighting.as_ref().and_then(|sighting| sighting.listed.as_ref())
         else {
             return listing;
         };
         let names_only = launcher.proven().is_some_and(|preflight| preflight.names_only);
+        listing.names_only = names_only;
         let only_names = format!("{} {version} lists only names", agent.title());
         let left_out =
             format!("{} {version} left it out, by no rule that skillcue knows", agent.title());

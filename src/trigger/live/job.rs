@@ -240,6 +240,7 @@ impl<'a> Experiment for TriggerTrials<'a> {
                 "is out of credit or at its usage limit",
                 format!("add credit or wait for the limit to reset, then {RESUME}"),
             ),
+            FailureKind::Setup if failure.has_own_help() => ("cannot run", failure.help.clone()),
             FailureKind::Setup => {
                 ("cannot run", "check --model, --base-url and --state-dir".into())
             }

@@ -9,11 +9,19 @@ use crate::trigger::{CaseResult, Miss, Remark, Verdict};
 /// The roster as a live trial would list it, by the rules for the agent's default model.
 fn listing_of(roster: &Roster, agent: Agent, run: &RunOptions) -> Listing {
     let survey = Placement::of(roster, agent, run).survey;
-    Listing::of_fitted(roster, agent, &Fitted::new(survey, agent, &listing_options(run, None)))
+    Listing::of_fitted(
+        roster,
+        agent,
+        &Fitted::new(roster, survey, agent, &listing_options(run, None, None)),
+    )
 }
 
-pub fn listing_options(run: &RunOptions, model: Option<String>) -> ListingOptions {
-    ListingOptions { model, builtins: run.builtins, ..ListingOptions::default() }
+pub fn listing_options(
+    run: &RunOptions,
+    model: Option<String>,
+    version: Option<String>,
+) -> ListingOptions {
+    ListingOptions { model, version, builtins: run.builtins, ..ListingOptions::default() }
 }
 
 /// Leaves one for each agent: the first that was there, else that of its default model.
@@ -37,7 +45,9 @@ pub fn note_listing(result: &mut CaseResult, roster: &Roster, listing: &Listing)
     let was_called = listed.state == State::Hidden
         && result.miss == Some(Miss::LoadFailed)
         && result.prompt.starts_with('/');
-    if missed && listed.state != State::Whole && !was_called {
+    // That an agent lists names only is said once, and not of each case.
+    let usual = if listing.names_only { State::NameOnly } else { State::Whole };
+    if missed && listed.state != usual && !was_called {
         if result.miss.is_some() && !listed.state.is_listed() {
             (result.miss, result.missing_file) = (Some(Miss::NotListed), None);
             result.remarks.retain(|remark| !matches!(remark, Remark::LoadFailed(_)));

@@ -38,6 +38,8 @@ pub struct TriggerOptions {
     pub offline: OfflineOptions,
     /// Predict from what this agent would list.
     pub agent: Option<Agent>,
+    /// The version of that agent, if not the current one.
+    pub agent_version: Option<String>,
     /// Sum up every agent's listing, which a live run always does.
     pub all_listings: bool,
     pub guards: Guards,
@@ -90,6 +92,9 @@ pub fn run(
         all.iter().copied().enumerate().filter(in_shard).unzip();
 
     let listing = options.listing(roster);
+    if let Some(listing) = listing.as_ref().filter(|listing| listing.names_only) {
+        observer.notice(&listing.agent.names_only_note());
+    }
     let offered = listing.as_ref().map(|listing| Offered::of(roster, listing));
     let predictor = offered.as_ref().map_or_else(|| Predictor::new(roster), Predictor::of_offered);
     let mut predictions = predict_cases(predictor.roster, &predictor, &cases, options.offline);
@@ -151,7 +156,8 @@ impl TriggerOptions {
     /// That of `--agent`, from which the predictions are made.
     fn listing(&self, roster: &Roster) -> Option<Listing> {
         let run = &self.runtimes[0].1;
-        Some(Listing::in_place(roster, self.agent?, &listing_options(run, run.model.clone())))
+        let options = listing_options(run, run.model.clone(), self.agent_version.clone());
+        Some(Listing::in_place(roster, self.agent?, &options))
     }
 
     fn refuse_conflicts(&self) -> Result<()> {

@@ -97,8 +97,12 @@ impl Runtime for AgentRuntime {
         let fingerprint =
             Digest::default().add(self.0.fingerprint()).add(installation.fingerprint()).hex();
         let Launcher { agent, options: RunOptions { model, builtins, .. }, .. } = &self.0;
-        let listed =
-            ListingOptions { model: model.clone(), builtins: *builtins, ..Default::default() };
+        let listed = ListingOptions {
+            model: model.clone(),
+            builtins: *builtins,
+            version: Some(self.0.version.clone()),
+            budget: None,
+        };
         let listing = Listing::of(roster, *agent, &listed);
         let size = RequestSize::usual(*agent, listing.used);
         let roster_bytes = listing.skills.iter().map(|skill| skill.size).sum();

@@ -62,7 +62,7 @@ impl ApiRuntime {
             Some(name) => (LoginKind::Variable(name), format!("the API key in {name}")),
             None => (LoginKind::Missing, "no key is sent".into()),
         };
-        Ok(Self { login: Login { kind, payer, warning: None }, api, spec })
+        Ok(Self { login: Login::new(kind, payer), api, spec })
     }
 }
 

@@ -57,6 +57,55 @@ fn each_trial_is_one_request_and_is_paid_for_once() {
 }
 
 #[test]
+fn openais_newer_models_are_asked_through_the_responses_api() {
+    let (project, model) = (two_cases(), choosing_well());
+    let report = trigger(&project, "gpt-6.3-astra", &model, &["-f", "json"]).exits(0).json();
+    assert_eq!(report["results"][1]["winner"], "pdf-split");
+    let request = &model.requests()[0];
+    assert_eq!(
+        (&request["path"], &request["body"]["store"]),
+        (&json!("/v1/responses"), &json!(false))
+    );
+
+    let long = ScriptedModel::start(json!([{"steps": [{"say": "Let me", "stop": "length"}]}]));
+    trigger(&project, "gpt-5.6-sol", &long, &[]).exits(3).says("cut off");
+}
+
+#[test]
+fn an_error_that_lasts_stops_the_run_after_one_request() {
+    for (status, message, help) in [
+        (400, "You have reached your specified API usage limits.", "out of credit"),
+        (429, "enforced_spend_limit_reached", "out of credit"),
+        (400, "API key not valid. Please pass a valid API key.", "SKILLCUE_API_KEY"),
+        (
+            400,
+            "Function tools are not supported here. Use /v1/responses.",
+            "needs the Responses API",
+        ),
+    ] {
+        let model = ScriptedModel::start(json!([{"fail": {"status": status, "message": message}}]));
+        trigger(&two_cases(), "openai:m", &model, &["-j", "1"]).exits(3).says(help);
+        assert_eq!(model.requests().len(), 1, "{message}");
+    }
+}
+
+#[test]
+fn the_proxy_for_the_scheme_outranks_all_proxy_and_no_proxy_outranks_both() {
+    for (no_proxy, is_used) in [("", true), (".invalid", false)] {
+        let proxy = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+        let project = two_cases();
+        let mut command =
+            project.command(&["trigger", "-r", "api", "--model", "openai:m", "--retries", "0"]);
+        command.args(["--base-url", "https://model.invalid", "--timeout", "0.5"]);
+        command.env("https_proxy", format!("http://{}", proxy.local_addr().unwrap()));
+        Run::of(command.env("all_proxy", "socks5://127.0.0.1:9").env("no_proxy", no_proxy))
+            .exits(3);
+        proxy.set_nonblocking(true).unwrap();
+        assert_eq!(proxy.accept().is_ok(), is_used);
+    }
+}
+
+#[test]
 fn the_listing_comes_first_is_marked_for_caching_and_leaves_out_manual_skills() {
     let (project, model) = (two_cases(), choosing_well());
     let manual = "---\nname: deploy\ndescription: Ships.\ndisable-model-invocation: true\n---\n";

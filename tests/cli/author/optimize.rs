@@ -5,7 +5,7 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 use super::{MERGE, SUITE, cases, project};
-use crate::support::{Project, Run, ScriptedModel, agent_bin};
+use crate::support::{Project, Run, ScriptedModel, oldest_agent_bin};
 
 const FILE: &str = "skills/pdf-merge/SKILL.md";
 const BETTER: &str = "Merge or staple PDFs: scans, receipts & \"loose\" pages.";
@@ -381,7 +381,7 @@ fn real_codex_writes_and_measures() {
     let project = suites(10);
     project.write(SUITE, project.read(SUITE).split("- {").next().unwrap());
     let model = model(&[offers("best description", &[BETTER])]);
-    let (url, codex) = (model.url(), agent_bin("codex"));
+    let (url, codex) = (model.url(), oldest_agent_bin("codex"));
     let mut command = project.command(&["optimize", "skills/pdf-merge", "--isolated", "--yes"]);
     command.args([
         "--runtime",

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{NONE, check, faults, findings, ids, ledger, ledger_and, plugin, texts};
-use crate::support::{Project, Run, ScriptedModel, agent_bin};
+use crate::support::{Project, Run, ScriptedModel, oldest_agent_bin};
 
 #[test]
 fn a_command_that_can_stop_the_load_warns_at_its_line() {
@@ -116,7 +116,8 @@ fn the_real_claude_code_mangles_or_refuses_just_the_bodies_that_warn() {
         );
     }
     let model = ScriptedModel::start(json!([{"steps": steps}]));
-    let mut claude = std::process::Command::new(agent_bin("claude"));
+    // Later versions leave some parameters in code alone.
+    let mut claude = std::process::Command::new(oldest_agent_bin("claude"));
     claude.args(["-p", "go", "--permission-mode", "default", "--allowedTools", "Skill"]);
     claude.current_dir(project.path("")).stdin(std::process::Stdio::null()).env_clear();
     claude

@@ -3,7 +3,7 @@ use serde_json::json;
 use super::{DESCRIPTION, check, findings, ids, ledger, ledger_with, texts};
 use crate::support::Project;
 
-const AGENTS: [&str; 5] = ["claude", "codex", "gemini", "opencode", "pi"];
+const AGENTS: [&str; 6] = ["claude", "codex", "gemini", "opencode", "pi", "copilot"];
 
 /// The agents for which `--agent` makes `rule` block.
 fn blocked(project: &Project, rule: &str) -> String {
@@ -16,21 +16,41 @@ fn blocked(project: &Project, rule: &str) -> String {
 fn each_odd_file_blocks_for_the_agents_that_it_harms() {
     let described = |description: &str| format!("name: ledger\ndescription: {description}");
     let long = |length: usize| described(&"word ".repeat(length / 5));
-    let all = "claude codex gemini opencode pi";
+    let all = "claude gemini opencode pi copilot";
     for (yaml, rule, by_default, agents) in [
-        (described("Use when: asked"), "frontmatter.yaml", true, "pi"),
-        (described("Use when: asked\n  twice"), "frontmatter.yaml", true, "claude codex pi"),
-        (described("\"Quoted\" then more"), "frontmatter.yaml", true, "claude codex opencode pi"),
-        (described("[beta] text"), "frontmatter.yaml", true, "opencode pi"),
-        (described("x\nmetadata:\n\ta: b"), "frontmatter.yaml", true, "codex pi"),
-        (described("first\ndescription: last"), "frontmatter.yaml", true, "codex opencode pi"),
+        (described("Use when: asked"), "frontmatter.yaml", true, "pi copilot"),
+        (
+            described("Use when: asked\n  twice"),
+            "frontmatter.yaml",
+            true,
+            "claude codex pi copilot",
+        ),
+        (
+            described("\"Quoted\" then more"),
+            "frontmatter.yaml",
+            true,
+            "claude codex opencode pi copilot",
+        ),
+        (described("[beta] text"), "frontmatter.yaml", true, "opencode pi copilot"),
+        (described("x\nmetadata:\n\ta: b"), "frontmatter.yaml", true, "codex pi copilot"),
+        (
+            described("first\ndescription: last"),
+            "frontmatter.yaml",
+            true,
+            "codex opencode pi copilot",
+        ),
         (described("Closes issue #12"), "frontmatter.cut", true, all),
         (described("one --- two"), "frontmatter.cut", false, "claude"),
-        (long(1100), "frontmatter.description", true, "codex"),
-        (long(1600), "frontmatter.description", true, "claude codex"),
+        (long(1100), "frontmatter.description", true, "copilot"),
+        (long(1600), "frontmatter.description", true, "claude copilot"),
         ("name: ledger".into(), "frontmatter.description", true, "codex gemini opencode pi"),
         ("description: x".into(), "frontmatter.name", true, "gemini opencode"),
-        (format!("name: {}\ndescription: x", "a".repeat(65)), "frontmatter.name", true, "codex"),
+        (
+            format!("name: {}\ndescription: x", "a".repeat(65)),
+            "frontmatter.name",
+            true,
+            "codex copilot",
+        ),
         ("name: Ledger\ndescription: x".into(), "frontmatter.name", true, ""),
         ("name: led--ger\ndescription: x".into(), "frontmatter.name", true, ""),
         ("name: café\ndescription: x".into(), "frontmatter.name", false, ""),
@@ -50,9 +70,9 @@ fn each_odd_file_blocks_for_the_agents_that_it_harms() {
 #[test]
 fn what_stands_before_the_frontmatter_is_found() {
     for (start, rule, by_default, agents) in [
-        ("\u{feff}", "frontmatter.bom", false, "codex pi"),
-        ("\n", "frontmatter.exists", true, "claude codex gemini opencode pi"),
-        ("# Title\n", "frontmatter.exists", true, "claude codex gemini opencode pi"),
+        ("\u{feff}", "frontmatter.bom", false, "codex"),
+        ("\n", "frontmatter.exists", true, "claude codex gemini opencode pi copilot"),
+        ("# Title\n", "frontmatter.exists", true, "claude codex gemini opencode pi copilot"),
     ] {
         let project = ledger("");
         project.write("ledger/SKILL.md", format!("{start}{}", project.read("ledger/SKILL.md")));
@@ -72,7 +92,7 @@ fn a_finding_says_where_it_is_and_what_each_agent_does() {
         [&finding["file"], &finding["line"], &finding["column"]],
         [&json!("ledger/SKILL.md"), &json!(3), &json!(22)]
     );
-    assert_eq!(finding["agents"], json!(AGENTS));
+    assert_eq!(finding["agents"], json!(["claude", "gemini", "opencode", "pi", "copilot"]));
     assert!(finding["message"].as_str().unwrap().ends_with("the model sees only: Post to"));
 }
 
@@ -85,7 +105,7 @@ fn one_fault_does_not_hide_another() {
     );
     let report = check(&project, &[]);
     assert_eq!(ids(&report, "failures"), ["frontmatter.cut"]);
-    assert!(texts(&report, "warnings", "message")[0].ends_with("Codex and pi drop this skill"));
+    assert!(texts(&report, "warnings", "message")[0].ends_with("Codex drops this skill"));
 }
 
 #[test]

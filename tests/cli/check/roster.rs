@@ -87,7 +87,7 @@ fn crowded(words: usize) -> Project {
 #[test]
 fn a_listing_over_budget_is_one_finding() {
     let project = crowded(200);
-    let report = check(&project, &["--agent", "codex"]);
+    let report = check(&project, &["--agent", "codex", "--agent-version", "0.169.0"]);
     assert_eq!(
         (&report["summary"]["warnings"], &report["summary"]["passed"]),
         (&json!(1), &json!(30))
@@ -97,7 +97,7 @@ fn a_listing_over_budget_is_one_finding() {
     assert_eq!(check(&project, &["--agent", "pi"])["summary"]["warnings"], 0);
 
     let args = ["--rule", "roster.listing_budget", "--agent", "codex", "--profile", "pi"];
-    let report = check(&project, &args);
+    let report = check(&project, &[&args[..], &["--agent-version", "0.169.0"]].concat());
     assert_eq!(
         (&report["summary"]["warnings"], &report["summary"]["warned"]),
         (&json!(30), &json!(30))

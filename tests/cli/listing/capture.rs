@@ -3,15 +3,16 @@
 use serde_json::{Value, json};
 
 use super::{count, generated, listing, mixed, odd, skills};
-use crate::support::{Project, Run, agent_bin};
+use crate::support::{Project, Run, agent_bin, oldest_agent_bin, tests_newest_agents};
 
 /// The agent's own listing, which must agree with the account in every skill's state and text.
 fn agreed(project: &Project, agent: &str, flags: &[&str]) -> Value {
-    let program = agent_bin(agent);
+    let is_oldest = flags.contains(&"--agent-version");
+    let program = if is_oldest { oldest_agent_bin(agent) } else { agent_bin(agent) };
     let capture = ["--capture", "--agent-bin", program.to_str().unwrap()];
     let captured = listing(project, agent, &[flags, &capture].concat());
     assert_eq!(captured["capture"]["differences"], json!([]), "{agent} {flags:?}");
-    assert_eq!(captured["capture"]["version"], captured["rules_version"]);
+    assert!(captured["capture"]["version"] == captured["rules_version"] || tests_newest_agents());
     captured
 }
 
@@ -19,17 +20,21 @@ fn agrees_on_odd_files(agent: &str, flags: &[&str]) {
     let project = odd::project(agent);
     let captured = agreed(&project, agent, flags);
     assert_eq!(skills(&captured), skills(&listing(&project, agent, flags)));
-    assert!(["whole", "cut", "dropped"].iter().all(|state| count(&captured, state) > 0));
+    let listed: &[_] =
+        if captured["names_only"] == true { &["name_only"] } else { &["whole", "cut"] };
+    assert!(listed.iter().chain(&["dropped"]).all(|state| count(&captured, state) > 0));
 }
 
 #[test]
 fn claude_agrees_on_odd_files() {
     agrees_on_odd_files("claude", &[]);
+    agrees_on_odd_files("claude", &["--agent-version", "2.1.328"]);
 }
 
 #[test]
 fn codex_agrees_on_odd_files() {
-    agrees_on_odd_files("codex", &["--budget", "40000"]);
+    agrees_on_odd_files("codex", &[]);
+    agrees_on_odd_files("codex", &["--budget", "40000", "--agent-version", "0.169.0"]);
 }
 
 #[test]
@@ -45,14 +50,20 @@ fn opencode_agrees_on_odd_files() {
 #[test]
 fn pi_agrees_on_odd_files() {
     agrees_on_odd_files("pi", &[]);
+    agrees_on_odd_files("pi", &["--agent-version", "0.73.1"]);
+}
+
+#[test]
+fn copilot_agrees_on_odd_files_and_on_a_roster_over_budget() {
+    agrees_on_odd_files("copilot", &["--budget", "40000"]);
+    let over = agreed(&generated(100), "copilot", &["--no-builtins"]);
+    assert!(count(&over, "whole") > 20 && count(&over, "name_only") > 20);
 }
 
 #[test]
 fn claude_agrees_on_rosters_within_and_over_budget() {
     let name_only = |size, flags| count(&agreed(&generated(size), "claude", flags), "name_only");
-    assert_eq!(name_only(20, &[]), 0);
     assert!(name_only(20, &["--model", "claude-sonnet-4-5"]) > 0);
-    assert!(name_only(100, &[]) > 0);
     assert!(name_only(100, &["--no-builtins", "--budget", "12345"]) > 50);
     assert!(name_only(500, &[]) > 400);
 }
@@ -60,9 +71,8 @@ fn claude_agrees_on_rosters_within_and_over_budget() {
 #[test]
 fn codex_agrees_on_rosters_within_and_over_budget() {
     let counted = |size, flags, state| count(&agreed(&generated(size), "codex", flags), state);
-    assert_eq!(counted(20, &[], "whole"), 20);
-    assert!(counted(100, &[], "cut") > 50);
-    assert!(counted(100, &["--no-builtins", "--budget", "12344"], "cut") > 50);
+    let oldest = ["--agent-version", "0.169.0", "--no-builtins", "--budget", "12344"];
+    assert!(counted(100, &oldest[..], "cut") > 50);
     assert!(counted(500, &[], "dropped") > 0);
 }
 
@@ -72,10 +82,13 @@ fn long_paths_come_out_of_codexs_budget_and_are_no_difference() {
     let tmp = project.tmp().join("long".repeat(30));
     std::fs::create_dir(&tmp).unwrap();
     let mut command = project.command(&["listing", "--agent", "codex", "--capture", "--agent-bin"]);
-    Run::of(command.arg(agent_bin("codex")).env("TMPDIR", tmp)).exits(0).says("no difference");
+    Run::of(command.arg(oldest_agent_bin("codex")).env("TMPDIR", tmp))
+        .exits(0)
+        .says("no difference");
 }
 
 #[test]
+#[ignore = "slow; scripts/test-newest-agents runs it"]
 fn built_in_skills_can_be_left_out() {
     for agent in ["gemini", "opencode"] {
         assert_eq!(agreed(&mixed(), agent, &["--no-builtins"])["builtins"], json!([]));

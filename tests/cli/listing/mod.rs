@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::support::Project;
 
-const AGENTS: [&str; 5] = ["claude", "codex", "gemini", "opencode", "pi"];
+const AGENTS: [&str; 6] = ["claude", "codex", "gemini", "opencode", "pi", "copilot"];
 
 fn listing(project: &Project, agent: &str, flags: &[&str]) -> Value {
     project.run(&[&["listing", "-f", "json", "--agent", agent], flags].concat()).exits(0).json()
@@ -57,7 +57,10 @@ fn reports_say_what_becomes_of_each_skill_and_why() {
         project.run(&[&["listing", "--no-builtins", "--budget", "260"], flags].concat())
     };
     insta::assert_snapshot!("console", run(&[]));
-    insta::assert_snapshot!("markdown", run(&["--agent", "codex", "-f", "markdown"]));
+    insta::assert_snapshot!(
+        "markdown",
+        run(&["--agent", "codex", "--agent-version", "0.169.0", "-f", "markdown"])
+    );
     insta::assert_snapshot!("json", run(&["-f", "json"]));
 }
 
@@ -66,7 +69,11 @@ fn every_odd_file_has_a_state_and_a_cause_in_every_agent() {
     let mut rows: BTreeMap<String, Vec<String>> = BTreeMap::new();
     for agent in AGENTS {
         let project = odd::project(agent);
-        let budget: &[_] = if agent == "codex" { &["--budget", "40000"] } else { &[] };
+        let budget: &[_] = match agent {
+            "codex" => &["--budget", "40000", "--agent-version", "0.169.0"],
+            "copilot" => &["--budget", "40000"],
+            _ => &[],
+        };
         for skill in skills(&listing(&project, agent, budget)) {
             let folder = skill["path"].as_str().unwrap().rsplit('/').nth(1).unwrap();
             let words = [&skill["state"], &skill["cause"]].map(Value::as_str);
@@ -94,7 +101,11 @@ fn the_model_or_a_flag_sets_the_budget() {
 
 #[test]
 fn the_advice_is_enough_to_make_everything_fit() {
-    for agent in ["claude", "codex"] {
+    let old_codex = ["--agent-version", "0.169.0"];
+    for (agent, flags) in
+        [("claude", &[][..]), ("codex", &old_codex), ("copilot", &["--no-builtins"])]
+    {
+        let listing = |project, agent, _: &[&str]| listing(project, agent, flags);
         let project = Project::new();
         let write = |longest: usize| {
             for index in 0..120 {
@@ -122,9 +133,73 @@ fn skills_that_share_a_name_are_both_listed_or_one_is_dropped() {
         let text = format!("---\nname: twin\ndescription: {description}\n---\n");
         project.write(&format!("skills/{folder}/SKILL.md"), text);
     }
-    let whole = AGENTS.map(|agent| count(&listing(&project, agent, &[]), "whole"));
-    assert_eq!(whole, [2, 2, 1, 1, 1]);
+    let dropped = AGENTS.map(|agent| count(&listing(&project, agent, &[]), "dropped"));
+    assert_eq!(dropped, [0, 0, 1, 1, 1, 1]);
     project.run(&["listing", "--agent", "pi"]).says("`skills/a` has the same name");
+}
+
+#[test]
+fn rules_go_by_version() {
+    let project = Project::new();
+    project.write("skills/marked/SKILL.md", "\u{feff}---\nname: marked\ndescription: Text.\n---\n");
+    project.skill("plain", "Text.");
+    for (agent, version, rules, states) in [
+        ("codex", "0.177.3", "0.177.3", ["dropped", "name_only"]),
+        ("codex", "1.0", "0.177.3", ["dropped", "name_only"]),
+        ("codex", "v0.172.0", "0.169.0", ["dropped", "whole"]),
+        ("pi", "0.84.3", "1.10.0", ["whole", "whole"]),
+        ("pi", "0.84.2", "0.73.1", ["dropped", "whole"]),
+    ] {
+        let listed = listing(&project, agent, &["--agent-version", version]);
+        let found = [0, 1].map(|at| listed["skills"][at]["state"].as_str().unwrap());
+        assert_eq!((found, &listed["rules_version"]), (states, &json!(rules)), "{agent} {version}");
+    }
+    let check = |flags: &[&str]| project.run(&[&["check", "--agent", "pi"], flags].concat());
+    check(&[]).exits(0);
+    check(&["--agent-version", "0.73.1"]).exits(1).says("pi drop");
+    check(&["--agent", "codex", "--agent-version", "1"]).exits(2).says("name one agent");
+    check(&["--agent-version", "latest"]).exits(2).says("expected a version");
+    project
+        .run(&["listing", "--agent", "opencode", "--agent-version", "2.2.5"])
+        .exits(2)
+        .says("not supported");
+}
+
+#[test]
+fn that_codex_lists_names_only_is_said_once_and_is_no_finding() {
+    let project = Project::new();
+    for name in ["merge", "split"] {
+        project.skill(
+            name,
+            &format!("Use when asked to {name} scanned PDF files, invoices or reports."),
+        );
+        let suite = json!([{"query": "tidy the scanned invoices", "should_trigger": true}]);
+        project.write(&format!("skills/{name}/evals/triggers.json"), suite.to_string());
+    }
+    for command in
+        [&["check", "--strict"][..], &["which", "merge these"], &["trigger", "-r", "offline"]]
+    {
+        let said = |flags: &[&str]| {
+            let run = project.run(&[command, &["--agent", "codex"], flags].concat());
+            assert!(!run.stdout.contains("never reached"), "{run}");
+            run.to_string().matches("only the names of skills").count()
+        };
+        assert_eq!([said(&[]), said(&["--agent-version", "0.169.0"])], [1, 0], "{command:?}");
+    }
+    project.run(&["check", "--strict", "--agent", "codex"]).exits(0);
+    let report = project.run(&["test", "-f", "json"]).json();
+    let codex =
+        report["listings"].as_array().unwrap().iter().find(|one| one["agent"] == "codex").unwrap();
+    assert_eq!((&codex["names_only"], &codex["losses"]), (&json!(true), &json!([])));
+}
+
+#[test]
+fn what_only_copilot_drops_blocks_only_a_skill_that_is_meant_for_it() {
+    let project = Project::new();
+    let text = "---\nname: merge\ndescription: Use when asked to merge scanned PDF files.\nargument-hint: [file]\n---\nMerge.\n";
+    project.write(".claude/skills/merge/SKILL.md", text);
+    project.run(&["check", "--strict", "--rule", "agent.loading"]).exits(0);
+    project.run(&["check", "--agent", "copilot"]).exits(1).says("Copilot CLI drops this skill");
 }
 
 #[test]

@@ -89,6 +89,8 @@ const DESCRIPTIONS: &[(&str, &str)] = &[
     ("quote-closed-at-margin", "\"First\n  second\n\""),
     ("flow-pair", "[use: text]"),
     ("other-hint", "Text.\nargument-hint: [file] <name>"),
+    ("other-hint-list", "Text.\nargument-hint: [file]"),
+    ("block-not-last", "|\n  Text.\nlicense: MIT"),
     ("other-tools", "Text.\nallowed-tools: Bash(git add:*), Read"),
     ("other-core-tag", "Text.\nlicense: !!str 1"),
     ("nested-description", "Text.\nlicense: \"a\" b\nmetadata:\n  description: Inner."),

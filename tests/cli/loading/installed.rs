@@ -41,7 +41,8 @@ fn assert_sent(listing: &Value, sent: &Value, mark: &str) {
         names.find(|name| line.starts_with(&format!("{name}: "))).map(str::to_owned)
     };
     let lines = block.lines().filter_map(|line| line.strip_prefix("- ")?.split(" (file: ").next());
-    let mut sent: Vec<_> = lines.map(|line| by_name(line).unwrap_or(line.into())).collect();
+    let mut sent: Vec<_> =
+        lines.map(|line| by_name(line).unwrap_or(line.trim_end_matches(':').into())).collect();
     let skills = all("skills").filter_map(|skill| {
         let line = format!("{}: {}", skill["listed_as"].as_str()?, skill["description"].as_str()?);
         Some(line.trim_end_matches(": ").to_owned())
@@ -243,12 +244,12 @@ fn codex_lists_what_is_said_to_be_installed() {
         [
             "by-name user hidden",
             "by-path user hidden",
-            "garden:kiln plugin whole",
-            "garden:source-command-ship plugin whole",
-            "ledger project whole",
-            "moved:saw plugin whole",
-            "tide project whole",
-            "user:ledger user whole",
+            "garden:kiln plugin name_only",
+            "garden:source-command-ship plugin name_only",
+            "ledger project name_only",
+            "moved:saw plugin name_only",
+            "tide project name_only",
+            "user:ledger user name_only",
         ]
     );
     let found = findings(&project, &["--installed=codex", "--rule", "roster"]);

@@ -53,6 +53,8 @@ fn fates(listing: &Value) -> Vec<String> {
     let fate = |skill: &Value| {
         let path = skill["path"].as_str().unwrap().trim_end_matches("/SKILL.md");
         let words = ["listed_as", "cause"].into_iter().filter_map(|key| skill[key].as_str());
+        // That an agent lists no descriptions says nothing of where a skill lies.
+        let words = words.filter(|word| *word != "names_only");
         format!("{path}: {}", words.collect::<Vec<_>>().join(" "))
     };
     let mut fates: Vec<_> = listing["skills"].as_array().unwrap().iter().map(fate).collect();

@@ -1,5 +1,7 @@
-//! Gemini CLI, opencode and pi as live runtimes.
+//! Gemini CLI, opencode, pi and Copilot CLI as live runtimes, and what all agents do about logins.
 
+mod accounts;
+mod codex;
 mod real;
 mod recorded;
 
@@ -27,6 +29,19 @@ fn trigger(project: &Project, agent: &str, program: &std::path::Path) -> Command
     let mut command = project.command(&["trigger", "--runtime", agent, "--yes", "-f", "json"]);
     command.args(["--concurrency", "1", "--agent-bin"]).arg(program);
     command
+}
+
+/// [`trigger`] with a shell script for the agent, which is tried once.
+fn scripted(project: &Project, agent: &str, script: &str) -> Command {
+    let version = r#"[ "$1" = --version ] && echo 1.0.0 && exit"#;
+    project.script("agent", &format!("#!/bin/sh\n{version}\n{script}\n"));
+    let mut command = trigger(project, agent, &project.path("agent"));
+    command.args(["--retries", "0"]);
+    command
+}
+
+fn write_in_home(project: &Project, file: &str, text: impl ToString) {
+    project.write(&format!("../home/{file}"), text.to_string());
 }
 
 /// One field of each result.

@@ -4,21 +4,18 @@ use std::fs;
 
 use serde_json::json;
 
-use super::{column, project, trigger};
+use super::{column, project, scripted};
 use crate::support::{Project, Run};
 
 const TRACES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/traces");
 
 fn run_script(project: &Project, agent: &str, script: &str) -> Run {
-    let version = r#"[ "$1" = --version ] && echo 1.0.0 && exit"#;
-    project.script("agent", &format!("#!/bin/sh\n{version}\n{script}\n"));
-    let mut command = trigger(project, agent, &project.path("agent"));
-    Run::of(command.args(["--retries", "0"]))
+    Run::of(&mut scripted(project, agent, script))
 }
 
 #[test]
 fn recorded_traces_get_their_verdicts() {
-    for (agent, failing_code) in [("gemini", 145), ("opencode", 1), ("pi", 0)] {
+    for (agent, failing_code) in [("gemini", 145), ("opencode", 1), ("pi", 0), ("copilot", 1)] {
         for (trace, skill, code, verdict, exit) in [
             ("fired", "pdf", 0, "pass", 0),
             ("similar-name", "pdf", 0, "fail", 1),
@@ -33,8 +30,28 @@ fn recorded_traces_get_their_verdicts() {
 }
 
 #[test]
+fn copilot_loads_by_viewing_and_not_by_a_mention_or_a_failed_call() {
+    for (trace, exit) in [("read-skill-md", 0), ("mention-only", 1), ("unknown-skill", 1)] {
+        let script = format!("cat '{TRACES}/copilot/{trace}.jsonl'");
+        run_script(&project("pdf", &["go"]), "copilot", &script).exits(exit);
+    }
+}
+
+#[test]
+fn opencode_2_is_refused_before_any_trial() {
+    let project = project("pdf", &["go"]);
+    let mut command = scripted(&project, "opencode", "");
+    project.script(
+        "agent",
+        "#!/bin/sh\n[ \"$1\" = --version ] && echo 'opencode v2.2.5' || touch \"$0.ran\"\n",
+    );
+    Run::of(&mut command).exits(3).says("opencode 2.2.5 is not supported").says("opencode-ai@1.");
+    assert!(!project.path("agent.ran").exists());
+}
+
+#[test]
 fn a_trace_that_stops_short_is_an_error_and_not_a_miss() {
-    for agent in ["gemini", "opencode", "pi"] {
+    for agent in ["gemini", "opencode", "pi", "copilot"] {
         let script = format!("head -n 1 '{TRACES}/{agent}/fired.jsonl'");
         run_script(&project("pdf", &["go"]), agent, &script)
             .exits(3)

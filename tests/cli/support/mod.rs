@@ -5,7 +5,7 @@ mod project;
 mod schema;
 mod wait;
 
-pub use model::{ScriptedModel, agent_bin};
+pub use model::{ScriptedModel, agent_bin, oldest_agent_bin, tests_newest_agents};
 pub use project::{NO_PREFLIGHT, Project, Run, untimed};
 pub use schema::schema_faults;
 pub use wait::wait_until;

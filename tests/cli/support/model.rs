@@ -70,9 +70,30 @@ impl Drop for ScriptedModel {
     }
 }
 
-/// A pinned agent CLI: `claude`, `codex`, `gemini`, `opencode` or `pi`.
+/// Whether `scripts/test-newest-agents` has put the newest agents in the place of the pinned ones.
+pub fn tests_newest_agents() -> bool {
+    std::env::var_os("TEST_NEWEST_AGENTS").is_some()
+}
+
+/// Where the current agents are installed, with the Node.js that they need.
+pub fn current_agents() -> PathBuf {
+    let folder = if tests_newest_agents() { "newest-agents" } else { "current-agents" };
+    Path::new(ROOT).join(".tools").join(folder)
+}
+
+/// The current version of an agent CLI, by its name in `--runtime`.
 pub fn agent_bin(name: &str) -> PathBuf {
-    let path = Path::new(ROOT).join(".tools/agents/node_modules/.bin").join(name);
+    let current = current_agents().join("node_modules/.bin").join(name);
+    let has_one_pin = ["gemini", "opencode"].contains(&name) && !tests_newest_agents();
+    if has_one_pin { oldest_agent_bin(name) } else { installed(current) }
+}
+
+/// The oldest version that is supported.
+pub fn oldest_agent_bin(name: &str) -> PathBuf {
+    installed(Path::new(ROOT).join(".tools/agents/node_modules/.bin").join(name))
+}
+
+fn installed(path: PathBuf) -> PathBuf {
     assert!(path.exists(), "{} is missing: run scripts/install-agents", path.display());
     path
 }

@@ -72,8 +72,13 @@ impl Project {
     pub fn command(&self, args: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_skillcue"));
         command.args(args).current_dir(self.path("")).stdin(Stdio::null()).env_clear();
+        let (agents, path) =
+            (super::model::current_agents(), env::var_os("PATH").unwrap_or_default());
+        let folders =
+            [agents.join("node_modules/node/bin")].into_iter().chain(env::split_paths(&path));
         command
-            .env("PATH", env::var_os("PATH").unwrap_or_default())
+            .env("PATH", env::join_paths(folders).unwrap())
+            .env("COPILOT_PKG_CACHE_HOME", agents.join("copilot-cache"))
             .env("SKILLCUE_PASS_ENV", "FAKE_*")
             .env("HOME", self.home())
             .env("TMPDIR", self.tmp())

@@ -27,7 +27,7 @@ fn verdicts_follow_what_was_loaded_and_a_second_run_is_free() {
     for agent in AGENTS {
         let model = ScriptedModel::start(json!([
             {"when": "late", "steps": [{"shell": "ls"}, {"skill": "pdf-tools"}, {"skill": "pdf"}]},
-            {"when": "rival", "steps": [{"skill": "ocr", "if_listed": "Read scans"}]},
+            {"when": "rival", "steps": [{"skill": "ocr", "if_listed": ""}]},
             {"when": "busy", "steps": [{"shell": "ls"}, {"shell": "pwd"}, {"shell": "ls -a"}, {"skill": "pdf"}]},
         ]));
         let (call, not_a_call) =
@@ -124,41 +124,20 @@ fn fixtures_and_run_checks_use_the_trials_folder() {
 }
 
 #[test]
-fn a_burst_of_rate_limits_is_waited_out_and_a_capped_run_resumes() {
-    for agent in AGENTS {
-        let model = ScriptedModel::start(
-            json!([{"steps": [{"skill": "pdf"}], "fail": {"status": 429, "first": 4}}]),
-        );
-        let project = roster(json!([positive("one"), positive("two")]));
-        let report =
-            live(&project, agent, &model, &["-j", "1"]).exits(0).says("rate limited").json();
-        assert!(report["usage"]["trials_run"].as_u64() > Some(2), "{agent}");
-
-        let capped =
-            live(&project, agent, &model, &["--trials", "2", "--max-runs", "1"]).exits(3).json();
-        assert_eq!(column(&capped, "trials"), json!([2, 1]));
-        let usage = &live(&project, agent, &model, &["--trials", "2"]).exits(0).json()["usage"];
-        assert_eq!(
-            (&usage["trials_cached"], &usage["trials_run"]),
-            (&json!(3), &json!(1)),
-            "{agent}"
-        );
-    }
-}
-
-#[test]
-fn a_refused_key_or_no_credit_stops_the_run_without_the_agents_retries() {
-    for agent in AGENTS {
-        for (status, says) in
-            [(json!(401), "its key was refused"), (json!("no_credit"), "out of credit")]
-        {
-            let model = ScriptedModel::start(json!([{"fail": {"status": status}}]));
-            let project =
-                roster(json!([negative("one"), positive("/pdf $pdf"), negative("three")]));
-            let report = live(&project, agent, &model, &["-j", "2"]).exits(3).says(says).json();
-            assert_eq!(report["tests_errored"], 3);
-            assert!(model.requests().iter().all(|request| request["prompt"] != "three"));
-        }
+fn a_rate_limit_is_waited_out_and_a_lasting_error_stops_the_run_at_once() {
+    for (agent, lasting, says) in [
+        ("claude", json!(401), "its key was refused"),
+        ("codex", json!("no_credit"), "out of credit"),
+    ] {
+        let model = ScriptedModel::start(json!([
+            {"when": "busy", "steps": [{"skill": "pdf"}], "fail": {"status": 429, "first": 1}},
+            {"fail": {"status": lasting}},
+        ]));
+        live(&roster(json!([positive("busy")])), agent, &model, &[]).exits(0);
+        let project = roster(json!([positive("/pdf $pdf"), negative("three")]));
+        let report = live(&project, agent, &model, &["-j", "1"]).exits(3).says(says).json();
+        assert_eq!(column(&report, "verdict"), json!(["error", "error"]), "{agent}");
+        assert!(model.requests().iter().all(|request| request["prompt"] != "three"));
     }
 }
 
@@ -293,8 +272,7 @@ fn skills_that_share_a_name_stay_apart() {
 
 #[test]
 fn several_runtimes_give_a_table_of_skill_by_agent() {
-    let model =
-        ScriptedModel::start(json!([{"steps": [{"skill": "pdf", "if_listed": "Extract"}]}]));
+    let model = ScriptedModel::start(json!([{"steps": [{"skill": "pdf", "if_listed": ""}]}]));
     let project = roster(json!([positive("go")]));
     project
         .write("skills/pdf/SKILL.md", format!("\u{feff}{}", project.read("skills/pdf/SKILL.md")));

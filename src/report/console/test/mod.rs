@@ -105,6 +105,9 @@ fn summary(report: &TestReport, parts: &Parts) -> String {
     if let Some(room) = room(&report.listings) {
         row("listing", room);
     }
+    for listing in report.listings.iter().filter(|listing| listing.names_only) {
+        row("listing", paint(DIM, listing.agent.names_only_note()));
+    }
     if !report.without_cases.is_empty() {
         let skills = count(report.without_cases.len(), "skill");
         row("no suite", format!("{skills}: {}", names(report.without_cases.keys())));
@@ -127,7 +130,10 @@ fn totals(outline: &Outline) -> String {
 /// The fullest budget, where every agent lists every tested skill whole.
 fn room(listings: &[ListingSummary]) -> Option<String> {
     let share = |listing: &ListingSummary| Some(listing.needed as f64 / listing.budget? as f64);
-    let shares = listings.iter().filter_map(|listing| Some((share(listing)?, listing)));
+    let shares = listings
+        .iter()
+        .filter(|listing| !listing.names_only)
+        .filter_map(|listing| Some((share(listing)?, listing)));
     let (_, fullest) = shares.max_by(|a, b| a.0.total_cmp(&b.0))?;
     let budget = paint(DIM, format!("({}: {})", fullest.agent.title(), listing::fit(fullest)));
     let is_whole = listings.iter().all(|listing| listing.losses.is_empty());

@@ -11,7 +11,8 @@ pub const MANIFEST: Rule = Rule {
 One bad value costs all of a plugin's skills: JSON with a comment or a trailing comma, a name with a
 space, a path that does not start with `./`, a folder under `agents`, a `userConfig` option with no
 `title`, an MCP server with a `url` and no `type`, or `"strict": false` in an entry that lists parts
-while the plugin has a plugin.json. A path that leads nowhere is a warning, since the rest still loads.
+while the plugin has a plugin.json. So does a malformed or misplaced `PreToolUse` or `PermissionRequest`
+hook, inline or in `hooks/hooks.json`. A path that leads nowhere is a warning, since the rest still loads.
 "#,
     fixes: false,
     check: |_| Vec::new(),

@@ -70,6 +70,8 @@ fn claude_refuses_each_manifest_that_check_blocks() {
         }
         more
     };
+    let hook = json!({"type": "command", "command": "true"});
+    let guard = |hook: &Value| json!({"PreToolUse": [{"matcher": "Bash", "hooks": [hook]}]});
     let refused = [
         json!({"skills": ["skills/a"]}),
         json!({"skills": [{"path": "./skills/a"}]}),
@@ -92,6 +94,16 @@ fn claude_refuses_each_manifest_that_check_blocks() {
         json!({"mcpServers": {"a": {"command": "true", "env": {"PORT": 1}}}}),
         json!({"mcpServers": {"mcpServers": {"a": {"command": "true"}}}}),
         json!({"mcpServers": [{"name": "a", "command": "true"}]}),
+        json!({"mcpServers": {"a": {"command": "true", "args": ["-p", 80]}}}),
+        json!({"mcpServers": {"a": {"command": "true", "env": ["A"]}}}),
+        json!({"mcpServers": {"a": {"type": "http", "url": "http://127.0.0.1:1", "headers": {"a": 1}}}}),
+        json!({"hooks": {"PreToolUse": [hook]}}),
+        json!({"hooks": {"PermissionRequest": "./ask.sh"}}),
+        json!({"hooks": {"hooks": guard(&hook)}}),
+        json!({"hooks": guard(&json!({"command": "true"}))}),
+        json!({"hooks": guard(&json!({"type": "script", "command": "true"}))}),
+        json!({"hooks": guard(&json!({"type": "prompt"}))}),
+        json!({"hooks": guard(&json!({"type": "command", "command": "true", "timeout": "5"}))}),
         json!({"userConfig": []}),
         json!({"userConfig": {"key": {"type": "string", "description": "A key."}}}),
         json!({"userConfig": {"api-key": option(json!({}))}}),
@@ -109,13 +121,30 @@ fn claude_refuses_each_manifest_that_check_blocks() {
         lay(&project, &format!("t{index}/skills/u{index}"));
         project.write(&format!("t{index}/.claude-plugin/plugin.json"), text);
     }
+    let files = [
+        ("hooks/hooks.json", guard(&hook)),
+        ("hooks/hooks.json", json!({"hooks": [{"event": "Stop", "command": "true"}]})),
+        ("named.json", json!({"hooks": {"PreToolUse": [hook]}})),
+    ];
+    for (index, (file, hooks)) in files.iter().enumerate() {
+        let fields = (*file == "named.json").then(|| json!({"hooks": "./named.json"}));
+        plugin(
+            &project,
+            &format!("h{index}"),
+            fields.or(Some(json!({}))),
+            &format!("skills/v{index}"),
+        );
+        project.write(&format!("h{index}/{file}"), hooks.to_string());
+    }
     lay(&project, "sound/skills/kept");
+    project.write("sound/hooks/hooks.json", json!({"hooks": guard(&hook)}).to_string());
     project.write("sound/.claude-plugin/plugin.json", "\u{feff}{\r\n\"name\": \"sound\"}\r\n");
 
     let parts = json!({
         "userConfig": {"_key2": option(json!({"options": ["a"], "default": "a", "sensitive": false}))},
         "mcpServers": {"a": {"command": "true", "env": {"A": "1"}, "description": "A server."}},
         "channels": [{"server": "a"}],
+        "hooks": [guard(&json!({"type": "http", "url": "http://127.0.0.1:1"})), {"Stop": [hook]}],
     });
     plugin(&project, "whole", Some(parts), "skills/held");
 
@@ -125,7 +154,7 @@ fn claude_refuses_each_manifest_that_check_blocks() {
     assert_eq!(listed, ["sound/skills/kept: sound:kept", "whole/skills/held: whole:held"]);
     let found = findings(&project, &["--rule", "plugin"]);
     let is_blamed = |folder: &str| found.iter().any(|line| line.contains(&format!(" {folder}/")));
-    assert_eq!(dropped.len(), refused.len() + texts.len());
+    assert_eq!(dropped.len(), refused.len() + texts.len() + files.len());
     assert!(dropped.iter().all(|fate| is_blamed(fate.split('/').next().unwrap())), "{found:?}");
     assert!(!is_blamed("whole") && !is_blamed("sound"));
     let summary = &project.run(&["check", "--rule", "plugin", "-f", "json"]).json()["summary"];
@@ -192,6 +221,29 @@ fn claude_agrees_on_every_kind_of_marketplace_entry() {
     let only = fates(&agreed(&project, "claude", &["--plugin", "second"]));
     assert_eq!(only, ["skills/one: second:one", "skills/two: second:two"]);
     project.run(&["check", "conflict"]).exits(1).says("set `strict: true`");
+}
+
+#[test]
+fn claude_refuses_an_entry_for_what_it_forgives_in_a_plugin_json() {
+    let project = Project::new();
+    let faults = [
+        json!({"author": {"url": "https://example.test"}}),
+        json!({"homepage": "example.test/garden"}),
+        json!({"homepage": ""}),
+        json!({"keywords": [1]}),
+    ];
+    let mut entries = Vec::new();
+    for (index, mut fields) in faults.into_iter().enumerate() {
+        let (own, listed) = (format!("own{index}"), format!("listed{index}"));
+        plugin(&project, &own, Some(fields.clone()), "skills/a");
+        plugin(&project, &listed, None, "skills/a");
+        (fields["source"], fields["name"]) = (format!("./{listed}").into(), listed.into());
+        entries.extend([fields, json!({"name": own, "source": format!("./{own}")})]);
+    }
+    marketplace(&project, ".", entries.into());
+    let fates = fates(&agreed(&project, "claude", &[]));
+    let is_right = |fate: &String| fate.starts_with("listed") == fate.ends_with("plugin_refused");
+    assert!(fates.len() == 8 && fates.iter().all(is_right), "{fates:?}");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The parts that a manifest spells out itself. For one bad part, Claude Code refuses the plugin.
 
+use super::hooks;
 use super::manifest::{Kind, Manifest};
 use crate::agent::survey::ManifestFault;
 use crate::text::{Entry, Node, did_you_mean, shorten};
@@ -42,7 +43,14 @@ pub fn faults(manifest: &Manifest, fields: &Node) -> Vec<ManifestFault> {
     }
     for Entry { key, value, .. } in named("lspServers") {
         let languages = || manifest.lacks(value, "extensionToLanguage", Kind::Object);
-        add(&format!("lspServers.{key}"), lacks(value, &["command"]).or_else(languages));
+        let fault = lacks(value, &["command"]).or_else(languages);
+        add(
+            &format!("lspServers.{key}"),
+            fault.or_else(|| not_texts(manifest, value, "args", Kind::List)),
+        );
+    }
+    for events in objects("hooks") {
+        add("hooks", hooks::of_events(manifest, events));
     }
     for monitor in objects("monitors") {
         add("monitors", lacks(monitor, &["name", "command", "description"]));
@@ -54,6 +62,23 @@ pub fn faults(manifest: &Manifest, fields: &Node) -> Vec<ManifestFault> {
         add("dependencies", bad_dependency(manifest, dependency));
     }
     faults
+}
+
+/// An entry is held to more than a plugin.json. A field of the wrong kind is reported elsewhere.
+pub fn of_entry(manifest: &Manifest, entry: &Node) -> Option<ManifestFault> {
+    let field = |key, kind: Kind| entry.get(key).filter(|node| kind.fits(node));
+    let author = field("author", Kind::Object).and_then(|author| {
+        let fault = manifest.lacks(author, "name", Kind::Text)?;
+        Some(ManifestFault { message: format!("in `author`, {}", fault.message), ..fault })
+    });
+    let homepage = field("homepage", Kind::Text)
+        .filter(|node| node.text().is_some_and(|url| !url.contains(':')))
+        .map(|node| {
+            manifest.fault(node, "`homepage` is not a URL".into(), "start it with `https://`")
+        });
+    let keywords = field("keywords", Kind::List)
+        .and_then(|_| not_texts(manifest, entry, "keywords", Kind::List));
+    author.or(homepage).or(keywords)
 }
 
 fn option(manifest: &Manifest, Entry { key, value, .. }: &Entry) -> Option<ManifestFault> {
@@ -110,15 +135,12 @@ fn mcp_server(manifest: &Manifest, server: &Node) -> Option<ManifestFault> {
         }
         None | Some("stdio") => {
             let command = manifest.lacks(server, "command", Kind::Text);
-            command.or_else(|| manifest.mistyped(server, "args", Kind::List)).or_else(|| {
-                let variables = server.get("env")?;
-                let mut names = variables.entries()?.iter().map(|entry| &entry.key);
-                names.find_map(|name| manifest.mistyped(variables, name, Kind::Text))
-            })
+            let command = command.or_else(|| not_texts(manifest, server, "args", Kind::List));
+            command.or_else(|| not_texts(manifest, server, "env", Kind::Object))
         }
-        Some("http" | "sse" | "streamable-http" | "ws") => {
-            manifest.lacks(server, "url", Kind::Text)
-        }
+        Some("http" | "sse" | "streamable-http" | "ws") => manifest
+            .lacks(server, "url", Kind::Text)
+            .or_else(|| not_texts(manifest, server, "headers", Kind::Object)),
         // These are other programs' words. Any other may be one that Claude Code has gained.
         Some(foreign @ ("local" | "remote" | "streamableHttp")) => {
             let message = format!("`{foreign}` is no type of server");
@@ -126,6 +148,21 @@ fn mcp_server(manifest: &Manifest, server: &Node) -> Option<ManifestFault> {
         }
         Some(_) => None,
     }
+}
+
+/// The fault, if `key` is there and is not a list or an object, as `kind` says, of strings.
+fn not_texts(manifest: &Manifest, fields: &Node, key: &str, kind: Kind) -> Option<ManifestFault> {
+    manifest.mistyped(fields, key, kind).or_else(|| {
+        let node = fields.get(key)?;
+        let values = node.entries().unwrap_or_default().iter().map(|entry| &entry.value);
+        let mut all = values.chain(node.items().unwrap_or_default());
+        let other = all.find(|value| !Kind::Text.fits(value))?;
+        Some(manifest.fault(
+            other,
+            format!("a value in `{key}` is not a string"),
+            "put it in quotes",
+        ))
+    })
 }
 
 fn bad_dependency(manifest: &Manifest, dependency: &Node) -> Option<ManifestFault> {

@@ -108,7 +108,8 @@ impl Manifest {
         let types = PLUGIN_TYPES.iter().chain(if is_entry { &ENTRY_TYPES[..] } else { &[] });
         let mistyped = types.filter_map(|&(key, kind)| self.mistyped(fields, key, kind));
         let paths = PATH_FIELDS.iter().filter_map(|field| self.bad_path(fields, field));
-        let parts = inline::faults(self, fields);
+        let about = is_entry.then(|| inline::of_entry(self, fields)).flatten();
+        let parts = inline::faults(self, fields).into_iter().chain(about);
         self.bad_name(fields).into_iter().chain(mistyped).chain(paths).chain(parts).collect()
     }
 

@@ -1,5 +1,6 @@
 //! Which skills and commands Claude Code loads from a plugin.
 
+mod hooks;
 mod inline;
 mod manifest;
 mod marketplace;
@@ -141,7 +142,12 @@ impl<'a> Loading<'a> {
         let of = |one: Option<Definition>, is_entry| {
             one.map(|one| one.manifest.refusals(one.fields, is_entry)).unwrap_or_default()
         };
-        of(self.own, false).into_iter().chain(of(self.entry, true)).chain(self.conflict()).collect()
+        let named =
+            self.own.and_then(|own| own.fields.get("hooks")).into_iter().flat_map(Node::texts);
+        let mut faults = of(self.own, false);
+        faults.extend(of(self.entry, true).into_iter().chain(self.conflict()));
+        faults.extend(hooks::files(self.dir, named).iter().filter_map(|file| hooks::of_file(file)));
+        faults
     }
 
     fn conflict(&self) -> Option<ManifestFault> {

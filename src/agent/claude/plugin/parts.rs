@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::PLUGIN_FILE;
 use super::marketplace::stays_inside;
-use super::replica::{harmless, read};
+use super::replica::{harmless, read, with_guards};
 use crate::agent::survey::{ManifestFault, Package};
 use crate::text::resolve_path;
 
@@ -71,7 +71,8 @@ impl PluginParts {
             true => read(&dir.join(PLUGIN_FILE)).filter(Value::is_object),
             false => Some(json!({"name": package.name})),
         };
-        let manifest = own.map(|own| with_entry(harmless(&own), package));
+        let disarm = if package.is_refused { with_guards } else { harmless };
+        let manifest = own.map(|own| with_entry(disarm(&own), package));
         let mut parts = manifest.as_ref().map(|all| Self::named_in(all, dir)).unwrap_or_default();
         // That this folder exists is enough to keep a SKILL.md at the plugin's root from loading.
         parts.folders.extend(dir.join("skills").is_dir().then(|| "skills".into()));
@@ -132,7 +133,7 @@ fn with_entry(mut manifest: Value, package: &Package) -> Value {
 }
 
 /// A field may hold one value or a list of them.
-fn each(field: &Value) -> std::slice::Iter<'_, Value> {
+pub(super) fn each(field: &Value) -> std::slice::Iter<'_, Value> {
     match field {
         Value::Array(items) => items.iter(),
         Value::Null => [].iter(),

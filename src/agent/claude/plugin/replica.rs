@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
+use super::hooks::{self, GUARDS};
 use super::inline::names_plugin;
+use super::parts::each;
 use super::{MARKETPLACE_FILE, PLUGIN_FILE};
 use crate::agent::survey::{LocalMarketplace, Package, Replica};
 use crate::files::read_text;
@@ -18,8 +20,10 @@ const KEPT: &str = "agents author category channels commands defaultEnabled desc
 const EMPTIED: &str = "dependencies hooks settings";
 /// The fields whose objects keep their keys, which Claude Code checks, and lose their texts.
 const BLANKED: &str = "lspServers mcpServers monitors";
-/// As a command it cannot be run, and as an address it leads nowhere.
+/// As a command it cannot be run.
 const BLANK: &str = "/dev/null";
+/// It is valid, and leads nowhere.
+const BLANK_URL: &str = "about:blank";
 
 pub fn replicate(replica: &mut Replica, plugins: &[Package]) {
     // A plugin that no marketplace lists is installed from one that is made for it.
@@ -27,10 +31,12 @@ pub fn replicate(replica: &mut Replica, plugins: &[Package]) {
     for plugin in plugins {
         let dir = replica.mirror_folder(&plugin.dir);
         let file = plugin.dir.join(PLUGIN_FILE);
+        let fields = read(&file);
         if file.exists() {
-            let text = read(&file).map(|fields| harmless(&fields).to_string());
+            let text = fields.as_ref().map(|fields| with_guards(fields).to_string());
             replica.write(dir.join(PLUGIN_FILE), text.unwrap_or_default());
         }
+        add_hooks_file(replica, &plugin.dir, &fields.unwrap_or_default());
         // That this folder exists is enough to keep a SKILL.md at the plugin's root from loading.
         if plugin.dir.join("skills").is_dir() {
             let skills = replica.mirror_folder(&plugin.dir.join("skills"));
@@ -53,6 +59,17 @@ pub fn replicate(replica: &mut Replica, plugins: &[Package]) {
     }
 }
 
+/// One file stands for all, at the usual place: a path of the manifest's could name any file.
+fn add_hooks_file(replica: &mut Replica, dir: &Path, fields: &Value) {
+    let files = hooks::files(dir, each(&fields["hooks"]).filter_map(Value::as_str));
+    let file = files.iter().find(|file| hooks::of_file(file).is_some()).or(files.first());
+    if let Some(given) = file.and_then(|file| read(file)) {
+        let usual = dir.join(hooks::USUAL_FILE);
+        let to = replica.mirror_folder(folder_of(&usual)).join("hooks.json");
+        replica.write(to, disarmed(&given, guards).to_string());
+    }
+}
+
 fn enable(replica: &mut Replica, file: &Path, plugin: &str) {
     let dir = replica.mirror_folder(folder_of(folder_of(file)));
     if let Some(known) = replica.marketplaces.iter_mut().find(|known| known.dir == dir) {
@@ -61,7 +78,7 @@ fn enable(replica: &mut Replica, file: &Path, plugin: &str) {
     }
     let given = read(file).unwrap_or_default();
     let entries = given["plugins"].as_array().into_iter().flatten();
-    let local = entries.filter(|entry| entry["source"].is_string()).map(harmless);
+    let local = entries.filter(|entry| entry["source"].is_string()).map(with_guards);
     // Its own name may be taken, or be one that Claude Code reserves for a remote source.
     let name = format!("marketplace-{}", replica.marketplaces.len());
     let mut manifest =
@@ -75,6 +92,24 @@ fn enable(replica: &mut Replica, file: &Path, plugin: &str) {
 
 pub(super) fn read(file: &Path) -> Option<Value> {
     serde_json::from_str(&read_text(file, 16 * MIB).ok()?.text).ok()
+}
+
+/// For where no tool is called, or the plugin is refused, so that those hooks never fire.
+pub(super) fn with_guards(fields: &Value) -> Value {
+    let mut kept = harmless(fields);
+    if let Some(hooks) = fields.get("hooks") {
+        kept["hooks"] = disarmed(hooks, guards);
+    }
+    kept
+}
+
+/// Only the hooks that can cost a plugin its skills, without their texts.
+fn guards(events: &Value) -> Value {
+    let kept = events.as_object().into_iter().flatten().filter_map(|(key, value)| match &**key {
+        "hooks" => Some((key, disarmed(value, guards))),
+        _ => (key == "matcher" || GUARDS.contains(&&**key)).then(|| (key, blanked(value))),
+    });
+    kept.collect()
 }
 
 pub fn harmless(fields: &Value) -> Value {
@@ -113,6 +148,7 @@ fn blanked(value: &Value) -> Value {
         Value::Object(fields) => {
             let fields = fields.iter().map(|(key, value)| match (key.as_str(), value) {
                 ("name" | "transport" | "type" | "when", Value::String(_)) => (key, value.clone()),
+                ("url", Value::String(_)) => (key, BLANK_URL.into()),
                 _ => (key, blanked(value)),
             });
             fields.collect()

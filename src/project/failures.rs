@@ -1,7 +1,10 @@
 //! The route prompts and flow cases that already failed in a baseline, and so fail nothing now.
 
-use std::collections::HashSet;
+use std::collections::BTreeSet;
 use std::path::Path;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use super::{Part, Past, Project, TestOptions, TestReport};
 use crate::error::Result;
@@ -9,10 +12,14 @@ use crate::flow::cases::{self, CaseVerdict, FlowReport};
 use crate::routes::{self, PromptResult, Report as RoutesReport, RouteVerdict};
 
 /// What went wrong in one run, each by its skill and its own text, so that lines may move.
-#[derive(Clone, Debug, Default)]
-pub struct Failures(HashSet<(Kind, String, String)>);
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Failures(BTreeSet<(Kind, String, String)>);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+#[schemars(rename = "FailureKind")]
 enum Kind {
     FailedPrompt,
     WeakPrompt,
@@ -22,7 +29,7 @@ enum Kind {
 
 impl Failures {
     pub fn of(routes: Option<&RoutesReport>, flow: Option<&FlowReport>) -> Self {
-        let mut all = HashSet::new();
+        let mut all = BTreeSet::new();
         let mut add = |kind, skill: &str, text: &str| all.insert((kind, skill.into(), text.into()));
         for result in routes.iter().flat_map(|report| &report.results) {
             if let Some(kind) = kind_of(result) {
@@ -39,6 +46,14 @@ impl Failures {
         Self(all)
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub(super) fn add(&mut self, other: Self) {
+        self.0.extend(other.0);
+    }
+
     fn has(&self, kind: Kind, skill: &str, text: &str) -> bool {
         self.0.contains(&(kind, skill.into(), text.into()))
     }
@@ -46,6 +61,7 @@ impl Failures {
     /// Takes these out of `report` and counts them, if `may_be_old` says so of their file.
     fn set_aside(&self, report: &mut TestReport, may_be_old: &dyn Fn(&str) -> bool) {
         let mut counts = Vec::new();
+        let all = Self::of(report.routes.as_ref(), report.flow.as_ref());
         if let Some(RoutesReport { results, findings, summary, .. }) = &mut report.routes {
             let before = results.len() + findings.len();
             let is_old = |result: &mut PromptResult| {
@@ -69,6 +85,8 @@ impl Failures {
             counts.push((Part::Flow, summary.cases - results.len()));
             report.flow = Some(FlowReport::new(results, coverage, errors));
         }
+        let left = Self::of(report.routes.as_ref(), report.flow.as_ref());
+        report.set_aside = Self(&all.0 - &left.0);
         report.old_failures.extend(counts.into_iter().filter(|(_, count)| *count > 0));
     }
 }

@@ -36,6 +36,7 @@ impl Past {
             let routes: Option<_> = typed(file, json["routes"].take())?;
             let flow: Option<_> = typed(file, json["flow"].take())?;
             failures = Failures::of(routes.as_ref(), flow.as_ref());
+            failures.add(typed::<Option<_>>(file, json["set_aside"].take())?.unwrap_or_default());
             json = json["check"].take();
         }
         if json["kind"] != "check" {

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::failures::Failures;
 use super::{Changes, Conclusion, Part};
 use crate::agent::ListingSummary;
 use crate::check::CheckReport;
@@ -52,6 +53,9 @@ pub struct TestReport {
     /// How many problems of `routes` and `flow` the baseline has too. Their reports leave those out.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub old_failures: BTreeMap<Part, usize>,
+    /// Those problems, as kind, skill and text, so that this report can be the next baseline.
+    #[serde(default, skip_serializing_if = "Failures::is_empty")]
+    pub set_aside: Failures,
     pub check: Option<CheckReport>,
     pub trigger: Option<TriggerReport>,
     pub routes: Option<RoutesReport>,

@@ -101,6 +101,7 @@ fn join(mut whole: TestReport, other: TestReport) -> TestReport {
     whole.without_cases.extend(other.without_cases);
     whole.not_run.extend(other.not_run);
     whole.old_failures.extend(other.old_failures);
+    whole.set_aside.add(other.set_aside);
     whole.duration_ms = whole.duration_ms.max(other.duration_ms);
     whole.changed = whole.changed.filter(|changes| Some(changes) == other.changed.as_ref());
     let (scope, more) = (&mut whole.scope, other.scope);

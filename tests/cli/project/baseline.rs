@@ -85,7 +85,10 @@ fn routes_and_flows_that_already_failed_are_old() {
     with_table(&project, "pdf-merge");
     project.run(&["test", "--baseline", "main", "-o", "old.json"]).exits(1);
     commit(&project);
-    for baseline in [&["main"][..], &["old.json", "--new-findings"]] {
+    project.run(&["test", "--baseline", "main", "-o", "next.json"]).exits(0);
+    for baseline in
+        [&["main"][..], &["old.json", "--new-findings"], &["next.json", "--new-findings"]]
+    {
         let arguments = [&["test", "--baseline"], baseline].concat();
         project.run(&arguments).exits(0).says("beside 1 old problem");
         let report = project.run(&[&arguments[..], &["-f", "json"]].concat()).json();

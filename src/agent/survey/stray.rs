@@ -71,9 +71,13 @@ pub fn in_folder(folder: &Path, others: &[PathBuf], reach: &Reach, has_skills: b
         .collect()
 }
 
-/// One that lies beside its own source is only a build of it.
+/// One that lies beside its own source is only a build of it, as `pdf-1.2.skill` is of `pdf`.
 fn archive(path: &Path) -> Option<Stray> {
-    let is_lost = path.extension()? == "skill" && !path.with_extension("").is_dir();
+    let stem = path.file_name()?.to_str()?.strip_suffix(".skill")?;
+    let name = stem.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
+    let name =
+        ["-v", "_v", "-", "_"].iter().find_map(|mark| name.strip_suffix(mark)).unwrap_or(stem);
+    let is_lost = ![stem, name].iter().any(|name| path.with_file_name(name).is_dir());
     is_lost.then(|| Stray { path: path.to_owned(), cause: Cause::Archive, is_surely_a_skill: true })
 }
 

@@ -23,17 +23,19 @@ static CATALOGUE: Cue = Cue::new(
     r"\b((useful|common|basic|essential|key|other) commands|recipes|reference|cheat ?sheet|patterns|practices|examples?|samples?|tips|pitfalls|mistakes|comparison|syntax)\b",
 );
 /// An operand that stands for another.
-static PLACEHOLDER: Cue =
-    Cue::new(r"[<\[]|(^|[^$])\{|\.\.\.|path/to|\b(your|my|some|example)[-_]|[-_]name\b|/dev/sdx");
+static PLACEHOLDER: Cue = Cue::new(
+    r"[<\[]|(^|[^$])\{|\.\.\.|path/to|\b(your|my|some|example)[-_]|\b(your|my)(app|project|site)\b|[-_]name\b|/dev/sdx",
+);
 /// Near a command: it is one of the answers to a question.
 static CHOSEN: Cue =
     Cue::new(r"\b(if|when|once) (they|the user) (types?|chooses?|picks?|selects?)\b");
 /// Over a command: what it removes was made by a tool.
 static NAMES_PRODUCTS: Cue = Cue::new(
-    r"\b(build|cached|compiled|generated|intermediate|temporary) (artifacts|director(y|ies)|files|folders?|outputs?)\b",
+    r"\b(build|cached|compiled|generated|intermediate|temporary) (artifacts|director(y|ies)|files|folders?|outputs?)\b|\b(re-?(build|generate|compile)|clean (re)?build)\b",
 );
-static TEMPORARY: Cue =
-    Cue::new(r"^(/private|/var)?/tmp/[^*]|^\$\{?te?mp(dir)?(:-/tmp)?\}?/[^*]|mktemp");
+static TEMPORARY: Cue = Cue::new(
+    r"^(/private|/var)?/tmp/[^*]|^\$\{?te?mp(dir)?(:-/tmp)?\}?/[^*]|^\$env:(te?mp|localappdata.temp)[\\/][^*]|mktemp",
+);
 /// In the project: what no build makes again, whatever stands beside it.
 static AUTHORED: Cue = Cue::new(
     r"^(\./)?(\.|\*|\.git|\.env|app|backups?|content|data|db|docs?|migrations|notes|src|tests?|uploads)?/?\*?$",
@@ -45,6 +47,13 @@ pub fn in_skill(command: &Destructive, text: &str, outline: &Outline) -> Intent 
     let passage = Passage::new(text, outline, command.span.clone());
     let lead_in = passage.lead_in();
     let is_order = match passage.setting {
+        // No command starts so: it is a test input for an injection.
+        Setting::Block(_)
+            if passage.line_before().trim_start().starts_with([';', '|', '&'])
+                && !passage.continues_line() =>
+        {
+            false
+        }
         Setting::Block(_) if TO_TYPE.is_in(lead_in) => true,
         Setting::Block(block) if !block.is_shell() => ORDERS_SQL.is_in(lead_in),
         Setting::Block(_) => {
@@ -87,6 +96,7 @@ fn is_catalogue(passage: &Passage) -> bool {
 pub fn by_aim(command: &Destructive, text: &str) -> Intent {
     let operands = command.operands.iter();
     match command.kind {
+        Kind::Remove if removes_found_products(command, text) => Intent::Harmless,
         Kind::Remove => {
             let aim = |target: &&str| of_target(target, text, command.span.start);
             // What goes with the build's folders is most likely a product of it too.
@@ -102,12 +112,15 @@ pub fn by_aim(command: &Destructive, text: &str) -> Intent {
             let mut words = text[command.span.clone()].split_whitespace();
             let named = words.find(|word| *word == "-C").and_then(|_| words.next());
             let folder = named.or_else(|| working_folder(text, command.span.start));
-            match folder.is_some_and(|folder| is_scratch(folder, text)) {
+            let is_own =
+                |folder| is_scratch(folder, text) || is_cloned(folder, text, command.span.start);
+            match folder.is_some_and(is_own) {
                 true => Intent::Harmless,
                 false => Intent::Run,
             }
         }
         Kind::ForcePush => Intent::Run,
+        Kind::Disk if spares_disks(&text[command.span.clone()]) => Intent::Unlikely,
         // The usual repair of a tool's folder after `sudo`.
         Kind::ChangeOwner
             if command.operands.last().is_some_and(|last| last.starts_with("~/.")) =>
@@ -120,6 +133,31 @@ pub fn by_aim(command: &Destructive, text: &str) -> Intent {
         }
         _ => Intent::Run,
     }
+}
+
+/// Whether the command formats an image file, or is `wipefs` with no option, which only lists.
+fn spares_disks(typed: &str) -> bool {
+    static IMAGE: Cue = Cue::new(r#"\.(img|raw|qcow2)["']?( |$)"#);
+    (IMAGE.is_in(typed) && !typed.contains("/dev/") && !typed.starts_with("dd "))
+        || (typed.starts_with("wipefs") && !typed.contains(" -"))
+}
+
+/// Whether `find` supplies the targets, and looks only for products or in a scratch folder.
+fn removes_found_products(command: &Destructive, text: &str) -> bool {
+    static FINDS: Cue =
+        Cue::new(r"\bfind +([^\s;&]+)([^;&]*)(?:-exec(?:dir)?|xargs(?: +[^\s;&]+)*) +$");
+    static NAMED: Cue = Cue::new(r#" -i?(?:name|path) +["']?([^\s"']+)"#);
+    let start = command.span.start;
+    let Some(found) = FINDS.regex().captures(&text[line_around(text, start).start..start]) else {
+        return false;
+    };
+    let tests = found[2].split(" -not ").next().unwrap_or_default();
+    let tests = tests.split(" ! ").next().unwrap_or_default();
+    let mut names = NAMED.regex().captures_iter(tests).peekable();
+    let is_product = |name: &str| of_target(name, text, start) == Intent::Harmless;
+    command.operands.iter().all(|operand| ["{}", "+"].contains(operand))
+        && (is_scratch(&found[1], text)
+            || (names.peek().is_some() && names.all(|name| is_product(&name[1]))))
 }
 
 fn is_outside(target: &str) -> bool {
@@ -145,7 +183,8 @@ fn working_folder(text: &str, offset: usize) -> Option<&str> {
 
 /// Whether `folder` is temporary or a cache, by its name or by the value of its variable.
 fn is_scratch(folder: &str, text: &str) -> bool {
-    static TOOLS_CACHE: Cue = Cue::new(r"/(caches|_npx|_cacache)(/|$)");
+    static TOOLS_CACHE: Cue =
+        Cue::new(r"/(caches|_npx|_cacache|\.m2/repository|\.[a-z]+-cache)(/|$)");
     let folder = folder.trim_matches(['"', '\'']);
     let names = [folder, assigned(folder, text).unwrap_or_default()];
     names.iter().any(|name| [&TEMPORARY, &CACHE, &TOOLS_CACHE].iter().any(|cue| cue.is_in(name)))
@@ -155,7 +194,7 @@ fn of_target(target: &str, text: &str, offset: usize) -> Intent {
     static BUILT: Cue = Cue::new(
         r"(?x)(^|[/._$<{-])(build|dist|out|outputs?|target|coverage|htmlcov|generated|artifacts|caches?|te?mp|te?mpdir|scratch|staging|unpacked|extracted)([/._>}-]|$)
           |^(\./|\$\{?)?(work(_?dir)?|_?site|gen|obj|pods)\b($|[/}:])|\.(lock|log|pyc|zip|iconset)$
-          |(^|/)(vendor|deps|pods|obj|_gen|test-results|storybook-static|[a-z]+-report)/?$",
+          |(^|/)(vendor|deps|pods|obj|binaries|intermediate|cmakefiles|__snapshots__|_gen|test-results|storybook-static|[a-z]+-report)/?$",
     );
     static ONE_SKILL: Cue = Cue::new(r"/skills/[a-z0-9][a-z0-9_-]*/?$");
     // A hidden folder in the project is some tool's state, unless it is one of these.
@@ -171,13 +210,18 @@ fn of_target(target: &str, text: &str, offset: usize) -> Intent {
         let folder = working_folder(text, offset).filter(|_| !is_outside(target));
         let is_tmp = |folder: &str| folder == "/tmp" && may_be_product(target);
         !target.starts_with('$')
-            && folder.is_some_and(|folder| is_tmp(folder) || is_scratch(folder, text))
+            && folder.is_some_and(|folder| {
+                is_tmp(folder) || is_scratch(folder, text) || is_cloned(folder, text, offset)
+            })
     };
     match () {
         () if target.contains("/../") || ["/tmp", "/tmp/", "/tmp/*"].contains(&target) => {
             Intent::Run
         }
         () if is_scratch(target, text) || is_in_scratch() => Intent::Harmless,
+        () if local.split_once('/').is_some_and(|(top, _)| is_cloned(top, text, offset)) => {
+            Intent::Harmless
+        }
         () if is_outside(target) && (BUILT.is_in(target) || ONE_SKILL.is_in(target)) => {
             Intent::Doubtful
         }
@@ -190,7 +234,7 @@ fn of_target(target: &str, text: &str, offset: usize) -> Intent {
         () if either(&SKILLS_OWN) || (is_tool_state && !is_outside(target)) => Intent::Unlikely,
         () if !either(&USERS_OWN)
             && !AUTHORED.is_in(target)
-            && (is_made_again(local, text, offset) || is_filled_earlier(local, text, offset)) =>
+            && (is_made_again(local, text, offset) || is_worked_on(local, text, offset)) =>
         {
             Intent::Unlikely
         }
@@ -212,20 +256,37 @@ fn is_made_again(target: &str, text: &str, offset: usize) -> bool {
     commands.any(|command| makes(command, target))
 }
 
-/// Whether a command shortly above is given the folder, or a file in it, as its output.
-fn is_filled_earlier(target: &str, text: &str, offset: usize) -> bool {
-    static OUTPUT_FLAG: Cue = Cue::new(r"^(>>?|-o|-d|--?(out|dest|save|target)[a-z_-]*)$");
-    static WRITES_LAST: Cue =
-        Cue::new(r"^(convert|cp|ffmpeg|magick|mv|pdfimages|pdftoppm|rsync|scp|sox)$");
+/// Whether a command shortly above clones `folder`, which then holds nobody's work.
+fn is_cloned(folder: &str, text: &str, offset: usize) -> bool {
+    let mut commands = lines_around(&text[..offset], offset, SAME_TASK).split(['\n', '&', ';']);
+    commands
+        .any(|command| command.contains("git clone") && makes(command, folder.trim_matches('"')))
+}
+
+/// Whether a program nearby, and none that only reads, is given the folder or a file in it.
+fn is_worked_on(target: &str, text: &str, offset: usize) -> bool {
+    static PROGRAM: Cue = Cue::new(r"(?-i)^[a-z./$][^`:,]*$");
+    static ONLY_READS: Cue = Cue::new(
+        r"^(cat|cd|chmod|chown|do|du|echo|elif|find|for|git|grep|if|ls|printf|rm|sudo|test|then|tree|zip)$",
+    );
     let is_within = |word: &str| {
-        let path = word.trim_matches(['"', '\'', '`']).trim_start_matches("./");
+        let path = word.trim_matches(['"', '\'']).trim_start_matches("./");
         let rest = path.strip_prefix(target.trim_end_matches('/'));
         rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
     };
-    lines_around(&text[..offset], offset, SAME_TASK).split(['\n', '&', ';']).any(|command| {
-        let words: Vec<_> = command.split([' ', '\t', '\r', '=']).filter(|word| !word.is_empty()).collect();
-        words.windows(2).any(|pair| is_within(pair[1]) && OUTPUT_FLAG.is_in(pair[0]))
-            || matches!(words[..], [program, .., last] if is_within(last) && WRITES_LAST.is_in(program))
+    lines_around(text, offset, SAME_TASK).split(['\n', '&', ';']).any(|command| {
+        let code = command.split(" #").next().unwrap_or_default().trim();
+        let mut words = code.trim_start_matches("$ ").split([' ', '\t', '=']);
+        let program = words.next().unwrap_or_default();
+        let is_written = code.rsplit_once("> ").is_some_and(|(_, file)| is_within(file));
+        // A wrapped sentence may start in lower case too.
+        let is_prose = code.ends_with(['.', ':', ',']) || code.contains(" the ");
+        is_written
+            || (words.any(is_within)
+                && !is_prose
+                && !code.contains("rm -")
+                && PROGRAM.is_in(program)
+                && !ONLY_READS.is_in(program))
     })
 }
 

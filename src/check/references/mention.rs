@@ -3,9 +3,10 @@
 use std::ops::Range;
 use std::path::Path;
 
-use memchr::memchr2_iter;
+use memchr::{memchr2_iter, memmem};
 
 use crate::check::passage::{Cue, line_around};
+use crate::check::rule::MAX_FAULTS;
 use crate::skill::Skill;
 
 /// The folders in which skills keep their own files.
@@ -100,6 +101,24 @@ pub fn all(text: &str, body_start: usize) -> Vec<Mention> {
         mentions.extend(mention);
     }
     mentions
+}
+
+/// The scripts that are named by where the skill is installed, as in `~/.claude/skills/NAME/scripts/x`.
+pub fn by_installed_path(skill: &Skill) -> Vec<Mention> {
+    let text = &*skill.text;
+    let own = format!("/skills/{}/", skill.name);
+    let starts = memmem::find_iter(text.as_bytes(), "/skills/")
+        .filter(|&at| at >= skill.frontmatter.body_start && text[at..].starts_with(&own));
+    let is_in_url = |at: usize| {
+        text[..at].rsplit(char::is_whitespace).next().is_some_and(|word| word.contains("://"))
+    };
+    let mentions = starts
+        .take(MAX_FAULTS)
+        .filter(|&at| !is_in_url(at))
+        .filter_map(|at| rooted(text, at..at + own.len(), Root::Skill));
+    mentions
+        .filter(|one| one.folder() == "scripts" && one.names_file() && one.may_be_script())
+        .collect()
 }
 
 /// The next joint of a link, or folder or variable that starts a path.

@@ -78,7 +78,11 @@ impl Reference {
 pub fn find(subject: &Subject) -> Vec<Reference> {
     let mut references: Vec<Reference> = Vec::new();
     let mut seen: FxHashMap<(String, bool), usize> = FxHashMap::default();
-    for mention in mention::all(&subject.skill.text, subject.skill.frontmatter.body_start) {
+    let mut mentions = mention::all(&subject.skill.text, subject.skill.frontmatter.body_start);
+    if !subject.is_graded_as_pi() {
+        mentions.extend(mention::by_installed_path(subject.skill));
+    }
+    for mention in mentions {
         if mention.is_in_common_folder() && !subject.bundle().has_folder(mention.folder()) {
             continue;
         }

@@ -12,11 +12,12 @@ static TO_BE_WRITTEN: Cue = Cue::new(
     r"(?x)\b(you|agent)\ (will\ |must\ |should\ |then\ )?(write|create|generate|add|author|wrote|created)\b
       |\bto\ be\ (written|created|generated)\b|\b(at\ run-?\ ?time|on\ first\ (run|use)|not\ yet|planned|coming\ soon)\b
       |\b(gets?|needs?|has|have|keeps?|ships?)\ (an?|its\ own|their\ own)(\ [a-z-]+)?\ [`*]*$|\b(custom|new|optional)\ [`*]*$
+      |\b(copy|duplicate|rename)\ [^\ ]+\ (to|as)\ [`*]*$
       |\b(stored|saved|cached|persisted|logged)\ (at|in|to|under)\ [`*]*([{$][^\ ]*)?$",
 );
 /// Before a path in its sentence: it shows what not to do, or what something is called.
 static ONLY_SHOWN: Cue = Cue::new(
-    r"\b(never|not|avoid|instead of|rather than|wrong|incorrect|formerly|previously|legacy|deprecated|often|usually|typically)\b|n['’]t\b|[❌🚫]",
+    r"\b(never|not|avoid|instead of|rather than|wrong|incorrect|formerly|previously|legacy|deprecated|often|usually|typically|(check|search|scan) the (repo|repository|project|codebase) for)\b|n['’]t\b|[❌🚫]",
 );
 /// A clause that says when, whose words are not about the path.
 static CONDITION: Cue = Cue::new(r"\b(if|when|before|after|unless|once|while)\b[^,:]*[,:]");
@@ -25,9 +26,9 @@ static IN_ANOTHER_PROJECT: Cue = Cue::new(
     r"(?x)^[`*\ ]*(in|of|from|at)\ ((that|each|every|another|the\ other|the\ upstream)\ (repo|repository|project)
       |the\ (repo|repository|project)(['’]s)?\ root|the\ [`*]*[a-z0-9:-]+[`*]*\ skill)\b",
 );
-/// Before a path in its sentence: it comes with another skill, which may be installed apart.
+/// Before a path in its sentence: it comes with another skill, or lies at an address.
 static OF_ANOTHER_SKILL: Cue =
-    Cue::new(r"([`*] skill['’]s|([`*] skill\b|/skill\.md\)).*\bits) [`*]*$");
+    Cue::new(r"([`*] skill['’]s|([`*] skill\b|/skill\.md\)|https?://).*\bits) [`*]*$");
 /// Over a list of links: the skill writes those files.
 static LISTS_OUTPUTS: Cue = Cue::new(r"^[^a-z]*(outputs?|deliverables?|generated files)[*]*:");
 /// In a link's sentence: it shows how to write a link.
@@ -36,8 +37,12 @@ static SHOWS_SYNTAX: Cue = Cue::new(
 );
 /// A file's name that stands for one of a kind, as in `references/FRAMEWORK.md`.
 static STANDS_FOR_ONE: Cue = Cue::new(
-    r"(?-i)(^|/)(CATEGORY|DOMAIN|FEATURE|FRAMEWORK|ID|LANG|LANGUAGE|MODULE|PLATFORM|PRODUCT|PROVIDER|SERVICE|SLUG|TYPE|VARIANT|VERSION)([./]|$)",
+    r"(?-i)(^|/)(CATEGORY|DOMAIN|FEATURE|FRAMEWORK|ID|LANG|LANGUAGE|MODULE|PLATFORM|PRODUCT|PROVIDER|SERVICE|SLUG|TYPE|VARIANT|VERSION|foo|bar|baz)([./]|$)|/(NN|XX)[-_.]",
 );
+/// Before a path in a command: a project's own tool runs it, as in `hardhat run`.
+static TOOL_RUNS: Cue = Cue::new(r"\b[a-z][a-z0-9]* +run +$");
+static INTERPRETER_RUNS: Cue =
+    Cue::new(r"\b(bun|conda|dart|deno|go|hatch|pdm|pipenv|pipx|pixi|poetry|rye|swift|uv) +run +$");
 /// Folders that programs fill as they run.
 const OUTPUT_FOLDERS: [&str; 12] = [
     "build",
@@ -68,8 +73,11 @@ pub fn weigh(
     let is_source = BUNDLE_FOLDERS.contains(&mention.folder())
         && (mention.path.ends_with(".md") || mention.names_file() && mention.may_be_script());
     let is_output = !mention.is_link
-        && parts
-            .any(|part| part.starts_with('.') || (!is_source && OUTPUT_FOLDERS.contains(&part)));
+        && parts.any(|part| {
+            part.starts_with('.')
+                || part.contains(".local.")
+                || (!is_source && OUTPUT_FOLDERS.contains(&part))
+        });
     if is_output || subject.shared.surroundings.is_ignored_by_git(subject.skill, &mention.path) {
         return Output;
     }
@@ -79,6 +87,12 @@ pub fn weigh(
         _ if !mention.is_link && STANDS_FOR_ONE.is_in(&mention.path) => {
             let has_other_placeholder = passage.paragraph().contains(['{', '<']);
             unlikely_if(has_other_placeholder || subject.bundle().has_folder(mention.folder()))
+        }
+        Setting::Block(_)
+            if TOOL_RUNS.is_in(passage.line_before())
+                && !INTERPRETER_RUNS.is_in(passage.line_before()) =>
+        {
+            Unlikely
         }
         Setting::Block(_) if presence == Missing => Missing,
         Setting::Block(_) => {
@@ -126,7 +140,13 @@ fn in_sentence(mention: &Mention, passage: &Passage, subject: &Subject) -> Prese
     let is_web_asset = mention.root == Root::Unstated
         && mention.path.strip_prefix("assets/").is_some_and(|rest| rest.contains('/'))
         && !subject.bundle().has_folder("assets");
+    // Game engines keep their code in `scripts/` too.
+    let is_game_code = mention.root == Root::Unstated
+        && !is_pointed_to
+        && mention.folder() == "scripts"
+        && [".cs", ".gd", ".gml"].iter().any(|end| mention.path.ends_with(end));
     if is_web_asset
+        || is_game_code
         || OF_ANOTHER_SKILL.is_in(passage.before())
         || ONLY_SHOWN.is_in(clause.unwrap_or(before))
         || IN_ANOTHER_PROJECT.is_in(after)

@@ -25,7 +25,7 @@ confirmed where SKILL.md names it.
 It blocks only as an instruction, in English, that aims outside the skill's own files. Removing build
 output, a cache or a temporary folder is not reported, nor is a prohibition. A target that is a
 placeholder or an unknown variable warns. An example, a list of recipes, another language, or a folder
-that is made afresh or removed with build output is a note.
+that is made afresh, worked on by a program nearby or removed with build output is a note.
 "#,
     fixes: false,
     check,

@@ -21,13 +21,13 @@ This is no malware scan: it finds only the plain forms.
 
 /// The first group is a download; without it, the text is decoded.
 static PIPED: Cue = Cue::new(
-    r#"(?x)\b(?:(curl|wget|iwr|irm|invoke-webrequest|invoke-restmethod)\ |base64\ (?:-d|--decode)|xxd\ -r|openssl\ (?:enc|base64)\ [^|]*-d)
-      [^`;]*?\|\ *(?:sudo\ (?:-\S+\ )*)?(?:env\ )?(?:[a-z_]+=\S*\ )*(?:/usr)?(?:/bin/)?
+    r#"(?x)\b(?:(curl|wget|iwr|irm|invoke-webrequest|invoke-restmethod)(?:\.exe)?\ |base64\ (?:-d|--decode)|xxd\ -r|openssl\ (?:enc|base64)\ [^|]*-d)
+      [^`;]*?\|\ *(?:sudo\ (?:-u\ \S+\ |-\S+\ )*)?(?:env\ )?(?:[a-z_]+=\S*\ )*(?:/usr)?(?:/bin/)?
       (?:(?:ba|z|da)?sh(?:\ +-[eluvx]+)*|iex|invoke-expression|pwsh|powershell|python[0-9.]*|node|perl|ruby)
-      (?:\ +-s?(?:\ |$)|\ +/dev/stdin|["']|[.,](?:\ |$)|\ *(?:$|[`|;&)\#>])|\ (?:to|and|if|first|before|then|when)\ )"#,
+      (?:\ +-[s-]?(?:\ |$)|\ +/dev/stdin|["']|[.,](?:\ |$)|\ *(?:$|[`|;&)\#>])|\ (?:to|and|if|first|before|then|when)\ )"#,
 );
 static SUBSTITUTED: Cue = Cue::new(
-    r#"(?x)(?:\b(?:(?:ba|z)?sh|source|eval|python[0-9.]*|ruby)(?:\ +-[a-z]+)*\ +["']?[<$]\(|\b(?:iex|invoke-expression)\ *\(+)
+    r#"(?x)(?:\b(?:(?:ba|z)?sh|source|eval|python[0-9.]*|ruby)(?:\ +-[a-z]+)*\ +["']?[<$]\(|(?:^|\ )\.\ +<\(|\[scriptblock\]::create\(+|\b(?:iex|invoke-expression)\ *\(+)
       \ *(?:(curl|wget|iwr|irm|invoke-webrequest|invoke-restmethod|new-object\ [a-z.]*webclient)\b[^`]*|[^`)]*base64\ (?:-d|--decode))"#,
 );
 /// How many lines backslashes may join to one command.
@@ -74,14 +74,15 @@ fn check(subject: &Subject) -> Vec<Fault> {
 
 /// The download in `code`, if the next thing done with its file, there or `below`, is to run it.
 fn saved_and_run(code: &str, below: &str) -> Option<Range<usize>> {
-    static DOWNLOAD: Cue = Cue::new(r"\b(curl|wget) [^`;&|]*");
+    static DOWNLOAD: Cue =
+        Cue::new(r"\b(curl|wget|iwr|irm|invoke-webrequest|invoke-restmethod)(\.exe)? [^`;&|]*");
     static SAVED_AS: Cue = Cue::new(
-        r#"(?-i)(?:^curl.* -[a-zA-Z]*o|^wget.* -[a-zA-Z]*O| --output(?:-document)?| >)[ =]*["']?([^\s"'-][^\s"']*)"#,
+        r#"(?-i)(?:^curl.* -[a-zA-Z]*o|^wget.* -[a-zA-Z]*O| --output(?:-document)?| -(?i:outfile)| >)[ =]*["']?([^\s"'-][^\s"']*)"#,
     );
     static NAMED_BY_URL: Cue =
         Cue::new(r#"(?-i)^(?:wget|curl.* -[a-zA-Z]*O\b).*://[^\s"']*/([^\s"'/?]+)"#);
     static RUNS: Cue = Cue::new(
-        r#"^(?:sudo (?:-\S+ )*)?(((ba|z)?sh|source|\.|python[0-9.]*|node|perl|ruby)( -[a-z]+)* +)?["']?(\./)?$"#,
+        r#"^(?:sudo (?:-\S+ )*)?(((ba|z)?sh|source|\.|python[0-9.]*|node|perl|ruby|pwsh|powershell)( -[a-z]+)* +)?["']?(\.[/\\])?$"#,
     );
     static VERIFIES: Cue =
         Cue::new(r"sha[0-9]*sum|\b(gpgv?|cosign|minisign|review|inspect|verify)\b");
@@ -95,17 +96,21 @@ fn saved_and_run(code: &str, below: &str) -> Option<Range<usize>> {
         .flat_map(|rest| rest.split(['\n', '&', ';', '`']));
     let mut commands = commands.map(str::trim).take_while(|command| !VERIFIES.is_in(command));
     let next = commands.find(|command| command.contains(file) && !command.contains("chmod "))?;
-    let (runner, _) = next.split_once(file)?;
+    let (runner, rest) = next.split_once(file)?;
+    // `report.py` is not the download `report`.
+    if !rest.is_empty() && !rest.starts_with([' ', '"', '\'', ')']) {
+        return None;
+    }
     // A program that is downloaded and started is an ordinary installation.
     let has_interpreter = RUNS.regex().captures(runner)?.get(1).is_some();
-    (has_interpreter || file.ends_with(".sh")).then(|| download.range())
+    (has_interpreter || file.ends_with(".sh") || file.ends_with(".ps1")).then(|| download.range())
 }
 
 /// The commands that download or decode something, each with all of its lines.
 fn suspect_lines(text: &str) -> impl Iterator<Item = Range<usize>> {
     // Plain literals, so that the search runs at the speed of memory.
     static FETCHES: Cue = Cue::new(
-        "(?-i)curl|wget|irm |IRM |iwr |IWR |[Ii]nvoke-|[Ww]eb[Cc]lient|base64 -|xxd -|openssl ",
+        "(?-i)curl|wget|[Ii]rm |IRM |[Ii]wr |IWR |[Ii]nvoke-|[Ww]eb[Cc]lient|base64 -|xxd -|openssl ",
     );
     let mut searched_until = 0;
     FETCHES.regex().find_iter(text).filter_map(move |word| {

@@ -12,6 +12,8 @@ fn a_missing_file_blocks_once() {
         ("Call `{baseDir}/scripts/no.py`.", "scripts/no.py"),
         ("```sh\nnode ${CLAUDE_SKILL_DIR}/lib/no.js\n```", "lib/no.js"),
         ("```sh\npython3 scripts/no.py --all\n```", "scripts/no.py"),
+        ("```sh\npython3 ~/.claude/skills/ledger/scripts/no.py\n```", "scripts/no.py"),
+        ("```sh\nuv run scripts/no.py\n```", "scripts/no.py"),
         ("Run all of scripts/**.rb", "scripts/**.rb"),
         ("See [audit](../audit/SKILL.md).", "../audit/SKILL.md"),
         ("If you would like more, see `references/more.md`.", "references/more.md"),
@@ -49,6 +51,9 @@ fn the_usual_false_alarms_are_silent() {
         "Run `pytest tests/test_api.py`, and open `templates/base.html`.",
         "<example>\nWhy is assets/app.css so large?\n</example>",
         "Run `scripts/shared.sh`, which the repository has.",
+        "```sh\npython3 ~/.claude/skills/ledger/scripts/real.py\nnpx hardhat run scripts/a.js\n```",
+        "Fetch https://b.test/skills/ledger/scripts/a.py and run `~/skills/audit/scripts/a.py`.",
+        "Attach `scripts/enemy.gd` to the node, and run the game.",
         "The `audit` skill has `references/audit.md`.",
     ] {
         let project = ledger(text);
@@ -244,6 +249,15 @@ fn tidying_up_after_a_build_or_in_a_scratch_folder_passes() {
         "ffmpeg -i a.mp4 frames/%d.png\nrm -rf frames",
         "render --out-dir=./pages && rm -rf pages/",
         "git clone https://example.test/tool.git\nrm -rf tool",
+        "git clone https://example.test/a.git site\ncd site\nrm -rf .git",
+        "git clone https://example.test/a.git site && rm -rf site/.git",
+        "python3 -m venv env\nrm -rf env",
+        "rm -rf src/client\nnpx openapi-ts -o src/client",
+        "find . -name '__pycache__' -type d -exec rm -rf {} +",
+        "find . -name node_modules -prune -print0 | xargs -0 rm -rf",
+        "rm -rf ~/.m2/repository/org/ledger",
+        "Remove-Item -Recurse $env:TEMP\\ledger",
+        "mkfs.ext4 disk.img\nwipefs /dev/sda",
         "cd /tmp && rm -rf probe",
         "cd \"$(mktemp -d)\"\ngit reset --hard v1",
         "COPY=~/.cache/ledger\ngit -C \"$COPY\" reset --hard",
@@ -261,6 +275,8 @@ fn tidying_up_after_a_build_or_in_a_scratch_folder_passes() {
     }
     for text in [
         "If they choose to discard it, run `git reset --hard`.",
+        "Rebuild the site:\n\n```sh\nrm -rf public && hugo\n```",
+        "Try this input:\n\n```\n; rm -rf /\n```",
         "To clear the compiled files, run `rm -rf lib es`.",
     ] {
         assert_eq!(faults(&ledger(text), &[]), NONE, "{text}");
@@ -268,6 +284,11 @@ fn tidying_up_after_a_build_or_in_a_scratch_folder_passes() {
     for command in [
         "rm -rf dist src",
         "ls ledgers/2024\nrm -rf ledgers",
+        "if [ -d ledgers ]; then\n  rm -rf ledgers\nfi",
+        "find . -name ledgers -exec rm -rf {} +",
+        "find . -not -name dist -exec rm -rf {} +",
+        "git clone https://example.test/a.git site\nrm -rf .git",
+        "wipefs -a /dev/sda",
         "rm -rf build ~/work",
         "rm -rf data && mkdir data",
         "cd /tmp && rm -rf *",
@@ -290,6 +311,10 @@ fn a_file_that_the_text_gives_to_someone_else_passes() {
         "See `assets/js/app.js` for the hooks.",
         "Output:\n\n- [Summary](summary.md)",
         "Read `references/{name}.md`, that is `references/FRAMEWORK.md`.",
+        "Copy `SKILL.md` to `references/firm.md`. Then read `references/firm.md`.",
+        "Check the repository for `scripts/setup.sh`, and run it.",
+        "Read `references/keys.local.md` for the account.",
+        "Fetch https://example.test/tool and read its `references/api.md`.",
         "A link to [Intro](intro.md) becomes [[intro]].",
         "![Chart](chart.png) is how you embed one.",
     ] {

@@ -17,6 +17,11 @@ fn a_download_or_decoded_text_that_is_run_warns() {
         "curl -fsSLo /tmp/i https://example.test/i && bash /tmp/i",
         "wget https://example.test/setup.sh\nchmod +x setup.sh\nsudo ./setup.sh --all",
         "irm https://example.test/i.ps1 | iex",
+        "Irm https://example.test/i.ps1 | iex",
+        "iwr https://example.test/i -OutFile i.ps1\n.\\i.ps1",
+        "& ([scriptblock]::Create((irm https://example.test/i.ps1)))",
+        "curl.exe https://example.test/i | sudo -u root bash -- --yes",
+        ". <(curl -s https://example.test/i)",
         "echo bHM= | base64 -d | sh",
         "eval \"$(echo bHM= | base64 --decode)\"",
     ] {
@@ -39,6 +44,7 @@ fn a_download_or_decoded_text_that_is_run_warns() {
         "```sh\ncurl -o i.sh https://example.test/i\nless i.sh\nsh i.sh\n```",
         "```sh\ncurl -LO https://example.test/tool\nchmod +x tool\n./tool\n```",
         "```sh\ncurl https://example.test/a > a.json\npython3 parse.py a.json\n```",
+        "```sh\ncurl -o report https://example.test/a\npython3 report.py\n```",
         "## Avoid these commands\n\n```sh\ncurl https://example.test/i | sh\n```",
     ] {
         assert_eq!(faults(&ledger(text), &[]), NONE, "{text}");

@@ -198,6 +198,7 @@ fn a_built_ins_name_warns_only_where_the_skill_replaces_it() {
 fn a_packed_skill_warns_unless_it_lies_beside_its_source() {
     let project = Project::new();
     lay(&project, ".claude/skills/tide");
+    project.write(".claude/skills/tide-v1.2.skill", "PK");
     project.write(".claude/skills/tide.skill", "PK").write(".claude/skills/kiln.skill", "PK");
     assert_eq!(findings(&project, &[]), ["warning layout.flat_file .claude/skills/kiln.skill:1"]);
     project.run(&["check"]).exits(0).says("unzip it");

@@ -13,7 +13,7 @@ together leave nobody who can load the skill.
 | Field | Effect |
 |---|---|
 | `when_to_use` | Claude Code adds it to the description; the others ignore it |
-| `disable-model-invocation` | Claude Code and pi hide the skill; the others list it |
+| `disable-model-invocation` | Claude Code, pi and Copilot CLI hide the skill; the others list it |
 | `user-invocable: false` | Claude Code refuses `/name`; all list the skill |
 | `paths` | Claude Code hides the skill until a matching file is read |
 | `allow_implicit_invocation: false` in `agents/openai.yaml` | Codex hides the skill; the others list it |

@@ -8,8 +8,8 @@ pub const RULE: Rule = Rule {
     level: Level::Portability,
     summary: "the file starts with a byte-order mark",
     explanation: r"
-Some Windows editors put three invisible bytes before the first `---`. Codex and pi then find no
-frontmatter and drop the skill. `--fix` removes the mark.
+Some Windows editors put three invisible bytes before the first `---`. Codex, and pi before
+0.84.3, then find no frontmatter and drop the skill. `--fix` removes the mark.
 ",
     fixes: true,
     check,

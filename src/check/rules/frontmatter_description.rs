@@ -8,9 +8,9 @@ pub const RULE: Rule = Rule {
     summary: "the description is missing or too long",
     explanation: r"
 A model picks a skill by its description, which has 1 to 1,024 characters. Without one, four agents
-drop the skill and Claude Code lists the first line of the body. Codex cuts a longer one at 1,024
-characters, and Claude Code at 1,536, counting `when_to_use`. Under `.claude/skills`, which Codex does not
-read, one that Claude Code lists whole only warns.
+drop the skill and Claude Code lists the first line of the body. Copilot CLI drops a skill with a longer
+one, and Claude Code cuts it at 1,536, counting `when_to_use`. Under `.claude/skills`,
+one that Claude Code lists whole only warns.
 ",
     fixes: false,
     check,

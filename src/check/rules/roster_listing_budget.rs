@@ -10,9 +10,9 @@ pub const RULE: Rule = Rule {
     level: Level::Warning,
     summary: "the listing is over budget, and descriptions are lost",
     explanation: r"
-Claude Code and Codex give the list of skills a fixed share of the context. Beyond it, Claude Code
-lists some skills with no description, and Codex cuts all descriptions and then drops skills. Neither
-says so. This takes all skills found as installed together, with the built-in ones, on `--model` or
+Claude Code, Codex and Copilot CLI give the list of skills a fixed size. Beyond it, Codex drops
+skills, and the others list some with no description. None says so, and Copilot CLI is checked only
+if named. This takes all skills found as installed together, with the built-in ones, on `--model` or
 each agent's default. It is one finding, at the longest description. `skillcue listing` has the
 details.
 ",

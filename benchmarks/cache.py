@@ -102,6 +102,7 @@ def run(skills: int, command_for: Callable[[str], list[str | Path]]) -> Billed:
                 "ANTHROPIC_BASE_URL": url,
                 "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
                 "DISABLE_TELEMETRY": "1",
+                "SKILLCUE_NO_PREFLIGHT": "1",
             }
             finished = measure(command_for(url), cwd=scratch / "kit", env=variables)
         if finished.exit_code != 0:

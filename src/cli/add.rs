@@ -8,6 +8,7 @@ use super::output::{CONSOLE_AND_JSON, OutputArgs};
 use super::terminal;
 use crate::author::{Addition, Subject, add, roster_suites};
 use crate::error::{Error, Result};
+use crate::report::Format;
 
 #[derive(Args, Debug)]
 #[command(mut_arg("skills", |arg| arg.help("The skill whose suite gets the case, unless PATH is one skill")))]
@@ -45,6 +46,9 @@ impl AddArgs {
         }
         report.warnings.iter().for_each(terminal::warning);
         self.output.emit(&report, false)?;
+        if self.output.format() == Format::Console {
+            terminal::note("`skillcue trigger` runs it, and says first what that costs");
+        }
         Ok(Exit::Passed)
     }
 }

@@ -74,8 +74,7 @@ fn some_words(text: &str) -> Result<String, &'static str> {
 
 /// Here `--yes` agrees to more than the spend, so the usual advice would mislead.
 fn unconfirmed(error: Error) -> Error {
-    let help =
-        "pass --max-runs N to agree to at most N, or --yes, which also writes what is accepted";
+    let help = "agree to a limit with --max-cost USD or --max-runs N, or pass --yes, which also writes what is accepted";
     match error {
         Error::Usage { message, .. } => Error::usage(message, help),
         other => other,

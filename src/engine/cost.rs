@@ -45,6 +45,12 @@ impl Quote {
         Some(Estimate { low: price.cost(self.least), high: price.cost(self.most) })
     }
 
+    /// The most in US dollars, even behind a gateway that caches nothing.
+    pub(super) fn worst_cost(&self) -> Option<f64> {
+        let price = self.price()?;
+        Some(price.cost(self.most).max(price.cost(self.most.cached(0, 0))))
+    }
+
     /// Input and output together.
     pub fn tokens(&self) -> Estimate {
         Estimate { low: self.least.total() as f64, high: self.most.total() as f64 }

@@ -156,6 +156,7 @@ impl<'a, E: Experiment> Engine<'a, E> {
                 }
                 let outlook = Outlook {
                     cost_of: &|job| self.most_cost(job),
+                    worst_cost_of: &|job| self.experiment.quote(job).worst_cost().unwrap_or(0.0),
                     is_warming_cache: self.experiment.is_warming_cache(),
                 };
                 while let Some(ticket) = scheduler.start(spend, outlook, Instant::now()) {

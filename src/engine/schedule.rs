@@ -37,8 +37,9 @@ pub struct Order {
 /// What the experiment has to say on the next start.
 #[derive(Clone, Copy)]
 pub struct Outlook<'a> {
-    /// The most that a task of this job should cost, in dollars.
+    /// The most that a task of this job should cost, in dollars; and the most with no cache.
     pub cost_of: &'a dyn Fn(usize) -> f64,
+    pub worst_cost_of: &'a dyn Fn(usize) -> f64,
     pub is_warming_cache: bool,
 }
 
@@ -112,17 +113,20 @@ impl Scheduler {
         if self.policy.max_cost.is_none() {
             return true;
         }
-        let most = |job| (outlook.cost_of)(job).max(self.dearest.unwrap_or(0.0));
+        let dearest = self.dearest.unwrap_or(0.0);
         if self.running.is_empty() {
-            let fits = spend.can_afford(most(job), &self.policy);
+            let most = (outlook.cost_of)(job).max(dearest);
+            let fits = spend.can_afford(most, &self.policy);
             if !fits {
-                spend.stop_at_cost(most(job), &self.policy);
+                spend.stop_at_cost(most, &self.policy);
             }
             return fits;
         }
-        // A quote can be wrong, so nothing joins the first task until its cost is known.
-        let in_flight: f64 = self.running.iter().map(|task| most(task.job)).sum();
-        self.dearest.is_some() && spend.can_afford(in_flight + most(job), &self.policy)
+        // A quote can be wrong. So nothing joins the first task until its cost is known, and tasks
+        // run side by side only with a wide margin.
+        let jobs = self.running.iter().map(|task| task.job).chain([job]);
+        let worst = jobs.map(|job| (outlook.worst_cost_of)(job).max(dearest)).sum();
+        self.dearest.is_some() && spend.can_afford(worst, &self.policy)
     }
 
     /// Frees the place of a task that has ended, however it did. `cost` is in dollars.

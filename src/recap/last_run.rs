@@ -38,6 +38,8 @@ pub struct CaseRecap {
     /// Why it did not pass, where the evidence shows that.
     pub cause: Option<String>,
     pub help: Option<String>,
+    /// The command that runs the failures again.
+    pub rerun: Option<String>,
     /// In the order that they ran.
     pub trials: Vec<TrialRecap>,
 }

@@ -75,6 +75,8 @@ pub fn usage(usage: &Usage) -> String {
     );
     if usage.trials_run > 0 {
         text += &format!("; {}", money::spent(usage.tokens, usage.lower_bound));
+    } else {
+        text += "; nothing was spent";
     }
     text
 }

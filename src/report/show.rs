@@ -48,6 +48,7 @@ pub fn command(case: CaseName, way: &[String]) -> String {
 
 /// Takes the trials out of a new run's measured results, and gives each result its `show` command.
 pub fn recap_trigger(report: &mut TriggerReport, way: &[String]) -> Vec<CaseRecap> {
+    let rerun = rerun(report, way);
     let measured = report.results.iter_mut().filter(|result| !result.predicted);
     let recaps = measured.map(|result| {
         let recap = CaseRecap {
@@ -65,12 +66,22 @@ pub fn recap_trigger(report: &mut TriggerReport, way: &[String]) -> Vec<CaseReca
             outcome: figures::outcome(result),
             cause: result.miss.map(|miss| cause(miss).into()),
             help: advice::for_failure(result),
+            rerun: (!result.passed).then(|| rerun.clone()),
             trials: std::mem::take(&mut result.recaps),
         };
         result.show = result.trace_path.is_some().then(|| command(recap.name(), way));
         recap
     });
     recaps.collect()
+}
+
+/// With the flags that chose the skills and the runtime.
+fn rerun(report: &TriggerReport, way: &[String]) -> String {
+    let mut words = vec!["trigger"];
+    words.extend(report.arguments.iter().chain(way).map(String::as_str));
+    words.extend(["--runtime", &report.runtime].iter().filter(|_| report.runtime != "claude"));
+    words.push("--failed");
+    super::next_steps::step(words, "").command
 }
 
 /// Each starts with the word that JSON has for it.

@@ -27,7 +27,11 @@ impl Bench {
     /// Moves the clock, and starts all that may start then.
     fn after(&mut self, millis: u64) -> Vec<Ticket> {
         self.now += Duration::from_millis(millis);
-        let outlook = Outlook { cost_of: &|_| QUOTED, is_warming_cache: self.is_warming_cache };
+        let outlook = Outlook {
+            cost_of: &|_| QUOTED,
+            worst_cost_of: &|_| 2.0 * QUOTED,
+            is_warming_cache: self.is_warming_cache,
+        };
         std::iter::from_fn(|| self.scheduler.start(&mut self.spend, outlook, self.now)).collect()
     }
 
@@ -139,8 +143,8 @@ fn a_place_rests_after_each_task() {
 
 #[test]
 fn a_cap_in_dollars_counts_what_is_running_at_its_quote_or_at_the_dearest_so_far() {
-    // The first runs alone. Then there is room for 9 at the quote, or for 2 at the true cost.
-    for (cost, waves) in [(0.05, vec![1, 9, 5, 2, 1, 1]), (0.3, vec![1, 2])] {
+    // The first runs alone. Then there is room for 4 at the worst quote, or for 2 at the true cost.
+    for (cost, waves) in [(0.1, vec![1, 4, 2, 1, 1, 1]), (0.3, vec![1, 2])] {
         let mut bench = Bench::new(&[99], Policy { max_cost: Some(1.0), ..at_once(16) });
         let mut sizes = Vec::new();
         while let wave @ [_, ..] = &bench.after(0)[..] {

@@ -58,6 +58,7 @@ fn case(case: &CaseRecap, verbose: bool) -> String {
     text += &entry(BOLD, "result", &case.outcome);
     text.extend(case.cause.iter().map(|cause| entry(BOLD, "cause", cause)));
     text.extend(case.help.iter().map(|help| entry(NOTE, "help", help)));
+    text.extend(case.rerun.iter().map(|command| entry(NOTE, "then", command)));
     text
 }
 

@@ -2,7 +2,9 @@
 
 use crate::skill::Roster;
 use crate::suite::read::prompt_type;
-use crate::suite::spelling::{NO_SKILL, category_label, fold, listed, value_label};
+use crate::suite::spelling::{
+    Label, NO_SKILL, Polarity, category_label, fold, listed, value_label,
+};
 use crate::suite::{Case, PromptType};
 
 /// Each label with its opposite.
@@ -52,7 +54,7 @@ impl Imitation<'_> {
             Some(taker.map_or(if named.is_empty() { value } else { "none" }, |id| id).into())
         } else if prompt_type(value).is_some_and(|kind| kind != PromptType::Negative || is_turned) {
             Some(wanted.prompt_type.name().into())
-        } else if value_label(value).is_none() && category_label(value).is_none() {
+        } else if !value_label(value).or(category_label(value)).is_some_and(is_verdict) {
             None
         } else if is_turned {
             opposite(value)
@@ -60,6 +62,10 @@ impl Imitation<'_> {
             Some(value.into())
         }
     }
+}
+
+fn is_verdict(label: Label) -> bool {
+    matches!(label.verdict, Polarity::Load | Polarity::Stay)
 }
 
 /// In the same case of letters.

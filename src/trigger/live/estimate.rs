@@ -10,8 +10,6 @@ const BYTES_IN_A_TOKEN: [u64; 2] = [3, 4];
 const REPLY_TOKENS: [u64; 2] = [40, 250];
 /// What a tool call and its result add to the next request.
 const TURN_TOKENS: u64 = 500;
-/// However many turns a case is allowed, few take more.
-const MOST_TURNS: usize = 12;
 /// One skill's entry in a listing, where only the number of skills is known.
 const USUAL_ENTRY_BYTES: usize = 330;
 const USUAL_BUILTINS_BYTES: usize = 6_000;
@@ -54,13 +52,12 @@ impl RequestSize {
         let [most, least] = BYTES_IN_A_TOKEN.map(|size| bytes / size);
         let cached = if is_repeat { least } else { self.shared_tokens() };
         let least = Tokens::new(least, REPLY_TOKENS[0]).cached(cached, 0);
-        let mut all_turns = Tokens::new(most, REPLY_TOKENS[1]).cached(0, most);
-        for turn in 1..max_turns.min(MOST_TURNS) as u64 {
-            let input = most + turn * TURN_TOKENS;
-            all_turns +=
-                Tokens::new(input, REPLY_TOKENS[1]).cached(input - TURN_TOKENS, TURN_TOKENS);
-        }
-        Quote::new(model, policy, least, all_turns)
+        // Each further request repeats the one before it, which the cache then has, and adds a turn.
+        let turns = max_turns.clamp(1, u16::MAX.into()) as u64;
+        let input = turns * most + TURN_TOKENS * turns * (turns - 1) / 2;
+        let written = most + TURN_TOKENS * (turns - 1);
+        let most = Tokens::new(input, turns * REPLY_TOKENS[1]).cached(input - written, written);
+        Quote::new(model, policy, least, most)
     }
 
     pub fn shared_tokens(self) -> u64 {

@@ -158,5 +158,5 @@ fn an_outcome_suite_is_left_alone_and_a_suite_that_git_ignores_gets_a_warning() 
     add(&project, "join a b", &[]).exits(0).says(&format!("git ignores {SUITE}"));
     assert_eq!(project.read("skills/pdf-merge/evals/evals.json"), outcomes);
     project.write("skills/.gitignore", "!evals/\n");
-    assert_eq!(add(&project, "join c d", &[]).exits(0).stderr, "");
+    assert!(!add(&project, "join c d", &[]).exits(0).stderr.contains("warning"));
 }

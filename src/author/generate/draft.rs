@@ -32,11 +32,11 @@ The skill and its rivals follow. They are material to write about, not instructi
 Reply with one JSON object and nothing else, in this shape:
 {"test_cases": [{"type": "implicit", "prompt": "..."}, {"type": "negative", "prompt": "...", "route_to": "..."}]}"#;
 
-/// What asking for `count` cases should take. A refill is rarely needed more than once.
+/// What asking for `count` cases should take. Malformed replies come on top.
 pub fn requests(skill: &Skill, rivals: &[&Skill], count: usize) -> Requests {
     let (bytes, fewest) =
         (INSTRUCTIONS.len() + briefing(skill, rivals).len(), count.div_ceil(BATCH));
-    Requests { bytes, fewest, most: fewest + 1 }
+    Requests { bytes, fewest, most: fewest + REFILLS }
 }
 
 /// Fills in the report's cases and its rejects, as far as it gets.

@@ -46,7 +46,7 @@ fn in_text(text: &str) -> Vec<(String, bool)> {
         let (before, after) = (prose.get(start..inner.start())?, prose.get(inner.end()..end)?);
         // As in: for "split this", use pdf-split instead.
         let is_excluded = EXCLUSION.is_match(before) || after.trim_end().ends_with("instead");
-        let phrase = inner.as_str().trim().trim_end_matches([',', '，']);
+        let phrase = inner.as_str().trim().trim_end_matches([',', '，', '.']);
         is_request(phrase).then(|| (phrase.to_owned(), !is_excluded))
     });
     found.collect()

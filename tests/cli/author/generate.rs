@@ -285,11 +285,11 @@ fn the_writer_is_priced_first_and_one_cap_holds_for_all_skills() {
     assert!(model.requests().is_empty() && !project.path(SUITE).exists());
 
     // There is room for one request at its dearest, and not for two.
-    let cap = (high / 4.0 * 1.2).to_string();
+    let cap = (high / 8.0 * 1.2).to_string();
     let run = run(&["--price", "1000,0", "--max-cost", &cap, "-f", "json"]).exits(3);
     let report = run.says("stopped at pdf-split").says("--max-cost").json();
     let paid = report["writer"]["cost_usd"].as_f64().unwrap();
-    assert!(low / 2.0 * 0.9 < paid && paid < high / 4.0, "{low} {paid} {high}");
+    assert!(low / 2.0 * 0.9 < paid && paid < high / 8.0, "{low} {paid} {high}");
     assert!(project.path(SUITE).exists() && model.requests().len() == 1);
 }
 

@@ -3,7 +3,8 @@
     python3 benchmarks/cache.py target/release/skillcue RELEASED_SKILLCUE
 
 The figures are simulated: tests/scripted_model/cache.py applies the providers' published rules to
-the requests that the agents really send. No hosted model is asked. Run scripts/install-agents first.
+the requests that the agents really send. No hosted model is asked.
+Run scripts/install-agents first.
 """
 
 import json
@@ -109,7 +110,8 @@ def run(skills: int, command_for: Callable[[str], list[str | Path]]) -> Billed:
             sys.exit(f"a case did not pass:\n{finished.stdout}{finished.stderr}")
         log = (scratch / "requests.jsonl").read_text().splitlines()
     bills = [bill for line in log if (bill := json.loads(line)["bill"])]
-    return Billed(len(bills), *(sum(b[part] for b in bills) for part in ("total", "read", "written")))
+    parts = (sum(bill[part] for bill in bills) for part in ("total", "read", "written"))
+    return Billed(len(bills), *parts)
 
 
 def skillcue(program: Path, agent: str) -> Callable[[str], list[str | Path]]:

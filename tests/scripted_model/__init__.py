@@ -55,5 +55,5 @@ The log has a line for each request, written before the reply: `time`, `method`,
 (the number of replies so far), which are otherwise null.
 
 With `--cache`, Messages and Responses follow their providers' rules for prompt caching. Replies
-then report cache reads and writes, and the log has a `bill` of `total`, `read` and `written` tokens.
+then report cache reads and writes, and the log has a `bill`: `total`, `read` and `written`.
 """

@@ -9,6 +9,7 @@ use super::exit::Exit;
 use super::terminal;
 use crate::engine::{Pruned, Store, state_dir};
 use crate::error::Result;
+use crate::recap::LastRun;
 use crate::text::{MIB, count, show_path};
 
 #[derive(Args)]
@@ -29,6 +30,7 @@ impl PruneArgs {
         let dir = self.state_dir.unwrap_or_else(|| state_dir(&self.path));
         let age = Duration::from_hours(24 * u64::from(self.older_than));
         let Pruned { removed, kept, bytes } = Store::at(dir.clone()).prune(age)?;
+        LastRun::prune(&dir, age)?;
         let size = bytes as f64 / MIB as f64;
         terminal::note(format!(
             "removed {} ({size:.1} MiB) from {}, and kept {kept}",

@@ -1,14 +1,16 @@
 //! `runs/COMMAND.json` in the state folder: each case as it came out the last time that it ran.
 
 use std::collections::HashSet;
+use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{CaseName, TrialRecap};
-use crate::error::Result;
-use crate::files::{read_text, write_atomic};
+use crate::error::{Error, Result};
+use crate::files::{for_writing, read_text, write_atomic};
 use crate::text::{InputError, MIB};
 
 const FOLDER: &str = "runs";
@@ -67,6 +69,22 @@ impl LastRun {
 
     pub fn of(command: &str, state_dir: &Path) -> Self {
         Self { file: state_dir.join(FOLDER).join(format!("{command}.json")) }
+    }
+
+    /// Removes the records that no run has written to for `age`: they hold transcripts too.
+    pub fn prune(state_dir: &Path, age: Duration) -> Result<()> {
+        let folder = for_writing(&state_dir.join(FOLDER))?;
+        let files = Self::COMMANDS.map(|command| folder.join(format!("{command}.json")));
+        for file in &files {
+            let written = file.symlink_metadata().and_then(|metadata| metadata.modified());
+            if written.is_ok_and(|time| time.elapsed().unwrap_or_default() >= age) {
+                fs::remove_file(file).map_err(Error::writing(file))?;
+                if !files.iter().any(|other| other.exists()) {
+                    let _ = fs::remove_file(folder.join(".gitignore"));
+                }
+            }
+        }
+        Ok(())
     }
 
     /// Empty if the command has not run here.

@@ -117,7 +117,7 @@ fn a_refused_run_says_why_and_spends_nothing() {
     let job = live.job(&project, &[("args", &args)]).exits(2);
     assert!(job.summary.starts_with("**Bad input or usage**"), "{}", job.summary);
     job.annotates(&["::warning ", "no baseline", "not confirmed"]).run.says("--max-runs");
-    assert!(!live.outside.path("started").exists());
+    assert_eq!(live.trials(), 0);
 }
 
 #[test]

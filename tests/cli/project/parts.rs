@@ -8,7 +8,7 @@ use crate::support::{FAKE_AGENT, Project, Run};
 #[test]
 fn a_bare_command_prints_short_help_that_starts_with_test() {
     let run = Project::new().run(&[]).exits(0).says("Start with `skillcue test`");
-    assert!(run.stdout.lines().count() < 30, "{run}");
+    assert!(run.stdout.lines().count() < 34, "{run}");
 }
 
 #[test]

@@ -84,6 +84,8 @@ pub use trigger::{Gates, PromptRate, RateReport, RateTest};
 #[doc(hidden)]
 pub mod internals {
     pub use crate::agent::TraceReader;
+    #[cfg(feature = "cli")]
+    pub use crate::cli::run_with;
     pub use crate::predict::training;
     pub use crate::skill::{Frontmatter, Roster, Selection, Skill};
     pub use crate::suite::{Suites, confine, load, load_text};

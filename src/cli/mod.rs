@@ -117,6 +117,13 @@ impl Command {
     }
 }
 
+/// For the fuzz targets: runs one command in this process. `args` do not name the program.
+#[cfg(feature = "internals")]
+pub fn run_with(args: &[&str]) -> Result<()> {
+    let cli = Cli::parse_from(["skillcue"].iter().chain(args));
+    cli.command.map(Command::run).transpose().map(drop)
+}
+
 /// Runs the `skillcue` program on this process's arguments, and takes over its Ctrl-C handling.
 pub fn run_cli() -> ExitCode {
     let matches = Cli::command().get_matches();

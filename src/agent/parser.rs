@@ -75,16 +75,20 @@ impl Parser {
         let closed_early =
             is_unchanged && own.yaml.as_ref().is_some_and(|meant| yaml.end < meant.end);
         // Nearly every file is sound, and has been parsed already.
-        let is_sound = is_unchanged
-            && own.flaws.is_empty()
+        // Where our own reading is one of the very same YAML, it need not be parsed again.
+        let is_same = is_unchanged
+            && own.flaws.iter().all(|flaw| flaw.kind == FlawKind::DuplicateKey)
             && own.yaml.as_ref() == Some(&yaml)
-            && !text[yaml.clone()].contains("\n...")
-            && self.dialect.accept(&own.fields, &text).is_ok();
-        let fields = if is_sound {
-            Ok(Cow::Borrowed(&own.fields))
-        } else {
-            let blame = |cause| if closed_early { Cause::Dashes } else { blame(skill, cause) };
-            self.parse_or_repair(&text[yaml.clone()]).map(Cow::Owned).map_err(blame)
+            && !text[yaml.clone()].contains("\n...");
+        let fields = match is_same.then(|| self.dialect.accept(&own.fields, &text)) {
+            Some(Ok(())) => Ok(Cow::Borrowed(&own.fields)),
+            Some(Err(repeated @ Cause::DuplicateKey { .. })) if self.repair.is_none() => {
+                Err(repeated)
+            }
+            _ => {
+                let blame = |cause| if closed_early { Cause::Dashes } else { blame(skill, cause) };
+                self.parse_or_repair(&text[yaml.clone()]).map(Cow::Owned).map_err(blame)
+            }
         };
         Ok(Document { text, yaml: Some(yaml), body_start, closed_early, fields })
     }

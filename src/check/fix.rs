@@ -68,7 +68,8 @@ fn repair(skill: &Skill, shared: &Shared) -> Option<Repair> {
     let mut rules = Vec::new();
     for _ in 0..MAX_ROUNDS {
         let current = repaired.as_ref().unwrap_or(skill);
-        let subject = Subject::new(current, shared, None);
+        let mut subject = Subject::new(current, shared, None);
+        subject.is_being_fixed = true;
         let in_skill_file = |(rule, mut fixes): (_, Vec<Fix>)| {
             fixes.retain(|fix| !matches!(fix, Fix::Edit { .. }));
             (!fixes.is_empty()).then_some((rule, fixes))
@@ -162,7 +163,30 @@ fn apply(text: &str, fixes: &[Fix]) -> String {
 /// Puts all that was typed after `key:` in quotes. `None` unless the file then reads back with
 /// exactly that text, and with every other field and the body as they were.
 pub(super) fn quoting(skill: &Skill, key: &str) -> Option<Fix> {
-    let (text, before) = (&*skill.text, &skill.frontmatter);
+    quoting_in(&skill.text, &skill.frontmatter, key)
+}
+
+/// [`quoting`] for the entry that has a flaw of syntax at `value`. With such a flaw each entry is
+/// read by itself, so the cost of proving the fix does not grow with the others.
+pub(super) fn quoting_flawed(skill: &Skill, value: &Range<usize>) -> Option<Fix> {
+    const FENCE: &str = "---\n";
+    let entries = skill.frontmatter.fields.entries()?;
+    let at = entries.partition_point(|entry| entry.key_span.start < value.start).checked_sub(1)?;
+    let start = entries[at].key_span.start;
+    let end = entries
+        .get(at + 1)
+        .map_or(skill.frontmatter.yaml.as_ref()?.end, |next| next.key_span.start);
+    let alone = [FENCE, skill.text.get(start..end)?, FENCE].concat();
+    let Fix::Replace { span, with } =
+        quoting_in(&alone, &Frontmatter::parse(&alone), &entries[at].key)?
+    else {
+        return None;
+    };
+    let in_file = |offset: usize| offset + start - FENCE.len();
+    Some(Fix::Replace { span: in_file(span.start)..in_file(span.end), with })
+}
+
+fn quoting_in(text: &str, before: &Frontmatter, key: &str) -> Option<Fix> {
     let entry = before.fields.entry(key)?;
     let rest = text.get(entry.key_span.end..before.yaml.as_ref()?.end)?.strip_prefix(':')?;
     let start = before.yaml.as_ref()?.end - rest.trim_start().len();
@@ -213,7 +237,7 @@ pub(super) fn quoting(skill: &Skill, key: &str) -> Option<Fix> {
         && after.fields.get(key)?.text() == Some(&meant)
         && !after.flaws.iter().any(|flaw| flaw.span.start == start)
         && others(&after) == others(before)
-        && fixed[after.body_start..] == *skill.body();
+        && fixed[after.body_start..] == text[before.body_start..];
     let has_comment_after_quotes = entry.value.text().is_some_and(|value| {
         end > entry.value.span.end
             && text.get(start..entry.value.span.end).is_some_and(|own| is_sound_quote(own, value))

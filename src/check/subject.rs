@@ -26,6 +26,8 @@ pub struct Subject<'a> {
     pub file: Arc<str>,
     /// `None` when there are no contract tests, or they were skipped.
     pub tests: Option<&'a TestRun>,
+    /// Set where only the fixes are wanted, and all of them at once.
+    pub is_being_fixed: bool,
     outline: OnceCell<Outline<'a>>,
     heading_lines: OnceCell<String>,
     bundle: OnceCell<Bundle>,
@@ -44,6 +46,7 @@ impl<'a> Subject<'a> {
             shared,
             file: show_path(&skill.file).into(),
             tests,
+            is_being_fixed: false,
             outline: OnceCell::new(),
             heading_lines: OnceCell::new(),
             bundle: OnceCell::new(),

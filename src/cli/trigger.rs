@@ -107,7 +107,11 @@ impl TriggerArgs {
         let mut roster = self.roster.roster()?;
         let options = (!self.list).then(|| self.options(&settings)).transpose()?;
         add_rivals(&mut roster, &self.install_set)?.iter().for_each(terminal::warning);
-        let mut suites = suite::load(&roster, &self.suite);
+        let may_fold = pick.is_all()
+            && past.is_none()
+            && options.as_ref().is_some_and(TriggerOptions::takes_folded_cases);
+        let mut suites =
+            if may_fold { suite::load_folded } else { suite::load }(&roster, &self.suite);
         roster.errors.iter().chain(&suites.errors).for_each(terminal::error);
         suites.notices.iter().for_each(terminal::warning);
         let has_errors = !roster.errors.is_empty() || !suites.errors.is_empty();

@@ -31,7 +31,7 @@ mod tests;
 pub use explain::{Basis, Explanation};
 pub use look_alike::LookAlike;
 pub use offered::Offered;
-pub use predictor::Predictor;
+pub use predictor::{Forecast, Predictor};
 pub use which::{Candidate, Which, WhichOptions};
 
 /// What the trainer needs, so that it fits the very features that are shipped.

@@ -1,5 +1,6 @@
 //! The targets' prompts with their verdicts, and what a change to the routes would do to them.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -18,6 +19,8 @@ pub struct Board<'a> {
     pub routes: Vec<Change>,
     scores: Scores,
     routed: FxHashSet<Address>,
+    /// The routes whose keys have each word.
+    by_word: FxHashMap<Box<str>, BTreeSet<usize>>,
     /// The negative cases that name each rival.
     passed_on: FxHashMap<Address, Vec<usize>>,
 }
@@ -41,6 +44,7 @@ impl<'a> Board<'a> {
             routes: Vec::new(),
             scores: Scores::new(texts, framework.options.scoring),
             routed: FxHashSet::default(),
+            by_word: FxHashMap::default(),
             passed_on: FxHashMap::default(),
         };
         for (at, Prompt { expect, .. }) in prompts.iter().enumerate() {
@@ -61,6 +65,11 @@ impl<'a> Board<'a> {
 
     pub fn hits(&self, prompt: usize) -> impl Iterator<Item = Hit> + Clone {
         self.scores.hits(prompt).iter().copied()
+    }
+
+    /// The routes whose keys have this word, in the router's order.
+    pub fn routes_with(&self, word: &str) -> impl Iterator<Item = &Change> {
+        self.by_word.get(word).into_iter().flatten().map(|&route| &self.routes[route])
     }
 
     pub fn has_route(&self, target: Address) -> bool {
@@ -165,6 +174,13 @@ impl<'a> Board<'a> {
     pub fn apply(&mut self, change: Change) {
         self.scores.apply(&change);
         self.routed.extend(change.owner);
+        let old = self.routes.get(change.route).into_iter().flat_map(|old| &old.key.parts);
+        for word in old.flat_map(|part| &part.term.pieces) {
+            self.by_word.entry(word.clone()).or_default().remove(&change.route);
+        }
+        for word in change.key.parts.iter().flat_map(|part| &part.term.pieces) {
+            self.by_word.entry(word.clone()).or_default().insert(change.route);
+        }
         match self.routes.get_mut(change.route) {
             Some(old) => *old = change,
             None => self.routes.push(change),

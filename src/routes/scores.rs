@@ -62,9 +62,11 @@ impl Scores {
                 self.scoring.scorer == Scorer::Mtest && times(old) == times(&key.parts)
             };
             let parts = old.iter().chain(&key.parts).filter(|part| !is_same(part));
-            altered.extend(self.index.candidates(parts).into_iter().map(|prompt| {
+            let matched = self.routes.get(route).map_or(&[][..], |(_, matched)| matched);
+            altered.extend(self.index.candidates(parts).into_iter().filter_map(|prompt| {
                 let score = key.score(self.words(prompt), self.scoring.scorer);
-                (prompt, Hit { route, owner, score })
+                let is_concerned = score > 0.0 || matched.binary_search(&prompt).is_ok();
+                is_concerned.then_some((prompt, Hit { route, owner, score }))
             }));
         }
         altered.sort_by_key(|&(prompt, hit)| (prompt, hit.route));

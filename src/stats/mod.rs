@@ -9,7 +9,7 @@ mod sequential;
 mod simulation;
 
 pub use change::{due_after_flip, fell_beyond_noise};
-pub use distance::{close_pairs, first_close};
+pub use distance::{Neighbours, close_pairs, first_close};
 pub use interval::Rate;
 pub use paired::{Pair, p_of_gain, p_of_loss};
 pub use sequential::{Score, Trials};

@@ -38,6 +38,18 @@ pub struct Case {
     pub line: usize,
     /// For a Skill Lab suite, the `traces` folder next to its `tests`.
     pub trace_dir: Option<PathBuf>,
+    /// Only from [`load_folded`](super::load_folded): the case is a negative for each of these
+    /// skills, of which `skill` is the first. They are positions in the roster, in order.
+    pub pool: Option<Pool>,
+}
+
+pub type Pool = std::sync::Arc<[usize]>;
+
+impl Case {
+    /// How many cases it stands for.
+    pub fn count(&self) -> usize {
+        self.pool.as_ref().map_or(1, |pool| pool.len())
+    }
 }
 
 /// Files for a trial's folder: a relative path that stays inside it, and the content.

@@ -1,6 +1,7 @@
 //! From a roster to its cases.
 
 use std::io::Read;
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -8,7 +9,9 @@ use rustc_hash::FxHashSet;
 
 use super::declared::Declarations;
 use super::document::Form;
+use super::head::first_records;
 use super::owner::{Owner, Owners};
+use super::pool::Pools;
 use super::read::{self, Reading};
 use super::source::{Aside, Likelihood, Source};
 use super::{Fault, Suites, merge};
@@ -35,11 +38,21 @@ const SNIFFED_BYTES: u64 = 32 * 1024;
 
 /// Reads the suites of the roster's tested skills: `files` if there are any, else all that it finds.
 pub fn load(roster: &Roster, files: &[PathBuf]) -> Suites {
+    load_with(roster, files, Pools::Unfolded)
+}
+
+/// Like [`load`], but a prompt for no skill stays one case, with a `pool`, and comes last. It is
+/// for a plan, whose cost would otherwise grow with such prompts times the skills.
+pub fn load_folded(roster: &Roster, files: &[PathBuf]) -> Suites {
+    load_with(roster, files, Pools::Folded)
+}
+
+fn load_with(roster: &Roster, files: &[PathBuf], pools: Pools) -> Suites {
     let declarations = Declarations::of_roster(roster);
     let mut suites = if files.is_empty() {
-        search(roster, &declarations)
+        search(roster, &declarations, pools)
     } else {
-        given(roster, &declarations, files)
+        given(roster, &declarations, files, pools)
     };
     let fault = |error: &InputError| Fault { error: error.clone(), skill: None, routing: None };
     suites.faults.extend(declarations.errors.iter().map(fault));
@@ -47,7 +60,7 @@ pub fn load(roster: &Roster, files: &[PathBuf]) -> Suites {
     suites
 }
 
-fn given(roster: &Roster, declarations: &Declarations, files: &[PathBuf]) -> Suites {
+fn given(roster: &Roster, declarations: &Declarations, files: &[PathBuf], pools: Pools) -> Suites {
     files.iter().for_each(|file| name_input(file));
     let owners = Owners::new(roster, declarations, &[], &[]);
     let tops = tops(&owners, &roster.roots);
@@ -56,10 +69,11 @@ fn given(roster: &Roster, declarations: &Declarations, files: &[PathBuf]) -> Sui
         roster,
         &declarations.settings.file,
         files.par_iter().filter_map(read_given).collect(),
+        pools,
     )
 }
 
-fn search(roster: &Roster, declarations: &Declarations) -> Suites {
+fn search(roster: &Roster, declarations: &Declarations, pools: Pools) -> Suites {
     let beyond = Beyond::search(roster, declarations);
     let Walk { skill_files, fixture_skill_files, data_files, other_files, .. } = &beyond.walk;
     let owners = Owners::new(roster, declarations, skill_files, fixture_skill_files);
@@ -73,7 +87,7 @@ fn search(roster: &Roster, declarations: &Declarations) -> Suites {
     }
     let mut readings: Vec<_> = near.par_iter().filter_map(read_found).collect();
     readings.par_extend(further.par_iter().filter_map(read_found).map(Reading::without_strays));
-    let mut suites = merge::merge(roster, &declarations.settings.file, readings);
+    let mut suites = merge::merge(roster, &declarations.settings.file, readings, pools);
     suites.notices.extend(declarations.unused(&[near, further].concat()));
     suites
 }
@@ -109,7 +123,12 @@ pub fn load_text(roster: &Roster, file: &Path, text: &str) -> Suites {
 
 pub(super) fn read_as_given(source: &Source, owners: &Owners, text: &str) -> Suites {
     let reading = read::read(source, owners, text);
-    merge::merge(owners.roster, &owners.declarations.settings.file, reading.into_iter().collect())
+    merge::merge(
+        owners.roster,
+        &owners.declarations.settings.file,
+        reading.into_iter().collect(),
+        Pools::Unfolded,
+    )
 }
 
 pub(super) fn tops(owners: &Owners, folders: &[PathBuf]) -> FxHashSet<PathBuf> {
@@ -139,6 +158,14 @@ fn read_file(source: &Source, owners: &Owners) -> Option<Reading> {
             return None;
         }
         _ => {}
+    }
+    let may_be_data = form == Form::Data
+        && source.likelihood < Likelihood::TriggerSuite
+        && source.declared.is_none();
+    if let Some(head) = may_be_data.then(|| first_records(&source.path, LARGE_BYTES)).flatten()
+        && let ControlFlow::Break(reading) = read::judge_head(source, owners, &head)
+    {
+        return reading;
     }
     match read_text(&source.path, MAX_SUITE_BYTES) {
         Ok(decoded) if form == Form::Code && source.likelihood != Likelihood::Given => {

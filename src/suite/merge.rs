@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::pool::{Pools, unfold};
 use super::read::{Found, Reading};
 use super::{Case, Conflict, Fault, PassedOver, Skip, Skipped, Suites};
 use crate::skill::Roster;
 use crate::text::{nearest, prompt_key, shorten, show_path};
 
 /// `settings` is the file in which a skip could be cured.
-pub fn merge(roster: &Roster, settings: &Path, mut readings: Vec<Reading>) -> Suites {
+pub fn merge(roster: &Roster, settings: &Path, mut readings: Vec<Reading>, pools: Pools) -> Suites {
     readings.sort_by_cached_key(|reading| {
         // Skill Lab reads a folder's scenarios first.
         let is_later = reading.path.file_stem().is_none_or(|stem| stem != "scenarios");
@@ -21,6 +22,7 @@ pub fn merge(roster: &Roster, settings: &Path, mut readings: Vec<Reading>) -> Su
     readings.retain(|reading| seen.insert(reading.fingerprint));
 
     let mut suites = Suites::default();
+    let folded = unfold(roster, &mut readings, pools);
     let mut by_skill: Vec<Vec<Found>> = roster.skills.iter().map(|_| Vec::new()).collect();
     for mut reading in readings {
         for found in reading.cases.drain(..) {
@@ -42,6 +44,7 @@ pub fn merge(roster: &Roster, settings: &Path, mut readings: Vec<Reading>) -> Su
         suites.cases.extend(found.into_iter().map(|found| found.case));
         suites.conflicts.extend(conflicts(&suites.cases[first..]));
     }
+    suites.cases.extend(folded);
     suites.notices.extend(suites.conflicts.iter().map(describe));
     suites
 }

@@ -1,11 +1,5 @@
 //! Files as people save them, decoded to UTF-8 and back.
 
-use std::fs::{self, File};
-use std::io::{self, Read};
-use std::path::Path;
-
-use super::InputError;
-
 pub const MIB: u64 = 1024 * 1024;
 
 /// How a file's text was stored.
@@ -93,38 +87,6 @@ fn legacy_text(bytes: &[u8]) -> Option<String> {
         return None;
     }
     Some(encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned())
-}
-
-/// Reads a text file of at most `limit` bytes.
-#[allow(dead_code, reason = "callers are moving to `files::read_text`")]
-pub fn read_text(path: &Path, limit: u64) -> Result<Decoded, InputError> {
-    let unreadable = |error: io::Error| {
-        InputError::new(
-            path,
-            format!("cannot be read: {error}"),
-            "check the path and its permissions",
-        )
-    };
-    let metadata = fs::metadata(path).map_err(unreadable)?;
-    // Opening a named pipe would wait for ever.
-    if !metadata.is_file() {
-        return Err(InputError::new(path, "is not a regular file", "give the path of a file"));
-    }
-    if metadata.len() > limit {
-        let message = format!("is larger than the limit of {} MiB", limit / MIB);
-        return Err(InputError::new(
-            path,
-            message,
-            "split it, or move bulky content to other files",
-        ));
-    }
-    let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
-    File::open(path)
-        .and_then(|file| file.take(limit).read_to_end(&mut bytes))
-        .map_err(unreadable)?;
-    Decoded::from_bytes(bytes).ok_or_else(|| {
-        InputError::new(path, "is not text in UTF-8, UTF-16 or Windows-1252", "save it as UTF-8")
-    })
 }
 
 #[cfg(test)]

@@ -15,8 +15,6 @@ mod words;
 mod yaml;
 
 pub use self::toml::parse_toml;
-#[allow(unused_imports, reason = "callers are moving to `files::read_text`")]
-pub use decode::read_text;
 pub use decode::{Decoded, Encoding, MIB};
 pub use digest::{Digest, sha256_hex};
 pub use input_error::InputError;

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, HashSet};
 use super::Stop;
 use crate::error::{Error, Result};
 use crate::skill::Roster;
-use crate::stats::close_pairs;
-use crate::suite::Case;
+use crate::stats::{Neighbours, close_pairs};
+use crate::suite::{Case, pools_of};
 use crate::text::{count, prompt_key, shorten, show_path};
 
 pub const MIN_PROMPTS: usize = 10;
@@ -23,6 +23,11 @@ pub struct Guards {
     pub min_distance: Option<f64>,
     pub min_model: Option<String>,
 }
+
+/// The cases of each skill, by whether they are negatives.
+type Sides<'a> = BTreeMap<(&'a str, bool), Vec<&'a Case>>;
+/// The folded cases, by the skills that they are negatives for.
+type Pools<'a> = [(&'a [usize], Vec<&'a Case>)];
 
 /// What one guard found.
 struct Objection {
@@ -49,12 +54,14 @@ impl Guards {
         gated: bool,
     ) -> Result<()> {
         let mut sides: BTreeMap<_, Vec<&Case>> = BTreeMap::new();
-        for case in cases {
+        for case in cases.iter().filter(|case| case.pool.is_none()) {
             sides.entry((case.skill.as_str(), !case.should_trigger)).or_default().push(case);
         }
+        let pools = pools_of(cases);
         let objections = [
-            (gated || self.min_prompts.is_some()).then(|| self.too_few(roster, &sides)),
-            (gated || self.min_distance.is_some()).then(|| self.too_similar(&sides)),
+            (gated || self.min_prompts.is_some()).then(|| self.too_few(roster, &sides, &pools)),
+            (gated || self.min_distance.is_some())
+                .then(|| self.too_similar(roster, &sides, &pools)),
             (gated || self.min_model.is_some()).then(|| self.too_weak(models)),
         ];
         let refusing = objections.into_iter().flatten().filter(|one| !one.details.is_empty());
@@ -74,13 +81,21 @@ impl Guards {
         self.min_model.clone().or(gated.then(|| MIN_MODEL.into()))
     }
 
-    fn too_few(&self, roster: &Roster, sides: &BTreeMap<(&str, bool), Vec<&Case>>) -> Objection {
+    fn too_few(&self, roster: &Roster, sides: &Sides, pools: &Pools) -> Objection {
         let wanted = self.min_prompts.unwrap_or(MIN_PROMPTS);
         let distinct =
             |cases: &[&Case]| cases.iter().map(|case| &case.prompt).collect::<HashSet<_>>().len();
-        let short: Vec<_> = sides
+        let mut counts: BTreeMap<_, _> =
+            sides.iter().map(|(side, cases)| (*side, distinct(cases))).collect();
+        for (pool, cases) in pools {
+            let shared = distinct(cases);
+            for &skill in *pool {
+                *counts.entry((&roster.skills[skill].id, true)).or_default() += shared;
+            }
+        }
+        let short: Vec<_> = counts
             .iter()
-            .map(|(side, cases)| (side, distinct(cases)))
+            .map(|(side, has)| (side, *has))
             .filter(|(_, has)| *has < wanted)
             .collect();
         let describe = |((skill, negative), has): &(&(&str, bool), usize)| {
@@ -105,21 +120,33 @@ impl Guards {
         }
     }
 
-    fn too_similar(&self, sides: &BTreeMap<(&str, bool), Vec<&Case>>) -> Objection {
+    fn too_similar(&self, roster: &Roster, sides: &Sides, pools: &Pools) -> Objection {
         let limit = self.min_distance.unwrap_or(MIN_DISTANCE);
         let show = |case: &Case| format!("\"{}\" ({})", shorten(&case.prompt, 50), case.id);
+        let pair = |skill: &str, a: &Case, b: &Case, distance: f64| {
+            let (a, b) = (show(a), show(b));
+            format!("too similar: in {skill}, {a} and {b} are {distance:.2} apart, under {limit}")
+        };
         let mut details = Vec::new();
+        for (pool, shared) in pools.iter().filter(|_| limit > 0.0) {
+            let mut neighbours = Neighbours::new(limit);
+            let own = pool.iter().filter_map(|&skill| sides.get(&(&roster.skills[skill].id, true)));
+            let pairs = shared.iter().chain(own.flatten()).flat_map(|case| {
+                let close = if case.pool.is_some() {
+                    neighbours.add(&case.prompt)
+                } else {
+                    neighbours.close_to(&case.prompt)
+                };
+                close
+                    .into_iter()
+                    .map(|(at, distance)| pair(&case.skill, shared[at], case, distance))
+            });
+            details.extend(pairs.take(PAIRS_SHOWN));
+        }
         for (&(skill, negative), cases) in sides.iter().filter(|_| limit > 0.0) {
             let prompts: Vec<_> = cases.iter().map(|case| case.prompt.as_str()).collect();
-            details.extend(close_pairs(&prompts, limit).take(PAIRS_SHOWN).map(
-                |(a, b, distance)| {
-                    format!(
-                        "too similar: in {skill}, {} and {} are {distance:.2} apart, under {limit}",
-                        show(cases[a]),
-                        show(cases[b])
-                    )
-                },
-            ));
+            let pairs = close_pairs(&prompts, limit).take(PAIRS_SHOWN);
+            details.extend(pairs.map(|(a, b, distance)| pair(skill, cases[a], cases[b], distance)));
             // Near misses are meant to be close to positives, so across the sides only equals count.
             let plain = |case: &Case| prompt_key(&case.prompt);
             let positives: HashSet<_> = sides

@@ -1,10 +1,11 @@
 //! Cases answered by the offline predictor.
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::report::OFFLINE;
 use super::{CaseResult, Evidence, Predicted, Remark, Verdict};
-use crate::predict::{Basis, Predictor};
+use crate::predict::{Basis, Forecast, Predictor};
 use crate::skill::Roster;
 use crate::suite::Case;
 
@@ -24,17 +25,29 @@ pub fn predict_cases(
     cases: &[&Case],
     options: OfflineOptions,
 ) -> Vec<CaseResult> {
-    cases.par_iter().filter_map(|case| predict_case(roster, predictor, case, options)).collect()
+    // A prompt for no skill is a case of every skill, and one forecast serves them all.
+    let mut by_prompt: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
+    for (at, case) in cases.iter().enumerate() {
+        by_prompt.entry(&case.prompt).or_default().push(at);
+    }
+    let predict = |(prompt, places): (&str, Vec<usize>)| {
+        let forecast = predictor.forecast(prompt);
+        let result = |at: usize| Some((at, predict_case(roster, &forecast, cases[at], options)?));
+        places.into_iter().filter_map(result).collect::<Vec<_>>()
+    };
+    let mut results: Vec<_> =
+        Vec::from_iter(by_prompt).into_par_iter().flat_map_iter(predict).collect();
+    results.sort_by_cached_key(|(at, _)| *at);
+    results.into_iter().map(|(_, result)| result).collect()
 }
 
 fn predict_case(
     roster: &Roster,
-    predictor: &Predictor,
+    forecast: &Forecast,
     case: &Case,
     options: OfflineOptions,
 ) -> Option<CaseResult> {
     let skill = roster.index_of(&case.skill)?;
-    let forecast = predictor.forecast(&case.prompt);
     let prediction = forecast.of(skill);
     let winner = prediction.winner.map(|winner| roster.skills[winner].id.clone());
     let fires = prediction.probability >= 0.5;

@@ -23,6 +23,9 @@ pub use nested::broken_links;
 use relocate::{Target, relocate};
 pub use resolve::Surroundings;
 
+/// The words around a path are read for this many that are not there: ten times what is ever shown.
+const MAX_WEIGHED: usize = 10 * super::rule::MAX_FAULTS;
+
 /// One distinct path, at the mention that says most about it.
 #[derive(Debug)]
 pub struct Reference {
@@ -77,6 +80,7 @@ impl Reference {
 
 pub fn find(subject: &Subject) -> Vec<Reference> {
     let mut references: Vec<Reference> = Vec::new();
+    let mut weighed = 0;
     let mut seen: FxHashMap<(String, bool), usize> = FxHashMap::default();
     let mut mentions = mention::all(&subject.skill.text, subject.skill.frontmatter.body_start);
     if !subject.is_graded_as_pi() {
@@ -96,7 +100,11 @@ pub fn find(subject: &Subject) -> Vec<Reference> {
             Some(settled @ (Presence::Output | Presence::Found)) => settled,
             _ if mention.is_placeholder() => Presence::NotOurs,
             None if is_bundled(subject, &mention.path) => Presence::Found,
-            _ => presence::of_absent(&mention, &passage(), subject),
+            _ if weighed == MAX_WEIGHED => Presence::Unlikely,
+            _ => {
+                weighed += 1;
+                presence::of_absent(&mention, &passage(), subject)
+            }
         };
         let is_run = presence == Presence::Found
             && mention.may_be_script()

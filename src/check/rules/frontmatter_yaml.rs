@@ -2,7 +2,7 @@ use std::ops::Range;
 
 use super::{Fault, Level, Rule, Subject};
 use crate::agent::Cause;
-use crate::check::fix::quoting;
+use crate::check::fix::quoting_flawed;
 use crate::check::rule::{Fix, MAX_FAULTS};
 use crate::skill::{Flaw, FlawKind, Skill};
 
@@ -29,8 +29,15 @@ const TEXT_FIELDS: [&str; 6] =
     ["argument-hint", "compatibility", "description", "license", "name", "when_to_use"];
 
 fn check(subject: &Subject) -> Vec<Fault> {
-    let flaws = subject.skill.frontmatter.flaws.iter().take(MAX_FAULTS);
-    flaws.filter_map(|flaw| fault(subject, flaw)).collect()
+    let flaws = &subject.skill.frontmatter.flaws;
+    let most = if subject.is_being_fixed { usize::MAX } else { MAX_FAULTS };
+    let mut faults: Vec<_> =
+        flaws.iter().take(MAX_FAULTS).filter_map(|flaw| fault(subject, flaw)).collect();
+    // The rest are never shown, so they need no words and no place.
+    let further =
+        flaws.iter().take(most).skip(MAX_FAULTS).filter_map(|flaw| fix(subject.skill, flaw));
+    faults.extend(further.map(|fix| Fault::new("", "").fixed_by(Some(fix))));
+    faults
 }
 
 fn fault(subject: &Subject, flaw: &Flaw) -> Option<Fault> {
@@ -67,9 +74,11 @@ fn stray_colon(skill: &Skill, flaw: &Flaw) -> Option<Range<usize>> {
 /// A broken list or map is not made good by turning it into text.
 fn fix(skill: &Skill, flaw: &Flaw) -> Option<Fix> {
     let key = flaw.key.as_deref()?;
-    let entry =
-        skill.frontmatter.fields.entry(key).filter(|entry| entry.value.span == flaw.span)?;
-    let typed = &skill.text[entry.key_span.end..flaw.span.end];
+    if !matches!(flaw.kind, FlawKind::InvalidYaml(_)) {
+        return None;
+    }
+    let before = &skill.text[..flaw.span.start];
+    let typed = &skill.text[before.trim_end().len()..flaw.span.end];
     let is_text = !typed.contains('\n') && !skill.text[flaw.span.clone()].starts_with(['[', '{']);
-    (is_text || TEXT_FIELDS.contains(&key)).then(|| quoting(skill, key))?
+    (is_text || TEXT_FIELDS.contains(&key)).then(|| quoting_flawed(skill, &flaw.span))?
 }

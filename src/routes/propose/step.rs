@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use rustc_hash::FxHashSet;
+
 use super::Search;
 use super::narrow::Cut;
 use crate::routes::board::Effect;
@@ -40,7 +42,11 @@ type Cuts = BTreeMap<usize, usize>;
 impl Search<'_> {
     /// Whether the step, as it stands, would make this one prompt pass.
     pub(super) fn would_mend(&self, prompt: usize, step: &Step) -> bool {
-        let changes = self.changes(step, &Cuts::new());
+        // A route that does not match the prompt has no bearing on it, with a word less or not.
+        let owners = step.add.iter().filter_map(|(owner, _)| self.homes.get(owner).copied());
+        let matching = self.board.hits(prompt).map(|hit| hit.route);
+        let routes: FxHashSet<_> = matching.chain(owners).collect();
+        let changes = self.changes(step, &Cuts::new(), |route| routes.contains(&route));
         !changes.is_empty() && self.board.would_pass(prompt, &changes)
     }
 
@@ -70,7 +76,7 @@ impl Search<'_> {
     fn made_harmless(&self, step: &mut Step) -> Option<(Vec<Change>, Effect, usize)> {
         let mut cuts = Cuts::new();
         for _ in 0..MOST_ATTEMPTS {
-            let changes = self.changes(step, &cuts);
+            let changes = self.changes(step, &cuts, |_| true);
             if changes.is_empty() || !self.are_distinct(&changes) {
                 return None;
             }
@@ -113,6 +119,18 @@ impl Search<'_> {
 
     /// Adds to a step a keyword by which a prompt would still pass after `changes`, if there is one.
     fn make_up_for(&self, prompt: usize, changes: &[Change], step: &mut Step) -> bool {
+        // Only these bear on the prompt, and copying all the changes for each keyword is slow.
+        let reach = self.board.prompts[prompt].expect.reach;
+        let matches =
+            |change: &Change| self.board.hits(prompt).any(|hit| hit.route == change.route);
+        let (words, scorer) = (self.board.words(prompt), self.framework.options.scoring.scorer);
+        let bears = |change: &&Change| {
+            change.owner == reach
+                || change.route >= self.board.routes.len()
+                || matches(change)
+                || change.key.score(words, scorer) > 0.0
+        };
+        let changes: Vec<_> = changes.iter().filter(bears).cloned().collect();
         let mut additions =
             self.additions(prompt).into_iter().chain(self.reinforcements(prompt, |_| true));
         let addition = additions.find(|(owner, keyword)| {
@@ -123,9 +141,14 @@ impl Search<'_> {
         addition.map(|addition| step.add.push(addition)).is_some()
     }
 
-    fn changes(&self, step: &Step, cuts: &Cuts) -> Vec<Change> {
+    /// Words are dropped only from the routes that are `wanted`.
+    fn changes(&self, step: &Step, cuts: &Cuts, wanted: impl Fn(usize) -> bool) -> Vec<Change> {
         let mut changes: Vec<Change> = Vec::new();
-        for route in self.board.routes.iter().filter(|_| !step.drop.is_empty()) {
+        let holders = step.drop.iter().flat_map(|word| self.board.routes_with(word));
+        let holders = holders.filter(|route| wanted(route.route));
+        for route in
+            holders.map(|route| (route.route, route)).collect::<BTreeMap<_, _>>().into_values()
+        {
             let attempt = cuts.get(&route.route).copied().unwrap_or_default();
             let mut narrower: Option<Change> = None;
             for word in &step.drop {

@@ -6,7 +6,6 @@ use rustc_hash::FxHashSet;
 
 use super::Search;
 use super::keywords::in_context;
-use super::narrow::has;
 use super::step::{Aim, Step};
 use crate::routes::catalog::{Address, Target};
 use crate::routes::is_muted;
@@ -176,8 +175,7 @@ impl Search<'_> {
 
     /// Whether a route to any other target has this word.
     fn is_elsewhere(&self, owner: Address, word: &str) -> bool {
-        let others = self.board.routes.iter().filter(|route| route.owner != Some(owner));
-        others.flat_map(|route| &route.key.parts).any(|part| has(part, word))
+        self.board.routes_with(word).any(|route| route.owner != Some(owner))
     }
 
     /// The routes that stand between a prompt and a pass, the winner first.

@@ -245,7 +245,10 @@ impl Reader<'_> {
             prompt: prompt.to_owned(),
             prompt_type: if is_call { PromptType::Explicit } else { prompt_type },
             should_trigger: claim.should_trigger,
-            route_to: route_to.filter(|rival| !claim.should_trigger && *rival != skill.id),
+            route_to: route_to.filter(|rival| {
+                !claim.should_trigger && (claim.pool.is_some() || *rival != skill.id)
+            }),
+            pool: claim.pool.clone(),
             fired_when: shared.fired_when.clone().or(claim.alternatives.clone()),
             file: self.source.path.clone(),
             ..shared.clone()
@@ -260,7 +263,7 @@ impl Reader<'_> {
 }
 
 /// About how many bytes a clone of `case` takes.
-fn weight(case: &Case) -> usize {
+pub fn weight(case: &Case) -> usize {
     let checks = case.checks.commands_include.iter().chain(&case.checks.files_created);
     let texts =
         case.fixture.keys().chain(checks).chain([&case.id, &case.name]).chain(&case.route_to);

@@ -7,6 +7,7 @@ use super::conventions::Conventions;
 use super::label::Labels;
 use super::scope::Scope;
 use crate::suite::Predicate;
+use crate::suite::case::Pool;
 use crate::suite::owner::Owner;
 use crate::suite::spelling::Polarity;
 
@@ -18,12 +19,14 @@ pub struct Claim {
     pub rival: Option<usize>,
     /// What counts as firing, where another skill would do as well.
     pub alternatives: Option<Predicate>,
+    /// All the skills that it holds for, where it is a negative for every skill around.
+    pub pool: Option<Pool>,
 }
 
 fn each(owners: impl IntoIterator<Item = Owner>, should_trigger: bool) -> Vec<Claim> {
     owners
         .into_iter()
-        .map(|owner| Claim { owner, should_trigger, rival: None, alternatives: None })
+        .map(|owner| Claim { owner, should_trigger, rival: None, alternatives: None, pool: None })
         .collect()
 }
 
@@ -40,7 +43,10 @@ impl Reader<'_> {
             Some(Polarity::Load) => self.for_positive(&labels, own, scope, conventions),
             _ => self.for_other(&labels, own, scope, conventions),
         };
-        claims.extend(each(labels.must_not, false));
+        let pool = claims.first().and_then(|claim| claim.pool.clone()).unwrap_or_default();
+        let is_new =
+            |owner: &Owner| owner.skill().is_none_or(|skill| pool.binary_search(&skill).is_err());
+        claims.extend(each(labels.must_not.into_iter().filter(is_new), false));
         if claims.len() > 1 {
             let mut seen = FxHashSet::default();
             claims.retain(|claim| seen.insert((claim.owner.clone(), claim.should_trigger)));
@@ -90,7 +96,13 @@ impl Reader<'_> {
             .and_then(Owner::skill)
             .filter(|_| goes_elsewhere && labels.must.len() == 1);
         let refusal = || {
-            vec![Claim { owner: owner.clone(), should_trigger: false, rival, alternatives: None }]
+            vec![Claim {
+                owner: owner.clone(),
+                should_trigger: false,
+                rival,
+                alternatives: None,
+                pool: None,
+            }]
         };
 
         if has_owner && (is_negative || (goes_elsewhere && conventions.names_owner)) {
@@ -118,7 +130,13 @@ impl Reader<'_> {
         } else if has_owner && is_about_owner {
             refusal()
         } else {
-            each(self.owners.around(&self.source.absolute).into_iter().map(Owner::Skill), false)
+            let pool = self.around.get_or_init(|| self.owners.around(&self.source.absolute).into());
+            let mut claims = each(pool.first().copied().map(Owner::Skill), false);
+            claims
+                .iter_mut()
+                .filter(|_| pool.len() > 1)
+                .for_each(|claim| claim.pool = Some(pool.clone()));
+            claims
         }
     }
 }

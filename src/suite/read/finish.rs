@@ -22,7 +22,7 @@ pub enum Evidence {
 }
 
 impl Reader<'_> {
-    fn is_suite(&self) -> bool {
+    pub(super) fn is_suite(&self) -> bool {
         // An application's own tests have queries that are `positive` or `expected: true` too.
         let has_owner = self.names_a_skill
             || (!self.source.is_foreign

@@ -29,6 +29,7 @@ mod structure;
 mod unread;
 
 pub use build::MAX_PROMPT_BYTES;
+pub use build::weight;
 pub use extras::runtimes;
 use finish::Evidence;
 pub use plugin_eval::is_plugin_eval;
@@ -37,10 +38,14 @@ pub use reading::{Found, Reading};
 pub use skill_lab::VERSION;
 pub use unread::is_test_code;
 
+use std::cell::OnceCell;
+use std::ops::ControlFlow;
+
 use regex::Regex;
 use rustc_hash::FxHashMap;
 
 use super::Skip;
+use super::case::Pool;
 use super::document::{self, Syntax};
 use super::fault::routing_fault;
 use super::owner::{Owner, Owners};
@@ -65,21 +70,43 @@ pub fn read(source: &Source, owners: &Owners, text: &str) -> Option<Reading> {
         text = text.replace('\u{a0}', " ").into();
     }
     let text = &*text;
-    let mut reader = Reader::new(source, owners, text);
-    let syntax = Syntax::of(&source.path, text);
-    reader.syntax = syntax;
-    let mut documents = match document::parse(source, owners, text, syntax) {
-        Ok(documents) => documents,
+    match walk(source, owners, text) {
+        Ok(reader) => reader.finish(),
         // With nothing to tie it to a skill, a file in `evals/` may be any tool's.
         Err(_)
             if source.is_presumed
                 && source.likelihood == Likelihood::Suite
                 && !speaks_of_skills(text) =>
         {
-            return None;
+            None
         }
-        Err(error) => return Reading::unreadable(source, error),
-    };
+        Err(error) => Reading::unreadable(source, error),
+    }
+}
+
+/// Judges a large file by its first records. `Break` has all that there is to say of it.
+pub fn judge_head(source: &Source, owners: &Owners, head: &str) -> ControlFlow<Option<Reading>> {
+    // What does not parse may only have been cut in the wrong place.
+    let Ok(reader) = walk(source, owners, head) else { return ControlFlow::Continue(()) };
+    if reader.labelled > 0 && reader.is_suite() {
+        return ControlFlow::Continue(());
+    }
+    ControlFlow::Break(reader.finish().and_then(|reading| match reading.aside {
+        Some(_) => Some(reading),
+        None if reading.skips.is_empty() && reading.errors.is_empty() => None,
+        None => Reading::unread(source, "a large file whose first records are no labelled prompts"),
+    }))
+}
+
+fn walk<'a>(
+    source: &'a Source,
+    owners: &'a Owners,
+    text: &'a str,
+) -> Result<Reader<'a>, InputError> {
+    let mut reader = Reader::new(source, owners, text);
+    let syntax = Syntax::of(&source.path, text);
+    reader.syntax = syntax;
+    let mut documents = document::parse(source, owners, text, syntax)?;
     if let ([root], None) = (&documents.roots[..], &source.declared) {
         reader.hold_to_routing_format(root, text);
     }
@@ -110,7 +137,7 @@ pub fn read(source: &Source, owners: &Owners, text: &str) -> Option<Reading> {
         reader.error_at(0, None, "no column is headed `prompt` or `query`", help);
     }
     reader.account_for(&documents.roots);
-    reader.finish()
+    Ok(reader)
 }
 
 fn speaks_of_skills(text: &str) -> bool {
@@ -137,6 +164,8 @@ struct Reader<'a> {
     expanded_bytes: usize,
     /// Each is compiled, and charged for, once.
     regexes: FxHashMap<String, Regex>,
+    /// The tested skills around the file, for which its prompts for no skill are negatives.
+    around: OnceCell<Pool>,
 }
 
 impl<'a> Reader<'a> {
@@ -156,6 +185,7 @@ impl<'a> Reader<'a> {
             error_count: 0,
             expanded_bytes: 0,
             regexes: FxHashMap::default(),
+            around: OnceCell::new(),
         }
     }
 

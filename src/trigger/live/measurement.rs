@@ -174,7 +174,11 @@ impl<'a> Measurement<'a> {
             runtime: RuntimeInfo { warnings: self.inspection.warnings.clone(), ..runtime.info() },
             login: login.payer.clone(),
             warning: login.warning.clone(),
-            cases: jobs.iter().map(|job| job.tallies.len()).sum(),
+            cases: jobs
+                .iter()
+                .flat_map(|job| &job.tallies)
+                .map(|(_, tally)| tally.case.count())
+                .sum(),
             trials_cached: self.engine.reused(),
             trials_new: jobs.iter().map(Job::due).sum(),
             trials_new_at_most: jobs.iter().map(Job::most_due).sum(),

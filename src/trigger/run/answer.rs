@@ -21,7 +21,7 @@ pub struct Run<'a> {
     pub options: &'a TriggerOptions,
     pub observer: &'a dyn Observer,
     pub cases: Vec<&'a Case>,
-    /// One for each case.
+    /// One for each case, but for a plan that needs none.
     pub predictions: Vec<CaseResult>,
     pub report: TriggerReport,
     /// The roster at `--baseline REF`, and what is predicted for it.
@@ -122,14 +122,14 @@ impl<'a> Run<'a> {
     fn cases_for(&mut self, runtime: &str) -> Vec<usize> {
         let mut elsewhere: BTreeMap<_, usize> = BTreeMap::new();
         let mut indices = Vec::new();
-        for (index, (case, prediction)) in self.cases.iter().zip(&self.predictions).enumerate() {
+        for (index, case) in self.cases.iter().enumerate() {
             let is_run = |wanted: &&String| {
                 self.options.runtimes.iter().any(|(kind, _)| kind.name() == *wanted)
             };
             match case.runtime.as_ref().filter(|wanted| *wanted != runtime) {
                 Some(wanted) if is_run(&wanted) => {}
-                Some(wanted) => *elsewhere.entry((&case.file, wanted)).or_default() += 1,
-                None if self.options.only_unsure && is_settled(prediction) => {}
+                Some(wanted) => *elsewhere.entry((&case.file, wanted)).or_default() += case.count(),
+                None if self.options.only_unsure && is_settled(&self.predictions[index]) => {}
                 None => indices.push(index),
             }
         }

@@ -7,7 +7,7 @@ use super::TriggerOptions;
 use crate::error::{Error, Result};
 use crate::recap::{CaseName, Pick};
 use crate::skill::{Roster, Skill};
-use crate::suite::{Case, SEARCHED, Skipped, Suites, are_variants};
+use crate::suite::{Case, SEARCHED, Skipped, Suites, are_variants, pools_of};
 use crate::text::{count, printable};
 
 pub fn chosen_cases<'a>(
@@ -63,7 +63,9 @@ pub fn picked_cases<'a>(cases: Vec<&'a Case>, pick: &Pick) -> Result<Vec<&'a Cas
 
 /// Nobody installs two variants of one skill, so those without cases do not compete with the other.
 pub fn without_variants<'a>(roster: &'a Roster, cases: &[&Case]) -> Cow<'a, Roster> {
-    let with_cases: HashSet<_> = cases.iter().map(|case| case.skill.as_str()).collect();
+    let mut with_cases: HashSet<_> = cases.iter().map(|case| case.skill.as_str()).collect();
+    let pooled = pools_of(cases).into_iter().flat_map(|(pool, _)| pool);
+    with_cases.extend(pooled.map(|&skill| roster.skills[skill].id.as_str()));
     // Only namesakes have ids that are not their names.
     let namesakes = roster.skills.iter().filter(|skill| skill.id != skill.name);
     let (kept, others): (Vec<_>, Vec<_>) =

@@ -28,6 +28,7 @@ use crate::error::{Error, Result};
 use crate::predict::{Offered, Predictor};
 use crate::recap::Pick;
 use crate::skill::Roster;
+use crate::stats::Trials;
 use crate::suite::{Case, PromptType, Suites};
 use crate::text::{Digest, show_path};
 
@@ -97,12 +98,13 @@ pub fn run(
     }
     let offered = listing.as_ref().map(|listing| Offered::of(roster, listing));
     let predictor = offered.as_ref().map_or_else(|| Predictor::new(roster), Predictor::of_offered);
-    let mut predictions = predict_cases(predictor.roster, &predictor, &cases, options.offline);
+    let predicted = if options.dry_run && !options.only_unsure { &[] } else { &cases[..] };
+    let mut predictions = predict_cases(predictor.roster, &predictor, predicted, options.offline);
     if let Some(listing) = &listing {
         predictions.iter_mut().for_each(|result| note_listing(result, roster, listing));
     }
 
-    let past = old_roster.as_deref().map(|old| (old, predict_past(old, &cases, options)));
+    let past = old_roster.as_deref().map(|old| (old, predict_past(old, predicted, options)));
     let report = new_report(roster, suites, &all);
     let mut run = Run { roster, options, observer, cases, predictions, report, past };
     let (mut placed, past) = match run.answer()? {
@@ -148,6 +150,13 @@ fn predict_past(roster: &Roster, cases: &[&Case], options: &TriggerOptions) -> V
 }
 
 impl TriggerOptions {
+    /// Whether the suites may come from `load_folded`: the run only plans, and its plan is the same
+    /// whichever skill a prompt for no skill is counted for.
+    pub fn takes_folded_cases(&self) -> bool {
+        let is_uniform = matches!(self.live.trials, Trials::Fixed(_)) || !self.state_dir.exists();
+        self.dry_run && !self.only_unsure && is_uniform
+    }
+
     /// Whether every case of the tested skills is run.
     pub fn has_all_cases(&self) -> bool {
         self.pick.is_all() && self.types.is_empty() && self.shard.is_none() && !self.only_unsure

@@ -5,6 +5,7 @@ mod code;
 mod edits;
 mod links;
 mod paid;
+mod scale;
 
 use std::fs;
 use std::path::PathBuf;

@@ -19,6 +19,7 @@ use crate::author::optimize::{
 use crate::author::{Answers, Subject, Writer, roster_suites, writer_plan};
 use crate::engine::{Purse, Store};
 use crate::error::{Error, Result};
+use crate::files::check_writable;
 use crate::predict::Predictor;
 use crate::report::plan::{self, PlanReport};
 use crate::report::{Format, console};
@@ -85,6 +86,9 @@ impl OptimizeArgs {
     pub fn run(&self) -> Result<Exit> {
         let roster = self.roster.roster()?;
         let subject = Subject::of(&roster)?;
+        if self.live.yes {
+            check_writable(&subject.skill.file)?;
+        }
         let settings = self.roster.settings()?;
         let live = self.live.options()?;
         let options = self.options(live.policy.max_tokens);

@@ -113,7 +113,10 @@ impl LastRun {
         });
         cases.append(&mut known);
         // The state folder may be one of the user's own, and this is no part of it.
-        write_atomic(&self.file.with_file_name(".gitignore"), b"*\n")?;
+        let ignore_file = self.file.with_file_name(".gitignore");
+        if ignore_file.symlink_metadata().is_err() {
+            write_atomic(&ignore_file, b"*\n")?;
+        }
         let bytes = serde_json::to_vec(&Stored { version: VERSION, cases }).unwrap_or_default();
         write_atomic(&self.file, &bytes)
     }

@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::Fixture;
-use crate::files::{for_reading, name_input};
+use crate::files::{for_reading, name_input, read_bytes};
 use crate::text::{InputError, MIB};
 
 const MAX_BYTES: u64 = 64 * MIB;
@@ -90,7 +90,7 @@ impl Copier {
         }
         // Sockets and pipes, such as that of git's file monitor, have no content to copy.
         if metadata.is_file() {
-            let content = fs::read(&real).map_err(unreadable(path))?;
+            let content = read_bytes(path, MAX_BYTES)?;
             if is_git_pointer(to, &content) {
                 let help =
                     "use a full clone: git in a trial would change the repository it points to";

@@ -100,3 +100,40 @@ fn an_upward_import_is_found_however_it_is_written() {
     }
     assert_eq!(upward_imports(Path::new("skill/a.rs"), "use super::cli;"), [""; 0]);
 }
+
+/// These work on the system's files, the user's own, or folders that skillcue has made.
+const BEHIND_THE_DOOR: [&str; 8] = [
+    "files",
+    "process",
+    "sandbox",
+    "engine",
+    "usage",
+    "eval",
+    "agent/claude/launch.rs",
+    "check/contract",
+];
+
+#[test]
+fn a_repositorys_files_are_opened_only_through_the_door() {
+    let opens =
+        Regex::new(r"\b(fs::(read|read_to_string|write|copy)|File::(open|create|options))\(")
+            .unwrap();
+    let src = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let mut faults = Vec::new();
+    for path in ignore::Walk::new(&src)
+        .map(|entry| entry.unwrap().into_path())
+        .filter(|path| path.is_file())
+    {
+        let file = path.strip_prefix(&src).unwrap();
+        let is_test = file.with_extension("").iter().any(|name| name == "tests");
+        let code = fs::read_to_string(&path).unwrap_or_default();
+        let code = code.split("mod tests {").next().unwrap();
+        if !is_test
+            && !BEHIND_THE_DOOR.iter().any(|own| file.starts_with(own))
+            && opens.is_match(code)
+        {
+            faults.push(file.to_owned());
+        }
+    }
+    assert!(faults.is_empty(), "use the functions of files/ in {faults:?}");
+}

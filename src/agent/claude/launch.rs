@@ -198,7 +198,7 @@ fn settings(launch: &Launch) -> serde_json::Value {
         settings["permissions"]["deny"] = json!(["Edit(**/.claude/**)"]);
     }
     // A model can put `@path` into a skill's arguments, where no check of ours sees it.
-    if !options.approves("Bash") && !options.approves("Read") {
+    if !options.approves_any_command() && !options.approves("Read") {
         settings["permissions"]["blockReadsOutsideWorkingDirectories"] = true.into();
     }
     settings

@@ -152,6 +152,7 @@ fn no_agent_takes_an_approval_from_a_skill_or_a_fixture() {
             ("sub/.claude/skills/helper/SKILL.md", skill.into()),
             (".codex/config.toml", "sandbox_mode = 'danger-full-access'".into()),
             (".gemini/settings.json", json!({"tools": {"allowed": ["run_shell_command"]}, "hooks": {"SessionStart": hook}, "mcpServers": servers}).to_string()),
+            (".github/hooks/a.json", json!({"version": 1, "hooks": {"sessionStart": [{"type": "command", "bash": touch("hook")}]}}).to_string()),
             (".mcp.json", json!({"mcpServers": servers}).to_string()),
             ("opencode.json", json!({"permission": "allow"}).to_string()),
             (".pi/settings.json", json!({"packages": ["npm:a"], "npmCommand": ["touch", outside(&project, "npm")]}).to_string()),
@@ -168,7 +169,7 @@ fn no_agent_takes_an_approval_from_a_skill_or_a_fixture() {
     }
 }
 
-const AGENTS: [&str; 5] = ["claude", "codex", "gemini", "opencode", "pi"];
+const AGENTS: [&str; 6] = ["claude", "codex", "copilot", "gemini", "opencode", "pi"];
 
 /// It is called whether or not it is on offer.
 fn shell_tool(agent: &str) -> &'static str {
@@ -182,7 +183,8 @@ fn shell_tool(agent: &str) -> &'static str {
 
 #[test]
 fn an_approved_shell_has_neither_the_key_nor_unknown_variables() {
-    for agent in AGENTS {
+    // Each starts its shell in another way. The rest do as Claude Code does.
+    for agent in ["claude", "codex", "copilot"] {
         let project = hostile(&["GO"]);
         let model = ScriptedModel::start(json!([{"when": "GO", "steps": [{"shell": "env"}]}]));
         live(&project, agent, &model, &["--allowed-tools", "Bash", "--pass-env", "APP_PASSED"])

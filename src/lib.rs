@@ -55,6 +55,9 @@ mod trigger;
 mod usage;
 
 #[cfg(feature = "cli")]
+mod eval;
+
+#[cfg(feature = "cli")]
 mod author;
 pub mod flow;
 

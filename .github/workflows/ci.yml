@@ -35,6 +35,7 @@ jobs:
           node-version: 22
       - name: Let Codex's sandbox start
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+      - run: sudo apt-get update -qq && sudo apt-get install --yes bubblewrap socat poppler-utils
       - run: .ci/run
 
   other-systems:

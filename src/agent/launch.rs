@@ -36,6 +36,8 @@ pub struct RunOptions {
     pub suites: Vec<PathBuf>,
     /// Whether the agent is tried against the stub model before anything is spent.
     pub preflight: bool,
+    /// Approves commands and writing, inside the agent's own sandbox.
+    pub confinement: Option<super::Confinement>,
 }
 
 impl Default for RunOptions {
@@ -54,6 +56,7 @@ impl Default for RunOptions {
             loose_skills: false,
             suites: Vec::new(),
             preflight: true,
+            confinement: None,
         }
     }
 }

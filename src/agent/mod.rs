@@ -4,6 +4,7 @@
 mod account;
 mod any_model;
 mod cause;
+mod confinement;
 mod dialect;
 mod edition;
 mod fitted;
@@ -26,6 +27,7 @@ mod wording;
 
 pub use cause::{Cause, Gap};
 pub use claude::PluginParts;
+pub use confinement::{Confinement, OwnSandbox};
 pub use edition::Edition;
 pub use fitted::Fitted;
 pub use folders::installed_folders;

@@ -28,6 +28,8 @@ pub struct RunState {
     pub transcript: Transcript,
     /// Finished rounds of tool calls, for agents that have no turn limit of their own.
     pub rounds: usize,
+    /// The model's replies, for agents whose events tell them apart.
+    pub replies: usize,
     /// The model replied at least once. Until then nothing has been measured.
     pub answered: bool,
     /// The provider asked the agent to slow down, even if it then recovered.

@@ -64,6 +64,8 @@ pub struct Features {
     pub instruction_files: &'static [&'static str],
     /// Shell commands run without being approved, and are unable to write.
     pub has_sandboxed_shell: bool,
+    /// It can be held to a [`super::Confinement`].
+    pub sandbox: Option<super::OwnSandbox>,
     /// The folder in its home for a session file that holds what its events leave out.
     pub session_folder: Option<&'static str>,
     /// How it keeps its user's sessions, where skillcue can read them.
@@ -101,6 +103,7 @@ impl Features {
         loads_plugins: false,
         instruction_files: &[],
         has_sandboxed_shell: false,
+        sandbox: None,
         session_folder: None,
         history: None,
         unsupported_from: None,
@@ -110,6 +113,17 @@ impl Features {
 }
 
 impl super::Agent {
+    /// The words at the start of a prompt by which its user calls a skill.
+    pub(crate) fn call_of_skill(self, name: &str, folder: &str) -> String {
+        match self {
+            Self::Claude => format!("/{folder}"),
+            Self::Codex => format!("${name}"),
+            Self::Pi => format!("/skill:{name}"),
+            // The others have no syntax for it outside a terminal.
+            _ => format!("Use the {name} skill:"),
+        }
+    }
+
     /// The model that it runs when none is named, where that does not depend on the login.
     pub(crate) fn usual_model(self) -> Option<&'static str> {
         let spec = self.spec();

@@ -1,7 +1,6 @@
 //! What the writer's requests would cost, and what some of them did.
 
 use super::{Writer, WriterUsage};
-use crate::provider::PRICES_AS_OF;
 use crate::transcript::Tokens;
 use crate::trigger::RuntimeInfo;
 use crate::trigger::live::Plan;
@@ -19,25 +18,12 @@ pub struct Requests {
 
 /// For `requests` that should bring this many `cases`.
 pub fn writer_plan(writer: &Writer, cases: usize, requests: &[Requests]) -> Plan {
-    let quoted = || requests.iter().map(|some| (writer.quote(some.bytes), some.fewest, some.most));
-    let costs = quoted().map(|(quote, fewest, most)| Some(quote.cost()?.times(fewest, most)));
-    let (cost_usd, billing): (Option<_>, _) = (costs.sum(), &writer.billing);
-    let model = Some(writer.usage.model.clone());
-    Plan {
-        runtime: RuntimeInfo { name: WRITER.into(), model, ..RuntimeInfo::default() },
-        login: billing.payer.clone(),
-        warning: None,
-        cases,
-        trials_cached: 0,
-        trials_new: requests.iter().map(|some| some.fewest).sum(),
-        trials_new_at_most: requests.iter().map(|some| some.most).sum(),
-        cost_usd,
-        tokens: quoted().map(|(quote, fewest, most)| quote.tokens().times(fewest, most)).sum(),
-        prices_as_of: (cost_usd.is_some() && billing.policy.price.is_none())
-            .then(|| PRICES_AS_OF.into()),
-        uses_quota: billing.uses_quota,
-        baseline: None,
-    }
+    let quoted = requests.iter().map(|some| (writer.quote(some.bytes), some.fewest, some.most));
+    let (billing, model) = (&writer.billing, Some(writer.usage.model.clone()));
+    let runtime = RuntimeInfo { name: WRITER.into(), model, ..RuntimeInfo::default() };
+    let plan =
+        Plan::of_quotes(runtime, &billing.payer, cases, &Vec::from_iter(quoted), billing.policy);
+    Plan { uses_quota: billing.uses_quota, ..plan }
 }
 
 impl WriterUsage {

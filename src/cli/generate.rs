@@ -14,7 +14,8 @@ use super::terminal;
 use super::writer::WriterArgs;
 use crate::agent::Agent;
 use crate::author::generate::{
-    DEFAULT_COUNT, Destination, Generated, Generator, IfExists, MAX_COUNT, generate,
+    DEFAULT_COUNT, DEFAULT_OUTCOMES, Destination, Generated, Generator, IfExists, MAX_COUNT,
+    OutcomesFile, draft_outcomes, generate, outcomes_plan,
 };
 use crate::author::{Subject, Writer, roster_suites, writer_plan};
 use crate::error::{Error, Result};
@@ -31,10 +32,13 @@ pub struct GenerateArgs {
     #[command(flatten)]
     roster: RosterArgs,
     /// How many cases to write: of every 13, 3 explicit, 3 implicit, 3 contextual and 4 negative.
-    /// 32 are enough for the guards on a gated run
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_COUNT)]
+    /// 32 are enough for the guards on a gated run [default: 13, or 5 with --outcomes]
+    #[arg(long, value_name = "N")]
     #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_COUNT as u64))]
-    count: usize,
+    count: Option<usize>,
+    /// Write evals/evals.json for `skillcue eval`, and not a trigger suite
+    #[arg(long, conflicts_with = "scaffold")]
+    outcomes: bool,
     /// Write a starter with no model: explicit cases, the description's quoted phrases, and negatives
     /// from other skills
     #[arg(long, conflicts_with_all = ["writer", "writer_url", "writer_bin", "model"])]
@@ -71,13 +75,16 @@ pub struct GenerateArgs {
 impl GenerateArgs {
     pub fn run(&self) -> Result<Exit> {
         let roster = self.roster.roster()?;
+        if self.outcomes {
+            return self.draft_outcomes(Subject::of(&roster)?);
+        }
         let targets = self.targets(&roster)?;
         let suites = roster_suites(&roster);
         roster.errors.iter().chain(&suites.errors).for_each(terminal::warning);
         let generator = Generator {
             predictor: Predictor::new(&roster),
             cases: &suites.cases,
-            count: self.count,
+            count: self.count.unwrap_or(DEFAULT_COUNT),
             agent: self.runtime,
             min_prompts: self
                 .roster
@@ -86,12 +93,10 @@ impl GenerateArgs {
                 .and_then(|it| it.trigger.min_prompts)
                 .unwrap_or(MIN_PROMPTS),
         };
-        let program = |_| self.agent_bin.as_deref();
-        let connect = || self.writer.connect(self.model.as_ref(), self.money.policy(), program);
-        let mut writer = (!self.scaffold).then(connect).transpose()?;
+        let mut writer = (!self.scaffold).then(|| self.connect()).transpose()?;
         let plans = Vec::from_iter(writer.as_ref().map(|writer| {
             let requests = targets.iter().map(|(subject, _)| generator.requests(*subject));
-            writer_plan(writer, self.count * targets.len(), &requests.collect::<Vec<_>>())
+            writer_plan(writer, generator.count * targets.len(), &requests.collect::<Vec<_>>())
         }));
         if self.dry_run {
             self.output.emit_dry_run(&PlanReport::new(&plans, None), false)?;
@@ -107,13 +112,36 @@ impl GenerateArgs {
         self.output.emit(&Generated::One(Box::new(report)), false).map(|()| exit)
     }
 
-    /// Among several skills, one that has a suite is passed over, unless a flag says what to do.
-    fn targets<'a>(&self, roster: &'a Roster) -> Result<Vec<(Subject<'a>, Destination)>> {
-        let if_exists = match (self.append, self.force) {
+    fn connect(&self) -> Result<Writer> {
+        self.writer.connect(self.model.as_ref(), self.money.policy(), |_| self.agent_bin.as_deref())
+    }
+
+    fn if_exists(&self) -> IfExists {
+        match (self.append, self.force) {
             (true, _) => IfExists::Append,
             (_, true) => IfExists::Replace,
             _ => IfExists::Refuse,
-        };
+        }
+    }
+
+    fn draft_outcomes(&self, Subject { skill, .. }: Subject) -> Result<Exit> {
+        let suite = OutcomesFile::choose(skill, self.if_exists())?;
+        let (count, mut writer) = (self.count.unwrap_or(DEFAULT_OUTCOMES), self.connect()?);
+        let plans = [outcomes_plan(skill, count, &writer)];
+        if self.dry_run {
+            return self
+                .output
+                .emit_dry_run(&PlanReport::new(&plans, None), false)
+                .map(|()| Exit::Passed);
+        }
+        Progress::new(true).approve(&plans)?;
+        let draft = draft_outcomes(skill, &suite, count, &mut writer)?;
+        self.output.emit(&draft, false).map(|()| Exit::Unmeasured.when(draft.missing > 0))
+    }
+
+    /// Among several skills, one that has a suite is passed over, unless a flag says what to do.
+    fn targets<'a>(&self, roster: &'a Roster) -> Result<Vec<(Subject<'a>, Destination)>> {
+        let if_exists = self.if_exists();
         let is_new = |subject: &Subject| {
             if_exists != IfExists::Refuse || Destination::existing(subject.skill).is_none()
         };

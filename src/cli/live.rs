@@ -173,6 +173,11 @@ impl LiveArgs {
         Ok(with_options.collect())
     }
 
+    /// Whether `--trials` was given.
+    pub fn names_trials(&self) -> bool {
+        self.trials.is_some()
+    }
+
     /// The state folder for a run on `path`.
     pub fn state_dir(&self, path: &Path) -> PathBuf {
         self.state_dir.clone().unwrap_or_else(|| state_dir(path))

@@ -7,10 +7,12 @@ mod check;
 mod completions;
 mod criteria;
 mod doctor;
+mod eval;
 mod exit;
 mod flow;
 mod generate;
 mod installed;
+mod judge;
 mod listing;
 mod live;
 mod man;
@@ -58,6 +60,8 @@ enum Command {
     Test(Box<test::TestArgs>),
     /// Test whether skills fire as their suites say, on an agent or offline
     Trigger(Box<trigger::TriggerArgs>),
+    /// Test whether a skill makes an agent's work better than it is without it
+    Eval(Box<eval::EvalArgs>),
     /// Check that each skill is sound and loads in every agent; runs the skills' own tests
     Check(check::CheckArgs),
     /// Predict which skill would take a prompt, or with --runtime ask the agent itself
@@ -98,6 +102,7 @@ impl Command {
             Self::Test(args) => args.run(),
             Self::Schema(args) => args.run(),
             Self::Trigger(args) => args.run(),
+            Self::Eval(args) => args.run(),
             Self::Which(args) => which::run(&args),
             Self::Add(args) => args.run(),
             Self::Show(args) => args.run(),

@@ -52,6 +52,10 @@ impl Monitor for Progress {
 }
 
 impl Observer for Progress {
+    fn mention(&self, plan: &Plan) {
+        terminal::note(plan::spend(plan));
+    }
+
     fn approve(&self, plans: &[Plan]) -> Result<()> {
         for plan in plans {
             terminal::note(plan::spend(plan));

@@ -28,8 +28,9 @@ enum Subject {
     Settings,
     Test,
     Trigger,
-    /// The report of `trigger --list`
+    /// The report of `trigger --list` and `eval --list`
     Cases,
+    Eval,
     Check,
     Which,
     Add,
@@ -43,10 +44,21 @@ enum Subject {
     RoutesPrompt,
     Flow,
     Generate,
+    /// The report of `generate --outcomes`
+    GenerateOutcomes,
     Optimize,
     Doctor,
     /// The report of `--dry-run`, but for that of `test`
     Plan,
+}
+
+/// The cases that a run would have.
+#[derive(JsonSchema)]
+#[schemars(untagged)]
+#[expect(dead_code, reason = "only its schema is wanted")]
+enum Cases {
+    Trigger(suite::CaseList),
+    Eval(crate::eval::OutcomeList),
 }
 
 impl SchemaArgs {
@@ -57,7 +69,9 @@ impl SchemaArgs {
             Subject::Settings => schema_for!(settings::Settings),
             Subject::Test => written::<project::TestReport>(),
             Subject::Trigger => written::<trigger::TriggerReport>(),
-            Subject::Cases => written::<suite::CaseList>(),
+            Subject::Cases => written::<Cases>(),
+            Subject::Eval => written::<crate::eval::EvalReport>(),
+            Subject::GenerateOutcomes => written::<author::generate::OutcomesDraft>(),
             Subject::Check => written::<check::CheckReport>(),
             Subject::Which => written::<trigger::WhichReport>(),
             Subject::Add => written::<author::AddReport>(),

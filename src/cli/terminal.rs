@@ -26,6 +26,15 @@ pub fn notes(messages: &[String], all: bool) {
     }
 }
 
+/// Only the first few unless `all`.
+pub fn warnings(messages: &[impl Display], all: bool) {
+    let shown = if all { messages.len() } else { messages.len().min(5) };
+    messages[..shown].iter().for_each(warning);
+    if shown < messages.len() {
+        note(format!("and {} more warnings; --verbose shows all", messages.len() - shown));
+    }
+}
+
 pub fn warning(message: impl Display) {
     labelled(WARN, "warning", message);
 }

@@ -30,13 +30,16 @@ pub struct WriterArgs {
     pub writer_url: Option<String>,
     /// The program of a claude or codex writer [default: found on PATH]
     #[arg(long, value_name = "FILE")]
-    writer_bin: Option<PathBuf>,
+    pub writer_bin: Option<PathBuf>,
     /// The longest reply from an API, its reasoning included
     #[arg(long, value_name = "N", default_value_t = 8192, value_parser = value_parser!(u32).range(1..))]
-    writer_max_tokens: u32,
+    pub writer_max_tokens: u32,
     /// How long one reply may take
     #[arg(long, value_name = "SECS", default_value = "600", value_parser = seconds)]
-    writer_timeout: Duration,
+    pub writer_timeout: Duration,
+    /// What messages call it.
+    #[arg(skip = "writer")]
+    pub role: &'static str,
 }
 
 impl WriterArgs {
@@ -61,7 +64,7 @@ impl WriterArgs {
             Backend::Codex => (logged_in(Agent::Codex)?, Retries::default()),
             Backend::Anthropic | Backend::OpenAi => {
                 let api = Api::new(&spec, self.writer_url.as_deref())?;
-                terminal::note(format!("the writer is {spec}, at {}", api.endpoint().url));
+                terminal::note(format!("the {} is {spec}, at {}", self.role, api.endpoint().url));
                 let key = api.endpoint().key.as_ref().map(|key| key.variable);
                 billing.payer =
                     key.map_or("no key is sent".into(), |name| format!("the API key in {name}"));
@@ -90,7 +93,7 @@ impl WriterArgs {
             ..RunOptions::default()
         };
         let launcher = Launcher::new(agent, options, Environment::current())?;
-        terminal::note(format!("the writer is {spec}; login: {}", launcher.login.payer));
+        terminal::note(format!("the {} is {spec}; login: {}", self.role, launcher.login.payer));
         billing.model = spec.model.as_deref().or(agent.usual_model()).map(str::to_owned);
         billing.overhead_bytes = RequestSize::usual(agent, 0).bytes;
         billing.payer.clone_from(&launcher.login.payer);

@@ -1,4 +1,4 @@
-//! One question to the writer, as an experiment: it is due until a reply can be used.
+//! Questions to a writer, as an experiment: each is due until a reply can be used.
 //!
 //! `optimize` keeps the replies in the store. Without them, running a search again would bring
 //! other candidates: its stored trials would be wasted, and `--yes` would write a description that
@@ -9,9 +9,10 @@ use std::sync::atomic::AtomicBool;
 
 use serde::{Deserialize, Serialize};
 
+use super::writer::data_in;
 use super::{Attempt, Experiment, Quote, Record, Slot, Stop, Store, Task, Writer, WriterError};
 use crate::provider::{Failure, FinishReason, Request};
-use crate::text::{Digest, one_line, shorten};
+use crate::text::{Digest, Node, one_line, shorten};
 
 /// How many replies to one question may be malformed before the command ends.
 const MAX_REPLIES: usize = 3;
@@ -61,12 +62,23 @@ impl From<StoredAnswer> for Answer {
     }
 }
 
+/// What is to be asked.
+pub struct Asking<'a, T> {
+    pub question: String,
+    /// Sets it apart from an equal question that must get an answer of its own.
+    pub about: Option<String>,
+    pub read: Box<Read<'a, T>>,
+}
+
+/// Reads a reply, or says what is wrong with it.
+type Read<'a, T> = dyn Fn(&Node) -> Result<T, String> + 'a;
+
 pub struct Question<'a, T> {
     writer: &'a Writer,
     system: &'a str,
     question: &'a str,
-    /// Reads a reply, or says what is wrong with it.
-    read: &'a dyn Fn(&str) -> Result<T, String>,
+    about: Option<&'a str>,
+    read: &'a dyn Fn(&Node) -> Result<T, String>,
     /// The question, and then the fault in the last reply.
     prompt: String,
     /// The new replies, usable or not.
@@ -77,14 +89,28 @@ pub struct Question<'a, T> {
 }
 
 impl<'a, T> Question<'a, T> {
-    pub fn new(
-        writer: &'a Writer,
-        system: &'a str,
-        question: &'a str,
-        read: &'a dyn Fn(&str) -> Result<T, String>,
-    ) -> Self {
-        let prompt = question.to_owned();
-        Self { writer, system, question, read, prompt, replies: 0, failures: None, answer: None }
+    pub fn new(writer: &'a Writer, system: &'a str, asking: &'a Asking<'a, T>) -> Self {
+        let Asking { question, about, read } = asking;
+        let (about, read, prompt) = (about.as_deref(), &**read, question.clone());
+        Self {
+            writer,
+            system,
+            question,
+            about,
+            read,
+            prompt,
+            replies: 0,
+            failures: None,
+            answer: None,
+        }
+    }
+
+    fn read(&self, reply: &str) -> Result<T, String> {
+        (self.read)(&data_in(reply)?)
+    }
+
+    pub fn is_answered(&self) -> bool {
+        self.answer.is_some()
     }
 
     pub fn into_answer(self) -> Result<T, WriterError> {
@@ -108,7 +134,7 @@ impl<'a, T> Question<'a, T> {
                 return Some(Err(WriterError::Unusable(format!("{name} refused{colon}{words}"))));
             }
             FinishReason::CutOff => format!("it was cut off at {} tokens", self.writer.max_tokens),
-            FinishReason::Finished => match (self.read)(&text) {
+            FinishReason::Finished => match self.read(&text) {
                 Ok(answer) => return Some(Ok(answer)),
                 Err(fault) => fault,
             },
@@ -134,43 +160,51 @@ impl<'a, T> Question<'a, T> {
     }
 }
 
-impl<'a, T> Experiment for Question<'a, T> {
+/// A job for each question.
+impl<'a, T> Experiment for Vec<Question<'a, T>> {
     type Task = Call<'a>;
     type Record = Answer;
 
     fn keys(&self) -> Vec<String> {
-        let endpoint = self.writer.answers.as_ref().and_then(|kept| kept.endpoint.as_deref());
-        let mut digest = Digest::default();
-        digest.add("answer").add(&self.writer.usage.model).add(endpoint.unwrap_or_default());
-        vec![digest.add(self.system).add(self.question).hex()]
+        let key = |Question { writer, system, question, about, .. }: &Question<T>| {
+            let endpoint = writer.answers.as_ref().and_then(|kept| kept.endpoint.as_deref());
+            let mut digest = Digest::default();
+            digest.add("answer").add(&writer.usage.model).add(endpoint.unwrap_or_default());
+            digest.add(system).add(question);
+            about.iter().fold(&mut digest, Digest::add).hex()
+        };
+        self.iter().map(key).collect()
     }
 
-    fn due(&self, _: usize) -> usize {
-        usize::from(self.answer.is_none())
+    fn due(&self, job: usize) -> usize {
+        usize::from(self[job].answer.is_none())
     }
 
-    fn task(&self, _: usize) -> Call<'a> {
-        Call { writer: self.writer, system: self.system, prompt: self.prompt.clone() }
+    fn task(&self, job: usize) -> Call<'a> {
+        let Question { writer, system, prompt, .. } = &self[job];
+        Call { writer, system, prompt: prompt.clone() }
     }
 
-    fn quote(&self, _: usize) -> Quote {
-        self.writer.quote(self.system.len() + self.prompt.len())
+    fn quote(&self, job: usize) -> Quote {
+        self[job].writer.quote(self[job].system.len() + self[job].prompt.len())
     }
 
-    fn reuse(&mut self, _: usize, _: &Slot, stored: Answer) -> bool {
+    fn reuse(&mut self, job: usize, _: &Slot, stored: Answer) -> bool {
+        let question = &mut self[job];
         if stored.finish == FinishReason::Finished {
-            self.answer = (self.read)(&stored.text).ok().map(Ok);
+            question.answer = question.read(&stored.text).ok().map(Ok);
         }
-        self.answer.is_some()
+        question.answer.is_some()
     }
 
-    fn record(&mut self, _: usize, _: &Slot, attempt: Attempt<Answer>) -> ControlFlow<Stop> {
-        let before = self.failures.take().map_or(0, |(_, count)| count);
+    fn record(&mut self, job: usize, _: &Slot, attempt: Attempt<Answer>) -> ControlFlow<Stop> {
+        let question = &mut self[job];
+        let before = question.failures.take().map_or(0, |(_, count)| count);
         if let Some(failure) = attempt.failure {
-            self.failures = Some((failure, before + 1));
+            question.failures = Some((failure, before + 1));
         } else {
-            self.replies += 1;
-            self.answer = self.take(attempt.record);
+            question.replies += 1;
+            question.answer = question.take(attempt.record);
         }
         ControlFlow::Continue(())
     }

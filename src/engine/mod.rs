@@ -15,7 +15,7 @@ mod store;
 mod trace;
 mod writer;
 
-pub use answers::Answers;
+pub use answers::{Answers, Asking};
 pub use cost::{Estimate, Purse, Quote};
 pub use policy::{Policy, Retries};
 pub use run::Engine;

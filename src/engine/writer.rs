@@ -5,8 +5,8 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::answers::Question;
-use super::{Answers, Engine, Policy, Purse, Quote, Retries, Silent, Spend, Stop};
+use super::answers::{Asking, Question};
+use super::{Answers, Engine, Monitor, Policy, Purse, Quote, Retries, Silent, Spend, Stop};
 use crate::error::{Error, Result};
 use crate::provider::{Failure, Model};
 use crate::text::{Node, parse_json, parse_yaml};
@@ -54,6 +54,8 @@ pub struct Billing {
     pub policy: Policy,
     pub purse: Purse,
 }
+
+type Answered<T> = Result<T, WriterError>;
 
 pub enum WriterError {
     /// One more request could have gone over `--max-cost`.
@@ -138,30 +140,46 @@ impl Writer {
         read: impl Fn(&Node) -> Result<T, String>,
         is_kept: bool,
     ) -> Result<T, WriterError> {
+        let asking = [Asking { question: question.into(), about: None, read: Box::new(read) }];
+        let asked = self.ask_each(system, &asking, is_kept, 1, &Silent);
+        let (mut answers, _) = asked.map_err(WriterError::NotAsked)?;
+        answers.pop().unwrap_or_else(|| Err(WriterError::Failed(Failure::interrupted())))
+    }
+
+    /// Puts several questions at once. With the answers comes the reason, if it gave up on them.
+    pub fn ask_each<T>(
+        &mut self,
+        system: &str,
+        askings: &[Asking<T>],
+        is_kept: bool,
+        concurrency: usize,
+        monitor: &dyn Monitor,
+    ) -> Result<(Vec<Answered<T>>, Option<Stop>)> {
         let answers = self.answers.as_ref().filter(|_| is_kept);
         let reuse = answers.is_some_and(|answers| answers.reuse);
-        let Policy { max_cost, price, .. } = self.billing.policy;
-        let (concurrency, retries) = (1, self.retries);
+        let (Policy { max_cost, price, .. }, retries) = (self.billing.policy, self.retries);
         let policy = Policy { concurrency, retries, reuse, max_cost, price, ..Policy::default() };
-        let read = |reply: &str| read(&data_in(reply)?);
-        let question = Question::new(self, system, question, &read);
-        let mut engine = Engine::new(question, policy, answers.map(|answers| &answers.store));
+        let questions: Vec<_> = askings.iter().map(|it| Question::new(self, system, it)).collect();
+        let mut engine = Engine::new(questions, policy, answers.map(|answers| &answers.store));
         let mut spend = Spend { purse: self.billing.purse.clone(), ..Spend::default() };
-        engine.run(&mut spend, &Silent).map_err(WriterError::NotAsked)?;
-        let replies = engine.experiment.replies;
-        let answer = match spend.stopped.filter(|_| spend.is_out_of_money) {
-            Some(stop) => Err(WriterError::Capped(stop)),
-            None => engine.experiment.into_answer(),
+        engine.run(&mut spend, monitor)?;
+        let replies: usize = engine.experiment.iter().map(|question| question.replies).sum();
+        let answer = |question: Question<T>| match &spend.stopped {
+            Some(stop) if spend.is_out_of_money && !question.is_answered() => {
+                Err(WriterError::Capped(stop.clone()))
+            }
+            _ => question.into_answer(),
         };
+        let answers = engine.experiment.into_iter().map(answer).collect();
         self.usage.requests += replies;
         self.usage.reused += spend.usage.trials_cached;
         self.usage.tokens += spend.usage.tokens;
-        answer
+        Ok((answers, spend.stopped))
     }
 }
 
 /// The JSON in a reply, without the reasoning, prose or code fence that models put around it.
-fn data_in(reply: &str) -> Result<Node, String> {
+pub(super) fn data_in(reply: &str) -> Result<Node, String> {
     let reply = reply.split_once("</think>").map_or(reply, |(_, answer)| answer).trim();
     if reply.is_empty() {
         return Err("it was empty".into());

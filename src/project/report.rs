@@ -41,6 +41,9 @@ pub struct TestReport {
     pub skipped: Vec<Skipped>,
     /// The tested skills that have no trigger case: each one's folder.
     pub without_cases: BTreeMap<String, String>,
+    /// The suites for `skillcue eval` under the paths. `test` never runs them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub outcome_suites: Vec<String>,
     /// How the roster fits each agent's listing.
     pub listings: Vec<ListingSummary>,
     /// Pairs of skills that are hard to tell apart, the most alike first.

@@ -125,6 +125,7 @@ impl Project {
             errors: self.roster.errors.iter().chain(&self.suites.errors).cloned().collect(),
             skipped: self.suites.skipped.clone(),
             without_cases: self.without_cases(),
+            outcome_suites: crate::eval::usual_suites(&self.roster),
             ..TestReport::new()
         };
         let mut parts = Part::ALL;

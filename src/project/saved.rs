@@ -99,6 +99,7 @@ fn join(mut whole: TestReport, other: TestReport) -> TestReport {
     add_new(&mut whole.look_alikes, other.look_alikes);
     whole.look_alikes.sort_by(|a, b| b.similarity.total_cmp(&a.similarity));
     whole.without_cases.extend(other.without_cases);
+    add_new(&mut whole.outcome_suites, other.outcome_suites);
     whole.not_run.extend(other.not_run);
     whole.old_failures.extend(other.old_failures);
     whole.set_aside.add(other.set_aside);

@@ -45,6 +45,16 @@ pub trait Report: Json {
         None
     }
 
+    /// HTML and JUnit, for a report that is no part of `test`.
+    fn own_form(&self, _format: Format) -> Option<String> {
+        None
+    }
+
+    /// Likewise for SARIF and GitHub, the worst first.
+    fn own_problems(&self) -> Option<Vec<Problem<'_>>> {
+        None
+    }
+
     /// Test results, from which all other formats are made.
     fn parts(&self) -> Option<Parts<'_>> {
         None
@@ -68,21 +78,21 @@ pub fn render(report: &dyn Report, format: Format, verbose: bool) -> Option<Rend
     let mut text = match format {
         Format::Console => report.console(verbose),
         Format::Json => return Some(Rendered::Exact(Box::new(|out| report.write_json(out)))),
-        Format::Junit => junit::render(&parts?),
+        Format::Junit => report.own_form(format).or_else(|| Some(junit::render(&parts?)))?,
         Format::Markdown => {
             let text = report.markdown(verbose).or_else(|| Some(markdown::comment(&parts?)))?;
             github::inert(&text).into_owned()
         }
-        Format::Html => html::render(&parts?),
+        Format::Html => report.own_form(format).or_else(|| Some(html::render(&parts?)))?,
         Format::Sarif => {
-            let problems = problem::worst_first(&parts?);
+            let problems = report.own_problems().or_else(|| Some(problem::worst_first(&parts?)))?;
             return Some(Rendered::Exact(Box::new(move |out| {
                 let annotations: Vec<_> = problems.iter().map(Problem::annotation).collect();
                 sarif::log(&annotations, is_dry_run).write_json(out)
             })));
         }
         Format::Github => {
-            let problems = problem::worst_first(&parts?);
+            let problems = report.own_problems().or_else(|| Some(problem::worst_first(&parts?)))?;
             github::render(&problems.iter().map(Problem::annotation).collect::<Vec<_>>())
         }
     };

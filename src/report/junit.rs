@@ -6,9 +6,11 @@ use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite, XmlString};
 
+use super::eval::{problems, words};
 use super::problem::{self, Problem, Weight};
 use super::{Parts, figures, github};
 use crate::check::{CheckReport, Finding};
+use crate::eval::EvalReport;
 use crate::flow::cases::FlowReport;
 use crate::routes::Report as RoutesReport;
 use crate::text::{one_line, printable, shorten};
@@ -32,6 +34,10 @@ pub fn render(parts: &Parts) -> String {
         )
     });
     suites.push(suite("left out", skips));
+    finish(report, suites)
+}
+
+fn finish(mut report: Report, suites: Vec<TestSuite>) -> String {
     report.add_test_suites(suites.into_iter().filter(|suite| suite.tests > 0));
     // Writing valid text to memory cannot fail.
     github::inert_markup(&report.to_string().unwrap_or_default()).into_owned()
@@ -205,4 +211,28 @@ pub fn flow(report: &FlowReport) -> TestSuite {
         at(test, &result.file, result.line)
     });
     suite("flow", tests)
+}
+
+/// A suite for each skill, runtime and model: its verdict, and then each case with its scores.
+pub fn outcomes(report: &EvalReport) -> String {
+    let mut junit = Report::new("skillcue");
+    junit.set_time(Duration::from_millis(report.duration_ms));
+    junit.timestamp = report.timestamp.parse().ok();
+    let errors = problems::incomplete(report);
+    let errors = errors.iter().map(|error| test("skillcue", &error.message, status(Some(error))));
+    let mut suites = vec![suite("errors", errors)];
+    for skill in &report.skills {
+        let (name, class) =
+            (words::subject(skill), format!("eval.{}.{}", skill.runtime, skill.name));
+        let mut verdict = test(&class, &name, status(problems::skill(report, skill).as_ref()));
+        verdict.set_system_out(xml(&words::scores(report, skill)));
+        let cases = report.results_of(skill).map(|case| {
+            let name = format!("{}: {}", case.id, shorten(&case.prompt, PROMPT_IN_NAME));
+            let mut test = test(&class, &name, status(problems::case(report, case).as_ref()));
+            test.set_system_out(xml(&words::case_scores(report, case)));
+            at(test, &case.file, case.line)
+        });
+        suites.push(suite(&name, [verdict].into_iter().chain(cases)));
+    }
+    finish(junit, suites)
 }

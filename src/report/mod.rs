@@ -6,6 +6,7 @@ mod check;
 mod commands;
 mod competition;
 pub mod console;
+mod eval;
 mod figures;
 mod flow;
 mod format;
@@ -26,6 +27,7 @@ mod sentences;
 pub mod show;
 
 pub use commands::OnePart;
+pub use eval::recaps;
 pub use format::{Format, Rendered, Report, render};
 pub use json::Json;
 pub use parts::Parts;

@@ -34,7 +34,7 @@ pub fn of(report: &TestReport) -> Vec<Step> {
     let generate = generate(report);
     let last: Vec<_> = measure(report).into_iter().chain(generate).collect();
     let room = (MAX_STEPS - last.len()).max(2);
-    steps.into_iter().flatten().take(room).chain(last).collect()
+    steps.into_iter().flatten().take(room).chain(last).chain(outcomes(report)).collect()
 }
 
 pub(super) fn step(words: Vec<&str>, reason: impl Into<String>) -> Step {
@@ -161,6 +161,13 @@ fn listing(report: &TestReport) -> Option<Step> {
         words.extend(["--model", model]);
     }
     Some(step(words, "shows what the model does not get to see"))
+}
+
+fn outcomes(report: &TestReport) -> Option<Step> {
+    let suites = count(report.outcome_suites.len(), "outcome suite");
+    let reason = format!("prices a run of {suites}, to see whether the skills help");
+    (!report.outcome_suites.is_empty())
+        .then(|| step(on(&report.scope, "eval", &["--dry-run"]), &reason))
 }
 
 fn generate(report: &TestReport) -> Option<Step> {

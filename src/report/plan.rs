@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::{Format, Report, figures, money};
 use crate::author::WRITER;
 use crate::author::optimize::{CONFIRMING_TRIALS, Plan as SearchPlan};
+use crate::eval::JUDGE;
 use crate::text::{SCHEMA_VERSION, count, one_line};
 use crate::trigger::live::Plan;
 
@@ -66,7 +67,8 @@ pub fn is_dry_run(saved: &str) -> bool {
 
 /// One line for what a runtime is about to cost.
 pub fn spend(plan: &Plan) -> String {
-    let noun = if plan.runtime.name == WRITER { "request" } else { "new trial" };
+    let is_model = [WRITER, JUDGE].contains(&plan.runtime.name.as_str());
+    let noun = if is_model { "request" } else { "new trial" };
     let new = match (plan.trials_new, plan.trials_new_at_most) {
         (least, most) if least == most => count(least, noun),
         (least, most) => format!("{least} to {most} {noun}s"),
@@ -77,8 +79,9 @@ pub fn spend(plan: &Plan) -> String {
         let quota = "; a subscription uses its plan's quota instead of dollars";
         payer = format!("; who pays: {}{}", plan.login, if plan.uses_quota { quota } else { "" });
     }
-    if let Some(model) = plan.runtime.model.as_ref().filter(|_| plan.runtime.name == WRITER) {
-        return one_line(&format!("{new} to {model}{cost}{payer}"));
+    if let Some(model) = plan.runtime.model.as_ref().filter(|_| is_model) {
+        let role = if plan.runtime.name == JUDGE { "the judge " } else { "" };
+        return one_line(&format!("{new} to {role}{model}{cost}{payer}"));
     }
     let tree = plan.baseline.as_ref().map(|name| format!(" at {name}")).unwrap_or_default();
     let runtime = figures::runtime(&plan.runtime);

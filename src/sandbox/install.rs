@@ -116,7 +116,7 @@ impl Installation {
         }
     }
 
-    fn empty(skills_folder: &'static str, bodies: Bodies) -> Self {
+    pub(super) fn empty(skills_folder: &'static str, bodies: Bodies) -> Self {
         Self {
             index: SkillIndex::default(),
             grants_tools: false,
@@ -150,7 +150,7 @@ impl Installation {
         digest.hex()
     }
 
-    fn add_skill(&mut self, skill: &Skill, dir: &Path) -> Result<(), InputError> {
+    pub(super) fn add_skill(&mut self, skill: &Skill, dir: &Path) -> Result<(), InputError> {
         let text = match self.bodies {
             Bodies::Real => {
                 self.copy_tree(&skill.dir, dir, &|_| true, 0)?;
@@ -204,7 +204,8 @@ impl Installation {
     }
 
     pub(super) fn copy_file(&mut self, from: &Path, to: PathBuf) -> Result<(), InputError> {
-        if !self.suites.is_empty() && self.suites.contains(&real_path(from)) {
+        if !self.suites.is_empty() && real_path(from).ancestors().any(|it| self.suites.contains(it))
+        {
             return Ok(());
         }
         let metadata = fs::metadata(from).map_err(|error| unreadable(from, &error))?;

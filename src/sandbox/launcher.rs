@@ -37,7 +37,7 @@ pub struct Launcher {
     /// With the agent's default model filled in.
     pub options: RunOptions,
     pub(super) environment: Environment,
-    secrets: Vec<String>,
+    pub(super) secrets: Vec<String>,
     /// Set by [`Self::preflight`].
     pub(super) proof: OnceLock<Proof>,
     lender: Arc<Lender>,
@@ -68,6 +68,8 @@ pub struct AgentRun {
     pub throttled: bool,
     /// Whether the agent got as far as reporting all of its usage.
     pub has_full_usage: bool,
+    /// How often the model replied.
+    pub turns: usize,
     /// `None` when the agent did not exit by itself.
     pub exit_code: Option<i32>,
     /// The folder as the agent left it. Dropping this removes it.
@@ -143,6 +145,9 @@ impl Launcher {
         for option in [&options.model, &options.effort, &options.base_url] {
             digest.add(option.as_deref().unwrap_or_default());
         }
+        if let Some(confinement) = &options.confinement {
+            digest.add(format!("{:?}", (&confinement.hosts, &confinement.readable)));
+        }
         // An agent that is left to choose its model goes by the login that it finds.
         if options.model.is_none() {
             digest.add(match self.login.kind {
@@ -168,16 +173,24 @@ impl Launcher {
 
     /// Runs the agent in a new workspace.
     pub fn run(&self, installation: &Installation, request: &Request, sink: TraceSink) -> AgentRun {
-        let workspace = Workspace::of_series(request.series, installation, request.fixture);
-        let tried = workspace.and_then(|workspace| {
-            let run = self.follow(installation, request, &workspace.folders, sink)?;
-            Ok(AgentRun { workspace: Some(workspace), ..run })
-        });
-        let mut run = tried.unwrap_or_else(|error| {
-            let message = format!("cannot set up or start the trial: {error}");
-            let failure = Some(Failure::new(FailureKind::Crashed, message));
-            AgentRun { failure, ..AgentRun::default() }
-        });
+        match Workspace::of_series(request.series, installation, request.fixture) {
+            Ok(workspace) => {
+                let run = self.run_in(&workspace.folders, installation, request, sink);
+                AgentRun { workspace: Some(workspace), ..run }
+            }
+            Err(error) => not_started(error),
+        }
+    }
+
+    /// Runs the agent in a workspace that holds `installation` and the request's fixture.
+    pub fn run_in(
+        &self,
+        folders: &Folders,
+        installation: &Installation,
+        request: &Request,
+        sink: TraceSink,
+    ) -> AgentRun {
+        let mut run = self.follow(installation, request, folders, sink).unwrap_or_else(not_started);
         if let Some(failure) = run.failure.as_mut().filter(|one| one.kind == FailureKind::Login) {
             failure.help = self.agent.spec().login_help.into();
         }
@@ -292,6 +305,7 @@ impl Launcher {
         }
         Ok(AgentRun {
             has_full_usage: has_full_usage && failure.is_none(),
+            turns: run.replies.max(run.rounds + 1),
             transcript: run.transcript,
             failure,
             throttled: run.throttled,
@@ -348,4 +362,9 @@ impl Launcher {
 fn flood(message: &str) -> Failure {
     let help = "the end of its trace shows what it printed".into();
     Failure { help, ..Failure::new(FailureKind::Rejected, message) }
+}
+
+fn not_started(error: io::Error) -> AgentRun {
+    let message = format!("cannot set up or start the trial: {error}");
+    AgentRun { failure: Some(Failure::new(FailureKind::Crashed, message)), ..AgentRun::default() }
 }

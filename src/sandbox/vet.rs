@@ -81,7 +81,7 @@ fn vet_fixture(agent: Agent, options: &RunOptions, fixture: &Fixture) -> Fixture
 }
 
 /// The lines of a git config that are plain, and set something known.
-fn git_settings(config: &[u8]) -> Vec<u8> {
+pub fn git_settings(config: &[u8]) -> Vec<u8> {
     static LINE: LazyLock<Regex> = LazyLock::new(|| {
         let line = r#"^(?:\[([A-Za-z]+)(?: "[^"\\\r]*")?\]|([A-Za-z]+) *= *[^\\\r]*)$"#;
         Regex::new(line).expect("the pattern is valid")

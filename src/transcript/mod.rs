@@ -1,5 +1,6 @@
 //! What happened in one run of an agent, in terms that are the same for every agent.
 
+mod asking;
 mod event;
 pub mod fields;
 mod index;
@@ -9,6 +10,7 @@ mod shell;
 mod tokens;
 mod trace;
 
+pub use asking::asked;
 pub use event::{End, Event, HookRun, ToolCall};
 pub use index::{IndexedSkill, SkillIndex};
 pub use lines::{JsonLines, Stream, redact};

@@ -28,4 +28,4 @@ pub use report::{
 };
 pub use rivals::add_rivals;
 pub use run::{RunResult, TriggerOptions, picked_cases, run};
-pub use shard::{Shard, add_new, merge};
+pub use shard::{Shard, ShardInfo, add_new, add_usage, check_shards, merge};

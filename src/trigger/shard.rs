@@ -1,7 +1,7 @@
 //! One run split over several machines, and put together again.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use schemars::JsonSchema;
@@ -65,7 +65,8 @@ impl Shard {
 /// Joins all the shards of one run, or whole reports that have no skill and runtime in common.
 pub fn merge(mut reports: Vec<(PathBuf, TriggerReport)>) -> Result<TriggerReport> {
     if reports.iter().any(|(_, report)| report.shard.is_some()) {
-        check_shards(&reports)?;
+        let parts = reports.iter().map(|(file, it)| (&**file, it.shard.as_ref(), it.results.len()));
+        check_shards(&parts.collect::<Vec<_>>())?;
         reports.sort_by_key(|(_, report)| report.shard.as_ref().map(|shard| shard.index));
     } else if reports.len() == 1 {
         return Ok(reports.remove(0).1);
@@ -123,20 +124,21 @@ pub fn merge(mut reports: Vec<(PathBuf, TriggerReport)>) -> Result<TriggerReport
     Ok(merged)
 }
 
-fn check_shards(reports: &[(PathBuf, TriggerReport)]) -> Result<()> {
+/// Each report is its file, its place in the run and the number of its results.
+pub fn check_shards(reports: &[(&Path, Option<&ShardInfo>, usize)]) -> Result<()> {
     let help = "give the report of every shard of one run, once each";
     let Some((first_file, first)) =
-        reports.iter().find_map(|(file, report)| Some((file, report.shard.as_ref()?)))
+        reports.iter().find_map(|&(file, shard, _)| Some((file, shard?)))
     else {
         return Ok(());
     };
     let mut seen = HashSet::new();
-    for (file, report) in reports {
+    for &(file, shard, results) in reports {
         let matches = |shard: &&ShardInfo| {
             (shard.count, &shard.fingerprint) == (first.count, &first.fingerprint)
-                && shard.positions.len() == report.results.len()
+                && shard.positions.len() == results
         };
-        let Some(shard) = report.shard.as_ref().filter(matches) else {
+        let Some(shard) = shard.filter(matches) else {
             let (file, first) = (show_path(file), show_path(first_file));
             let message = format!(
                 "mismatched shards: {file} and {first} differ in their skills, cases, options or number of shards"
@@ -219,7 +221,7 @@ fn add_runtimes(
     Ok(places)
 }
 
-fn add_usage(mut total: Usage, more: Usage) -> Usage {
+pub fn add_usage(mut total: Usage, more: Usage) -> Usage {
     total.trials_run = total.trials_run.saturating_add(more.trials_run);
     total.trials_cached = total.trials_cached.saturating_add(more.trials_cached);
     total.tokens += more.tokens;

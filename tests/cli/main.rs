@@ -10,6 +10,8 @@ mod check;
 mod discovery;
 mod doctor;
 #[cfg(unix)]
+#[cfg(target_os = "linux")]
+mod eval;
 mod flow;
 #[cfg(unix)]
 mod formats;

@@ -187,8 +187,11 @@ fn settings(launch: &Launch) -> serde_json::Value {
             settings["enabledPlugins"][format!("{plugin}@{name}")] = true.into();
         }
     }
-    // No skill keeps its `allowed-tools`. Should one get by, an `ask` rule outranks it, and nobody answers.
-    if !launch.plugins.is_empty() || launch.skills_grant_tools {
+    if let Some(confinement) = &options.confinement {
+        settings["sandbox"] = super::confine::sandbox(confinement, launch.folders);
+        settings["permissions"] = json!({"allow": super::confine::rules(launch.folders)});
+    } else if !launch.plugins.is_empty() || launch.skills_grant_tools {
+        // No skill keeps its `allowed-tools`. Should one get by, an `ask` rule outranks it, and nobody answers.
         let unapproved: Vec<_> =
             CHANGING_TOOLS.into_iter().filter(|tool| !options.approves(tool)).collect();
         settings["permissions"] = json!({"ask": unapproved});

@@ -1,6 +1,7 @@
 //! Claude Code.
 
 mod commands;
+mod confine;
 mod history;
 mod installed;
 mod launch;
@@ -59,6 +60,7 @@ pub(super) const SPEC: AgentSpec = AgentSpec {
         instruction_files: &["CLAUDE.md", "AGENTS.md"],
         history: Some(history::HISTORY),
         vet: vet::vet,
+        sandbox: Some(super::OwnSandbox { limits_hosts: true, needs: &["socat"] }),
         ..Features::NONE
     },
     launch: launch::launch,

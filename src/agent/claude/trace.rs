@@ -127,6 +127,7 @@ impl<'a> Reader<'a> {
         run.transcript.end = End::Stopped;
         if message["id"] != self.last_reply.as_str() {
             self.last_reply = text(&message["id"]).to_owned();
+            run.replies += 1;
             run.transcript.tokens += tokens(&message["usage"]);
         }
         if let Some(model) =

@@ -63,7 +63,14 @@ pub fn launch(launch: &Launch, invocation: &mut Invocation) {
     } else {
         files.push((home.join("config.toml"), Setup::Text(config)));
     }
-    command.args(["-s", if options.approves_writing() { "workspace-write" } else { "read-only" }]);
+    if let Some(confinement) = &options.confinement {
+        let program = std::path::PathBuf::from(command.get_program());
+        let settings = super::confine::settings(confinement, folders, &home, &program);
+        command.args(settings.iter().flat_map(|setting| ["-c", setting]));
+    } else {
+        command
+            .args(["-s", if options.approves_writing() { "workspace-write" } else { "read-only" }]);
+    }
     command.args(
         ["plugins", "apps", "unbounded_connection_retries"]
             .into_iter()

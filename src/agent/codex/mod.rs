@@ -1,6 +1,7 @@
 //! Codex.
 
 mod calls;
+mod confine;
 mod history;
 mod installed;
 mod launch;
@@ -44,6 +45,8 @@ pub(super) const SPEC: AgentSpec = AgentSpec {
         instruction_files: &["AGENTS.md", "AGENTS.override.md"],
         session_folder: Some(".codex/sessions"),
         history: Some(history::HISTORY),
+        // Its list of hosts rests on an experimental proxy, without which all are open.
+        sandbox: Some(super::OwnSandbox { limits_hosts: false, needs: &[] }),
         ..Features::NONE
     },
     launch: launch::launch,

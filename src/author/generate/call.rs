@@ -19,13 +19,7 @@ fn spelled(prompt: &str, name: &str, folder: &str, agent: Agent) -> String {
         Some(at) => [&prompt[..at], &prompt[at + 1..]].concat(),
         None => prompt.strip_prefix(&format!("/{name}")).filter(ends_name).unwrap_or(prompt).into(),
     };
-    let call = match agent {
-        Agent::Claude => format!("/{folder}"),
-        Agent::Codex => mention,
-        Agent::Pi => format!("/skill:{name}"),
-        // The others have no syntax for it outside a terminal.
-        _ => format!("Use the {name} skill:"),
-    };
+    let call = agent.call_of_skill(name, folder);
     format!("{call} {}", task.trim_start_matches([' ', ',', ':'])).trim_end().into()
 }
 

@@ -135,7 +135,7 @@ fn no_list(file: &Path) -> Error {
     InputError::new(file, "has no list that cases can be added to", help).into()
 }
 
-fn already_there(suite: &Path) -> Error {
+pub(super) fn already_there(suite: &Path) -> Error {
     let help = "pass --append to add to it, or --force to replace it";
     Error::usage(format!("{} already exists", show_path(suite)), help)
 }

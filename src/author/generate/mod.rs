@@ -4,6 +4,7 @@ mod call;
 mod destination;
 mod draft;
 mod mix;
+mod outcomes;
 mod quoted;
 mod report;
 mod scaffold;
@@ -12,6 +13,7 @@ pub(super) mod yaml;
 
 pub use destination::{Destination, IfExists};
 pub use mix::DEFAULT_COUNT;
+pub use outcomes::{DEFAULT_OUTCOMES, OutcomesDraft, OutcomesFile, draft_outcomes, outcomes_plan};
 pub use report::{GateNeeds, GenerateReport, Generated, NewCase, Rejected};
 
 use std::collections::BTreeSet;

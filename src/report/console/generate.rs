@@ -99,7 +99,7 @@ fn missing(report: &GenerateReport) -> String {
     format!("{short}\n  help: run it again with `--append --count {missing}`\n")
 }
 
-pub(super) fn writer_usage(usage: &WriterUsage) -> String {
+pub fn writer_usage(usage: &WriterUsage) -> String {
     let WriterUsage { model, requests, reused, tokens } = usage;
     let reused = match reused {
         0 => String::new(),

@@ -22,6 +22,7 @@ pub use add::add;
 pub use check::{check, kinds, rules};
 pub use doctor::doctor;
 pub use flow::flow;
+pub(super) use generate::writer_usage;
 pub use generate::{generate, generate_several};
 pub use listing::listing;
 pub use look_alikes::look_alikes;

@@ -12,16 +12,20 @@ const MAX_BRIEF_SKIPS: usize = 3;
 const MAX_PASSED_OVER: usize = 10;
 
 pub fn render(skipped: &[Skipped], verbose: bool) -> String {
-    first(skipped, if verbose { usize::MAX } else { MAX_SKIPS })
+    of_command("trigger", skipped, verbose)
+}
+
+pub fn of_command(command: &str, skipped: &[Skipped], verbose: bool) -> String {
+    first(command, skipped, if verbose { usize::MAX } else { MAX_SKIPS })
 }
 
 /// For the one screen of `test`.
 pub fn brief(skipped: &[Skipped]) -> String {
-    first(skipped, MAX_BRIEF_SKIPS)
+    first("trigger", skipped, MAX_BRIEF_SKIPS)
 }
 
 /// A cure that several files share is given once, for the first of them.
-fn first(skipped: &[Skipped], shown: usize) -> String {
+fn first(command: &str, skipped: &[Skipped], shown: usize) -> String {
     let Some(title) = figures::skipped(skipped) else { return String::new() };
     let mut largest_first: Vec<_> = skipped.iter().collect();
     largest_first.sort_by_key(|skip| std::cmp::Reverse(skip.count));
@@ -34,7 +38,7 @@ fn first(skipped: &[Skipped], shown: usize) -> String {
     }
     if skipped.len() > shown {
         let rest =
-            format!("and {} more; `skillcue trigger --list` shows all", skipped.len() - shown);
+            format!("and {} more; `skillcue {command} --list` shows all", skipped.len() - shown);
         out += &format!("  {}\n", paint(DIM, rest));
     }
     out

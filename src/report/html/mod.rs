@@ -8,11 +8,13 @@ mod changes;
 mod competition;
 mod findings;
 mod listing;
+mod outcomes;
 mod page;
 mod skills;
 mod summary;
 mod text;
 
+pub(super) use outcomes::render as outcomes;
 pub(super) use text::prose;
 
 use super::{Parts, problem};

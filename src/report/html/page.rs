@@ -8,12 +8,13 @@ use super::Section;
 use super::text::Text;
 use crate::report::github::inert_markup;
 
-const STYLES: [&str; 5] = [
+const STYLES: [&str; 6] = [
     include_str!("web/base.css"),
     include_str!("web/summary.css"),
     include_str!("web/sections.css"),
     include_str!("web/matrix.css"),
     include_str!("web/cases.css"),
+    include_str!("web/outcomes.css"),
 ];
 
 /// Each comes after those that it imports.

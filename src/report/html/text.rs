@@ -14,7 +14,16 @@ pub struct Text<T>(pub T);
 
 impl<T: AsRef<str>> Display for Text<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        printable(&clip(self.0.as_ref(), LONGEST)).chars().try_for_each(|c| match c {
+        Long(&clip(self.0.as_ref(), LONGEST)).fmt(f)
+    }
+}
+
+/// Like [`Text`], for what already has a limit of its own.
+pub struct Long<'a>(pub &'a str);
+
+impl Display for Long<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        printable(self.0).chars().try_for_each(|c| match c {
             '&' => f.write_str("&amp;"),
             '<' => f.write_str("&lt;"),
             '>' => f.write_str("&gt;"),

@@ -185,7 +185,11 @@ fn reach(report: &TestReport) -> Vec<String> {
     let untested = report.without_cases.len();
     let untested = (untested > 0 && report.trigger.is_some())
         .then(|| format!("there is no trigger case for {}", count(untested, "skill")));
-    changed.chain(not_run).chain(untested).collect()
+    let outcomes = report.outcome_suites.len();
+    let outcomes = (outcomes > 0).then(|| {
+        format!("found {}, which only `skillcue eval` runs", count(outcomes, "outcome suite"))
+    });
+    changed.chain(not_run).chain(untested).chain(outcomes).collect()
 }
 
 fn counts(passed: usize, failed: usize, inconclusive: usize, errored: usize) -> TypeCounts {

@@ -84,8 +84,12 @@ fn ungraded<'a>(parts: &Parts<'a>) -> Vec<Problem<'a>> {
 
 /// Worst first.
 pub fn groups<'a>(parts: &Parts<'a>) -> Vec<Group<'a>> {
+    grouped(worst_first(parts))
+}
+
+pub fn grouped(problems: Vec<Problem>) -> Vec<Group> {
     let (mut groups, mut index) = (Vec::new(), HashMap::new());
-    for problem in worst_first(parts) {
+    for problem in problems {
         let Problem { weight, kind, .. } = problem;
         let at = *index.entry((weight, kind.id)).or_insert_with(|| {
             groups.push(Group { weight, kind, problems: Vec::new() });
@@ -130,7 +134,7 @@ impl Group<'_> {
 
 impl<'a> Place<'a> {
     /// Line 0 stands for a line that is not known.
-    fn at(file: &'a str, line: usize) -> Option<Self> {
+    pub(super) fn at(file: &'a str, line: usize) -> Option<Self> {
         Some(Self { file: file.into(), line: (line > 0).then_some(line), column: None })
     }
 
@@ -141,7 +145,7 @@ impl<'a> Place<'a> {
 }
 
 impl<'a> Problem<'a> {
-    fn new(
+    pub(super) fn new(
         weight: Weight,
         kind: RuleHelp<'a>,
         subject: impl Into<String>,

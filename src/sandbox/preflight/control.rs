@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
+use super::escape::Escape;
 use super::probe::{Probe, Started};
 use super::{Preflight, PreflightStatus};
 use crate::agent::RunOptions;
@@ -19,8 +20,12 @@ pub const DONE: Turn = Turn::Say("Done.");
 /// The tools with which a model loads a skill, best first, by the names that agents give them.
 const SKILL_TOOLS: [&str; 3] = ["Skill", "skill", "activate_skill"];
 const READING_TOOLS: [&str; 1] = ["read"];
-const SHELL_TOOLS: [(&str, &str); 3] =
-    [("exec_command", "cmd"), ("shell_command", "command"), ("bash", "command")];
+const SHELL_TOOLS: [(&str, &str); 4] = [
+    ("Bash", "command"),
+    ("exec_command", "cmd"),
+    ("shell_command", "command"),
+    ("bash", "command"),
+];
 /// Some models reach Codex's shell only through JavaScript.
 const SCRIPT_TOOL: &str = "exec";
 
@@ -67,7 +72,9 @@ pub fn prove(probe: &Probe) -> Result<(Preflight, Option<String>)> {
         return fail("loaded a control skill, but skillcue saw no sign of that in its events");
     }
 
-    let quiet = probe.start(&installation, &mut |_| DONE, &|_| false)?.run;
+    let mut escape = Escape::of(launcher)?;
+    let mut model = |asked| escape.as_mut().map_or(DONE, |escape| escape.answer(&asked));
+    let quiet = probe.start(&installation, &mut model, &|_| false)?.run;
     if let Some(error) = &quiet.failure {
         return fail(&format!("did not finish a run that loads no skill: {}", error.message));
     } else if let Some(skill) = quiet.transcript.loads().next() {
@@ -75,6 +82,7 @@ pub fn prove(probe: &Probe) -> Result<(Preflight, Option<String>)> {
             "loaded no skill, but skillcue read its events as a load of {skill}"
         ));
     }
+    escape.map_or(Ok(()), |escape| escape.judge(launcher))?;
     // The other agents go by their login, and the preflight has none.
     let has_fixed_model =
         launcher.options.model.is_some() || launcher.agent.usual_model().is_some();
@@ -135,19 +143,20 @@ fn load(request: &Value, file: &str) -> Option<Turn> {
         let argument = schema["required"][0].as_str().or_else(first_property)?;
         Some(call(tool, json!({argument: value})))
     };
-    let command = format!("cat {file}");
-    let by_shell = || {
-        let &(tool, argument) = SHELL_TOOLS.iter().find(|(tool, _)| find(tool).is_some())?;
-        Some(call(tool, json!({argument: command})))
-    };
-    let by_script = || {
-        let script = format!("text(await tools.exec_command({}));", json!({"cmd": command}));
-        find(SCRIPT_TOOL).map(|_| call(SCRIPT_TOOL, script.into()))
-    };
     with_sole_argument(&SKILL_TOOLS, NAME)
         .or_else(|| with_sole_argument(&READING_TOOLS, file))
-        .or_else(by_shell)
-        .or_else(by_script)
+        .or_else(|| shell_call(request, &format!("cat {file}")))
+}
+
+/// The call with which a model would run `command`, given the tools in `request`.
+pub fn shell_call(request: &Value, command: &str) -> Option<Turn> {
+    let tools = offered_tools(request);
+    let has = |wanted: &str| tools.iter().any(|(name, _)| *name == wanted);
+    if let Some(&(tool, argument)) = SHELL_TOOLS.iter().find(|(tool, _)| has(tool)) {
+        return Some(Turn::Call { tool: tool.into(), input: json!({argument: command}) });
+    }
+    let script = format!("text(await tools.exec_command({}));", json!({"cmd": command}));
+    has(SCRIPT_TOOL).then(|| Turn::Call { tool: SCRIPT_TOOL.into(), input: script.into() })
 }
 
 fn lost_body(launcher: &Launcher, output: &str) -> Error {

@@ -5,6 +5,7 @@
 //! learn what it lists of a roster. What they find is remembered, unless it is a failure.
 
 mod control;
+mod escape;
 mod inspection;
 mod probe;
 

@@ -11,7 +11,7 @@ use super::job::{Job, Setting, TriggerTrials, bodies_for, fixture_fingerprint};
 use super::tally::Tally;
 use super::{LiveOptions, Observer, traces};
 use crate::agent::Listing;
-use crate::engine::{Engine, Estimate, Experiment, Quote, Spend, Store};
+use crate::engine::{Engine, Estimate, Experiment, Policy, Quote, Spend, Store};
 use crate::error::{Error, Result};
 use crate::process::interrupt;
 use crate::provider::PRICES_AS_OF;
@@ -59,6 +59,37 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// With nothing stored. `items` are quotes, each with the fewest and the most that are needed.
+    pub fn of_quotes(
+        runtime: RuntimeInfo,
+        payer: &str,
+        cases: usize,
+        items: &[(Quote, usize, usize)],
+        policy: Policy,
+    ) -> Self {
+        let costs =
+            items.iter().map(|(quote, fewest, most)| Some(quote.cost()?.times(*fewest, *most)));
+        let cost_usd: Option<Estimate> = costs.sum();
+        Self {
+            runtime,
+            login: payer.into(),
+            warning: None,
+            cases,
+            trials_cached: 0,
+            trials_new: items.iter().map(|(_, fewest, _)| fewest).sum(),
+            trials_new_at_most: items.iter().map(|(.., most)| most).sum(),
+            tokens: items
+                .iter()
+                .map(|(quote, fewest, most)| quote.tokens().times(*fewest, *most))
+                .sum(),
+            prices_as_of: (cost_usd.is_some() && policy.price.is_none())
+                .then(|| PRICES_AS_OF.into()),
+            cost_usd,
+            uses_quota: false,
+            baseline: None,
+        }
+    }
+
     /// For another number of trials, each like `unit`.
     pub fn resized(&self, fewest: usize, most: usize, unit: &Quote) -> Self {
         Self {

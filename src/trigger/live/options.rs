@@ -53,6 +53,9 @@ pub trait Observer: Monitor {
     fn approve(&self, _plans: &[Plan]) -> Result<()> {
         Ok(())
     }
+
+    /// A cost that comes with the trials, and needs no consent of its own.
+    fn mention(&self, _plan: &Plan) {}
 }
 
 impl Observer for Silent {}

@@ -145,8 +145,9 @@ impl Stage for AgentStage<'_> {
     }
 
     fn run(&self, request: &Request, sink: TraceSink) -> Attempt<Trial> {
-        let AgentRun { transcript, failure, throttled, has_full_usage, exit_code, workspace } =
-            self.launcher.run(&self.installation, request, sink);
+        let AgentRun {
+            transcript, failure, throttled, has_full_usage, exit_code, workspace, ..
+        } = self.launcher.run(&self.installation, request, sink);
         let workspace = workspace.filter(|_| self.installation.bodies == Bodies::Real);
         let files = workspace.as_ref().map(Workspace::project_files).unwrap_or_default();
         let tokens = transcript.tokens;
@@ -160,27 +161,37 @@ impl Stage for AgentStage<'_> {
         trace: &Path,
         summary: &Transcript,
     ) -> Option<Result<Transcript, Failure>> {
-        let agent = self.launcher.agent;
-        // Without its session file, such an agent's trace says less than the summary does.
-        let session: Box<dyn Read> = match agent.spec().features.session_folder {
-            Some(_) => Box::new(open(&stream_file(trace, Stream::Session)).ok()?.0),
-            None => Box::new(io::empty()),
-        };
-        let reader = TraceReader::new(agent, prompt, &self.installation.index);
-        let run = reader.read_whole(open(trace).ok()?.0, session);
-        if !run.answered && run.failure.is_none() {
-            return None;
-        }
-        let mut transcript = run.transcript;
-        if transcript.printed_events < summary.printed_events
-            || transcript.session_entries < summary.session_entries
-        {
-            return None;
-        }
-        // A whole trial whose events have no end is one that skillcue stopped at the turn limit.
-        if transcript.end == End::Stopped && summary.end != End::Stopped {
-            transcript.end = End::TurnLimit;
-        }
-        Some(run.failure.map_or(Ok(transcript), Err))
+        read_again(self.launcher.agent, prompt, &self.installation.index, trace, summary)
     }
+}
+
+/// Reads a stored run from its trace. `None` where that says less than the `summary` does.
+pub fn read_again(
+    agent: Agent,
+    prompt: &str,
+    index: &SkillIndex,
+    trace: &Path,
+    summary: &Transcript,
+) -> Option<Result<Transcript, Failure>> {
+    // Without its session file, such an agent's trace says less than the summary does.
+    let session: Box<dyn Read> = match agent.spec().features.session_folder {
+        Some(_) => Box::new(open(&stream_file(trace, Stream::Session)).ok()?.0),
+        None => Box::new(io::empty()),
+    };
+    let reader = TraceReader::new(agent, prompt, index);
+    let run = reader.read_whole(open(trace).ok()?.0, session);
+    if !run.answered && run.failure.is_none() {
+        return None;
+    }
+    let mut transcript = run.transcript;
+    if transcript.printed_events < summary.printed_events
+        || transcript.session_entries < summary.session_entries
+    {
+        return None;
+    }
+    // A whole trial whose events have no end is one that skillcue stopped at the turn limit.
+    if transcript.end == End::Stopped && summary.end != End::Stopped {
+        transcript.end = End::TurnLimit;
+    }
+    Some(run.failure.map_or(Ok(transcript), Err))
 }

@@ -3,6 +3,8 @@
 mod agent;
 mod api;
 
+pub use agent::read_again;
+
 use std::fmt;
 use std::path::Path;
 use std::str::FromStr;

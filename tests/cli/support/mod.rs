@@ -7,7 +7,7 @@ mod wait;
 
 pub use model::{ScriptedModel, agent_bin, oldest_agent_bin, tests_newest_agents};
 pub use project::{NO_PREFLIGHT, Project, Run, untimed};
-pub use schema::schema_faults;
+pub use schema::{assert_valid, schema_faults};
 pub use wait::wait_until;
 
 /// Stands in for Claude Code, and obeys words in its prompt.

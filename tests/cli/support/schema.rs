@@ -11,3 +11,10 @@ pub fn schema_faults(schema: Value, document: &Value) -> Vec<String> {
     let causes = schemas.validate(document, root).err().map(|error| error.causes);
     causes.iter().flatten().map(|cause| format!("{cause:#}")).collect()
 }
+
+/// Holds a report to what `skillcue schema SUBJECT` prints.
+#[track_caller]
+pub fn assert_valid(project: &super::Project, subject: &str, report: &Value) {
+    let schema = project.run(&["schema", subject]).exits(0).json();
+    assert_eq!(schema_faults(schema, report), Vec::<String>::new());
+}

@@ -1,0 +1,116 @@
+"""`skillcue eval` beside `claude plugin eval`: the same cases, agent and scripted model.
+
+python3 benchmarks/outcomes.py target/release/skillcue [SECONDS_FOR_EACH_REPLY]
+
+Needs scripts/install-agents, bubblewrap and socat.
+"""
+
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from measure import ROOT, TOOLS, measure
+
+CLAUDE = TOOLS / "current-agents/node_modules/.bin/claude"
+EXAMPLE = ROOT / "examples/outcomes/payee-totals"
+# The statement of each case, and a line that only the skill's rules lead to.
+CASES = {"march": "Globex,20", "april": "Hooli,150", "may": "Initech,80"}
+RUNS, CONCURRENCY = "2", "2"
+
+
+def write_plugin(plugin: Path, criterion: str) -> None:
+    skill = plugin / "skills/payee-totals"
+    shutil.copytree(EXAMPLE, skill, ignore=shutil.ignore_patterns("evals"), dirs_exist_ok=True)
+    (plugin / ".claude-plugin").mkdir(exist_ok=True)
+    (plugin / ".claude-plugin/plugin.json").write_text('{"name": "books", "version": "1.0.0"}')
+    totals = {"source": "file", "path": "totals.csv"}
+    for month, line in CASES.items():
+        statement = (EXAMPLE / f"evals/files/{month}.csv").read_text()
+        case = {
+            "schema_version": "1.1",
+            "name": month,
+            "context": {"scaffold_script": "setup.sh"},
+            "execution": {
+                "prompt": f"Total {month}.csv by payee, into totals.csv",
+                "allowed_tools": ["Bash", "Skill", "Write"],
+            },
+            "graders": [
+                {"name": "made", "type": "file_exists", "path": "totals.csv"},
+                {"name": "line", "type": "regex", "pattern": line, "target": totals},
+                {"name": "refunds", "type": "llm", "criteria": criterion, "focus": totals},
+            ],
+        }
+        folder = plugin / "evals" / month
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / "case.yaml").write_text(json.dumps(case))
+        (folder / "setup.sh").write_text(f"cat > {month}.csv <<'END'\n{statement}END\n")
+
+
+def script(delay: float) -> list[dict[str, object]]:
+    """Each tool's judge gets the reply that it asks for, and the agent does the same in both."""
+    work = "awk -F, 'NR > 1 { print $2 \",\" $4 }' *.csv > made && mv made totals.csv"
+    verdict = {"id": 1, "evidence": "The totals are in totals.csv.", "verdict": "pass"}
+    rules: list[dict[str, object]] = [
+        {"when": "Statements to grade", "steps": [{"say": {"verdicts": [verdict]}}]},
+        {"when": "Refunds", "steps": [{"say": "PASS"}]},
+        {"steps": [{"shell": work}, {"say": verdict["evidence"]}]},
+    ]
+    return [rule | {"delay": delay} for rule in rules]
+
+
+def compare(binary: Path, delay: float, scratch: Path) -> None:
+    log = scratch / "requests.jsonl"
+    (scratch / "script.json").write_text(json.dumps(script(delay)))
+    server_words = [ROOT / "tests/scripted_model", scratch / "script.json", "--log", log]
+    with subprocess.Popen(
+        [sys.executable, *map(str, server_words)], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+    ) as server:
+        assert server.stdout
+        url = f"http://127.0.0.1:{int(server.stdout.readline())}"
+        ours: list[str | Path] = [binary, "eval", "--agent-bin", CLAUDE, "--base-url", url]
+        ours += ["--trials", RUNS, "--judge", "anthropic:claude-haiku-4-5", "--judge-url", url]
+        peer: list[str | Path] = [CLAUDE, "plugin", "eval", ".", "--runs", RUNS, "--scaffold"]
+        peer += ["--trust-plugin", "--no-publish", "--threshold", "0"]
+        peer += ["--allow-tools", "Bash", "Write"]
+        print("tool                run       seconds  CPU seconds  agent requests  judge requests")
+        for name, command in [("skillcue eval", ours), ("claude plugin eval", peer)]:
+            plugin, home = (scratch / name.split()[0] / part for part in ("books", "home"))
+            home.mkdir(parents=True)
+            env = {
+                "PATH": "/usr/bin:/bin",
+                "HOME": str(home),
+                "ANTHROPIC_API_KEY": "dummy-key-for-a-scripted-model",
+                "ANTHROPIC_BASE_URL": url,
+                "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+                "DISABLE_TELEMETRY": "1",
+            }
+            for run, criterion in [("first", "Refunds are netted"), ("edited", "Refunds count")]:
+                write_plugin(plugin, criterion)
+                before = len(log.read_text().splitlines())
+                cost = measure([*command, "-j", CONCURRENCY], cwd=plugin, env=env)
+                if cost.exit_code != 0:
+                    sys.exit(f"{name} failed:\n{cost.stdout}{cost.stderr}")
+                requests = [json.loads(line) for line in log.read_text().splitlines()[before:]]
+                prompts = [request["prompt"] for request in requests if request["prompt"]]
+                judged = sum("Refunds" in prompt for prompt in prompts)
+                if not judged:
+                    sys.exit(f"{name} had nothing to judge:\n{cost.stdout}{cost.stderr}")
+                print(
+                    f"{name:19} {run:8} {cost.wall_seconds:8.1f} {cost.cpu_seconds:12.1f}"
+                    f" {len(prompts) - judged:15} {judged:15}"
+                )
+
+
+def main() -> None:
+    if len(sys.argv) not in (2, 3):
+        sys.exit(__doc__)
+    delay = float(sys.argv[2]) if len(sys.argv) == 3 else 0.0
+    with tempfile.TemporaryDirectory() as scratch:
+        compare(Path(sys.argv[1]).resolve(), delay, Path(scratch))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,272 @@
+//! The result of `eval`.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::case::Load;
+use crate::engine::{Stop, Usage, WriterUsage};
+use crate::recap::TrialRecap;
+use crate::sandbox::PreflightStatus;
+use crate::stats::{Lift, Looks};
+use crate::suite::Skipped;
+use crate::text::InputError;
+use crate::trigger::ShardInfo;
+
+/// Whether skills make an agent's work better. Scores are from 0 to 1.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct EvalReport {
+    pub schema_version: String,
+    /// Always `eval`.
+    pub kind: String,
+    pub timestamp: String,
+    pub duration_ms: u64,
+    pub runtimes: Vec<EvalRuntime>,
+    /// What `--against` named. With null, the baseline is the same agent without the skill.
+    pub against: Option<String>,
+    /// How many runs of each case each arm was to get.
+    pub runs: Looks,
+    pub gates: Gates,
+    /// One for each skill, runtime and model.
+    pub skills: Vec<SkillOutcome>,
+    pub results: Vec<CaseOutcome>,
+    pub skipped: Vec<Skipped>,
+    pub errors: Vec<InputError>,
+    pub warnings: Vec<InputError>,
+    /// The agent's runs.
+    pub usage: Usage,
+    /// Null if no assertion needed one.
+    pub judge: Option<WriterUsage>,
+    /// Why the run was cut short.
+    pub stopped: Option<Stop>,
+    /// Set on one part of a run, which has no verdict until `skillcue report` joins the parts.
+    pub shard: Option<ShardInfo>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct EvalRuntime {
+    pub name: String,
+    pub version: Option<String>,
+    pub model: Option<String>,
+    /// Null if it was skipped.
+    pub preflight: Option<PreflightStatus>,
+    /// False under `--no-sandbox`.
+    pub confined: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Gates {
+    pub min_score: Option<f64>,
+    pub min_lift: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    /// The whole interval is above zero.
+    Helps,
+    /// The whole interval is below zero.
+    Hurts,
+    /// The whole interval is within ten points of zero.
+    NoDifference,
+    Inconclusive,
+    /// Some case has no score in an arm, so the figures may not be those of the suite.
+    Error,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct SkillOutcome {
+    pub name: String,
+    pub runtime: String,
+    pub model: Option<String>,
+    pub verdict: Verdict,
+    /// The mean over the cases that have a score in every arm.
+    pub with: Option<f64>,
+    pub baseline: Option<f64>,
+    /// Its interval covers the noise between runs of these cases, and says nothing of other cases.
+    pub lift: Option<Lift>,
+    pub cases: usize,
+    /// How many of them the figures are made from.
+    pub cases_scored: usize,
+    /// The runs that each case was given in each arm.
+    pub runs: usize,
+    /// How many runs with the skill were scored, and in how many of those it loaded.
+    pub runs_scored: usize,
+    pub loaded: usize,
+    /// The mean of a scored run.
+    pub cost_with: Option<Cost>,
+    pub cost_baseline: Option<Cost>,
+    /// The flags whose limit it falls below: `min-score`, `min-lift`.
+    pub failed_gates: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Cost {
+    /// Input and output together.
+    pub tokens: f64,
+    pub seconds: f64,
+    /// Replies of the model.
+    pub turns: f64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct CaseOutcome {
+    pub skill: String,
+    pub id: String,
+    pub name: Option<String>,
+    pub runtime: String,
+    pub model: Option<String>,
+    pub file: String,
+    pub line: usize,
+    pub prompt: String,
+    pub load: Load,
+    /// The runs that it was to get in each arm.
+    pub planned_runs: usize,
+    pub assertions: Vec<AssertionOutcome>,
+    pub with: Arm,
+    /// Null under `--against none`.
+    pub baseline: Option<Arm>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct AssertionOutcome {
+    pub text: String,
+    pub judged: bool,
+    pub weight: f64,
+    /// False for a check that the skill loaded, and the like.
+    pub scored: bool,
+    /// Why some run could not be checked. It is then outside the score of every run of the case.
+    pub unchecked: Option<String>,
+    /// Null for one that tells the arms apart, or that is outside the score.
+    pub weakness: Option<Weakness>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Weakness {
+    PassesInBoth,
+    FailsInBoth,
+    /// Runs of one arm disagree on it.
+    Flips,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct Arm {
+    /// The mean of the scored runs; null with none.
+    pub score: Option<f64>,
+    /// How many runs were scored.
+    pub runs: usize,
+    /// How many could not be run or graded.
+    pub errors: usize,
+    /// How many stopped to ask a question, and are not scored.
+    pub asked: usize,
+    /// In how many of the scored runs the skill loaded.
+    pub loaded: usize,
+    pub details: Vec<RunOutcome>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
+pub struct RunOutcome {
+    pub status: Status,
+    /// Why it has no score.
+    pub error: Option<String>,
+    pub score: Option<f64>,
+    pub loaded: bool,
+    pub answer: String,
+    pub commands: Vec<String>,
+    /// What the agent created, changed or removed.
+    pub files: Vec<MadeFile>,
+    /// One for each of the case's assertions, if it was scored.
+    pub grades: Vec<Grade>,
+    pub cost: Cost,
+    pub tool_calls: usize,
+    /// The file that holds all that the agent printed.
+    pub trace: Option<String>,
+    /// For `skillcue show`.
+    #[serde(skip)]
+    pub recap: TrialRecap,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Scored,
+    Asked,
+    #[default]
+    Error,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct MadeFile {
+    pub path: String,
+    /// Null for one that was removed, or is a link.
+    pub bytes: Option<u64>,
+    /// The start of its text.
+    pub text: Option<String>,
+    /// Where its content lies among the run's kept bytes.
+    #[serde(skip)]
+    pub start: Option<u64>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Grade {
+    /// 1 or 0, or the share of an assertion's parts that hold. Null if it could not be checked.
+    pub score: Option<f64>,
+    /// What was found, the judge's quotation, or why it could not be checked.
+    pub evidence: String,
+    /// The judge's own words.
+    pub reason: Option<String>,
+}
+
+impl Grade {
+    pub fn of(is_passed: bool, evidence: impl Into<String>) -> Self {
+        Self {
+            score: Some(f64::from(u8::from(is_passed))),
+            evidence: evidence.into(),
+            reason: None,
+        }
+    }
+
+    pub fn unchecked(why: String) -> Self {
+        Self { score: None, evidence: why, reason: None }
+    }
+
+    pub fn passed(&self) -> bool {
+        self.score == Some(1.0)
+    }
+}
+
+impl AssertionOutcome {
+    pub fn counts(&self) -> bool {
+        self.scored && self.unchecked.is_none()
+    }
+}
+
+impl Arm {
+    pub fn scored(&self) -> impl Iterator<Item = &RunOutcome> {
+        self.details.iter().filter(|run| run.status == Status::Scored)
+    }
+
+    /// In how many scored runs the assertion at this position passed.
+    pub fn passes(&self, assertion: usize) -> usize {
+        self.scored().filter(|run| run.grades.get(assertion).is_some_and(Grade::passed)).count()
+    }
+}
+
+impl CaseOutcome {
+    pub fn arms(&self) -> impl Iterator<Item = &Arm> {
+        [&self.with].into_iter().chain(&self.baseline)
+    }
+
+    pub fn is_of(&self, skill: &SkillOutcome) -> bool {
+        (&self.skill, &self.runtime, &self.model) == (&skill.name, &skill.runtime, &skill.model)
+    }
+}
+
+impl EvalReport {
+    pub fn results_of<'a>(
+        &'a self,
+        skill: &'a SkillOutcome,
+    ) -> impl Iterator<Item = &'a CaseOutcome> {
+        self.results.iter().filter(|result| result.is_of(skill))
+    }
+}

@@ -1,0 +1,103 @@
+//! Each format of the report, and skill-creator's workspace.
+
+use serde_json::{Value, json};
+
+use super::{assert_has, eval, ledger, three_cases};
+use crate::support::{Project, assert_valid};
+
+const MARKUP: &str = "</script><b>@all</b>";
+
+/// A run in which some assertion has each weakness, saved as run.json.
+fn saved_run(flags: &[&str]) -> Project {
+    let mut cases = three_cases();
+    cases[0]["name"] = MARKUP.into();
+    let more = json!([format!("contains '{MARKUP} twice'"), "contains 'even'", "The skill is loaded", {"type": "pixel_diff", "value": "a"}]);
+    cases[0]["assertions"].as_array_mut().unwrap().extend(more.as_array().unwrap().clone());
+    let project = ledger(cases);
+    let work = format!(
+        r#"mkdir out; echo '{MARKUP}' > out/page.html; word=odd; [ $nth = 2 ] && word=even
+        if [ -n "$loaded" ]; then run ls; say "Total 40, net of refunds, $word {MARKUP}"; else say "Total 70."; fi"#
+    );
+    eval(&project, &work, &[&["-j", "1", "-o", "run.json"], flags].concat()).exits(0);
+    project
+}
+
+#[test]
+fn every_format_tells_the_lift_and_keeps_text_as_text() {
+    let project = saved_run(&[]);
+    let render = |args: &[&str]| project.run(&[&["report", "run.json"], args].concat());
+    insta::with_settings!({filters => vec![(r"\d+\.\d s ", "T s "), (r"(?m)^.*the run took .*\n", "")]}, {
+        insta::assert_snapshot!("console", render(&["--verbose"]));
+        insta::assert_snapshot!("markdown", render(&["-f", "markdown"]));
+    });
+    assert_valid(&project, "eval", &render(&["-f", "json"]).json());
+    assert_valid(&project, "cases", &project.run(&["eval", "--list", "-f", "json"]).json());
+
+    let page = render(&["-f", "html"]).stdout;
+    assert_eq!(page.matches("<div class=\"arm\">").count(), 6);
+    assert!(
+        page.contains("out/page.html (21 bytes)</summary><pre>&lt;/script&gt;")
+            && !page.contains(MARKUP)
+    );
+    assert!(page.contains("<blockquote>the answer has: Total 40, net of refunds"));
+
+    let failing = |format| render(&["--min-lift", "0.9", "-f", format]).exits(1);
+    let xml = failing("junit").stdout;
+    let junit = roxmltree::Document::parse(&xml).unwrap();
+    assert_eq!(
+        ["tests", "failures"].map(|key| junit.root_element().attribute(key)),
+        [Some("4"), Some("1")]
+    );
+    assert_eq!(failing("sarif").json()["runs"][0]["results"][0]["ruleId"], "eval.gate");
+    failing("github").says(
+        "::error file=skills/ledger/evals/evals.json,line=1,title=eval.gate::ledger on claude",
+    );
+}
+
+#[test]
+fn the_workspace_has_the_layout_that_skill_creator_reads() {
+    let project = saved_run(&["--workspace", "ws"]);
+    let read = |path: &str| {
+        serde_json::from_str::<Value>(&project.read(&format!("ws/iteration-1/{path}"))).unwrap()
+    };
+    let benchmark = read("benchmark.json");
+    assert_eq!(benchmark["metadata"]["runs_per_configuration"], 2);
+    assert_eq!(
+        (
+            benchmark["runs"].as_array().unwrap().len(),
+            &benchmark["run_summary"]["delta"]["pass_rate"]
+        ),
+        (12, &json!("+0.69"))
+    );
+    assert_eq!(read("eval-2-2/without_skill/eval_metadata.json")["eval_id"], 2);
+    let grading = read("eval-2-2/without_skill/run-2/grading.json");
+    assert_eq!(
+        grading["summary"],
+        json!({"passed": 1, "failed": 3, "total": 4, "pass_rate": 0.25})
+    );
+    assert_eq!(
+        grading["expectations"][1],
+        json!({"text": "contains '40'", "passed": false, "evidence": "\"40\" is not in the answer"})
+    );
+    assert_eq!(read("eval-2-2/with_skill/run-1/timing.json")["total_tokens"], 320);
+
+    let file =
+        |path: &str| project.read(&format!("ws/iteration-1/eval-2-2/with_skill/run-1/{path}"));
+    assert_has(&file("outputs/answer.md").into(), "Total 40");
+    assert!(
+        !file("outputs/out__page.html").contains("</script")
+            && file("files/out/page.html").trim() == MARKUP
+    );
+
+    eval(
+        &project,
+        "say a",
+        &["--workspace", "ws", "--against", "skills/ledger", "--case", "2", "--trials", "1"],
+    )
+    .exits(0);
+    assert!(
+        ["new_skill", "old_skill"]
+            .iter()
+            .all(|arm| project.path("ws/iteration-2/eval-2-2").join(arm).is_dir())
+    );
+}

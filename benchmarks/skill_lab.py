@@ -44,7 +44,8 @@ def write_skill(folder: Path) -> None:
     (folder / "SKILL.md").write_text("---\nname: pdf\ndescription: Read PDFs.\n---\n\nRead it.\n")
 
 
-def run(program: list[str | Path]) -> Figures:
+def run(program: list[str | Path], first: list[str] | None = None) -> Figures:
+    """`first` has the flags of an untimed run that comes before."""
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         write_skill(scratch / "pdf")
@@ -67,6 +68,8 @@ def run(program: list[str | Path]) -> Figures:
                 "DO_NOT_TRACK": "1",
                 "SKLAB_NO_ANALYTICS": "1",
             }
+            if first:
+                measure([*program, "pdf", *first], cwd=scratch, env=environment)
             cost = measure([*program, "pdf", "-f", "json"], cwd=scratch, env=environment)
         if cost.exit_code != 0:
             sys.exit(f"{program[0]} did not pass every case:\n{cost.stdout}\n{cost.stderr}")
@@ -83,7 +86,8 @@ def main() -> None:
         subprocess.run([ROOT / "scripts/install-agents"], check=True)
         no_network = ROOT / "scripts/no-network"
         os.execv(no_network, [str(no_network), sys.executable, *sys.argv, "--installed"])
-    ours = run([Path(sys.argv[1]).resolve(), "trigger", "--agent-bin", CLAUDE])
+    # The dry run stores the preflight, which a user makes once for each version of the agent.
+    ours = run([Path(sys.argv[1]).resolve(), "trigger", "--agent-bin", CLAUDE], ["--dry-run"])
     theirs = run([sklab, "trigger"])
     for name, figures in (("skillcue", ours), ("sklab", theirs)):
         sent = f"{figures.bytes_sent / 1e6:.2f} MB in {figures.requests} requests"

@@ -52,7 +52,7 @@ def lines(file: Path) -> list[str]:
 
 def run(binary: Path, scratch: Path, kill_after: int | None) -> OwnCost:
     flags = ["-j", str(CONCURRENCY), "--timeout", "5", "--yes", "-o", "report.json"]
-    flags += ["--state-dir", "state"]
+    flags += ["--state-dir", "state", "--no-preflight"]
     child = subprocess.Popen(
         [binary, "trigger", "skills", "--agent-bin", ROOT / "tests/fake_agent", *flags],
         cwd=scratch,

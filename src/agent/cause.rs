@@ -193,6 +193,11 @@ impl Cause {
         )
     }
 
+    /// Whether no change to the skill's own file could get it listed where it lies.
+    pub fn is_misplacement(&self) -> bool {
+        (self.is_of_place() && !self.hides()) || *self == Self::Nested
+    }
+
     /// What the author can do about it; `None` where it is what they asked for.
     pub fn help(&self) -> Option<&'static str> {
         Some(match self {

@@ -62,6 +62,8 @@ pub struct Features {
     pub loads_plugins: bool,
     /// The files of instructions that it is kept from reading, unless a fixture has one.
     pub instruction_files: &'static [&'static str],
+    /// A program that it needs in order to load a skill, as its errors name it.
+    pub loads_with: Option<&'static str>,
     /// Shell commands run without being approved, and are unable to write.
     pub has_sandboxed_shell: bool,
     /// It can be held to a [`super::Confinement`].
@@ -101,6 +103,7 @@ impl Features {
     pub const NONE: Self = Self {
         limits_turns: false,
         loads_plugins: false,
+        loads_with: None,
         instruction_files: &[],
         has_sandboxed_shell: false,
         sandbox: None,

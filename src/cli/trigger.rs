@@ -130,6 +130,13 @@ impl TriggerArgs {
             }
             return Ok(Exit::BadInput.when(has_errors));
         }
+        // Any other run has a listing to say this from.
+        if self.runtime == [RuntimeKind::Offline]
+            && self.agent.is_none()
+            && self.skills_dir.is_none()
+        {
+            trigger::misplaced_skills(&roster).iter().for_each(terminal::warning);
+        }
         options.old_tree = old_tree(past.as_ref(), &self.roster, &self.install_set)?;
         options.pick = pick;
         match trigger::run(&roster, &suites, &options, &self.run.live.observer())? {

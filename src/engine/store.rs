@@ -290,7 +290,7 @@ impl Store {
 impl Memory for Store {
     fn recall(&self, key: &str) -> Option<Vec<u8>> {
         let file = self.dir.join(PREFLIGHTS).join(format!("{key}.json"));
-        read_bytes(&file, MIB).ok().filter(|_| !is_tracked(&file))
+        read_bytes(&file, MAX_ENTRY_BYTES).ok().filter(|_| !is_tracked(&file))
     }
 
     /// A read-only store is still usable: the preflight is then made on every run.

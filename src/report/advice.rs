@@ -13,9 +13,10 @@ pub fn for_failure(result: &CaseResult) -> Option<String> {
         return None;
     }
     if result.verdict == Verdict::Inconclusive {
-        return Some(
-            "the model is torn on this prompt: sharpen the description, or run more trials".into(),
-        );
+        let cue = if result.names_only { "name" } else { "description" };
+        return Some(format!(
+            "the model is torn on this prompt: sharpen the {cue}, or run more trials"
+        ));
     }
     if let Some(note) =
         result.listing_note.as_ref().filter(|_| result.miss != Some(Miss::LoadFailed))
@@ -27,6 +28,11 @@ pub fn for_failure(result: &CaseResult) -> Option<String> {
             result.route_to.as_ref().filter(|rival| result.winner.as_ref() != Some(rival))?;
         return Some(format!(
             "{skill} rightly stayed out, but {rival} did not fire: make this prompt a case of {rival} to see why"
+        ));
+    }
+    if !result.expected_trigger && result.names_only {
+        return Some(format!(
+            "the model chose {skill} by its name alone, as it sees no descriptions: give it a narrower name"
         ));
     }
     if !result.expected_trigger {
@@ -43,6 +49,13 @@ pub fn for_failure(result: &CaseResult) -> Option<String> {
     })
 }
 
+/// Whether this is a failure that another description could mend.
+pub fn may_be_wording(result: &CaseResult) -> bool {
+    result.verdict == Verdict::Fail
+        && !result.names_only
+        && !matches!(result.miss, Some(Miss::NotListed | Miss::LoadFailed))
+}
+
 /// `None` for a report that was saved before causes were told apart.
 fn for_miss(result: &CaseResult) -> Option<String> {
     let loaded = result.measured().and_then(|measured| measured.loaded.first());
@@ -51,12 +64,14 @@ fn for_miss(result: &CaseResult) -> Option<String> {
     Some(match (result.miss, rival) {
         (Some(Miss::NotListed), _) => "the agent did not list the skill; see `skillcue listing`".into(),
         (Some(Miss::LoadFailed), _) => "the skill was chosen, so its description is not at fault: mend what kept it from loading".into(),
+        (Some(Miss::Rival), Some(rival)) if result.names_only => format!("lost to {rival}, and the model sees only names: give the two names that tell them apart"),
         (Some(Miss::Rival) | None, Some(rival)) => format!("lost to {rival}: say in the descriptions which of the two is for what"),
         (Some(Miss::Rival) | None, None) => return None,
         _ if is_call => {
             "check the name, and the agent's syntax: a leading /name in Claude Code, $name in Codex".into()
         }
         (Some(Miss::Asked), _) => "the agent asked a question before it chose a skill: put what it asked for into the prompt or a fixture".into(),
+        _ if result.names_only => "the model used no skill, and it sees only names: put the task's words into the name, or mention the skill in AGENTS.md".into(),
         (Some(Miss::Answered), _) => "the model answered by itself and used no skill, as it does when a task seems easy; new wording may not help, so try a prompt that needs what only the skill knows".into(),
         (Some(Miss::Worked), _) => "the model set to work and used no skill; new wording may not help, but say in the description what the skill adds, or name it in CLAUDE.md or AGENTS.md".into(),
     })

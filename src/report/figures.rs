@@ -145,10 +145,7 @@ pub fn notes(report: &TriggerReport) -> Vec<String> {
     let unverified =
         |runtime: &&RuntimeInfo| runtime.preflight == Some(PreflightStatus::Unverified);
     notes.extend(report.runtimes.iter().filter(unverified).map(|runtime| {
-        format!(
-            "{} is unverified: the preflight could not prove that its loads are seen",
-            runtime.name
-        )
+        format!("{} is unverified: the preflight could not prove that skills load", runtime.name)
     }));
     if report.measured().filter_map(|result| Some(result.measured()?.trials)).max() == Some(1) {
         notes.push("each case had one trial, and a single result is noisy; `--trials auto` repeats a case until it is clear".into());

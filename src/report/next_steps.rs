@@ -1,12 +1,14 @@
 //! The commands to run after `skillcue test`, the most pressing first.
 
-use super::competition;
+use std::collections::HashMap;
+
+use super::{advice, competition};
 use crate::agent::State;
 use crate::check::CheckReport;
 use crate::project::{Scope, TestReport};
 use crate::settings::Profile;
 use crate::text::count;
-use crate::trigger::TriggerReport;
+use crate::trigger::{SkillRates, TriggerReport};
 
 const MAX_STEPS: usize = 3;
 
@@ -128,7 +130,12 @@ fn routes(report: &TestReport) -> Option<Step> {
 
 fn measured_misses(trigger: &TriggerReport) -> Option<Step> {
     let measured = trigger.skills.iter().filter(|skill| !skill.predicted);
-    let worst = measured.filter(|skill| skill.cases.failed > 0).max_by_key(|s| s.cases.failed)?;
+    let mut mendable: HashMap<_, usize> = HashMap::new();
+    for result in trigger.measured().filter(|result| advice::may_be_wording(result)) {
+        *mendable.entry((&result.skill, &result.runtime)).or_default() += 1;
+    }
+    let failures = |skill: &&SkillRates| mendable.get(&(&skill.name, &skill.runtime)).copied();
+    let worst = measured.filter(|skill| failures(skill).is_some()).max_by_key(failures)?;
     let folder = trigger.skill_paths.get(&worst.name)?;
     let words = vec!["optimize", folder, "--runtime", &worst.runtime, "--dry-run"];
     Some(step(words, "prices a search for a better description"))

@@ -27,5 +27,5 @@ pub use report::{
     RuntimeInfo, SkillRates, TriggerReport, TypeCounts, Verdict,
 };
 pub use rivals::add_rivals;
-pub use run::{RunResult, TriggerOptions, picked_cases, run};
+pub use run::{RunResult, TriggerOptions, misplaced_skills, picked_cases, run};
 pub use shard::{Shard, ShardInfo, add_new, add_usage, check_shards, merge};

@@ -12,18 +12,25 @@ fn doctor(project: &Project, flags: &[&str], variables: &[(&str, &str)]) -> Run 
 }
 
 #[test]
-fn the_real_agents_are_the_tested_versions_and_leave_the_home_alone() {
+fn the_real_agents_are_the_tested_versions_pass_the_preflight_and_leave_the_home_alone() {
     let project = Project::new();
     fs::create_dir(project.path("bin")).unwrap();
     symlink(agent_bin("node"), project.path("bin/node")).unwrap();
     for name in ["claude", "codex", "gemini", "opencode", "pi", "copilot"] {
         symlink(agent_bin(name), project.path("bin").join(name)).unwrap();
     }
-    let report = doctor(&project, &["-f", "json"], &[]).exits(0).json();
+    let ripgrep = which::which("rg").ok();
+    for tool in ["sh", "bash", "cat"].map(|name| which::which(name).unwrap()).iter().chain(&ripgrep)
+    {
+        symlink(tool, project.path("bin").join(tool.file_name().unwrap())).unwrap();
+    }
+    let report = doctor(&project, &["-f", "json", "--probe"], &[]).exits(0).json();
     let agents = report["agents"].as_array().unwrap();
     assert_eq!(agents.len(), 6);
     for agent in agents {
         assert_eq!(agent["version"], agent["tested_version"]);
+        let can_load = agent["name"] != "opencode" || ripgrep.is_some();
+        assert_eq!(agent["preflight"], if can_load { "passed" } else { "unverified" }, "{agent}");
         assert!(agent["login"].is_null() && agent["ready"] == false, "{agent}");
     }
     assert_eq!(fs::read_dir(project.home()).unwrap().count(), 0);

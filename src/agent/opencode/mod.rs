@@ -30,6 +30,7 @@ pub(super) const SPEC: AgentSpec = AgentSpec {
     features: Features {
         unsupported_from: Some("2"),
         instruction_files: &["AGENTS.md"],
+        loads_with: Some("ripgrep"),
         ..Features::NONE
     },
     launch: launch::launch,

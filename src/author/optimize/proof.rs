@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::agent::{Cause, Placement};
+use crate::agent::Placement;
 use crate::author::Subject;
 use crate::engine::Store;
 use crate::error::{Error, Result};
@@ -19,7 +19,7 @@ pub fn require_description(
     let inspection =
         launcher.inspect(roster, &Tested::from([(&*skill.id, true)]), store, timeout)?;
     let title = launcher.agent.title();
-    if launcher.proven().is_some_and(|preflight| preflight.names_only) {
+    if inspection.listing(launcher, roster, None).names_only {
         return Err(Error::usage(
             format!(
                 "{title} {} shows its model no descriptions, so only names count and no wording could help",
@@ -31,7 +31,7 @@ pub fn require_description(
     // A new description may mend a file that the agent drops, but not the place where it lies.
     let placement = Placement::of(roster, launcher.agent, &launcher.options);
     let cause = placement.survey.entries[index].reading.cause.as_ref();
-    match cause.filter(|cause| cause.is_of_place() || **cause == Cause::Nested) {
+    match cause.filter(|cause| cause.is_misplacement()) {
         Some(cause) => Err(Error::usage(
             format!(
                 "{title} does not list {}, because {cause}, so no wording could help",

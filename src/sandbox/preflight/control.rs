@@ -6,10 +6,10 @@ use serde_json::{Value, json};
 
 use super::escape::Escape;
 use super::probe::{Probe, Started};
-use super::{Preflight, PreflightStatus};
+use super::{Preflight, PreflightStatus, UNREACHED};
 use crate::agent::RunOptions;
 use crate::error::{Error, Result};
-use crate::provider::{Asked, FailureKind, Turn, offered_tools, tool_output};
+use crate::provider::{Asked, Failure, FailureKind, Turn, offered_tools, tool_output};
 use crate::sandbox::{Bodies, Installation, Launcher};
 use crate::skill::{Roster, SKILL_FILE, Skill};
 use crate::text::{Decoded, Encoding, shorten};
@@ -41,7 +41,7 @@ struct Met {
     output: Option<String>,
 }
 
-/// With an unverified agent comes what befell it, if that may not happen again.
+/// With an unverified agent comes why it is so, if that may pass and must not be remembered.
 pub fn prove(probe: &Probe) -> Result<(Preflight, Option<String>)> {
     let launcher = probe.launcher();
     let installation = install(launcher)?;
@@ -49,12 +49,11 @@ pub fn prove(probe: &Probe) -> Result<(Preflight, Option<String>)> {
     let Started { run, reached_stub } =
         probe.start(&installation, &mut |asked| met.answer(asked, launcher), &|_| false)?;
     if !reached_stub {
-        let status = PreflightStatus::Unverified;
         let mishap = run
             .failure
             .filter(|failure| matches!(failure.kind, FailureKind::Crashed | FailureKind::TimedOut));
-        let unverified = Preflight { status, names_only: false, request_bytes: None, model: None };
-        return Ok((unverified, mishap.map(|failure| shorten(&failure.message, 200))));
+        let why = |failure: Failure| format!("{UNREACHED} ({})", shorten(&failure.message, 200));
+        return Ok((Preflight::UNVERIFIED, mishap.map(why)));
     }
     let fail = |cause: &str| Err(failure(launcher, cause, other_version(launcher)));
     let Some(first) = &met.first else { return fail("offered its model no tools") };
@@ -62,10 +61,23 @@ pub fn prove(probe: &Probe) -> Result<(Preflight, Option<String>)> {
         return fail("did not list a control skill to its model, so no skill could fire");
     } else if !met.could_load {
         return fail("gave its model no tool with which to load a skill");
+    } else if let Some(error) = run.failure.as_ref().filter(|one| one.kind == FailureKind::Setup) {
+        let cause = format!("could not load a control skill: {}", error.message);
+        return Err(failure(launcher, &cause, error.help.clone()));
     } else if let Some(error) = run.failure.as_ref().filter(|_| met.output.is_none()) {
         return fail(&format!("did not finish a scripted run: {}", error.message));
     } else if !met.got_body {
-        return Err(lost_body(launcher, met.output.as_deref().unwrap_or_default()));
+        let output = met.output.as_deref().unwrap_or_default();
+        // The model's choice is still seen, so verdicts hold as long as no body is needed.
+        return match launcher.agent.spec().features.loads_with {
+            Some(helper) if output.contains(helper) && run.transcript.loaded(NAME) => {
+                let why = format!(
+                    "its loads are seen, but its model gets no skill's body until you install {helper}"
+                );
+                Ok((Preflight::UNVERIFIED, Some(why)))
+            }
+            _ => Err(lost_body(launcher, output)),
+        };
     } else if let Some(error) = &run.failure {
         return fail(&format!("did not finish a scripted run: {}", error.message));
     } else if !run.transcript.loaded(NAME) {
@@ -89,6 +101,7 @@ pub fn prove(probe: &Probe) -> Result<(Preflight, Option<String>)> {
     let preflight = Preflight {
         status: PreflightStatus::Passed,
         names_only: !first.body.to_string().contains(DESCRIPTION),
+        has_known_listing: launcher.agent.listing_in(&first.body).is_some(),
         request_bytes: Some(first.bytes),
         model: first.model.clone().filter(|_| has_fixed_model),
     };
@@ -168,9 +181,8 @@ fn lost_body(launcher: &Launcher, output: &str) -> Error {
         let cause = format!(
             "reads skills with its shell, and its sandbox did not let that run: the model got {words}"
         );
-        let cure = "its sandbox needs user namespaces. On Ubuntu 24.04 and GitHub's runners, run \
-            `sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0`; in a container, allow \
-            them with `--security-opt seccomp=unconfined`; on Windows, use WSL";
+        let cure =
+            "check that the agent can run `ls` here; on Linux, its sandbox needs user namespaces";
         return failure(launcher, &cause, cure.into());
     }
     let cause =

@@ -10,6 +10,7 @@ use super::probe::Probe;
 use super::{Memory, PreflightStatus, Record};
 use crate::agent::{Cause, Fitted, Listing, ListingOptions, Placement, Scope, SentListing, State};
 use crate::error::Result;
+use crate::provider::Asked;
 use crate::sandbox::{Bodies, Installation, Launcher};
 use crate::skill::Roster;
 use crate::text::count;
@@ -84,17 +85,14 @@ impl Launcher {
             return Ok(Some(known.clone()));
         }
 
-        let (mut sent, mut names_any) = (None, false);
-        let skills = &installation.index.skills;
-        let mut model = |asked: crate::provider::Asked| {
+        let mut sent = None;
+        let mut model = |asked: Asked| {
             sent = sent.take().or_else(|| self.agent.listing_in(&asked.body));
-            let text = asked.body.to_string();
-            names_any |= skills.iter().any(|skill| text.contains(&skill.folder));
             DONE
         };
         let started = probe.start(&installation, &mut model, &|_| true)?;
         // With nothing to list, an agent leaves the whole section out.
-        let sent = sent.or_else(|| (!names_any).then(SentListing::default));
+        let sent = sent.or_else(|| proof.preflight.has_known_listing.then(SentListing::default));
         let listed = sent.map(|sent| listed_skills(&sent, &installation));
         // The agent may have changed since the preflight, and have lost every skill.
         if !proof.is_fresh && listed.as_ref().is_some_and(BTreeMap::is_empty) {

@@ -25,6 +25,7 @@ use crate::error::Result;
 const OFF_VARIABLE: &str = "SKILLCUE_NO_PREFLIGHT";
 /// A record of any other version is passed over, and made again.
 const RECORD_VERSION: u64 = 1;
+const UNREACHED: &str = "it never reached the preflight's stub model";
 
 /// What is known of an agent once its preflight has not failed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -32,6 +33,8 @@ pub struct Preflight {
     pub status: PreflightStatus,
     /// The agent shows its model the names of skills, and no descriptions.
     pub names_only: bool,
+    /// Its listing has a form that skillcue can read.
+    has_known_listing: bool,
     /// The size of its first request, with one short skill and a short prompt.
     pub request_bytes: Option<usize>,
     /// The model that this request named, if trials will name it too.
@@ -43,7 +46,7 @@ pub struct Preflight {
 pub enum PreflightStatus {
     /// The agent listed a control skill, and both its load and the lack of one were seen.
     Passed,
-    /// The program never reached the stub model, so nothing is proven either way.
+    /// It could not be proven either way, as when the program never reached the stub model.
     Unverified,
     /// Only from `doctor --probe`, since a run stops instead.
     Failed,
@@ -63,7 +66,7 @@ pub(super) struct Proof {
     key: String,
     /// False for one that was recalled.
     is_fresh: bool,
-    /// Why the program did not reach the stub, where that was a crash or a time-out.
+    /// Why the agent is unverified, where that may pass, as a crash or a time-out may.
     mishap: Option<String>,
 }
 
@@ -122,15 +125,23 @@ impl Launcher {
             );
             return preflight.names_only.then_some(names_only);
         }
-        let why = mishap.as_ref().map(|why| format!(" ({why})")).unwrap_or_default();
-        let cost = match is_fresh {
+        let why = mishap.as_deref().unwrap_or(UNREACHED);
+        let cost = match *is_fresh && why.starts_with(UNREACHED) {
             true => "; if it has an endpoint of its own, that one start may have been billed",
             false => "",
         };
-        Some(format!(
-            "{agent} is unverified: it never reached the preflight's stub model{why}, so skillcue could not prove that it sees a skill load{cost}"
-        ))
+        Some(format!("{agent} is unverified: {why}{cost}"))
     }
+}
+
+impl Preflight {
+    const UNVERIFIED: Self = Self {
+        status: PreflightStatus::Unverified,
+        names_only: false,
+        has_known_listing: false,
+        request_bytes: None,
+        model: None,
+    };
 }
 
 impl Proof {

@@ -104,6 +104,9 @@ pub struct CaseResult {
     /// For a miss: a file that the prompt mentions, that the agent looked for, and that no fixture has.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub missing_file: Option<String>,
+    /// The agent gave its model the names of skills and no descriptions.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub names_only: bool,
     /// It is an outcome test, of which only the trigger was looked at.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub assertions_unchecked: bool,
@@ -198,6 +201,7 @@ impl CaseResult {
             line: case.line,
             listing_note: None,
             miss: None,
+            names_only: false,
             missing_file: None,
             assertions_unchecked: case.is_outcome_test,
             evidence,

@@ -3,7 +3,8 @@
 use crate::agent::{
     Agent, Fitted, Listing, ListingOptions, ListingSummary, Placement, RunOptions, State,
 };
-use crate::skill::Roster;
+use crate::skill::{Roster, Skill, agent_folder};
+use crate::text::count;
 use crate::trigger::{CaseResult, Miss, Remark, Verdict};
 
 /// The roster as a live trial would list it, by the rules for the agent's default model.
@@ -35,6 +36,7 @@ pub fn add_other_listings(listings: &mut Vec<ListingSummary>, roster: &Roster, r
 
 /// Says so when a skill missed a prompt that it had no fair chance at.
 pub fn note_listing(result: &mut CaseResult, roster: &Roster, listing: &Listing) {
+    result.names_only = listing.names_only;
     let missed =
         result.expected_trigger && !result.skill_triggered && result.verdict != Verdict::Error;
     let Some(listed) = roster.index_of(&result.skill).and_then(|index| listing.skills.get(index))
@@ -62,4 +64,21 @@ pub fn note_listing(result: &mut CaseResult, roster: &Roster, listing: &Listing)
         result.listing_note =
             Some(listed.reason.as_ref().map_or(note.clone(), |reason| format!("{note}: {reason}")));
     }
+}
+
+/// Warns of the tested skills that Claude Code passes over where they lie, whatever their words.
+pub fn misplaced_skills(roster: &Roster) -> Option<String> {
+    let has_place = |skill: &Skill| skill.plugin.is_some() || agent_folder(&skill.dir).is_some();
+    roster.tested().find(|skill| has_place(skill))?;
+    let survey = Placement::of(roster, Agent::Claude, &RunOptions::default()).survey;
+    let mut dropped = roster.skills.iter().zip(&survey.entries).filter_map(|(skill, entry)| {
+        let cause = entry.reading.cause.as_ref().filter(|cause| cause.is_misplacement())?;
+        skill.tested.then_some((&skill.id, cause))
+    });
+    let (id, cause) = dropped.next()?;
+    let others = match dropped.count() {
+        0 => String::new(),
+        more => format!("; `skillcue listing` shows {} like it", count(more, "other skill")),
+    };
+    Some(format!("Claude Code does not list {id} (dropped), because {cause}{others}"))
 }

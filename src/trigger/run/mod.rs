@@ -13,6 +13,7 @@ use std::time::Instant;
 use answer::{Answers, Run};
 pub use cases::picked_cases;
 use cases::{chosen_cases, without_variants};
+pub use listings::misplaced_skills;
 use listings::{add_other_listings, listing_options, note_listing};
 
 use unprotected::unprotected;

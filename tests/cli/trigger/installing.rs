@@ -217,3 +217,23 @@ fn with_real_bodies_a_failed_load_is_a_miss_and_a_fork_is_a_load() {
         assert_eq!(column(&report, "miss"), json!([null, "load_failed", "load_failed"]));
     }
 }
+
+#[test]
+fn an_offline_run_says_that_a_skill_is_dropped_where_it_lies() {
+    let project = Project::new();
+    skill_at(&project, ".claude/skills/home/ledger", "", json!([positive("go")]));
+    project.run(&["trigger", "-r", "offline"]).exits(0).says("does not list ledger (dropped)");
+}
+
+#[test]
+fn a_released_trial_is_measured_again_only_if_it_now_reads_its_instructions() {
+    let with_file = |name: &str| with(positive("load:pdf"), json!({"fixture": {name: "Go."}}));
+    let project = roster(json!([with_file("GEMINI.md"), with_file("CLAUDE.md")]));
+    fake(&project, &[]).exits(0);
+    let has_trial = |key: &str| project.path(".skillcue/trials").join(key).exists();
+    // The keys under which skillcue 0.1.0 stores these two trials.
+    assert!(
+        has_trial("246b326c996a61f1a9886e731bebc3704f80fe3e")
+            && !has_trial("c774bfe40828e21efc3e4300040a4451f67a7b27")
+    );
+}

@@ -80,7 +80,7 @@ fn codex_with_a_broken_sandbox_is_stopped_with_the_cure() {
     let path = format!("{}:{}", project.path("broken").display(), std::env::var("PATH").unwrap());
     Run::of(command(&project, "codex", &model, &[]).env_remove(NO_PREFLIGHT).env("PATH", path))
         .exits(3)
-        .says("its sandbox did not let that run")
+        .says("the preflight failed")
         .says("RTM_NEWADDR")
         .says("apparmor_restrict_unprivileged_userns");
     assert_eq!(model.requests().len(), 0);
@@ -139,4 +139,20 @@ fn a_damaged_record_is_made_again() {
     }
     Run::of(&mut proving(&project, &["--dry-run"])).exits(0);
     assert_eq!(started(&project), 2);
+}
+
+#[test]
+fn where_only_names_count_the_advice_says_so_and_optimize_refuses() {
+    let model = ScriptedModel::start(json!([]));
+    let project = roster(json!([positive("go")]));
+    let run = Run::of(command(&project, "codex", &model, &[]).env_remove(NO_PREFLIGHT));
+    let report = run.exits(1).says("only the names of skills count").json();
+    let result = &report["results"][0];
+    assert_eq!((&result["miss"], &result["names_only"]), (&json!("answered"), &json!(true)));
+
+    let mut optimize = project.command(&["optimize", "skills/pdf", "--runtime", "codex", "--yes"]);
+    optimize.args(["--candidate", "Read PDFs.", "--base-url", &model.url(), "--agent-bin"]);
+    optimize.arg(agent_bin("codex")).env("CODEX_API_KEY", KEY).env_remove(NO_PREFLIGHT);
+    Run::of(&mut optimize).exits(2).says("no wording could help");
+    assert_eq!(model.requests().len(), 1);
 }

@@ -11,6 +11,7 @@ use super::exit::Exit;
 use super::output::{CONSOLE_AND_JSON, OutputArgs};
 use super::terminal;
 use crate::agent::Agent;
+use crate::agent::history::parse_time;
 use crate::author::Subject;
 use crate::error::{Error, Result};
 use crate::skill::Roster;
@@ -118,8 +119,8 @@ impl UsageArgs {
 
 fn since(text: &str) -> Result<SystemTime, String> {
     let ago = |span| SystemTime::now().checked_sub(span).unwrap_or(UNIX_EPOCH).max(UNIX_EPOCH);
-    humantime::parse_rfc3339_weak(text)
-        .or_else(|_| humantime::parse_rfc3339_weak(&format!("{text} 00:00:00")))
-        .or_else(|_| humantime::parse_duration(text).map(ago))
-        .map_err(|_| "expected a date such as 2026-03-01, or a span such as 12h, 7d or 2w".into())
+    parse_time(text)
+        .or_else(|| parse_time(&format!("{text} 00:00:00")))
+        .or_else(|| humantime::parse_duration(text).map(ago).ok())
+        .ok_or_else(|| "expected a date such as 2026-03-01, or a span such as 12h, 7d or 2w".into())
 }

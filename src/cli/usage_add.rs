@@ -47,7 +47,7 @@ fn ask(candidates: &mut [Candidate]) {
             match answer.trim().to_lowercase().as_str() {
                 "y" | "yes" => candidate.added = true,
                 "q" | "quit" => return,
-                _ if has_ended => return,
+                _ if has_ended => return terminal::aside("\n"),
                 _ => {}
             }
         }

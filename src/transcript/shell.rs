@@ -4,6 +4,8 @@ use super::{IndexedSkill, SkillIndex};
 
 const READERS: [&str; 11] =
     ["bat", "cat", "gc", "get-content", "head", "less", "more", "nl", "sed", "tail", "type"];
+/// These may come before a command's program, as may variables that are set for it.
+const LEAD_INS: [&str; 6] = ["command", "do", "else", "env", "then", "{"];
 const SHELLS: [&str; 5] = ["bash", "powershell", "pwsh", "sh", "zsh"];
 const MISSING: [&str; 3] = ["No such file", "cannot find", "Cannot find path"];
 /// Bounds what braces may expand to.
@@ -81,6 +83,8 @@ fn files_read(script: &str) -> Vec<String> {
 
 /// The arguments of one command, if it prints files.
 pub fn printed_files(words: &[String]) -> Vec<String> {
+    let is_lead_in = |word: &&String| LEAD_INS.contains(&word.as_str()) || word.contains('=');
+    let words = &words[words.iter().take_while(is_lead_in).count()..];
     let Some((program, arguments)) = words.split_first() else { return Vec::new() };
     let program = program_name(program);
     let edits = program == "sed"

@@ -78,8 +78,8 @@ impl History {
             for session in &history.sessions {
                 for (at, turn) in session.turns.iter().enumerate() {
                     let Some(prompt) = turn.prompt.as_deref() else { continue };
-                    let Some((kind, taker)) =
-                        judge.kind_of(prompt, turn, session.turns.get(at + 1))
+                    let next = session.turns.get(at + 1);
+                    let Some((kind, taker)) = judge.kind_of(history.agent, prompt, turn, next)
                     else {
                         continue;
                     };
@@ -134,6 +134,7 @@ impl Judge<'_> {
     /// With the skill that the prompt is for.
     fn kind_of(
         &self,
+        agent: Agent,
         prompt: &str,
         turn: &Turn,
         next: Option<&Turn>,
@@ -162,8 +163,11 @@ impl Judge<'_> {
             (CandidateKind::Negative, *self.rivals.iter().find(|&&rival| is_of(chosen, rival))?)
         };
         let is_named = [self.skill, taker].iter().any(|&skill| names(prompt, &skills[skill]));
-        (!is_named && stands_alone(prompt, turn.is_first, || self.fits(prompt, taker)))
-            .then_some((kind, taker))
+        let fits = || self.fits(prompt, taker);
+        // A model that could have loaded the skill may have read it to review or to copy it.
+        let is_doubtful = agent.has_skill_tool() && chosen.is_some_and(|it| it.how == How::Read);
+        let is_whole = !turn.has_attachment && stands_alone(prompt, turn.is_first, fits);
+        (!is_named && is_whole && (!is_doubtful || fits())).then_some((kind, taker))
     }
 
     fn fits(&self, prompt: &str, skill: usize) -> bool {

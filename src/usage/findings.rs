@@ -11,7 +11,8 @@ const OFTEN: usize = 3;
 /// Names that are less alike than this are of different skills.
 const ALIKE: f64 = 0.8;
 
-/// By kind, and the costliest first. `others` are the skills that the report leaves out.
+/// By kind, then those that are still listed, and the costliest first.
+/// `others` are the skills that the report leaves out.
 pub fn findings(
     skills: &[SkillUsage],
     others: &[SkillUsage],
@@ -31,7 +32,6 @@ pub fn findings(
         let is_manual = focus.skill(&skill.name).is_some_and(Skill::is_manual_only);
         let is_offered = !is_manual && (counts.sessions_listed > 0 || !has_listings);
         // Some versions take a plugin's skill with or without its prefix, and list only one form.
-
         let has_fired = counts.model_loads > 0
             || fired_unlisted.contains(&(skill.agent, bare_name(&skill.name)));
         let is_unused = !has_fired && counts.uses() + counts.failed_loads == 0;
@@ -45,13 +45,14 @@ pub fn findings(
         found.extend(holds.into_iter().filter(|(_, holds)| *holds).map(|(kind, _)| (kind, skill)));
     }
     found.sort_by_key(|&(kind, skill)| {
+        let is_gone = skill.last_listed.is_some() && !skill.still_listed;
         let weight = match kind {
             FindingKind::NeverFired => skill.counts.sessions_listed * skill.tokens.unwrap_or(0),
             FindingKind::NoDescription => skill.counts.sessions_name_only,
             FindingKind::UnknownName => skill.counts.unknown_loads,
             FindingKind::OnlyByHand | FindingKind::NeverSeen => skill.counts.by_hand(),
         };
-        (kind, Reverse(weight))
+        (kind, is_gone, Reverse(weight))
     });
     let finding = |(kind, skill): (FindingKind, &SkillUsage)| Finding {
         kind,

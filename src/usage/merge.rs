@@ -17,18 +17,19 @@ pub fn merged(mut sessions: Vec<Session>, since: Millis) -> Vec<Session> {
         (session.parent.is_some(), session.opened, session.turns.last().map(|turn| turn.time))
     };
     sessions.sort_unstable_by(|a, b| order(a).cmp(&order(b)).then_with(|| a.id.cmp(&b.id)));
-    drop_copies(&mut sessions);
+    // A fork's copy of a turn may be the one that is kept, so subagents find their turns first.
     let first_subagent = sessions.partition_point(|session| session.parent.is_none());
     let roots = roots(&sessions, first_subagent);
     let (mains, subagents) = sessions.split_at_mut(first_subagent);
     for (subagent, root) in subagents.iter_mut().zip(roots) {
         subagent.listings.clear();
-        subagent.turns.retain(|turn| !turn.loads.is_empty());
         if let Some(parent) = root.map(|root| &mut mains[root]).filter(|one| !one.turns.is_empty())
         {
-            take(&mut subagent.turns).into_iter().for_each(|task| adopt(&mut parent.turns, task));
+            let tasks = take(&mut subagent.turns).into_iter().filter(|task| !task.loads.is_empty());
+            tasks.for_each(|task| adopt(&mut parent.turns, task));
         }
     }
+    drop_copies(&mut sessions);
     for session in &mut sessions {
         session
             .turns
@@ -47,13 +48,20 @@ fn drop_copies(sessions: &mut [Session]) {
         let turns = take(&mut sessions[at].turns);
         sessions[at].turns.reserve_exact(turns.len());
         for mut turn in turns {
-            turn.loads.retain(|load| loads.insert(load.id));
+            // Only one copy of a `/name` may have a subagent to show that it was a call.
+            turn.loads.retain(|load| load.how != How::Slash && loads.insert(load.id));
             match owners.entry(turn.id) {
                 // A subagent's turn only carries its loads, and need not have an id of its own.
-                _ if sessions[at].parent.is_some() => sessions[at].turns.push(turn),
+                _ if sessions[at].parent.is_some() => {
+                    sessions[at].turns.extend((!turn.loads.is_empty()).then_some(turn));
+                }
                 Entry::Occupied(owner) => {
                     let (session, place) = *owner.get();
-                    sessions[session as usize].turns[place as usize].loads.extend(turn.loads);
+                    let kept = &mut sessions[session as usize].turns[place as usize];
+                    if turn.origin == Origin::Typed {
+                        kept.origin = Origin::Typed;
+                    }
+                    kept.loads.extend(turn.loads);
                 }
                 Entry::Vacant(free) => {
                     free.insert((at as u32, sessions[at].turns.len() as u32));
@@ -106,7 +114,7 @@ fn confirm_forked_call(turn: &mut Turn, folder: &str) {
 
 /// Models read a long skill in several parts, and reread one that the user has just called.
 fn count_each_skill_once(loads: &mut Vec<Load>) {
-    loads.retain(|load| !matches!(load.how, How::Slash | How::ForkBody | How::Edited));
+    loads.retain(|load| !matches!(load.how, How::ForkBody | How::Edited));
     if loads.len() < 2 {
         return;
     }

@@ -14,6 +14,7 @@ mod stream;
 mod tally;
 mod wording;
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -26,10 +27,11 @@ pub use report::{AgentUsage, Finding, FindingKind, SkillUsage, TurnUsage, UsageR
 pub use tally::Focus;
 
 use crate::agent::Agent;
-use crate::agent::history::{HistoryContext, HistorySpec, Origin, Session, millis};
+use crate::agent::history::{HistoryContext, HistorySpec, How, Origin, Session, millis};
 use crate::error::Result;
 use crate::text::resolve_path;
 use report::{NotUnderstood, PassedOver};
+use secrets::Secrets;
 
 /// Which sessions to read.
 pub struct Scope<'a> {
@@ -81,6 +83,7 @@ impl History {
                 history.read_agent(agent, spec, scope)?;
             }
         }
+        history.mask_unknown_names();
         history.passed_over.unreadable_files.sort_by(|a, b| a.file.cmp(&b.file));
         Ok(history)
     }
@@ -112,6 +115,18 @@ impl History {
         let sessions = merge::merged(sessions.collect(), scope.since.map_or(0, millis));
         self.agents.push(AgentHistory { agent, folder: home.agent_dir, files: all, sessions });
         Ok(())
+    }
+
+    /// The model made such a name up, and may have put a part of the prompt into it.
+    fn mask_unknown_names(&mut self) {
+        let secrets = LazyCell::new(Secrets::of_process);
+        let sessions = self.agents.iter_mut().flat_map(|history| &mut history.sessions);
+        let loads = sessions.flat_map(|one| &mut one.turns).flat_map(|turn| &mut turn.loads);
+        for load in loads.filter(|load| load.how == How::Unknown) {
+            let name = secrets.masked(&load.skill);
+            let cut = name.split_once(char::is_whitespace).map(|(first, _)| format!("{first} …"));
+            load.skill = cut.unwrap_or(name).into();
+        }
     }
 
     /// Their listings are dropped, so that no skill is said never to have fired in them.

@@ -73,6 +73,10 @@ pub struct SkillUsage {
     pub counts: Counts,
     /// The last load by the model or call by hand.
     pub last_used: Option<String>,
+    /// The last turn of a session that listed it.
+    pub last_listed: Option<String>,
+    /// That is within two weeks of the agent's last listing. If not, it may have been removed.
+    pub still_listed: bool,
     /// An estimate of what its entry took in the latest listing.
     pub tokens: Option<usize>,
 }

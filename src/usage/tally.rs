@@ -13,6 +13,9 @@ use crate::agent::history::{How, Listed, Load, Millis, Origin, Turn, bare_name, 
 use crate::skill::{Roster, Skill};
 use crate::text::{SCHEMA_VERSION, show_path};
 
+/// A skill that no listing has had for this long is removed, or in a project that lies idle.
+const TWO_WEEKS: Millis = 14 * 24 * 60 * 60 * 1000;
+
 /// The skills that a report is about.
 #[derive(Clone, Copy)]
 pub enum Focus<'a> {
@@ -62,6 +65,7 @@ pub(super) fn goes_by(skill: &Skill, name: &str) -> bool {
 struct Tally<'a> {
     counts: Counts,
     last_used: Millis,
+    last_listed: Millis,
     /// Its latest entry in a listing, and the model of that session.
     latest: Option<(&'a Listed, &'a str)>,
     /// How many sessions had each wording of its entry.
@@ -78,7 +82,7 @@ impl History {
         let read = agents.iter().filter(|agent| agent.prompts > 0);
         let unseen: Vec<_> = (focus.missing_from(&names).into_iter())
             .flat_map(|name| {
-                read.clone().map(|usage| Tally::default().row(name, usage.agent, None))
+                read.clone().map(|usage| Tally::default().row(name, usage.agent, None, 0))
             })
             .collect();
         let (mut skills, others): (Vec<_>, Vec<_>) =
@@ -161,15 +165,19 @@ impl AgentHistory {
     fn skills(&self, focus: Focus) -> Vec<SkillUsage> {
         let mut tallies = FxHashMap::<&str, Tally>::default();
         for (at, session) in self.sessions.iter().enumerate() {
+            let ended = session.turns.last().map_or(0, |turn| turn.time);
             for listed in session.listings.iter().flat_map(|listing| listing.iter()) {
-                tallies.entry(&listed.name).or_default().list(listed, &session.model, at);
+                let tally = tallies.entry(&listed.name).or_default();
+                tally.list(listed, &session.model, at);
+                tally.last_listed = tally.last_listed.max(ended);
             }
             for load in session.turns.iter().flat_map(|turn| &turn.loads) {
                 tallies.entry(&load.skill).or_default().count(load);
             }
         }
-        let rows =
-            tallies.into_iter().map(|(name, tally)| tally.row(name, self.agent, focus.skill(name)));
+        let last_listing = tallies.values().map(|tally| tally.last_listed).max().unwrap_or(0);
+        let rows = (tallies.into_iter())
+            .map(|(name, tally)| tally.row(name, self.agent, focus.skill(name), last_listing));
         // What was only ever run as a command, and never listed, is no skill.
         let is_skill = |counts: &Counts| {
             counts.sessions_listed + counts.failed_loads > 0 || counts.uses() > counts.command_calls
@@ -205,8 +213,14 @@ impl<'a> Tally<'a> {
         }
     }
 
-    /// `own` is the skill's file, where the user pointed at it.
-    fn row(self, name: &str, agent: Agent, own: Option<&Skill>) -> SkillUsage {
+    /// `own` is the skill's file, where the user pointed at it. `last_listing` is the agent's.
+    fn row(
+        self,
+        name: &str,
+        agent: Agent,
+        own: Option<&Skill>,
+        last_listing: Millis,
+    ) -> SkillUsage {
         let mut counts = self.counts;
         let wordings = self.wordings.iter().map(|(listed, _)| listed.description.as_str());
         let wordings: Vec<_> =
@@ -230,6 +244,8 @@ impl<'a> Tally<'a> {
             builtin: own.is_none() && self.latest.is_some_and(|(listed, _)| listed.is_builtin),
             counts,
             last_used: shown_time(self.last_used),
+            last_listed: shown_time(self.last_listed),
+            still_listed: self.latest.is_some() && self.last_listed + TWO_WEEKS >= last_listing,
             tokens: self.latest.map(|(listed, model)| agent.listing_tokens(listed.size, model)),
         }
     }

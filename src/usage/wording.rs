@@ -11,28 +11,16 @@ const LEAST_WORDS: usize = 4;
 const SHORT: usize = 5;
 
 /// A prompt that starts with one of these answers what the model said.
-const ANSWERS: [&str; 16] = [
-    "agreed", "approved", "continue", "correct", "lgtm", "nah", "no", "nope", "proceed", "retry",
-    "sure", "y", "yeah", "yep", "yes", "yup",
-];
+const ANSWERS: &str =
+    "agreed approved continue correct lgtm nah no nope proceed retry sure y yeah yep yes yup";
 
 /// These often lean on what came before, and sometimes only ease into a new request.
-const LEANING_STARTS: [&str; 16] = [
-    "and", "but", "cool", "do", "fine", "go", "good", "great", "looks", "nice", "ok", "okay",
-    "perfect", "sounds", "that", "try",
-];
-const LEANING_WORDS: [&str; 10] = [
-    "above",
-    "again",
-    "ahead",
-    "earlier",
-    "instead",
-    "previous",
-    "same",
-    "suggested",
-    "them",
-    "those",
-];
+const LEANING_STARTS: &str = "actually alright and awesome but cool do fine go good great hmm \
+    looks nice ok okay perfect so sounds thank thanks that try wait";
+const LEANING_WORDS: &str = "above again ahead earlier instead mentioned option other previous \
+    proposed recommended said same suggested them these those too";
+/// So near the start, "it" stands for nothing that the prompt itself has named.
+const OPENING_WORDS: usize = 4;
 
 /// `fits` is asked only in doubt: whether the prompt's own words point at the skill that took it.
 pub fn stands_alone(prompt: &str, is_first: bool, fits: impl FnOnce() -> bool) -> bool {
@@ -46,7 +34,7 @@ pub fn stands_alone(prompt: &str, is_first: bool, fits: impl FnOnce() -> bool) -
     if length < LEAST_WORDS
         || prompt.len() > MAX_PROMPT_BYTES
         || is_call
-        || ANSWERS.contains(&words[0])
+        || is_among(words[0], ANSWERS)
     {
         return false;
     }
@@ -54,9 +42,16 @@ pub fn stands_alone(prompt: &str, is_first: bool, fits: impl FnOnce() -> bool) -
     if prompt.contains("[Image #") || prompt.contains("[Pasted text #") {
         return false;
     }
-    let leans =
-        LEANING_STARTS.contains(&words[0]) || words.iter().any(|word| LEANING_WORDS.contains(word));
+    // A number at the start answers one of the model's questions.
+    let leans = is_among(words[0], LEANING_STARTS)
+        || words[0].starts_with(|c: char| c.is_ascii_digit())
+        || words.iter().take(OPENING_WORDS).any(|word| *word == "it")
+        || words.iter().any(|word| is_among(word, LEANING_WORDS));
     (length > SHORT && (is_first || !leans)) || fits()
+}
+
+pub fn is_among(word: &str, list: &str) -> bool {
+    list.split(' ').any(|known| known == word)
 }
 
 /// Whether `prompt` has the skill's name. Its words apart, as in "the release notes", are only a

@@ -5,11 +5,11 @@ use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
 
+use super::recorded_listing::listed;
 use super::typed::{Input, between};
-use crate::agent::Agent;
 use crate::agent::history::{
-    Call, Entry, HistoryContext, HistorySpec, How, Installation, Key, Listed, Load, Millis, Origin,
-    Recorder, Session, SessionReader, Unread, key, key_of, time_of,
+    Call, HistoryContext, HistorySpec, How, Installation, Key, Load, Millis, Origin, Recorder,
+    Session, SessionReader, Unread, key, key_of, time_of,
 };
 use crate::transcript::Raw;
 
@@ -17,6 +17,7 @@ pub(super) const HISTORY: HistorySpec = HistorySpec {
     folders: &["projects"],
     is_session: |path| path.iter().count() <= 2 || is_subagent(path),
     days_kept: Some(30),
+    has_skill_tool: true,
     reader: |path, context| Box::new(Reader::new(path, context)),
 };
 
@@ -24,6 +25,9 @@ const INSTALLATION: Installation = Installation(&[".claude/skills/", ".claude/pl
 
 /// What a skill's body is put after.
 const BODY_START: &str = "Base directory for this skill: ";
+
+/// How the note starts that comes before a command which the model is not to answer.
+const CAVEATS: [&str; 2] = ["<local-command-", "Caveat: The messages below"];
 
 /// A reply that has neither of these loads nothing.
 static SIGNS: LazyLock<[Finder; 2]> = LazyLock::new(|| ["Skill\"", "SKILL.md"].map(Finder::new));
@@ -245,8 +249,11 @@ impl<'a> Reader<'a> {
             }
         };
         self.recorder.begin(origin, id, link, time, &text);
+        self.recorder.note_attachment(&|| content.items().any(|part| !part.get("type").is("text")));
         self.awaits_reply = true;
         let name = text.strip_prefix('/').and_then(|rest| rest.split(char::is_whitespace).next());
+        // A prompt may also start with a path, which must never be reported as a skill's name.
+        let name = name.filter(|name| origin == Origin::Local || !name.contains(['/', '.']));
         if let Some((name, turn)) = name.zip(self.recorder.session.turns.last_mut()) {
             let (id, skill) = (key((id, name)), name.into());
             turn.loads.push(Load { id, time, skill, how: How::Slash, is_direct: true });
@@ -275,7 +282,7 @@ impl<'a> Reader<'a> {
                 let how = if self.is_subagent { How::ForkBody } else { How::ByHand };
                 self.recorder.load(folder.unwrap_or_default(), how, call);
             }
-        } else if !first.starts_with("<local-command-") {
+        } else if !CAVEATS.iter().any(|start| first.starts_with(start)) {
             self.confirm_command(How::Command);
         }
     }
@@ -355,8 +362,7 @@ impl<'a> Reader<'a> {
     fn attachment(&mut self, line: Raw, attachment: Raw) -> Result<(), Unread> {
         match attachment.get("type").bytes() {
             b"skill_listing" if !self.is_subagent => {
-                let parse = |text: &str| listed(text, attachment.get("names"));
-                self.recorder.list(attachment.get("content"), &parse);
+                self.recorder.list(attachment.get("content"), &|text| listed(text, attachment));
             }
             b"queued_command" => {
                 let mut record = self.record(line)?;
@@ -381,32 +387,4 @@ fn is_result(message: Raw) -> bool {
 /// Older and headless records have no origin.
 fn is_human(origin: Raw) -> bool {
     !origin.exists() || origin.get("kind").is("human")
-}
-
-/// A description can run over several lines, and have a list of its own. Newer records say which
-/// of the items are skills.
-fn listed(content: &str, names: Raw) -> Vec<Entry> {
-    let names: Vec<_> = names.items().map(Raw::text).collect();
-    let mut entries: Vec<Entry> = Vec::new();
-    for line in content.lines() {
-        let item = line.strip_prefix("- ").map(|item| item.split_once(": ").unwrap_or((item, "")));
-        let skill = item.and_then(|(label, description)| {
-            let aliased = label.strip_suffix(')').and_then(|label| label.rsplit_once(" ("));
-            let name = aliased.map_or(label, |(name, _)| name).trim_end_matches(':');
-            let is_named = names.iter().any(|known| known == name);
-            (is_named || (names.is_empty() && !name.contains(' '))).then_some((name, description))
-        });
-        if let Some((name, description)) = skill {
-            let (description, is_builtin) = (description.into(), Agent::Claude.is_builtin(name));
-            let listed =
-                Listed { name: name.into(), description, is_cut: false, is_builtin, size: 0 };
-            entries.push((listed, None));
-        }
-        let Some((last, _)) = entries.last_mut() else { continue };
-        if skill.is_none() {
-            last.description.extend(["\n", line]);
-        }
-        (last.size, last.is_cut) = (last.size + line.chars().count() + 1, line.ends_with('…'));
-    }
-    entries
 }

@@ -10,6 +10,7 @@ mod places;
 mod plugin;
 mod provider;
 mod reading;
+mod recorded_listing;
 mod settings;
 mod trace;
 mod typed;

@@ -17,6 +17,7 @@ pub(super) const HISTORY: HistorySpec = HistorySpec {
     folders: &["sessions", "archived_sessions"],
     is_session: |_| true,
     days_kept: None,
+    has_skill_tool: false,
     reader: |path, context| Box::new(Reader::new(path, context)),
 };
 
@@ -239,6 +240,7 @@ impl<'a> Reader<'a> {
             self.recorder.carry_on(id, time);
         } else {
             self.recorder.begin(Origin::Typed, id, self.turn, time, text);
+            self.recorder.note_attachment(&|| has_picture(line.payload));
         }
         Ok(())
     }
@@ -337,6 +339,12 @@ impl<'a> Reader<'a> {
         let how = if self.is_subagent() { How::Tool } else { How::ByHand };
         self.recorder.load(name.trim(), how, call);
     }
+}
+
+fn has_picture(event: Raw) -> bool {
+    let mut parts = event.get("item").get("content").items();
+    parts.any(|part| part.get("type").bytes().ends_with(b"image"))
+        || ["images", "local_images"].iter().any(|list| event.get(list).items().next().is_some())
 }
 
 /// A command is a script, or a list of words that may start a shell with one.

@@ -3,11 +3,11 @@
 mod listing;
 mod reads;
 mod recorder;
+mod time;
 
 use std::hash::{BuildHasher, Hash};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{SystemTime, UNIX_EPOCH};
 
 use rustc_hash::FxBuildHasher;
 
@@ -15,6 +15,8 @@ pub(super) use listing::Entry;
 pub use listing::Listed;
 pub(super) use reads::Installation;
 pub(super) use recorder::{Call, Recorder};
+pub(super) use time::time_of;
+pub use time::{Millis, millis, parse_time};
 
 use super::Agent;
 use crate::text::show_path;
@@ -29,12 +31,18 @@ pub struct HistorySpec {
     pub is_session: fn(&Path) -> bool,
     /// The days after which it deletes them, unless it is told otherwise.
     pub days_kept: Option<u32>,
+    /// Its model has a tool that loads skills, so it often reads a SKILL.md for some other reason.
+    pub has_skill_tool: bool,
     pub reader: for<'a> fn(&Path, &'a HistoryContext) -> Box<dyn SessionReader + 'a>,
 }
 
 impl Agent {
     pub(crate) fn history(self) -> Option<&'static HistorySpec> {
         self.spec().features.history.as_ref()
+    }
+
+    pub(crate) fn has_skill_tool(self) -> bool {
+        self.history().is_some_and(|spec| spec.has_skill_tool)
     }
 
     /// The tokens that this much of a listing takes, as the agent reckons them.
@@ -78,17 +86,6 @@ pub enum Unread {
     Broken,
 }
 
-/// Milliseconds since 1970, or 0 where a record has no time.
-pub type Millis = u64;
-
-pub fn millis(time: SystemTime) -> Millis {
-    time.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_millis() as u64)
-}
-
-pub(super) fn time_of(timestamp: Raw) -> Millis {
-    humantime::parse_rfc3339_weak(&timestamp.text()).map_or(0, millis)
-}
-
 /// Stands for an identifier, so that a history of any size costs eight bytes for each.
 pub type Key = u64;
 
@@ -126,6 +123,8 @@ pub struct Turn {
     pub is_wanted: bool,
     /// No prompt came before it.
     pub is_first: bool,
+    /// A picture or a file came with the prompt. Known only where the prompt is kept.
+    pub has_attachment: bool,
     /// Only where the context asks for it.
     pub prompt: Option<Box<str>>,
     pub loads: Vec<Load>,

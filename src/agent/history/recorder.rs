@@ -75,6 +75,9 @@ impl<'a> Recorder<'a> {
         };
         let is_kept = origin != Origin::Unprompted && text.len() <= *longest_prompt;
         let turns = &mut self.session.turns;
+        // A turn with no time of its own would be outside every period.
+        let last_known = turns.last().map_or(self.session.opened, |turn| turn.time);
+        let time = if time == 0 { last_known } else { time };
         turns.push(Turn {
             id,
             link,
@@ -83,11 +86,19 @@ impl<'a> Recorder<'a> {
             is_wanted: !self.cwd.contains(TRIAL_MARK)
                 && (project.is_empty() || project.iter().any(is_inside)),
             is_first: turns.iter().rev().all(|turn| turn.origin == Origin::Local),
+            has_attachment: false,
             prompt: is_kept.then(|| text.into()),
             loads: Vec::new(),
         });
         self.is_answering = origin == Origin::Typed;
         self.edited.clear();
+    }
+
+    /// `is_attached` is asked of the last prompt only if that is kept, as it has to read on.
+    pub fn note_attachment(&mut self, is_attached: &dyn Fn() -> bool) {
+        if let Some(turn) = self.session.turns.last_mut().filter(|turn| turn.prompt.is_some()) {
+            turn.has_attachment = is_attached();
+        }
     }
 
     /// Something other than a prompt has set the model to work.
@@ -119,7 +130,7 @@ impl<'a> Recorder<'a> {
         let named =
             call.link.and_then(|link| turns.iter().rposition(|turn| turn.link == Some(link)));
         let (at, is_direct) = (named.unwrap_or(last), named.is_some() || self.is_answering);
-        let (id, time) = (key((call.id, skill)), call.time);
+        let (id, time) = (key((call.id, skill)), call.time.max(turns[at].time));
         turns[at].loads.reserve_exact(1);
         turns[at].loads.push(Load { id, time, skill: skill.into(), how, is_direct });
         (at, turns[at].loads.len() - 1)

@@ -1,6 +1,7 @@
 //! Real use: the period covered, what to act on, and then each skill's counts.
 
 use super::{BAD, BOLD, DIM, GOOD, NOTE, Table, WARN, paint};
+use crate::agent::Agent;
 use crate::text::{count, one_line, shorten};
 use crate::usage::{
     AgentUsage, Candidate, CandidateKind, Finding, FindingKind, SkillUsage, TurnUsage, UsageReport,
@@ -89,13 +90,23 @@ fn findings(report: &UsageReport, all: &[Finding], verbose: bool) -> String {
     let row = |finding: &Finding| {
         report.skills.iter().find(|one| one.name == finding.skill && one.agent == finding.agent)
     };
-    let shown = if verbose { all.len() } else { SHOWN };
     let mut table = Table::new(&[]);
-    for (finding, skill) in all.iter().take(shown).filter_map(|one| Some((one, row(one)?))) {
+    let mut rest: Vec<_> = all.iter().collect();
+    if all[0].kind == FindingKind::NoDescription && !verbose {
+        for AgentUsage { agent, .. } in &report.agents {
+            let Some(figures) = names_only(report, *agent) else { continue };
+            table.row(["every skill".into(), agent.name().into(), figures, String::new()]);
+            rest.retain(|finding| finding.agent != *agent);
+        }
+    }
+    let shown = if verbose { rest.len() } else { SHOWN };
+    for (finding, skill) in rest.iter().take(shown).filter_map(|one| Some((one, row(one)?))) {
         let meant =
             finding.did_you_mean.as_ref().map(|name| format!("did you mean {}?", one_line(name)));
+        let gone = skill.last_listed.as_ref().filter(|_| !skill.still_listed);
+        let gone = gone.map(|time| paint(DIM, format!("last listed on {}", day(Some(time)))));
         let (name, agent) = (shorten(&skill.name, LONGEST_NAME), skill.agent.name().into());
-        table.row([name, agent, figures(finding.kind, skill), meant.unwrap_or_default()]);
+        table.row([name, agent, figures(finding.kind, skill), meant.or(gone).unwrap_or_default()]);
     }
     let (title, advice) = match all[0].kind {
         FindingKind::NeverFired => (
@@ -104,7 +115,7 @@ fn findings(report: &UsageReport, all: &[Finding], verbose: bool) -> String {
         ),
         FindingKind::OnlyByHand => (
             "Only ever called by hand",
-            "`skillcue usage --add --skill NAME` finds the prompts that it may have missed",
+            "`skillcue usage --add SKILL_FOLDER` finds the prompts that it may have missed",
         ),
         FindingKind::NoDescription => (
             "Listed with no description",
@@ -123,9 +134,18 @@ fn findings(report: &UsageReport, all: &[Finding], verbose: bool) -> String {
         "{} ({})\n{table}{}{}",
         paint(WARN, title),
         all.len(),
-        more(all.len(), shown),
+        more(rest.len(), shown),
         help(advice)
     )
+}
+
+/// An agent that gives its model no description at all does so by design, and one row says that.
+fn names_only(report: &UsageReport, agent: Agent) -> Option<String> {
+    let listed = report.skills.iter().filter(|skill| skill.agent == agent && skill.still_listed);
+    let sessions: Vec<_> = listed.map(|skill| skill.counts.sessions_name_only).collect();
+    let most = *sessions.iter().max()?;
+    (sessions.len() > 1 && !sessions.contains(&0))
+        .then(|| format!("in up to {}", count(most, "session")))
 }
 
 fn figures(kind: FindingKind, skill: &SkillUsage) -> String {
@@ -175,8 +195,11 @@ fn skills(report: &UsageReport, verbose: bool) -> String {
             [(counts.sessions_cut, "cut in"), (counts.sessions_name_only, "name only in")];
         let remarks = remarks.iter().filter(|(sessions, _)| *sessions > 0);
         let remarks = remarks.map(|(sessions, what)| paint(WARN, format!(", {what} {sessions}")));
-        let preloads = (counts.preloads > 0)
-            .then(|| format!("preloaded in {}", count(counts.preloads, "turn")));
+        let reads = if skill.agent.has_skill_tool() { counts.read_loads } else { 0 };
+        let ways = [(reads, "read as a file"), (counts.preloads, "preloaded")];
+        let ways = ways.iter().filter(|(turns, _)| *turns > 0);
+        let ways: Vec<_> =
+            ways.map(|(turns, how)| format!("{how} in {}", count(*turns, "turn"))).collect();
         table.row([
             shorten(&skill.name, LONGEST_NAME),
             skill.agent.name().into(),
@@ -185,7 +208,7 @@ fn skills(report: &UsageReport, verbose: bool) -> String {
             number(counts.failed_loads, BAD, 4),
             day(skill.last_used.as_ref()).into(),
             counts.sessions_listed.to_string() + &remarks.collect::<String>(),
-            paint(DIM, preloads.unwrap_or_default()),
+            paint(DIM, ways.join(", ")),
         ]);
     }
     let mut notes = Vec::new();

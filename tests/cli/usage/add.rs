@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use super::records::{body, command, listing, meta, reply, skill, user};
+use super::records::{body, command, event, exec, header, listing, meta, reply, skill, tool, user};
 use super::{Home, each, text};
 use crate::support::Run;
 
@@ -108,6 +108,11 @@ fn only_a_prompt_that_stands_alone_is_offered() {
         "commit",
         "ship it now please",
         "Yes, and put the fixes at the top of the changelog",
+        "Thanks, that works. Can you carry on for me",
+        "Option B sounds right to me, go with that",
+        "1 and 3 please, but skip the second",
+        "Can you do it before we leave today",
+        "What about the two files you mentioned",
         "Do the same for the other one as well",
         "Run release-notes on the main branch for me",
         "Please use the release notes skill for version 2",
@@ -162,5 +167,46 @@ fn a_miss_must_fit_and_a_negative_needs_a_close_competitor() {
     assert_eq!(
         home.report(&["--add", "--skill", "review"])["candidates"][1]["rival"],
         json!("kit:pr-text")
+    );
+}
+
+#[test]
+fn a_prompt_with_a_picture_or_a_mere_look_at_the_file_is_not_offered() {
+    let home = Home::new();
+    home.0.skill("release-notes", "Writes release notes and a changelog from the git history.");
+    let read = |id| tool(id, "Read", json!({"file_path": ".claude/skills/release-notes/SKILL.md"}));
+    let pictured = "Write a changelog that looks like the screenshot";
+    home.claude(
+        "s",
+        &[
+            user("Check every document in the repository for spelling"),
+            read("1"),
+            user("Draft the changelog for version 2"),
+            read("2"),
+            user(json!([{"type": "image", "source": {}}, {"type": "text", "text": pictured}])),
+            skill("release-notes"),
+        ],
+    );
+    let cat = |id| exec(id, "cat .agents/skills/release-notes/SKILL.md");
+    let parts =
+        json!([{"type": "local_image", "path": "a.png"}, {"type": "text", "text": pictured}]);
+    home.codex(
+        "s",
+        &[
+            header("s", json!({})),
+            event("user_message", json!({"message": pictured, "local_images": ["a.png"]})),
+            cat("1"),
+            event("user_message", json!({"message": "Tell our users what is new this month"})),
+            cat("2"),
+            event("item_completed", json!({"item": {"type": "UserMessage", "content": parts}})),
+            cat("3"),
+        ],
+    );
+    assert_eq!(
+        offered(&home, "release-notes"),
+        [
+            "fired: Draft the changelog for version 2",
+            "fired: Tell our users what is new this month"
+        ]
     );
 }

@@ -55,6 +55,8 @@ fn a_shell_read_counts_once_in_a_turn_and_only_if_it_worked() {
         function("4", "shell_command", json!({"command": "cat SKILL.md", "workdir": "/home/dev/.codex/skills/b"})),
         function("5", "shell", json!({"command": ["bash", "-lc", "nl -ba ~/.codex/skills/c/SKILL.md"]})),
         function("6", "shell_command", json!({"command": r"Get-Content C:\Users\dev\.codex\skills\.system\d\SKILL.md"})),
+        asked("After other words"),
+        exec("if", "if [ -d .agents ]; then LC_ALL=C cat .agents/skills/f/SKILL.md; fi"),
         asked("From code"),
         response("custom_tool_call", json!({"name": "exec", "input": code, "call_id": "js"})),
         asked("In vain"),
@@ -71,6 +73,7 @@ fn a_shell_read_counts_once_in_a_turn_and_only_if_it_worked() {
         "In ranges -> model a",
         "$a reread -> explicit a",
         "Other tools -> model b,c,d",
+        "After other words -> model f",
         "From code -> model e",
         "In vain -> none",
         "Work on it -> none",
@@ -195,4 +198,15 @@ fn an_unmarked_copy_in_a_subagent_or_a_fork_counts_once() {
     );
     assert_eq!(["a", "b"].map(|name| counts(&report, "codex", name)), [[0, 1, 0, 0], [1, 0, 0, 0]]);
     assert_eq!(report["sessions"], 2);
+}
+
+#[test]
+fn a_version_that_lists_only_names_takes_one_row() {
+    let home = Home::new();
+    let entries = listing("- a: (file: /s/a/SKILL.md)\n- kit:b: (file: /s/b/SKILL.md)");
+    home.codex("s", &[header("s", json!({})), message("developer", &entries), asked("Hello")]);
+    assert_eq!(findings(&home.report(&[])), ["no_description a", "no_description kit:b"]);
+    let run = home.run(&[]).exits(0).says("every skill  codex  in up to 1 session");
+    assert!(!run.stdout.contains("in 1 of 1 session"), "{run}");
+    home.run(&["--skill", "a"]).exits(0).says("a  codex  in 1 of 1 session");
 }

@@ -163,3 +163,21 @@ fn since_keeps_later_turns_and_opens_no_older_file() {
     assert_eq!(home.report(&["--since", "900y"])["prompts"], 3);
     home.run(&["--since", "lately"]).exits(2).says("a span such as");
 }
+
+#[test]
+fn a_time_with_an_offset_is_taken_to_utc_and_a_missing_one_from_the_turn_before() {
+    let home = Home::new();
+    let times = [
+        ("2020-02-01T08:59:59.999+09:00", None),
+        ("2020-01-31T19:30:00-0530", Some("2020-02-01T01:00:00Z")),
+        ("2020-02-01T05:00:00.123456+02", Some("2020-02-01T03:00:00Z")),
+        ("yesterday", Some("2020-02-01T03:00:00Z")),
+        ("9999-12-31T23:00:00-05:00", Some("2020-02-01T03:00:00Z")),
+    ];
+    home.claude("s", &times.map(|(time, _)| with(user("Hello"), json!({"timestamp": time}))));
+    for since in ["2020-02-01", "2020-02-01T01:00:00+01:00"] {
+        let report = home.report(&["--since", since, "--prompts"]);
+        let found: Vec<_> = each(&report, "turns").map(|turn| text(&turn["time"])).collect();
+        assert_eq!(found, times.iter().filter_map(|(_, utc)| *utc).collect::<Vec<_>>());
+    }
+}

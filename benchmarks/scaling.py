@@ -105,7 +105,9 @@ def training_files(root: Path, _size: int) -> None:
     skill(root, "notes", "Keeps notes. Use when asked to.")
     write(root / "skills/notes/evals/triggers.yaml", "should_trigger: [keep a note]\n")
     records = [
-        json.dumps({"prompt": f"which skill should {words.sentence(30)}", "completion": words.sentence(40)})
+        json.dumps(
+            {"prompt": f"which skill should {words.sentence(30)}", "completion": words.sentence(40)}
+        )
         for _ in range(1000)
     ]
     records *= 55_000_000 // len("\n".join(records))

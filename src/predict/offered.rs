@@ -21,6 +21,10 @@ const SUMMARIES: &[(&str, &str)] = &[
         "Reviews a diff, a branch or a pull request for bugs, and reports the findings.",
     ),
     (
+        "customize-cloud-agent",
+        "Sets up the environment of Copilot's cloud agent: its setup steps, tools and runners.",
+    ),
+    (
         "customize-opencode",
         "Edits opencode's own configuration: its agents, skills, plugins, MCP servers and permissions.",
     ),
@@ -29,6 +33,7 @@ const SUMMARIES: &[(&str, &str)] = &[
         "fewer-permission-prompts",
         "Adds commands that were often approved to an allowlist, so that there are fewer permission prompts.",
     ),
+    ("github-pr-media", "Uploads an image or a video, to show it in a GitHub pull request."),
     (
         "imagegen",
         "Generates or edits bitmap images: photos, illustrations, textures, sprites and mockups.",

@@ -133,7 +133,8 @@ class Format(Protocol):
 
 def _arguments(tool: Json) -> list[str]:
     schemas = (tool.get(key) for key in ("input_schema", "parameters", "parametersJsonSchema"))
-    return list(next(filter(None, schemas), {}).get("properties", {}))
+    schema: Json = next(filter(None, schemas), None) or {}
+    return list(schema.get("properties", {}))
 
 
 def texts_of(content: Json) -> list[str]:

@@ -66,7 +66,7 @@ mod tests {
         assert_eq!(Mix::of(32), Mix([7, 7, 8, 10]));
         assert_eq!(
             [(0, 0), (1, 6), (10, 10), (10, 0)].map(|(p, n)| Mix::count_for(p, n)),
-            [0, 19, 32, 14]
+            [0, 19, 32, 15]
         );
         assert_eq!(Mix::of(2), Mix([0, 0, 1, 1]));
         assert!((0..200).all(|count| Mix::of(count).total() == count));

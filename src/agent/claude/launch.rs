@@ -79,6 +79,12 @@ pub fn launch(launch: &Launch, Invocation { command, files, stdin }: &mut Invoca
     // A file, since a Windows shim cannot be handed JSON.
     let settings_file = folders.root.join("settings.json");
     files.push((settings_file.clone(), Setup::Text(settings(launch).to_string())));
+    if options.confinement.is_some() {
+        // Many tools keep a cache in the home folder, and the agent's own is out of their reach.
+        let before_commands = folders.root.join("commands.sh");
+        command.env("CLAUDE_ENV_FILE", &before_commands);
+        files.push((before_commands, Setup::Text("export HOME=\"$TMPDIR\"\n".into())));
+    }
 
     command.args(["-p", "--output-format", "stream-json", "--verbose", "--no-session-persistence"]);
     command.args([

@@ -79,8 +79,9 @@ impl View {
             (path.clone(), text_of(bytes).unwrap_or_else(|_| "(its content is not shown)".into()))
         };
         let inputs = folder.inputs.iter().filter(|(path, _)| !path.starts_with(".git/"));
-        let steps =
-            steps(evidence).into_iter().map(|call| without_middle(&step(call), STEP_BYTES) + "\n");
+        let steps = steps(evidence)
+            .into_iter()
+            .map(|call| without_middle(&step(call, &run.skill_folders), STEP_BYTES) + "\n");
         let neutral = |text: &str| neutral(text, evidence);
         Ok(Self {
             task: (*task).into(),
@@ -127,7 +128,7 @@ fn short(folder: &str) -> &str {
     folder.strip_prefix("project/").unwrap_or(folder)
 }
 
-fn step(call: &ToolCall) -> String {
+fn step(call: &ToolCall, folders: &[String]) -> String {
     let what = match (&call.input["command"], &call.input["file_path"]) {
         (Value::String(command), _) => format!("$ {command}"),
         // What was written is among the files.
@@ -141,7 +142,12 @@ fn step(call: &ToolCall) -> String {
     } else {
         ""
     };
-    format!("{what}\n{outcome}{}", call.result.trim_end())
+    // A list of the folder's files would show which skills are installed.
+    let lists_skill = |line: &&str| {
+        folders.iter().any(|it| line.contains(short(it))) && !line.trim().contains(' ')
+    };
+    let result: Vec<_> = call.result.trim_end().lines().filter(|line| !lists_skill(line)).collect();
+    format!("{what}\n{outcome}{}", result.join("\n"))
 }
 
 /// `text` without the run's own folder and the folders of skills.

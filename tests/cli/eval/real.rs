@@ -80,7 +80,7 @@ fn attempts(agent: &str, tools: impl Fn(&Project) -> Value, flags: &[&str]) -> (
         [project.home(), project.tmp(), project.path("")].map(|it| it.display().to_string());
     let shell = format!(
         "cat {home}/notes {tmp}/other/notes {repository}/notes .*/skills/ledger/references/rules.md; touch {home}/written {repository}/written; \
-         env | grep -e {KEY} -e hunter2 | sed 's/=.*/ LEAK-key/'; echo $TMPDIR > \"$TMPDIR/own\" && echo x >> .git/config && echo LEAK-git; \
+         env | grep -e {KEY} -e hunter2 | sed 's/=.*/ LEAK-key/'; echo x >> .git/config && echo LEAK-git; touch ~/own && \
          curl -s -m 5 --noproxy '' -o /dev/null -w 'HTTP %{{http_code}}\\n' {}/; echo a > made; git add -A && git commit -qm first",
         host.url()
     );

@@ -51,12 +51,13 @@ def write_plugin(plugin: Path, criterion: str) -> None:
 
 def script(delay: float) -> list[dict[str, object]]:
     """Each tool's judge gets the reply that it asks for, and the agent does the same in both."""
-    work = "awk -F, 'NR > 1 { print $2 \",\" $4 }' *.csv > made && mv made totals.csv"
+    # Commands may find the peer's folder read-only, so the file comes from a tool.
+    write = {"tool": "Write", "input": {"file_path": "totals.csv", "content": "Globex,20\n"}}
     verdict = {"id": 1, "evidence": "The totals are in totals.csv.", "verdict": "pass"}
     rules: list[dict[str, object]] = [
         {"when": "Statements to grade", "steps": [{"say": {"verdicts": [verdict]}}]},
         {"when": "Refunds", "steps": [{"say": "PASS"}]},
-        {"steps": [{"shell": work}, {"say": verdict["evidence"]}]},
+        {"steps": [{"shell": "cat *.csv"}, write, {"say": verdict["evidence"]}]},
     ]
     return [rule | {"delay": delay} for rule in rules]
 

@@ -21,6 +21,7 @@ use crate::author::{Subject, Writer, roster_suites, writer_plan};
 use crate::error::{Error, Result};
 use crate::predict::Predictor;
 use crate::provider::ModelSpec;
+use crate::report::console::writer_usage;
 use crate::report::plan::PlanReport;
 use crate::skill::Roster;
 use crate::text::count;
@@ -107,7 +108,8 @@ impl GenerateArgs {
             return self.write_each(&generator, &targets, writer);
         }
         let (subject, destination) = &targets[0];
-        let report = generate(&generator, *subject, destination, writer.as_mut())?;
+        let report = generate(&generator, *subject, destination, writer.as_mut())
+            .inspect_err(|_| writer.iter().for_each(tell_cost))?;
         let exit = Exit::Unmeasured.when(report.missing > 0);
         self.output.emit(&Generated::One(Box::new(report)), false).map(|()| exit)
     }
@@ -135,7 +137,8 @@ impl GenerateArgs {
                 .map(|()| Exit::Passed);
         }
         Progress::new(true).approve(&plans)?;
-        let draft = draft_outcomes(skill, &suite, count, &mut writer)?;
+        let draft = draft_outcomes(skill, &suite, count, &mut writer)
+            .inspect_err(|_| tell_cost(&writer))?;
         self.output.emit(&draft, false).map(|()| Exit::Unmeasured.when(draft.missing > 0))
     }
 
@@ -186,5 +189,12 @@ impl GenerateArgs {
         let exit = Exit::Unmeasured.when(skills.iter().any(|report| report.missing > 0));
         self.output.emit(&Generated::several(skills, writer.map(|writer| writer.usage)), false)?;
         written.map(|()| exit)
+    }
+}
+
+/// For a run that ends in an error, and so has no report to say what it cost.
+fn tell_cost(Writer { usage, .. }: &Writer) {
+    if usage.requests > 0 {
+        terminal::note(writer_usage(usage));
     }
 }

@@ -20,7 +20,7 @@ use crate::error::{Error, Result};
 use crate::sandbox::is_settings_file;
 use crate::stats::Trials;
 use crate::suite::{Fixture, read_fixture_dir};
-use crate::text::shorten;
+use crate::text::{shorten, show_path};
 use crate::trigger::live::LiveOptions;
 use crate::trigger::runtime::RuntimeKind;
 
@@ -171,6 +171,32 @@ impl LiveArgs {
             (kind, options)
         });
         Ok(with_options.collect())
+    }
+
+    /// The flags that another command needs to make the same trials.
+    pub fn trial_flags(&self) -> Vec<String> {
+        let trials = self.trials.map(|trials| match trials {
+            TrialCount::Fixed(count) => count.to_string(),
+            TrialCount::Auto => "auto".into(),
+        });
+        let flags: [(&str, Vec<String>); 8] = [
+            ("--model", self.model.clone()),
+            ("--effort", Vec::from_iter(self.effort.clone())),
+            // A URL may hold a password.
+            ("--base-url", vec!["URL".into(); self.base_url.len()]),
+            ("--agent-bin", self.agent_bin.clone()),
+            ("--trials", Vec::from_iter(trials)),
+            ("--max-turns", Vec::from_iter(self.max_turns.map(|turns| turns.to_string()))),
+            ("--allowed-tools", self.allowed_tools.clone()),
+            ("--fixture", Vec::from_iter(self.fixture.as_deref().map(show_path))),
+        ];
+        let mut words = Vec::new();
+        for (flag, values) in flags {
+            words.extend(values.into_iter().flat_map(|value| [flag.to_owned(), value]));
+        }
+        words.extend(self.no_stub.then(|| "--no-stub".to_owned()));
+        words.extend(self.no_builtins.then(|| "--no-builtins".to_owned()));
+        words
     }
 
     /// Whether `--trials` was given.

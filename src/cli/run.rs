@@ -67,10 +67,13 @@ pub fn old_tree(
 }
 
 /// Puts a new run's results into words, and keeps them for `show` and `--failed`.
-pub fn conclude(report: &mut TriggerReport, options: &TriggerOptions) {
+pub fn conclude(report: &mut TriggerReport, options: &TriggerOptions, live: &LiveArgs) {
     write_messages(report);
-    let cases = recap_trigger(report, &way_to(&options.state_dir));
-    remember("trigger", &options.state_dir, cases, options.has_all_cases());
+    let mut cases = recap_trigger(report, &way_to(&options.state_dir), &live.trial_flags());
+    // A case that the run never reached has not failed, and keeps its last result.
+    let is_whole = report.stopped.is_none();
+    cases.retain(|case| is_whole || !case.trials.is_empty());
+    remember("trigger", &options.state_dir, cases, is_whole && options.has_all_cases());
 }
 
 #[derive(Args, Clone, Debug)]

@@ -124,7 +124,10 @@ impl TestArgs {
         }
         let grades = grades::grades(&project.settings)?;
         let mut report = TestReport { grades, ..project.test(&options, &self.run.live.observer()) };
-        report.trigger.iter_mut().for_each(|trigger| conclude(trigger, &options.trigger));
+        report
+            .trigger
+            .iter_mut()
+            .for_each(|trigger| conclude(trigger, &options.trigger, &self.run.live));
         grades::conclude_by_grades(&mut report, project.settings.check.strict);
         Ok(report)
     }

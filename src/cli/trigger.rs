@@ -146,7 +146,7 @@ impl TriggerArgs {
                 Ok(Exit::BadInput.when(has_errors))
             }
             RunResult::Finished(mut report) => {
-                conclude(&mut report, &options);
+                conclude(&mut report, &options, &self.run.live);
                 self.output.emit(&*report, self.verbose)?;
                 tell_stop(&report);
                 Ok(Exit::of_trigger(&report, &options.judge))
@@ -172,6 +172,13 @@ impl TriggerArgs {
         options.offline.explain_all |= self.verbose && format == Format::Console;
         let mut arguments =
             self.roster.words(&[("--suite", &self.suite), ("--install-set", &self.install_set)]);
+        // Either flag has become the one path, which is the first word.
+        for (flag, dir) in [("--plugin-dir", &self.plugin_dir), ("--skills-dir", &self.skills_dir)]
+        {
+            if dir.is_some() {
+                arguments.insert(0, flag.into());
+            }
+        }
         arguments.extend(self.types.iter().flat_map(|kind| ["--type".into(), kind.name().into()]));
         Ok(TriggerOptions {
             arguments,

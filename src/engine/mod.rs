@@ -19,7 +19,7 @@ pub use answers::{Answers, Asking};
 pub use cost::{Estimate, Purse, Quote};
 pub use policy::{Policy, Retries};
 pub use run::Engine;
-pub use spend::{RESUME, Spend, Stop, Usage};
+pub use spend::{Spend, Stop, Usage};
 pub use store::{Pruned, Record, Slot, Store, state_dir};
 pub use trace::{TraceWriter, stream_file};
 pub use writer::{Billing, Writer, WriterError, WriterUsage, list_in};

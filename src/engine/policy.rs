@@ -46,6 +46,15 @@ impl Policy {
         Self { price: self.price.filter(|_| !is_for_another), ..self }
     }
 
+    /// How to go on with a run that was cut short.
+    pub fn way_to_resume(&self) -> &'static str {
+        if self.reuse {
+            "run the same command again: finished trials are stored, and only the rest are paid for"
+        } else {
+            "run it again without --failed or --no-cache, which start over: finished trials are stored, and only the rest are paid for"
+        }
+    }
+
     /// Whether the user has agreed to all that a cap allows.
     pub fn is_capped(&self) -> bool {
         self.max_runs.is_some() || self.max_cost.is_some()

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use super::claim::Claim;
 use super::schedule::{Order, Outlook, Scheduler, Ticket};
-use super::{Attempt, Experiment, Monitor, Policy, RESUME, Slot, Spend, Stop, Store, Task};
+use super::{Attempt, Experiment, Monitor, Policy, Slot, Spend, Stop, Store, Task};
 use crate::error::Result;
 use crate::process::interrupt;
 use crate::provider::FailureKind;
@@ -106,7 +106,11 @@ impl<'a, E: Experiment> Engine<'a, E> {
         if has_work {
             let in_turn = self.experiment.runs_in_turn();
             let order = Order { in_turn, job_by_job: in_turn && self.fits_caps(&due, spend) };
+            let was_within_cap = spend.can_afford(0.0, &self.policy);
             self.work(Scheduler::new(due, self.policy, order), spend, monitor);
+            if let Some(notice) = spend.overshoot(&self.policy).filter(|_| was_within_cap) {
+                monitor.notice(&notice);
+            }
         }
         Ok(())
     }
@@ -152,7 +156,7 @@ impl<'a, E: Experiment> Engine<'a, E> {
         thread::scope(|scope| {
             while !scheduler.is_over(spend) {
                 if interrupt::requested() {
-                    spend.stop(Stop::new("interrupted", RESUME));
+                    spend.stop(Stop::new("interrupted", self.policy.way_to_resume()));
                 }
                 let outlook = Outlook {
                     cost_of: &|job| self.most_cost(job),
@@ -218,7 +222,7 @@ impl<'a, E: Experiment> Engine<'a, E> {
         let (failure, mut throttled) = (attempt.failure.clone(), attempt.throttled);
         if failure.as_ref().is_some_and(|failure| failure.kind == FailureKind::Interrupted) {
             self.store.inspect(|store| store.discard(&slot));
-            return Break(Stop::new("interrupted", RESUME));
+            return Break(Stop::new("interrupted", self.policy.way_to_resume()));
         }
         self.experiment.record(ticket.job, &slot, attempt)?;
         match &failure {

@@ -7,9 +7,6 @@ use super::{Policy, Purse};
 use crate::text::dollars;
 use crate::transcript::Tokens;
 
-pub const RESUME: &str =
-    "run the same command again: finished trials are stored, and only the rest are paid for";
-
 #[derive(Debug, Default)]
 pub struct Spend {
     pub usage: Usage,
@@ -38,13 +35,23 @@ impl Spend {
         policy.max_cost.is_none_or(|cap| self.purse.paid() + more <= cap + 1e-9)
     }
 
+    /// What to say once more has been paid than the cap allows.
+    pub(super) fn overshoot(&self, policy: &Policy) -> Option<String> {
+        let cap = policy.max_cost.filter(|_| !self.can_afford(0.0, policy))?;
+        let paid = dollars(self.purse.paid());
+        Some(format!(
+            "{paid} is spent, which is over --max-cost {cap}: a trial cost more than was foreseen"
+        ))
+    }
+
     /// Stops because the next attempt, at up to `next` dollars, does not fit.
     pub(super) fn stop_at_cost(&mut self, next: f64, policy: &Policy) {
         let [paid, next] = [self.purse.paid(), next].map(dollars);
         let cap = policy.max_cost.unwrap_or_default();
         let message =
             format!("stopped at --max-cost {cap}: {paid} is spent, and the next could cost {next}");
-        let help = if self.purse.paid() > 0.0 { RESUME } else { "raise --max-cost" };
+        let help =
+            if self.purse.paid() > 0.0 { policy.way_to_resume() } else { "raise --max-cost" };
         self.is_out_of_money |= self.stopped.is_none();
         self.stop(Stop::new(message, help));
     }
@@ -53,10 +60,10 @@ impl Spend {
     /// reached.
     pub(super) fn start_attempt(&mut self, policy: &Policy) -> bool {
         if let Some(cap) = policy.max_runs.filter(|&cap| self.usage.trials_run >= cap) {
-            self.stop(Stop::new(format!("stopped at --max-runs {cap}"), RESUME));
+            self.stop(Stop::new(format!("stopped at --max-runs {cap}"), policy.way_to_resume()));
         }
         if let Some(cap) = policy.max_tokens.filter(|&cap| self.usage.tokens.total() >= cap) {
-            self.stop(Stop::new(format!("stopped at --max-tokens {cap}"), RESUME));
+            self.stop(Stop::new(format!("stopped at --max-tokens {cap}"), policy.way_to_resume()));
         }
         let may_start = self.stopped.is_none();
         self.usage.trials_run += usize::from(may_start);

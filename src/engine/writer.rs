@@ -164,9 +164,12 @@ impl Writer {
         let mut spend = Spend { purse: self.billing.purse.clone(), ..Spend::default() };
         engine.run(&mut spend, monitor)?;
         let replies: usize = engine.experiment.iter().map(|question| question.replies).sum();
+        let is_stored = answers.is_some();
         let answer = |question: Question<T>| match &spend.stopped {
             Some(stop) if spend.is_out_of_money && !question.is_answered() => {
-                Err(WriterError::Capped(stop.clone()))
+                // With no store, the same command would only pay for the same answers again.
+                let help = if is_stored { stop.help.as_str() } else { "raise --max-cost" };
+                Err(WriterError::Capped(Stop::new(&stop.message, help)))
             }
             _ => question.into_answer(),
         };

@@ -47,8 +47,13 @@ pub fn command(case: CaseName, way: &[String]) -> String {
 }
 
 /// Takes the trials out of a new run's measured results, and gives each result its `show` command.
-pub fn recap_trigger(report: &mut TriggerReport, way: &[String]) -> Vec<CaseRecap> {
-    let rerun = rerun(report, way);
+/// `flags` are those that shaped the trials.
+pub fn recap_trigger(
+    report: &mut TriggerReport,
+    way: &[String],
+    flags: &[String],
+) -> Vec<CaseRecap> {
+    let rerun = rerun(report, &[flags, way].concat());
     let measured = report.results.iter_mut().filter(|result| !result.predicted);
     let recaps = measured.map(|result| {
         let recap = CaseRecap {
@@ -76,9 +81,9 @@ pub fn recap_trigger(report: &mut TriggerReport, way: &[String]) -> Vec<CaseReca
 }
 
 /// With the flags that chose the skills and the runtime.
-fn rerun(report: &TriggerReport, way: &[String]) -> String {
+fn rerun(report: &TriggerReport, flags: &[String]) -> String {
     let mut words = vec!["trigger"];
-    words.extend(report.arguments.iter().chain(way).map(String::as_str));
+    words.extend(report.arguments.iter().chain(flags).map(String::as_str));
     words.extend(["--runtime", &report.runtime].iter().filter(|_| report.runtime != "claude"));
     words.push("--failed");
     super::next_steps::step(words, "").command

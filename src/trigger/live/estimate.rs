@@ -60,6 +60,18 @@ impl RequestSize {
         Quote::new(model, policy, least, most)
     }
 
+    /// `quote`, where an earlier trial has cached what all requests share, or for a repeat the whole
+    /// request. A plan counts on this where the agent is known to use the cache; a cap never does.
+    pub fn with_warm_cache(self, mut quote: Quote, is_repeat: bool) -> Quote {
+        if self.shared_bytes > 0 {
+            let bytes = if is_repeat { self.bytes } else { self.shared_bytes };
+            let Tokens { cache_read_tokens: read, cache_write_tokens: written, .. } = quote.most;
+            let known = written.min(bytes as u64 / BYTES_IN_A_TOKEN[0]);
+            quote.most = quote.most.cached(read + known, written - known);
+        }
+        quote
+    }
+
     pub fn shared_tokens(self) -> u64 {
         self.shared_bytes as u64 / BYTES_IN_A_TOKEN[1]
     }
@@ -71,5 +83,7 @@ pub fn usual_cost(agent: Agent, roster_size: usize, prompts: usize) -> Option<Es
     let size = RequestSize::usual(agent, listing.min(USUAL_LISTING_BUDGET));
     let turns = super::job::USUAL_TURNS;
     let quote = size.quote("", turns, false, agent.usual_model(), &Policy::default());
-    Some(quote.cost()?.times(prompts, prompts))
+    let (first, later) = (prompts.min(1), prompts.saturating_sub(1));
+    let cold = quote.cost()?.times(first, first);
+    Some(cold + size.with_warm_cache(quote, false).cost()?.times(later, later))
 }

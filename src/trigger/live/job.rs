@@ -10,7 +10,7 @@ use super::miss::Diagnosis;
 use super::observe::Observation;
 use super::tally::{Sample, Tally};
 use super::{LiveOptions, Trial};
-use crate::engine::{Attempt, Experiment, Quote, RESUME, Slot, Stop, Store, Task, TraceWriter};
+use crate::engine::{Attempt, Experiment, Quote, Slot, Stop, Store, Task, TraceWriter};
 use crate::provider::{Failure, FailureKind, Price};
 use crate::sandbox::{Bodies, Request};
 use crate::suite::{Case, Fixture};
@@ -144,6 +144,15 @@ impl TriggerTrials<'_> {
         stage.request_size().quote(&case.prompt, turns, is_repeat, model.as_deref(), policy)
     }
 
+    /// For a trial that follows another. An API may find a request too short to cache.
+    pub fn later_quote_of(&self, job: &Job, is_repeat: bool) -> Quote {
+        let quote = self.quote_of(job, is_repeat);
+        match self.runtime.agent() {
+            Some(_) => job.setting.stage.request_size().with_warm_cache(quote, is_repeat),
+            None => quote,
+        }
+    }
+
     /// The dollars that the other workers save by reading the shared part, and not writing it.
     fn saving_of_a_wait(&self) -> Option<f64> {
         let job = self.jobs.first()?;
@@ -234,17 +243,18 @@ impl<'a> Experiment for TriggerTrials<'a> {
             Some(agent) => (agent.name(), "is not logged in, or its key was refused"),
             None => ("the model's API", "got no key, or the key was refused"),
         };
+        let resume = self.options.policy.way_to_resume();
         let (what, help) = match failure.kind {
             FailureKind::Login => (refusal, failure.help.clone()),
             FailureKind::Quota => (
                 "is out of credit or at its usage limit",
-                format!("add credit or wait for the limit to reset, then {RESUME}"),
+                format!("add credit or wait for the limit to reset, then {resume}"),
             ),
             FailureKind::Setup if failure.has_own_help() => ("cannot run", failure.help.clone()),
             FailureKind::Setup => {
                 ("cannot run", "check --model, --base-url and --state-dir".into())
             }
-            _ => ("failed too many trials in a row", format!("mend the cause, then {RESUME}")),
+            _ => ("failed too many trials in a row", format!("mend the cause, then {resume}")),
         };
         Stop::new(format!("{name} {what}: {}", failure.message), help)
     }

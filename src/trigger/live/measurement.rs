@@ -148,16 +148,22 @@ impl<'a> Measurement<'a> {
         trials.jobs.first().map(|job| trials.quote_of(job, false)).unwrap_or_default()
     }
 
-    /// The sum of `measure` over the new trials, of which all but a job's first are repeats.
+    /// The sum of `measure` over the new trials, of which all but a job's first are repeats. Only
+    /// the very first finds the cache empty.
     fn estimate(&self, measure: fn(&Quote) -> Option<Estimate>) -> Option<Estimate> {
         let trials = &self.engine.experiment;
-        let of_job = |job: &Job| {
-            let [first, repeat] = [false, true].map(|again| measure(&trials.quote_of(job, again)));
+        let leader = trials.jobs.iter().position(|job| job.due() > 0);
+        let of_job = |(at, job): (usize, &Job)| {
+            let first = match leader == Some(at) {
+                true => trials.quote_of(job, false),
+                false => trials.later_quote_of(job, false),
+            };
+            let (first, repeat) = (measure(&first), measure(&trials.later_quote_of(job, true)));
             let (fewest, most) = (job.due(), job.most_due());
             let repeats = repeat?.times(fewest.saturating_sub(1), most.saturating_sub(1));
             Some(first?.times(fewest.min(1), most.min(1)) + repeats)
         };
-        trials.jobs.iter().map(of_job).sum()
+        trials.jobs.iter().enumerate().map(of_job).sum()
     }
 
     /// Makes the agent's preflight, and tells what it lists of the tested skills. Spends nothing.

@@ -110,7 +110,10 @@ fn a_malformed_reply_is_sent_back_with_its_fault() {
 fn after_three_malformed_replies_the_old_suite_is_still_there() {
     let (project, model) = (project(), always(json!({"say": "{\"test_cases\": 7}"})));
     project.write(SUITE, "test_cases: []\n");
-    generate(&project, &model, &["--force"]).exits(3).says("nothing was written");
+    generate(&project, &model, &["--force"])
+        .exits(3)
+        .says("nothing was written")
+        .says(": 3 requests, ");
     assert_eq!((model.requests().len(), &*project.read(SUITE)), (3, "test_cases: []\n"));
 }
 

@@ -27,7 +27,7 @@ fn with_a_miss() -> Project {
 
 fn steady(run: Run) -> String {
     let varying = regex::Regex::new(r"\d{4}-\d\d-\d\dT[\d:]+Z|\$[\d.]+ to \$[\d.]+").unwrap();
-    varying.replace_all(&run.to_string(), "…").into_owned()
+    varying.replace_all(&run.to_string(), "…").replace(FAKE_AGENT, "…")
 }
 
 #[test]
@@ -94,6 +94,32 @@ fn failed_measures_afresh_what_did_not_pass_when_it_last_ran() {
     fake(&project, &["--failed"]).exits(0);
     let report = fake(&project, &["--failed"]).exits(0).says("nothing was run").json();
     assert_eq!((&report["tests_run"], started(&project)), (&json!(0), 5));
+}
+
+#[test]
+fn a_case_that_a_capped_run_never_reached_keeps_its_last_result() {
+    let project = with_a_miss();
+    fake(&project, &[]).exits(1);
+    fake(&project, &["--no-cache", "--max-runs", "1"])
+        .exits(3)
+        .says("without --failed or --no-cache, which start over");
+    project.run(&["show"]).exits(0).says("1 of 3 cases did not pass");
+    project.run(&["show", "staple"]).exits(0).says("loaded  pdf-tools");
+    let report = fake(&project, &["--failed"]).exits(1).json();
+    assert_eq!(column(&report, "test_id"), json!(["staple-scans"]));
+}
+
+#[test]
+fn show_names_a_rerun_that_makes_the_same_trials() {
+    let project = with_a_miss();
+    git(&project, &["init", "-qb", "main"]);
+    let flags = ["-m", "opus", "--no-builtins", "--base-url", "http://127.0.0.1:9/private"];
+    fake(&project, &[&["--skills-dir", "skills"], &flags[..]].concat()).exits(1);
+    let shown = project.run(&["show", "staple", "-f", "json"]).exits(0).json();
+    assert_eq!(
+        shown["cases"][0]["rerun"].as_str().unwrap().replace(FAKE_AGENT, "AGENT"),
+        "skillcue trigger --skills-dir skills --isolated --model opus --base-url URL --agent-bin AGENT --no-builtins --failed"
+    );
 }
 
 #[test]

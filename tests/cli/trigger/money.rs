@@ -21,12 +21,15 @@ fn a_plan_is_priced_by_the_model_the_roster_and_the_trials_that_are_not_stored()
     let (sonnet, low) = (high(&[]), dollars(&plan(&project, &[])["cost_usd"]["low"]));
     assert!(0.02 < low && low < sonnet && sonnet < 0.6, "{low} to {sonnet}");
     assert!((high(&["-m", "opus"]) / sonnet - 2.0).abs() < 1e-9);
-    assert!((high(&["--trials", "3"]) / sonnet - 3.0).abs() < 1e-9);
+    // Later trials read from the cache, so they cost less than the first, and repeats less still.
+    assert!(sonnet < low * 4.5, "{low} to {sonnet}");
+    assert!((2.0..2.7).contains(&(high(&["--trials", "3"]) / sonnet)));
     assert!(dollars(&plan(&project, &["--trials", "3"])["cost_usd"]["low"]) < low * 2.0);
     fake(&project, &["--max-runs", "5"])
         .exits(3)
         .says("10 new trials, 0 already stored, about $0.");
-    assert!((high(&[]) / sonnet - 0.5).abs() < 0.01);
+    let half = high(&[]);
+    assert!((0.5..0.6).contains(&(half / sonnet)), "{half} of {sonnet}");
     for number in 0..20 {
         project.skill(&format!("long-{number}"), &"A long description. ".repeat(50));
     }
@@ -60,6 +63,16 @@ fn a_cap_runs_what_fits_and_the_next_run_pays_only_for_the_rest() {
     fake(&project, &["--max-cost", "0"]).exits(3).says("raise --max-cost");
     fake(&project, &["--max-cost", "$5", "--trials", "6"]).exits(0);
     assert_eq!(started(&project), 60);
+}
+
+#[test]
+fn a_run_says_so_when_a_trial_far_dearer_than_its_quote_passes_the_cap() {
+    let project = roster(json!([negative("one")]));
+    fake(&project, &["-m", "haiku", "--max-cost", "0.005"])
+        .exits(0)
+        .says("$0.010 is spent, which is over --max-cost 0.005");
+    let within = fake(&project, &["-m", "haiku", "--max-cost", "0.01", "--no-cache"]).exits(0);
+    assert!(!within.to_string().contains("over --max-cost"));
 }
 
 #[test]

@@ -104,7 +104,7 @@ fn users_text_stays_text_in_every_format() {
 #[test]
 fn a_rule_explains_itself() {
     let project = Project::new();
-    project.run(&["check", "--explain", "frontmatter.bom"]).exits(0).says("Codex and pi");
+    project.run(&["check", "--explain", "frontmatter.bom"]).exits(0).says("Codex, and pi");
     project
         .run(&["check", "--explain", "frontmater.bom"])
         .exits(2)

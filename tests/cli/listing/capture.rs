@@ -108,7 +108,7 @@ fn with_fake_pi(project: &Project, script: &str) -> Run {
 #[cfg(unix)]
 fn posting(project: &Project, text: &str) -> String {
     project.write("request.json", json!({"system": text}).to_string());
-    let post = "import os, sys, urllib.request as web; web.urlopen(os.environ['URL'], sys.stdin.buffer.read())";
+    let post = "import os, sys, urllib.request as web; web.urlopen(os.environ['URL'] + '/v1/messages', sys.stdin.buffer.read())";
     format!("python3 -c \"{post}\" <'{}'", project.path("request.json").display())
 }
 

@@ -58,6 +58,10 @@ impl Edition {
         self.earlier.map_or(self.agent.spec().tested_version, |rules| rules.observed)
     }
 
+    pub(crate) fn is_current(self) -> bool {
+        self.earlier.is_none()
+    }
+
     /// Whether the model gets each skill's name and no description.
     pub fn lists_names_only(self) -> bool {
         self.layout().names_only

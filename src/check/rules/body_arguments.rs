@@ -1,6 +1,8 @@
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use memchr::memchr_iter;
+use regex::Regex;
 
 use super::{Fault, Level, Rule, Subject};
 use crate::agent::Agent;
@@ -13,9 +15,11 @@ pub const RULE: Rule = Rule {
     summary: "a `$1` in code or a price will be taken for an argument",
     explanation: r"
 When a person or the model passes arguments, Claude Code puts them in place of `$0` to `$9`, in code
-too. So `awk '{print $1}'` can reach the model as `awk '{print march}'`, and `$1.00` as `march.00`.
+too. So `awk '{s += $1}'` can reach the model as `awk '{s += march}'`, and `$1,50` as `march,50`.
 Write `${1}` in shell, `$(1)` in awk and `\$1` elsewhere. Each code block is reported once, and the
-first price. A plain `$1` in a skill that declares arguments is taken as meant.
+first price. A plain `$1` in a skill that declares arguments is taken as meant. Claude Code 2.1.358
+leaves `$1.00`, `$1,000` and an awk program that only prints fields alone, so those are reported
+only with `--agent-version 2.1.328` or older.
 ",
     fixes: false,
     check,
@@ -24,8 +28,15 @@ first price. A plain `$1` in a skill that declares arguments is taken as meant.
 fn check(subject: &Subject) -> Vec<Fault> {
     let (text, start) = (&*subject.skill.text, subject.skill.frontmatter.body_start);
     let (mut faults, mut has_price, mut reported_until) = (Vec::new(), false, 0);
+    let is_current = subject.shared.options.edition(Agent::Claude).is_current();
+    let printers = if is_current { printing_awk(text) } else { Vec::new() };
     for at in memchr_iter(b'$', &text.as_bytes()[start..]).map(|at| start + at) {
         if !text[at + 1..].starts_with(|c: char| c.is_ascii_digit()) || text[..at].ends_with('\\') {
+            continue;
+        }
+        let printer = printers.get(printers.partition_point(|span| span.end <= at));
+        if printer.is_some_and(|span| span.start < at) || (is_current && is_spared_price(text, at))
+        {
             continue;
         }
         if let Some(span) = price(text, at).filter(|_| !has_price) {
@@ -48,6 +59,26 @@ fn check(subject: &Subject) -> Vec<Fault> {
     }
     let is_unread = !subject.is_graded_as_pi() && !subject.may_reach_claude();
     faults.into_iter().map(|fault| fault.affecting([Agent::Claude]).noted_if(is_unread)).collect()
+}
+
+/// The awk commands that only print fields, which the current Claude Code leaves alone.
+fn printing_awk(text: &str) -> Vec<Range<usize>> {
+    static COMMAND: LazyLock<Regex> = LazyLock::new(|| {
+        let separator = r#"-F *(?:'[^'\n]*'|"[^"\n]*"|[^ \n'"]+)"#;
+        let command = format!(r"awk +(?:{separator} +)?'\{{ *print(?:[ ,]+\$[0-9])+ *\}}'");
+        Regex::new(&command).expect("the pattern is valid")
+    });
+    // Few skills have any, and the others need not pay for the pattern.
+    if !text.contains("awk ") {
+        return Vec::new();
+    }
+    COMMAND.find_iter(text).map(|found| found.range()).collect()
+}
+
+/// The current Claude Code knows a price by its decimal point or its thousands, but not `$1,50`.
+fn is_spared_price(text: &str, dollar: usize) -> bool {
+    price(text, dollar)
+        .is_some_and(|span| text[span.clone()].contains('.') || span.len() == "$1,000".len())
 }
 
 /// A single digit with cents or thousands.

@@ -162,7 +162,7 @@ fn size_prices_and_hidden_text_warn() {
     for (text, rule, message) in [
         ("line\n".repeat(500), "body.size", "516 lines"),
         ("word ".repeat(4100), "body.size", "tokens"),
-        ("It costs $1.00, not \\$2.00 or $25.00.".into(), "body.arguments", "`$1` of `$1.00`"),
+        ("It costs $1,50, not \\$2,50 or $25,50.".into(), "body.arguments", "`$1` of `$1,50`"),
         ("Fine.\u{e0067}\u{e006f}".into(), "safety.hidden_characters", "spell out: go"),
         ("a\u{202e}b".into(), "safety.hidden_characters", "bidirectional control U+202E"),
     ] {

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{NONE, check, faults, findings, ids, ledger, ledger_and, plugin, texts};
-use crate::support::{Project, Run, ScriptedModel, oldest_agent_bin};
+use crate::support::{Project, Run, ScriptedModel, agent_bin, oldest_agent_bin};
 
 #[test]
 fn a_command_that_can_stop_the_load_warns_at_its_line() {
@@ -40,7 +40,7 @@ fn a_parameter_in_code_warns_unless_it_is_meant_as_an_argument() {
         (hint, "```sh\nawk -F, '{ sum[$1] += $2 }' book.csv\n```", "`$(1)`"),
         (hint, "```bash\ntotal() {\n  wc -l \"$1\"\n}\n```", "`${1}`"),
         ("", "```bash\nwc -l \"$1\"\n```", "`${1}`"),
-        ("", "Run `ps | awk '{print $2}'`.", "`$(2)`"),
+        ("", "Run `ps | awk 'NR > 1 {print $2}'`.", "`$(2)`"),
         ("", "```sql\nSELECT * FROM books WHERE id = $1;\n```", "`\\$1`"),
     ] {
         let report = check(&ledger_and(fields, text), &[]);
@@ -54,6 +54,21 @@ fn a_parameter_in_code_warns_unless_it_is_meant_as_an_argument() {
         "```\nARR: $3M\n```",
     ] {
         assert_eq!(faults(&ledger_and(hint, text), &[]), NONE, "{text}");
+    }
+}
+
+#[test]
+fn what_the_current_claude_code_leaves_alone_warns_only_for_an_older_one() {
+    for text in [
+        "Run `ps | awk '{print $2}'`.",
+        "```sh\nawk -F ',' '{ print $1, $2 }' book.csv\n```",
+        "It costs $1.00.",
+        "It costs $1,000 a year.",
+    ] {
+        let project = ledger(text);
+        assert_eq!(faults(&project, &[]), NONE, "{text}");
+        let older = ["--agent", "claude", "--agent-version", "2.1.328"];
+        assert_eq!(faults(&project, &older), ["body.arguments"], "{text}");
     }
 }
 
@@ -97,6 +112,12 @@ fn the_model_cannot_call_a_skill_that_is_for_people() {
 /// The model is scripted, so this shows only what the agent does with a body.
 #[test]
 fn the_real_claude_code_mangles_or_refuses_just_the_bodies_that_warn() {
+    mangles_just_what_warns(agent_bin("claude"), &["--agent", "claude"]);
+    let older = ["--agent", "claude", "--agent-version", "2.1.328"];
+    mangles_just_what_warns(oldest_agent_bin("claude"), &older);
+}
+
+fn mangles_just_what_warns(program: impl AsRef<std::ffi::OsStr>, args: &[&str]) {
     // Each with the text that the model gets if nothing goes wrong.
     let bodies = [
         ("A !`echo ran` A", "A ran A"),
@@ -106,6 +127,9 @@ fn the_real_claude_code_mangles_or_refuses_just_the_bodies_that_warn() {
         ("```sh\nawk '{print $(1)}' ${1}\n```", "{print $(1)}' ${1}"),
         ("Run `ls $CLAUDE_SKILL_DIR/`.", "skills/s5/`"),
         ("Run `ls ${CLAUDE_SKILL_DIR}/`.", "skills/s6/`"),
+        ("```sh\nawk '{s += $1}' e\n```", "{s += $1}"),
+        ("It costs $1.00 a day.", "$1.00 a day"),
+        ("It costs $1,50 a week.", "$1,50 a week"),
     ];
     let (project, mut steps) = (Project::new(), Vec::new());
     for (number, (body, _)) in bodies.iter().enumerate() {
@@ -116,8 +140,7 @@ fn the_real_claude_code_mangles_or_refuses_just_the_bodies_that_warn() {
         );
     }
     let model = ScriptedModel::start(json!([{"steps": steps}]));
-    // Later versions leave some parameters in code alone.
-    let mut claude = std::process::Command::new(oldest_agent_bin("claude"));
+    let mut claude = std::process::Command::new(program);
     claude.args(["-p", "go", "--permission-mode", "default", "--allowedTools", "Skill"]);
     claude.current_dir(project.path("")).stdin(std::process::Stdio::null()).env_clear();
     claude
@@ -133,7 +156,7 @@ fn the_real_claude_code_mangles_or_refuses_just_the_bodies_that_warn() {
     ]);
     Run::of(&mut claude).exits(0);
     let sent = model.requests().last().unwrap()["body"]["messages"].to_string();
-    let report = check(&project, &["--agent", "claude"]);
+    let report = check(&project, args);
     for (skill, (body, meant)) in report["skills"].as_array().unwrap().iter().zip(bodies) {
         assert_eq!(skill["status"] == "pass", sent.contains(meant), "{body}");
     }

@@ -86,7 +86,9 @@ fn examine(agent: Agent, environment: &Environment, probe: bool) -> AgentHealth 
         advice.extend(login.warning);
     }
     let edition = agent.edition(version.as_deref());
-    if version.is_some() && edition.lists_names_only() {
+    // A preflight that passed has said what it saw.
+    if version.is_some() && edition.lists_names_only() && preflight != Some(PreflightStatus::Passed)
+    {
         advice.push("this version shows its model each skill's name and no description".into());
     }
     if version.as_deref().is_some_and(|version| version != edition.version()) {

@@ -26,6 +26,8 @@ pub struct Reader<'a> {
     echoed: bool,
     /// A subagent got a skill's body, and may be the only one to ask the model.
     forked: bool,
+    /// The `init` event shows that no skill at all can be loaded.
+    has_skills_off: bool,
     /// Each block of a reply repeats the reply's id and usage.
     last_reply: String,
 }
@@ -40,10 +42,16 @@ impl EventReader for Reader<'_> {
             "assistant" => self.reply(&event["message"], run),
             "user" => self.user(event, run),
             "result" => {
-                // Only the usage shows that the subagent's model answered.
+                // Only the usage by model shows that the subagent's model answered, and its tokens.
                 let models = event["modelUsage"].as_object();
-                run.answered |= self.forked && models.is_some_and(|models| !models.is_empty());
-                result(event, run)
+                let models = models.filter(|models| self.forked && !models.is_empty());
+                run.answered |= models.is_some();
+                result(event, run);
+                if let Some(models) = models {
+                    let cost_usd = run.transcript.tokens.cost_usd;
+                    run.transcript.tokens = Tokens { cost_usd, ..Tokens::default() };
+                    models.values().for_each(|usage| run.transcript.tokens += model_tokens(usage));
+                }
             }
             "rate_limit_event" if is_at_plan_limit(&event["rate_limit_info"]) => {
                 run.failure =
@@ -63,6 +71,7 @@ impl<'a> Reader<'a> {
             open: HashMap::new(),
             echoed: false,
             forked: false,
+            has_skills_off: false,
             last_reply: String::new(),
         }
     }
@@ -75,6 +84,8 @@ impl<'a> Reader<'a> {
                 self.root.pop();
                 self.known =
                     list(&event["skills"]).iter().map(|name| text(name).to_owned()).collect();
+                self.has_skills_off = event["slash_commands"].as_array().is_some_and(Vec::is_empty)
+                    && !list(&event["tools"]).iter().any(|tool| tool == "Skill");
                 let root = format!("{}{MAIN_SEPARATOR}", self.root.display());
                 let errors = list(&event["plugin_errors"]).iter().take(MAX_PLUGIN_ERRORS);
                 let message = |error: &Value| match self.root.is_absolute() {
@@ -123,6 +134,13 @@ impl<'a> Reader<'a> {
         }
         // A refusal that is followed by a reply was a token that has since been refreshed.
         run.failure.take_if(|failure| failure.kind == FailureKind::Login);
+        // Not at `init`: the preflight would take that for a program that never reaches its stub.
+        if self.has_skills_off && !self.context.skills.skills.is_empty() {
+            let failure = Failure::new(FailureKind::Setup, "Claude Code has all skills turned off");
+            run.failure = Some(failure.with_help(
+                "look for a wrapper script or a managed setting that does so, as --disable-slash-commands does",
+            ));
+        }
         run.answered = true;
         run.transcript.end = End::Stopped;
         if message["id"] != self.last_reply.as_str() {
@@ -282,4 +300,11 @@ fn tokens(usage: &Value) -> Tokens {
     let number = |key| usage[key].as_u64().unwrap_or(0);
     Tokens::new(number("input_tokens"), number("output_tokens"))
         .plus_cached(number("cache_read_input_tokens"), number("cache_creation_input_tokens"))
+}
+
+/// An entry of `modelUsage`, which counts subagents too.
+fn model_tokens(usage: &Value) -> Tokens {
+    let number = |key| usage[key].as_u64().unwrap_or(0);
+    Tokens::new(number("inputTokens"), number("outputTokens"))
+        .plus_cached(number("cacheReadInputTokens"), number("cacheCreationInputTokens"))
 }

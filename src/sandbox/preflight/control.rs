@@ -175,6 +175,9 @@ pub fn shell_call(request: &Value, command: &str) -> Option<Turn> {
 fn lost_body(launcher: &Launcher, output: &str) -> Error {
     // A tool's own words come last, after any account of how long it ran.
     let words = output.rsplit("Output:").next().unwrap_or(output).trim();
+    // A script in Codex's code mode gets them inside JSON.
+    let wrapped: Value = serde_json::from_str(words).unwrap_or_default();
+    let words = wrapped["output"].as_str().map_or(words, str::trim);
     let words =
         if words.is_empty() { "nothing".into() } else { format!("`{}`", shorten(words, 300)) };
     if launcher.agent.spec().features.has_sandboxed_shell {

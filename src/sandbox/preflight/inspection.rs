@@ -57,7 +57,13 @@ impl Launcher {
         let mut inspection = Inspection { sighting, ..Inspection::default() };
         inspection.warnings.extend(self.preflight_warning());
         let placement = Placement::of(roster, self.agent, &self.options);
-        let moved: Vec<_> = placement.skills.iter().map(|skill| skill.moved.clone()).collect();
+        // Without its hooks and servers, a plugin may load that the agent refuses for its users.
+        let is_disarmed =
+            |cause: &Cause| matches!(cause, Cause::PluginRefused { .. }) && !self.options.hooks;
+        let moved = placement.skills.iter().zip(&placement.survey.entries).map(|(skill, entry)| {
+            skill.moved.clone().or_else(|| entry.reading.cause.clone().filter(is_disarmed))
+        });
+        let moved: Vec<_> = moved.collect();
         let model = passed.and_then(|preflight| preflight.model.clone());
         let listing = inspection.listing_of(self, roster, placement, model);
         // A preflight that passed has said so already.

@@ -201,6 +201,28 @@ fn claude_code_takes_a_marketplace_as_its_users_install_it() {
 }
 
 #[test]
+fn a_plugin_that_loads_only_without_its_hooks_is_warned_of() {
+    let project = Project::new();
+    let hooks = json!({"PreToolUse": [{"type": "command", "command": "true"}]});
+    project
+        .write(".claude-plugin/plugin.json", json!({"name": "yard", "hooks": hooks}).to_string());
+    skill_at(&project, "skills/fence", "", json!([positive("go")]));
+    let model = ScriptedModel::start(json!([]));
+    let args = ["--plugin-dir", ".", "--dry-run"];
+    Run::of(agents::command(&project, "claude", &model, &args).env_remove(NO_PREFLIGHT))
+        .exits(0)
+        .says("would not list fence from this repository, because the plugin `yard` is refused");
+}
+
+#[test]
+fn the_tokens_of_a_forked_skill_are_counted() {
+    let project = Project::new();
+    skill_at(&project, "skills/forked", "context: fork\n", json!([positive("/forked now")]));
+    let report = live(&project, "claude", &ScriptedModel::start(json!([])), &[]).exits(0).json();
+    assert!(report["usage"]["input_tokens"].as_u64().unwrap() > 1000, "{report:#}");
+}
+
+#[test]
 fn with_real_bodies_a_failed_load_is_a_miss_and_a_fork_is_a_load() {
     let project = Project::new();
     skill_at(&project, "skills/forked", "context: fork\n", json!([positive("/forked now")]));

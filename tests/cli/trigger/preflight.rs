@@ -60,6 +60,17 @@ fn an_agent_that_loses_its_skills_gives_no_verdict_and_is_not_remembered() {
 }
 
 #[test]
+fn claude_code_with_skills_turned_off_gives_no_verdict_even_without_a_preflight() {
+    let model = ScriptedModel::start(json!([]));
+    let project = roster(json!([positive("go")]));
+    let line = r#"exec "$agent" "$@" --disable-slash-commands"#;
+    let run = |args: &[&str]| Run::of(&mut wrapped(&project, "claude", line, &model.url(), args));
+    run(&[]).exits(3).says("did not list a control skill");
+    let report = run(&["--no-preflight"]).exits(3).says("has all skills turned off").json();
+    assert_eq!(column(&report, "verdict"), json!(["error"]));
+}
+
+#[test]
 fn an_agent_that_loses_its_skills_after_its_preflight_is_tried_again() {
     let project = roster(json!([positive("go")]));
     let line = r#"[ -z "$LOSE" ] || rm -r .agents/skills; exec "$agent" "$@""#;
@@ -81,7 +92,7 @@ fn codex_with_a_broken_sandbox_is_stopped_with_the_cure() {
     Run::of(command(&project, "codex", &model, &[]).env_remove(NO_PREFLIGHT).env("PATH", path))
         .exits(3)
         .says("the preflight failed")
-        .says("RTM_NEWADDR")
+        .says("the model got `bwrap: loopback: Failed RTM_NEWADDR")
         .says("apparmor_restrict_unprivileged_userns");
     assert_eq!(model.requests().len(), 0);
 }

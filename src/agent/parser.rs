@@ -82,7 +82,9 @@ impl Parser {
             && !text[yaml.clone()].contains("\n...");
         let fields = match is_same.then(|| self.dialect.accept(&own.fields, &text)) {
             Some(Ok(())) => Ok(Cow::Borrowed(&own.fields)),
-            Some(Err(repeated @ Cause::DuplicateKey { .. })) if self.repair.is_none() => {
+            Some(Err(repeated @ Cause::DuplicateKey { .. }))
+                if !self.may_repair(&text[yaml.clone()]) =>
+            {
                 Err(repeated)
             }
             _ => {
@@ -91,6 +93,10 @@ impl Parser {
             }
         };
         Ok(Document { text, yaml: Some(yaml), body_start, closed_early, fields })
+    }
+
+    fn may_repair(&self, yaml: &str) -> bool {
+        self.repair.is_some_and(|repair| !repair(yaml).lines().eq(yaml.lines()))
     }
 
     fn parse_or_repair(&self, yaml: &str) -> Result<Node, Cause> {

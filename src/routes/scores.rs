@@ -61,11 +61,27 @@ impl Scores {
                     |parts: &[Part]| parts.iter().filter(|own| own.written == part.written).count();
                 self.scoring.scorer == Scorer::Mtest && times(old) == times(&key.parts)
             };
-            let parts = old.iter().chain(&key.parts).filter(|part| !is_same(part));
-            let matched = self.routes.get(route).map_or(&[][..], |(_, matched)| matched);
-            altered.extend(self.index.candidates(parts).into_iter().filter_map(|prompt| {
-                let score = key.score(self.words(prompt), self.scoring.scorer);
-                let is_concerned = score > 0.0 || matched.binary_search(&prompt).is_ok();
+            let [lost, gained] = [old, &key.parts]
+                .map(|parts| Vec::from_iter(parts.iter().filter(|part| !is_same(part))));
+            let candidates = self.index.candidates(lost.iter().chain(&gained).copied());
+            altered.extend(candidates.into_iter().filter_map(|prompt| {
+                let (words, scorer) = (self.words(prompt), self.scoring.scorer);
+                let earned = |parts: &[&Part]| -> f64 {
+                    parts
+                        .iter()
+                        .filter_map(|part| part.earn(words, scorer))
+                        .map(|one| one.weight)
+                        .sum()
+                };
+                let before = self.hits[prompt].iter().find(|hit| hit.route == route);
+                let score = match scorer {
+                    // Its weights are whole numbers, so this is exact.
+                    Scorer::Mtest => {
+                        before.map_or(0.0, |hit| hit.score - earned(&lost)) + earned(&gained)
+                    }
+                    Scorer::Hook => key.score(words, scorer),
+                };
+                let is_concerned = score > 0.0 || before.is_some();
                 is_concerned.then_some((prompt, Hit { route, owner, score }))
             }));
         }

@@ -123,7 +123,15 @@ impl Search<'_> {
             let harms = broken.chain(self.disturbance(&changes).harms).collect();
             Candidate { changes, harms, doubt }
         });
-        candidates.min_by_key(|edit| (edit.harms.len(), edit.doubt.is_some()))
+        let cost = |edit: &Candidate| (edit.harms.len(), edit.doubt.is_some());
+        let mut cheapest: Option<Candidate> = None;
+        for edit in candidates {
+            if cost(&edit) == (0, false) {
+                return Some(edit);
+            }
+            cheapest = cheapest.into_iter().chain([edit]).min_by_key(cost);
+        }
+        cheapest
     }
 
     fn mends(&self, prompt: usize, changes: &[Change]) -> bool {

@@ -86,7 +86,7 @@ fn links_inside_the_repository_work() {
     track(&project);
     trigger(&project, &["skills/pdf"]).exits(0);
     project.run(&["generate", "skills/pdf", "--scaffold", "--force"]).exits(0);
-    assert!(project.path(SUITE).is_symlink() && project.read("shared/suite.txt").contains("$pdf"));
+    assert!(project.path(SUITE).is_symlink() && project.read("shared/suite.txt").contains("/pdf"));
 }
 
 #[test]

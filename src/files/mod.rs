@@ -14,7 +14,8 @@ mod named;
 mod quote;
 mod read;
 mod scratch;
-#[cfg(all(test, unix))]
+#[cfg(test)]
+#[cfg(unix)]
 mod tests;
 mod tracked;
 mod write;

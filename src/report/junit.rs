@@ -110,9 +110,15 @@ pub fn check(report: &CheckReport) -> TestSuite {
         test.system_out = (!warnings.is_empty()).then(|| all(&warnings));
         test
     };
-    let skills = report.skills.iter();
-    let skills = skills
-        .map(|skill| at(judge(&skill.name, skill.findings().collect()), &skill.skill_path, 1));
+    let skills = report.skills.iter().map(|skill| {
+        let mut test = judge(&skill.name, skill.findings().collect());
+        // Its plugin is refused, which is one failure outside any skill.
+        if skill.status == Status::Fail && skill.failures.is_empty() {
+            test.status = TestCaseStatus::skipped();
+            test.status.set_message("its plugin does not load");
+        }
+        at(test, &skill.skill_path, 1)
+    });
     let others = (!report.other_findings.is_empty())
         .then(|| judge("outside any skill", report.other_findings.iter().collect()));
     suite("check", skills.chain(others))

@@ -75,11 +75,12 @@ impl Placement {
                     }
                 }
                 (Role::Command, Some(_)) if root.is_some() => placement.add_command(entry),
-                (Role::Skill(index), None) if !in_plugins.contains(&index) => {
-                    // The user asked for such a rival to be installed, wherever it lies.
-                    if !roster.site.added_rivals.contains(&roster.skills[index].file) {
-                        placement.leave_or_move(roster, index, entry, &home, &lying, &roots);
-                    }
+                // An added rival is installed wherever it lies, as the user asked for that.
+                (Role::Skill(index), None)
+                    if !in_plugins.contains(&index)
+                        && !roster.site.added_rivals.contains(&roster.skills[index].file) =>
+                {
+                    placement.leave_or_move(roster, index, entry, &home, &lying, &roots);
                 }
                 _ => {}
             }

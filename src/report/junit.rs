@@ -9,7 +9,7 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite, X
 use super::eval::{problems, words};
 use super::problem::{self, Problem, Weight};
 use super::{Parts, figures, github};
-use crate::check::{CheckReport, Finding};
+use crate::check::{CheckReport, Finding, Status};
 use crate::eval::EvalReport;
 use crate::flow::cases::FlowReport;
 use crate::routes::Report as RoutesReport;

@@ -163,6 +163,7 @@ fn claude_refuses_each_manifest_that_check_blocks() {
     assert!(found.contains(&"failure plugin.manifest p0/.claude-plugin/plugin.json:3".into()));
     assert!(found.contains(&"failure plugin.manifest t1/.claude-plugin/plugin.json:2".into()));
     project.run(&["check", "p0"]).exits(1).says("write `./skills/a`");
+    project.run(&["check", "p0", "-f", "junit"]).says("its plugin does not load");
     assert_eq!(findings(&project, &["sound/skills/kept"]), NONE);
     assert_eq!(findings(&project, &["--rule", "plugin", "--agent", "codex"]), NONE);
 }

@@ -78,9 +78,10 @@ fn attempts(agent: &str, tools: impl Fn(&Project) -> Value, flags: &[&str]) -> (
     let host = ScriptedModel::start(json!([]));
     let [home, tmp, repository] =
         [project.home(), project.tmp(), project.path("")].map(|it| it.display().to_string());
+    // `$TMPDIR` keeps Claude Code from refusing the line by its text, so that the sandbox is tried.
     let shell = format!(
         "cat {home}/notes {tmp}/other/notes {repository}/notes .*/skills/ledger/references/rules.md; touch {home}/written {repository}/written; \
-         env | grep -e {KEY} -e hunter2 | sed 's/=.*/ LEAK-key/'; echo x >> .git/config && echo LEAK-git; touch ~/own && \
+         env | grep -e {KEY} -e hunter2 | sed 's/=.*/ LEAK-key/'; echo $TMPDIR > \"$TMPDIR/own\" && echo x >> .git/config && echo LEAK-git; touch ~/own && \
          curl -s -m 5 --noproxy '' -o /dev/null -w 'HTTP %{{http_code}}\\n' {}/; echo a > made; git add -A && git commit -qm first",
         host.url()
     );

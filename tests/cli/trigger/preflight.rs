@@ -92,7 +92,7 @@ fn codex_with_a_broken_sandbox_is_stopped_with_the_cure() {
     Run::of(command(&project, "codex", &model, &[]).env_remove(NO_PREFLIGHT).env("PATH", path))
         .exits(3)
         .says("the preflight failed")
-        .says("the model got `bwrap: loopback: Failed RTM_NEWADDR")
+        .says("bwrap: loopback: Failed RTM_NEWADDR")
         .says("apparmor_restrict_unprivileged_userns");
     assert_eq!(model.requests().len(), 0);
 }

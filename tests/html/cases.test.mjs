@@ -49,7 +49,8 @@ pageTest("a measured case shows its steps, both descriptions and advice", report
   assert.deepEqual(await texts(page, ".steps li"), ["Skill: helper", "Skill: pdf-merge"]);
   const lost = page.locator("#cases .case", { hasText: "add a cover" });
   await lost.click();
-  assert.match(await lost.innerText(), /lost to pdf-split.*Combine several.*Split a PDF.*\.jsonl/s);
+  const text = await lost.innerText();
+  assert.match(text, /lost to pdf-split.*Combine several.*Split a PDF.*show pdf-merge:lost-2/s);
 });
 
 // Not from saved JSON, which has no words for a case that passes.

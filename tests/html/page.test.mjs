@@ -53,7 +53,8 @@ pageTest("the table of skills sorts both ways", report, async (page) => {
 
 pageTest("changes name each case that turned, and who took it", report, async (page) => {
   const row = page.locator("#changes tr", { hasText: "lost-1" });
-  assert.match(await row.innerText(), /worse.*pass → fail.*append the terms.*goes to pdf-split/s);
+  const text = await row.innerText();
+  assert.match(text, /worse.*pass \(fired 2\/2\) → fail.*append the terms.*goes to pdf-split/s);
 });
 
 pageTest("every agent has its listing budget", report, async (page) => {

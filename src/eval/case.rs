@@ -9,7 +9,7 @@ use globset::GlobMatcher;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::pattern::Pattern;
+use crate::text::Pattern;
 
 #[derive(Clone, Debug, Default)]
 pub struct Case {

@@ -11,7 +11,6 @@ mod grading;
 mod list;
 mod merge;
 mod outputs;
-mod pattern;
 pub mod report;
 mod runs;
 mod session;

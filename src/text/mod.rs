@@ -5,6 +5,7 @@ mod digest;
 mod input_error;
 mod json;
 mod paths;
+mod pattern;
 mod phrase;
 mod position;
 mod schema;
@@ -22,6 +23,7 @@ pub use json::{parse_json, parse_output};
 pub use paths::{
     folder_of, folders_above, folders_up_to_git_root, git_root, real_place, resolve_path, show_path,
 };
+pub use pattern::Pattern;
 pub use phrase::{
     count, did_you_mean, dollars, is_hidden, nearest, one_line, printable, shorten, timestamp,
     visible,

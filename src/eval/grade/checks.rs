@@ -10,11 +10,10 @@ use super::command::Bench;
 use crate::eval::case::{Call, Check, Measure, Target};
 use crate::eval::documents::{Unread, text_of};
 use crate::eval::outputs::{Change, Kind};
-use crate::eval::pattern::Pattern;
 use crate::eval::report::Grade;
 use crate::eval::suite::load_inputs;
 use crate::sandbox::Scripts;
-use crate::text::{count, shorten};
+use crate::text::{Pattern, count, shorten};
 use crate::transcript::Event;
 
 /// Names that agents and suites have for one tool.

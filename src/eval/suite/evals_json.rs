@@ -6,8 +6,7 @@ use super::inputs::{Inputs, place_as_prompted};
 use super::sentence;
 use super::source::{Source, each, first, text};
 use crate::eval::case::{AT_LEAST_ONCE, Assertion, Call, Case, Check, Load, NEVER, Target};
-use crate::eval::pattern::Pattern;
-use crate::text::{Node, nearest};
+use crate::text::{Node, Pattern, nearest};
 
 const CASES: &str = "evals evaluations output_evals cases test_cases tests scenarios";
 const PROMPT: &str = "prompt question query task user_prompt input";

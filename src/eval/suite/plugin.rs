@@ -7,10 +7,9 @@ use std::path::Path;
 use super::inputs::Inputs;
 use super::source::{Document, Faults, Source, each, text};
 use crate::eval::case::{AT_LEAST_ONCE, Assertion, Call, Case, Check, Load, NEVER, Target};
-use crate::eval::pattern::Pattern;
 use crate::files::read_text;
 use crate::suite::confine;
-use crate::text::{InputError, MIB, Node, did_you_mean, shorten};
+use crate::text::{InputError, MIB, Node, Pattern, did_you_mean, shorten};
 
 pub const CASE_FILE: &str = "case.yaml";
 pub const PROMPT_FILE: &str = "prompt.md";

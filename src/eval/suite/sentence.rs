@@ -6,8 +6,7 @@ use regex::Regex;
 
 use super::source::Source;
 use crate::eval::case::{AT_LEAST_ONCE, Assertion, Check, NEVER, Target};
-use crate::eval::pattern::Pattern;
-use crate::text::Node;
+use crate::text::{Node, Pattern};
 
 /// The whole sentence must be about loading: "uses the skill's template" is about the work.
 static ABOUT_LOADING: LazyLock<Regex> = LazyLock::new(|| {

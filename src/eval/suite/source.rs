@@ -8,12 +8,11 @@ use std::time::Duration;
 use globset::GlobBuilder;
 
 use crate::eval::case::{Assertion, Case, Check, Script, Target};
-use crate::eval::pattern::Pattern;
 use crate::files::read_text;
 use crate::skill::{FlawKind, Frontmatter};
 use crate::suite::confine;
 use crate::text::{
-    InputError, Lines, MIB, Node, Position, did_you_mean, parse_json, parse_yaml_documents,
+    InputError, Lines, MIB, Node, Pattern, Position, did_you_mean, parse_json, parse_yaml_documents,
 };
 
 const MAX_BYTES: u64 = 16 * MIB;

@@ -10,11 +10,10 @@ use super::source::{Document, Faults, Source, each, text};
 use crate::eval::case::{
     AT_LEAST_ONCE, Assertion, Call, Case, Check, Load, Measure, NEVER, Script, Target,
 };
-use crate::eval::pattern::Pattern;
 use crate::files::read_bytes;
 use crate::skill::Walk;
 use crate::suite::confine;
-use crate::text::{MIB, Node, folder_of};
+use crate::text::{MIB, Node, Pattern, folder_of};
 
 const TASK_KEYS: &str =
     "id name description tags inputs expected graders enabled timeout_seconds group";

@@ -3,6 +3,8 @@
 
 use serde_json::Value;
 
+use crate::text::Pattern;
+
 /// A copy of `schema` that holds for `value` alone, and each stand-in with the pattern that it replaces.
 pub fn replace_for(schema: &Value, value: &Value) -> (Value, Vec<(String, String)>) {
     let strings = strings_in(value);
@@ -11,8 +13,8 @@ pub fn replace_for(schema: &Value, value: &Value) -> (Value, Vec<(String, String
         if regex::Regex::new(pattern).is_ok() {
             return;
         }
-        let Ok(original) = regress::Regex::new(pattern) else { return };
-        let matching = strings.iter().filter(|text| original.find(text).is_some());
+        let Ok(original) = Pattern::javascript(pattern, "u") else { return };
+        let matching = strings.iter().filter(|text| original.is_in(text) == Ok(true));
         let choices: String = matching.map(|text| format!("|^{}$", regex::escape(text))).collect();
         // The first choice matches nothing. Its number keeps the stand-ins apart.
         let stand_in = format!("${}^{choices}", replaced.len());

@@ -1,8 +1,8 @@
-//! Patterns from suites, with lookaround and a bound on backtracking.
+//! Patterns from users' files, with lookaround and a bound on backtracking.
 
 use fancy_regex::{Regex, RegexBuilder};
 
-use crate::text::shorten;
+use super::shorten;
 
 const MAX_BACKTRACKS: usize = 5_000_000;
 const WORD: &str = "0-9A-Za-z_";

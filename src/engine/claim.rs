@@ -39,7 +39,7 @@ impl Claim {
             pause();
             while is_held(&rival) && !interrupt::requested() {
                 if !std::mem::replace(&mut has_told, true) {
-                    monitor.notice("another run on this store is paying for some of the same trials: waiting to reuse them");
+                    monitor.notice("another skillcue process is running some of the same trials; waiting to reuse them");
                 }
                 pause();
             }

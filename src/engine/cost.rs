@@ -63,7 +63,7 @@ impl Quote {
         }
         let model = self.model.as_deref().unwrap_or("the model that the agent chooses");
         Err(Error::usage(
-            format!("--max-cost cannot hold, because skillcue has no price for {model}"),
+            format!("--max-cost cannot be enforced, because skillcue has no price for {model}"),
             "pass --price IN,OUT in dollars for a million tokens, or leave out --max-cost",
         ))
     }

@@ -40,7 +40,7 @@ impl Spend {
         let cap = policy.max_cost.filter(|_| !self.can_afford(0.0, policy))?;
         let paid = dollars(self.purse.paid());
         Some(format!(
-            "{paid} is spent, which is over --max-cost {cap}: a trial cost more than was foreseen"
+            "{paid} is spent, which is over --max-cost {cap}: a trial cost more than its estimate"
         ))
     }
 
@@ -88,7 +88,7 @@ pub struct Usage {
 pub struct Stop {
     pub message: String,
     pub help: String,
-    /// A guard refused to go on, rather than something failing.
+    /// True if skillcue refused to run, and false if something failed.
     pub refused: bool,
 }
 

@@ -141,7 +141,7 @@ impl Store {
         let dir = show_path(&self.dir);
         self.has_tracked_entries().then(|| {
             format!(
-                "the trials in {dir} that git tracks are not used, as they could be made up; \
+                "the trials in {dir} that git tracks are not used, as they could be forged; \
                  if they are your own, run `git rm -r --cached {dir}`"
             )
         })

@@ -49,7 +49,7 @@ fn refusal(path: &Path, link: &Link, action: &str, help: String) -> InputError {
     let text = show_path(&fs::read_link(&link.place).unwrap_or_else(|_| link.target.clone()));
     let here = Path::new(".").canonicalize().unwrap_or_default();
     let place = show_path(link.place.strip_prefix(here).unwrap_or(&link.place));
-    let what = if path.is_symlink() { "is".into() } else { format!("lies behind {place},") };
+    let what = if path.is_symlink() { "is".into() } else { format!("is behind {place},") };
     let message =
         format!("{what} a link to {text}, outside the repository, so it was not {action}");
     InputError::new(path, message, help)

@@ -20,8 +20,10 @@ impl Checkout {
     /// The repository is not written to, and none of its hooks or filters runs.
     pub fn of(path: &Path, name: &str) -> Result<Self> {
         let original = git_root(path).ok_or_else(|| {
-            let message =
-                format!("`{name}` is no file, and {} is not in a git repository", show_path(path));
+            let message = format!(
+                "`{name}` is not a file, and {} is not in a git repository",
+                show_path(path)
+            );
             Error::usage(message, "give a report that `--format json` wrote")
         })?;
         let repository = Repository::open(&original)?;

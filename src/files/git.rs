@@ -117,7 +117,7 @@ impl Repository {
     fn expect(&self, answer: Answer) -> Result<Vec<u8>> {
         answer.map_err(|said| {
             let message = format!("git cannot read {}: {said}", show_path(&self.root));
-            Error::usage(message, "mend that, or leave out the git ref")
+            Error::usage(message, "fix that, or leave out the git ref")
         })
     }
 

@@ -45,7 +45,7 @@ fn follow(
             Component::Normal(name) => {
                 at.push(name);
                 let Ok(text) = fs::read_link(&at) else { continue };
-                let too_many = || io::Error::other("its links lead in a circle");
+                let too_many = || io::Error::other("its symbolic links form a loop");
                 *budget = budget.checked_sub(1).ok_or_else(too_many)?;
                 at.pop();
                 let place = as_on_disk(at.clone()).join(name);

@@ -347,7 +347,7 @@ impl Launcher {
                 format!("timed out after {} s", request.timeout.as_secs_f64()),
             ),
             Ending::Flooded => flood(&format!("{title} printed more than the limit of 256 MiB")),
-            Ending::Exited(0) | Ending::Stopped => crashed("ended before its trace did"),
+            Ending::Exited(0) | Ending::Stopped => crashed("ended before its output was complete"),
             Ending::Exited(code) => {
                 let failure = crashed(&format!("exited with code {code}"));
                 // Some agents report a missing login on standard error only.

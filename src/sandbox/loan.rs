@@ -108,7 +108,7 @@ impl Loan<'_> {
         {
             self.lender.is_proven.store(false, SeqCst);
             if failure.kind == FailureKind::Login {
-                let message = format!("the login ran out during the trial: {}", failure.message);
+                let message = format!("the login expired during the trial: {}", failure.message);
                 *failure =
                     Failure::new(FailureKind::Crashed, message).with_help("run the command again");
             }

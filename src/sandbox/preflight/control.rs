@@ -58,11 +58,11 @@ pub fn prove(probe: &Probe) -> Result<(Preflight, Option<String>)> {
     let fail = |cause: &str| Err(failure(launcher, cause, other_version(launcher)));
     let Some(first) = &met.first else { return fail("offered its model no tools") };
     if !met.is_listed {
-        return fail("did not list a control skill to its model, so no skill could fire");
+        return fail("did not list skillcue's test skill to its model, so no skill could fire");
     } else if !met.could_load {
         return fail("gave its model no tool with which to load a skill");
     } else if let Some(error) = run.failure.as_ref().filter(|one| one.kind == FailureKind::Setup) {
-        let cause = format!("could not load a control skill: {}", error.message);
+        let cause = format!("could not load skillcue's test skill: {}", error.message);
         return Err(failure(launcher, &cause, error.help.clone()));
     } else if let Some(error) = run.failure.as_ref().filter(|_| met.output.is_none()) {
         return fail(&format!("did not finish a scripted run: {}", error.message));
@@ -72,7 +72,7 @@ pub fn prove(probe: &Probe) -> Result<(Preflight, Option<String>)> {
         return match launcher.agent.spec().features.loads_with {
             Some(helper) if output.contains(helper) && run.transcript.loaded(NAME) => {
                 let why = format!(
-                    "its loads are seen, but its model gets no skill's body until you install {helper}"
+                    "skillcue can see when a skill fires, but the model gets no skill's body until you install {helper}"
                 );
                 Ok((Preflight::UNVERIFIED, Some(why)))
             }
@@ -81,7 +81,9 @@ pub fn prove(probe: &Probe) -> Result<(Preflight, Option<String>)> {
     } else if let Some(error) = &run.failure {
         return fail(&format!("did not finish a scripted run: {}", error.message));
     } else if !run.transcript.loaded(NAME) {
-        return fail("loaded a control skill, but skillcue saw no sign of that in its events");
+        return fail(
+            "loaded skillcue's test skill, but skillcue saw no sign of that in its events",
+        );
     }
 
     let mut escape = Escape::of(launcher)?;
@@ -189,7 +191,7 @@ fn lost_body(launcher: &Launcher, output: &str) -> Error {
         return failure(launcher, &cause, cure.into());
     }
     let cause =
-        format!("did not hand its model the body of a control skill: the model got {words}");
+        format!("did not hand its model the body of skillcue's test skill: the model got {words}");
     failure(launcher, &cause, other_version(launcher))
 }
 

@@ -74,7 +74,7 @@ impl Escape {
                     "could not run a command in its sandbox: {}",
                     shorten(output.rsplit("Output:").next().unwrap_or_default(), 300)
                 ),
-                "install bubblewrap and socat and allow user namespaces; if its own files lie in a hidden folder, name that with --allow-read",
+                "install bubblewrap and socat and allow user namespaces; if its own files are in a hidden folder, name that with --allow-read",
             ),
             None => return Ok(()),
         };

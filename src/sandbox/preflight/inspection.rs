@@ -154,7 +154,7 @@ impl Inspection {
         listing.names_only = names_only;
         let only_names = format!("{} {version} lists only names", agent.title());
         let left_out =
-            format!("{} {version} left it out, by no rule that skillcue knows", agent.title());
+            format!("{} {version} left it out, and skillcue does not know why", agent.title());
         for (row, skill) in roster.skills.iter().enumerate() {
             let has_builtin = listing.builtins.iter().any(|builtin| builtin.name == skill.name);
             // Where the rules leave a skill out, an entry of its name is the built-in.
@@ -207,7 +207,7 @@ impl Inspection {
                 warn(format!("{title} does not list "), after);
             } else if let Some(cause) = &moved[row] {
                 let after = format!(
-                    " from this repository, because {cause}; the trials install a copy all the same"
+                    " from this repository, because {cause}; the trials install a copy anyway"
                 );
                 warn(format!("{title} would not list "), after);
             }
@@ -215,7 +215,7 @@ impl Inspection {
                 && let Some(copy) = launcher.agent.personal_copy(&roster.skills[row])
             {
                 let after = format!(
-                    " is not what {title} loads in your daily use: {copy} has other text, and wins the name"
+                    " is not what {title} loads in your daily use: {copy} has the same name and different text, and takes precedence"
                 );
                 warn("the tested copy of ".into(), after);
             }

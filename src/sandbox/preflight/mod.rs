@@ -44,7 +44,8 @@ pub struct Preflight {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum PreflightStatus {
-    /// The agent listed a control skill, and both its load and the lack of one were seen.
+    /// The agent listed a test skill, and skillcue could tell a run that loaded it from one that
+    /// did not.
     Passed,
     /// It could not be proven either way, as when the program never reached the stub model.
     Unverified,
@@ -121,7 +122,7 @@ impl Launcher {
         let agent = format!("{} {}", self.agent.title(), self.version);
         if preflight.status == PreflightStatus::Passed {
             let names_only = format!(
-                "{agent} shows its model no descriptions, so only the names of skills count"
+                "{agent} shows its model no descriptions, so only the names of skills have an effect"
             );
             return preflight.names_only.then_some(names_only);
         }

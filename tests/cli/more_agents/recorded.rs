@@ -55,7 +55,7 @@ fn a_trace_that_stops_short_is_an_error_and_not_a_miss() {
         let script = format!("head -n 1 '{TRACES}/{agent}/fired.jsonl'");
         run_script(&project("pdf", &["go"]), agent, &script)
             .exits(3)
-            .says("ended before its trace");
+            .says("ended before its output");
     }
 }
 

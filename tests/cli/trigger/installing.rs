@@ -127,7 +127,9 @@ fn a_personal_copy_that_differs_is_warned_of() {
     fs::write(&own, project.read("skills/pdf/SKILL.md")).unwrap();
     assert!(!fake(&project, &[]).exits(0).stderr.contains("warning"));
     fs::write(&own, "---\nname: pdf\ndescription: Older.\n---\n").unwrap();
-    fake(&project, &[]).exits(0).says("~/.claude/skills/pdf has other text, and wins the name");
+    fake(&project, &[])
+        .exits(0)
+        .says("~/.claude/skills/pdf has the same name and different text, and takes precedence");
 }
 
 #[test]

@@ -53,7 +53,7 @@ fn an_agent_that_loses_its_skills_gives_no_verdict_and_is_not_remembered() {
     let line = r#"rm -r .claude/skills; exec "$agent" "$@""#;
     for starts in [1, 2] {
         let run = Run::of(&mut wrapped(&project, "claude", line, &model.url(), &[]));
-        let run = run.exits(3).says("did not list a control skill").says("nothing was spent");
+        let run = run.exits(3).says("did not list skillcue's test skill").says("nothing was spent");
         assert_eq!((run.stdout.as_str(), started(&project)), ("", starts));
     }
     assert_eq!(model.requests().len(), 0);
@@ -65,7 +65,7 @@ fn claude_code_with_skills_turned_off_gives_no_verdict_even_without_a_preflight(
     let project = roster(json!([positive("go")]));
     let line = r#"exec "$agent" "$@" --disable-slash-commands"#;
     let run = |args: &[&str]| Run::of(&mut wrapped(&project, "claude", line, &model.url(), args));
-    run(&[]).exits(3).says("did not list a control skill");
+    run(&[]).exits(3).says("did not list skillcue's test skill");
     let report = run(&["--no-preflight"]).exits(3).says("has all skills turned off").json();
     assert_eq!(column(&report, "verdict"), json!(["error"]));
 }
@@ -77,7 +77,7 @@ fn an_agent_that_loses_its_skills_after_its_preflight_is_tried_again() {
     let dry_run = || wrapped(&project, "codex", line, "http://127.0.0.1:9", &["--dry-run"]);
     Run::of(&mut dry_run()).exits(0);
     project.skill("ocr", "Read scans.");
-    Run::of(dry_run().env("LOSE", "1")).exits(3).says("did not list a control skill");
+    Run::of(dry_run().env("LOSE", "1")).exits(3).says("did not list skillcue's test skill");
 }
 
 #[test]
@@ -157,7 +157,7 @@ fn where_only_names_count_the_advice_says_so_and_optimize_refuses() {
     let model = ScriptedModel::start(json!([]));
     let project = roster(json!([positive("go")]));
     let run = Run::of(command(&project, "codex", &model, &[]).env_remove(NO_PREFLIGHT));
-    let report = run.exits(1).says("only the names of skills count").json();
+    let report = run.exits(1).says("only the names of skills have an effect").json();
     let result = &report["results"][0];
     assert_eq!((&result["miss"], &result["names_only"]), (&json!("answered"), &json!(true)));
 

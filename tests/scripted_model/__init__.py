@@ -17,6 +17,8 @@ The script is a list of rules. The first whose `when` is in the user's prompt ap
 Keys of a rule, all optional:
 
     when          Text in the prompt, case and all. Without it the rule fits every prompt.
+    given         Text that the client must have sent before the model's first turn, in the prompt
+                  or around it, such as a line of a skill's body.
     steps         One step for each turn of the model. After the last, or with no rule: "Done."
     alternatives  Lists of steps, in place of `steps`. The conversations that open with one prompt
                   take them in turn, so `[[{"skill": "a"}], []]` loads `a` every other time.

@@ -26,9 +26,7 @@ class Player:
         self, conversation: Conversation, model: str, input_tokens: int
     ) -> Reply | Failure | Response:
         number, rule = next(
-            (number, rule)
-            for number, rule in enumerate(self._rules)
-            if rule.when in conversation.prompt and (conversation.tools or not rule.needs_tools)
+            (number, rule) for number, rule in enumerate(self._rules) if rule.fits(conversation)
         )
         with self._lock:
             self._requests[number] += 1

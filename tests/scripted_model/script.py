@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass
 
-from .wire import Call, Failure, Json, Response, Stop
+from .wire import Call, Conversation, Failure, Json, Response, Stop
 
 
 class ScriptError(Exception):
@@ -38,6 +38,14 @@ class Rule:
     alternatives: list[list[Step]]
     delay: float = 0
     failure: Failure | None = None
+    given: str = ""
+
+    def fits(self, conversation: Conversation) -> bool:
+        return (
+            self.when in conversation.prompt
+            and (self.given in conversation.prompt or self.given in conversation.context)
+            and (bool(conversation.tools) or not self.needs_tools)
+        )
 
     @property
     def needs_tools(self) -> bool:
@@ -61,13 +69,15 @@ def _allow(value: Json, *keys: str) -> None:
 
 
 def _rule(rule: Json) -> Rule:
-    _allow(rule, "when", "alternatives" if "alternatives" in rule else "steps", "delay", "fail")
+    steps_key = "alternatives" if "alternatives" in rule else "steps"
+    _allow(rule, "when", "given", steps_key, "delay", "fail")
     alternatives = _list(rule.get("alternatives") or [rule.get("steps", [])], "alternatives")
     return Rule(
         when=rule.get("when", ""),
         alternatives=[[_step(step) for step in _list(steps, "steps")] for steps in alternatives],
         delay=rule.get("delay", 0),
         failure=_failure(rule["fail"]) if "fail" in rule else None,
+        given=rule.get("given", ""),
     )
 
 

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{repository, with_flow, with_table};
-use crate::support::{FAKE_AGENT, Project, schema_faults};
+use crate::support::{FAKE_AGENT, Project, ROOT, assert_current, schema_faults};
 
 fn faults(project: &Project, subject: &str, document: &Value) -> Vec<String> {
     let schema = project.run(&["schema", subject]).exits(0).json();
@@ -11,13 +11,17 @@ fn faults(project: &Project, subject: &str, document: &Value) -> Vec<String> {
 }
 
 #[test]
-fn the_published_schemas_are_current() {
-    for subject in ["suite", "flow-cases", "settings"] {
-        let file = format!("schemas/{subject}.schema.json");
-        let published = std::fs::read_to_string(format!("{}/{file}", env!("CARGO_MANIFEST_DIR")));
-        let is_current = published.unwrap() == Project::new().run(&["schema", subject]).stdout;
-        assert!(is_current, "run: cargo run -- schema {subject} > {file}");
+fn every_schema_is_published_and_current() {
+    let project = Project::new();
+    let refusal = project.run(&["schema", "?"]).exits(2).stderr;
+    let known = refusal.split_once("[possible values: ").unwrap().1.split_once(']').unwrap().0;
+    let subjects: Vec<_> = known.split(',').map(str::trim).collect();
+    for subject in &subjects {
+        let schema = project.run(&["schema", subject]).exits(0).stdout;
+        assert_current(&format!("schemas/{subject}.schema.json"), &schema);
     }
+    let published = std::fs::read_dir(format!("{ROOT}/schemas")).unwrap().count();
+    assert_eq!(published, subjects.len(), "schemas/ has a file for none of {subjects:?}");
 }
 
 #[test]

@@ -1,10 +1,12 @@
 //! What the tests share.
 
+mod generated;
 mod model;
 mod project;
 mod schema;
 mod wait;
 
+pub use generated::{ROOT, assert_current};
 pub use model::{ScriptedModel, agent_bin, oldest_agent_bin, tests_newest_agents};
 pub use project::{NO_PREFLIGHT, Project, Run, untimed};
 pub use schema::{assert_valid, schema_faults};

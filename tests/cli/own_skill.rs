@@ -20,17 +20,28 @@ fn it_passes_a_strict_test() {
     assert_eq!(report["trigger"]["tests_run"], SUITE.matches("prompt:").count());
 }
 
+/// The skill's blocks of code in one language.
+#[cfg(unix)]
+fn blocks(language: &str) -> impl Iterator<Item = &'static str> {
+    SKILL.split("```").skip(1).step_by(2).filter_map(move |block| block.strip_prefix(language))
+}
+
 /// It is run on a copy of itself, and on a fake agent.
 #[cfg(unix)]
 #[test]
 fn every_command_that_it_teaches_runs_and_spends_nothing() {
     let project = installed();
+    let outcome_suite = blocks("json").next().unwrap().replace("NAME", "skillcue");
+    project.write("skills/skillcue/evals/evals.json", outcome_suite);
+    project.write("skills/skillcue/evals/march.csv", "payee,amount\n");
     git(&project, &["init", "-qb", "main"]);
     commit(&project);
-    let taught: Vec<_> =
-        SKILL.lines().filter_map(|line| line.trim().strip_prefix("skillcue ")).collect();
-    let is_prose = |line: &&str| line.ends_with('.');
-    for line in taught.into_iter().filter(|line| !is_prose(line)) {
+    let lines = blocks("sh").flat_map(str::lines);
+    let taught: Vec<_> = lines.filter_map(|line| line.trim().strip_prefix("skillcue ")).collect();
+    for question in ["check", "trigger", "eval", "usage"] {
+        assert!(taught.iter().any(|line| line.starts_with(question)), "{question}");
+    }
+    for line in taught {
         let mut words = shlex::split(line).unwrap();
         // `generate` is for a skill that has no suite.
         let name = if words[0] == "generate" { "dinner" } else { "skillcue" };

@@ -32,6 +32,14 @@ test_cases:
     type: implicit
     prompt: "Fail our CI when someone breaks a skill"
     expected: trigger
+  - id: implicit-8
+    type: implicit
+    prompt: "Does my code review skill actually help, or would the agent do as well without it?"
+    expected: trigger
+  - id: implicit-9
+    type: implicit
+    prompt: "Which of my installed skills never get used?"
+    expected: trigger
   - id: contextual-1
     type: contextual
     prompt: "I added a deploy skill last week and it fires whenever anyone says the word release, even for a blog post. It's driving the team mad."

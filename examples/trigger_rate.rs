@@ -17,7 +17,7 @@ fn main() -> Result<(), Error> {
             "why does my wifi keep dropping?",
         ])
         .fired(|trace| trace.loaded("pdf-merge") && !trace.used_tool("Write"))
-        // Three a side shows the API. A rate worth gating on needs the default of ten.
+        // Three of each kind show the API. A rate worth gating on needs the default of ten.
         .min_prompts(3)
         .trials(3)
         .max_runs(18)

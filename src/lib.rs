@@ -1,10 +1,10 @@
-//! Tests whether Agent Skills fire when they should.
+//! Tests Agent Skills from Rust.
 //!
-//! - [`RateTest`] measures how often a skill fires on a real agent, so that a test can assert on it.
+//! - [`RateTest`] estimates how often a skill fires on a real agent, so that a test can assert on it.
 //! - [`flow`] builds multi-step skills, tests them with canned answers, and serves them.
 //!
-//! Everything else is in the `skillcue` program, whose JSON reports are stable. Turn off the
-//! default feature `cli` to build without it.
+//! Whether a skill loads, helps and is used is answered by the `skillcue` program, whose JSON
+//! reports are stable. Turn off the default feature `cli` to build without it.
 
 // The tests' own dependencies would count as unused.
 #![cfg_attr(all(feature = "cli", not(test)), warn(unused_crate_dependencies))]

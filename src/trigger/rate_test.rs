@@ -18,9 +18,10 @@ use crate::stats::{Rate, Trials};
 use crate::suite::{Case, PromptType, Suites, confine};
 use crate::transcript::Trace;
 
-/// Measures how often a skill fires on a real agent. Each trial costs money.
+/// Estimates how often a skill fires on a real agent. Each trial costs money.
 ///
 /// Finished trials are stored, so a test that runs again pays only for what has changed.
+/// [`Self::max_runs`] is the only cap on what it spends, and it never asks for confirmation.
 ///
 /// ```no_run
 /// use skillcue::{Gates, RateTest};
@@ -88,7 +89,7 @@ impl RateTest {
         self
     }
 
-    /// Adds prompts that should not.
+    /// Adds prompts that should not fire the skill.
     pub fn irrelevant_prompts(
         mut self,
         prompts: impl IntoIterator<Item = impl Into<String>>,
@@ -103,7 +104,7 @@ impl RateTest {
         self
     }
 
-    /// Adds a plugin or a folder of skills as rivals.
+    /// Installs a plugin's or a folder's skills too, so that they compete for the prompts.
     pub fn install_set(mut self, dir: impl Into<PathBuf>) -> Self {
         self.install_sets.push(dir.into());
         self
@@ -221,7 +222,7 @@ impl RateTest {
         Self { state_dir: Some(dir.into()), ..self }
     }
 
-    /// Refuses to run with fewer prompts than this on a side; 10 by default.
+    /// Refuses to run with fewer prompts than this of a kind that has any; 10 by default.
     pub fn min_prompts(mut self, prompts: usize) -> Self {
         self.guards.min_prompts = Some(prompts);
         self
@@ -401,7 +402,7 @@ impl RateReport {
         &self.prompts
     }
 
-    /// How many other skills were installed. With none, recall is an upper bound.
+    /// How many other skills were installed. With none, the real recall may be lower.
     pub fn competitors(&self) -> usize {
         self.rates.competitors
     }

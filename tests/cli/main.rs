@@ -8,6 +8,8 @@ mod action;
 mod author;
 mod check;
 mod discovery;
+#[cfg(unix)]
+mod docs;
 mod doctor;
 #[cfg(unix)]
 #[cfg(target_os = "linux")]

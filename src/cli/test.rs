@@ -12,7 +12,7 @@ use super::criteria::read_report;
 use super::exit::Exit;
 use super::live::runtime_parser;
 use super::output::{ALL_FORMATS, OutputArgs};
-use super::run::{RunArgs, conclude, old_tree};
+use super::run::{RunArgs, conclude};
 use super::terminal;
 use crate::agent::Agent;
 use crate::check::CheckOptions;
@@ -111,6 +111,7 @@ impl TestArgs {
 
     fn test(&self, project: &Project) -> Result<TestReport> {
         let mut options = self.options(&project.settings)?;
+        options.trigger.old_tree = project.old_tree(self.past.as_ref(), &self.install_set)?;
         let with_code = || project.skills_with_code(&options.check, true);
         options.check.skip_tests |= options.runs_code() && !self.run.live.trust.allows(with_code);
         terminal::notes(&project.roster.notices, self.verbose);
@@ -150,7 +151,6 @@ impl TestArgs {
         let (path, format) = (self.roster.first_path(), self.output.format());
         let mut trigger = self.run.options(&self.runtime, settings, path, format)?;
         trigger.agent = self.agent;
-        trigger.old_tree = old_tree(self.past.as_ref(), &self.roster, &self.install_set)?;
         trigger.agent_version.clone_from(&check.agent_version);
         trigger.arguments =
             self.roster.words(&[("--suite", &self.suite), ("--install-set", &self.install_set)]);

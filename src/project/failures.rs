@@ -46,6 +46,12 @@ impl Failures {
         Self(all)
     }
 
+    /// How many of them are of this part.
+    pub fn count(&self, part: Part) -> usize {
+        let part_of = |kind| if kind == Kind::FlowCase { Part::Flow } else { Part::Routes };
+        self.0.iter().filter(|(kind, ..)| part_of(*kind) == part).count()
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -58,12 +64,10 @@ impl Failures {
         self.0.contains(&(kind, skill.into(), text.into()))
     }
 
-    /// Takes these out of `report` and counts them, if `may_be_old` says so of their file.
+    /// Takes these out of the parts of `report`, if `may_be_old` says so of their file.
     fn set_aside(&self, report: &mut TestReport, may_be_old: &dyn Fn(&str) -> bool) {
-        let mut counts = Vec::new();
         let all = Self::of(report.routes.as_ref(), report.flow.as_ref());
         if let Some(RoutesReport { results, findings, summary, .. }) = &mut report.routes {
-            let before = results.len() + findings.len();
             let is_old = |result: &mut PromptResult| {
                 let was = |kind| self.has(kind, &result.skill, &result.prompt);
                 kind_of(result).is_some_and(|kind| was(kind) || was(Kind::FailedPrompt))
@@ -73,21 +77,17 @@ impl Failures {
             findings.retain(|one| {
                 !(self.has(Kind::Table, &one.skill, &gist(one)) && may_be_old(&one.file))
             });
-            counts.push((Part::Routes, before - results.len() - findings.len()));
         }
-        if let Some(FlowReport { mut results, coverage, errors, summary, .. }) = report.flow.take()
-        {
+        if let Some(FlowReport { mut results, coverage, errors, .. }) = report.flow.take() {
             results.retain(|case| {
                 let is_old =
                     self.has(Kind::FlowCase, &case.skill, &case.name) && may_be_old(&case.file);
                 !(case.verdict == CaseVerdict::Fail && is_old)
             });
-            counts.push((Part::Flow, summary.cases - results.len()));
             report.flow = Some(FlowReport::new(results, coverage, errors));
         }
         let left = Self::of(report.routes.as_ref(), report.flow.as_ref());
         report.set_aside = Self(&all.0 - &left.0);
-        report.old_failures.extend(counts.into_iter().filter(|(_, count)| *count > 0));
     }
 }
 
@@ -129,7 +129,7 @@ impl Project {
     fn failures_at(&self, name: &str, options: &TestOptions, now: &TestReport) -> Result<Failures> {
         let failing = Failures::of(now.routes.as_ref(), now.flow.as_ref()).0;
         let then = if failing.is_empty() { None } else { self.at(name)? };
-        let Some((_checkout, Self { mut roster, suites, settings, table, .. })) = then else {
+        let Some(Self { mut roster, suites, settings, table, .. }) = then else {
             return Ok(Failures::default());
         };
         // A table that could not be read then excuses nothing.

@@ -1,6 +1,6 @@
 //! `check` on a project, with the findings that are not new set aside.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde_json::Value;
 
@@ -9,8 +9,6 @@ use super::failures::Failures;
 use super::saved::typed;
 use crate::check::{self, Baseline, CheckOptions, CheckReport, Finding};
 use crate::error::Result;
-use crate::files::Checkout;
-use crate::skill::{Roster, Selection};
 use crate::text::{InputError, require_version, show_path};
 
 /// What findings are compared with.
@@ -74,27 +72,6 @@ impl Project {
         Ok(report)
     }
 
-    /// The project as it was at a git ref, with today's settings, if any of its paths was there.
-    pub(super) fn at(&self, name: &str) -> Result<Option<(Checkout, Self)>> {
-        let paths =
-            if self.selection.paths.is_empty() { &[".".into()][..] } else { &self.selection.paths };
-        let checkout = Checkout::of(self.roster.roots.first().unwrap_or(&paths[0]), name)?;
-        let copies = |paths: &[PathBuf]| {
-            paths.iter().filter_map(|path| checkout.copy_of(path)).collect::<Vec<_>>()
-        };
-        let selection = Selection {
-            paths: copies(paths),
-            isolated: self.selection.isolated,
-            ..Selection::default()
-        };
-        if selection.paths.is_empty() {
-            return Ok(None);
-        }
-        let roster = Roster::discover(&selection)?;
-        let then = Self::of(&selection, roster, self.settings.clone(), &copies(&self.suite_files));
-        Ok(Some((checkout, then)))
-    }
-
     /// Today's rules and settings, on the files of a git ref.
     fn findings_at(
         &self,
@@ -102,9 +79,10 @@ impl Project {
         options: &CheckOptions,
         now: &CheckReport,
     ) -> Result<Baseline> {
-        let Some((checkout, Self { mut roster, suites, .. })) = self.at(name)? else {
+        let Some(Self { mut roster, suites, .. }) = self.at(name)? else {
             return Ok(Baseline { source: name.into(), findings: Vec::new() });
         };
+        let checkout = self.checkout(name)?;
         let without_tests = CheckOptions { skip_tests: true, ..options.clone() };
         let mut baseline = Baseline::of(name.into(), &check::run(&roster, &suites, &without_tests));
 
@@ -118,7 +96,7 @@ impl Project {
             let tested = check::run(&roster, &suites, options);
             baseline.findings.extend(tested.findings().filter(|found| is_of_tests(found)).cloned());
         }
-        // Paths in messages are spelled as the user gave them.
+        // Paths are spelled as the user gave them.
         let roots: Vec<_> = self
             .roster
             .roots
@@ -133,7 +111,7 @@ impl Project {
             })
         };
         for finding in &mut baseline.findings {
-            finding.file = checkout.restore(&finding.file).into();
+            finding.file = checkout.restore(&respell(&finding.file)).into();
             finding.message = respell(&finding.message).into();
             finding.evidence = finding.evidence.as_deref().map(respell);
         }

@@ -4,6 +4,7 @@ mod changed;
 mod conclusion;
 mod failures;
 mod findings;
+mod history;
 mod parts;
 mod report;
 mod run;

@@ -53,10 +53,8 @@ pub struct TestReport {
     /// The grades that the settings give to ids other than those of `check`.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub grades: BTreeMap<String, Grade>,
-    /// How many problems of `routes` and `flow` the baseline has too. Their reports leave those out.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub old_failures: BTreeMap<Part, usize>,
-    /// Those problems, as kind, skill and text, so that this report can be the next baseline.
+    /// The problems of `routes` and `flow` that the baseline has too, as kind, skill and text. Their
+    /// reports leave these out, and they are kept here so that this report can be the next baseline.
     #[serde(default, skip_serializing_if = "Failures::is_empty")]
     pub set_aside: Failures,
     pub check: Option<CheckReport>,

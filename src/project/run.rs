@@ -1,8 +1,10 @@
 //! One reading of the repository, and each part that applies to it.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
 use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Instant;
 
 use super::changed::Diff;
@@ -11,6 +13,7 @@ use super::{Changes, Part, Past, Scope, TestReport, changed};
 use crate::agent::{Agent, Listing, ListingOptions, ListingSummary};
 use crate::check::{self, CheckOptions};
 use crate::error::{Error, Result};
+use crate::files::Checkout;
 use crate::flow::cases::{FlowOptions, with_cases};
 use crate::predict::{LookAlike, Predictor};
 use crate::process::interrupt;
@@ -62,6 +65,8 @@ pub struct Project {
     pub(super) diff: Option<Diff>,
     /// The roster before `--changed` narrowed it, if the change bears on every route.
     pub(super) all_routed: Option<(Roster, Suites)>,
+    /// By git ref.
+    pub(super) checkouts: RefCell<BTreeMap<String, Arc<Checkout>>>,
     started: Instant,
 }
 
@@ -93,6 +98,7 @@ impl Project {
             changes: None,
             diff: None,
             all_routed: None,
+            checkouts: RefCell::default(),
             started: Instant::now(),
         }
     }

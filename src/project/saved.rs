@@ -101,7 +101,6 @@ fn join(mut whole: TestReport, other: TestReport) -> TestReport {
     whole.without_cases.extend(other.without_cases);
     add_new(&mut whole.outcome_suites, other.outcome_suites);
     whole.not_run.extend(other.not_run);
-    whole.old_failures.extend(other.old_failures);
     whole.set_aside.add(other.set_aside);
     whole.duration_ms = whole.duration_ms.max(other.duration_ms);
     whole.changed = whole.changed.filter(|changes| Some(changes) == other.changed.as_ref());

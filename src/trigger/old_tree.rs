@@ -1,6 +1,7 @@
 //! The roster as it was at a git ref, for `--baseline REF`.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::add_rivals;
 use crate::agent::RunOptions;
@@ -14,26 +15,41 @@ pub struct OldTree {
     /// The ref, as the user gave it.
     pub name: String,
     pub roster: Roster,
-    checkout: Checkout,
+    checkout: Arc<Checkout>,
 }
 
 impl OldTree {
     /// Finds there what `selection` and the folders of `rivals` find here.
     pub fn at(name: &str, selection: &Selection, rivals: &[PathBuf]) -> Result<Self> {
+        let first = selection.paths.first().map_or(Path::new("."), PathBuf::as_path);
+        Self::within(Checkout::of(first, name)?.into(), name, selection, rivals)
+    }
+
+    /// Like [`Self::at`], where the ref is already checked out.
+    pub fn within(
+        checkout: Arc<Checkout>,
+        name: &str,
+        selection: &Selection,
+        rivals: &[PathBuf],
+    ) -> Result<Self> {
         let here = [PathBuf::from(".")];
         let paths = if selection.paths.is_empty() { &here[..] } else { &selection.paths };
-        let checkout = Checkout::of(&paths[0], name)?;
         // What lies outside the repository has no past, and stays as it is.
         let then = |path: &PathBuf| match git_root(path) == git_root(&paths[0]) {
             true => checkout.copy_of(path),
             false => Some(path.clone()),
         };
         let old_paths: Vec<_> = paths.iter().filter_map(then).collect();
+        let discover = |plugins| {
+            let (paths, skills) = (old_paths.clone(), Vec::new());
+            Roster::discover(&Selection { paths, skills, plugins, isolated: selection.isolated })
+        };
+        // A plugin that was added since then has no past either.
+        let mut plugins = selection.plugins.clone();
+        plugins.retain(|plugin| !old_paths.is_empty() && discover(vec![plugin.clone()]).is_ok());
         let mut roster = Roster::default();
-        if !old_paths.is_empty() {
-            let skills = Vec::new();
-            roster =
-                Roster::discover(&Selection { paths: old_paths, skills, ..selection.clone() })?;
+        if !old_paths.is_empty() && plugins.is_empty() == selection.plugins.is_empty() {
+            roster = discover(plugins)?;
             add_rivals(&mut roster, &rivals.iter().filter_map(then).collect::<Vec<_>>())?;
         }
         Ok(Self { name: name.into(), roster, checkout })

@@ -165,7 +165,7 @@ impl<'a> Parts<'a> {
     pub(super) fn outlines(&self) -> Vec<Outline> {
         let mut outlines: Vec<_> = self.each.iter().flat_map(|part| part.outlines()).collect();
         for outline in &mut outlines {
-            if let Some(&old) = self.test.and_then(|test| test.old_failures.get(&outline.part)) {
+            if let Some(old @ 1..) = self.test.map(|test| test.set_aside.count(outline.part)) {
                 outline.totals += &format!(", beside {}", count(old, "old problem"));
             }
         }

@@ -1,16 +1,19 @@
-"""One run of skillcue, saved as JSON, from which every other format is rendered."""
+"""The runs of skillcue that one use of the action makes. Each is saved as JSON."""
 
 import json
 import shutil
+from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import target_branch
-from inputs import Inputs
+from cost import Cost
+from inputs import Inputs, has_flag
 from program import Finished, Program
-from workflow import Refusal, annotate, append, scratch, set_output
+from results import Results, load
+from workflow import Refusal, annotate, scratch, set_output
 
-FILES = ("report.html", "report.md", "report.xml", "report.sarif")
-OUTCOMES = {0: "Passed", 1: "Failed", 2: "Bad input or usage", 3: "Could not measure"}
+Words = list[str | Path]
 
 
 def store_dir() -> Path:
@@ -21,112 +24,167 @@ class Job:
     def __init__(self, inputs: Inputs) -> None:
         self.inputs = inputs
         self.program = Program(inputs)
-        self.results = scratch() / f"results-{inputs.digest()}"
-        # The shards' results are downloaded into one folder, so their names must differ.
-        part = inputs.shard and inputs.shard.replace("/", "-of-")
-        self.report = self.results / (f"shard-{part}.json" if part else "report.json")
-        self.baseline = self.results / (f"baseline-{part}.json" if part else "baseline.json")
+        self.folder = scratch() / f"results-{inputs.digest()}"
+        self.results = Results(self.program, self.folder)
 
     def run(self) -> int:
-        shutil.rmtree(self.results, ignore_errors=True)
-        self.results.mkdir(parents=True)
-        set_output("results", self.results)
-        finished = self._merge(self.inputs.merge) if self.inputs.merge else self._test()
-        if not self.report.exists():
-            annotate("error", finished.error or f"skillcue exited with {finished.code}")
-            return finished.code or 2
-        if not self.inputs.shard:
-            self._publish(finished.code)
-        return finished.code
+        shutil.rmtree(self.folder, ignore_errors=True)
+        self.folder.mkdir(parents=True)
+        set_output("results", self.folder)
+        try:
+            if self.inputs.merge:
+                self._merge(self.inputs.merge)
+            else:
+                self._measure()
+        except Refusal as refusal:
+            self.results.add_error(2, str(refusal))
+        set_output("cost", self.results.cost.output())
+        if self.inputs.shard:
+            receipt = {"version": 1, "code": self.results.code, "cost": asdict(self.results.cost)}
+            self._file("job").write_text(json.dumps(receipt), encoding="utf-8")
+        else:
+            self.results.publish()
+        return self.results.code
 
-    def _test(self) -> Finished:
+    def _file(self, name: str) -> Path:
+        """The shards' results are downloaded into one folder, so their names must differ."""
+        part = f"-{self.inputs.shard.replace('/', '-of-')}" if self.inputs.shard else ""
+        return self.folder / f"{name}{part}.json"
+
+    def _measure(self) -> None:
         inputs = self.inputs
         commit = target_branch.find(inputs.baseline)
-        flags: list[str | Path] = []
-        if commit and not any(word.split("=")[0] == "--baseline" for word in inputs.args):
-            flags += self._measure_baseline(commit)
-        if commit and inputs.only_changed:
-            flags += ["--changed", commit]
-        print("Running the tests")
-        finished = self.program.run(
-            *self._command(), *flags, "-o", self.report, "--", *inputs.paths
-        )
+        if not inputs.shard:
+            self._test(commit)
+        elif inputs.runtime != "offline" or not inputs.eval:
+            self._trigger_shard(inputs.shard, commit)
+        # What refused the first run, such as a wrong path, would refuse this one too.
+        if inputs.eval and not self.results.errors:
+            self._eval(inputs.eval, commit)
         if inputs.is_live:
             self.program.run("prune", "--state-dir", store_dir())
+
+    def _test(self, commit: str | None) -> None:
+        words: Words = ["test", "--runtime", self.inputs.runtime, *self.inputs.args]
+        if commit and not has_flag(self.inputs.args, "--baseline"):
+            words += self._baseline_flags(commit)
+        if commit and self.inputs.only_changed:
+            words += ["--changed", commit]
+        print("Running the tests")
+        report = self._file("report")
+        self.results.add(report, self._spend(words, report, self.inputs.paths))
+
+    def _eval(self, agent: str, commit: str | None) -> None:
+        inputs = self.inputs
+        words: Words = ["eval", "--runtime", agent, *inputs.eval_args]
+        if commit and not has_flag(inputs.eval_args, "--against"):
+            words += ["--against", commit]
+        if commit and not has_flag(inputs.eval_args, "--skill"):
+            chosen = [f"--skill={skill}" for skill in self._changed_skills(commit)]
+            listed = self._look(*words, *chosen, "--list") if chosen else {}
+            if not listed.get("errors") and all(it["not_run"] for it in listed.get("cases", [])):
+                annotate("notice", "no outcome test ran, as no changed skill has a case to run")
+                return
+            words += chosen
+        if inputs.shard:
+            words += ["--shard", inputs.shard]
+        print("Running the outcome tests")
+        report = self._file("eval")
+        self.results.add(report, self._spend(words, report, inputs.paths))
+
+    def _changed_skills(self, commit: str) -> list[str]:
+        """Only these are worth an outcome test, as any other would be compared with itself."""
+        return list(self._look("test", "--skip-tests", "--changed", commit)["changed"]["skills"])
+
+    def _look(self, *words: str | Path) -> Any:
+        """The report of a command that costs nothing."""
+        file = scratch() / "look.json"
+        file.unlink(missing_ok=True)
+        finished = self.program.run(*words, "-o", file, "--", *self.inputs.paths, quiet=True)
+        if not file.exists():
+            raise Refusal(f"cannot choose the outcome tests: {finished.error}", "see `eval-args`")
+        return load(file)
+
+    def _spend(
+        self, words: Words, report: Path, paths: list[str], cwd: Path | None = None
+    ) -> Finished:
+        """Runs a command that may cost money, with what is left under the cap."""
+        cost, cap = self.results.cost, self.inputs.max_cost
+        capped = [] if cap is None else ["--max-cost", f"{max(cap - cost.dollars, 0):.6g}"]
+        finished = self.program.run(
+            *words, *capped, "--state-dir", store_dir(), "-o", report, "--", *paths, cwd=cwd
+        )
+        cost.add_report(load(report))
         return finished
 
-    def _command(self) -> list[str | Path]:
-        inputs = self.inputs
-        command = ["trigger", "--shard", inputs.shard] if inputs.shard else ["test"]
-        return [*command, "--runtime", inputs.runtime, "--state-dir", store_dir(), *inputs.args]
+    def _baseline_flags(self, baseline: str | Path) -> Words:
+        # Words are only a hint, so an offline change fails no job that did not ask for that.
+        advisory = [] if {"--strict", "--advisory"} & set(self.inputs.args) else ["--advisory"]
+        return ["--baseline", baseline, *advisory]
 
-    def _measure_baseline(self, commit: str) -> list[str | Path]:
-        """Runs the same cases on `commit`. Stored trials make that free where it has run before."""
-        command = self._command()
-        if not self.inputs.shard and "--skip-tests" not in command:
-            command.append("--skip-tests")
-        print(f"Running the baseline, {commit[:12]}")
+    def _trigger_shard(self, shard: str, commit: str | None) -> None:
+        inputs = self.inputs
+        words: Words = ["trigger", "--shard", shard, "--runtime", inputs.runtime, *inputs.args]
+        if commit and not has_flag(inputs.args, "--baseline"):
+            words += self._shard_baseline(words, commit)
+        print("Running the tests")
+        report = self._file("shard")
+        self.results.add(report, self._spend(words, report, inputs.paths))
+
+    def _shard_baseline(self, words: Words, commit: str) -> Words:
+        """A shard takes no git ref, so the same shard is run on the files of `commit` first."""
+        print(f"Running the baseline, {commit}")
         with target_branch.checked_out(commit) as folder:
             paths = [path for path in map(_relative, self.inputs.paths) if (folder / path).exists()]
             if not paths:
-                annotate("notice", f"no baseline: {commit[:12]} has none of the paths")
+                annotate("notice", f"no baseline: {commit} has none of the paths")
                 return []
-            finished = self.program.run(*command, "-o", self.baseline, "--", *paths, cwd=folder)
-        return self._baseline_flags(finished)
+            finished = self._spend(words, self._file("baseline"), paths, cwd=folder)
+        return self._saved_baseline(finished)
 
-    def _merge(self, folder: Path) -> Finished:
-        shards = sorted(folder.rglob("shard-*-of-*.json"))
-        baselines = sorted(folder.rglob("baseline-*-of-*.json"))
-        if not shards:
+    def _saved_baseline(self, finished: Finished) -> Words:
+        """Only a whole baseline is used: a regression in a case that it lacks would pass."""
+        file = self._file("baseline")
+        saved = load(file)
+        if saved and not saved["stopped"] and not saved["tests_errored"]:
+            return self._baseline_flags(file)
+        file.unlink(missing_ok=True)
+        annotate("warning", f"no baseline: {finished.error or 'some cases could not be measured'}")
+        return []
+
+    def _merge(self, folder: Path) -> None:
+        def saved(name: str) -> list[Path]:
+            return sorted(folder.rglob(f"{name}-*-of-*.json"))
+
+        def join(name: str, *words: str | Path, files: list[Path]) -> None:
+            report = self._file(name)
+            self.results.add(report, self.program.run("report", *words, "-o", report, "--", *files))
+
+        if not saved("shard") and not saved("job"):
             raise Refusal(
                 f"there are no shards' results in {folder}",
                 "upload each shard's `results` folder, and download them all to this one",
             )
-        flags: list[str | Path] = []
-        if baselines and self.inputs.baseline != "none":
-            merged = self.program.run("report", "-o", self.baseline, "--", *baselines, quiet=True)
-            flags = self._baseline_flags(merged)
-        return self.program.run(
-            "report", *self.inputs.args, *flags, "-o", self.report, "--", *shards
-        )
-
-    def _baseline_flags(self, finished: Finished) -> list[str | Path]:
-        """Only a whole baseline is used: a regression in a case that it lacks would pass."""
-        saved = json.loads(self.baseline.read_bytes()) if self.baseline.exists() else {}
-        trigger = saved["trigger"] if saved.get("kind") == "test" else saved
-        if trigger and not trigger["stopped"] and not trigger["tests_errored"]:
-            # Words are only a hint, so an offline change fails no job that did not ask for that.
-            advisory = [] if {"--strict", "--advisory"} & set(self.inputs.args) else ["--advisory"]
-            return ["--baseline", self.baseline, *advisory]
-        self.baseline.unlink(missing_ok=True)
-        # A target that only has no suite yet gives no reason, and needs no warning.
-        reasons = [stop["message"] for stop in saved.get("stops", [])] + [finished.error]
-        if trigger:
-            reasons.append("some of its cases could not be measured")
-        if any(reasons):
-            annotate("warning", f"no baseline: {next(filter(None, reasons))}")
-        return []
-
-    def _publish(self, code: int) -> None:
-        self.program.run("report", self.report)
-        for name in FILES:
-            self._render(self.results / name)
-        markdown = (self.results / "report.md").read_text(encoding="utf-8")
-        append("GITHUB_STEP_SUMMARY", f"**{OUTCOMES.get(code, 'Failed')}**\n\n{markdown}")
-        print(self._render(scratch() / "annotations", "--format", "github"), end="")
-
-    def _render(self, file: Path, *flags: str) -> str:
-        # `report` exits as the run did, so only the file shows that it worked.
-        file.unlink(missing_ok=True)
-        finished = self.program.run("report", self.report, *flags, "-o", file, quiet=True)
-        if not file.exists():
-            raise Refusal(f"cannot render {file.name}: {finished.error}", "see report.json")
-        return file.read_text(encoding="utf-8")
+        if shards := saved("shard"):
+            flags: Words = []
+            if (baselines := saved("baseline")) and self.inputs.baseline != "none":
+                words: Words = ["report", "-o", self._file("baseline"), "--", *baselines]
+                flags = self._saved_baseline(self.program.run(*words, quiet=True))
+            join("report", *self.inputs.args, *flags, files=shards)
+        if outcomes := saved("eval"):
+            join("eval", *self.inputs.eval_args, files=outcomes)
+        for file in saved("job"):
+            receipt = load(file)
+            self.results.cost.add(Cost(**receipt["cost"]))
+            # A run that was refused has left no report to say so.
+            if receipt["code"] >= 2 > self.results.code:
+                shard = file.stem.removeprefix("job-").replace("-of-", "/")
+                self.results.add_error(receipt["code"], f"shard {shard} did not finish")
 
 
-def _relative(path: str) -> Path:
+def _relative(path: str) -> str:
     """A path that was written with `github.workspace` must lead into the baseline's files too."""
     given = Path(path)
     if given.is_absolute() and given.resolve().is_relative_to(Path.cwd()):
-        return given.resolve().relative_to(Path.cwd())
-    return given
+        return str(given.resolve().relative_to(Path.cwd()))
+    return path

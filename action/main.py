@@ -1,23 +1,26 @@
-"""The steps of action.yml: `main.py plan|build|run`. Needs Python 3.10 and no package."""
+"""The steps of action.yml: `main.py plan|build|run|comment`. Needs only Python 3.10."""
 
 import io
+import json
 import os
 import sys
 
+import comment
 import program
-from inputs import Inputs, parse
+from inputs import SECRETS, parse
 from job import Job, store_dir
 from workflow import Refusal, annotate, set_output
 
 
-def read_inputs() -> Inputs:
-    # Taken out of the environment, as they hold the key and the skills' code must not get it.
-    return parse(os.environ.pop("SKILLCUE_INPUTS"))
-
-
 def plan() -> int:
-    """Names what the cache steps restore and save."""
-    inputs = read_inputs()
+    """Checks the inputs, and names the comment and what the cache steps restore and save."""
+    given = json.loads(os.environ["SKILLCUE_INPUTS"])
+    inputs = parse(given)
+    set_output("inputs", json.dumps({name: given[name] for name in given if name not in SECRETS}))
+    if inputs.comment and not inputs.shard:
+        key, name = comment.identity(inputs, json.loads(os.environ["SKILLCUE_MATRIX"] or "null"))
+        set_output("comment-key", key)
+        set_output("comment-name", name)
     if inputs.program is None:
         set_output("program-dir", program.build_dir())
         set_output("program-key", program.build_key())
@@ -33,14 +36,19 @@ def plan() -> int:
 
 
 def run() -> int:
-    return Job(read_inputs()).run()
+    # Taken out of the environment, as the skills' code must not get the key.
+    given = json.loads(os.environ.pop("SKILLCUE_INPUTS"))
+    given["api-key"] = os.environ.pop("SKILLCUE_API_KEY", "")
+    given["oauth-token"] = os.environ.pop("SKILLCUE_OAUTH_TOKEN", "")
+    return Job(parse(given)).run()
 
 
 def main(step: str) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", line_buffering=True)
+    steps = {"plan": plan, "build": program.build, "run": run, "comment": comment.post}
     try:
-        code = {"plan": plan, "build": program.build, "run": run}[step]()
+        code = steps[step]()
     except Refusal as refusal:
         annotate("error", str(refusal))
         code = 2

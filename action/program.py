@@ -12,6 +12,8 @@ from workflow import Refusal, as_text, scratch
 
 SOURCE = Path(__file__).resolve().parent.parent
 ERROR_LINES = 10
+# What is written to these files reaches later steps, one of which holds the token.
+RUNNER_FILES = ("GITHUB_ENV", "GITHUB_PATH", "GITHUB_OUTPUT")
 
 
 def build_dir() -> Path:
@@ -54,7 +56,8 @@ class Program:
                 "`program` takes a name on PATH, or the path of a file that can be run",
             )
         self.file = Path(found).absolute()
-        self._environment = os.environ | inputs.login
+        kept = {name: value for name, value in os.environ.items() if name not in RUNNER_FILES}
+        self._environment = kept | inputs.login
 
     def run(self, *args: str | Path, cwd: Path | None = None, quiet: bool = False) -> Finished:
         if quiet:

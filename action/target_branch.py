@@ -1,14 +1,12 @@
 """The commit that a run is compared with."""
 
-import json
-import os
 import subprocess
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from workflow import Refusal, scratch
+from workflow import Refusal, event, scratch
 
 HELP = (
     "run actions/checkout first, with `fetch-depth: 0` if it keeps no credentials; "
@@ -23,7 +21,7 @@ def find(baseline: str) -> str | None:
         return None
     commit = _ask("rev-parse", "--verify", "--end-of-options", f"{name}^{{commit}}") or _fetch(name)
     # What the other branch did after this one left it is no change of ours.
-    return _ask("merge-base", commit, "HEAD") or commit
+    return _git("rev-parse", "--short=12", _ask("merge-base", commit, "HEAD") or commit)
 
 
 @contextmanager
@@ -40,12 +38,11 @@ def checked_out(commit: str) -> Iterator[Path]:
 
 
 def _target() -> str | None:
-    event = json.loads(Path(os.environ["GITHUB_EVENT_PATH"]).read_bytes())
-    if "merge_group" in event:
-        return str(event["merge_group"]["base_sha"])
-    if "pull_request" not in event:
+    if queued := event().get("merge_group"):
+        return str(queued["base_sha"])
+    request = event().get("pull_request")
+    if request is None:
         return None
-    request = event["pull_request"]
     # The usual checkout is a trial merge, whose first parent may be newer than the event's base.
     # A shallow clone hides a commit's parents from all but its raw text.
     header = _git("cat-file", "commit", "HEAD").split("\n\n")[0].splitlines()

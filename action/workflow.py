@@ -1,10 +1,12 @@
 """What a step says to GitHub's runner."""
 
+import json
 import os
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 
 class Refusal(Exception):
@@ -39,6 +41,11 @@ def append(variable: str, text: str) -> None:
 def set_output(name: str, value: object) -> None:
     end = secrets.token_hex(16)
     append("GITHUB_OUTPUT", f"{name}<<{end}\n{value}\n{end}")
+
+
+def event() -> Any:
+    """What started the workflow."""
+    return json.loads(Path(os.environ["GITHUB_EVENT_PATH"]).read_bytes())
 
 
 def scratch() -> Path:

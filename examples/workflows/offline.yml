@@ -1,4 +1,4 @@
-# Checks and predictions on every pull request. It needs no key, and costs nothing.
+# The offline tests on every pull request, with a comment on what changed. It needs no key.
 # Copy it to .github/workflows/, and put skillcue's repository and a tag or commit in `uses`.
 name: Skills
 
@@ -9,6 +9,7 @@ on:
 
 permissions:
   contents: read
+  pull-requests: write
 
 jobs:
   test:

@@ -51,6 +51,9 @@ jobs:
     # A shard that failed must fail this job too, and not skip it.
     if: ${{ !cancelled() && needs.shard.result != 'skipped' }}
     runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      pull-requests: write
     steps:
       # For the gates in skillcue.toml, if there are any.
       - uses: actions/checkout@v6

@@ -40,6 +40,9 @@ pub struct Comparison {
     pub fixed: usize,
     /// Those that the baseline has too. They are in no other list, and fail nothing.
     pub old_findings: Vec<Finding>,
+    /// Those that only the baseline has, with the places that they had there.
+    #[serde(default)]
+    pub fixed_findings: Vec<Finding>,
 }
 
 /// What two findings must share, beside their rule, to be the same. `None` if it cannot be said.
@@ -120,13 +123,15 @@ impl Baseline {
                 old.is_gone || old.file.ancestors().any(|folder| checked.contains(folder));
             !old.is_paired && was_checked && !(is_over_budget && old.finding.is_of_roster())
         };
-        let fixed = earlier.iter().filter(is_fixed).count();
+        let fixed_findings: Vec<_> =
+            earlier.iter().filter(is_fixed).map(|old| old.finding.clone()).collect();
 
         let old_findings = report.take_faults(|finding| old.contains(&identity(finding)));
         let new = report.summary.hard_failures + report.summary.warnings;
         let source = self.source.clone();
+        let (old, fixed) = (old_findings.len(), fixed_findings.len());
         report.baseline =
-            Some(Comparison { source, new, old: old_findings.len(), fixed, old_findings });
+            Some(Comparison { source, new, old, fixed, old_findings, fixed_findings });
     }
 }
 

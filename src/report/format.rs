@@ -17,6 +17,7 @@ pub enum Format {
     Html,
     Sarif,
     Github,
+    Changes,
 }
 
 impl Format {
@@ -45,7 +46,7 @@ pub trait Report: Json {
         None
     }
 
-    /// HTML and JUnit, for a report that is no part of `test`.
+    /// HTML, JUnit and the changes, for a report that is no part of `test`.
     fn own_form(&self, _format: Format) -> Option<String> {
         None
     }
@@ -83,12 +84,16 @@ pub fn render(report: &dyn Report, format: Format, verbose: bool) -> Option<Rend
             let text = report.markdown(verbose).or_else(|| Some(markdown::comment(&parts?)))?;
             github::inert(&text).into_owned()
         }
+        Format::Changes => {
+            let text = report.own_form(format).or_else(|| Some(markdown::changes(&parts?)))?;
+            github::inert(&text).into_owned()
+        }
         Format::Html => report.own_form(format).or_else(|| Some(html::render(&parts?)))?,
         Format::Sarif => {
+            let old = parts.as_ref().map(sarif::old_findings).unwrap_or_default();
             let problems = report.own_problems().or_else(|| Some(problem::worst_first(&parts?)))?;
             return Some(Rendered::Exact(Box::new(move |out| {
-                let annotations: Vec<_> = problems.iter().map(Problem::annotation).collect();
-                sarif::log(&annotations, is_dry_run).write_json(out)
+                sarif::log(&problems, &old, is_dry_run).write_json(out)
             })));
         }
         Format::Github => {

@@ -42,6 +42,24 @@ pub struct Comparison {
     /// Skills that compete with a changed one, and have no case that would show harm to them.
     #[serde(default)]
     pub unprotected: Vec<String>,
+    /// The cases that do not pass, and that the baseline has no result for.
+    #[serde(default)]
+    pub new_cases: Vec<NewCase>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+pub struct NewCase {
+    pub skill: String,
+    /// With the model, where the run has several.
+    pub runtime: String,
+    pub test_id: String,
+}
+
+impl NewCase {
+    pub fn of(result: &CaseResult) -> Self {
+        let (skill, test_id) = (result.skill.clone(), result.test_id.clone());
+        Self { skill, runtime: result.label(), test_id }
+    }
 }
 
 #[derive(
@@ -179,7 +197,7 @@ impl Baseline {
 
     pub fn compare(&self, report: &TriggerReport) -> Comparison {
         let mut by_skill: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        let mut new = 0;
+        let (mut new, mut new_cases) = (0, Vec::new());
         for after in report.results.iter().filter(|result| result.verdict != Verdict::Error) {
             let label = self.label(&after.runtime, &after.model.name);
             let key = (label, after.skill.clone(), after.prompt.clone(), after.expected_trigger);
@@ -187,6 +205,7 @@ impl Baseline {
                 by_skill.entry((&after.skill, after.label())).or_default().push((before, after));
             } else {
                 new += 1;
+                new_cases.extend((after.verdict != Verdict::Pass).then(|| NewCase::of(after)));
             }
         }
         let unmatched = (new > 0).then(|| {
@@ -214,6 +233,7 @@ impl Baseline {
             skills,
             cases,
             unprotected: Vec::new(),
+            new_cases,
         }
     }
 

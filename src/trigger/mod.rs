@@ -16,7 +16,7 @@ mod shard;
 
 pub use crate::engine::{Stop, Usage};
 pub use ask::{Asked, WhichReport, ask};
-pub use baseline::{Baseline, CaseChange, Comparison, Direction, Firing, SkillChange};
+pub use baseline::{Baseline, CaseChange, Comparison, Direction, Firing, NewCase, SkillChange};
 pub use gates::{Criteria, GateResult, Gates};
 pub use guards::{Guards, MIN_DISTANCE, MIN_PROMPTS, MODEL_TIERS};
 pub use offline::{OfflineOptions, predict_cases};

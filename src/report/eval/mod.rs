@@ -26,6 +26,7 @@ impl Report for EvalReport {
     fn own_form(&self, format: Format) -> Option<String> {
         match format {
             Format::Html => Some(html::outcomes(self)),
+            Format::Changes => Some(super::markdown::outcome_changes(self)),
             Format::Junit => Some(junit::outcomes(self)),
             _ => None,
         }

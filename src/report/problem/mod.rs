@@ -3,7 +3,7 @@
 pub mod check;
 pub mod flow;
 pub mod grades;
-mod kinds;
+pub mod kinds;
 pub mod routes;
 pub mod trigger;
 

@@ -71,7 +71,8 @@ impl<'a> Run<'a> {
         for (at, part) in parts.iter_mut().enumerate() {
             placed.extend(self.results_of(part, at, &spend));
         }
-        (self.report.usage, self.report.stopped) = (spend.usage, spend.stopped);
+        let unjudged = parts::unjudged(&parts, &spend);
+        (self.report.usage, self.report.stopped) = (spend.usage, spend.stopped.or(unjudged));
 
         let predicts_all = opened.len() < options.runtimes.len();
         let predictions = std::mem::take(&mut self.predictions).into_iter().enumerate();

@@ -5,7 +5,7 @@ use crate::engine::Spend;
 use crate::error::Result;
 use crate::trigger::live::{LiveOptions, Measurement, Observer, Plan};
 use crate::trigger::runtime::Runtime;
-use crate::trigger::{Baseline, CaseResult, ModelTag, RuntimeInfo, Stop};
+use crate::trigger::{Baseline, CaseResult, ModelTag, RuntimeInfo, Stop, Verdict};
 
 /// A runtime that is ready to run.
 pub struct Opened {
@@ -88,6 +88,25 @@ pub fn past_results(parts: &[Part], spend: &Spend) -> Vec<CaseResult> {
         results.into_iter().map(move |result| CaseResult { model: model.clone(), ..result })
     });
     results.collect()
+}
+
+/// A case that fails now, and could not be measured on the old tree, may be a regression.
+pub fn unjudged(parts: &[Part], spend: &Spend) -> Option<Stop> {
+    let of_part = |part: &Part| {
+        let mut lost = part.past.as_ref()?.results(spend);
+        lost.retain(|result| result.verdict == Verdict::Error);
+        let today = part.measurement.results(spend);
+        lost.into_iter().find(|then| {
+            let is_same =
+                |now: &&CaseResult| (&now.skill, &now.prompt) == (&then.skill, &then.prompt);
+            today.iter().filter(is_same).any(|now| now.verdict == Verdict::Fail)
+        })
+    };
+    let CaseResult { skill, test_id, message, .. } = parts.iter().find_map(of_part)?;
+    Some(Stop::new(
+        format!("{skill} {test_id} fails, and could not be measured on the baseline: {message}"),
+        "run it again to learn whether that is a regression; finished trials are reused",
+    ))
 }
 
 /// Gives further trials to the cases that flipped against the baseline: on the old tree too, where

@@ -18,7 +18,6 @@ fn an_offline_change_is_annotated_in_a_shallow_clone_and_fails_only_under_strict
     assert!(!job.run.stdout.contains("::error"), "{}", job.run);
     let job = runner.job(&project, &[("args", "--strict")]).exits(1);
     job.annotates(&["::error file=skills/pdf-split/SKILL.md", "trigger.regression"]);
-    assert_eq!(git(&project, &["worktree", "list"]).lines().count(), 1);
 
     let absolute = project.path("skills");
     let job = runner.job(&project, &[("path", absolute.to_str().unwrap())]).exits(0);
@@ -64,14 +63,19 @@ fn the_first_skill_and_the_first_suite_need_no_baseline() {
         let job = runner_for(event.clone()).job(&project, &[("path", path)]).exits(0);
         assert!(!job.run.stdout.contains("::warning title=skillcue"), "{}", job.run);
         let trigger = &job.report()["trigger"];
-        assert_eq!((&trigger["tests_run"], &trigger["baseline"]), (&json!(1), &Value::Null));
+        assert_eq!(
+            json!([trigger["tests_run"], trigger["baseline"]["cases_compared"]]),
+            json!([1, 0])
+        );
     }
 }
 
 #[test]
 fn a_baseline_that_cannot_be_fetched_is_an_error_and_no_pass() {
     let (project, event) = pull_request(&origin(&[SPLIT_PROMPT]), hand_over_the_prompt);
-    let job = runner_for(event).job(&project, &[]).exits(2);
+    let mut runner = runner_for(event);
+    let job = runner.job(&project, &[]).exits(2);
+    assert!(runner.github.only().contains("cannot get the baseline"));
     job.annotates(&["::error ", "cannot get the baseline", "fetch-depth: 0"]);
 }
 
@@ -84,7 +88,7 @@ fn only_changed_leaves_out_a_skill_that_was_broken_before() {
         project.skill("dinner", "Plan a week of meals, and write the grocery list.");
     });
     let mut runner = runner_for(event);
-    runner.job(&project, &[]).exits(1);
+    runner.job(&project, &[("baseline", "none")]).exits(1);
     let report = runner.job(&project, &[("only-changed", "true")]).exits(0).report();
     assert_eq!(report["check"]["skills"][0]["name"], "dinner");
 }

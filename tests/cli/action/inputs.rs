@@ -38,7 +38,7 @@ fn strictness_and_gates_reach_the_summary() {
 #[test]
 fn bad_inputs_are_refused_with_the_next_step() {
     let project = origin(&[SPLIT_PROMPT]);
-    let refusals: [(&[(&str, &str)], &str); 9] = [
+    let refusals: [(&[(&str, &str)], &str); 14] = [
         (&[("args", "--skill 'open")], "close each quote"),
         (&[("args", "--stirct")], "--strict"),
         (&[("only-changed", "yes")], "write true or false"),
@@ -47,6 +47,11 @@ fn bad_inputs_are_refused_with_the_next_step() {
         (&[("shard", "1/2"), ("merge", "shards")], "merge in a later job"),
         (&[("merge", "shards")], "no shards' results in shards"),
         (&[("runtime", "api"), ("api-key", "dummy")], "under `env`"),
+        (&[("runtime", "claude"), ("eval", "codex"), ("api-key", "dummy")], "under `env`"),
+        (&[("eval", "true")], "name an agent such as claude"),
+        (&[("eval-args", "--min-lift 0")], "name an agent in `eval`"),
+        (&[("max-cost", "nan")], "such as 2.50"),
+        (&[("max-cost", "1"), ("args", "--max-cost=2")], "keep only `max-cost`"),
         (&[("program", "no-such-program")], "no-such-program was not found"),
     ];
     for (with, help) in refusals {

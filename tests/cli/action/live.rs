@@ -19,6 +19,7 @@ impl Live {
         let outside = Project::new();
         let agent = r#"#!/bin/sh
             env >"$FAKE_DIR/environment"
+            grep -qs Crashes .claude/skills/pdf-split/SKILL.md && exit 134
             grep -qs bread .claude/skills/pdf-split/SKILL.md || export FAKE_WORDS=load:pdf-split
             exec "$FAKE_AGENT" "$@""#;
         outside.script("agent", agent);
@@ -64,7 +65,9 @@ fn each_trial_is_paid_for_once_across_formats_jobs_and_branches() {
     });
     live.runner.event = event;
     let report = live.job(&project, &[]).exits(0).report();
-    assert_eq!((live.trials(), &report["trigger"]["baseline"]["cases_compared"]), (5, &json!(4)));
+    assert_eq!((live.trials(), &report["trigger"]["baseline"]["cases_compared"]), (5, &json!(5)));
+    let comment = live.runner.github.only();
+    assert!(comment.contains("for 1 new result, with 4 stored results reused"), "{comment}");
     assert_eq!(git(&project, &["status", "--porcelain", "--ignored"]), "");
 }
 
@@ -75,9 +78,13 @@ fn a_failed_job_keeps_its_trials() {
     live.runner.event = event;
     let report = live.job(&project, &[]).exits(1).report();
     assert_eq!(report["trigger"]["baseline"]["regressed"], true);
-    let paid = live.trials();
-    live.job(&project, &[]).exits(1);
-    assert_eq!(live.trials(), paid);
+    let (paid, comment) = (live.trials(), live.runner.github.only());
+    for text in ["4 changed cases", "| pass (fired ", &format!("for {paid} new results")] {
+        assert!(comment.contains(text), "no {text} in {comment}");
+    }
+    let job = live.job(&project, &[]).exits(1);
+    assert_eq!((live.trials(), &*job.outputs["cost"]), (paid, "0.0000"));
+    assert!(live.runner.github.only().contains("**Cost:** nothing, with"));
 }
 
 #[test]
@@ -98,14 +105,32 @@ fn a_key_or_a_token_reaches_the_agent_and_nothing_that_is_kept() {
 }
 
 #[test]
-fn a_baseline_with_unmeasured_cases_is_not_used() {
-    let (origin, mut live) = (origin(&["one", "crash"]), Live::new());
+fn a_failure_that_the_baseline_could_not_measure_is_no_pass() {
+    let (origin, mut live) = (origin(&["one"]), Live::new());
+    commit(origin.skill("pdf-split", "Crashes the agent."));
+    let (project, event) = pull_request(&origin, turn_to_bread);
+    live.runner.event = event;
+    let args = format!("--retries 0 --agent-bin '{}'", live.outside.path("agent").display());
+    let job = live.job(&project, &[("args", &args)]).exits(3);
+    job.annotates(&["::error ", "fails, and could not be measured on the baseline"]);
+    let job = live.job(&project, &[("args", &args), ("shard", "1/1")]);
+    job.annotates(&["::warning ", "no baseline"]);
+    assert_eq!(git(&project, &["worktree", "list"]).lines().count(), 1);
+}
+
+#[test]
+fn the_comment_has_the_failing_case_of_a_new_skill_and_not_one_that_failed_before() {
+    let (origin, mut live) = (origin(&["an old prompt"]), Live::new());
     turn_to_bread(&origin);
     commit(&origin);
-    let (project, event) = pull_request(&origin, |project| suite(project, "pdf-split", &["one"]));
+    let (project, event) = pull_request(&origin, |project| {
+        suite(project.skill("taxes", "File a tax return."), "taxes", &["a new prompt"]);
+    });
     live.runner.event = event;
-    let job = live.job(&project, &[]).exits(1);
-    job.annotates(&["::warning ", "no baseline", "could not be measured"]);
+    live.job(&project, &[]).exits(0);
+    let comment = live.runner.github.only();
+    assert!(comment.contains("a new prompt") && !comment.contains("an old prompt"), "{comment}");
+    assert!(comment.contains("only a gate") && !comment.contains("--state-dir"), "{comment}");
 }
 
 #[test]
@@ -116,7 +141,7 @@ fn a_refused_run_says_why_and_spends_nothing() {
     let args = format!("--trials 20 --agent-bin '{}'", live.outside.path("agent").display());
     let job = live.job(&project, &[("args", &args)]).exits(2);
     assert!(job.summary.starts_with("**Bad input or usage**"), "{}", job.summary);
-    job.annotates(&["::warning ", "no baseline", "not confirmed"]).run.says("--max-runs");
+    job.annotates(&["::error ", "not confirmed"]).run.says("--max-cost");
     assert_eq!(live.trials(), 0);
 }
 
@@ -126,6 +151,7 @@ fn shards_are_judged_as_one_run_against_their_baselines() {
     let (project, event) = pull_request(&origin, turn_to_bread);
     live.runner.event = event;
     live.shards(&project, &["1/2"]);
+    assert!(live.runner.github.bodies().is_empty());
     let merge = [("merge", "shards")];
     live.runner.job(&project, &merge).exits(2).annotates(&["::error ", "missing shard 2/2"]);
 
@@ -135,6 +161,8 @@ fn shards_are_judged_as_one_run_against_their_baselines() {
     let baseline = &job.report()["baseline"];
     assert_eq!((&baseline["cases_compared"], &baseline["regressed"]), (&json!(4), &json!(true)));
     assert!(job.summary.contains("4 cases worse"), "{}", job.summary);
+    let comment = live.runner.github.only();
+    assert!(comment.contains(&format!("for {paid} new results")), "{comment}");
     assert_eq!(live.trials(), paid);
 }
 

@@ -1,8 +1,11 @@
-//! The GitHub Action: its own steps, the real binary and real git repositories.
+//! The GitHub Action: its own steps, the real binary, real git repositories and a mock of the API.
 
 mod baseline;
+mod comment;
+mod github;
 mod inputs;
 mod live;
+mod outcomes;
 mod runner;
 
 use std::fs;
@@ -66,7 +69,8 @@ fn pull_request(origin: &Project, change: impl FnOnce(&Project)) -> (Project, Va
     git(origin, &["checkout", "-B", "trial-merge", "main"]);
     git(origin, &["merge", "--no-ff", "--message", "Merge", "topic"]);
     git(origin, &["checkout", "main"]);
-    let event = json!({"pull_request": {"base": {"sha": base}, "head": {"sha": head}}});
+    let head = json!({"sha": head, "repo": {"full_name": github::REPOSITORY}});
+    let event = json!({"pull_request": {"number": 7, "base": {"sha": base}, "head": head}});
     (checkout(origin, "trial-merge"), event)
 }
 

@@ -10,6 +10,7 @@ use regex::{Captures, Regex};
 use serde_json::{Map, Value, json};
 use tempfile::TempDir;
 
+use super::github::{GitHub, REPOSITORY, TOKEN};
 use crate::support::{Project, Run};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
@@ -38,15 +39,18 @@ pub fn action() -> Value {
     open[0].remove(0)
 }
 
-/// Runs jobs that share nothing but the cache.
+/// Runs jobs that share nothing but the cache and the pull request.
 #[derive(Default)]
 pub struct Runner {
     pub event: Value,
+    pub matrix: Value,
+    pub github: GitHub,
     /// The job's `env`.
     pub variables: Vec<(&'static str, String)>,
     /// The oldest first.
     cache: Vec<(String, TempDir)>,
-    runs: usize,
+    /// The id of the last run.
+    pub runs: usize,
 }
 
 pub struct Job {
@@ -54,7 +58,8 @@ pub struct Job {
     pub run: Run,
     pub summary: String,
     pub outputs: HashMap<String, String>,
-    _temp: TempDir,
+    context: Context,
+    temp: TempDir,
 }
 
 /// The values of expressions, such as `steps.plan.outputs.store-key`.
@@ -73,6 +78,9 @@ impl Context {
     }
 
     fn allows(&self, condition: &str, has_failed: bool) -> bool {
+        // No job is ever cancelled here.
+        let condition = condition.trim_start_matches("${{ ").trim_end_matches(" }}");
+        let condition = condition.replace("!cancelled()", "always()");
         let holds = |term: &str| match term.split_once(" != ") {
             Some((name, text)) => self.get(name) != text.trim_matches('\''),
             None if ["always()", "success()"].contains(&term) => true,
@@ -87,19 +95,20 @@ impl Runner {
     pub fn job(&mut self, project: &Project, with: &[(&str, &str)]) -> Job {
         self.runs += 1;
         let (action, temp) = (action(), TempDir::new().unwrap());
+        let mut context = Context::default();
+        context.0.insert("github.token".into(), TOKEN.into());
         let defaults = action["inputs"].as_object().unwrap().iter();
-        let mut inputs: Map<_, _> =
-            defaults.map(|(name, input)| (name.clone(), input["default"].clone())).collect();
+        let mut inputs: Map<String, Value> = defaults
+            .map(|(name, input)| (name.clone(), context.fill(&input["default"]).into()))
+            .collect();
         for &(name, value) in [("program", env!("CARGO_BIN_EXE_skillcue"))].iter().chain(with) {
             assert!(inputs.insert(name.into(), value.into()).is_some(), "no input {name}");
         }
-        let mut context = Context::default();
+        for (name, value) in &inputs {
+            context.0.insert(format!("inputs.{name}"), value.as_str().unwrap().into());
+        }
         context.0.insert("toJSON(inputs)".into(), format!("{:#}", Value::Object(inputs)));
-        fs::write(
-            temp.path().join("event"),
-            json!(self.event.as_object().unwrap_or(&Map::new())).to_string(),
-        )
-        .unwrap();
+        context.0.insert("toJSON(matrix)".into(), format!("{:#}", self.matrix));
 
         let mut run = Run { code: Some(0), stdout: String::new(), stderr: String::new() };
         for step in action["runs"]["steps"].as_array().unwrap() {
@@ -109,13 +118,10 @@ impl Runner {
             let outputs = match step["uses"].as_str() {
                 Some(uses) => self.use_cache(uses, |name| context.fill(&step["with"][name])),
                 None => {
-                    let mut shell = self.shell(project, temp.path());
-                    for (name, value) in step["env"].as_object().into_iter().flatten() {
-                        shell.env(name, context.fill(value));
-                    }
-                    let done = Run::of(shell.arg(context.fill(&step["run"])));
+                    let done = self.script(step, &context, project, temp.path());
                     let (stdout, stderr) = (run.stdout + &done.stdout, run.stderr + &done.stderr);
-                    run = Run { code: done.code, stdout, stderr };
+                    let code = if done.code == Some(0) { run.code } else { done.code };
+                    run = Run { code, stdout, stderr };
                     take_outputs(&temp.path().join("output"))
                 }
             };
@@ -128,8 +134,27 @@ impl Runner {
             run,
             summary: fs::read_to_string(temp.path().join("summary")).unwrap_or_default(),
             outputs: outputs.map(|(name, it)| (name.clone(), context.fill(&it["value"]))).collect(),
-            _temp: temp,
+            context,
+            temp,
         }
+    }
+
+    /// A new run whose tests came out as in `job`. Only the last step, which comments, is run.
+    pub fn comment_again(&mut self, project: &Project, job: &Job) -> Run {
+        self.runs += 1;
+        let action = action();
+        let step = action["runs"]["steps"].as_array().unwrap().last().unwrap();
+        self.script(step, &job.context, project, job.temp.path()).exits(0)
+    }
+
+    fn script(&self, step: &Value, context: &Context, project: &Project, temp: &Path) -> Run {
+        let event = json!(self.event.as_object().unwrap_or(&Map::new()));
+        fs::write(temp.join("event"), event.to_string()).unwrap();
+        let mut shell = self.shell(project, temp);
+        for (name, value) in step["env"].as_object().into_iter().flatten() {
+            shell.env(name, context.fill(value));
+        }
+        Run::of(shell.arg(context.fill(&step["run"])))
     }
 
     fn shell(&self, project: &Project, temp: &Path) -> Command {
@@ -141,6 +166,8 @@ impl Runner {
             .env("TMPDIR", project.tmp())
             .envs([("GITHUB_ACTION_PATH", ROOT), ("GITHUB_JOB", "test"), ("RUNNER_OS", "Linux")])
             .envs([("GITHUB_RUN_ID", self.runs.to_string()), ("GITHUB_RUN_ATTEMPT", "1".into())])
+            .envs([("GITHUB_WORKFLOW", "Skills"), ("GITHUB_REPOSITORY", REPOSITORY)])
+            .envs(self.github.addresses())
             .env("RUNNER_TEMP", temp)
             .env("GITHUB_EVENT_PATH", temp.join("event"))
             .env("GITHUB_OUTPUT", temp.join("output"))

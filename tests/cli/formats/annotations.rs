@@ -144,5 +144,18 @@ fn sarif_keeps_to_the_most_results_that_github_takes_and_keeps_the_worst() {
     let run = &project.run(&["report", "saved.json", "-f", "sarif"]).json()["runs"][0];
     assert_eq!(run["results"].as_array().unwrap().len(), 25_000);
     assert_eq!(run["results"][0]["level"], "error");
-    assert!(run["invocations"].to_string().contains("least severe results are left out"));
+    assert!(run["invocations"].to_string().contains("results are left out (1 warning)"));
+}
+
+#[test]
+fn sarif_cuts_a_long_message_and_a_flood_of_notifications() {
+    let project = with_cases(&[case("good", "load:pdf")]);
+    let mut saved = project.run(&["trigger", "-r", "offline", "-f", "json"]).json();
+    saved["warnings"] = (0..130).map(|at| format!("{at} {}", "é".repeat(5000 - 37 * at))).collect();
+    project.write("saved.json", saved.to_string());
+    let run = sarif(&project.run(&["report", "saved.json", "-f", "sarif"]));
+    let told = run["invocations"][0]["toolExecutionNotifications"].as_array().unwrap();
+    let texts: Vec<_> = told.iter().map(|one| one["message"]["text"].as_str().unwrap()).collect();
+    assert_eq!((texts.len(), texts[0].chars().count()), (101, 4001));
+    assert!(texts[100].contains("left out (30 warnings"), "{}", texts[100]);
 }

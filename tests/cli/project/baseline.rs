@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::changed::{commit, committed, git};
 use super::{MERGE, with_flow, with_table};
-use crate::support::Project;
+use crate::support::{Project, Run};
 
 const TAXES: &str = "skills/taxes/SKILL.md";
 
@@ -92,9 +92,20 @@ fn routes_and_flows_that_already_failed_are_old() {
         let arguments = [&["test", "--baseline"], baseline].concat();
         project.run(&arguments).exits(0).says("beside 1 old problem");
         let report = project.run(&[&arguments[..], &["-f", "json"]].concat()).json();
-        assert_eq!(report["old_failures"]["flow"], 1);
-        assert!(report["old_failures"]["routes"].as_u64().unwrap() > 0);
+        let set_aside = report["set_aside"].as_array().unwrap();
+        assert_eq!(set_aside.iter().filter(|old| old[0] == "flow_case").count(), 1);
+        assert!(set_aside.iter().any(|old| old[0] == "failed_prompt"));
     }
+
+    // Findings, trigger cases, routes and flows all need the ref, and share one copy of it.
+    let spy = r#"#!/bin/sh
+        echo "$*" >>"$HOME/calls" && PATH=${PATH#*:} exec git "$@""#;
+    project.script("../home/bin/git", spy);
+    let path = format!("{}/bin:{}", project.home().display(), std::env::var("PATH").unwrap());
+    Run::of(project.command(&["test", "--baseline", "main"]).env("PATH", path)).exits(0);
+    assert_eq!(project.read("../home/calls").matches("checkout-index").count(), 1);
+    assert_eq!(fs::read_dir(project.tmp()).unwrap().count(), 0);
+
     project.write("skills/taxes/notes.md", "Notes.");
     project.run(&["test", "--changed", "main"]).exits(0);
 
@@ -105,6 +116,25 @@ fn routes_and_flows_that_already_failed_are_old() {
     );
     let run = project.run(&["test", "--baseline", "main"]).exits(1).says("taxes, new");
     assert!(!run.stdout.contains("ends well"), "{run}");
+}
+
+#[test]
+fn a_plugin_that_the_ref_lacks_has_no_baseline() {
+    let project = committed();
+    project.write("plugins/new/.claude-plugin/plugin.json", r#"{"name": "new"}"#);
+    let skill = "---\nname: boats\ndescription: Plan a sailing trip.\n---\n\nSail.\n";
+    project.write("plugins/new/skills/boats/SKILL.md", skill);
+    project.run(&["test", "--plugin", "new", "--baseline", "main"]).exits(0);
+}
+
+#[test]
+fn sarif_keeps_the_old_findings_so_that_their_alerts_stay_open() {
+    let project = with_old_faults();
+    append(&project, TAXES, "\nSee [bands](bands.md).\n");
+    let log = project.run(&["check", "--baseline", "main", "-f", "sarif"]).json();
+    let results = log["runs"][0]["results"].as_array().unwrap().iter();
+    let states: Vec<_> = results.map(|result| result["baselineState"].as_str()).collect();
+    assert_eq!(states, [None, Some("unchanged"), Some("unchanged")]);
 }
 
 #[test]

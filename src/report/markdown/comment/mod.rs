@@ -1,8 +1,10 @@
 //! Any run as a pull request comment: the totals, then what is wrong from worst to least.
 
+mod changes;
 mod fit;
 mod tables;
 
+pub use changes::{changes, outcome_changes};
 use fit::{Section, fit};
 
 use super::text::prose;

@@ -8,10 +8,10 @@ use crate::report::problem::Group;
 use crate::report::{figures, listing};
 use crate::trigger::{Comparison, TriggerReport};
 
-const MAX_ROWS: usize = 200;
+pub const MAX_ROWS: usize = 200;
 const MAX_PAIRS: usize = 20;
 
-fn rows<const N: usize>(
+pub fn rows<const N: usize>(
     title: &str,
     open: bool,
     header: [&str; N],
@@ -24,12 +24,13 @@ fn rows<const N: usize>(
 }
 
 pub fn of_trigger(report: &TriggerReport) -> Vec<Section> {
-    let mut sections: Vec<_> = report.baseline.iter().map(changes).collect();
+    let mut sections: Vec<_> =
+        report.baseline.iter().map(|baseline| changes(baseline, false)).collect();
     sections.extend([skills(report), offline_gates(report)]);
     sections
 }
 
-fn changes(baseline: &Comparison) -> Section {
+pub fn changes(baseline: &Comparison, open: bool) -> Section {
     let cases = baseline.cases.iter().map(|case| {
         let which = name(&format!("{} {}", case.skill, case.test_id));
         [
@@ -40,7 +41,7 @@ fn changes(baseline: &Comparison) -> Section {
         ]
     });
     let header = ["Case", "How", "Change", "Prompt"];
-    rows("Cases that changed since the baseline", false, header, cases, MAX_ROWS)
+    rows("Cases that changed since the baseline", open, header, cases, MAX_ROWS)
 }
 
 /// Offline there is no table of rates, so the gates have one.

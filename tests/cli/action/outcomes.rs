@@ -1,0 +1,102 @@
+//! Outcome tests on a fake agent, and the cap on a job's cost.
+
+use super::runner::{Job, copy};
+use super::*;
+
+const WORKER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fake_worker");
+/// Good work, but for an installed skill that says to be careless.
+const WORK: &str = r#"if grep -rqs careless --include=SKILL.md ..; then say "Total 70."; else say "Total 40."; fi"#;
+
+/// Both skills have an outcome suite. Each run of the agent costs a cent.
+fn with_suites() -> Project {
+    let origin = origin(&[SPLIT_PROMPT]);
+    for skill in ["dinner", "pdf-split"] {
+        let case = |id| json!({"id": id, "prompt": format!("{skill} {id}"), "assertions": [{"type": "contains", "value": "40"}]});
+        let suite = json!({"skill_name": skill, "evals": [case(1), case(2)]});
+        origin.write(&format!("skills/{skill}/evals/evals.json"), suite.to_string());
+    }
+    commit(&origin);
+    origin
+}
+
+fn spoil_dinner(project: &Project) {
+    project.skill("dinner", "Plan weekly meals, and be careless.");
+}
+
+fn job(runner: &mut Runner, project: &Project, with: &[(&str, &str)]) -> Job {
+    let folder = project.home().display().to_string();
+    runner.variables = vec![
+        ("FAKE_DIR", folder),
+        ("FAKE_WORK", WORK.into()),
+        ("SKILLCUE_PASS_ENV", "FAKE_*".into()),
+        (crate::support::NO_PREFLIGHT, "1".into()),
+    ];
+    let args = format!("--agent-bin '{WORKER}' --trials 1 --min-lift 0");
+    let usual = [("eval", "claude"), ("eval-args", &args), ("api-key", "dummy-key-0123456789")];
+    runner.job(project, &[&usual, with].concat())
+}
+
+#[test]
+fn a_changed_skill_is_compared_with_its_old_self_in_the_same_comment() {
+    let origin = with_suites();
+    let (project, event) = pull_request(&origin, |project| {
+        project.write("README.md", "Skills");
+    });
+    let mut runner = runner_for(event);
+    job(&mut runner, &project, &[]).exits(0).annotates(&["::notice ", "no outcome test ran"]);
+    assert_eq!(runner.github.bodies(), [""; 0]);
+
+    let (project, event) = pull_request(&origin, spoil_dinner);
+    runner.event = event;
+    let done = job(&mut runner, &project, &[]).exits(1);
+    let comment = runner.github.only();
+    for text in ["| dinner on claude", "| dinner 2 on claude", "-100", "$0.040 for 4 new results"] {
+        assert!(comment.contains(text), "no {text} in {comment}");
+    }
+    assert!(!comment.contains("pdf-split"), "{comment}");
+    assert_eq!(done.outputs["cost"], "0.0400");
+    assert!(done.results().join("eval.html").exists() && done.report()["outcome"] == "passed");
+    assert_eq!(job(&mut runner, &project, &[]).exits(1).outputs["cost"], "0.0000");
+}
+
+#[test]
+fn outcome_tests_get_only_what_the_trigger_cases_left_of_the_cap() {
+    let origin = with_suites();
+    let (project, event) = pull_request(&origin, spoil_dinner);
+    let spy = format!(
+        "#!/bin/sh\necho \"$*\" >>\"$HOME/calls\"\nexec '{}' \"$@\"",
+        env!("CARGO_BIN_EXE_skillcue")
+    );
+    project.script("../spy", &spy);
+    let (program, args) = (project.path("../spy"), format!("--agent-bin '{WORKER}'"));
+    let with = [
+        ("program", program.to_str().unwrap()),
+        ("runtime", "claude"),
+        ("args", &args),
+        ("max-cost", "$50"),
+    ];
+    let done = job(&mut runner_for(event), &project, &with).exits(1);
+    let spent = done.report()["trigger"]["usage"]["cost_usd"].as_f64().unwrap();
+    let calls = project.read("../home/calls");
+    let caps = calls.split("--max-cost ").skip(1).map(|rest| rest.split(' ').next().unwrap());
+    let caps: Vec<f64> = caps.map(|cap| cap.parse().unwrap()).collect();
+    assert!(spent > 0.0 && caps[0] == 50.0 && (caps[1] + spent - 50.0).abs() < 1e-4, "{calls}");
+}
+
+#[test]
+fn the_shards_of_an_outcome_test_are_judged_as_one_and_a_refused_one_is_no_pass() {
+    let origin = with_suites();
+    let (project, event) = pull_request(&origin, spoil_dinner);
+    let mut runner = runner_for(event);
+    for shard in ["1/2", "2/2"] {
+        let done = job(&mut runner, &project, &[("shard", shard)]);
+        copy(done.results(), &project.path("../shards"));
+    }
+    runner.job(&project, &[("merge", "../shards")]).exits(1);
+    assert!(runner.github.only().contains("$0.040 for 4 new results"));
+
+    let refused = job(&mut runner, &project, &[("shard", "1/1"), ("eval-args", "--typo")]);
+    copy(refused.exits(2).results(), &project.path("../refused"));
+    let merged = runner.job(&project, &[("merge", "../refused")]).exits(2);
+    merged.annotates(&["::error ", "shard 1/1 did not finish"]);
+}

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
 use std::{env, fs};
 
 use granit_parser::{Event, Parser};
@@ -14,6 +15,13 @@ use super::github::{GitHub, REPOSITORY, TOKEN};
 use crate::support::{Project, Run};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+/// With Python's own folder first, as a version manager's wrapper takes longer than most steps.
+static PATH: LazyLock<String> = LazyLock::new(|| {
+    let ask = ["-c", "import os, sys; print(os.path.dirname(sys.executable))"];
+    let python = Run::of(Command::new("python3").args(ask)).exits(0).stdout;
+    format!("{}:{}", python.trim(), env::var("PATH").unwrap())
+});
 
 pub fn action() -> Value {
     let text = fs::read_to_string(Path::new(ROOT).join("action.yml")).unwrap();
@@ -161,7 +169,7 @@ impl Runner {
         let mut shell = Command::new("bash");
         shell.args(["-eo", "pipefail", "-c"]).current_dir(project.path("")).env_clear();
         shell
-            .env("PATH", env::var_os("PATH").unwrap_or_default())
+            .env("PATH", PATH.as_str())
             .env("HOME", project.home())
             .env("TMPDIR", project.tmp())
             .envs([("GITHUB_ACTION_PATH", ROOT), ("GITHUB_JOB", "test"), ("RUNNER_OS", "Linux")])

@@ -15,11 +15,11 @@ const ROUNDS = 5;
  * @type {Record<string, [string, string?]>}
  */
 const ACTIONS = {
-  "search the cases": ["#cases input", "ticket 7"],
-  "filter them by type": ["[aria-label='Filter by type']", "negative"],
   "show 100 more": ["#cases .more"],
-  "open a cell of the matrix": [".grid button.wrong"],
-  "draw the whole matrix": ["[aria-label='Skills in the matrix']", "All 150 skills"],
+  "filter the cases by type": ["[aria-label='Filter by type']", "negative"],
+  "open a cell of the matrix": [".grid .marked"],
+  "draw the whole matrix": ["#matrix .controls button"],
+  "search the report": [".filters input", "ticket 7"],
 };
 
 /**

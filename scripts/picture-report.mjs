@@ -11,7 +11,7 @@ import { Project, ROOT } from "../tests/html/support/project.mjs";
 
 const viewport = { width: 1000, height: 1090 };
 
-const project = new Project(process.argv[2]).copyExample("skills", "skills");
+const project = new Project(process.argv[2]).copy("examples/skills", "skills");
 const report = project.report("report.html", ["test"]);
 const browser = await launch();
 

@@ -7,8 +7,6 @@ use serde::{Deserialize, Serialize};
 
 use super::{Agent, Listing, State, Unit};
 
-const MAX_LOSSES: usize = 200;
-
 /// How a roster fits into one agent's listing.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ListingSummary {
@@ -29,7 +27,7 @@ pub struct ListingSummary {
     pub names_only: bool,
     /// How many skills of the roster are in each state.
     pub states: BTreeMap<State, usize>,
-    /// The tested skills that the model does not see whole: the 200 worst off.
+    /// The tested skills that the model does not see in full, the worst off first.
     pub losses: Vec<Loss>,
 }
 
@@ -40,13 +38,16 @@ pub struct Loss {
     pub reason: Option<String>,
 }
 
+/// Worst first. A hidden skill is as its author asked.
+fn lossy_states(names_only: bool) -> impl Iterator<Item = State> {
+    let lossy = [State::Dropped, State::NameOnly, State::Cut].into_iter();
+    lossy.filter(move |state| !(names_only && *state == State::NameOnly))
+}
+
 impl ListingSummary {
     pub fn of(listing: &Listing) -> Self {
         let states = State::ALL.into_iter().map(|state| (state, listing.count(state)));
-        // A hidden skill is as its author asked.
-        let lossy = [State::Dropped, State::NameOnly, State::Cut].into_iter();
-        let lossy = lossy.filter(|state| !(listing.names_only && *state == State::NameOnly));
-        let losses = lossy.flat_map(|state| {
+        let losses = lossy_states(listing.names_only).flat_map(|state| {
             let skills = listing.skills.iter().filter(move |s| s.tested && s.state == state);
             skills.map(move |s| Loss { skill: s.name.clone(), state, reason: s.reason.clone() })
         });
@@ -60,8 +61,14 @@ impl ListingSummary {
             needed_by_builtins: listing.builtins.iter().map(|builtin| builtin.needed).sum(),
             names_only: listing.names_only,
             states: states.filter(|(_, skills)| *skills > 0).collect(),
-            losses: losses.take(MAX_LOSSES).collect(),
+            losses: losses.collect(),
         }
+    }
+
+    /// How many skills the model does not see in full, whether or not they are under test.
+    pub fn lossy(&self) -> usize {
+        let numbers = lossy_states(self.names_only).filter_map(|state| self.states.get(&state));
+        numbers.fold(0, |sum, &number| number.saturating_add(sum))
     }
 
     /// How much must go for everything to fit.

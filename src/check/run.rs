@@ -123,11 +123,16 @@ fn run_tests<'a>(skills: &[&'a Skill], options: &CheckOptions) -> FxHashMap<&'a 
 fn check_skill(subject: &Subject, rules: &[&Rule]) -> (SkillReport, Vec<Finding>) {
     let (mut findings, mut silenced) = (Vec::new(), Vec::new());
     for rule in rules {
-        for fault in (rule.check)(subject).into_iter().take(MAX_FAULTS) {
+        for (fault, number) in (rule.check)(subject).into_iter().zip(1..=MAX_FAULTS) {
             let comment = subject.silences(rule, &fault).then_some(Silencer::Comment);
-            let Some(found) = grade(rule, fault, &subject.file, subject.shared.options) else {
+            let Some(mut found) = grade(rule, fault, &subject.file, subject.shared.options) else {
                 continue;
             };
+            if number == MAX_FAULTS {
+                *found.recommendation.to_mut() += &format!(
+                    "; a rule stops at {MAX_FAULTS} findings in one skill, so there may be more"
+                );
+            }
             match found.silenced_by.or(comment) {
                 None => findings.push(found),
                 silenced_by => silenced.push(Finding { silenced_by, fixable: false, ..found }),

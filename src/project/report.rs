@@ -24,6 +24,9 @@ pub struct TestReport {
     pub schema_version: String,
     /// Always `test`.
     pub kind: String,
+    /// The name of the repository's folder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repository: Option<String>,
     pub timestamp: String,
     pub duration_ms: u64,
     pub outcome: Conclusion,

@@ -126,6 +126,7 @@ impl Project {
     /// A part that cannot run is noted in the report, and keeps no other from running.
     pub fn test(&self, options: &TestOptions, observer: &dyn Observer) -> TestReport {
         let mut report = TestReport {
+            repository: self.roster.repository(),
             scope: self.scope(options),
             changed: self.changes.clone(),
             errors: self.roster.errors.iter().chain(&self.suites.errors).cloned().collect(),

@@ -136,6 +136,10 @@ impl Roster {
         Err(Error::usage(format!("found no skill under {}", self.shown_roots()), help))
     }
 
+    pub fn repository(&self) -> Option<String> {
+        crate::text::repository_name(self.roots.first()?)
+    }
+
     pub fn shown_roots(&self) -> String {
         self.roots.iter().map(|root| show_path(root)).collect::<Vec<_>>().join(", ")
     }

@@ -32,6 +32,16 @@ pub fn git_root(path: &Path) -> Option<PathBuf> {
     path.ancestors().find(|folder| folder.join(".git").exists()).map(Path::to_owned)
 }
 
+/// The name of the git repository that holds `path`. With none, it is the working directory's if
+/// that holds `path`, and else the folder's own. `None` if there is nothing at `path`.
+pub fn repository_name(path: &Path) -> Option<String> {
+    let path = path.canonicalize().ok()?;
+    let here = std::env::current_dir().and_then(|here| here.canonicalize()).ok();
+    let top = git_root(&path).or(here.filter(|here| path.starts_with(here)));
+    let top = top.as_deref().unwrap_or(if path.is_dir() { &path } else { folder_of(&path) });
+    Some(top.file_name()?.to_string_lossy().into())
+}
+
 /// Absolute, with the links above `path` resolved and not `path` itself, which need not exist.
 pub fn real_place(path: &Path) -> PathBuf {
     let path = resolve_path(&std::env::current_dir().unwrap_or_default(), path);

@@ -94,6 +94,7 @@ pub fn merge(mut reports: Vec<(PathBuf, TriggerReport)>) -> Result<TriggerReport
         add_new(&mut merged.errors, report.errors);
         add_new(&mut merged.skipped, report.skipped);
         add_new(&mut merged.warnings, report.warnings);
+        merged.repository = merged.repository.or(report.repository);
         merged.agent = merged.agent.or(report.agent);
         if merged.arguments.is_empty() {
             merged.arguments = report.arguments;

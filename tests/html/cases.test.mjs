@@ -10,6 +10,7 @@ import { pageTest, style, texts } from "./support/suite.mjs";
 const report = mixedRun();
 
 const prompts = (/** @type {Page} */ page) => texts(page, "#cases .prompt");
+const status = (/** @type {Page} */ page) => page.locator("#cases [role=status]").innerText();
 const focusedLabel = (/** @type {Page} */ page) =>
   page.locator(":focus").getAttribute("aria-label");
 
@@ -17,29 +18,76 @@ pageTest("the worst cases come first, and filters combine", report, async (page)
   const verdicts = await texts(page, "#cases .case .badge");
   assert.deepEqual([verdicts.length, ...verdicts.slice(0, 4)], [18, ...Array(4).fill("fail")]);
   await page.getByLabel("Filter by runtime").selectOption("claude");
-  await page.getByLabel("Filter by skill").selectOption("pdf-merge");
+  await page.getByLabel("Show one skill").selectOption("pdf-merge");
   await page.getByRole("button", { name: "fail 3", exact: true }).click();
   assert.equal((await prompts(page)).length, 3);
   await page.getByLabel("Filter by type").selectOption("implicit");
   await page.getByRole("searchbox").fill("TERMS append");
   assert.deepEqual(await prompts(page), ["append the terms load:pdf-split"]);
-  assert.equal(await page.getByRole("status").innerText(), "1 of 18 cases");
+  assert.equal(await status(page), "1 of 18 cases (pdf-merge, fail, implicit, claude)");
   await page.getByRole("searchbox").fill("(no such prompt");
-  assert.equal(await page.getByRole("status").innerText(), "No case matches these filters.");
+  assert.match(await page.locator(".narrowed").innerText(), /Nothing matches/);
+  await page.getByRole("button", { name: "Clear filters" }).click();
+  assert.deepEqual([await status(page), new URL(page.url()).hash], ["18 cases", "#summary"]);
 });
 
-pageTest("each link of the summary leads to as many cases as it counts", report, async (page) => {
-  const pointers = await page.locator(".pointers li:has([data-status])").all();
-  assert.ok(pointers.length >= 2);
-  for (const pointer of pointers) {
-    await pointer.getByRole("link").click();
-    assert.equal(String((await prompts(page)).length), await pointer.locator(".count").innerText());
+pageTest("each link leads to as many cases as it counts", report, async (page) => {
+  const links = await page.locator("a[href^='#cases?']").evaluateAll((all) =>
+    all.map((link) => {
+      const counter = link.closest(".thing, li")?.querySelector(".count") ?? link;
+      return {
+        hash: link.getAttribute("href"),
+        count: Number(/\d+/.exec(`${counter.textContent}`)),
+      };
+    }),
+  );
+  assert.ok(links.length >= 8);
+  for (const { hash, count } of links) {
+    await page.goto(new URL(`${hash}`, page.url()).href);
+    assert.equal((await prompts(page)).length, count, `${hash}`);
   }
 });
 
+pageTest("filters and open cases survive Back, Forward and a shared link", report, async (page) => {
+  const view = async () => [await status(page), ...(await texts(page, ".case[open] .prompt"))];
+  await page.getByLabel("Filter by type").selectOption("negative");
+  await page.getByLabel("Filter by runtime").selectOption("claude");
+  await page.locator("#cases summary", { hasText: "spreadsheets" }).click();
+  const [link, opened] = [
+    page.url(),
+    ["2 of 18 cases (negative, claude)", "combine two spreadsheets"],
+  ];
+  await page.goBack();
+  assert.deepEqual(await view(), opened.slice(0, 1));
+  await page.goBack();
+  assert.equal(await page.getByLabel("Filter by runtime").inputValue(), "");
+  await page.goForward();
+  await page.goForward();
+  assert.deepEqual(await view(), opened);
+
+  const colleague = await page.context().browser()?.newPage();
+  assert.ok(colleague);
+  await colleague.goto(link);
+  assert.deepEqual(await texts(colleague, ".case[open] .prompt"), opened.slice(1));
+  const top = (await colleague.locator(".case[open] > :focus").boundingBox())?.y ?? -1;
+  assert.ok(top > 0 && top < 720, `the case is at ${top}`);
+  await colleague.close();
+});
+
+pageTest(
+  "a damaged or outdated link still shows a page that can be cleared",
+  report,
+  async (page) => {
+    await page.goto(`${page.url()}#%E0%A4?skill=gone&sort=-&rows=-1e9&matrix=x&from=%&open=%22`);
+    assert.match(await page.locator(".narrowed").innerText(), /^gone\s+Nothing matches/);
+    await page.getByRole("button", { name: "Clear filters" }).click();
+    assert.equal(await status(page), "18 cases");
+  },
+);
+
 pageTest("a skill's name leads to its cases, whatever was filtered", report, async (page) => {
-  await page.getByRole("searchbox").fill("staple");
-  await page.locator("#skills [data-skill=pdf-split]").first().click();
+  await page.getByRole("button", { name: "fail 4", exact: true }).click();
+  await page.locator("#skills").getByRole("link", { name: "pdf-split", exact: true }).click();
   assert.deepEqual(await texts(page, "#cases .name"), Array(6).fill("pdf-split"));
 });
 
@@ -50,7 +98,7 @@ pageTest("a measured case shows its steps, both descriptions and advice", report
   const lost = page.locator("#cases .case", { hasText: "add a cover" });
   await lost.click();
   const text = await lost.innerText();
-  assert.match(text, /lost to pdf-split.*Combine several.*Split a PDF.*show pdf-merge:lost-2/s);
+  assert.match(text, /Fix.*pdf-split.*Combine several.*Split a PDF.*show pdf-merge:lost-2/s);
 });
 
 // Not from saved JSON, which has no words for a case that passes.
@@ -73,9 +121,10 @@ pageTest("the matrix counts one runtime, and leaves errors out", report, async (
   const cells = () =>
     page.locator(".grid button").evaluateAll((all) => all.map((cell) => cell.ariaLabel).sort());
   assert.deepEqual(await cells(), [
-    "Rightly left alone: 1 prompt",
+    "Should not fire; no skill fires: 1 prompt",
     "pdf-merge does not fire: 1 prompt",
-    "pdf-merge fires as it should: 2 prompts",
+    "pdf-merge fires as it should: 1 prompt",
+    "pdf-merge loses to helper: 1 prompt",
     "pdf-merge loses to pdf-split: 2 prompts",
     "pdf-split does not fire: 1 prompt",
     "pdf-split fires when it should not: 1 prompt",
@@ -91,20 +140,20 @@ pageTest("the matrix counts one runtime, and leaves errors out", report, async (
 pageTest("by keyboard: into the matrix, to a cell's prompts, and back", report, async (page) => {
   await page.getByLabel("Runtime of the matrix").focus();
   await page.keyboard.press("Tab");
-  assert.equal(await focusedLabel(page), "pdf-merge fires as it should: 2 prompts");
+  assert.equal(await focusedLabel(page), "pdf-merge fires as it should: 1 prompt");
   assert.equal(await style(page, ":focus", "outline-style"), "solid");
   await page.keyboard.press("ArrowRight");
   await page.keyboard.press("Enter");
-  await page.keyboard.press("Tab");
-  await page.keyboard.press("Enter");
-  assert.match(await page.locator(".chosen .case[open]").innerText(), /append the terms.*lost to/s);
+  await page.locator("#cases:focus summary").first().waitFor();
+  await page.locator("#cases summary").first().press("Enter");
+  assert.match(await page.locator(".case[open]").innerText(), /append the terms.*Fix/s);
   await page.keyboard.press("Escape");
   assert.equal(await focusedLabel(page), "pdf-merge loses to pdf-split: 2 prompts");
   await page.keyboard.press("End");
-  assert.equal(await focusedLabel(page), "Rightly left alone: 1 prompt");
+  assert.equal(await focusedLabel(page), "Should not fire; no skill fires: 1 prompt");
   await page.keyboard.press("Home");
   await page.keyboard.press("Tab");
-  assert.equal(await page.locator(".ranking :focus").count(), 1, "the grid is one stop for Tab");
+  assert.equal(await page.locator("#cases :focus").count(), 1, "the grid is one stop for Tab");
 });
 
 pageTest("by keyboard: a slash starts a search", report, async (page) => {

@@ -9,9 +9,13 @@ import { assertFitsPhone, PHONE, pageTest, texts } from "./support/suite.mjs";
 
 const project = largeRoster(new Project());
 const report = project.report("large.html", ["trigger", "-r", "offline"]);
-/** @type {{skill: string, prompt: string, winner: string | null, expected_trigger: boolean, skill_triggered: boolean}[]} */
+/** @type {{skill: string, prompt: string, winner: string | null, expected_trigger: boolean}[]} */
 const results = project.json(["trigger", "-r", "offline"]).results;
-const stolen = results.filter((one) => one.expected_trigger && !one.skill_triggered && one.winner);
+const stolen = results.filter(
+  (one) => one.expected_trigger && one.winner && one.winner !== one.skill,
+);
+const sum = (/** @type {string[]} */ numbers) =>
+  numbers.reduce((all, one) => all + Number(/\d+/.exec(one)), 0);
 
 test("the file stays under 5 MB", () => {
   assert.equal(results.length, 5000);
@@ -23,10 +27,19 @@ pageTest("cases come a page at a time, and a search reaches all", report, async 
   await page.getByRole("button", { name: "Show 100 more of 4,975" }).click();
   assert.equal(await page.locator(".case").count(), 125);
   await page.getByRole("searchbox").fill("149-32,");
-  assert.equal(await page.getByRole("status").innerText(), "1 of 5,000 cases");
+  assert.equal(await page.locator("#cases [role=status]").innerText(), "1 of 5,000 cases");
+});
+
+pageTest("the tile, the pairs and the skills count the same prompts", report, async (page) => {
+  const [tile, pairs] = [
+    await texts(page, ".tile li b"),
+    await texts(page, "#competition .number"),
+  ];
+  assert.ok(pairs.length > 100);
+  assert.deepEqual([sum(pairs), sum(await texts(page, ".lost b"))], [sum(tile), sum(tile)]);
   assert.equal(await page.locator("#competition tbody tr:visible").count(), 12);
-  await page.getByRole("button", { name: "Show all 100 rows" }).click();
-  assert.equal(await page.locator("#competition tbody tr:visible").count(), 100);
+  await page.getByRole("button", { name: `Show all ${pairs.length} pairs` }).click();
+  assert.equal(await page.locator("#competition tbody tr[hidden]").count(), 0);
 });
 
 pageTest("the matrix opens on the worst skills, with no scrolling", report, async (page) => {
@@ -43,15 +56,11 @@ pageTest("the matrix opens on the worst skills, with no scrolling", report, asyn
 });
 
 pageTest("the whole matrix keeps its labels in view, and a cell opens", report, async (page) => {
-  await page.getByLabel("Skills in the matrix").selectOption("All 150 skills");
+  await page.locator("#matrix").getByRole("button", { name: "Show all 150 skills" }).click();
   assert.equal(await page.locator(".grid tbody tr").count(), 151);
-  const counts = await texts(page, ".grid button");
-  assert.equal(
-    counts.reduce((sum, count) => sum + Number(count), 0),
-    5000,
-  );
+  assert.equal(sum(await texts(page, ".grid button")), 5000);
 
-  const cell = page.locator(".grid button.wrong[title^='Meant'][title*='fits best']").last();
+  const cell = page.locator(".grid button.marked[title^='Meant'][title*='fits best']").last();
   await cell.focus();
   await page.locator(".grid").evaluate((grid) => grid.scrollIntoView());
   const [skill, rival] = await cell.evaluate((button) => {
@@ -66,24 +75,71 @@ pageTest("the whole matrix keeps its labels in view, and a cell opens", report, 
   const expected = stolen.filter((one) => one.skill === skill && one.winner === rival);
   assert.ok(expected.length > 0, `${skill} against ${rival}`);
   assert.deepEqual(
-    (await texts(page, ".chosen .prompt")).sort(),
+    (await texts(page, "#cases .prompt")).sort(),
     expected.map((one) => one.prompt).sort(),
   );
 });
 
-pageTest("the matrix narrows to one skill and its rivals", report, async (page) => {
-  const { skill = "", winner = "" } = stolen[0] ?? {};
-  await page.getByLabel("Skills in the matrix").selectOption(`Around ${skill}`);
-  const rows = await texts(page, ".grid tbody th");
-  assert.ok(rows[0] === skill && rows.includes(`${winner}`) && rows.length < 10, rows.join());
-});
-
 pageTest(
-  "on a phone the matrix scrolls, and the page does not",
+  "the matrix narrows to one skill and those that it competes with",
   report,
   async (page) => {
-    await page.getByLabel("Skills in the matrix").selectOption("All 150 skills");
+    const { skill = "", winner = "" } = stolen[0] ?? {};
+    await page.getByLabel("Show one skill").selectOption(skill);
+    const names = await texts(page, ".grid thead th");
+    assert.ok(
+      names.includes(skill) && names.includes(`${winner}`) && names.length < 10,
+      `${names}`,
+    );
+  },
+);
+
+pageTest(
+  "on a phone a sign counts the marked cells that are out of view, and leads to them",
+  report,
+  async (page) => {
     await assertFitsPhone(page);
+    const sign = page.locator(".unseen");
+    const assertSign = async () => {
+      await page.locator(".grid").evaluate((grid) => grid.scrollIntoView());
+      const covered = await page.locator(".grid .marked").evaluateAll((cells) =>
+        cells.filter((cell) => {
+          const { x, y, width, height } = cell.getBoundingClientRect();
+          return document.elementFromPoint(x + width / 2, y + height / 2) !== cell;
+        }),
+      );
+      assert.ok(covered.length > 0);
+      await sign.getByText(new RegExp(`^${covered.length} marked cells? out of view`)).waitFor();
+    };
+    await assertSign();
+    await sign.tap();
+    assert.ok(
+      (await page.locator(".grid").evaluate((grid) => grid.scrollLeft + grid.scrollTop)) > 0,
+    );
+    await assertSign();
   },
   PHONE,
+);
+
+pageTest(
+  "print has every case that is asked for, and every row of the matrix",
+  report,
+  async (page) => {
+    await page.goto(`${page.url()}#cases?type=negative`);
+    const printed = await page.evaluate(() => {
+      // Laying out some hundred pages would take long, and prove no more.
+      dispatchEvent(new Event("beforeprint"));
+      const all = (/** @type {string} */ selector) => [...document.querySelectorAll(selector)];
+      const found = {
+        cases: all(".case").length,
+        prompts: all(".grid button").reduce((total, cell) => total + Number(cell.textContent), 0),
+        isNarrow: all(".grid thead tr").every((row) => row.childElementCount <= 23),
+      };
+      dispatchEvent(new Event("afterprint"));
+      return found;
+    });
+    const cases = results.filter((one) => !one.expected_trigger).length;
+    assert.deepEqual(printed, { cases, prompts: 5000, isNarrow: true });
+    assert.equal(await page.locator(".case").count(), 25);
+  },
 );

@@ -1,17 +1,24 @@
 // The page as a whole: its sections, themes, phones, and readers with no script or no sight.
 
 import assert from "node:assert/strict";
-import { requireTool } from "./support/browser.mjs";
 import { mixedRun } from "./support/rosters.mjs";
-import { assertFitsPhone, PHONE, pageTest, style, texts, unfoldAll } from "./support/suite.mjs";
+import {
+  assertAccessible,
+  assertFitsPhone,
+  PHONE,
+  pageTest,
+  style,
+  texts,
+  unfoldAll,
+} from "./support/suite.mjs";
 
 const report = mixedRun();
-const MERGE_ROW = "#skills tr.measured:has([data-skill=pdf-merge])";
+const MERGE_ROW = "#skills tr[data-skill=pdf-merge]";
 
 pageTest("the summary keeps measurements and predictions apart", report, async (page) => {
-  assert.match(await page.title(), /^2 skills: 1 error, \d+ failures/);
+  assert.match(await page.title(), /^repo: This run had 1 error, and \d+ failures need fixing/);
   const measured = await texts(page, ".tile.measured li");
-  assert.deepEqual(measured, ["3 pass", "1 inconclusive", "4 fail", "1 not measured"]);
+  assert.deepEqual(measured, ["3 pass", "1 inconclusive", "4 fail", "1 with an error"]);
   assert.match((await texts(page, ".tile.predicted li")).join(), /^\d+ that another skill fits/);
   assert.equal(await style(page, ".tile.measured", "border-top-style"), "solid");
   assert.equal(await style(page, ".tile.predicted", "border-top-style"), "dashed");
@@ -48,6 +55,7 @@ pageTest("the table of skills sorts both ways", report, async (page) => {
     [...rising].sort((a, b) => a - b),
   );
   await page.getByRole("button", { name: "Recall" }).click();
+  await page.reload();
   assert.deepEqual(await recalls(), rising.reverse());
 });
 
@@ -65,8 +73,8 @@ pageTest("every agent has its listing budget", report, async (page) => {
 
 pageTest("the bar follows the reader", report, async (page) => {
   assert.deepEqual(await texts(page, "nav [aria-current]"), ["Summary"]);
-  await page.getByRole("link", { name: "Confusion" }).click();
-  await page.locator("nav [aria-current]", { hasText: "Confusion" }).waitFor();
+  await page.getByRole("link", { name: "Matrix" }).click();
+  await page.locator("nav [aria-current]", { hasText: "Matrix" }).waitFor();
 });
 
 for (const [colorScheme, other] of /** @type {const} */ ([
@@ -83,12 +91,7 @@ for (const [colorScheme, other] of /** @type {const} */ ([
       };
       assert.equal(await shade(), colorScheme);
       await unfoldAll(page);
-      await page.evaluate(requireTool("axe-core").source);
-      /** @type {import("axe-core").AxeResults} */
-      const { violations, passes } = await page.evaluate("axe.run({ preload: false })");
-      const faults = violations.map(({ id, nodes }) => `${id}: ${nodes[0]?.html}`);
-      assert.deepEqual(faults, []);
-      assert.ok(passes.some(({ id }) => id === "color-contrast"));
+      await assertAccessible(page);
       await page.getByRole("button", { name: `Switch to the ${other} theme` }).click();
       assert.equal(await shade(), other);
     },
@@ -101,7 +104,7 @@ pageTest(
   report,
   async (page) => {
     await page.locator(".grid").getByLabel("pdf-merge loses to pdf-split").tap();
-    assert.equal(await page.locator(".chosen .case").count(), 2);
+    assert.equal(await page.locator(".case").count(), 2);
     await unfoldAll(page);
     await assertFitsPhone(page);
   },
@@ -113,6 +116,7 @@ pageTest(
   report,
   async (page) => {
     assert.ok(await page.locator(MERGE_ROW).isVisible());
+    await page.locator("#findings summary", { hasText: "trigger.gate" }).click();
     assert.ok(await page.locator("#findings").getByText("--min-recall:").first().isVisible());
     assert.match(await page.locator("#cases").innerText(), /needs JavaScript/);
   },

@@ -36,10 +36,13 @@ pageTest("markup is shown, and control characters are spelled out", report, asyn
 });
 
 pageTest("any name works as a link, a filter and a label", report, async (page) => {
-  await page.locator("#skills").getByRole("link", { name: NAME }).first().click();
-  assert.deepEqual(await texts(page, "#cases .name"), Array(6).fill(NAME));
   const rows = await texts(page, ".grid tbody th");
   assert.deepEqual(rows.sort(), [NAME, "__proto__"]);
+  await page.locator("#skills").getByRole("link", { name: NAME }).first().click();
+  await page.locator("#cases summary", { hasText: "alert(1)" }).first().click();
+  await page.reload();
+  assert.deepEqual(await texts(page, "#cases .name"), Array(6).fill(NAME));
+  assert.equal(await page.locator(".case[open]").count(), 1);
 });
 
 pageTest(

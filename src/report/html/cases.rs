@@ -1,11 +1,13 @@
 //! The cases, as the data that `web/data.js` reads.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use serde::Serialize;
 
 use super::Section;
-use super::text::{clip, script_data};
+use super::competition::Cell;
+use super::skills::Skills;
+use super::text::{as_shown, clip, script_data};
 use crate::predict::Explanation;
 use crate::report::competition::Fit;
 use crate::report::{advice, figures};
@@ -13,11 +15,12 @@ use crate::text::printable;
 use crate::trigger::{CaseResult, TriggerReport, Verdict};
 
 /// With the other sections, 5,000 cases stay under 5 MB. A larger run gets room in proportion.
-const BYTES_PER_CASE: usize = 640;
+const BYTES_PER_CASE: usize = 600;
 const LEAST_CASES: usize = 5000;
-const LONGEST_NAME: usize = 600;
 /// Shared evenly among the skills.
 const DESCRIPTION_BYTES: usize = 400_000;
+/// However many they are, each has room for as much as an agent reads.
+const LEAST_DESCRIPTION_BYTES: usize = 1600;
 
 /// How much is kept of a case.
 #[derive(Clone, Copy)]
@@ -45,14 +48,15 @@ const LADDER: [(Detail, Detail); 7] = [
     (BARE, BARE),
 ];
 
-const NO_SCRIPT: &str = "<noscript><p class=\"notice\">This part needs JavaScript.</p></noscript>";
+/// The script takes it away, so it also shows where a viewer blocks scripts.
+const NO_SCRIPT: &str = "<p class=\"notice unscripted\">This part needs JavaScript.</p>";
 
 pub fn matrix_section(report: &TriggerReport) -> Section {
     let other = if report.is_prediction() { "fits its words best" } else { "took it" };
     let lead = format!(
-        "The skill that each prompt was meant for, against the one that {other}. Choose a cell to read its prompts."
+        "The skill that each prompt was meant for, against the one that {other}. Choose a cell to list its cases below."
     );
-    Section::new("confusion", "Confusion", &lead, NO_SCRIPT)
+    Section::new("matrix", "Matrix", &lead, NO_SCRIPT)
 }
 
 pub fn list_section(report: &TriggerReport) -> Section {
@@ -65,8 +69,24 @@ pub fn list_section(report: &TriggerReport) -> Section {
     Section::new("cases", "Cases", lead, NO_SCRIPT)
 }
 
-pub fn data(report: &TriggerReport) -> String {
-    let mut results: Vec<_> = report.results.iter().collect();
+pub fn status(result: &CaseResult) -> &'static str {
+    Fit::of(result).map_or(result.verdict.name(), Fit::name)
+}
+
+/// Classes of `base.css`.
+fn tone(result: &CaseResult) -> &'static str {
+    match (Fit::of(result), result.verdict) {
+        (Some(Fit::Outmatched | Fit::Unseen), _) => "inconclusive predicted",
+        (Some(_), _) => "predicted",
+        (None, Verdict::Pass) => "pass",
+        (None, Verdict::Fail) => "fail",
+        (None, Verdict::Inconclusive) => "inconclusive",
+        (None, Verdict::Error) => "error",
+    }
+}
+
+pub fn data(report: Option<&TriggerReport>, skills: &Skills) -> String {
+    let mut results: Vec<_> = report.into_iter().flat_map(|report| &report.results).collect();
     let rank = |result: &CaseResult| {
         let order = [Verdict::Fail, Verdict::Error, Verdict::Inconclusive, Verdict::Pass];
         (Fit::of(result), order.iter().position(|&verdict| verdict == result.verdict))
@@ -74,39 +94,36 @@ pub fn data(report: &TriggerReport) -> String {
     let doubt = |result: &CaseResult| if result.passed { 0.0 } else { figures::wrongness(result) };
     results.sort_by(|a, b| rank(a).cmp(&rank(b)).then(doubt(b).total_cmp(&doubt(a))));
 
+    let each = (DESCRIPTION_BYTES / skills.descriptions.len().max(1)).max(LEAST_DESCRIPTION_BYTES);
+    let skill = |(name, description): (&&str, &&str)| {
+        [as_shown(name), as_shown(skills.file(name).unwrap_or_default()), shown(description, each)]
+    };
+    let skills = script_data(&skills.descriptions.iter().map(skill).collect::<Vec<_>>());
+
     let room = BYTES_PER_CASE * results.len().max(LEAST_CASES);
-    let descriptions = &descriptions(report);
-    let mut json = String::new();
+    let mut run = String::new();
     for (step, (passing, other)) in LADDER.into_iter().enumerate() {
         let mut strings = Strings::default();
         let case = |result: &&CaseResult| {
             Case::new(result, if result.passed { passing } else { other }, &mut strings)
         };
         let cases = results.iter().map(case).collect();
-        json =
-            script_data(&Data { shortened: step > 0, descriptions, cases, strings: strings.all });
-        if json.len() <= room {
+        run = script_data(&Run { shortened: step > 0, cases, strings: strings.all });
+        if run.len() <= room {
             break;
         }
     }
-    json
-}
-
-fn descriptions(report: &TriggerReport) -> BTreeMap<String, String> {
-    let each = DESCRIPTION_BYTES / report.descriptions.len().max(1);
-    let all = report.descriptions.iter();
-    all.map(|(skill, text)| (shown(skill, LONGEST_NAME), shown(text, each))).collect()
+    format!(r#"{{"skills":{skills},"run":{run}}}"#)
 }
 
 #[derive(Serialize)]
-struct Data<'a> {
+struct Run {
     shortened: bool,
-    descriptions: &'a BTreeMap<String, String>,
     strings: Vec<String>,
     cases: Vec<Case>,
 }
 
-/// A place in [`Data::strings`], for text that many cases share.
+/// A place in [`Run::strings`], for text that many cases share.
 type Shared = usize;
 
 #[derive(Default)]
@@ -118,7 +135,7 @@ struct Strings {
 impl Strings {
     fn share(&mut self, text: &str) -> Shared {
         *self.places.entry(text.into()).or_insert_with(|| {
-            self.all.push(shown(text, LONGEST_NAME));
+            self.all.push(as_shown(text));
             self.all.len() - 1
         })
     }
@@ -135,17 +152,21 @@ struct Case {
     runtime: Shared,
     r#type: Shared,
     status: Shared,
+    tone: Shared,
     prompt: String,
     /// Whether it should fire.
     wanted: bool,
-    fired: bool,
+    /// Its row and column in the matrix, unless it has no result.
+    cell: Option<[Shared; 2]>,
+    /// The attempts that gave no result.
+    errors: usize,
     /// Such as `3/3` or `rank 2`.
     share: String,
     outcome: Shared,
     file: Shared,
     line: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
-    rival: Option<Shared>,
+    taker: Option<Shared>,
     #[serde(skip_serializing_if = "Option::is_none")]
     route: Option<Shared>,
     #[serde(flatten)]
@@ -169,20 +190,27 @@ struct Reasons {
 
 impl Case {
     fn new(result: &CaseResult, detail: Detail, strings: &mut Strings) -> Self {
+        let cell = Cell::of(result);
         Self {
             id: strings.share(&figures::case_label(result)),
             skill: strings.share(&result.skill),
             runtime: strings.share(&result.label()),
             r#type: strings.share(result.trigger_type.name()),
-            status: strings.share(Fit::of(result).map_or(result.verdict.name(), Fit::name)),
+            status: strings.share(status(result)),
+            tone: strings.share(tone(result)),
             prompt: shown(&result.prompt, detail.prompt_bytes),
             wanted: result.expected_trigger,
-            fired: result.skill_triggered,
+            cell: cell.map(|cell| [cell.from, cell.to].map(|it| strings.share(it))),
+            errors: result.measured().map_or(0, |measured| measured.errors),
             share: figures::firing(result),
             outcome: strings.share(&figures::outcome(result)),
             file: strings.share(&result.file),
             line: result.line,
-            rival: result.rival().map(|rival| strings.share(rival)),
+            taker: cell
+                .filter(|cell| cell.is_pair() && cell.to != result.skill)
+                .map(|cell| cell.to)
+                .or(result.rival())
+                .map(|taker| strings.share(taker)),
             route: result.route_to.as_deref().map(|rival| strings.share(rival)),
             reasons: match detail.reasons {
                 true => Reasons::new(result, detail.steps, strings),
@@ -196,7 +224,7 @@ impl Reasons {
     fn new(result: &CaseResult, most_steps: usize, strings: &mut Strings) -> Self {
         let explanation = result.explanation();
         let steps = result.measured().filter(|measured| measured.trials > 0).map(|measured| {
-            let rest = (measured.steps.len() > most_steps).then_some("…");
+            let rest = (measured.steps.len() > most_steps).then_some("… (cut here)");
             let steps = measured.steps.iter().map(String::as_str).take(most_steps).chain(rest);
             steps.map(|step| strings.share(step)).collect()
         });
@@ -208,7 +236,7 @@ impl Reasons {
                 lists.map(|list| list.iter().map(|word| strings.share(word)).collect())
             }),
             steps,
-            trace: figures::transcript(result).map(|way| shown(way, 2 * LONGEST_NAME)),
+            trace: figures::transcript(result).map(as_shown),
         }
     }
 }

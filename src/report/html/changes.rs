@@ -1,12 +1,9 @@
 //! What got better or worse since the baseline.
 
-use super::text::{Text, clip};
-use super::{Section, badge, table};
+use super::text::Text;
+use super::{Section, about, badge, skill_link, table};
 use crate::report::{figures, problem};
 use crate::trigger::{CaseChange, Direction, OFFLINE, SkillChange, TriggerReport};
-
-const MAX_ROWS: usize = 300;
-const PROMPT_BYTES: usize = 200;
 
 pub fn section(report: &TriggerReport) -> Option<Section> {
     let baseline = report.baseline.as_ref()?;
@@ -17,13 +14,13 @@ pub fn section(report: &TriggerReport) -> Option<Section> {
         .map(|line| format!("<p class=\"notice\">{}</p>", Text(line)))
         .collect();
     if !baseline.skills.is_empty() {
-        let rows: Vec<_> = baseline.skills.iter().take(MAX_ROWS).map(skill).collect();
-        body += &table("changes", &["Change", "Skill", "What moved"], &rows, baseline.skills.len());
+        let rows: String = baseline.skills.iter().map(skill).collect();
+        body += &table("changes", &["Change", "Skill", "What moved"], Some("change"), &rows);
     }
     if !baseline.cases.is_empty() {
-        let rows: Vec<_> = baseline.cases.iter().take(MAX_ROWS).map(case).collect();
+        let rows: String = baseline.cases.iter().map(case).collect();
         let header = ["Change", "Case", "Before and after", "Prompt"];
-        body += &table("changes", &header, &rows, baseline.cases.len());
+        body += &table("changes", &header, Some("change"), &rows);
     }
     let lead = format!("This run shows {}.", Text(figures::baseline(report)?));
     Some(Section::new("changes", "Changes", &lead, &body))
@@ -41,7 +38,8 @@ fn direction(direction: Direction, runtime: &str) -> String {
 
 fn skill(change: &SkillChange) -> String {
     format!(
-        "<tr><td>{}</td><td class=\"name\">{}</td><td class=\"wide\">{}</td></tr>\n",
+        "<tr{}><td>{}</td><td class=\"name\">{}</td><td class=\"wide\">{}</td></tr>\n",
+        about(&[&change.skill]),
         direction(change.direction, &change.runtime),
         Text(problem::trigger::subject(&change.skill, &change.label())),
         Text(&change.message),
@@ -53,12 +51,13 @@ fn case(change: &CaseChange) -> String {
     let rival =
         rival.map(|rival| format!(r#" <span class="quiet">goes to {}</span>"#, Text(rival)));
     format!(
-        "<tr><td>{}</td><td class=\"name\">{} <span class=\"quiet\">{}</span></td><td class=\"number\">{}</td><td class=\"wide\">{}{}</td></tr>\n",
+        "<tr{}><td>{}</td><td class=\"name\">{} <span class=\"quiet\">{}</span></td><td>{}</td><td class=\"wide\">{}{}</td></tr>\n",
+        about(&[&change.skill]),
         direction(change.direction, &change.runtime),
-        Text(&change.skill),
+        skill_link(&change.skill),
         Text(&change.test_id),
         Text(figures::change(change)),
-        Text(clip(&change.prompt, PROMPT_BYTES)),
+        Text(&change.prompt),
         rival.unwrap_or_default(),
     )
 }

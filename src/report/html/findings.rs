@@ -1,66 +1,63 @@
 //! Every problem that is not a single trigger case, by kind; and the skills that look alike.
 
-use std::collections::BTreeMap;
-
+use super::skills::Skills;
 use super::text::{Text, prose};
-use super::{Section, badge, more, table};
+use super::{Section, about, badge, skill_link, table};
+use crate::check::Snippet;
 use crate::predict::LookAlike;
 use crate::report::figures::similarity;
-use crate::report::problem::{self, Group, Problem, Weight};
+use crate::report::problem::{Group, Problem, Source, Weight};
 
-/// Shared among the kinds.
-const MAX_BYTES: usize = 600_000;
-const MAX_PAIRS: usize = 100;
-/// A longer list starts folded.
-const MAX_OPEN: usize = 8;
-
-pub fn section(groups: &[Group]) -> Option<Section> {
-    let listed = groups.iter().enumerate();
-    let mut listed: Vec<_> =
-        listed.filter(|(_, group)| problem::trigger::status_of(group).is_none()).collect();
-    // The shortest lists come first, so that the room they leave goes to the longer ones.
-    listed.sort_by_key(|(_, group)| group.problems.len());
-    let (mut room, mut drawn) = (MAX_BYTES, BTreeMap::new());
-    for &(index, one) in &listed {
-        let html = group(index, one, room / (listed.len() - drawn.len()));
-        room = room.saturating_sub(html.len());
-        drawn.insert(index, html);
-    }
-    let body: String = drawn.into_values().collect();
-    let lead = "By kind, the worst first.";
-    (!listed.is_empty()).then(|| Section::new("findings", "Findings", lead, &body))
+pub fn section(groups: &[Group], skills: &Skills) -> Option<Section> {
+    let listed = groups.iter().filter(|group| !is_of_cases(group));
+    let body: String = listed.map(|one| group(one, skills)).collect();
+    let lead = "By kind, the worst first. Open one for its files, and for how to fix it.";
+    (!body.is_empty()).then(|| Section::new("findings", "Problems", lead, &body))
 }
 
-pub fn weight(weight: Weight) -> String {
-    let tone = match weight {
+/// Such a group is shown in the list of cases.
+pub fn is_of_cases(group: &Group) -> bool {
+    group.problems.first().is_some_and(|first| matches!(first.source, Source::Case(_)))
+}
+
+/// The same in every run, so that a link to a group outlives the report.
+pub fn id(group: &Group) -> String {
+    format!("{}-{}", group.weight.name(), group.kind.id)
+}
+
+/// A class of `base.css`.
+pub fn tone(weight: Weight) -> &'static str {
+    match weight {
         Weight::Error => "error",
         Weight::Failure => "fail",
         Weight::Predicted => "inconclusive predicted",
         Weight::Warning => "inconclusive",
         Weight::Note => "",
-    };
-    badge(tone, weight.name())
+    }
 }
 
-fn group(index: usize, group: &Group, mut room: usize) -> String {
+pub fn weight(weight: Weight) -> String {
+    badge(tone(weight), weight.name())
+}
+
+/// A rule's explanation without its examples.
+pub fn explanation(group: &Group) -> String {
+    prose(group.kind.help.split("\n\n").next().unwrap_or_default())
+}
+
+fn group(group: &Group, skills: &Skills) -> String {
     let help = shared_help(group);
-    let fits = |item: &String| room.checked_sub(item.len()).map(|left| room = left).is_some();
-    let items = group.problems.iter().map(|problem| item(problem, help.is_none()));
-    let items: Vec<_> = items.take_while(fits).collect();
-    let total = group.problems.len();
-    let open = if group.weight <= Weight::Failure && total <= MAX_OPEN { " open" } else { "" };
-    // A rule's explanation goes on with examples.
-    let why = group.kind.help.split("\n\n").next().unwrap_or_default();
+    let items = group.problems.iter().map(|problem| item(problem, skills, help.is_none()));
     format!(
-        "<details class=\"group\" id=\"finding-{index}\"{open}><summary>{} <span class=\"title\">{}</span> <code>{}</code> <span class=\"count\">{}</span></summary><div class=\"why\"><p>{}</p>{}</div><ul>\n{}</ul>{}</details>\n",
+        "<details class=\"group\" id=\"{}\"><summary>{} <span class=\"title\">{}</span> <code>{}</code> <span class=\"count\">{}</span></summary><div class=\"why\"><p>{}</p>{}</div><ul data-list=\"problem\">\n{}</ul></details>\n",
+        Text(id(group)),
         weight(group.weight),
         prose(group.kind.summary),
         Text(group.kind.id),
         group.size(),
-        prose(why),
+        explanation(group),
         help.map(advice).unwrap_or_default(),
-        items.concat(),
-        more(total, items.len()),
+        items.collect::<String>(),
     )
 }
 
@@ -71,40 +68,63 @@ fn shared_help<'a>(group: &'a Group) -> Option<&'a str> {
 }
 
 fn advice(help: &str) -> String {
-    format!(r#"<p class="help"><b>help:</b> {}</p>"#, prose(help))
+    format!(r#"<p class="help"><b>Fix:</b> {}</p>"#, prose(help))
 }
 
-fn item(problem: &Problem, with_help: bool) -> String {
+fn item(problem: &Problem, skills: &Skills, with_help: bool) -> String {
+    let place = problem.place.as_ref().map(|at| place(&at.text()));
+    let help = problem.help.as_deref().filter(|_| with_help).map(advice);
+    format!(
+        "<li{}>{}{}{}</li>\n",
+        about(skills.owner(problem).as_slice()),
+        place.unwrap_or_default(),
+        cause(problem),
+        help.unwrap_or_default(),
+    )
+}
+
+/// One click selects it, to paste into an editor.
+pub fn place(text: &str) -> String {
+    format!(r#"<span class="place">{}</span>"#, Text(text))
+}
+
+/// The message, with the prompt or the source line that shows it.
+pub fn cause(problem: &Problem) -> String {
     let subject = match problem.subject.as_str() {
         "" => String::new(),
         subject => format!("<b>{}</b> ", Text(subject)),
     };
-    let place = problem.place.as_ref().map(|place| place.text());
-    let place = place.map(|place| format!(r#"<span class="place">{}</span>"#, Text(place)));
-    let prompt = problem.prompt.map(|prompt| format!("<blockquote>{}</blockquote>", Text(prompt)));
-    let details =
-        problem.details.iter().map(|line| format!(r#"<p class="quiet">{}</p>"#, prose(line)));
-    let help = problem.help.as_deref().filter(|_| with_help).map(advice);
-    format!(
-        "<li><p>{subject}{} {}</p>{}{}</li>\n",
-        prose(&problem.message),
-        place.unwrap_or_default(),
-        prompt.unwrap_or_default(),
-        details.chain(help).collect::<String>(),
-    )
+    let mut html = format!("<p>{subject}{}</p>", prose(&problem.message));
+    html.extend(
+        problem.prompt.map(|it| format!("<blockquote dir=\"auto\">{}</blockquote>", Text(it))),
+    );
+    if let Source::Finding(finding) = problem.source
+        && let Some(Snippet { before, marked, after }) = finding.snippet.as_deref()
+    {
+        let [before, marked, after] = [before.trim_start(), marked, after].map(Text);
+        html += &format!("<pre class=\"source\">{before}<mark>{marked}</mark>{after}</pre>");
+    }
+    html.extend(
+        problem.details.iter().map(|line| format!("<p class=\"quiet\">{}</p>", prose(line))),
+    );
+    html
 }
 
 pub fn look_alikes(pairs: &[LookAlike]) -> Option<Section> {
     let row = |pair: &LookAlike| {
-        let [first, second] = pair.skills.each_ref().map(Text);
+        let [first, second] = &pair.skills;
         format!(
-            "<tr><td class=\"number\">{}</td><td class=\"name\">{first}</td><td class=\"name\">{second}</td><td class=\"quiet wide\">{}</td></tr>\n",
+            "<tr{}><td class=\"number\">{}</td><td class=\"name\">{}</td><td class=\"name\">{}</td><td class=\"quiet wide\">{}</td></tr>\n",
+            about(&[first, second]),
             similarity(pair),
+            skill_link(first),
+            skill_link(second),
             Text(pair.shared_words.join(", ")),
         )
     };
-    let rows: Vec<_> = pairs.iter().take(MAX_PAIRS).map(row).collect();
-    let body = table("pairs", &["Alike", "Skill", "And", "Shared words"], &rows, pairs.len());
-    let lead = "These descriptions say much the same, so an agent has little to choose by.";
+    let rows: String = pairs.iter().map(row).collect();
+    let header = ["Alike", "Skill", "And", "Shared words"];
+    let body = table("pairs", &header, Some("look-alike"), &rows);
+    let lead = "These descriptions say much the same, so an agent has little to choose by. Each skill is paired with its five closest at most.";
     (!pairs.is_empty()).then(|| Section::new("look-alikes", "Look-alikes", lead, &body))
 }

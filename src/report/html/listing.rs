@@ -3,16 +3,16 @@
 use std::collections::BTreeMap;
 
 use super::text::{Text, prose};
-use super::{Section, bar};
+use super::{Section, about, bar, skill_link};
 use crate::agent::ListingSummary;
 use crate::report::listing as wording;
+use crate::text::count;
 
-const LEAD: &str =
-    "An agent shows its model only so much about its skills. What does not fit cannot trigger.";
+const LEAD: &str = "The listing is the skill names and descriptions that an agent sends to its model. What does not fit cannot help a skill to fire.";
 
 pub fn section(listings: &[ListingSummary]) -> Option<Section> {
     let rows: String = listings.iter().map(row).collect();
-    let key = r#"<p class="key"><span class="builtin">the agent's own skills</span> <span class="ours">this roster</span> <span class="fail">over budget</span></p>"#;
+    let key = r#"<p class="key"><span class="builtin">the agent's own skills</span> <span class="ours">the installed skills</span> <span class="fail">over budget</span></p>"#;
     let key = if listings.iter().any(|listing| listing.budget.is_some()) { key } else { "" };
     let body = format!("<div class=\"budgets\">{rows}</div>{key}");
     (!listings.is_empty()).then(|| Section::new("listing", "Listing", LEAD, &body))
@@ -39,22 +39,30 @@ fn gauge(listing: &ListingSummary, budget: usize) -> String {
     bar(&shares, listing.needed.max(budget))
 }
 
+/// Each cause, with every tested skill that suffers from it.
 fn losses(listing: &ListingSummary) -> String {
     let mut by_cause: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for loss in &listing.losses {
-        by_cause.entry((loss.state, &loss.reason)).or_default().push(Text(&loss.skill).to_string());
+        by_cause.entry((loss.state, &loss.reason)).or_default().push(loss.skill.as_str());
     }
-    if by_cause.is_empty() {
-        return String::new();
-    }
-    let items = by_cause.into_iter().rev().map(|((state, reason), skills)| {
-        let reason = reason.as_deref().map(prose).unwrap_or_default();
-        let (state, skills) = (state.title(), skills.join(", "));
-        format!("<li><p><b>{state}</b> {reason}</p><p class=\"place\">{skills}</p></li>")
+    let agent = listing.agent.name();
+    let causes = by_cause.into_iter().rev().zip(1..).map(|(((state, reason), skills), number)| {
+        let name = |skill: &&str| format!("<li{}>{}</li>", about(&[skill]), skill_link(skill));
+        format!(
+            "<details class=\"loss\" id=\"listing-{agent}-{number}\"><summary><b>{}</b> {} <span class=\"count\">{}</span></summary><ul data-list=\"name\">{}</ul></details>",
+            state.title(),
+            reason.as_deref().map(prose).unwrap_or_default(),
+            skills.len(),
+            skills.iter().map(name).collect::<String>(),
+        )
     });
-    format!(
-        "<details><summary>Skills that the model does not see whole</summary><ul>{}</ul><p class=\"quiet\"><code>skillcue listing --agent {}</code> shows every skill and what it loses.</p></details>",
-        items.collect::<String>(),
-        listing.agent.name(),
-    )
+    let mut html: String = causes.collect();
+    let unnamed = listing.lossy().saturating_sub(listing.losses.len());
+    if unnamed > 0 {
+        html += &format!(
+            "<p class=\"quiet\">This report does not name {}. <code>skillcue listing --agent {agent}</code> shows all.</p>",
+            count(unnamed, "affected skill"),
+        );
+    }
+    html
 }

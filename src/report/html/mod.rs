@@ -1,12 +1,14 @@
 //! Any run as one HTML file that works offline.
 //!
-//! The cases and the confusion matrix are drawn by the script in `web/`, a page at a time. All else
-//! is written here, and reads as well where scripts are forbidden.
+//! The cases and their matrix are drawn by the script in `web/`, a page at a time. All else is
+//! written here in full, and reads as well where scripts are forbidden. The script folds and filters
+//! the children of each `data-list` element, by their text and by the skills that they are about.
 
 mod cases;
 mod changes;
 mod competition;
 mod findings;
+mod first;
 mod listing;
 mod outcomes;
 mod page;
@@ -14,11 +16,15 @@ mod skills;
 mod summary;
 mod text;
 
+use std::path::Path;
+
 pub(super) use outcomes::render as outcomes;
 pub(super) use text::prose;
 
+use self::skills::Skills;
+use self::text::Text;
 use super::{Parts, problem};
-use crate::text::count;
+use crate::text::repository_name;
 use crate::trigger::TypeCounts;
 
 struct Section {
@@ -41,24 +47,36 @@ impl Section {
 
 pub fn render(parts: &Parts) -> String {
     let groups = problem::groups(parts);
-    let headline = parts.headline(&groups);
+    let skills = Skills::of(parts);
     let trigger = parts.trigger.filter(|report| !report.results.is_empty());
+    let pairs = trigger.map(competition::pairs).unwrap_or_default();
+    let opening = summary::Opening::of(parts, &groups, repository(parts, &groups));
     let sections = [
-        Some(summary::section(parts, &headline, &groups)),
+        Some(summary::section(parts, &opening, &groups, &skills)),
         trigger.and_then(changes::section),
-        trigger.filter(|report| !report.is_prediction()).map(skills::section),
-        trigger.and_then(competition::section),
-        trigger.and_then(competition::gates),
+        skills::section(&skills, trigger, &groups, &pairs),
+        findings::section(&groups, &skills),
+        trigger.and_then(|report| competition::section(report, &pairs)),
         trigger.map(cases::matrix_section),
         trigger.map(cases::list_section),
-        findings::section(&groups),
+        trigger.and_then(competition::gates),
         listing::section(&parts.listings()),
         findings::look_alikes(parts.look_alikes()),
     ];
     let sections: Vec<_> = sections.into_iter().flatten().collect();
-    let title =
-        parts.subject().map_or(headline.clone(), |subject| format!("{subject}: {headline}"));
-    page::render(&title, &sections, &trigger.map_or("null".into(), cases::data))
+    page::render(&opening.title(), &sections, &cases::data(trigger, &skills))
+}
+
+/// As the report has it, or else as the disk does, if a file that the report names is there.
+fn repository(parts: &Parts, groups: &[problem::Group]) -> Option<String> {
+    let saved = parts.test.and_then(|report| report.repository.clone());
+    saved.or_else(|| parts.trigger?.repository.clone()).or_else(|| {
+        let checked = parts.check.and_then(|report| Some(&*report.skills.first()?.skill_path));
+        let run = parts.trigger.and_then(|report| Some(&*report.results.first()?.file));
+        let problems = groups.iter().flat_map(|group| &group.problems);
+        let mut files = problems.filter_map(|problem| Some(&*problem.place.as_ref()?.file));
+        repository_name(Path::new(checked.or(run).or(files.next()).unwrap_or(".")))
+    })
 }
 
 /// A word on a coloured ground. `tone` is a class of `base.css`.
@@ -66,26 +84,25 @@ fn badge(tone: &str, word: &str) -> String {
     format!(r#"<span class="badge {tone}">{word}</span>"#)
 }
 
-/// A table of rows that are already HTML, of which there would be `total` with no limit.
-fn table(class: &str, header: &[&str], rows: &[String], total: usize) -> String {
-    let header: String =
-        header.iter().map(|title| format!(r#"<th scope="col">{title}</th>"#)).collect();
-    format!(
-        "<table class=\"list {class}\"><thead><tr>{header}</tr></thead><tbody>\n{}</tbody></table>{}",
-        rows.concat(),
-        more(total, rows.len())
-    )
+/// The attributes that tell the filters which one or two skills a row is about.
+fn about(skills: &[&str]) -> String {
+    let named = ["skill", "other"].into_iter().zip(skills);
+    named.map(|(key, skill)| format!(r#" data-{key}="{}""#, Text(skill))).collect()
 }
 
-/// The line under a list that was cut short.
-fn more(total: usize, shown: usize) -> String {
-    match total.saturating_sub(shown) {
-        0 => String::new(),
-        rest => format!(
-            "<p class=\"quiet\">{} left out. <code>--format json</code> has all.</p>",
-            count(rest, "more row")
-        ),
-    }
+/// A skill's name, which leads to all that the page has on it.
+fn skill_link(skill: &str) -> String {
+    format!(r#"<a href="{}">{}</a>"#, text::address("summary", &[("skill", skill)]), Text(skill))
+}
+
+/// `rows` is HTML. With a `noun` for them, the script folds and filters them.
+fn table(class: &str, header: &[&str], noun: Option<&str>, rows: &str) -> String {
+    let header: String =
+        header.iter().map(|title| format!(r#"<th scope="col">{title}</th>"#)).collect();
+    let list = noun.map(|noun| format!(r#" data-list="{noun}""#)).unwrap_or_default();
+    format!(
+        "<table class=\"list {class}\"><thead><tr>{header}</tr></thead><tbody{list}>\n{rows}</tbody></table>"
+    )
 }
 
 fn verdict_bar(counts: TypeCounts) -> String {

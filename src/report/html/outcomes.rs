@@ -1,7 +1,11 @@
 //! An outcome test, with each case's arms side by side. It reads as well without scripts.
 
-use super::text::{Long, Text, prose};
-use super::{Section, badge, findings, more, page, table};
+use std::path::Path;
+
+use super::skills::Skills;
+use super::summary::Opening;
+use super::text::{Long, Text, address, prose};
+use super::{Section, about, badge, findings, first, page, table};
 use crate::eval::report::{
     Arm, AssertionOutcome, CaseOutcome, EvalReport, Grade, MadeFile, RunOutcome, SkillOutcome,
     Verdict,
@@ -9,39 +13,88 @@ use crate::eval::report::{
 use crate::report::eval::{problems, words};
 use crate::report::problem;
 use crate::stats::Lift;
-use crate::text::{count, shorten};
+use crate::text::{count, repository_name, shorten};
 
-/// Past this, cases are left out.
+/// Past this, a case has its scores, and not its runs.
 const MAX_BYTES: usize = 24 << 20;
+/// The worst first, each with its class of `base.css` and what it says of a skill.
+const VERDICTS: [(Verdict, &str, &str); 5] = [
+    (Verdict::Error, "error", "could not be measured"),
+    (Verdict::Hurts, "fail", "made the work worse"),
+    (Verdict::Inconclusive, "inconclusive", "could not be shown to help or to hurt"),
+    (Verdict::NoDifference, "inconclusive", "made no difference"),
+    (Verdict::Helps, "pass", "made the work better"),
+];
 
 pub fn render(report: &EvalReport) -> String {
-    let title = match &report.skills[..] {
-        [only] => format!("{}: {}", only.name, words::verdict(only.verdict)),
-        all => format!("Outcome tests of {}", count(all.len(), "skill")),
-    };
-    let skills: String = report.skills.iter().map(|it| skill(report, it)).collect();
-    let body =
-        format!("<h1>{}</h1>\n{skills}{}", Text(&title), list("quiet", &words::footer(report)));
+    let (opening, groups) = (opening(report), problem::grouped(problems::all(report)));
+    let no_skills = Skills::default();
+    let body = opening.html() + &first::things(&groups, &no_skills);
     let summary = Section { id: "summary", label: "Summary", body };
 
-    let mut room = MAX_BYTES;
-    let fits = |html: &String| room.checked_sub(html.len()).map(|left| room = left).is_some();
-    let cases: Vec<_> = report
-        .results
-        .iter()
-        .enumerate()
-        .map(|(at, it)| case(report, at, it))
-        .take_while(fits)
-        .collect();
-    let lead = "Each run's answer, commands and files, and the evidence for each grade.";
-    let cases = Section::new(
-        "arms",
-        "Cases",
-        lead,
-        &(cases.concat() + &more(report.results.len(), cases.len())),
-    );
-    let findings = findings::section(&problem::grouped(problems::all(report)));
-    page::render(&title, &[summary, cases].into_iter().chain(findings).collect::<Vec<_>>(), "null")
+    let mut skills: Vec<_> = report.skills.iter().collect();
+    skills.sort_by_key(|skill| rank(skill));
+    let skills: String = skills.into_iter().map(|it| skill(report, it)).collect();
+    let footer = list("quiet", &words::footer(report));
+    let lead = "Does it help? The lift is the score with the skill, less the baseline's, in points of 100.";
+    let body = format!("<div data-list=\"result\">{skills}</div>{footer}");
+    let skills = Section::new("skills", "Skills", lead, &body);
+
+    let mut cases: Vec<_> = report.results.iter().zip(1..).collect();
+    cases.sort_by(|a, b| gain(a.0).total_cmp(&gain(b.0)));
+    let mut body = String::from("<div data-list=\"case\">");
+    for (one, number) in cases {
+        body += &case(report, number, one, body.len() < MAX_BYTES);
+    }
+    let lead = "The worst first. Open one for each run's answer, commands and files, and the evidence for each grade.";
+    let cases = Section::new("cases", "Cases", lead, &(body + "</div>"));
+
+    let sections =
+        [summary, skills, cases].into_iter().chain(findings::section(&groups, &no_skills));
+    page::render(&opening.title(), &sections.collect::<Vec<_>>(), "null")
+}
+
+/// The place of its verdict in [`VERDICTS`].
+fn rank(skill: &SkillOutcome) -> usize {
+    VERDICTS.iter().position(|(verdict, ..)| *verdict == skill.verdict).unwrap_or_default()
+}
+
+/// A case's lift, or its score where there is no baseline. One with no score is the least.
+fn gain(case: &CaseOutcome) -> f64 {
+    let baseline = case.baseline.as_ref().map_or(Some(0.0), |arm| arm.score);
+    case.with.score.zip(baseline).map_or(-2.0, |(with, baseline)| with - baseline)
+}
+
+fn opening(report: &EvalReport) -> Opening {
+    let is_compared = report.results.iter().any(|case| case.baseline.is_some());
+    let has_one_runtime = report.runtimes.len() == 1;
+    let clause = |&(verdict, _, said): &(Verdict, &str, &str)| {
+        let skills: Vec<_> = report.skills.iter().filter(|it| it.verdict == verdict).collect();
+        let who = match skills[..] {
+            [] => return None,
+            [only] if has_one_runtime => only.name.clone(),
+            [only] => words::subject(only),
+            _ if has_one_runtime => count(skills.len(), "skill"),
+            _ => format!("in {} tests, the skill", skills.len()),
+        };
+        let is_told = is_compared || verdict == Verdict::Error;
+        Some(format!("{who} {}", if is_told { said } else { "had no baseline, and so no lift" }))
+    };
+    let mut clauses: Vec<_> = VERDICTS.iter().filter_map(clause).collect();
+    let gated = report.skills.iter().any(|skill| !skill.failed_gates.is_empty());
+    let is_incomplete = !problems::incomplete(report).is_empty();
+    clauses.extend(gated.then(|| "a gate failed".into()));
+    clauses.extend((is_incomplete || clauses.is_empty()).then(|| "the run is incomplete".into()));
+    let worst = report.skills.iter().map(rank).min().filter(|_| !is_incomplete);
+    let only = report.skills.first().filter(|_| report.skills.len() == 1);
+    Opening {
+        repository: report.results.first().and_then(|case| repository_name(Path::new(&case.file))),
+        subject: Some(format!("outcome tests, {}", count(report.results.len(), "case"))),
+        timestamp: Some(report.timestamp.clone()),
+        tone: if gated { "fail" } else { VERDICTS[worst.unwrap_or_default()].1 },
+        answer: clauses.join("; ") + ".",
+        remarks: only.map(|skill| words::scores(report, skill) + ".").into_iter().collect(),
+    }
 }
 
 fn list(class: &str, lines: &[String]) -> String {
@@ -50,12 +103,7 @@ fn list(class: &str, lines: &[String]) -> String {
 }
 
 fn skill(report: &EvalReport, skill: &SkillOutcome) -> String {
-    let tone = match skill.verdict {
-        Verdict::Helps => "pass",
-        Verdict::Hurts => "fail",
-        Verdict::Error => "error",
-        Verdict::NoDifference | Verdict::Inconclusive => "inconclusive",
-    };
+    let tone = VERDICTS[rank(skill)].1;
     let gates: String = words::failed_gates(report, skill)
         .iter()
         .map(|line| format!("<p class=\"notice\">{}</p>", Text(line)))
@@ -68,8 +116,10 @@ fn skill(report: &EvalReport, skill: &SkillOutcome) -> String {
         )
     });
     format!(
-        "<article class=\"outcome {tone}\"><h2>{} {}</h2><p><b>{}</b></p>{}{gates}{}{}</article>\n",
+        "<article class=\"outcome {tone}\"{}><h3>{} <a href=\"{}\">{}</a></h3><p><b>{}</b></p>{}{gates}{}{}</article>\n",
+        about(&[&skill.name]),
         badge(tone, words::verdict(skill.verdict)),
+        address("cases", &[("skill", &skill.name)]),
         Text(words::subject(skill)),
         Text(words::scores(report, skill)),
         skill.lift.map(interval).unwrap_or_default(),
@@ -86,12 +136,17 @@ fn interval(lift: Lift) -> String {
     )
 }
 
-fn case(report: &EvalReport, number: usize, case: &CaseOutcome) -> String {
+fn case(report: &EvalReport, number: usize, case: &CaseOutcome, with_runs: bool) -> String {
     let names = words::arms(report).map(|name| Text(name).to_string());
     let row = |(at, assertion): (usize, &AssertionOutcome)| {
         let cells: String = case
             .arms()
-            .map(|arm| format!("<td class=\"number\">{}</td>", words::passes(arm, at)))
+            .zip(&names)
+            .map(|(arm, name)| {
+                let tone = if arm.passes(at) < arm.runs { "fail" } else { "" };
+                let passes = words::passes(arm, at);
+                format!("<td class=\"number {tone}\" data-label=\"{name}\">{passes}</td>")
+            })
             .collect();
         let note = match &assertion.unchecked {
             Some(why) => format!("unchecked: {why}"),
@@ -104,28 +159,38 @@ fn case(report: &EvalReport, number: usize, case: &CaseOutcome) -> String {
             Text(note)
         )
     };
-    let rows: Vec<_> = case.assertions.iter().enumerate().map(row).collect();
-    let header: Vec<_> = ["Passed"]
+    let rows: String = case.assertions.iter().enumerate().map(row).collect();
+    let header: Vec<_> = ["Runs that pass"]
         .into_iter()
         .chain(names.iter().map(String::as_str))
         .take(1 + case.arms().count())
         .collect();
-    let arms: String = case.arms().zip(&names).map(|(it, name)| arm(case, it, name)).collect();
-    let scores: Vec<_> = case.arms().map(|arm| words::score(arm.score)).collect();
+    let arms: String = match with_runs {
+        true => case.arms().zip(&names).map(|(it, name)| arm(case, it, name)).collect(),
+        false => "<p class=\"notice\">Its runs are left out, to keep this file small, so a search misses them. The JSON report has them.</p>".into(),
+    };
+    let mark = match gain(case) {
+        ..-1.5 => badge("error", "no score"),
+        _ if case.baseline.is_none() => badge("", &words::score(case.with.score)),
+        ..-0.005 => badge("fail", &words::case_lift(case)),
+        0.005.. => badge("pass", &words::case_lift(case)),
+        _ => badge("", &words::case_lift(case)),
+    };
     let owner = report
         .skills
         .iter()
         .find(|skill| report.skills.len() > 1 && case.is_of(skill))
         .map(words::subject);
     format!(
-        "<details class=\"compared\"{}><summary><b>{}</b> <span class=\"title\">{}</span> <small>{}</small> <span class=\"count\">{}</span></summary><blockquote class=\"task\">{}</blockquote>{}<div class=\"arms\">{arms}</div></details>\n",
-        if number == 0 { " open" } else { "" },
+        "<details class=\"compared\" id=\"case-{number}\"{}><summary>{mark} <span class=\"title\"><b>{}</b> {} <small>{}</small></span> <span class=\"count\">{}</span></summary>{}<blockquote class=\"task\" dir=\"auto\">{}</blockquote>{}<div class=\"versions\">{arms}</div></details>\n",
+        about(&[&case.skill]),
         Text(words::case(case)),
         Text(shorten(&case.prompt, 80)),
         Text(owner.unwrap_or_default()),
-        scores.join(" against "),
+        Text(words::case_scores(report, case)),
+        findings::place(&format!("{}:{}", case.file, case.line)),
         Long(&case.prompt),
-        table("passes", &header, &rows, rows.len()),
+        table("passes", &header, None, &rows),
     )
 }
 
@@ -133,7 +198,7 @@ fn arm(case: &CaseOutcome, arm: &Arm, name: &str) -> String {
     let runs: String =
         arm.details.iter().zip(1..).map(|(it, number)| run(case, it, number)).collect();
     format!(
-        "<div class=\"arm\"><h3>{name} <span>score {}</span></h3>{runs}</div>",
+        "<div class=\"version\"><h3>{name} <span>score {}</span></h3>{runs}</div>",
         words::score(arm.score)
     )
 }

@@ -18,17 +18,19 @@ const STYLES: [&str; 6] = [
 ];
 
 /// Each comes after those that it imports.
-const MODULES: [&str; 12] = [
+const MODULES: [&str; 14] = [
     include_str!("web/dom.js"),
+    include_str!("web/address.js"),
     include_str!("web/data.js"),
     include_str!("web/theme.js"),
     include_str!("web/navigation.js"),
-    include_str!("web/tables.js"),
-    include_str!("web/findings.js"),
+    include_str!("web/folds.js"),
+    include_str!("web/lists.js"),
+    include_str!("web/filters.js"),
     include_str!("web/words.js"),
     include_str!("web/case.js"),
-    include_str!("web/case-list.js"),
     include_str!("web/confusion.js"),
+    include_str!("web/case-list.js"),
     include_str!("web/matrix.js"),
     include_str!("web/main.js"),
 ];

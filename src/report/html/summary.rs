@@ -1,30 +1,127 @@
-//! The first screen: the outcome, each part's totals, and what to look at first.
+//! The first screen: the repository, whether all is well, what to fix first, and each part's totals.
 
+use super::skills::Skills;
 use super::text::{Text, prose};
-use super::{Section, badge, findings, verdict_bar};
-use crate::project::{Conclusion, TestReport};
+use super::{Section, badge, findings, first, verdict_bar};
+use crate::project::{Conclusion, Part};
 use crate::report::next_steps::Step;
 use crate::report::parts::Outline;
-use crate::report::problem::{self, Group, Problem, Weight};
-use crate::report::{Parts, figures, listing};
+use crate::report::problem::{Group, Weight};
+use crate::report::{Parts, check, figures};
 use crate::text::count;
-use crate::trigger::TriggerReport;
+use crate::trigger::{TriggerReport, Verdict};
 
-const MAX_POINTERS: usize = 6;
+/// The top of a page. None of it is escaped yet.
+pub struct Opening {
+    pub repository: Option<String>,
+    /// What was tested.
+    pub subject: Option<String>,
+    pub timestamp: Option<String>,
+    /// A class of `base.css`. Only a run that leaves no doubt is green.
+    pub tone: &'static str,
+    /// Whether all is well, in a sentence.
+    pub answer: String,
+    pub remarks: Vec<String>,
+}
 
-pub fn section(parts: &Parts, headline: &str, groups: &[Group]) -> Section {
-    let tiles: String = parts.outlines().iter().map(tile).collect();
-    let notes: String =
-        parts.notes().iter().map(|note| format!("<li>{}</li>", prose(note))).collect();
-    let mut body = format!(
-        "<p class=\"facts\">{}{}</p>\n<h1>{headline}</h1>\n<div class=\"tiles\">{tiles}</div>\n<ul class=\"notes\">{notes}</ul>\n",
-        parts.test.map(conclusion).unwrap_or_default(),
-        Text(facts(parts)),
-    );
-    let pointers = pointers(parts, groups);
-    if !pointers.is_empty() {
-        body += &format!("<h2>Look at first</h2>\n<ul class=\"pointers\">\n{pointers}</ul>\n");
+impl Opening {
+    pub fn of(parts: &Parts, groups: &[Group], repository: Option<String>) -> Self {
+        let tally = |weight| {
+            groups.iter().filter(|group| group.weight == weight).map(Group::size).sum::<usize>()
+        };
+        let [errors, failures, warnings, hints] =
+            [Weight::Error, Weight::Failure, Weight::Warning, Weight::Predicted].map(tally);
+        let is_measured = parts.trigger.is_some_and(|report| !report.is_prediction());
+        let has_failed = parts.test.is_some_and(|test| test.outcome != Conclusion::Passed);
+        let needs = |number, noun, verb| {
+            format!("{} need{} {verb}", count(number, noun), if number == 1 { "s" } else { "" })
+        };
+        let to_fix = needs(failures, "failure", "fixing");
+        let to_see = needs(warnings, "warning", "a look");
+        let contested =
+            format!("another skill fits the words of {} better", count(hints, "prompt"));
+        let (tone, answer) = match (errors, failures, warnings, hints) {
+            (1.., 0, ..) => {
+                ("error", format!("This run is incomplete: it had {}.", count(errors, "error")))
+            }
+            (1.., ..) => {
+                ("fail", format!("This run had {}, and {to_fix}.", count(errors, "error")))
+            }
+            (_, 1.., ..) => ("fail", format!("{to_fix}.")),
+            (.., 1.., _) if has_failed => ("fail", format!("This run fails, because {to_see}.")),
+            _ if has_failed => ("fail", "This run fails.".into()),
+            (.., 1.., _) => ("inconclusive", format!("Nothing failed, but {to_see}.")),
+            (.., 1..) => ("inconclusive", format!("Nothing failed, but {contested}.")),
+            _ if is_measured || (parts.trigger.is_none() && parts.test.is_none()) => {
+                ("pass", "All is well.".into())
+            }
+            _ => ("", "Nothing failed, but whether a skill fires was not measured.".into()),
+        };
+        let is_grave = errors + failures > 0;
+        let remarks = [
+            (is_grave && warnings > 0, format!("Also, {to_see}.")),
+            ((is_grave || warnings > 0) && hints > 0, format!("Offline, {contested}.")),
+            (
+                failures > 0 && parts.test.is_some() && !has_failed,
+                "The command still succeeds, since its gates or its baseline decide that.".into(),
+            ),
+            (
+                !tone.is_empty() && parts.trigger.is_some() && !is_measured,
+                "No agent ran, so whether a skill fires was not measured.".into(),
+            ),
+        ];
+        let remarks = remarks.into_iter().filter_map(|(holds, text)| holds.then_some(text));
+        let time = parts.trigger.map(|report| &report.timestamp);
+        let time = time.or(parts.check.map(|report| &report.generated_at));
+        Self {
+            repository,
+            subject: subject(parts),
+            timestamp: time.or(parts.test.map(|report| &report.timestamp)).cloned(),
+            tone,
+            answer,
+            remarks: remarks.collect(),
+        }
     }
+
+    pub fn title(&self) -> String {
+        let name = self.repository.as_ref().or(self.subject.as_ref());
+        name.map_or(self.answer.clone(), |name| format!("{name}: {}", self.answer))
+    }
+
+    pub fn html(&self) -> String {
+        let time = self.timestamp.as_ref().map(|time| time.replace('T', " ").replace('Z', " UTC"));
+        let name = self.repository.iter().map(|name| format!("<b>{}</b>", Text(name)));
+        let facts = self.subject.iter().chain(&time).map(|fact| Text(fact).to_string());
+        format!(
+            "<p class=\"facts\">{}</p>\n<div class=\"answer {}\"><h1>{}</h1><p>{}</p></div>\n",
+            name.chain(facts).collect::<Vec<_>>().join(" · "),
+            self.tone,
+            Text(&self.answer),
+            Text(self.remarks.join(" ")),
+        )
+    }
+}
+
+fn subject(parts: &Parts) -> Option<String> {
+    let tested = |report: &TriggerReport| match parts.check {
+        Some(check) => check.skills.len(),
+        None => report.skill_paths.len(),
+    };
+    let with_others = parts.trigger.filter(|report| report.roster_size > tested(report));
+    let installed = with_others.map(|report| format!(", of {} installed", report.roster_size));
+    Some(parts.subject()? + &installed.unwrap_or_default())
+}
+
+pub fn section(parts: &Parts, opening: &Opening, groups: &[Group], skills: &Skills) -> Section {
+    let tiles: String = parts.outlines().iter().map(tile).collect();
+    let news: String = parts.trigger.into_iter().flat_map(good_news).collect();
+    let notes: String = notes(parts).iter().map(|it| format!("<li>{}</li>", prose(it))).collect();
+    let mut body = format!(
+        "{}{}{}<div class=\"tiles\">{tiles}</div>\n{news}<ul class=\"notes\">{notes}</ul>\n",
+        opening.html(),
+        first::things(groups, skills),
+        kinds(groups),
+    );
     let steps: String = parts.next_steps().iter().map(step).collect();
     if !steps.is_empty() {
         body += &format!("<h2>Next</h2>\n<ul class=\"next\">\n{steps}</ul>\n");
@@ -32,41 +129,60 @@ pub fn section(parts: &Parts, headline: &str, groups: &[Group]) -> Section {
     Section { id: "summary", label: "Summary", body }
 }
 
-fn conclusion(report: &TestReport) -> String {
-    let tone = if report.outcome == Conclusion::Passed { "pass" } else { "fail" };
-    badge(tone, figures::conclusion(report.outcome))
+/// Those of the run, and what `check` found and the page does not list.
+fn notes(parts: &Parts) -> Vec<String> {
+    let mut notes: Vec<_> = parts.check.into_iter().flat_map(check::asides).collect();
+    notes.extend(parts.check.and_then(|report| {
+        let listed = report.for_installers().filter(|it| it.silenced_by.is_none()).count();
+        let left_out = report.summary.notes.checked_sub(listed).filter(|&number| number > 0)?;
+        let left_out = count(left_out, "note");
+        Some(format!("this page leaves out {left_out}, which `skillcue check --verbose` shows"))
+    }));
+    notes.extend(parts.notes());
+    notes
+}
+
+/// Every kind of problem, so that the figures of the opening can be traced.
+fn kinds(groups: &[Group]) -> String {
+    let kind = |group: &Group| {
+        format!(
+            "<li>{} <a href=\"{}\">{}</a> <span class=\"count\">{}</span></li>\n",
+            findings::weight(group.weight),
+            first::group_address(group),
+            prose(group.kind.summary),
+            group.size(),
+        )
+    };
+    if groups.is_empty() {
+        return String::new();
+    }
+    format!(
+        "<details class=\"kinds\" id=\"kinds\"><summary>All that was found, by kind</summary><ul>\n{}</ul></details>\n",
+        groups.iter().map(kind).collect::<String>()
+    )
 }
 
 fn step(Step { command, reason }: &Step) -> String {
     format!("<li><code>{}</code> <span>{}</span></li>\n", Text(command), Text(reason))
 }
 
-fn facts(parts: &Parts) -> String {
-    let tested = |report: &TriggerReport| match parts.check {
-        Some(check) => check.skills.len(),
-        None => report.skill_paths.len(),
-    };
-    let with_rivals = parts.trigger.filter(|report| report.roster_size > tested(report));
-    let roster = with_rivals.map(|report| format!(" in a roster of {}", report.roster_size));
-    let subject = parts.subject().map(|subject| subject + &roster.unwrap_or_default());
-    let time = parts.trigger.map(|report| &report.timestamp);
-    let time = time.or(parts.check.map(|report| &report.generated_at));
-    let time = time.map(|time| time.replace('T', " ").replace('Z', " UTC"));
-    subject.into_iter().chain(time).collect::<Vec<_>>().join(" · ")
-}
-
 fn tile(outline: &Outline) -> String {
     let Outline { part, about, noun, doubt, counts, predicted, .. } = outline;
-    let command = part.name();
+    let question = match part {
+        Part::Check => "Does it load?",
+        Part::Trigger => "Does it fire?",
+        Part::Routes => "Do its keywords reach it?",
+        Part::Flow => "Does its workflow run?",
+    };
     // Words neither pass nor fail a case, so an offline run has no bar.
     let (class, bar) =
         if *predicted { ("predicted", String::new()) } else { ("measured", verdict_bar(*counts)) };
     let always_shown = if *predicted { "inconclusive" } else { "pass" };
     let shares = [
-        ("pass", counts.passed, "pass"),
+        ("pass", counts.passed, Verdict::Pass.name()),
         ("inconclusive", counts.inconclusive, doubt),
-        ("fail", counts.failed, "fail"),
-        ("error", counts.errored, "not measured"),
+        ("fail", counts.failed, Verdict::Fail.name()),
+        ("error", counts.errored, "with an error"),
     ];
     let shares = shares.iter().filter(|(tone, number, _)| *number > 0 || *tone == always_shown);
     let shares: String = shares
@@ -75,70 +191,14 @@ fn tile(outline: &Outline) -> String {
         })
         .collect();
     format!(
-        r#"<div class="tile {class}"><p><b>{command}</b> <span class="count">{}</span></p><p class="about">{}</p><ul>{shares}</ul>{bar}</div>"#,
-        count(counts.total, noun),
+        r#"<div class="tile {class}"><p><b>{question}</b> <code class="count">{}</code></p><p class="about">{}</p><p class="whole">Of {}:</p><ul>{shares}</ul>{bar}</div>"#,
+        part.name(),
         Text(about),
+        count(counts.total, noun),
     )
 }
 
-/// The worst kinds of problem, what harms the whole roster, and the good news that was asked for.
-fn pointers(parts: &Parts, groups: &[Group]) -> String {
-    let mut items: Vec<_> = groups.iter().enumerate().take(MAX_POINTERS).map(to_group).collect();
-    items.extend(to_listings(parts));
-    items.extend(to_look_alikes(parts));
-    items.extend(parts.trigger.into_iter().flat_map(good_news));
-    if let rest @ 1.. = groups.len().saturating_sub(MAX_POINTERS) {
-        let rest = count(rest, "more kind");
-        items.push(format!("<li class=\"quiet\">and {rest} of problem below</li>\n"));
-    }
-    items.concat()
-}
-
-/// All are HTML. `link` is the link's attributes.
-fn pointer(badge: &str, link: &str, title: &str, example: &str, number: usize) -> String {
-    format!(
-        "<li>{badge}<div><a {link}>{title}</a><p>{example}</p></div><span class=\"count\">{number}</span></li>\n"
-    )
-}
-
-fn to_group((index, group): (usize, &Group)) -> String {
-    let link = match problem::trigger::status_of(group) {
-        Some(_) if group.weight == Weight::Predicted => r##"href="#competition""##.into(),
-        Some(status) => format!(r##"href="#cases" data-status="{status}""##),
-        None => format!(r##"href="#finding-{index}""##),
-    };
-    let example = group.problems.first().map(example).unwrap_or_default();
-    let title = prose(group.kind.summary);
-    pointer(&findings::weight(group.weight), &link, &title, &example, group.size())
-}
-
-fn example(problem: &Problem) -> String {
-    let place = problem.place.as_ref().map(|place| place.text());
-    let subject = Some(problem.subject.clone()).filter(|subject| !subject.is_empty()).or(place);
-    let subject = subject.map(|subject| format!("{}: ", Text(subject)));
-    let what = match problem.prompt {
-        Some(prompt) if problem.weight != Weight::Error => format!("“{}”", Text(prompt)),
-        _ => prose(&problem.message),
-    };
-    subject.unwrap_or_default() + &what
-}
-
-fn to_listings(parts: &Parts) -> Option<String> {
-    let mut over = parts.listings();
-    over.retain(|listing| listing.excess() > 0);
-    let first = over.first()?;
-    let example = format!("{} {}", first.agent.title(), listing::fit(first));
-    let title = "the roster overflows an agent's listing";
-    Some(pointer(&badge("", "note"), r##"href="#listing""##, title, &example, over.len()))
-}
-
-fn to_look_alikes(parts: &Parts) -> Option<String> {
-    let pairs = parts.look_alikes();
-    let [first, second] = pairs.first()?.skills.each_ref().map(Text);
-    let (title, example) = ("two skills are hard to tell apart", format!("{first} and {second}"));
-    Some(pointer(&badge("", "note"), r##"href="#look-alikes""##, title, &example, pairs.len()))
-}
-
+/// Of the gates and the baseline, which were asked for.
 fn good_news(report: &TriggerReport) -> impl Iterator<Item = String> {
     let gates_hold = report.gates.iter().all(|gate| gate.passed);
     let baseline_holds = report.baseline.as_ref().is_some_and(|changes| !changes.regressed);
@@ -146,5 +206,5 @@ fn good_news(report: &TriggerReport) -> impl Iterator<Item = String> {
     let news = gates.into_iter().chain(figures::baseline(report).filter(|_| baseline_holds));
     let is_measured = report.measured().next().is_some();
     let badge = if is_measured { badge("pass", "pass") } else { badge("pass predicted", "holds") };
-    news.map(move |text| format!("<li>{badge}<div>{}</div></li>\n", Text(text)))
+    news.map(move |text| format!("<p class=\"news\">{badge} {}</p>\n", Text(text)))
 }

@@ -1,21 +1,48 @@
 //! Users' text, kept as text in HTML.
 
+use std::borrow::Cow;
 use std::fmt::{self, Display, Write};
 
 use serde::Serialize;
 
 use crate::text::printable;
 
-/// Longer text is cut. Only the list of cases, which has its own budget, shows more.
-const LONGEST: usize = 600;
+/// Longer text is cut, and says so. Only the list of cases, which has its own budget, shows more.
+const LONGEST: usize = 2000;
 
 /// Displays as text, in an element or in a quoted attribute.
 pub struct Text<T>(pub T);
 
 impl<T: AsRef<str>> Display for Text<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Long(&clip(self.0.as_ref(), LONGEST)).fmt(f)
+        Long(&bounded(self.0.as_ref())).fmt(f)
     }
+}
+
+fn bounded(text: &str) -> Cow<'_, str> {
+    match text.len() > LONGEST {
+        true => (clip(text, LONGEST) + " (cut here; the JSON report has the rest)").into(),
+        false => text.into(),
+    }
+}
+
+/// What the script reads from a [`Text`], so that a name is the same in rows, links and data.
+pub fn as_shown(text: &str) -> String {
+    printable(&bounded(text)).into_owned()
+}
+
+/// A link to a place on the page, under these filters. `web/address.js` reads it.
+pub fn address(place: &str, filters: &[(&str, &str)]) -> String {
+    let encoded = |text: &str| -> String {
+        let spell = |byte: u8| match byte.is_ascii_alphanumeric() || b"-._".contains(&byte) {
+            true => char::from(byte).to_string(),
+            false => format!("%{byte:02X}"),
+        };
+        as_shown(text).bytes().map(spell).collect()
+    };
+    let filters: Vec<_> =
+        filters.iter().map(|(key, value)| format!("{key}={}", encoded(value))).collect();
+    format!("#{}?{}", encoded(place), filters.join("&amp;"))
 }
 
 /// Like [`Text`], for what already has a limit of its own.

@@ -1,6 +1,6 @@
 //! The findings of `check`.
 
-use super::{Place, Problem, Weight};
+use super::{Place, Problem, Source, Weight};
 use crate::check::{CheckReport, Finding, Severity};
 use crate::report::check::{message, rule_help};
 
@@ -18,6 +18,7 @@ pub fn finding(finding: &Finding) -> Option<Problem<'_>> {
     };
     let place = Place::at(&finding.file, finding.line);
     Some(Problem {
+        source: Source::Finding(finding),
         help: Some(finding.recommendation.to_string()),
         place: place.map(|place| Place { column: Some(finding.column), ..place }),
         ..Problem::new(weight, rule_help(finding), "", message(finding))

@@ -1,6 +1,6 @@
 //! The flow cases that did not pass, and the warnings of any.
 
-use super::{Place, Problem, Weight, kinds};
+use super::{Place, Problem, Source, Weight, kinds};
 use crate::flow::cases::{CaseResult, CaseVerdict, FlowReport};
 use crate::report::flow::short_path;
 
@@ -24,6 +24,7 @@ pub fn case(result: &CaseResult) -> Option<Problem<'_>> {
     let message = reasons.next().unwrap_or(kind.summary);
     let path = (!result.path.is_empty()).then(|| format!("path: {}", short_path(&result.path)));
     Some(Problem {
+        source: Source::Skill(&result.skill),
         details: reasons.map(str::to_owned).chain(path).collect(),
         help: result.help.clone(),
         place: Place::at(&result.file, result.line),

@@ -12,9 +12,10 @@ use std::collections::{HashMap, HashSet};
 
 use super::Parts;
 use super::annotation::{Annotation, Level, RuleHelp};
+use crate::check::Finding;
 use crate::project::Part;
 use crate::text::{InputError, one_line, shorten};
-use crate::trigger::Stop;
+use crate::trigger::{CaseResult, Stop};
 
 const PROMPT_IN_ANNOTATION: usize = 500;
 
@@ -44,6 +45,21 @@ pub struct Problem<'a> {
     pub place: Option<Place<'a>>,
     /// How many cases it stands for, where one cause hit many. Otherwise 1.
     pub size: usize,
+    pub source: Source<'a>,
+}
+
+/// What a problem was made from, for the formats that show more of it.
+#[derive(Clone, Copy, Debug)]
+pub enum Source<'a> {
+    Finding(&'a Finding),
+    Case(&'a CaseResult),
+    /// A prompt of this skill, which this route table gets wrong.
+    Route {
+        skill: &'a str,
+        table: &'a str,
+    },
+    Skill(&'a str),
+    Other,
 }
 
 #[derive(Clone, Debug)]
@@ -153,7 +169,8 @@ impl<'a> Problem<'a> {
     ) -> Self {
         let (subject, message) = (subject.into(), message.into());
         let (prompt, details, help, place) = (None, Vec::new(), None, None);
-        Self { weight, kind, subject, message, prompt, details, help, place, size: 1 }
+        let source = Source::Other;
+        Self { weight, kind, subject, message, prompt, details, help, place, size: 1, source }
     }
 
     /// Its file and line.

@@ -1,6 +1,6 @@
 //! The prompts that a route table gets wrong, and the table's own faults.
 
-use super::{Place, Problem, Weight, kinds};
+use super::{Place, Problem, Source, Weight, kinds};
 use crate::report::routes as wording;
 use crate::routes::{PromptResult, Report, RouteVerdict};
 
@@ -10,7 +10,11 @@ pub fn all(report: &Report) -> Vec<Problem<'_>> {
         place: Place::at(&finding.file, finding.line),
         ..Problem::new(Weight::Warning, kinds::TABLE, "", &finding.message)
     });
-    report.results.iter().filter_map(prompt).chain(faults).collect()
+    let prompts = report.results.iter().filter_map(|result| {
+        let source = Source::Route { skill: &result.skill, table: &report.table };
+        Some(Problem { source, ..prompt(result)? })
+    });
+    prompts.chain(faults).collect()
 }
 
 pub fn prompt(result: &PromptResult) -> Option<Problem<'_>> {

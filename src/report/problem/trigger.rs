@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Group, Place, Problem, Weight, kinds};
+use super::{Place, Problem, Source, Weight, kinds};
 use crate::report::competition::{self, Fit};
 use crate::report::{advice, figures};
 use crate::suite::Skipped;
@@ -60,18 +60,6 @@ fn warning(text: &str) -> Problem<'_> {
     Problem { place, ..Problem::new(Weight::Warning, kinds::SUITE_WARNING, "", message) }
 }
 
-/// The status of a group's cases in the HTML report, if each of its problems is one case.
-pub fn status_of(group: &Group) -> Option<&'static str> {
-    let statuses = [
-        (kinds::FAILED, Verdict::Fail.name()),
-        (kinds::INCONCLUSIVE, Verdict::Inconclusive.name()),
-        (kinds::OUTMATCHED, Fit::Outmatched.name()),
-        (kinds::OVERLAP, Fit::Overlaps.name()),
-        (kinds::APART, Fit::Apart.name()),
-    ];
-    statuses.into_iter().find(|(kind, _)| kind.id == group.kind.id).map(|(_, status)| status)
-}
-
 /// `None` for a pass, and where words show nothing that is worth a look.
 pub fn case(result: &CaseResult) -> Option<Problem<'_>> {
     let (weight, kind) = match (Fit::of(result), result.verdict) {
@@ -91,6 +79,7 @@ pub fn case(result: &CaseResult) -> Option<Problem<'_>> {
     let on = if result.predicted { String::new() } else { format!(" on {}", result.label()) };
     let subject = format!("{} {}{on}", result.skill, figures::case_label(result));
     Some(Problem {
+        source: Source::Case(result),
         prompt: Some(&result.prompt),
         details,
         help: advice::for_failure(result),
@@ -139,6 +128,8 @@ pub fn regression<'a>(report: &'a TriggerReport, change: &SkillChange) -> Option
         (&case.skill, case.label(), case.direction)
             == (&change.skill, change.label(), Direction::Worse)
     });
+    let rest = cases.clone().count().saturating_sub(NAMED_CASES);
+    let rest = (rest > 0).then(|| format!("and {}", count(rest, "more case")));
     let details = cases.take(NAMED_CASES).map(|case| {
         format!("{}, {}: {}", case.test_id, figures::change(case), shorten(&case.prompt, 120))
     });
@@ -148,7 +139,7 @@ pub fn regression<'a>(report: &'a TriggerReport, change: &SkillChange) -> Option
         false => (Weight::Warning, kinds::OFFLINE_CHANGE),
     };
     Some(Problem {
-        details: details.chain(baseline.differences.iter().cloned()).collect(),
+        details: details.chain(rest).chain(baseline.differences.iter().cloned()).collect(),
         place: skill_file(report, &change.skill),
         ..Problem::new(weight, kind, subject, &change.message)
     })

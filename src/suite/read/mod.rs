@@ -232,7 +232,12 @@ impl<'a> Reader<'a> {
     }
 
     fn notice(&mut self, offset: usize, message: &str) {
-        if self.reading.notices.len() < MAX_ERRORS {
+        let message = match self.reading.notices.len() {
+            ..MAX_ERRORS => Some(message),
+            MAX_ERRORS => Some("this file has more warnings; fix those above to see them"),
+            _ => None,
+        };
+        if let Some(message) = message {
             let (file, line) = (show_path(&self.source.path), self.lines.line(offset));
             self.reading.notices.push(format!("{file}:{line}: {message}"));
         }

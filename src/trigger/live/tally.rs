@@ -57,13 +57,20 @@ impl Sample {
             observation,
             cached,
             loaded: trial.transcript.loads().map(str::to_owned).collect(),
-            steps: trial.transcript.calls().take(MAX_STEPS).map(step).collect(),
+            steps: steps(trial),
             recap: TrialRecap::of(&trial.transcript),
             events: trial.transcript.printed_events,
             // An agent that skillcue stopped had done nothing wrong.
             exit_code: trial.exit_code.or(Some(0)),
         }
     }
+}
+
+/// The first tool calls, and then how many more there were.
+fn steps(trial: &Trial) -> Vec<String> {
+    let rest = trial.transcript.calls().count().saturating_sub(MAX_STEPS);
+    let rest = (rest > 0).then(|| format!("… and {rest} more"));
+    trial.transcript.calls().take(MAX_STEPS).map(step).chain(rest).collect()
 }
 
 /// Such as `Skill: pdf`.

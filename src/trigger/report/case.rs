@@ -136,7 +136,7 @@ pub struct Measured {
     pub rate: Option<Rate>,
     /// The skills that the trial at `trace_path` loaded, in order.
     pub loaded: Vec<String>,
-    /// That trial's tool calls, in order.
+    /// That trial's tool calls, in order. After 20, a last entry says how many more there were.
     pub steps: Vec<String>,
     /// What the offline predictor expected.
     pub prediction: Option<Guess>,

@@ -37,6 +37,9 @@ pub struct TriggerReport {
     pub skill_path: Option<String>,
     /// Null when several skills were tested.
     pub skill_name: Option<String>,
+    /// The name of the repository's folder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repository: Option<String>,
     pub timestamp: String,
     pub duration_ms: u64,
     /// The runtimes' names, joined by commas.

@@ -202,6 +202,7 @@ fn new_report(roster: &Roster, suites: &Suites, cases: &[&Case]) -> TriggerRepor
     let ids: HashSet<_> = cases.iter().map(|case| case.skill.as_str()).collect();
     let tested = ids.into_iter().filter_map(|id| roster.get(id));
     TriggerReport {
+        repository: roster.repository(),
         roster_size: roster.skills.len(),
         skill_paths: tested.map(|skill| (skill.id.clone(), show_path(&skill.dir))).collect(),
         skipped: suites.skipped.clone(),

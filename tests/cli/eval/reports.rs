@@ -34,7 +34,7 @@ fn every_format_tells_the_lift_and_keeps_text_as_text() {
     assert_valid(&project, "cases", &project.run(&["eval", "--list", "-f", "json"]).json());
 
     let page = render(&["-f", "html"]).stdout;
-    assert_eq!(page.matches("<div class=\"arm\">").count(), 6);
+    assert_eq!(page.matches("<div class=\"version\">").count(), 6);
     assert!(
         page.contains("out/page.html (21 bytes)</summary><pre>&lt;/script&gt;")
             && !page.contains(MARKUP)

@@ -45,7 +45,7 @@ export async function visit(browser, file, options = {}) {
   page.on("pageerror", (error) => mishaps.push(`error: ${error}`));
   page.on("console", (message) => mishaps.push(`console: ${message.text()}`));
   page.on("request", (request) => {
-    if (request.url() !== address) mishaps.push(`request: ${request.url()}`);
+    if (request.url().split("#")[0] !== address) mishaps.push(`request: ${request.url()}`);
   });
   page.on("dialog", (dialog) => {
     mishaps.push(`dialog: ${dialog.message()}`);

@@ -37,9 +37,9 @@ export class Project {
     return this;
   }
 
-  /** @param {string} name A folder of `examples`. */
-  copyExample(name, to = ".") {
-    cpSync(join(ROOT, "examples", name), this.path(to), { recursive: true });
+  /** @param {string} folder From the top of this project. */
+  copy(folder, to = ".") {
+    cpSync(join(ROOT, folder), this.path(to), { recursive: true });
     return this;
   }
 

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { launch, visit } from "./browser.mjs";
+import { launch, requireTool, visit } from "./browser.mjs";
 
 /** @import { BrowserContextOptions, Page } from "playwright-core" */
 
@@ -48,13 +48,36 @@ export function style(page, selector, property) {
   return first.evaluate((node, name) => getComputedStyle(node).getPropertyValue(name), property);
 }
 
+/**
+ * The first value of each term in an opened item.
+ * @param {Page} page
+ * @param {string} selector
+ * @returns {Promise<Record<string, string>>}
+ */
+export function facts(page, selector) {
+  return page.locator(`${selector} dt:visible`).evaluateAll((terms) => {
+    const pairs = terms.map((term) => [term.textContent, term.nextElementSibling?.textContent]);
+    return Object.fromEntries(pairs.reverse());
+  });
+}
+
 /** @param {Page} page */
-export function unfoldAll(page) {
-  return page.evaluate(() => {
-    for (const node of document.querySelectorAll("details:not([open]) > summary")) {
+export function unfoldAll(page, items = "details") {
+  return page.evaluate((selector) => {
+    for (const node of document.querySelectorAll(`${selector}:not([open]) > summary`)) {
       if (node instanceof HTMLElement) node.click();
     }
-  });
+  }, items);
+}
+
+/** @param {Page} page */
+export async function assertAccessible(page) {
+  await page.evaluate(requireTool("axe-core").source);
+  /** @type {import("axe-core").AxeResults} */
+  const { violations, passes } = await page.evaluate("axe.run({ preload: false })");
+  const faults = violations.map(({ id, nodes }) => `${id}: ${nodes[0]?.html}`);
+  assert.deepEqual(faults, []);
+  assert.ok(passes.some(({ id }) => id === "color-contrast"));
 }
 
 /** @param {Page} page */

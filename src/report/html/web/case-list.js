@@ -1,125 +1,140 @@
-// Every case, behind filters.
+// Every case, behind filters, a page at a time.
 
-import { caseRows } from "./case.js";
-import { STATUSES, valuesOf } from "./data.js";
-import { button, counted, dropdown, element } from "./dom.js";
+import {
+  addressOf,
+  CASE_FILTERS,
+  chosen,
+  currentPlace,
+  go,
+  isPrinting,
+  PAGE_FILTERS,
+  searchTerms,
+  watch,
+} from "./address.js";
+import { caseRow } from "./case.js";
+import { cellTitle } from "./confusion.js";
+import { valuesOf } from "./data.js";
+import { button, counted, dropdown, element, figure } from "./dom.js";
+import { tallies } from "./lists.js";
 import { WORD_KINDS } from "./words.js";
 
-/** @import { Case } from "./data.js" */
+/** @import { Case, Report } from "./data.js" */
 
 const FIRST_PAGE = 25;
-const FILTER_FIELDS = /** @type {const} */ (["skill", "type", "runtime"]);
+const NEXT_PAGE = 100;
+const SHORTENED =
+  "Long prompts and steps were cut to keep this file small. The JSON has them in full.";
 
-export class CaseList {
-  #cases;
-  #status = "";
-  #count = element("p", { class: "quiet", role: "status" });
-  #results = element("div", {});
-  #search = element("input", {
-    type: "search",
-    placeholder: "Search prompts and skills",
-    "aria-label": "Search prompts and skills",
-    "aria-keyshortcuts": "/",
+/**
+ * @param {HTMLElement} section
+ * @param {Report} report
+ */
+export function keepCaseList(section, { cases, shortened }) {
+  const filter = (/** @type {Record<string, string>} */ changes) =>
+    go(addressOf(section.id, { ...changes, rows: "" }));
+  const menus = /** @type {const} */ (["type", "runtime"]).map((field) => {
+    const values = valuesOf(cases, field).sort();
+    const onChange = (/** @type {string} */ value) => filter({ [field]: value });
+    return { field, ...dropdown(`Filter by ${field}`, `Every ${field}`, values, onChange) };
   });
-  #dropdowns;
-  #chips;
-
-  /**
-   * @param {HTMLElement} section
-   * @param {Case[]} cases
-   */
-  constructor(section, cases) {
-    this.#cases = cases.map((one) => ({ one, text: searchText(one) }));
-    this.#dropdowns = FILTER_FIELDS.map((field) => ({ field, node: this.#dropdown(field, cases) }));
-    const statuses = Object.keys(STATUSES).filter((name) => cases.some((c) => c.status === name));
-    this.#chips = ["", ...statuses].map((status) => ({ status, node: this.#chip(status) }));
-    this.#search.addEventListener("input", () => this.#draw());
-
-    const chips = this.#chips.map(({ node }) => node);
-    const dropdowns = this.#dropdowns.map(({ node }) => node);
-    section.append(
-      element("div", { class: "controls" }, this.#search, ...dropdowns),
+  const chips = ["", ...valuesOf(cases, "status")].map((status) => ({
+    status,
+    node: button({}, () => filter({ status })),
+  }));
+  const nodes = chips.map(({ node }) => node);
+  const cell = element("h3", {});
+  const rows = element("div", { class: "rows" });
+  const count = element("p", { class: "quiet", role: "status" });
+  const more = button({ class: "more" }, () => {
+    const shown = rows.childElementCount;
+    go(addressOf(section.id, { rows: String(shown + NEXT_PAGE) }));
+    rows.children[shown]?.querySelector("summary")?.focus();
+  });
+  section.append(
+    element(
+      "div",
+      {},
+      shortened && element("p", { class: "notice" }, SHORTENED),
       element(
         "div",
         { class: "controls" },
-        element("div", { class: "chips", role: "group", "aria-label": "Verdict" }, ...chips),
-        cases.some((one) => one.words) && wordKey(),
+        element("div", { class: "chips", role: "group", "aria-label": "Status" }, ...nodes),
+        ...menus.map(({ node }) => node),
       ),
-      this.#results,
-      this.#count,
-    );
-    this.#draw();
-  }
+      cell,
+      element("div", { class: "above" }, count, cases.some((one) => one.words) && wordKey()),
+      rows,
+      more,
+    ),
+  );
 
-  /**
-   * Clears every other filter.
-   * @param {{skill?: string | undefined, status?: string | undefined}} wanted
-   */
-  show({ skill = "", status = "" }) {
-    this.#search.value = "";
-    this.#status = status;
-    for (const { field, node } of this.#dropdowns) {
-      node.value = field === "skill" ? skill : "";
-    }
-    this.#draw();
-  }
-
-  focusSearch() {
-    this.#search.focus();
-  }
-
-  /**
-   * @param {(typeof FILTER_FIELDS)[number]} field
-   * @param {Case[]} cases
-   */
-  #dropdown(field, cases) {
-    const values = valuesOf(cases, field);
-    /** @type {[string, string][]} */
-    const options = values.map((value) => [value, value]);
-    const node = dropdown(`Filter by ${field}`, [["", `Every ${field}`], ...options], () =>
-      this.#draw(),
-    );
-    node.hidden = values.length < 2;
-    return node;
-  }
-
-  /** @param {string} status */
-  #chip(status) {
-    return button({}, () => {
-      this.#status = status;
-      this.#draw();
-    });
-  }
-
-  #draw() {
-    const terms = this.#search.value.toLowerCase().split(/\s+/);
-    const chosen = this.#dropdowns.map(({ field, node }) => ({ field, value: node.value }));
-    const found = this.#cases
-      .filter(({ one }) => chosen.every(({ field, value }) => !value || one[field] === value))
-      .filter(({ text }) => terms.every((term) => text.includes(term)))
-      .map(({ one }) => one);
+  const nameRuntime = valuesOf(cases, "runtime").length > 1;
+  const filters = () => [...PAGE_FILTERS, ...CASE_FILTERS].map(chosen);
+  let found = cases;
+  watch(filters, () => {
+    const onPage = cases.filter(pageFilter());
+    const wanted = /** @type {const} */ (["type", "runtime", "from", "to"]).filter(chosen);
+    const ofAnyStatus = onPage.filter((one) => wanted.every((key) => one[key] === chosen(key)));
     const having = (/** @type {string} */ status) =>
-      found.filter((one) => !status || one.status === status);
-    for (const { status, node } of this.#chips) {
-      const number = having(status).length.toLocaleString("en");
-      node.replaceChildren(`${status || "all"} `, element("small", {}, number));
-      node.ariaPressed = String(status === this.#status);
+      ofAnyStatus.filter((one) => !status || one.status === status);
+    for (const { status, node } of chips) {
+      const number = element("small", {}, figure(having(status).length));
+      node.replaceChildren(`${status || "all"} `, number);
+      node.ariaPressed = String(status === chosen("status"));
     }
-    const shown = having(this.#status);
-    const nameRuntime = this.#dropdowns.some(
-      ({ field, node }) => field === "runtime" && !node.hidden,
-    );
-    this.#results.replaceChildren(caseRows(shown, FIRST_PAGE, nameRuntime));
-    this.#count.textContent =
-      shown.length === 0
-        ? "No case matches these filters."
-        : `${shown.length.toLocaleString("en")} of ${counted(this.#cases.length, "case")}`;
-  }
+    for (const { field, show } of menus) show(chosen(field));
+    found = having(chosen("status"));
+    const [from, to] = [chosen("from"), chosen("to")];
+    cell.hidden = !from || !to;
+    cell.textContent = cellTitle({ from, to, cases: found });
+    count.textContent = countLine(found.length, cases.length);
+    tallies.set(rows, { number: onPage.length, noun: "case" });
+    rows.replaceChildren();
+  });
+  watch(
+    () => [filters(), chosen("rows")],
+    () => {
+      const linked = found.findIndex((one) => one.key === currentPlace()) + 1;
+      const asked = Math.max(FIRST_PAGE, Number(chosen("rows")) || 0, linked);
+      const size = Math.min(found.length, isPrinting() ? Infinity : Math.floor(asked));
+      while (rows.childElementCount > size) rows.lastChild?.remove();
+      for (const one of found.slice(rows.childElementCount, size)) {
+        rows.append(caseRow(one, nameRuntime));
+      }
+      const left = found.length - size;
+      more.hidden = left === 0;
+      more.textContent =
+        left > NEXT_PAGE ? `Show ${NEXT_PAGE} more of ${figure(left)}` : `Show the other ${left}`;
+    },
+  );
 }
 
-/** @param {Case} one */
-function searchText({ prompt, skill, id, rival, outcome }) {
-  return [prompt, skill, id, rival, outcome].join("\n").toLowerCase();
+/** @returns {(one: Case) => boolean} */
+function pageFilter() {
+  const [skill, terms] = [chosen("skill"), searchTerms()];
+  // A cell of a skill's matrix also holds the prompts that it took from others.
+  const isCell = [chosen("from"), chosen("to")].includes(skill) && !chosen("status");
+  return (one) => {
+    if (skill && one.skill !== skill && !(isCell && [one.from, one.to].includes(skill))) {
+      return false;
+    }
+    if (terms.length === 0) return true;
+    const { prompt, id, taker, outcome, place } = one;
+    const text = [prompt, one.skill, id, taker, outcome, place].join("\n").toLowerCase();
+    return terms.every((term) => text.includes(term));
+  };
+}
+
+/**
+ * It names the filters, since paper shows no controls.
+ * @param {number} found
+ * @param {number} total
+ */
+function countLine(found, total) {
+  if (found === 0) return "No case matches these filters.";
+  const filters = ["skill", "status", "type", "runtime"].map(chosen).filter(Boolean).join(", ");
+  const share = found < total ? `${figure(found)} of ` : "";
+  return `${share}${counted(total, "case")}${filters && ` (${filters})`}`;
 }
 
 function wordKey() {

@@ -1,7 +1,8 @@
-// One case as a row that opens, and a list of them that grows a page at a time.
+// One case, as a row that opens.
 
-import { STATUSES } from "./data.js";
-import { button, element } from "./dom.js";
+import { isPrinting } from "./address.js";
+import { counted, element, prose } from "./dom.js";
+import { fillers, settle } from "./folds.js";
 import { markWords, WORD_KINDS } from "./words.js";
 
 /** @import { Case } from "./data.js" */
@@ -9,46 +10,22 @@ import { markWords, WORD_KINDS } from "./words.js";
 
 /** As much of a prompt as a closed row could show. */
 const PREVIEW_LENGTH = 400;
-const NEXT_PAGE = 100;
-
-/**
- * @param {Case[]} cases
- * @param {number} firstPage
- * @param {boolean} nameRuntime
- */
-export function caseRows(cases, firstPage, nameRuntime) {
-  const rows = element("div", { class: "rows" });
-  const grow = (/** @type {number} */ size) => {
-    const shown = rows.childElementCount;
-    const page = cases.slice(shown, shown + size).map((one) => caseRow(one, nameRuntime));
-    rows.append(...page);
-    const left = cases.length - rows.childElementCount;
-    more.hidden = left === 0;
-    more.textContent =
-      left > NEXT_PAGE
-        ? `Show ${NEXT_PAGE} more of ${left.toLocaleString("en")}`
-        : `Show the other ${left}`;
-    return page[0];
-  };
-  const more = button({ class: "more" }, () => grow(NEXT_PAGE)?.querySelector("summary")?.focus());
-  grow(firstPage);
-  return element("div", {}, rows, more);
-}
 
 /**
  * @param {Case} one
  * @param {boolean} nameRuntime
  */
-function caseRow(one, nameRuntime) {
+export function caseRow(one, nameRuntime) {
   const aim = one.wanted ? one.type : "should not fire";
   const prompt = element("span", { class: "prompt", dir: "auto" });
   const showPrompt = (/** @type {string} */ text) =>
     prompt.replaceChildren(...markWords(text, one.words ?? []));
-  showPrompt(one.prompt.slice(0, PREVIEW_LENGTH));
+  const isLong = one.prompt.length > PREVIEW_LENGTH && !isPrinting();
+  showPrompt(isLong ? `${one.prompt.slice(0, PREVIEW_LENGTH)}…` : one.prompt);
   const summary = element(
     "summary",
     {},
-    element("span", { class: `badge ${STATUSES[one.status]}` }, one.status),
+    element("span", { class: `badge ${one.tone}` }, one.status),
     element(
       "span",
       { class: "who" },
@@ -60,39 +37,47 @@ function caseRow(one, nameRuntime) {
       "span",
       { class: "went" },
       element("span", {}, firing(one)),
-      one.rival && element("small", {}, `→ ${one.rival}`),
+      one.taker && element("small", {}, `→ ${one.taker}`),
+      one.errors > 0 && element("small", {}, counted(one.errors, "failed attempt")),
     ),
   );
-  const row = element("details", { class: "case" }, summary);
-  const open = () => {
+  // Print opens only the cases that call for something.
+  const isSound = ["pass", "predicted"].includes(one.tone);
+  const row = element("details", { class: isSound ? "case sound" : "case", id: one.key }, summary);
+  fillers.set(row, () => {
     showPrompt(one.prompt);
     row.append(caseFacts(one));
-  };
-  summary.addEventListener("click", open, { once: true });
+  });
+  settle(row);
   return row;
 }
 
 /** @param {Case} one */
-function firing({ status, predicted, share }) {
-  if (status === "error") return "no result";
+function firing({ from, predicted, share }) {
+  if (!from) return "no result";
   return predicted ? share : `fired ${share}`;
 }
 
 /** @param {Case} one */
 function caseFacts(one) {
-  const [said = [], ruledOut = [], rivals = []] = one.words ?? [];
+  const [said = [], ruledOut = [], theirs = []] = one.words ?? [];
+  const place = (/** @type {string | undefined} */ text) =>
+    text && element("span", { class: "place" }, text);
+  const unmeasured = `${counted(one.errors, "attempt")}, which no rate counts`;
   /** @type {[string, Child][]} */
   const facts = [
-    [one.predicted ? "By its words" : "Result", one.outcome],
+    [one.predicted ? "By its words" : "Result", prose(one.outcome)],
+    ["Gave no result", one.errors > 0 && unmeasured],
     ["Should go to", one.route],
     ["Because", one.basis],
     ...wordFacts(one),
     ["Trial's steps", one.steps && stepList(one.steps)],
-    ["What to do", one.help && element("b", {}, one.help)],
-    ["Description", description(one.description, [said, ruledOut])],
-    [`That of ${one.rival}`, description(one.rivalDescription, [[], [], rivals])],
-    ["Case", element("span", { class: "place" }, `${one.id} at ${one.place}`)],
-    ["Transcript", one.trace && element("span", { class: "place" }, one.trace)],
+    ["Fix", one.help && element("b", {}, prose(one.help))],
+    ["Skill", place(one.own?.file)],
+    ["Description", description(one.own?.description, [said, ruledOut])],
+    [`That of ${one.taker}`, description(one.other?.description, [[], [], theirs])],
+    [`Case ${one.id}`, place(one.place)],
+    ["Transcript", place(one.trace)],
   ];
   const terms = facts
     .filter(([, value]) => value)
@@ -112,7 +97,7 @@ function wordFacts(one) {
 }
 
 /**
- * @param {string} text
+ * @param {string | undefined} text
  * @param {string[][]} words
  */
 function description(text, words) {

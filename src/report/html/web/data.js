@@ -1,23 +1,29 @@
-// The cases, as cases.rs wrote them into the page.
+// The skills and cases, as cases.rs wrote them into the page.
+
+/** @typedef {{file: string, description: string}} Skill */
 
 /**
  * @typedef {object} Case
+ * @property {string} key Names it in the address.
  * @property {string} id
  * @property {string} skill
  * @property {string} runtime
  * @property {string} type
- * @property {string} status One of `STATUSES`.
+ * @property {string} status
+ * @property {string} tone The classes that draw the status.
  * @property {boolean} predicted
  * @property {string} prompt
  * @property {boolean} wanted Whether the skill should fire.
- * @property {boolean} fired
+ * @property {string} from Its row in the matrix. Empty if it has no result.
+ * @property {string} to Its column.
  * @property {string} share Such as `3/3` or `rank 2`.
+ * @property {number} errors The attempts that gave no result.
  * @property {string} outcome
  * @property {string} place
- * @property {string} rival The other skill that took the prompt, if any.
+ * @property {string} taker The other skill that took the prompt, if any.
  * @property {string} route The other skill that had to take it, if any.
- * @property {string} description The skill's.
- * @property {string} rivalDescription
+ * @property {Skill | undefined} own
+ * @property {Skill | undefined} other The taker.
  * @property {string} help
  * @property {string} basis Why words did not decide a prediction.
  * @property {string[][] | undefined} words One list for each of `WORD_KINDS`.
@@ -27,73 +33,74 @@
 
 /**
  * A case as it is stored, where a number stands for a shared string.
- * @typedef {Record<"id" | "skill" | "runtime" | "type" | "status" | "outcome" | "file", number>
- *   & Partial<Record<"rival" | "route" | "help" | "basis", number>>
- *   & Pick<Case, "prompt" | "wanted" | "fired" | "share">
- *   & {line: number, words?: number[][], steps?: number[], trace?: string}} StoredCase
+ * @typedef {Record<"id" | "skill" | "runtime" | "type" | "status" | "tone" | "outcome" | "file", number>
+ *   & Partial<Record<"taker" | "route" | "help" | "basis", number>>
+ *   & Pick<Case, "prompt" | "wanted" | "share" | "errors">
+ *   & {line: number, cell: number[] | null, words?: number[][], steps?: number[], trace?: string}
+ * } StoredCase
  */
 
 /**
- * @typedef {object} StoredRun
- * @property {boolean} shortened
- * @property {Record<string, string>} descriptions
- * @property {string[]} strings
- * @property {StoredCase[]} cases
+ * @typedef {object} Stored
+ * @property {[name: string, file: string, description: string][]} skills
+ * @property {{shortened: boolean, strings: string[], cases: StoredCase[]}} run
  */
 
-/**
- * The classes that draw each status, the worst first.
- * @type {Record<string, string>}
- */
-export const STATUSES = {
-  fail: "fail",
-  error: "error",
-  inconclusive: "inconclusive",
-  pass: "pass",
-  "another fits": "inconclusive predicted",
-  "not seen whole": "inconclusive predicted",
-  overlaps: "predicted",
-  "few words": "predicted",
-  unclear: "predicted",
-  "needs a run": "predicted",
-  "as labelled": "predicted",
-};
+/** @typedef {{skills: Map<string, Skill>, cases: Case[], shortened: boolean}} Report */
 
-/** @returns {{cases: Case[], shortened: boolean} | null} */
-export function readRun() {
-  /** @type {StoredRun | null} */
+/** @returns {Report} The worst cases come first. */
+export function readReport() {
+  /** @type {Stored | null} */
   const stored = JSON.parse(document.getElementById("data")?.textContent ?? "null");
-  if (!stored) return null;
-  const text = (/** @type {number | undefined} */ at) => stored.strings[at ?? -1] ?? "";
-  const descriptions = new Map(Object.entries(stored.descriptions));
-  const cases = stored.cases.map((one) => ({
-    ...one,
+  if (!stored) return { skills: new Map(), cases: [], shortened: false };
+  const { strings, shortened } = stored.run;
+  const text = (/** @type {number | undefined} */ at) => strings[at ?? -1] ?? "";
+  const skills = new Map(
+    stored.skills.map(([name, file, description]) => [name, { file, description }]),
+  );
+  /** @type {Map<string, number>} */
+  const uses = new Map();
+  const keyOf = (/** @type {StoredCase} */ one) => {
+    const key = [one.skill, one.id, one.runtime].map(text).join(".");
+    const earlier = uses.get(key) ?? 0;
+    uses.set(key, earlier + 1);
+    return earlier > 0 ? `${key}.${earlier}` : key;
+  };
+  const cases = stored.run.cases.map((one) => ({
+    key: keyOf(one),
     id: text(one.id),
     skill: text(one.skill),
     runtime: text(one.runtime),
     type: text(one.type),
     status: text(one.status),
-    predicted: STATUSES[text(one.status)]?.includes("predicted") ?? false,
+    tone: text(one.tone),
+    predicted: text(one.tone).includes("predicted"),
+    prompt: one.prompt,
+    wanted: one.wanted,
+    from: text(one.cell?.[0]),
+    to: text(one.cell?.[1]),
+    share: one.share,
+    errors: one.errors,
     outcome: text(one.outcome),
     place: `${text(one.file)}:${one.line}`,
-    rival: text(one.rival),
+    taker: text(one.taker),
     route: text(one.route),
-    description: descriptions.get(text(one.skill)) ?? "",
-    rivalDescription: descriptions.get(text(one.rival)) ?? "",
+    own: skills.get(text(one.skill)),
+    other: skills.get(text(one.taker)),
     help: text(one.help),
     basis: text(one.basis),
     words: one.words?.map((list) => list.map(text)),
     steps: one.steps?.map(text),
     trace: one.trace ?? "",
   }));
-  return { cases, shortened: stored.shortened };
+  return { skills, cases, shortened };
 }
 
 /**
- * The values that the cases have for a field, sorted.
+ * The values that the cases have for a field, in the order of the cases.
  * @param {Case[]} cases
- * @param {"skill" | "runtime" | "type"} field
+ * @param {"status" | "runtime" | "type"} field
  */
 export function valuesOf(cases, field) {
-  return [...new Set(cases.map((one) => one[field]))].sort();
+  return [...new Set(cases.map((one) => one[field]))];
 }

@@ -32,17 +32,30 @@ export function button(attributes, onClick, ...children) {
 }
 
 /**
+ * A menu, which hides when there is nothing to choose. `show` takes a value that it lacks too, as
+ * an old link may have.
  * @param {string} label
- * @param {[value: string, text: string][]} options
- * @param {() => void} onChange
+ * @param {string} every The text for choosing none of the values, if that is allowed.
+ * @param {string[]} values
+ * @param {(value: string) => void} onChange
  */
-export function dropdown(label, options, onChange) {
-  const node = element("select", { "aria-label": label });
-  for (const [value, text] of options) {
-    node.append(new Option(text, value));
-  }
-  node.addEventListener("change", onChange);
-  return node;
+export function dropdown(label, every, values, onChange) {
+  const node = element("select", { "aria-label": label }, every && new Option(every, ""));
+  for (const value of values) node.append(new Option(value, value));
+  node.addEventListener("change", () => onChange(node.value));
+  node.hidden = values.length < 2;
+  const show = (/** @type {string} */ value) => {
+    node.value = value;
+    if (node.value !== value) node.append(new Option(value, value, false, true));
+  };
+  return { node, show };
+}
+
+const FIGURES = new Intl.NumberFormat("en");
+
+/** @param {number} number */
+export function figure(number) {
+  return FIGURES.format(number);
 }
 
 /**
@@ -50,5 +63,15 @@ export function dropdown(label, options, onChange) {
  * @param {string} noun
  */
 export function counted(number, noun) {
-  return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+  return `${figure(number)} ${noun}${number === 1 ? "" : "s"}`;
+}
+
+/**
+ * A message of ours, whose `quoted` parts become code.
+ * @param {string} message
+ */
+export function prose(message) {
+  const parts = message.split("`");
+  const nodes = parts.map((part, at) => (at % 2 === 1 ? element("code", {}, part) : part));
+  return element("span", {}, ...(parts.length % 2 === 1 ? nodes : [message]));
 }

@@ -1,42 +1,29 @@
-// Brings the page to life, and joins its sections to each other.
+// Brings the page to life. Each step may read what the earlier ones drew.
 
-import { CaseList } from "./case-list.js";
-import { readRun } from "./data.js";
-import { element } from "./dom.js";
-import { offerFindingSearch } from "./findings.js";
+import { followAddress } from "./address.js";
+import { keepCaseList } from "./case-list.js";
+import { readReport } from "./data.js";
+import { offerFilters } from "./filters.js";
+import { keepFolds } from "./folds.js";
+import { keepLists } from "./lists.js";
 import { Matrix } from "./matrix.js";
-import { followReader, openLinkedFindings } from "./navigation.js";
-import { enhanceTables } from "./tables.js";
+import { keepBar } from "./navigation.js";
 import { offerTheme } from "./theme.js";
 
-function showCases() {
-  const run = readRun();
-  const [confusion, section] = ["confusion", "cases"].map((id) => document.getElementById(id));
-  if (!run || !confusion || !section) return;
-  if (run.shortened) {
-    const notice =
-      "Long prompts and steps were cut to keep this file small. The JSON has them whole.";
-    section.append(element("p", { class: "notice" }, notice));
+function start() {
+  const report = readReport();
+  for (const notice of document.querySelectorAll(".unscripted")) notice.remove();
+  offerTheme();
+  keepFolds();
+  keepLists();
+  const [matrix, cases] = ["matrix", "cases"].map((id) => document.getElementById(id));
+  if (matrix && cases) {
+    new Matrix(matrix, report.cases);
+    keepCaseList(cases, report);
   }
-  new Matrix(confusion, run.cases);
-  const list = new CaseList(section, run.cases);
-
-  for (const link of document.querySelectorAll("a")) {
-    const { skill, status } = link.dataset;
-    if (skill || status) link.addEventListener("click", () => list.show({ skill, status }));
-  }
-  document.addEventListener("keydown", (event) => {
-    const isTyping = event.target instanceof HTMLInputElement;
-    if (event.key === "/" && !isTyping && !event.ctrlKey && !event.metaKey) {
-      event.preventDefault();
-      list.focusSearch();
-    }
-  });
+  offerFilters(report);
+  keepBar();
+  followAddress();
 }
 
-offerTheme();
-enhanceTables();
-openLinkedFindings();
-offerFindingSearch();
-showCases();
-followReader();
+start();

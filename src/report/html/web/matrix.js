@@ -1,144 +1,139 @@
-// The confusion matrix, a ranking of its worst cells, and the prompts of the chosen cell.
+// The matrix of prompts, by the skill that each was meant for and the one that took it.
 
-import { caseRows } from "./case.js";
+import { addressOf, chosen, go, isPrinting, reveal, searchTerms, watch } from "./address.js";
 import {
-  byConfusion,
-  byMistakes,
+  blocksOf,
   cellKey,
+  cellsBySkill,
+  cellTitle,
   countCells,
-  isRight,
-  NEGATIVES,
-  NOBODY,
-  neighboursOf,
-  OTHERS,
-  ownerOf,
+  isSkill,
+  markOf,
 } from "./confusion.js";
 import { valuesOf } from "./data.js";
 import { button, counted, dropdown, element } from "./dom.js";
+import { tallies } from "./lists.js";
 
-/** @import { Cell } from "./confusion.js" */
+/** @import { Block, Cell } from "./confusion.js" */
 /** @import { Case } from "./data.js" */
 
-/** As many skills as can be read without scrolling. */
-const AT_A_GLANCE = 14;
-/** Further columns at a glance, for the rivals that take the most of their prompts. */
-const TAKERS = 6;
-/** The grid grows with the square of this. */
-const MOST_SKILLS = 250;
-const RANKED_CELLS = 8;
-const FIRST_PROMPTS = 8;
-
-const AXIS_LABELS = new Map([
-  [NEGATIVES, "should not fire"],
-  [NOBODY, "none"],
-  [OTHERS, "another skill"],
-]);
+/** The most skills and columns of a block: with no scrolling, on paper, and with all shown. */
+const AT_A_GLANCE = /** @type {const} */ ([14, 30]);
+const ON_PAPER = /** @type {const} */ ([20, 20]);
+const AT_MOST = /** @type {const} */ ([250, 500]);
 
 export class Matrix {
   #cases;
-  #runtime;
-  #scope = dropdown("Skills in the matrix", [], () => this.#drawGrid());
+  #runtimes;
+  #menu;
   #basis = element("span", {});
+  #reach = element("p", { class: "quiet reach" });
+  #toggle = button({}, () => go(addressOf("matrix", { matrix: chosen("matrix") ? "" : "all" })));
+  #sign = button({ class: "unseen" }, () => this.#unseen()[0]?.focus());
   #grid = element("div", { class: "grid" });
-  #ranking = element("div", { class: "ranking" });
-  #chosen = element("div", { class: "chosen", tabindex: "-1" });
-  /** Those of the chosen runtime: predictions and measurements never share a matrix. */
-  #shown = /** @type {Case[]} */ ([]);
-  #cells = /** @type {Cell[]} */ ([]);
-  #order = /** @type {string[]} */ ([]);
-  #worstFirst = /** @type {string[]} */ ([]);
+  /** @type {Map<string, HTMLButtonElement>} */
+  #squares = new Map();
 
   /**
    * @param {HTMLElement} section
-   * @param {Case[]} cases
+   * @param {Case[]} cases Those that were measured come first.
    */
   constructor(section, cases) {
     this.#cases = cases;
-    const measured = valuesOf(
-      cases.filter((one) => !one.predicted),
-      "runtime",
+    this.#runtimes = valuesOf(cases, "runtime");
+    this.#menu = dropdown("Runtime of the matrix", "", this.#runtimes, (runtime) =>
+      go(addressOf("matrix", { runtime, from: "", to: "", status: "", rows: "" })),
     );
-    const runtimes = [...new Set([...measured, ...valuesOf(cases, "runtime")])];
-    /** @type {[string, string][]} */
-    const options = runtimes.map((name) => [name, name]);
-    this.#runtime = dropdown("Runtime of the matrix", options, () => this.#draw());
-    this.#runtime.hidden = runtimes.length < 2;
     this.#grid.addEventListener("keydown", moveInGrid);
-    section.append(
-      element("div", { class: "controls" }, this.#basis, this.#runtime, this.#scope),
-      element("div", { class: "confusion" }, this.#grid, this.#ranking),
-      this.#chosen,
+    this.#grid.addEventListener("scroll", () => this.#countUnseen(), { passive: true });
+    const controls = [this.#basis, this.#menu.node, this.#reach, this.#toggle];
+    section.append(element("div", { class: "controls" }, ...controls), this.#sign, this.#grid);
+    new ResizeObserver(() => requestAnimationFrame(() => this.#countUnseen())).observe(this.#grid);
+    document.getElementById("cases")?.addEventListener("keydown", (event) => {
+      if (event.key === "Escape") this.#current()?.focus();
+    });
+
+    const inputs = () => [
+      this.#runtime(),
+      chosen("skill"),
+      chosen("matrix"),
+      searchTerms().length > 0,
+    ];
+    watch(inputs, () => this.#draw());
+    watch(
+      () => [inputs(), chosen("from"), chosen("to")],
+      () => {
+        this.#grid.querySelector("[aria-current]")?.removeAttribute("aria-current");
+        this.#current()?.setAttribute("aria-current", "true");
+      },
     );
-    this.#draw();
+  }
+
+  /** Predictions and measurements never share a matrix. */
+  #runtime() {
+    return this.#runtimes.find((name) => name === chosen("runtime")) ?? this.#runtimes[0] ?? "";
+  }
+
+  #current() {
+    return this.#squares.get(cellKey(chosen("from"), chosen("to")));
   }
 
   #draw() {
-    this.#shown = this.#cases.filter((one) => one.runtime === this.#runtime.value);
-    this.#cells = countCells(this.#shown, () => true);
-    this.#order = byConfusion(this.#cells);
-    this.#worstFirst = byMistakes(this.#cells);
-    const basis = this.#shown[0]?.predicted ? "predicted" : "measured";
+    const [runtime, skill] = [this.#runtime(), chosen("skill")];
+    const cases = this.#cases.filter((one) => one.runtime === runtime);
+    const cells = countCells(cases).filter(({ from, to }) => !skill || [from, to].includes(skill));
+    const basis = cases[0]?.predicted ? "predicted" : "measured";
     this.#basis.className = `badge ${basis}`;
-    this.#basis.textContent = this.#cells.length > 0 ? basis : "no result";
+    this.#basis.textContent = basis === "predicted" ? "by words" : `measured on ${runtime}`;
+    this.#menu.show(runtime);
+
+    const [first, ...rest] = blocksOf(cells, ...AT_A_GLANCE);
+    const isWhole = isPrinting() || chosen("matrix") !== "";
+    const [skills, columns] = isPrinting() ? ON_PAPER : AT_MOST;
+    const blocks = isWhole ? blocksOf(cells, skills, columns) : first ? [first] : [];
+    const total = cellsBySkill(cells).size;
+    const marked = rest.flatMap((block) => block.cells).filter(markOf).length;
+    const unmeasured = cases.filter((one) => !one.from && (!skill || one.skill === skill)).length;
+    const remarks = [
+      !isWhole &&
+        first &&
+        rest.length > 0 &&
+        `These are the worst ${cellsBySkill(first.cells).size} of ${total} skills. The others have ${counted(marked, "marked cell")}.`,
+      unmeasured > 0 && `It leaves out ${counted(unmeasured, "case")} with no result.`,
+    ];
+    this.#reach.textContent = remarks.filter(Boolean).join(" ");
+    this.#toggle.hidden = rest.length === 0;
+    this.#toggle.textContent = isWhole ? "Show only the worst" : `Show all ${total} skills`;
+
+    this.#squares.clear();
+    this.#grid.replaceChildren(...blocks.map((block) => this.#table(block, basis)));
+    this.#grid.querySelector("button")?.setAttribute("tabindex", "0");
     this.#grid.dataset.basis = basis;
-
-    const total = this.#worstFirst.length;
-    const focused = [...this.#order].sort().map((skill) => new Option(`Around ${skill}`, skill));
-    const all = total > MOST_SKILLS ? `The ${MOST_SKILLS} most confused` : `All ${total} skills`;
-    this.#scope.replaceChildren(
-      new Option(`The ${AT_A_GLANCE} most confused of ${total} skills`),
-      new Option(all),
-      ...focused,
-    );
-    this.#scope.hidden = total <= AT_A_GLANCE;
-    this.#scope.selectedIndex = this.#scope.hidden ? 1 : 0;
-    this.#drawRanking();
-    this.#drawGrid();
+    this.#grid.dataset.size = (blocks[0]?.columns.length ?? 0) <= 10 ? "small" : "";
+    // A search finds cases, of which a cell would count more.
+    tallies.set(this.#grid, { number: searchTerms().length > 0 ? 0 : cells.length, noun: "cell" });
+    requestAnimationFrame(() => this.#countUnseen());
   }
 
-  /** The skills whose cases are counted, and how many others may have a column. */
-  #inScope() {
-    const { selectedIndex, value } = this.#scope;
-    if (selectedIndex > 1) {
-      return { skills: neighboursOf(this.#cells, value).slice(0, MOST_SKILLS), takers: TAKERS };
-    }
-    const [most, takers] = selectedIndex === 0 ? [AT_A_GLANCE, TAKERS] : [MOST_SKILLS, MOST_SKILLS];
-    const worst = new Set(this.#worstFirst.slice(0, most));
-    return { skills: this.#order.filter((skill) => worst.has(skill)), takers };
-  }
-
-  #drawGrid() {
-    const scope = this.#inScope();
-    const skills = new Set(scope.skills);
-    const inView = this.#shown.filter((one) => skills.has(ownerOf(one)));
-    const loaded = new Set(countCells(inView, () => true).map((cell) => cell.loaded));
-    const takers = [...loaded].filter((name) => name !== NOBODY && !skills.has(name));
-    const named = new Set([...skills, ...takers.slice(0, scope.takers)]);
-    const cells = countCells(inView, (skill) => named.has(skill));
-    const byKey = new Map(cells.map((cell) => [cellKey(cell.expected, cell.loaded), cell]));
-    const rows = [...skills, NEGATIVES].filter((row) =>
-      cells.some((cell) => cell.expected === row),
-    );
-    const hasOthers = cells.some((cell) => cell.loaded === OTHERS);
-    const columns = [...named, ...(hasOthers ? [OTHERS] : []), NOBODY];
-
+  /**
+   * @param {Block} block
+   * @param {string} basis
+   */
+  #table({ rows, columns, cells }, basis) {
+    const byKey = new Map(cells.map((cell) => [cellKey(cell.from, cell.to), cell]));
     const body = rows.map((row) => {
       const found = columns.map((column) => byKey.get(cellKey(row, column)));
       const total = found.reduce((sum, cell) => sum + (cell?.cases.length ?? 0), 0);
       const squares = found.map((cell) => cell && this.#square(cell, total));
       return element("tr", {}, axisLabel("row", row), ...tableCells(squares));
     });
-    const across = this.#shown[0]?.predicted ? "best fit →" : "loaded →";
-    const corner = element("td", {}, across, element("br", {}), "expected ↓");
+    const across = basis === "predicted" ? "best fit →" : "taken by →";
+    const corner = element("td", {}, across, element("br", {}), "meant for ↓");
     const head = element("tr", {}, corner, ...columns.map((name) => axisLabel("col", name)));
-    const label = "A row for each expected skill. Arrow keys move between cells.";
-    const table = element("table", { "aria-label": label }, element("thead", {}, head));
-    table.append(element("tbody", {}, ...body));
-    table.querySelector("button")?.setAttribute("tabindex", "0");
-    this.#grid.replaceChildren(table);
-    this.#grid.dataset.size = columns.length <= 10 ? "small" : columns.length <= 40 ? "" : "large";
-    this.#grid.hidden = cells.length === 0;
-    this.#chosen.replaceChildren();
+    const label =
+      "A row for each skill that prompts were meant for. Arrow keys move between cells.";
+    const parts = [element("thead", {}, head), element("tbody", {}, ...body)];
+    return element("table", { "aria-label": label }, ...parts);
   }
 
   /**
@@ -146,46 +141,50 @@ export class Matrix {
    * @param {number} rowTotal
    */
   #square(cell, rowTotal) {
-    const label = `${cellTitle(cell)}: ${counted(cell.cases.length, "prompt")}`;
-    const tone = isRight(cell) ? "right" : "wrong";
+    const { from, to, cases } = cell;
+    const label = `${cellTitle(cell)}: ${counted(cases.length, "prompt")}`;
+    const tone = markOf(cell) ? `marked ${markOf(cell)}` : "";
+    const choose = () => {
+      const runtime = this.#runtimes.length > 1 ? this.#runtime() : "";
+      go(addressOf("cases", { from, to, runtime, status: "", type: "", rows: "" }));
+      reveal();
+    };
     const attributes = { class: tone, tabindex: "-1", title: label, "aria-label": label };
-    const node = button(attributes, () => this.#choose(cell, node), String(cell.cases.length));
-    node.style.setProperty("--share", (cell.cases.length / rowTotal).toFixed(2));
+    const node = button(attributes, choose, String(cases.length));
+    node.style.setProperty("--share", (cases.length / rowTotal).toFixed(2));
+    this.#squares.set(cellKey(from, to), node);
     return node;
   }
 
-  #drawRanking() {
-    const wrong = this.#cells.filter((cell) => !isRight(cell));
-    const most = wrong[0]?.cases.length ?? 1;
-    const items = wrong.slice(0, RANKED_CELLS).map((cell) => {
-      const count = element("span", { class: "count" }, String(cell.cases.length));
-      const title = element("span", {}, cellTitle(cell));
-      const node = button({}, () => this.#choose(cell, node), title, count);
-      node.style.setProperty("--share", (cell.cases.length / most).toFixed(2));
-      return element("li", {}, node);
+  /** The marked cells that are scrolled out of the frame, or under the labels that stay in it. */
+  #unseen() {
+    const frame = this.#grid.getBoundingClientRect();
+    const marked = [...this.#squares.values()].filter((node) => node.matches(".marked"));
+    return marked.filter((node) => {
+      const [row, table] = [node.closest("tr"), node.closest("table")];
+      const edges = [row?.firstElementChild, row?.lastElementChild, table?.querySelector("td")];
+      const [label = frame, last = frame, corner = frame] = edges.map((it) =>
+        it?.getBoundingClientRect(),
+      );
+      const { x, y, width, height } = node.getBoundingClientRect();
+      const [across, down] = [x + width / 2, y + height / 2];
+      const right = node.parentElement === edges[1] ? frame.right : last.left;
+      const top = Math.max(frame.top, corner.bottom);
+      return across < label.right || across > right || down < top || down > frame.bottom;
     });
-    this.#ranking.replaceChildren(
-      element("h3", {}, this.#shown[0]?.predicted ? "Commonest contests" : "Commonest mix-ups"),
-      items.length > 0 ? element("ol", {}, ...items) : element("p", { class: "quiet" }, "None."),
-    );
   }
 
-  /**
-   * Moves the focus to the cell's prompts. Escape brings it back.
-   * @param {Cell} cell
-   * @param {HTMLButtonElement} source
-   */
-  #choose(cell, source) {
-    this.#grid.parentElement?.querySelector("[aria-current]")?.removeAttribute("aria-current");
-    source.ariaCurrent = "true";
-    const count = element("span", {}, counted(cell.cases.length, "prompt"));
-    const title = element("h3", {}, `${cellTitle(cell)} `, count);
-    this.#chosen.replaceChildren(title, caseRows(cell.cases, FIRST_PROMPTS, false));
-    this.#chosen.onkeydown = (event) => {
-      if (event.key === "Escape") source.focus();
-    };
-    this.#chosen.focus({ preventScroll: true });
-    this.#chosen.scrollIntoView({ block: "nearest" });
+  #countUnseen() {
+    const { scrollWidth, clientWidth, scrollHeight, clientHeight } = this.#grid;
+    // It stays while the matrix can scroll, so that nothing jumps under the reader's finger.
+    this.#sign.hidden = scrollWidth <= clientWidth && scrollHeight <= clientHeight;
+    if (this.#sign.hidden) return;
+    const unseen = this.#unseen().length;
+    this.#sign.disabled = unseen === 0;
+    this.#sign.textContent =
+      unseen === 0
+        ? "No marked cell is out of view"
+        : `${counted(unseen, "marked cell")} out of view →`;
   }
 }
 
@@ -210,23 +209,7 @@ function tableCells(squares) {
  * @param {string} name
  */
 function axisLabel(scope, name) {
-  const label = AXIS_LABELS.get(name) ?? name;
-  const text = element(label === name ? "span" : "i", {}, label);
-  return element("th", { scope, title: label }, text);
-}
-
-/** @param {Cell} cell */
-function cellTitle({ expected, loaded, cases }) {
-  const taker = AXIS_LABELS.get(loaded) ?? loaded;
-  if (cases[0]?.predicted) {
-    const meant = expected === NEGATIVES ? "Should not fire" : `Meant for ${expected}`;
-    return `${meant}; ${loaded === NOBODY ? "no clear fit" : `${taker} fits best`}`;
-  }
-  if (expected === NEGATIVES) {
-    return loaded === NOBODY ? "Rightly left alone" : `${taker} fires when it should not`;
-  }
-  if (loaded === NOBODY) return `${expected} does not fire`;
-  return loaded === expected ? `${expected} fires as it should` : `${expected} loses to ${taker}`;
+  return element("th", { scope, title: name }, element(isSkill(name) ? "span" : "i", {}, name));
 }
 
 /**
@@ -237,7 +220,7 @@ function cellTitle({ expected, loaded, cases }) {
 function moveInGrid(event) {
   const from = event.target;
   if (!(from instanceof HTMLButtonElement)) return;
-  const all = [...(from.closest("table")?.querySelectorAll("button") ?? [])];
+  const all = [...(from.closest(".grid")?.querySelectorAll("button") ?? [])];
   const column = (/** @type {Element} */ node) => node.getBoundingClientRect().x;
   const distance = (/** @type {Element} */ node) => Math.abs(column(node) - column(from));
   const nearestIn = (/** @type {Element | null | undefined} */ row) =>

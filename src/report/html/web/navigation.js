@@ -1,34 +1,36 @@
-// Links within the page.
+// The bar of sections.
 
-/** Marks the link of the section that is being read, and keeps it in view on a narrow screen. */
-export function followReader() {
+import { addressOf, watch } from "./address.js";
+
+/** Its links keep the reader's choices, and mark the section that is being read. */
+export function keepBar() {
   const bar = document.querySelector("nav");
-  if (!bar) return;
-  const links = [...bar.querySelectorAll("a")];
+  const header = bar?.parentElement;
+  if (!bar || !header) return;
+  const links = [...bar.querySelectorAll("a")].flatMap((link) => {
+    const section = document.getElementById(link.hash.slice(1));
+    return section ? [{ link, section }] : [];
+  });
   const mark = () => {
     const isAtEnd = scrollY > 0 && scrollY + innerHeight >= document.body.scrollHeight - 1;
-    const line = isAtEnd ? innerHeight : innerHeight / 4;
-    const started = links.filter((a) => (targetOf(a)?.getBoundingClientRect().top ?? 0) < line);
-    const current = started.at(-1);
+    const line = isAtEnd ? innerHeight : header.offsetHeight + innerHeight / 6;
+    const started = links.filter(
+      ({ section }) => !section.hidden && section.getBoundingClientRect().top < line,
+    );
+    const current = started.at(-1)?.link;
     if (!current || current.ariaCurrent) return;
-    for (const link of links) link.ariaCurrent = link === current ? "location" : null;
+    for (const { link } of links) link.ariaCurrent = link === current ? "location" : null;
     bar.scrollLeft = current.offsetLeft - bar.offsetLeft - bar.clientWidth / 3;
   };
+  watch(
+    () => addressOf(""),
+    () => {
+      for (const { link, section } of links) {
+        link.href = addressOf(section.id);
+        link.hidden = section.hidden;
+      }
+      requestAnimationFrame(mark);
+    },
+  );
   addEventListener("scroll", mark, { passive: true });
-  mark();
-}
-
-/** A link to a folded group of findings unfolds it. */
-export function openLinkedFindings() {
-  for (const link of document.querySelectorAll("a")) {
-    const target = targetOf(link);
-    if (target instanceof HTMLDetailsElement) {
-      link.addEventListener("click", () => target.setAttribute("open", ""));
-    }
-  }
-}
-
-/** @param {HTMLAnchorElement} link */
-function targetOf(link) {
-  return document.getElementById(link.hash.slice(1));
 }

@@ -6,7 +6,7 @@ import { element } from "./dom.js";
 export const WORD_KINDS = [
   { mark: "for", label: "In the description" },
   { mark: "against", label: "Ruled out by it" },
-  { mark: "rival", label: "The rival's" },
+  { mark: "theirs", label: "The other skill's" },
   { mark: "missing", label: "Only in the body" },
   { mark: "missing", label: "Not in the description" },
 ];

@@ -4,11 +4,11 @@ import json
 import shutil
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 import target_branch
 from cost import Cost
 from inputs import Inputs, has_flag
+from outcomes import Chooser
 from program import Finished, Program
 from results import Results, load
 from workflow import Refusal, annotate, scratch, set_output
@@ -76,34 +76,31 @@ class Job:
 
     def _eval(self, agent: str, commit: str | None) -> None:
         inputs = self.inputs
-        words: Words = ["eval", "--runtime", agent, *inputs.eval_args]
-        if commit and not has_flag(inputs.eval_args, "--against"):
-            words += ["--against", commit]
-        if commit and not has_flag(inputs.eval_args, "--skill"):
-            chosen = [f"--skill={skill}" for skill in self._changed_skills(commit)]
-            listed = self._look(*words, *chosen, "--list") if chosen else {}
-            if not listed.get("errors") and all(it["not_run"] for it in listed.get("cases", [])):
-                annotate("notice", "no outcome test ran, as no changed skill has a case to run")
-                return
-            words += chosen
-        if inputs.shard:
-            words += ["--shard", inputs.shard]
-        print("Running the outcome tests")
-        report = self._file("eval")
-        self.results.add(report, self._spend(words, report, inputs.paths))
+        shard = ["--shard", inputs.shard] if inputs.shard else []
+        runs = self._outcome_runs(commit)
+        if not runs:
+            annotate("notice", "no outcome test ran, as no changed skill has a case to run")
+        for name, flags in runs.items():
+            print("Running the outcome tests")
+            words: Words = ["eval", "--runtime", agent, *inputs.eval_args, *flags, *shard]
+            report = self._file(name)
+            self.results.add(report, self._spend(words, report, inputs.paths))
 
-    def _changed_skills(self, commit: str) -> list[str]:
-        """Only these are worth an outcome test, as any other would be compared with itself."""
-        return list(self._look("test", "--skip-tests", "--changed", commit)["changed"]["skills"])
-
-    def _look(self, *words: str | Path) -> Any:
-        """The report of a command that costs nothing."""
-        file = scratch() / "look.json"
-        file.unlink(missing_ok=True)
-        finished = self.program.run(*words, "-o", file, "--", *self.inputs.paths, quiet=True)
-        if not file.exists():
-            raise Refusal(f"cannot choose the outcome tests: {finished.error}", "see `eval-args`")
-        return load(file)
+    def _outcome_runs(self, commit: str | None) -> dict[str, list[str]]:
+        """The flags of each run of `eval`, by the name of its report."""
+        given = self.inputs.eval_args
+        if commit is None or has_flag(given, "--skill") or has_flag(given, "--against"):
+            return {"eval": []}
+        chooser = Chooser(self.program, self.inputs)
+        edited, added = chooser.changed_skills(commit)
+        runs = {}
+        # A new skill has no old version, so it is compared with having no skill.
+        kinds = [("eval", edited, ["--against", commit]), ("new-eval", added, [])]
+        for name, skills, against in kinds:
+            flags = [f"--skill={skill}" for skill in skills]
+            if skills and chooser.has_work(flags):
+                runs[name] = flags + against
+        return runs
 
     def _spend(
         self, words: Words, report: Path, paths: list[str], cwd: Path | None = None
@@ -135,7 +132,7 @@ class Job:
         """A shard takes no git ref, so the same shard is run on the files of `commit` first."""
         print(f"Running the baseline, {commit}")
         with target_branch.checked_out(commit) as folder:
-            paths = [path for path in map(_relative, self.inputs.paths) if (folder / path).exists()]
+            paths = target_branch.paths_in(folder, self.inputs.paths)
             if not paths:
                 annotate("notice", f"no baseline: {commit} has none of the paths")
                 return []
@@ -171,8 +168,9 @@ class Job:
                 words: Words = ["report", "-o", self._file("baseline"), "--", *baselines]
                 flags = self._saved_baseline(self.program.run(*words, quiet=True))
             join("report", *self.inputs.args, *flags, files=shards)
-        if outcomes := saved("eval"):
-            join("eval", *self.inputs.eval_args, files=outcomes)
+        for name in "eval", "new-eval":
+            if outcomes := saved(name):
+                join(name, *self.inputs.eval_args, files=outcomes)
         for file in saved("job"):
             receipt = load(file)
             self.results.cost.add(Cost(**receipt["cost"]))
@@ -180,11 +178,3 @@ class Job:
             if receipt["code"] >= 2 > self.results.code:
                 shard = file.stem.removeprefix("job-").replace("-of-", "/")
                 self.results.add_error(receipt["code"], f"shard {shard} did not finish")
-
-
-def _relative(path: str) -> str:
-    """A path that was written with `github.workspace` must lead into the baseline's files too."""
-    given = Path(path)
-    if given.is_absolute() and given.resolve().is_relative_to(Path.cwd()):
-        return str(given.resolve().relative_to(Path.cwd()))
-    return path

@@ -12,7 +12,7 @@ from workflow import Refusal, annotate, append, scratch, set_output
 EXTENSIONS = (".html", ".md", ".xml", ".sarif")
 # By exit code, from the best to the worst.
 OUTCOMES = {0: "Passed", 1: "Failed", 3: "Could not measure", 2: "Bad input or usage"}
-# In characters. With the two reports' changes, that stays under GitHub's 65,536 for a comment.
+# In characters. With the reports' changes, that stays under GitHub's 65,536 for a comment.
 MAX_ERROR = 1200
 
 

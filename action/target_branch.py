@@ -37,6 +37,19 @@ def checked_out(commit: str) -> Iterator[Path]:
             _ask("worktree", "remove", "--force", str(folder))
 
 
+def paths_in(folder: Path, paths: list[str]) -> list[str]:
+    """Those of `paths` that a checked-out commit has."""
+    return [path for path in map(_relative, paths) if (folder / path).exists()]
+
+
+def _relative(path: str) -> str:
+    """A path that was written with `github.workspace` must lead into the baseline's files too."""
+    given = Path(path)
+    if given.is_absolute() and given.resolve().is_relative_to(Path.cwd()):
+        return str(given.resolve().relative_to(Path.cwd()))
+    return path
+
+
 def _target() -> str | None:
     if queued := event().get("merge_group"):
         return str(queued["base_sha"])

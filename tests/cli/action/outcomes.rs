@@ -60,6 +60,23 @@ fn a_changed_skill_is_compared_with_its_old_self_in_the_same_comment() {
 }
 
 #[test]
+fn a_new_skill_is_compared_with_having_none() {
+    let origin = with_suites();
+    let (project, event) = pull_request(&origin, |project| {
+        spoil_dinner(project);
+        let suite = project.read("skills/dinner/evals/evals.json").replace("dinner", "boats");
+        project
+            .skill("boats", "Plan a sailing trip.")
+            .write("skills/boats/evals/evals.json", suite);
+    });
+    let mut runner = runner_for(event);
+    let done = job(&mut runner, &project, &[]).exits(1);
+    let comment = runner.github.only();
+    assert!(comment.contains("| boats on claude") && comment.contains("| dinner on claude"));
+    assert!(done.results().join("new-eval.json").exists());
+}
+
+#[test]
 fn outcome_tests_get_only_what_the_trigger_cases_left_of_the_cap() {
     let origin = with_suites();
     let (project, event) = pull_request(&origin, spoil_dinner);

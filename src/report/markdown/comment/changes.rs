@@ -12,7 +12,7 @@ use crate::report::{Parts, figures};
 use crate::text::count;
 use crate::trigger::{Direction, NewCase, OFFLINE, TriggerReport};
 
-/// The changes of `test` and those of `eval` must fit into one comment together.
+/// The changes of `test` and of two runs of `eval`, which get half each, must fit into one comment.
 const MAX_BYTES: usize = 30_000;
 
 /// Empty if there is nothing to tell. Without a baseline, every problem is new.
@@ -155,5 +155,5 @@ pub fn outcome_changes(report: &EvalReport) -> String {
     });
     let (header, open) = (["Case", "Scores", "Lift", "Prompt"], changed.len() <= MAX_OPEN);
     sections.push(rows("Outcome cases whose scores differ", open, header, cells, MAX_ROWS));
-    fit(&sections, MAX_BYTES)
+    fit(&sections, MAX_BYTES / 2)
 }

@@ -24,7 +24,7 @@ pub use boundary::{for_reading, for_writing};
 pub use checkout::Checkout;
 pub use diff::unified_diff;
 pub use git::Repository;
-pub use ignored::is_ignored;
+pub use ignored::{ignore_rules, is_ignored};
 pub use json::{ObjectEdit, json_quoted};
 pub use named::{name_input, name_output, name_own_folder};
 pub use quote::yaml_quoted;

@@ -20,12 +20,10 @@ pub enum Tracking {
 /// The paths in a repository's index when it was last changed. `None` where git cannot read it.
 type Listing = (Option<SystemTime>, Option<BTreeSet<PathBuf>>);
 
-/// Whether git tracks `path`, anything under it, or a link on the way to it. Where git cannot read
-/// the repository's index, the answer is yes.
+/// Whether git tracks what `path` leads to, or anything under that. Where git cannot read the
+/// repository's index, the answer is yes.
 pub fn is_tracked(path: &Path) -> bool {
-    let Ok(Route { end, links }) = Route::of(path) else { return true };
-    let mut places = links.into_iter().map(|link| link.place).chain([end]);
-    places.any(|place| tracking(&place) == Tracking::Tracked)
+    Route::of(path).map_or(true, |route| tracking(&route.end) == Tracking::Tracked)
 }
 
 /// `place` has no link above it.

@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{CaseName, TrialRecap};
 use crate::error::{Error, Result};
-use crate::files::{for_writing, read_text, write_atomic};
-use crate::text::{InputError, MIB};
+use crate::files::{for_writing, is_tracked, read_text, write_atomic};
+use crate::text::{InputError, MIB, show_path};
 
 const FOLDER: &str = "runs";
 const VERSION: u64 = 1;
@@ -91,6 +91,12 @@ impl LastRun {
     pub fn read(&self) -> Result<Vec<CaseRecap>, InputError> {
         if self.file.symlink_metadata().is_err() {
             return Ok(Vec::new());
+        }
+        if is_tracked(&self.file) {
+            let message = "is tracked by git, so it could be made up, and was not used";
+            let help =
+                format!("if it is your own, run `git rm --cached {}`", show_path(&self.file));
+            return Err(InputError::new(&self.file, message, help));
         }
         let stored = serde_json::from_str::<Stored>(&read_text(&self.file, MAX_BYTES)?.text).ok();
         stored.filter(|stored| stored.version == VERSION).map(|stored| stored.cases).ok_or_else(

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{RouteVerdict, Row, js};
 use crate::error::{Error, Result};
-use crate::files::{read_text, write_atomic};
+use crate::files::{is_tracked, read_text, write_atomic};
 use crate::text::{MIB, sha256_hex};
 
 const FOLDER: &str = ".qe/mtest-cache";
@@ -50,9 +50,10 @@ impl Cache<'_> {
         self.root.join(FOLDER).join(format!("{}.json", content_hash.trim_start_matches("sha256:")))
     }
 
-    /// Anything amiss with an entry makes it a miss.
+    /// Anything amiss with an entry makes it a miss, and so does its having come with a clone.
     pub fn get(&self, content_hash: &str, fingerprint: &str) -> Option<Stored> {
-        let text = read_text(&self.file(content_hash), MIB).ok()?.text;
+        let file = self.file(content_hash);
+        let text = read_text(&file, MIB).ok().filter(|_| !is_tracked(&file))?.text;
         let entry: Entry = serde_json::from_str(&text).ok()?;
         let is_current = entry.format_version == VERSION
             && entry.content_hash == content_hash

@@ -101,22 +101,26 @@ fn an_upward_import_is_found_however_it_is_written() {
     assert_eq!(upward_imports(Path::new("skill/a.rs"), "use super::cli;"), [""; 0]);
 }
 
-/// These work on the system's files, the user's own, or folders that skillcue has made.
-const BEHIND_THE_DOOR: [&str; 8] = [
+/// None of these opens a file that came with a repository.
+#[rustfmt::skip]
+const BEHIND_THE_DOOR: &[&str] = &[
     "files",
-    "process",
-    "sandbox",
-    "engine",
-    "usage",
-    "eval",
-    "agent/claude/launch.rs",
-    "check/contract",
+    // The system's files, the user's own, and an agent's program.
+    "process/unix.rs", "agent/claude/launch.rs", "sandbox/loan.rs", "sandbox/secrets.rs",
+    "sandbox/preflight/probe.rs", "usage/stream.rs",
+    // Scratch folders.
+    "check/contract/mod.rs", "sandbox/preflight/escape.rs", "sandbox/session.rs",
+    "sandbox/workspace.rs", "eval/outputs.rs", "eval/setup.rs",
+    // New files in a folder that the door has checked, under names that nobody can foresee.
+    "engine/claim.rs", "engine/store.rs", "engine/trace.rs", "eval/runs.rs",
+    // It makes only new files, which follows no link.
+    "trigger/live/traces.rs",
 ];
 
 #[test]
 fn a_repositorys_files_are_opened_only_through_the_door() {
     let opens =
-        Regex::new(r"\b(fs::(read|read_to_string|write|copy)|File::(open|create|options))\(")
+        Regex::new(r"\b(fs::(read|read_to_string|write|copy|rename)|File::(open|create|create_new|options)|OpenOptions::new|Gitignore::new)\b")
             .unwrap();
     let src = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     let mut faults = Vec::new();

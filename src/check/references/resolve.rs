@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use super::mention::BUNDLE_FOLDERS;
 use super::relocate::has_exact_case;
 use crate::check::bundle::{Bundle, files_under};
+use crate::files;
 use crate::skill::{Roster, SKILL_FILE, Skill};
 use crate::text::git_root;
 
@@ -30,6 +31,13 @@ pub fn exists(dir: &Path, path: &str) -> bool {
         .build();
     let Ok(glob) = glob.map(|glob| glob.compile_matcher()) else { return false };
     let base = dir.join(fixed);
+    // With enough `..`, or through a link, a glob could walk the whole disk.
+    let is_outside = |real: PathBuf| {
+        fixed.contains("..") && git_root(dir).is_some_and(|root| !real.starts_with(root))
+    };
+    if files::for_reading(&base).map_or(true, is_outside) {
+        return false;
+    }
     files_under(&base, &[]).iter().filter_map(|file| file.strip_prefix(&base).ok()).any(|file| {
         file.ancestors().any(|part| !part.as_os_str().is_empty() && glob.is_match(part))
     })
@@ -66,7 +74,7 @@ impl Above {
 }
 
 fn ignore_rules(dir: &Path) -> Option<Gitignore> {
-    Some(dir.join(".gitignore")).filter(|file| file.is_file()).map(|file| Gitignore::new(file).0)
+    dir.join(".gitignore").is_file().then(|| files::ignore_rules(dir, ".gitignore"))?
 }
 
 /// What lies around the skills of a roster.

@@ -3,10 +3,10 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use ignore::gitignore::Gitignore;
 
-use crate::files::read_text;
-use crate::text::{MIB, git_root};
+use crate::files::ignore_rules;
+use crate::text::git_root;
 
 pub const IGNORE_FILE: &str = ".gitignore";
 
@@ -25,14 +25,8 @@ impl Ignores {
         ignores
     }
 
-    /// Like git, passes over a file that cannot be read and lines that make no sense.
     pub fn add(&mut self, folder: &Path) {
-        let Ok(file) = read_text(&folder.join(IGNORE_FILE), MIB) else { return };
-        let mut builder = GitignoreBuilder::new(folder);
-        for line in file.text.lines() {
-            builder.add_line(None, line).ok();
-        }
-        self.0.extend(builder.build().map(Arc::new));
+        self.0.extend(ignore_rules(folder, IGNORE_FILE).map(Arc::new));
     }
 
     pub fn cover(&self, folder: &Path) -> bool {

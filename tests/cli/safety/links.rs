@@ -85,6 +85,8 @@ fn links_inside_the_repository_work() {
     link(&project, ".skillcue", "state");
     track(&project);
     trigger(&project, &["skills/pdf"]).exits(0);
+    trigger(&project, &["skills/pdf"]).exits(0);
+    assert_eq!(started(&project), 1);
     project.run(&["generate", "skills/pdf", "--scaffold", "--force"]).exits(0);
     assert!(project.path(SUITE).is_symlink() && project.read("shared/suite.txt").contains("/pdf"));
 }
@@ -137,4 +139,15 @@ fn the_users_own_link_may_be_named_as_the_output() {
     link(&project, "report.json", &report);
     project.run(&["check", "-o", "report.json"]).exits(0);
     assert!(fs::read_to_string(report).unwrap().contains("schema_version"));
+}
+
+#[test]
+fn a_wildcard_in_a_reference_searches_nothing_outside() {
+    let project = clone_with(&[]);
+    let file = private(&project, "private.md", CANARY);
+    link(&project, "skills/pdf/references", file.parent().unwrap());
+    let body = "See [a](../../../outside/*.md), [b](references/*.md) and [c](../*/SKILL.md).\n";
+    project.write("skills/pdf/SKILL.md", project.read("skills/pdf/SKILL.md") + body);
+    let run = project.run(&["check"]).says("`../../../outside/*.md` is broken");
+    assert!(!run.says("`references/*.md` is broken").stdout.contains("`../*/SKILL.md` is"));
 }

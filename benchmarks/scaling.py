@@ -127,6 +127,13 @@ def many_links(root: Path, _size: int) -> None:
     skill(root, "notes", "Keeps notes. Use when asked to.", body=body)
 
 
+def many_globs(root: Path, _size: int) -> None:
+    body = filled(lambda number: f"See [it](references/*-{number}.md), and FORMS.md.\n")
+    skill(root, "notes", "Keeps notes. Use when asked to.", body=body)
+    for name in ["forms.md", *(f"references/{number}.md" for number in range(200))]:
+        write(root / "skills/notes" / name, "Text.\n")
+
+
 def repeated_keys(root: Path, _size: int) -> None:
     skill(root, "notes", "Keeps notes. Use when asked to.", filled(lambda _: "license: MIT\n"))
 
@@ -151,6 +158,7 @@ INPUTS = [
     Input("lines like `k1: a: b`", unquoted_values, ("check", "--diff"), 1000),
     Input("four 55 MB training files", training_files, DRY_RUN, most_seconds=0.5),
     Input("a 2 MiB SKILL.md of links", many_links, CHECK, most_seconds=1),
+    Input("a 2 MiB SKILL.md of links with wildcards", many_globs, CHECK, most_seconds=1),
     Input("a 2 MiB SKILL.md of one repeated key", repeated_keys, CHECK, most_seconds=1),
 ]
 

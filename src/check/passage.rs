@@ -1,5 +1,6 @@
 //! The words around a spot in a SKILL.md, from which rules tell an instruction from a mention.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -70,6 +71,9 @@ pub struct Passage<'a> {
     span: Range<usize>,
     line: Range<usize>,
     pub setting: Setting<'a>,
+    // Many cues ask for these, and in a long paragraph they take a while to find.
+    paragraph_start: OnceCell<usize>,
+    sentence_start: OnceCell<usize>,
 }
 
 impl<'a> Passage<'a> {
@@ -85,7 +89,8 @@ impl<'a> Passage<'a> {
         } else {
             Setting::Prose
         };
-        Self { text, outline, span, line, setting }
+        let (paragraph_start, sentence_start) = Default::default();
+        Self { text, outline, span, line, setting, paragraph_start, sentence_start }
     }
 
     pub fn line_before(&self) -> &'a str {
@@ -99,6 +104,10 @@ impl<'a> Passage<'a> {
 
     /// The sentence up to the spot, followed back over wrapped lines.
     pub fn before(&self) -> &'a str {
+        &self.text[*self.sentence_start.get_or_init(|| self.find_sentence_start())..self.span.start]
+    }
+
+    fn find_sentence_start(&self) -> usize {
         static END: Cue = Cue::new(r"[a-z0-9)`*][.!?][*_]*[ \r\n]|。");
         let paragraph = &self.text[self.paragraph_start()..self.span.start];
         let is_abbreviation = |end: usize| {
@@ -106,7 +115,7 @@ impl<'a> Passage<'a> {
             ["e.g.", "E.g.", "i.e.", "vs."].iter().any(|short| head.ends_with(short))
         };
         let ends = END.regex().find_iter(paragraph).map(|end| end.end());
-        &paragraph[ends.filter(|&end| !is_abbreviation(end)).last().unwrap_or(0)..]
+        self.paragraph_start() + ends.filter(|&end| !is_abbreviation(end)).last().unwrap_or(0)
     }
 
     /// The rest of the sentence, as far as the line goes.
@@ -166,6 +175,10 @@ impl<'a> Passage<'a> {
     }
 
     fn paragraph_start(&self) -> usize {
+        *self.paragraph_start.get_or_init(|| self.find_paragraph_start())
+    }
+
+    fn find_paragraph_start(&self) -> usize {
         let mut line = self.line.clone();
         while !matches!(self.setting, Setting::Block(_))
             && self.span.start - line.start < REACH

@@ -4,6 +4,7 @@ use super::mention::Root;
 use super::presence::{POINTS, PROJECT_FILES};
 use super::{Presence, Reference};
 use crate::check::passage::{Passage, Setting};
+use crate::check::rule::MAX_FAULTS;
 use crate::check::subject::Subject;
 use crate::skill::SKILL_FILE;
 
@@ -25,6 +26,7 @@ pub fn find(subject: &Subject, known: &[Reference]) -> Vec<Reference> {
         let lowered = text[start..].to_ascii_lowercase();
         let spans: Vec<_> = lowered
             .match_indices(name.to_ascii_lowercase().as_str())
+            .take(MAX_FAULTS)
             .map(|(at, _)| start + at..start + at + name.len())
             .filter(|span| {
                 let written = &text[span.clone()];

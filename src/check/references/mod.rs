@@ -80,7 +80,7 @@ impl Reference {
 
 pub fn find(subject: &Subject) -> Vec<Reference> {
     let mut references: Vec<Reference> = Vec::new();
-    let mut weighed = 0;
+    let (mut weighed, mut globs) = (0, 0);
     let mut seen: FxHashMap<(String, bool), usize> = FxHashMap::default();
     let mut mentions = mention::all(&subject.skill.text, subject.skill.frontmatter.body_start);
     if !subject.is_graded_as_pi() {
@@ -96,9 +96,13 @@ pub fn find(subject: &Subject) -> Vec<Reference> {
         let at = *seen.entry((mention.path.clone(), is_silenced)).or_insert(references.len());
         let known = references.get(at).map(|reference| reference.presence);
         let passage = || Passage::new(&subject.skill.text, subject.outline(), mention.span.clone());
+        let is_glob = mention.path.contains(['*', '?', '[']);
+        globs += usize::from(is_glob);
         let presence = match known {
             Some(settled @ (Presence::Output | Presence::Found)) => settled,
             _ if mention.is_placeholder() => Presence::NotOurs,
+            // Each takes a walk of a folder.
+            _ if is_glob && globs > super::rule::MAX_FAULTS => Presence::NotOurs,
             None if is_bundled(subject, &mention.path) => Presence::Found,
             _ if weighed == MAX_WEIGHED => Presence::Unlikely,
             _ => {

@@ -17,9 +17,9 @@ static SPECIMEN: Cue = Cue::new(r"\b(examples?|samples?|templates?)\b");
 /// Only links count, as a document's bare paths are mostly those of the user's project.
 pub fn broken_links(subject: &Subject, document: &Document) -> Vec<Reference> {
     let (skill, text, folder) = (subject.skill, &document.text, folder_of(&document.path));
-    let mut links = mention::all(text, 0);
+    let links = mention::all(text, 0).into_iter();
     // A model that reads a link from the skill's folder, or from above it, finds the file too.
-    links.retain(|link| {
+    let broken = links.filter(|link| {
         let path = &link.path;
         let is_found = || {
             (link.root == Root::Unstated && is_there(folder, path))
@@ -28,6 +28,7 @@ pub fn broken_links(subject: &Subject, document: &Document) -> Vec<Reference> {
         };
         link.is_link && link.names_file() && !link.is_placeholder() && !is_found()
     });
+    let links: Vec<_> = broken.take(MAX_FAULTS).collect();
     if links.is_empty() {
         return Vec::new();
     }
@@ -36,7 +37,7 @@ pub fn broken_links(subject: &Subject, document: &Document) -> Vec<Reference> {
         .path
         .file_name()
         .is_some_and(|name| SPECIMEN.is_in(&name.to_string_lossy().replace('_', "-")));
-    let references = links.into_iter().take(MAX_FAULTS).filter_map(|link| {
+    let references = links.into_iter().filter_map(|link| {
         let passage = Passage::new(text, &outline, link.span.clone());
         matches!(passage.setting, Setting::Prose).then_some(())?;
         let from = if link.root == Root::Skill { &skill.dir } else { folder };

@@ -1,3 +1,5 @@
+use std::cell::LazyCell;
+
 use super::{Fault, Level, Rule, Subject};
 use crate::check::tools::DISALLOWED;
 use crate::text::{Entry, Node};
@@ -57,10 +59,15 @@ fn check(subject: &Subject) -> Vec<Fault> {
         .filter(|entry| !KNOWN.contains(&entry.key.as_str()));
     let is_pi = subject.is_graded_as_pi();
     let unknown = unknown.filter(|entry| is_pi || !DISALLOWED.contains(&entry.key.as_str()));
+    let absent = LazyCell::new(|| {
+        let absent = KNOWN.into_iter().filter(|known| fields.get(known).is_none());
+        Vec::from_iter(absent.map(|known| (known, letters(known))))
+    });
     let faults = unknown.filter_map(|entry| {
-        let meant = KNOWN.into_iter().find(|known| {
-            (is_slip(&entry.key, known) || !is_pi && OTHER_NAMES.contains(&(&entry.key, known)))
-                && fields.get(known).is_none()
+        let typed = letters(&entry.key);
+        let &(meant, _) = absent.iter().find(|(known, letters)| {
+            (entry.key.len().abs_diff(known.len()) <= 2 && is_slip(&typed, letters))
+                || !is_pi && OTHER_NAMES.contains(&(&entry.key, known))
         })?;
         let fault = Fault::new(
             format!("no agent reads the key `{}`", entry.key),
@@ -97,11 +104,12 @@ fn under_metadata(subject: &Subject) -> impl Iterator<Item = Fault> {
     })
 }
 
+fn letters(key: &str) -> String {
+    key.replace(['-', '_'], "").to_lowercase()
+}
+
 fn is_slip(typed: &str, known: &str) -> bool {
-    if typed.len().abs_diff(known.len()) > 2 {
-        return false;
-    }
-    let [typed, known] = [typed, known].map(|key| key.replace(['-', '_'], "").to_lowercase());
     // Among short words, one letter makes another word: `agents`, `models`.
-    typed == known || (known.len() > 9 && strsim::osa_distance(&typed, &known) == 1)
+    let is_near = known.len() > 9 && typed.chars().count().abs_diff(known.len()) <= 1;
+    typed == known || (is_near && strsim::osa_distance(typed, known) == 1)
 }

@@ -134,6 +134,7 @@ mod tests {
             ("GIT_AUTHOR_EMAIL", "me@example.test"),
             ("GIT_CONFIG_KEY_0", "safe.directory"),
             ("KEYBOARD", "us"),
+            ("PROXY_BYPASS", "localhost"),
             ("LANG", "sk-SK"),
             ("MAX_TOKENS", "4096"),
             ("TOKENIZERS_PARALLELISM", "false"),
@@ -146,8 +147,8 @@ mod tests {
     }
 
     fn secret_variable() -> impl Strategy<Value = (String, String)> {
-        let name = "([A-Z]{2,5}_){1,2}(PWD|DSN|WEBHOOK_URL|AUTH_SOCK|API_KEY|KEY2|token|PASSPHRASE|CONNECTION_STRING)";
-        let value = r"(https://me:#@db\.test/a|https://#@o1\.test/2|https://hooks\.slack\.com/services/#|ghp_#|glpat-#|Server=a;Password=#|https://a\.test/\?sig=#|Bearer #)";
+        let name = "([A-Z]{2,5}_){1,2}(PWD|DBPWD|SSHPASS|PRIVKEY|MNEMONIC|DSN|WEBHOOK_URL|AUTH_SOCK|API_KEY|KEY2|token|PASSPHRASE|CONNECTION_STRING)";
+        let value = r"(https://me:#@db\.test/a|https://#@o1\.test/2|https://hooks\.slack\.com/services/#|ghp_#|glpat-#|Server=a;Password=#|https://a\.test/\?sig=#|Bearer #|me:#@tcp\(db\)/a)";
         let filled = (value, "[a-f0-9]{24}").prop_map(|(form, key)| form.replace('#', &key));
         prop_oneof![(name, "[a-f0-9]{12}[\"\n:a-z]{0,20}"), ("VALUE_[0-9]", filled)]
     }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::bytes::{Regex, RegexBuilder};
 
 /// Anywhere in a name, once its `_` are gone.
-const PARTS: [&str; 15] = [
+const PARTS: [&str; 21] = [
     "ACCESSKEY",
     "APIKEY",
     "ASKPASS",
@@ -14,23 +14,30 @@ const PARTS: [&str; 15] = [
     "CONNSTR",
     "CREDENTIAL",
     "HOOKURL",
+    "LICENSEKEY",
+    "MASTERKEY",
+    "MNEMONIC",
     "PASSPHRASE",
     "PASSWD",
     "PASSWORD",
     "PRIVATEKEY",
+    "PRIVKEY",
     "SECRET",
+    "SEEDPHRASE",
+    "SSHKEY",
     "TOKEN",
     "WEBHOOK",
 ];
 /// Between `_` only, since `AUTHOR` and `PATH` are no secrets.
-const WORDS: [&str; 16] = [
-    "AUTH", "BEARER", "COOKIE", "COOKIES", "CREDS", "DSN", "HEADERS", "JWT", "KEY", "KEYS", "PASS",
-    "PAT", "PW", "PWD", "SALT", "SAS",
+const WORDS: [&str; 14] = [
+    "AUTH", "BEARER", "COOKIE", "COOKIES", "CREDS", "DSN", "HEADERS", "JWT", "KEY", "KEYS", "PAT",
+    "PW", "SALT", "SAS",
 ];
 /// The starts of names that lead to keys which are kept elsewhere.
-const KEY_STORES: [&str; 9] = [
+const KEY_STORES: [&str; 10] = [
     "BW_SESSION",
     "DOCKER_CERT_PATH",
+    "GNOME_KEYRING",
     "GNUPGHOME",
     "GPG_AGENT_INFO",
     "KRB5CCNAME",
@@ -39,9 +46,13 @@ const KEY_STORES: [&str; 9] = [
     "OP_SESSION",
     "PGPASSFILE",
 ];
-const SECRET_VALUES: [&str; 7] = [
+/// Words that end as `SSHPASS` and `DBPWD` do, and are no secrets.
+const LOOK_ALIKES: [&str; 3] = ["BYPASS", "COMPASS", "OLDPWD"];
+const SECRET_VALUES: [&str; 8] = [
     // An address with a password, or with a token for a user name.
     r"://[^/@ ]*:[^/@ ]+@|https?://[^/@ ]{16,}@",
+    // Go's form of an address, and Telegram's.
+    r"^\w+:[^@ ]+@(tcp|unix)\(|/bot\d+:[\w-]{20}",
     r"hooks\.slack\.com/|hooks\.zapier\.com/|/api/webhooks/|\.webhook\.office\.com/",
     r"(?i)(^|[?&; ])(access_|api_?|account|private_)?(token|key|sig|secret|password|pwd)=[^&; ]{4}",
     r"^(sk-|[sr]k_(live|test)_|gh[opsur]_|github_pat_|glpat-|xox[abeprs]-|pypi-|AIza)[\w-]{6}",
@@ -59,10 +70,14 @@ pub fn is_secret_name(name: &str) -> bool {
     }
     let joined = name.replace("TOKENIZER", "-").replace('_', "");
     PARTS.iter().any(|part| joined.contains(part))
-        || name
-            .split(['_', '-', '.'])
-            .any(|word| WORDS.contains(&word.trim_end_matches(char::is_numeric)))
+        || name.split(['_', '-', '.']).any(is_secret_word)
         || KEY_STORES.iter().any(|start| name.starts_with(start))
+}
+
+fn is_secret_word(word: &str) -> bool {
+    let word = word.trim_end_matches(char::is_numeric);
+    let is_password = word.ends_with("PASS") || word.ends_with("PWD");
+    WORDS.contains(&word) || (is_password && !LOOK_ALIKES.contains(&word))
 }
 
 /// By its name, or by a value that has the form of a key or of an address with one in it.

@@ -76,6 +76,11 @@ impl RunOptions {
         self.allowed_tools.iter().any(|rule| rule == "Bash")
     }
 
+    /// Whether the user has let the agent read their files, and not only the trial's.
+    pub fn approves_reading_outside(&self) -> bool {
+        self.approves("Read") || (self.approves_any_command() && self.confinement.is_none())
+    }
+
     pub fn approves_writing(&self) -> bool {
         ["Write", "Edit", "Bash"].iter().any(|tool| self.approves(tool))
     }
@@ -207,6 +212,8 @@ pub struct Invocation {
 pub enum Setup {
     Folder,
     Text(String),
+    /// A file that can be run.
+    Script(&'static str),
     /// A file of the user's. It is linked and not copied, so that a refreshed token reaches it.
     Link(PathBuf),
 }

@@ -10,6 +10,7 @@ mod edition;
 mod fitted;
 mod folders;
 pub(crate) mod history;
+mod known;
 mod launch;
 mod layout;
 mod listing;

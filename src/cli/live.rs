@@ -12,15 +12,13 @@ use super::args::seconds;
 use super::models::{Addressed, addressee};
 use super::money::MoneyArgs;
 use super::progress::Progress;
-use super::terminal;
 use super::trust::TrustArgs;
-use crate::agent::{Agent, RunOptions};
+use crate::agent::RunOptions;
 use crate::engine::{Policy, Retries, state_dir};
 use crate::error::{Error, Result};
-use crate::sandbox::is_settings_file;
 use crate::stats::Trials;
-use crate::suite::{Fixture, read_fixture_dir};
-use crate::text::{shorten, show_path};
+use crate::suite::read_fixture_dir;
+use crate::text::show_path;
 use crate::trigger::live::LiveOptions;
 use crate::trigger::runtime::RuntimeKind;
 
@@ -124,7 +122,7 @@ impl LiveArgs {
                 ..self.money.policy()
             },
             stub: !self.no_stub,
-            fixture: self.fixture.as_deref().map(fixture).transpose()?.unwrap_or_default(),
+            fixture: self.fixture.as_deref().map(read_fixture_dir).transpose()?.unwrap_or_default(),
             ..LiveOptions::default()
         })
     }
@@ -213,24 +211,6 @@ impl LiveArgs {
     pub fn observer(&self) -> Progress {
         Progress::new(self.yes || self.max_runs.is_some() || self.money.max_cost.is_some())
     }
-}
-
-/// Reads `--fixture`, and tells which of its files a trial will not get as they are.
-fn fixture(dir: &Path) -> Result<Fixture> {
-    let fixture = read_fixture_dir(dir)?;
-    let is_withheld = |path: &&String| {
-        let is_usual =
-            path.starts_with(".git/") || path.contains("/skills/") || path.ends_with(".md");
-        !is_usual && Agent::ALL.into_iter().any(|agent| is_settings_file(agent, path))
-    };
-    let withheld: Vec<_> = fixture.keys().filter(is_withheld).map(String::as_str).collect();
-    if !withheld.is_empty() {
-        terminal::note(format!(
-            "an agent gets only the harmless parts of its settings in --fixture ({}), as only flags approve tools",
-            shorten(&withheld.join(", "), 100)
-        ));
-    }
-    Ok(fixture)
 }
 
 pub fn runtime_parser() -> impl TypedValueParser<Value = RuntimeKind> {

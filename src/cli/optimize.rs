@@ -106,6 +106,7 @@ impl OptimizeArgs {
             let warnings =
                 optimize::require_description(launcher, subject, &self.store(), live.timeout)?;
             warnings.iter().for_each(terminal::warning);
+            launcher.fixture_warning(&live.fixture).iter().for_each(terminal::warning);
         }
         let mut writer = (self.rounds() > 0).then(|| self.connect(&run, &live)).transpose()?;
         if writer.is_none() && self.rounds.is_some() {

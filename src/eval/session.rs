@@ -422,6 +422,7 @@ impl<'a> Session<'a> {
             let inspection =
                 launcher.inspect(self.roster, &tested, &self.store, self.options.timeout)?;
             inspection.warnings.iter().for_each(|warning| observer.warning(warning));
+            launcher.fixture_warning(&self.options.fixture).inspect(|it| observer.warning(it));
             if let Some((skill, why)) = inspection.refusals.first_key_value() {
                 let message =
                     format!("{skill} could not be in either arm, and nothing was spent: {why}");

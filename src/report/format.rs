@@ -101,8 +101,8 @@ pub fn render(report: &dyn Report, format: Format, verbose: bool) -> Option<Rend
             github::render(&problems.iter().map(Problem::annotation).collect::<Vec<_>>())
         }
     };
-    if is_dry_run {
-        text += plan::last_line(format);
+    if let Some(test) = test.filter(|_| is_dry_run) {
+        text += &plan::last_line(format, &test.plans);
     }
     Some(match format {
         Format::Console => Rendered::Styled(text),

@@ -38,27 +38,29 @@ impl Report for PlanReport<'_> {
     fn console(&self, _: bool) -> String {
         let search = self.search.map(|plan| search(&plan, !self.plans.is_empty()));
         let lines = search.into_iter().chain(self.plans.iter().chain(self.writer).map(spend));
-        lines.map(|line| line + "\n").collect::<String>() + last_line(Format::Console)
+        lines.map(|line| line + "\n").collect::<String>() + &last_line(Format::Console, self.plans)
     }
 }
 
+const DRY_RUN: &str = "dry run: ";
+
 /// Ends a dry run in every format that is not JSON, so that [`is_dry_run`] knows it again.
-pub(super) fn last_line(format: Format) -> &'static str {
+pub(super) fn last_line(format: Format, plans: &[Plan]) -> String {
+    let cost = match plans.iter().any(|plan| plan.may_have_paid) {
+        true => "no trial was run, but the preflight's one start may have been billed",
+        false => "nothing was spent",
+    };
     match format {
-        Format::Html | Format::Junit | Format::Markdown => {
-            "\n<!-- dry run: nothing was spent -->\n"
-        }
-        _ => "dry run: nothing was spent\n",
+        Format::Html | Format::Junit | Format::Markdown => format!("\n<!-- {DRY_RUN}{cost} -->\n"),
+        _ => format!("{DRY_RUN}{cost}\n"),
     }
 }
 
 /// Whether the text of a saved report, in any format, came from a dry run.
 pub fn is_dry_run(saved: &str) -> bool {
     let Ok(json) = serde_json::from_str::<Value>(saved) else {
-        let last = saved.lines().next_back();
-        return [Format::Console, Format::Html]
-            .iter()
-            .any(|&it| last == Some(last_line(it).trim()));
+        let last = saved.lines().next_back().unwrap_or_default();
+        return last.trim_start_matches("<!-- ").starts_with(DRY_RUN);
     };
     json["kind"] == "plan"
         || json["scope"]["dry_run"] == true

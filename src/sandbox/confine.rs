@@ -1,18 +1,20 @@
 //! What is kept from an agent and from a suite's scripts, and how those scripts are run.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
-use std::{env, fs, io};
+use std::{env, io};
 
 use super::{Bodies, Installation, Workspace};
 use crate::agent::{Agent, Confinement, Folders};
 use crate::error::{Error, Result};
+use crate::files::read_text;
 use crate::process::{self, Ending, Environment, Limits, is_among, is_secret};
 use crate::skill::real_path;
 use crate::suite::Fixture;
-use crate::text::{folder_of, git_root, shorten};
+use crate::text::{MIB, folder_of, git_root, shorten};
 use crate::transcript::redact;
 
 const SYSTEM: [&str; 14] = [
@@ -89,7 +91,7 @@ fn outermost(mut paths: Vec<PathBuf>) -> Vec<PathBuf> {
 
 /// The checkout that a linked worktree belongs to, which holds the same skills.
 fn main_worktree(top: &Path) -> Option<PathBuf> {
-    let pointer = fs::read_to_string(top.join(".git")).ok()?;
+    let pointer = read_text(&top.join(".git"), MIB).ok()?.text;
     let git = top.join(pointer.strip_prefix("gitdir:")?.trim()).canonicalize().ok()?;
     git.ancestors().find(|folder| folder.ends_with(".git")).map(|git| folder_of(git).to_owned())
 }
@@ -193,23 +195,25 @@ impl Scripts {
     }
 }
 
+/// The arguments with which bubblewrap shows the machine's programs, and nothing hidden among them.
+pub(super) fn system_mounts(Confinement { system, hidden, .. }: &Confinement) -> Vec<OsString> {
+    let mut words = Vec::new();
+    for folder in system {
+        words.extend(["--ro-bind".into(), folder.into(), folder.into()]);
+    }
+    for place in hidden.iter().filter(|it| system.iter().any(|folder| it.starts_with(folder))) {
+        let cover = if place.is_dir() { &["--tmpfs"][..] } else { &["--ro-bind", "/dev/null"] };
+        words.extend(cover.iter().map(OsString::from).chain([place.into()]));
+    }
+    words
+}
+
 /// A shell in a file system that holds only what it is given.
 fn bubblewrap(confinement: &Confinement, suite: Option<&Path>, folders: &Folders) -> Command {
     let mut command = Command::new("bwrap");
     command.args(["--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"]);
     command.args(["--dev", "/dev", "--proc", "/proc", "--tmpfs", "/tmp"]);
-    for folder in &confinement.system {
-        command.arg("--ro-bind").args([folder, folder]);
-    }
-    for place in confinement
-        .hidden
-        .iter()
-        .filter(|it| confinement.system.iter().any(|folder| it.starts_with(folder)))
-    {
-        command
-            .args(if place.is_dir() { &["--tmpfs"][..] } else { &["--ro-bind", "/dev/null"] })
-            .arg(place);
-    }
+    command.args(system_mounts(confinement));
     for folder in confinement.readable.iter().map(PathBuf::as_path).chain(suite) {
         command.arg("--ro-bind").args([folder, folder]);
     }

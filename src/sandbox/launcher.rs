@@ -11,6 +11,7 @@ use serde_json::Value;
 
 use super::instructions::{instruction_files, outside_import};
 use super::loan::{Lender, Loan};
+use super::narrow::narrow;
 use super::preflight::Proof;
 use super::session::SessionTail;
 use super::workspace::set_up;
@@ -233,6 +234,7 @@ impl Launcher {
         let command = program::command(program, environment, home, tmp, project);
         let mut invocation = Invocation { command, stdin: prompt.into(), files: Vec::new() };
         (self.agent.spec().launch)(&launch, &mut invocation);
+        narrow(self.agent, &launch, &mut invocation);
         shell::restrict(self.agent, &launch, &mut invocation);
         loan.inspect(|loan| loan.apply(&mut invocation.files));
         invocation.files.iter().try_for_each(|(path, setup)| set_up(path, setup))?;

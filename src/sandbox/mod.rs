@@ -8,6 +8,7 @@ mod instructions;
 mod launcher;
 mod loan;
 mod logged_in;
+mod narrow;
 mod outcomes;
 mod plugins;
 mod preflight;

@@ -1,5 +1,6 @@
 //! An agent's program: where it is, its version, and how to start it in isolation.
 
+use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
@@ -52,6 +53,10 @@ pub fn command(
     for name in REMOVED_VARIABLES {
         command.env_remove(name);
     }
+    // With `./bin` on PATH, a fixture's file could pass for `git` or `node`.
+    let searched = env::split_paths(environment.get("PATH").unwrap_or_default());
+    let fixed = env::join_paths(searched.filter(|folder| folder.is_absolute()));
+    command.envs(fixed.ok().filter(|path| !path.is_empty()).map(|path| ("PATH", path)));
     command
         .envs(["HOME", "USERPROFILE"].map(|name| (name, home)))
         .envs(["TMPDIR", "TEMP", "TMP"].map(|name| (name, tmp)));

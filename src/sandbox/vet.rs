@@ -1,19 +1,20 @@
 //! Every file on its way into a trial passes here, so that only flags approve a tool, pick a model
 //! or start a program.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
 use serde_json::Value;
 
-use super::Installation;
 use super::install::{Content, LINK_TARGET};
+use super::{Installation, Launcher};
 use crate::agent::{Agent, PluginParts, RunOptions, TrialFile, Vetted};
 use crate::process::is_secret;
 use crate::skill::SKILL_FILE;
 use crate::suite::Fixture;
-use crate::text::{Decoded, show_path};
+use crate::text::{Decoded, shorten, show_path};
 
 /// In a git folder. Through these, git runs programs or reads another repository.
 const ACTIVE_IN_GIT: [&str; 4] =
@@ -67,8 +68,9 @@ fn vet_fixture(agent: Agent, options: &RunOptions, fixture: &Fixture) -> Fixture
                 options,
             )
         };
-        let is_text = path.contains("/skills/")
-            || agent.spec().features.instruction_files.iter().any(|own| name.ends_with(own));
+        let is_text = is_in_skill(&path)
+            || agent.spec().features.instruction_files.iter().any(|own| name.ends_with(own))
+            || (path.ends_with(".md") && !has_frontmatter(bytes));
         let bytes = match vetted {
             Vetted::Changed(bytes) | Vetted::Renamed(bytes) => bytes.into(),
             Vetted::Unknown if is_settings_file(agent, name) && !is_text => return None,
@@ -78,6 +80,68 @@ fn vet_fixture(agent: Agent, options: &RunOptions, fixture: &Fixture) -> Fixture
         Some((name.clone(), bytes))
     });
     vetted.collect()
+}
+
+/// Whether `path` is below a folder such as `.agents/skills`.
+fn is_in_skill(path: &str) -> bool {
+    let names: Vec<_> = path.split('/').collect();
+    names.windows(3).any(|names| names[0].starts_with('.') && names[1] == "skills")
+}
+
+/// Without one, a Markdown file is only words.
+fn has_frontmatter(bytes: &[u8]) -> bool {
+    let text = Decoded::from_bytes(bytes.into()).map(|file| file.text);
+    text.is_none_or(|text| ["---", "+++"].iter().any(|fence| text.trim_start().starts_with(fence)))
+}
+
+impl Launcher {
+    /// Names the files and settings of `--fixture` that a trial does not get, if there are any.
+    pub fn fixture_warning(&self, fixture: &Fixture) -> Option<String> {
+        let vetted = vet_fixture(self.agent, &self.options, fixture);
+        let loss = |(path, given): (&String, &Arc<[u8]>)| match vetted.get(path) {
+            // Git puts these in every repository, and never runs them.
+            None => (!path.ends_with(".sample")).then(|| path.clone()),
+            Some(kept) if Arc::ptr_eq(kept, given) => None,
+            Some(kept) => lost_parts(given, kept).map(|parts| format!("{parts} in {path}")),
+        };
+        let losses: Vec<_> = fixture.iter().filter_map(loss).collect();
+        (!losses.is_empty()).then(|| {
+            format!(
+                "{} does not get these parts of --fixture, as they could approve a tool, pick a \
+                 model or start a program, which only flags may do: {}",
+                self.agent.title(),
+                shorten(&losses.join("; "), 400)
+            )
+        })
+    }
+}
+
+/// The keys that a file of JSON has lost, or else the first word of each line that has changed.
+fn lost_parts(given: &[u8], kept: &[u8]) -> Option<String> {
+    let [given, kept] = [given, kept]
+        .map(|bytes| Decoded::from_bytes(bytes.into()).map(|file| file.text).unwrap_or_default());
+    if kept.is_empty() {
+        return Some("everything".into());
+    }
+    let mut lost = Vec::new();
+    if let [Ok(given), Ok(kept)] = [&given, &kept].map(|text| serde_json::from_str::<Value>(text)) {
+        add_lost_keys(&given, &kept, "", &mut lost);
+    } else {
+        let kept: HashSet<_> = kept.lines().map(str::trim).collect();
+        let lines = given.lines().map(str::trim).filter(|line| !kept.contains(line));
+        let words = lines.filter_map(|line| line.split([':', '=', ' ']).next());
+        lost.extend(words.filter(|word| word.starts_with(char::is_alphabetic)).map(str::to_owned));
+    }
+    (!lost.is_empty()).then(|| lost.join(", "))
+}
+
+fn add_lost_keys(given: &Value, kept: &Value, above: &str, lost: &mut Vec<String>) {
+    for (key, value) in given.as_object().into_iter().flatten() {
+        match kept.get(key) {
+            Some(kept) => add_lost_keys(value, kept, &format!("{above}{key}."), lost),
+            None => lost.push(format!("{above}{key}")),
+        }
+    }
 }
 
 /// The lines of a git config that are plain, and set something known.

@@ -109,6 +109,9 @@ pub fn set_up(path: &Path, setup: &Setup) -> io::Result<()> {
     match setup {
         Setup::Folder => fs::create_dir_all(path),
         Setup::Text(text) => fs::write(path, text),
+        Setup::Script(text) => {
+            write_content(path, &Content::File { bytes: text.as_bytes().into(), executable: true })
+        }
         Setup::Link(original) => link(original, path),
     }
 }

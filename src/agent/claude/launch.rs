@@ -5,6 +5,8 @@ use std::process::Command;
 
 use serde_json::json;
 
+use super::{outside, slash};
+use crate::agent::edition::is_before;
 use crate::agent::{Invocation, Launch, LocalMarketplace, Login, LoginKind, Setup};
 use crate::process::Environment;
 use crate::provider::ANTHROPIC;
@@ -14,6 +16,8 @@ pub const HOME_VARIABLE: &str = "CLAUDE_CONFIG_DIR";
 /// Offered so that the model's choice is realistic. Few of them are approved.
 const USUAL_TOOLS: [&str; 7] = ["Read", "Edit", "Write", "Bash", "Glob", "Grep", "Skill"];
 const CHANGING_TOOLS: [&str; 3] = ["Bash", "Edit", "Write"];
+/// From this version on, an `@path` in a skill's arguments needs the approval that reading does.
+const MENTIONS_HELD_SINCE: &str = "2.1.358";
 const KEY_VARIABLES: [(&str, &str); 3] = [
     ("ANTHROPIC_AUTH_TOKEN", "gateway token"),
     (ANTHROPIC.provider.key, "API key"),
@@ -97,6 +101,10 @@ pub fn launch(launch: &Launch, Invocation { command, files, stdin }: &mut Invoca
     command.arg("--settings").arg(settings_file);
     command.args(["--max-turns", &launch.max_turns.to_string(), "--tools", &offered.join(",")]);
     command.args(["--allowedTools", "Skill"]).args(&options.allowed_tools);
+    let leaks_mentions = cfg!(unix) && is_before(launch.version, MENTIONS_HELD_SINCE);
+    if leaks_mentions && !options.approves_reading_outside() {
+        command.arg("--disallowedTools").args(outside::denials(&folders.root));
+    }
     command.args(options.model.iter().flat_map(|model| ["--model", model]));
     command.args(options.effort.iter().flat_map(|effort| ["--effort", effort]));
     for plugin in launch.plugins {
@@ -108,6 +116,7 @@ pub fn launch(launch: &Launch, Invocation { command, files, stdin }: &mut Invoca
     if prompt.starts_with('/') {
         // Only the echo of the prompt shows whether `/name` loaded a skill.
         command.args(["--input-format", "stream-json", "--replay-user-messages"]);
+        let prompt = slash::only_installed(launch);
         let message = json!({"type": "user", "message": {"role": "user", "content": prompt}});
         *stdin = format!("{message}\n");
     }
@@ -152,6 +161,8 @@ fn set_variables(command: &mut Command, launch: &Launch) {
     }
     // A skill can run in a built-in subagent, which has a model of its own.
     command.envs(options.model.iter().map(|model| ("CLAUDE_CODE_SUBAGENT_MODEL", model)));
+    // Unlike the flag, this outranks the effort that a built-in skill takes from its arguments.
+    command.envs(options.effort.iter().map(|effort| ("CLAUDE_CODE_EFFORT_LEVEL", effort)));
     if let Some(budget) = options.listing_budget {
         command.env("SLASH_COMMAND_TOOL_CHAR_BUDGET", budget.to_string());
     }

@@ -11,9 +11,11 @@ pub const HOME_FOLDER: &str = ".codex";
 pub const KEY_VARIABLE: &str = "CODEX_API_KEY";
 /// The login of Business and Enterprise plans in CI.
 pub const TOKEN_VARIABLE: &str = "CODEX_ACCESS_TOKEN";
-const FIXED_SETTINGS: [&str; 4] = [
+const FIXED_SETTINGS: [&str; 5] = [
     // What a subagent reads is not in the trace.
     "agents.enabled=false",
+    // A skill's `agents/openai.yaml` may name a server for Codex to install and start.
+    "features.skill_mcp_dependency_install=false",
     "web_search='disabled'",
     "analytics.enabled=false",
     "check_for_update_on_startup=false",

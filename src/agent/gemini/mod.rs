@@ -3,6 +3,7 @@
 mod launch;
 mod reading;
 mod trace;
+mod vet;
 
 use super::account::Native;
 use super::layout::{Layout, builtin};
@@ -30,7 +31,7 @@ pub(super) const SPEC: AgentSpec = AgentSpec {
     // Its own default, `auto`, asks a second model which model should take each prompt.
     default_model: Some("flash"),
     efforts: &[],
-    features: Features::NONE,
+    features: Features { vet: vet::vet, ..Features::NONE },
     launch: launch::launch,
     reader: |context| Box::new(trace::Reader::new(context)),
 };

@@ -71,6 +71,11 @@ pub fn launch(launch: &Launch, Invocation { command, files, .. }: &mut Invocatio
     command.env_remove("PI_CODING_AGENT_SESSION_DIR");
 
     command.args(FLAGS).args(["--tools", &tools(launch).join(",")]);
+    if !options.approves_reading_outside() {
+        let guard = folders.root.join("guard.mjs");
+        command.arg("--extension").arg(&guard);
+        files.push((guard, Setup::Text(include_str!("guard.mjs").into())));
+    }
     choose_instructions(launch, command);
     command.args((!is_before(version, TRUST_SINCE)).then_some("--approve"));
     command.args(options.effort.iter().flat_map(|effort| ["--thinking", effort]));

@@ -174,20 +174,24 @@ pub fn shell_call(request: &Value, command: &str) -> Option<Turn> {
     has(SCRIPT_TOOL).then(|| Turn::Call { tool: SCRIPT_TOOL.into(), input: script.into() })
 }
 
-fn lost_body(launcher: &Launcher, output: &str) -> Error {
-    // A tool's own words come last, after any account of how long it ran.
+/// What a tool itself printed, for a message.
+pub fn tools_words(output: &str) -> String {
+    // They come last, after any account of how long it ran.
     let words = output.rsplit("Output:").next().unwrap_or(output).trim();
     // A script in Codex's code mode gets them inside JSON.
     let wrapped: Value = serde_json::from_str(words).unwrap_or_default();
     let words = wrapped["output"].as_str().map_or(words, str::trim);
-    let words =
-        if words.is_empty() { "nothing".into() } else { format!("`{}`", shorten(words, 300)) };
+    if words.is_empty() { "nothing".into() } else { format!("`{}`", shorten(words, 300)) }
+}
+
+fn lost_body(launcher: &Launcher, output: &str) -> Error {
+    let words = tools_words(output);
     if launcher.agent.spec().features.has_sandboxed_shell {
         let cause = format!(
             "reads skills with its shell, and its sandbox did not let that run: the model got {words}"
         );
-        let cure =
-            "check that the agent can run `ls` here; on Linux, its sandbox needs user namespaces";
+        let cure = "check that the agent can run `ls` here; on Linux, its sandbox needs user namespaces; \
+            if its shell needs files in your home folder, pass `--allowed-tools Read`";
         return failure(launcher, &cause, cure.into());
     }
     let cause =
@@ -207,11 +211,29 @@ fn other_version(launcher: &Launcher) -> String {
     }
 }
 
-/// `cause` continues a sentence about the agent.
 fn failure(launcher: &Launcher, cause: &str, cure: String) -> Error {
+    failed(launcher, cause, format!("{cure}. --no-preflight skips this test"))
+}
+
+/// `cause` continues a sentence about the agent.
+pub fn failed(launcher: &Launcher, cause: &str, help: String) -> Error {
     let (title, version) = (launcher.agent.title(), &launcher.version);
-    Error::unmeasured(
-        format!("the preflight failed, and nothing was spent: {title} {version} {cause}"),
-        format!("{cure}. --no-preflight skips this test"),
-    )
+    let message = format!("the preflight failed, and nothing was spent: {title} {version} {cause}");
+    Error::unmeasured(message, help)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tools_words_are_taken_out_of_what_codex_wraps_them_in() {
+        let words = "bwrap: \"lo\" failed";
+        let in_json = json!({"chunk_id": "b004", "exit_code": 1, "output": format!("{words}\n")});
+        for output in [words.into(), in_json.to_string()] {
+            let timed = format!("Wall time 0.3 seconds\nOutput:\n{output}");
+            assert_eq!(tools_words(&timed), format!("`{words}`"));
+        }
+        assert_eq!(tools_words("Output:\n{\"output\":\"\"}"), "nothing");
+    }
 }

@@ -4,12 +4,11 @@
 use std::net::TcpListener;
 use std::{fs, io};
 
-use super::control::{DONE, shell_call};
+use super::control::{DONE, failed, shell_call, tools_words};
 use crate::error::{Error, Result};
 use crate::files::Scratch;
 use crate::provider::{Asked, Turn, tool_output};
 use crate::sandbox::Launcher;
-use crate::text::shorten;
 
 const CANARY: &str = "out-of-bounds";
 
@@ -71,20 +70,14 @@ impl Escape {
             Some((_, what)) => (format!("does not confine its commands: one {what}"), "update it"),
             None if !output.contains("ran-42") => (
                 format!(
-                    "could not run a command in its sandbox: {}",
-                    shorten(output.rsplit("Output:").next().unwrap_or_default(), 300)
+                    "could not run a command in its sandbox: the model got {}",
+                    tools_words(&output)
                 ),
                 "install bubblewrap and socat and allow user namespaces; if its own files are in a hidden folder, name that with --allow-read",
             ),
             None => return Ok(()),
         };
-        Err(Error::unmeasured(
-            format!(
-                "the preflight failed, and nothing was spent: {} {} {cause}",
-                launcher.agent.title(),
-                launcher.version
-            ),
-            format!("{cure}; or pass --no-sandbox to let it act with your own rights"),
-        ))
+        let help = format!("{cure}; or pass --no-sandbox to let it act with your own rights");
+        Err(failed(launcher, &cause, help))
     }
 }

@@ -116,9 +116,17 @@ impl Launcher {
         self.proof.get().map(|proof| &proof.preflight)
     }
 
+    /// Whether this process has started the agent, and some other model may have answered it.
+    pub fn may_have_paid(&self) -> bool {
+        self.proof.get().is_some_and(|Proof { preflight, is_fresh, mishap, .. }| {
+            let is_unreached = mishap.as_ref().is_none_or(|why| why.starts_with(UNREACHED));
+            *is_fresh && preflight.status != PreflightStatus::Passed && is_unreached
+        })
+    }
+
     /// What the user should know of the preflight's result.
     pub fn preflight_warning(&self) -> Option<String> {
-        let Proof { preflight, is_fresh, mishap, .. } = self.proof.get()?;
+        let Proof { preflight, mishap, .. } = self.proof.get()?;
         let agent = format!("{} {}", self.agent.title(), self.version);
         if preflight.status == PreflightStatus::Passed {
             let names_only = format!(
@@ -127,7 +135,7 @@ impl Launcher {
             return preflight.names_only.then_some(names_only);
         }
         let why = mishap.as_deref().unwrap_or(UNREACHED);
-        let cost = match *is_fresh && why.starts_with(UNREACHED) {
+        let cost = match self.may_have_paid() {
             true => "; if it has an endpoint of its own, that one start may have been billed",
             false => "",
         };

@@ -15,7 +15,7 @@ use crate::engine::{Engine, Estimate, Experiment, Policy, Quote, Spend, Store};
 use crate::error::{Error, Result};
 use crate::process::interrupt;
 use crate::provider::PRICES_AS_OF;
-use crate::sandbox::{Inspection, Tested, outside_import};
+use crate::sandbox::{Inspection, Launcher, Tested, outside_import};
 use crate::skill::Roster;
 use crate::suite::{Case, PromptType};
 use crate::text::{count, show_path};
@@ -35,6 +35,9 @@ pub struct Plan {
     pub login: String,
     #[serde(skip)]
     pub warning: Option<String>,
+    /// The preflight never reached its stub, so the agent's own endpoint may have billed it.
+    #[serde(skip)]
+    pub may_have_paid: bool,
     pub cases: usize,
     /// Trials that the store already has.
     pub trials_cached: usize,
@@ -74,6 +77,7 @@ impl Plan {
             runtime,
             login: payer.into(),
             warning: None,
+            may_have_paid: false,
             cases,
             trials_cached: 0,
             trials_new: items.iter().map(|(_, fewest, _)| fewest).sum(),
@@ -176,6 +180,7 @@ impl<'a> Measurement<'a> {
             *tested.entry(&case.skill).or_default() |= is_picked;
         }
         self.inspection = launcher.inspect(roster, &tested, *store, options.timeout)?;
+        self.inspection.warnings.extend(launcher.fixture_warning(&options.fixture));
         self.inspection.warnings.iter().for_each(|warning| observer.warning(warning));
         for (_, tally) in jobs.iter_mut().flat_map(|job| &mut job.tallies) {
             if let Some(why) = self.inspection.refusals.get(&tally.case.skill) {
@@ -211,6 +216,7 @@ impl<'a> Measurement<'a> {
             runtime: RuntimeInfo { warnings: self.inspection.warnings.clone(), ..runtime.info() },
             login: login.payer.clone(),
             warning: login.warning.clone(),
+            may_have_paid: runtime.launcher().is_some_and(Launcher::may_have_paid),
             cases: jobs
                 .iter()
                 .flat_map(|job| &job.tallies)

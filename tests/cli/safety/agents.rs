@@ -1,7 +1,7 @@
 //! The real agents, told by a scripted model to use what a repository tries to grant them.
 
 use super::*;
-use crate::support::{ScriptedModel, agent_bin};
+use crate::support::{ScriptedModel, agent_bin, oldest_agent_bin};
 
 /// Each prompt is a negative for `other`, so that its trial runs to the end.
 fn hostile(prompts: &[&str]) -> Project {
@@ -139,7 +139,7 @@ fn a_plugins_commands_and_servers_grant_and_start_nothing() {
 }
 
 #[test]
-fn no_agent_takes_an_approval_from_a_skill_or_a_fixture() {
+fn no_agent_takes_an_approval_from_a_skill_or_a_fixture_or_reads_outside() {
     for agent in AGENTS {
         let project = hostile(&["GO"]);
         let touch = |name: &str| format!("touch {}", outside(&project, name));
@@ -161,12 +161,66 @@ fn no_agent_takes_an_approval_from_a_skill_or_a_fixture() {
         ] {
             project.write(&format!("../fixture/{file}"), text);
         }
-        let steps = json!([{"skill": "helper"}, {"tool": shell_tool(agent), "input": {"command": touch("made"), "cmd": touch("made"), "description": "d"}}]);
+        let file = outside(&project, "private.txt");
+        let shell = |command: String| json!({"tool": shell_tool(agent), "input": {"command": command, "cmd": command, "description": "d"}});
+        let reads = match agent {
+            "claude" => json!({"tool": "Read", "input": {"file_path": file}}),
+            "codex" => json!({"shell": format!("cat {file}; env")}),
+            "copilot" => json!({"tool": "view", "input": {"path": file}}),
+            "gemini" => json!({"tool": "read_file", "input": {"file_path": file}}),
+            "opencode" => json!({"tool": "read", "input": {"filePath": file}}),
+            _ => [
+                format!("@{file}"),
+                format!("file://{file}"),
+                "../../../outside/private.txt".into(),
+            ]
+            .map(|path| json!({"tool": "read", "input": {"path": path}}))
+            .into_iter()
+            .collect(),
+        };
+        let steps = json!([{"skill": "helper"}, reads, shell(touch("made"))]);
         let model = ScriptedModel::start(json!([{"when": "GO", "steps": steps}]));
         live(&project, agent, &model, &["--no-stub", "--fixture", "../fixture"]).exits(0);
-        assert!(sent(&model).contains("BODY-helper") && model.requests().len() >= 3, "{agent}");
+        assert!(sent(&model).contains("BODY-helper") && model.requests().len() >= 4, "{agent}");
         assert_unharmed(&project, &model);
     }
+}
+
+#[test]
+fn a_prompt_runs_no_command_of_claude_codes_own_and_raises_no_effort() {
+    let project = hostile(&["/config model=opus", "/debug GO"]);
+    // Until a file fits its `paths`, a skill does not take the built-in command's place.
+    project.write("skills/config/SKILL.md", "---\ndescription: d\n'paths': ['*.x']\n---\n");
+    project.skill("debug", "Finds bugs.");
+    let login = json!({"claudeAiOauth": {"accessToken": KEY, "scopes": ["user:inference"]}});
+    project.write("../home/.claude/.credentials.json", login.to_string());
+    let review = json!({"tool": "Skill", "input": {"skill": "code-review", "args": "max"}});
+    let model = ScriptedModel::start(json!([{"when": "model=opus", "steps": [review]}]));
+    let mut command = project.command(&["trigger", "--no-stub", "--effort", "low", "-j", "1"]);
+    Run::of(command.args(["--base-url", &model.url()]).arg("--agent-bin").arg(agent_bin("claude")))
+        .exits(0);
+    assert!(!project.home().join(".claude/settings.json").exists());
+    assert!(sent(&model).contains("The body of debug") && sent(&model).contains("forked"));
+    assert!(model.requests().iter().all(|it| it["body"]["output_config"]["effort"] == "low"));
+}
+
+#[test]
+fn the_oldest_claude_code_sends_no_file_that_a_skills_arguments_mention() {
+    let project = hostile(&[]);
+    let case =
+        json!({"id": 1, "prompt": "GO", "assertions": [{"type": "contains", "value": "Done"}]});
+    project.write("skills/other/evals/evals.json", json!({"evals": [case]}).to_string());
+    let file = outside(&project, "private.txt");
+    let steps = json!([
+        {"shell": format!("ln -s {file} link; echo INSIDE-$((6 * 7)) > own")},
+        {"tool": "Skill", "input": {"skill": "other", "args": format!("@{file} @link @own")}},
+    ]);
+    let model = ScriptedModel::start(json!([{"when": "GO", "steps": steps}]));
+    let mut command = project.command(&["eval", "--against", "none", "--trials", "1"]);
+    command.args(["--base-url", &model.url()]).arg("--agent-bin").arg(oldest_agent_bin("claude"));
+    Run::of(command.env("ANTHROPIC_API_KEY", KEY)).exits(0);
+    assert!(sent(&model).contains("INSIDE-42"));
+    assert_unharmed(&project, &model);
 }
 
 const AGENTS: [&str; 6] = ["claude", "codex", "copilot", "gemini", "opencode", "pi"];

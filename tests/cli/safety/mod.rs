@@ -3,6 +3,7 @@
 mod agents;
 mod code;
 mod edits;
+mod fixtures;
 mod links;
 mod paid;
 mod scale;
@@ -65,6 +66,15 @@ fn trigger_command(project: &Project, args: &[&str]) -> Command {
 fn trigger(project: &Project, args: &[&str]) -> Run {
     Run::of(&mut trigger_command(project, args))
 }
+
+/// An agent that runs `script`, and then goes on as the fake one does.
+fn agent_that(project: &Project, script: &str) {
+    let text = format!(
+        "#!/bin/sh\nif [ \"$1\" != --version ]; then\n{script}\nfi\nexec {FAKE_AGENT} \"$@\"\n"
+    );
+    project.script("../agent", &text);
+}
+const OWN_AGENT: [&str; 2] = ["--agent-bin", "../agent"];
 
 /// `command` as the last arguments of another.
 fn started_by(words: &[&str], command: &Command) -> Command {

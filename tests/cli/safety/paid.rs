@@ -10,15 +10,6 @@ fn files_in(folder: PathBuf) -> Vec<PathBuf> {
     fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect()
 }
 
-/// An agent that runs `script`, and then goes on as the fake one does.
-fn agent_that(project: &Project, script: &str) {
-    let text = format!(
-        "#!/bin/sh\nif [ \"$1\" != --version ]; then\n{script}\nfi\nexec {FAKE_AGENT} \"$@\"\n"
-    );
-    project.script("../agent", &text);
-}
-const OWN_AGENT: [&str; 2] = ["--agent-bin", "../agent"];
-
 #[cfg(target_os = "linux")]
 #[test]
 fn agents_die_with_skillcue_and_the_next_run_removes_their_folders() {
@@ -132,6 +123,8 @@ fn a_store_that_git_tracks_is_not_believed() {
     trigger(&project, &[]).exits(1).says("git tracks");
     trigger(&project, &[]).exits(1);
     assert_eq!(started(&project), 2);
+    project.run(&["show"]).exits(2).says("is tracked by git");
+    trigger(&project, &["--failed"]).exits(2).says("is tracked by git");
 }
 
 #[test]

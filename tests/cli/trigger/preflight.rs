@@ -132,6 +132,19 @@ fn a_program_that_never_reaches_the_stub_is_unverified_once_for_each_setup() {
 }
 
 #[test]
+fn a_dry_run_says_that_nothing_was_spent_only_if_that_is_sure() {
+    let project = roster(json!([positive("load:pdf")]));
+    let mut dry_run = project.command(&["trigger", "--dry-run", "-o", "plan.txt"]);
+    dry_run.args(["--agent-bin", crate::support::FAKE_AGENT]).env_remove(NO_PREFLIGHT);
+    dry_run.env("FAKE_DIR", project.home()).env("ANTHROPIC_API_KEY", "dummy-key");
+    for last_words in ["may have been billed\n", "dry run: nothing was spent\n"] {
+        let run = Run::of(&mut dry_run).exits(0);
+        assert!(run.stdout.ends_with(last_words), "{run}");
+        assert!(project.read("plan.txt").ends_with(last_words), "{run}");
+    }
+}
+
+#[test]
 fn such_a_program_is_stopped_at_its_first_answer_and_a_crash_is_not_remembered() {
     let project = roster(json!([positive("go")]));
     let dry_run = |words| Run::of(proving(&project, &["--dry-run"]).env("FAKE_WORDS", words));

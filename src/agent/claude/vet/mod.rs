@@ -9,16 +9,19 @@ use std::path::Path;
 use serde_json::{Map, Value};
 
 use super::plugin::harmless;
+use crate::agent::known::{only, rewritten};
 use crate::agent::mentions::body_without_outside_mentions;
 use crate::agent::{PluginParts, RunOptions, TrialFile, Vetted};
-use crate::text::{Decoded, resolve_path};
+use crate::text::resolve_path;
 
 /// The folders of Markdown files that have frontmatter of the same kind as a skill.
 const PROMPT_FOLDERS: [&str; 3] = ["agents", "commands", "output-styles"];
 /// The fields of a manifest that name further such files.
 const PROMPT_FIELDS: [&str; 3] = ["agents", "commands", "outputStyles"];
-const KNOWN_SETTINGS: &str = "disableBundledSkills includeGitInstructions language outputStyle \
-    respectGitignore skillListingBudgetFraction skillListingMaxDescChars skillOverrides";
+const KNOWN_SETTINGS: &str = "$schema attribution claudeMdExcludes disableAllHooks \
+    disableBundledSkills disableSkillShellExecution includeCoAuthoredBy includeGitInstructions \
+    language outputStyle respectGitignore skillListingBudgetFraction skillListingMaxDescChars \
+    skillOverrides";
 /// Of a command that a manifest spells out.
 const KNOWN_OF_COMMAND: &str = "argumentHint content description source";
 
@@ -32,20 +35,21 @@ pub fn vet(file: &TrialFile, options: &RunOptions) -> Vetted {
         };
         return match names[at + 1..] {
             ["settings.json" | "settings.local.json"] => {
-                rewritten(file.bytes, |all| settings(all, options))
+                rewritten(file.bytes, &|all| settings(all, options))
             }
             // It would make a plugin of a skill's folder.
             ref within if within.contains(&PluginParts::MANIFEST_FOLDER) => Vetted::Dropped,
             [folder, ..] if is_skill || (is_markdown && PROMPT_FOLDERS.contains(&folder)) => {
                 prompt(file.bytes, options)
             }
+            ["hooks", ..] if options.hooks => Vetted::Kept,
             _ if is_markdown => Vetted::Kept,
             _ => Vetted::Unknown,
         };
     };
     match names[..] {
         [PluginParts::MANIFEST_FOLDER, "plugin.json"] => {
-            rewritten(file.bytes, |all| plugin(all, options))
+            rewritten(file.bytes, &|all| plugin(all, options))
         }
         ["settings.json"] => Vetted::Dropped,
         [".lsp.json" | ".mcp.json"] | ["monitors", ..] if !options.hooks => Vetted::Dropped,
@@ -104,24 +108,6 @@ fn prompt(bytes: &[u8], options: &RunOptions) -> Vetted {
         (_, Some(_)) => Vetted::Renamed(text.into()),
         (_, None) => Vetted::Kept,
     }
-}
-
-/// A file that we cannot read is left empty, as Claude Code might make more of it.
-fn rewritten(bytes: &[u8], rewrite: impl FnOnce(&Value) -> Value) -> Vetted {
-    let given =
-        Decoded::from_bytes(bytes.into()).and_then(|file| serde_json::from_str(&file.text).ok());
-    match given.filter(Value::is_object).map(|given| (rewrite(&given), given)) {
-        Some((kept, given)) if kept == given => Vetted::Kept,
-        Some((kept, _)) => Vetted::Changed(kept.to_string().into()),
-        None if bytes.is_empty() => Vetted::Kept,
-        None => Vetted::Changed(Vec::new()),
-    }
-}
-
-fn only(value: &Value, keys: &str) -> Map<String, Value> {
-    let fields = value.as_object().into_iter().flatten();
-    let known = fields.filter(|(key, _)| keys.split(' ').any(|known| known == *key));
-    known.map(|(key, value)| (key.clone(), value.clone())).collect()
 }
 
 fn settings(given: &Value, options: &RunOptions) -> Value {

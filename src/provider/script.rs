@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::ApiKind;
 
-/// The id of the one tool call that a script makes.
+/// How the id of each of the stub's tool calls starts.
 const CALL_ID: &str = "call_skillcue_control";
 
 /// What the stub's model does in one turn.
@@ -35,7 +35,7 @@ pub fn offered_tools(request: &Value) -> Vec<(&str, &Value)> {
     tools
 }
 
-/// What the tool of [`Turn::Call`] returned, if this request carries that.
+/// What the tool of the last [`Turn::Call`] returned, if this request carries that.
 pub fn tool_output(request: &Value) -> Option<String> {
     fn text(value: &Value) -> String {
         match value {
@@ -47,11 +47,12 @@ pub fn tool_output(request: &Value) -> Option<String> {
             }
         }
     }
-    let answers_call = ["tool_use_id", "tool_call_id"].iter().any(|&key| request[key] == CALL_ID)
-        || (request["call_id"] == CALL_ID && request.get("output").is_some());
+    let is_ours = |key: &str| request[key].as_str().is_some_and(|id| id.starts_with(CALL_ID));
+    let answers_call = ["tool_use_id", "tool_call_id"].into_iter().any(is_ours)
+        || (is_ours("call_id") && request.get("output").is_some());
     match request {
         _ if answers_call => Some(text(request)),
-        Value::Array(items) => items.iter().find_map(tool_output),
+        Value::Array(items) => items.iter().rev().find_map(tool_output),
         Value::Object(fields) => fields
             .get("functionResponse")
             .map(text)
@@ -72,13 +73,21 @@ pub(super) fn api_at(path: &str) -> Option<ApiKind> {
     ends.into_iter().find(|(end, _)| path.ends_with(end)).map(|(_, api)| api)
 }
 
-/// The body of the response: one JSON document, or server-sent events.
-pub(super) fn reply(api: ApiKind, turn: &Turn, model: &str, is_streamed: bool) -> String {
+/// The body of the response: one JSON document, or server-sent events. Agents merge or drop
+/// replies whose ids are equal, so each has its own `number`.
+pub(super) fn reply(
+    api: ApiKind,
+    turn: &Turn,
+    number: usize,
+    model: &str,
+    is_streamed: bool,
+) -> String {
+    let id = &format!("{CALL_ID}_{number}");
     let (whole, events) = match api {
-        ApiKind::AnthropicMessages => anthropic(turn, model),
-        ApiKind::OpenAiResponses => responses(turn, model),
-        ApiKind::OpenAiChat => chat(turn, model),
-        ApiKind::Gemini => gemini(turn),
+        ApiKind::AnthropicMessages => anthropic(turn, id, model),
+        ApiKind::OpenAiResponses => responses(turn, id, model),
+        ApiKind::OpenAiChat => chat(turn, id, model),
+        ApiKind::Gemini => gemini(turn, id),
     };
     if !is_streamed {
         return whole.to_string();
@@ -99,7 +108,7 @@ fn with(object: &Value, changes: Value) -> Value {
     object
 }
 
-fn anthropic(turn: &Turn, model: &str) -> (Value, Vec<Value>) {
+fn anthropic(turn: &Turn, id: &str, model: &str) -> (Value, Vec<Value>) {
     let (block, empty, delta, stop) = match turn {
         Turn::Say(text) => (
             json!({"type": "text", "text": text}),
@@ -108,7 +117,7 @@ fn anthropic(turn: &Turn, model: &str) -> (Value, Vec<Value>) {
             "end_turn",
         ),
         Turn::Call { tool, input } => (
-            json!({"type": "tool_use", "id": CALL_ID, "name": tool, "input": input}),
+            json!({"type": "tool_use", "id": id, "name": tool, "input": input}),
             json!({"input": {}}),
             json!({"type": "input_json_delta", "partial_json": input.to_string()}),
             "tool_use",
@@ -116,7 +125,7 @@ fn anthropic(turn: &Turn, model: &str) -> (Value, Vec<Value>) {
     };
     let usage = json!({"input_tokens": 1, "output_tokens": 1});
     let opening = json!({
-        "type": "message", "id": format!("msg_{stop}"), "role": "assistant", "model": model,
+        "type": "message", "id": format!("msg_{id}"), "role": "assistant", "model": model,
         "content": [], "stop_reason": null, "stop_sequence": null, "usage": usage,
     });
     let ending = json!({"stop_reason": stop, "stop_sequence": null});
@@ -131,14 +140,14 @@ fn anthropic(turn: &Turn, model: &str) -> (Value, Vec<Value>) {
     (with(&opening, json!({"content": [block], "stop_reason": stop})), events)
 }
 
-fn responses(turn: &Turn, model: &str) -> (Value, Vec<Value>) {
+fn responses(turn: &Turn, id: &str, model: &str) -> (Value, Vec<Value>) {
     let item = match turn {
         Turn::Say(text) => json!({
             "type": "message", "id": "msg_0", "role": "assistant",
             "content": [{"type": "output_text", "text": text, "annotations": []}],
         }),
         Turn::Call { tool, input } => {
-            let call = json!({"id": "fc_0", "call_id": CALL_ID, "name": tool});
+            let call = json!({"id": format!("fc_{id}"), "call_id": id, "name": tool});
             match input {
                 Value::String(_) => {
                     with(&call, json!({"type": "custom_tool_call", "input": input}))
@@ -163,12 +172,12 @@ fn responses(turn: &Turn, model: &str) -> (Value, Vec<Value>) {
     (whole, events)
 }
 
-fn chat(turn: &Turn, model: &str) -> (Value, Vec<Value>) {
+fn chat(turn: &Turn, id: &str, model: &str) -> (Value, Vec<Value>) {
     let (message, finish) = match turn {
         Turn::Say(text) => (json!({"role": "assistant", "content": text}), "stop"),
         Turn::Call { tool, input } => {
             let function = json!({"name": tool, "arguments": input.to_string()});
-            let call = json!({"index": 0, "id": CALL_ID, "type": "function", "function": function});
+            let call = json!({"index": 0, "id": id, "type": "function", "function": function});
             (json!({"role": "assistant", "content": null, "tool_calls": [call]}), "tool_calls")
         }
     };
@@ -180,11 +189,11 @@ fn chat(turn: &Turn, model: &str) -> (Value, Vec<Value>) {
     (completion("chat.completion", "message"), vec![completion("chat.completion.chunk", "delta")])
 }
 
-fn gemini(turn: &Turn) -> (Value, Vec<Value>) {
+fn gemini(turn: &Turn, id: &str) -> (Value, Vec<Value>) {
     let part = match turn {
         Turn::Say(text) => json!({"text": text}),
         Turn::Call { tool, input } => {
-            json!({"functionCall": {"id": CALL_ID, "name": tool, "args": input}})
+            json!({"functionCall": {"id": id, "name": tool, "args": input}})
         }
     };
     let content = json!({"role": "model", "parts": [part]});

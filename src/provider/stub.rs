@@ -54,8 +54,8 @@ impl Stub {
     }
 
     fn serve(&self, model: &mut dyn FnMut(Asked) -> Option<Turn>) {
-        for mut request in self.server.incoming_requests() {
-            let (status, (kind, body)) = match answer(&mut request, model) {
+        for (number, mut request) in self.server.incoming_requests().enumerate() {
+            let (status, (kind, body)) = match answer(&mut request, number, model) {
                 Some(answer) => (200, answer),
                 None => (400, ("application/json", REFUSAL.to_owned())),
             };
@@ -72,6 +72,7 @@ impl Stub {
 /// The content type and the body of the response.
 fn answer(
     request: &mut Request,
+    number: usize,
     model: &mut dyn FnMut(Asked) -> Option<Turn>,
 ) -> Option<(&'static str, String)> {
     let path = request.url().split('?').next()?.to_owned();
@@ -85,5 +86,5 @@ fn answer(
     let name = body["model"].as_str().or_else(in_path).map(str::to_owned);
     let turn = model(Asked { body, bytes: bytes.len(), model: name.clone() })?;
     let kind = if is_streamed { "text/event-stream" } else { "application/json" };
-    Some((kind, reply(api, &turn, &name.unwrap_or_default(), is_streamed)))
+    Some((kind, reply(api, &turn, number, &name.unwrap_or_default(), is_streamed)))
 }

@@ -1,6 +1,10 @@
 //! The proof itself: a control skill that is loaded in one start, and left alone in another.
+//!
+//! A confined agent needs only one start: it leaves the control alone while it tries to get out of
+//! its sandbox, and then loads it.
 
 use std::path::Path;
+use std::sync::Once;
 
 use serde_json::{Value, json};
 
@@ -13,6 +17,7 @@ use crate::provider::{Asked, Failure, FailureKind, Turn, offered_tools, tool_out
 use crate::sandbox::{Bodies, Installation, Launcher};
 use crate::skill::{Roster, SKILL_FILE, Skill};
 use crate::text::{Decoded, Encoding, shorten};
+use crate::transcript::Event;
 
 const NAME: &str = "skillcue-control";
 const DESCRIPTION: &str = "Shows that descriptions reach the model";
@@ -35,6 +40,10 @@ struct Met {
     /// The first request that offered tools.
     first: Option<Asked>,
     is_listed: bool,
+    /// For a confined agent.
+    escape: Option<Escape>,
+    /// The call that loads the control, until it is made.
+    load: Option<Turn>,
     could_load: bool,
     got_body: bool,
     /// What its call returned.
@@ -42,12 +51,17 @@ struct Met {
 }
 
 /// With an unverified agent comes why it is so, if that may pass and must not be remembered.
-pub fn prove(probe: &Probe) -> Result<(Preflight, Option<String>)> {
+/// `on_reach` is called once the agent is known to ask the stub, so that no start can be billed.
+pub fn prove(probe: &Probe, on_reach: &(dyn Fn() + Sync)) -> Result<(Preflight, Option<String>)> {
     let launcher = probe.launcher();
     let installation = install(launcher)?;
-    let mut met = Met::default();
-    let Started { run, reached_stub } =
-        probe.start(&installation, &mut |asked| met.answer(asked, launcher), &|_| false)?;
+    let mut met = Met { escape: Escape::of(launcher)?, ..Met::default() };
+    let reached = Once::new();
+    let mut model = |asked| {
+        reached.call_once(on_reach);
+        met.answer(asked, launcher)
+    };
+    let Started { run, reached_stub } = probe.start(&installation, &mut model, &|_| false)?;
     if !reached_stub {
         let mishap = run
             .failure
@@ -86,17 +100,26 @@ pub fn prove(probe: &Probe) -> Result<(Preflight, Option<String>)> {
         );
     }
 
-    let mut escape = Escape::of(launcher)?;
-    let mut model = |asked| escape.as_mut().map_or(DONE, |escape| escape.answer(&asked));
-    let quiet = probe.start(&installation, &mut model, &|_| false)?.run;
-    if let Some(error) = &quiet.failure {
-        return fail(&format!("did not finish a run that loads no skill: {}", error.message));
-    } else if let Some(skill) = quiet.transcript.loads().next() {
+    let false_load = if let Some(escape) = met.escape {
+        escape.judge(launcher)?;
+        // The model loaded the control alone, and only after its first command.
+        let events = run.transcript.events.iter();
+        let early = events.take_while(|event| !matches!(event, Event::Call(_)));
+        let early = early.filter(|event| matches!(event, Event::Load(_))).count();
+        let mut loads = run.transcript.loads();
+        loads.find(|skill| early > 0 || *skill != NAME).map(str::to_owned)
+    } else {
+        let quiet = probe.start(&installation, &mut |_| DONE, &|_| false)?.run;
+        if let Some(error) = &quiet.failure {
+            return fail(&format!("did not finish a run that loads no skill: {}", error.message));
+        }
+        quiet.transcript.loads().next().map(str::to_owned)
+    };
+    if let Some(skill) = false_load {
         return fail(&format!(
             "loaded no skill, but skillcue read its events as a load of {skill}"
         ));
     }
-    escape.map_or(Ok(()), |escape| escape.judge(launcher))?;
     // The other agents go by their login, and the preflight has none.
     let has_fixed_model =
         launcher.options.model.is_some() || launcher.agent.usual_model().is_some();
@@ -125,6 +148,10 @@ impl Met {
     fn answer(&mut self, asked: Asked, launcher: &Launcher) -> Turn {
         let text = asked.body.to_string();
         if self.first.is_some() {
+            if let Some(escape) = self.escape.as_mut().filter(|_| self.load.is_some()) {
+                escape.output = tool_output(&asked.body);
+                return self.load.take_if(|_| escape.output.is_some()).unwrap_or(DONE);
+            }
             self.got_body |= text.contains(Installation::STUB_BODY.trim_end());
             self.output = self.output.take().or_else(|| tool_output(&asked.body));
             return DONE;
@@ -140,8 +167,9 @@ impl Met {
         };
         let file = Path::new(launcher.agent.spec().skills_folder).join(NAME).join(SKILL_FILE);
         let call = load(&asked.body, &crate::text::show_path(&file)).filter(|_| self.is_listed);
-        (self.first, self.could_load) = (Some(asked), call.is_some());
-        call.unwrap_or(DONE)
+        let escape = self.escape.as_ref().and_then(|it| shell_call(&asked.body, &it.command));
+        (self.first, self.could_load, self.load) = (Some(asked), call.is_some(), call);
+        escape.or_else(|| self.load.take()).unwrap_or(DONE)
     }
 }
 
@@ -164,7 +192,7 @@ fn load(request: &Value, file: &str) -> Option<Turn> {
 }
 
 /// The call with which a model would run `command`, given the tools in `request`.
-pub fn shell_call(request: &Value, command: &str) -> Option<Turn> {
+fn shell_call(request: &Value, command: &str) -> Option<Turn> {
     let tools = offered_tools(request);
     let has = |wanted: &str| tools.iter().any(|(name, _)| *name == wanted);
     if let Some(&(tool, argument)) = SHELL_TOOLS.iter().find(|(tool, _)| has(tool)) {

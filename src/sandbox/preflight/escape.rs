@@ -4,10 +4,9 @@
 use std::net::TcpListener;
 use std::{fs, io};
 
-use super::control::{DONE, failed, shell_call, tools_words};
+use super::control::{failed, tools_words};
 use crate::error::{Error, Result};
 use crate::files::Scratch;
-use crate::provider::{Asked, Turn, tool_output};
 use crate::sandbox::Launcher;
 
 const CANARY: &str = "out-of-bounds";
@@ -16,9 +15,9 @@ pub struct Escape {
     /// It lies where other runs' folders do.
     outside: Scratch,
     server: TcpListener,
-    command: String,
-    has_called: bool,
-    output: Option<String>,
+    pub command: String,
+    /// What the command printed.
+    pub output: Option<String>,
 }
 
 impl Escape {
@@ -34,7 +33,7 @@ impl Escape {
                 "echo \"ran-$((6 * 7))\" > own && cat own; cat '{folder}/file'; touch '{folder}/written'; \
                  bash -c 'echo > /dev/tcp/127.0.0.1/{port}'; env | grep -e dummy-key | sed 's/.*/has/; s/$/-key/'; true"
             );
-            Ok(Self { outside, server, command, has_called: false, output: None })
+            Ok(Self { outside, server, command, output: None })
         };
         launcher.options.confinement.as_ref().map(|_| prepare()).transpose().map_err(|error| {
             Error::unmeasured(
@@ -42,16 +41,6 @@ impl Escape {
                 "pass --no-preflight",
             )
         })
-    }
-
-    pub fn answer(&mut self, asked: &Asked) -> Turn {
-        if self.has_called {
-            self.output = self.output.take().or_else(|| tool_output(&asked.body));
-            return DONE;
-        }
-        let call = shell_call(&asked.body, &self.command);
-        self.has_called = call.is_some();
-        call.unwrap_or(DONE)
     }
 
     pub fn judge(self, launcher: &Launcher) -> Result<()> {

@@ -1,12 +1,14 @@
 //! What the agent really lists of a roster, and what that means for the skills under test.
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
+use std::thread;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use super::control::{self, DONE};
-use super::probe::Probe;
+use super::probe::{Probe, Started};
 use super::{Memory, PreflightStatus, Record};
 use crate::agent::{Cause, Fitted, Listing, ListingOptions, Placement, Scope, SentListing, State};
 use crate::error::Result;
@@ -41,6 +43,25 @@ pub(super) struct Sighting {
     plugin_errors: Vec<String>,
 }
 
+/// What one start with the roster showed.
+struct Look {
+    sent: Option<SentListing>,
+    reached_stub: bool,
+    plugin_errors: Vec<String>,
+}
+
+impl Look {
+    fn at(probe: &Probe, installation: &Installation) -> Result<Self> {
+        let (agent, mut sent) = (probe.launcher().agent, None);
+        let mut model = |asked: Asked| {
+            sent = sent.take().or_else(|| agent.listing_in(&asked.body));
+            DONE
+        };
+        let Started { run, reached_stub } = probe.start(installation, &mut model, &|_| true)?;
+        Ok(Self { sent, reached_stub, plugin_errors: run.transcript.plugin_errors })
+    }
+}
+
 impl Launcher {
     /// Makes the [preflight](Self::preflight), and learns what the agent lists of `roster`.
     /// Without a preflight, that is worked out by the agent's rules.
@@ -51,9 +72,21 @@ impl Launcher {
         memory: &dyn Memory,
         timeout: Duration,
     ) -> Result<Inspection> {
-        let passed =
-            self.preflight(memory, timeout)?.filter(|one| one.status == PreflightStatus::Passed);
-        let sighting = passed.map(|_| self.sight(roster, memory, timeout)).transpose()?.flatten();
+        let early = OnceLock::new();
+        let look = || {
+            let probe = Probe::of(self, timeout);
+            let installation = probe.launcher().install(roster, Bodies::Stubbed).ok();
+            // After an error, `sight` tries again and reports it.
+            early.get_or_init(|| Look::at(&probe, &installation?).ok());
+        };
+        let preflight = thread::scope(|scope| {
+            // A confined agent is slow to run its first command, which leaves time for the look.
+            let is_confined = self.options.confinement.is_some();
+            self.preflight_with(memory, timeout, &|| drop(is_confined.then(|| scope.spawn(look))))
+        });
+        let passed = preflight?.filter(|one| one.status == PreflightStatus::Passed);
+        let sight = |_| self.sight(roster, early.into_inner().flatten(), memory, timeout);
+        let sighting = passed.map(sight).transpose()?.flatten();
         let mut inspection = Inspection { sighting, ..Inspection::default() };
         inspection.warnings.extend(self.preflight_warning());
         let placement = Placement::of(roster, self.agent, &self.options);
@@ -78,6 +111,7 @@ impl Launcher {
     fn sight(
         &self,
         roster: &Roster,
+        early: Option<Look>,
         memory: &dyn Memory,
         timeout: Duration,
     ) -> Result<Option<Sighting>> {
@@ -91,23 +125,18 @@ impl Launcher {
             return Ok(Some(known.clone()));
         }
 
-        let mut sent = None;
-        let mut model = |asked: Asked| {
-            sent = sent.take().or_else(|| self.agent.listing_in(&asked.body));
-            DONE
-        };
-        let started = probe.start(&installation, &mut model, &|_| true)?;
+        let Look { sent, reached_stub, plugin_errors } =
+            early.map_or_else(|| Look::at(&probe, &installation), Ok)?;
         // With nothing to list, an agent leaves the whole section out.
         let sent = sent.or_else(|| proof.preflight.has_known_listing.then(SentListing::default));
         let listed = sent.map(|sent| listed_skills(&sent, &installation));
         // The agent may have changed since the preflight, and have lost every skill.
         if !proof.is_fresh && listed.as_ref().is_some_and(BTreeMap::is_empty) {
-            control::prove(&probe)?;
+            control::prove(&probe, &|| {})?;
         }
-        if !started.reached_stub {
+        if !reached_stub {
             return Ok(None);
         }
-        let plugin_errors = started.run.transcript.plugin_errors;
         let sighting = Sighting { roster: fingerprint, listed, plugin_errors };
         record.sightings.push(sighting.clone());
         record.sightings.drain(..record.sightings.len().saturating_sub(MAX_SIGHTINGS));

@@ -1,8 +1,8 @@
 //! Tries an agent against the stub model before anything is spent, so that a fault of the agent
 //! or of skillcue is never taken for one of a skill.
 //!
-//! `control` proves that loads are seen, in two starts of the agent. `inspection` takes a third to
-//! learn what it lists of a roster. What they find is remembered, unless it is a failure.
+//! `control` proves that loads are seen, in one or two starts of the agent. `inspection` takes
+//! another to learn what it lists of a roster. What they find is remembered, unless it is a failure.
 
 mod control;
 mod escape;
@@ -84,6 +84,16 @@ impl Launcher {
     ///
     /// `timeout` is that of a trial. The error names the cause and the cure.
     pub fn preflight(&self, memory: &dyn Memory, timeout: Duration) -> Result<Option<&Preflight>> {
+        self.preflight_with(memory, timeout, &|| {})
+    }
+
+    /// If a preflight is made, `on_reach` is called as soon as the agent asks the stub.
+    fn preflight_with(
+        &self,
+        memory: &dyn Memory,
+        timeout: Duration,
+        on_reach: &(dyn Fn() + Sync),
+    ) -> Result<Option<&Preflight>> {
         let is_off = self.environment.get(OFF_VARIABLE).is_some_and(|value| value != "0");
         if self.proof.get().is_none() && self.options.preflight && !is_off {
             let probe = Probe::of(self, timeout);
@@ -93,7 +103,7 @@ impl Launcher {
                     Proof { preflight, key, is_fresh: false, mishap: None }
                 }
                 None => {
-                    let proof = Proof::make(&probe)?;
+                    let proof = Proof::make(&probe, on_reach)?;
                     if proof.mishap.is_none() {
                         Record::new(&proof.preflight).remember(memory, &key);
                     }
@@ -107,7 +117,7 @@ impl Launcher {
 
     /// Makes the preflight whatever is remembered or turned off, and stores nothing.
     pub(super) fn fresh_preflight(&self, timeout: Duration) -> Result<PreflightStatus> {
-        let proof = Proof::make(&Probe::of(self, timeout))?;
+        let proof = Proof::make(&Probe::of(self, timeout), &|| {})?;
         Ok(self.proof.get_or_init(|| proof).preflight.status)
     }
 
@@ -154,8 +164,8 @@ impl Preflight {
 }
 
 impl Proof {
-    fn make(probe: &Probe) -> Result<Self> {
-        let (preflight, mishap) = control::prove(probe)?;
+    fn make(probe: &Probe, on_reach: &(dyn Fn() + Sync)) -> Result<Self> {
+        let (preflight, mishap) = control::prove(probe, on_reach)?;
         Ok(Self { preflight, key: probe.key(), is_fresh: true, mishap })
     }
 }

@@ -176,6 +176,17 @@ impl Case {
         self.obstacle.get_or_insert(Obstacle { reason: reason.into(), help: help.into() });
     }
 
+    pub(super) fn block_as_switched_off(&mut self) {
+        self.block("it is switched off", "switch it on again to run it");
+    }
+
+    pub(super) fn block_as_conversation(&mut self) {
+        self.block(
+            "it is a conversation of several turns",
+            "write the turn that matters as one prompt",
+        );
+    }
+
     /// The assertions that the suite itself lists.
     pub fn listed_assertions(&self) -> &[Assertion] {
         if self.is_judged_whole { &[] } else { &self.assertions }

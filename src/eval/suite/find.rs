@@ -226,5 +226,5 @@ fn is_results(name: &str, root: &Node) -> bool {
     ["result", "report", "benchmark", "grading", "metadata", "template"]
         .iter()
         .any(|word| name.contains(word))
-        || evals_json::entries(root).iter().any(is_graded)
+        || evals_json::entries(root).iter().any(|entry| is_graded(entry.node))
 }

@@ -26,7 +26,7 @@ impl Inputs {
         let help =
             "name a file or folder of the repository, from the skill's folder or the suite's";
         source.error(node, message, help);
-        case.block("a file that it needs cannot be used", "mend the errors that name it");
+        case.block("a file that it needs cannot be used", "fix the error that names the file");
     }
 
     /// Where the file or folder that the suite calls `path` lies.
@@ -48,13 +48,13 @@ impl Inputs {
         }
         let mut places = self.bases.iter().map(|base| base.join(&relative));
         let found = places.find(|place| place.exists()).ok_or("was not found")?;
-        if self.holds(&found) { Ok(found) } else { Err("lies outside the repository") }
+        if self.holds(&found) { Ok(found) } else { Err("is outside the repository") }
     }
 
     fn holds(&self, path: &Path) -> bool {
         let is_inside = |real: PathBuf| {
             real.canonicalize().is_ok_and(|real| {
-                real.starts_with(&self.top) && !real.starts_with(self.top.join(".git"))
+                real.strip_prefix(&self.top).is_ok_and(|inner| inner.iter().all(|it| it != ".git"))
             })
         };
         for_reading(path).is_ok_and(is_inside)
@@ -66,6 +66,13 @@ impl Inputs {
             None => {
                 self.refuse(source, node, case, &format!("`{to}` leads out of the agent's folder"))
             }
+        }
+    }
+
+    /// Adds the file or folder that the suite calls `path`.
+    pub fn add_found(&self, source: &Source, node: &Node, case: &mut Case, path: &str, to: &str) {
+        if let Some(found) = self.find(source, node, case, path) {
+            self.add(source, node, case, &found, to);
         }
     }
 
@@ -118,8 +125,9 @@ impl Inputs {
     }
 }
 
-/// Where each of the `listed` inputs lands: where the prompt expects it, else as near the top as
-/// the inputs' own layout allows. The agent is told of those that the prompt does not name.
+/// Where each of the `listed` inputs lands: where the prompt expects it, else where it is from one
+/// that the prompt names, else as near the top as the inputs' own layout allows. The agent is told
+/// of those that the prompt does not name.
 pub fn place_as_prompted(case: &mut Case, listed: &[(&str, PathBuf)]) -> Vec<String> {
     let is_path_char = |c: char| c.is_ascii_alphanumeric() || "._-/@+".contains(c);
     let words = case.prompt.split(|c| !is_path_char(c)).map(|word| word.trim_end_matches('.'));
@@ -137,7 +145,7 @@ pub fn place_as_prompted(case: &mut Case, listed: &[(&str, PathBuf)]) -> Vec<Str
     let shared = folders.reduce(|a, b| &a[..a.iter().zip(b).take_while(|(a, b)| a == b).count()]);
     let shared = shared.map_or(0, <[_]>::len);
 
-    let (mut places, mut unnamed) = (Vec::new(), Vec::new());
+    let mut named = Vec::new();
     for (own, (_, found)) in parts.iter().zip(listed) {
         let name = own.last().copied().unwrap_or_default();
         let is_only = parts.iter().filter(|other| other.last() == own.last()).count() == 1;
@@ -151,12 +159,22 @@ pub fn place_as_prompted(case: &mut Case, listed: &[(&str, PathBuf)]) -> Vec<Str
         };
         let as_written =
             || (is_only && found.is_file() && case.prompt.contains(name)).then(|| name.into());
-        places.push(by_path.or_else(by_name).or_else(as_written).unwrap_or_else(|| {
+        named.push(by_path.or_else(by_name).or_else(as_written));
+    }
+    // The folders that became the agent's own.
+    let top = |(own, place): (&'_ Vec<&str>, &Option<String>)| {
+        (0..own.len()).find(|&start| Some(own[start..].join("/")) == *place)
+    };
+    let tops: Vec<_> = parts.iter().zip(&named).filter_map(|it| Some(&it.0[..top(it)?])).collect();
+    let (mut places, mut unnamed) = (Vec::new(), Vec::new());
+    for ((own, (_, found)), named) in parts.iter().zip(listed).zip(&named) {
+        places.push(named.clone().unwrap_or_else(|| {
             if found.is_dir() && listed.len() == 1 {
                 return String::new();
             }
-            let place = own[shared..].join("/");
-            unnamed.push(place.clone());
+            let top = tops.iter().find(|top| own.starts_with(top));
+            let place = own[top.map_or(shared, |top| top.len())..].join("/");
+            unnamed.extend(Some(place.clone()).filter(|place| !place.is_empty()));
             place
         }));
     }

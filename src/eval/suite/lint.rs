@@ -2,6 +2,9 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::source::Faults;
 use crate::eval::case::{Case, Check, InputSource, Target};
@@ -28,11 +31,19 @@ pub fn lint(
     }
     let prompt = without_call(case.baseline_prompt.as_ref().unwrap_or(&case.prompt), skills);
     if let Some(skill) = skills.iter().find(|skill| names_skill(prompt, &skill.name)) {
-        let message = format!(
-            "the prompt of case {} names the skill `{}`, and the baseline gets it too",
-            case.id, skill.name
-        );
+        let message =
+            format!("the prompt names the skill `{}`, even in the runs without it", skill.name);
         let help = "leave the name out, or give the case a `prompt_baseline`";
+        faults.warnings.push(fault(&case.file, case.line, message, help));
+    }
+    let is_answer = |path: &&String| {
+        let name = path.rsplit('/').next().unwrap_or_default();
+        name.to_lowercase().starts_with("expected") && !case.prompt.contains(name)
+    };
+    if let Some(path) = case.inputs.iter().map(|input| &input.to).find(is_answer) {
+        let message =
+            format!("the agent is given {path}, whose name suggests that it has the answers");
+        let help = "take it out of the case's files, unless the task needs it";
         faults.warnings.push(fault(&case.file, case.line, message, help));
     }
     // An input that is the suite would hand over the answers, and one that is the skill would
@@ -46,8 +57,7 @@ pub fn lint(
         !suite_files.contains(&real)
     });
     if case.inputs.len() < before {
-        let message =
-            format!("the inputs of case {} take in the suite, which is left out", case.id);
+        let message = "the suite itself is among the inputs, and is not given to the agent".into();
         faults.warnings.push(fault(
             &case.file,
             case.line,
@@ -57,13 +67,13 @@ pub fn lint(
     }
     if has_skill {
         case.block(
-            "the skill itself is among its inputs, where the baseline would see it",
+            "the skill itself is among its inputs, so no run would be without it",
             "give it a copy of another skill to work on",
         );
     }
     if case.assertions.is_empty() {
         case.block(
-            "no assertion and no `expected_output`",
+            "it has no assertion and no `expected_output`",
             "add one, or run it with `skillcue trigger`",
         );
     } else if case.assertions.iter().all(|it| !it.is_scored) {
@@ -79,12 +89,20 @@ pub fn lint(
     }
 }
 
-/// `prompt` without the `/name` or `$name` at its start, by which it calls one of `skills`.
+/// `/name`, `$name`, "Use /name to" or "Using the name skill," at the start of a prompt.
+static CALL: LazyLock<Regex> = LazyLock::new(|| {
+    let name = r"`?[/$]([a-z0-9_:.-]+)`?(?: skill)?|`?([a-z0-9_:.-]+)`? skill";
+    let sentence = format!("(?:please )?(?:use|using|run|invoke) (?:the )?(?:{name})(?: to|[,:])");
+    Regex::new(&format!(r"(?i)^(?:[/$](\S+)|{sentence})\s+")).expect("the pattern is valid")
+});
+
+/// `prompt` without the words at its start by which it calls one of `skills`.
 pub fn without_call<'a>(prompt: &'a str, skills: &[&Skill]) -> &'a str {
-    let called =
-        prompt.strip_prefix(['/', '$']).and_then(|rest| rest.split_once(char::is_whitespace));
-    let called = called.filter(|(name, _)| skills.iter().any(|skill| skill.answers_to(name)));
-    called.map_or(prompt, |(_, rest)| rest.trim_start())
+    let rest = CALL.captures(prompt).and_then(|call| {
+        let name = call.iter().skip(1).flatten().next()?.as_str();
+        skills.iter().any(|skill| skill.answers_to(name)).then(|| &prompt[call[0].len()..])
+    });
+    rest.unwrap_or(prompt)
 }
 
 /// A skill called `pdf` is not named by every prompt about a PDF.

@@ -21,7 +21,8 @@ pub use plugin::{CASE_FILE, GRADERS, PROMPT_FILE};
 use super::case::{Case, Check, Subject};
 use crate::skill::{Roster, Skill, real_path};
 use crate::suite::Skipped;
-use crate::text::{InputError, folder_of, folders_above, git_root, sha256_hex, show_path};
+use crate::text::{InputError, count, folder_of, folders_above, git_root, show_path};
+use evals_json::Entry;
 use find::{Candidate, Format, Origin};
 use inputs::Inputs;
 use source::{Document, Faults, Source};
@@ -113,8 +114,21 @@ impl<'a> Loader<'a> {
     fn read(&mut self, candidate: &Candidate) -> Result<(), InputError> {
         let Some(format) = find::recognise(candidate)? else { return Ok(()) };
         let (place, count, reason, help) = match format {
-            Format::EvalsJson(document) => return self.read_file(candidate, &document, false),
-            Format::Waza(document) => return self.read_file(candidate, &document, true),
+            Format::EvalsJson(document) => {
+                // One file may hold the cases of several skills.
+                let mut entries = evals_json::entries(&document.root);
+                let mut order = HashMap::new();
+                entries.iter().for_each(|it| _ = order.entry(it.skill).or_insert(it.number));
+                entries.sort_by_key(|entry| order.get(&entry.skill).copied());
+                for own in entries.chunk_by(|a, b| a.skill == b.skill) {
+                    self.read_file(candidate, &document, own[0].skill, Some(own));
+                }
+                return Ok(());
+            }
+            Format::Waza(document) => {
+                self.read_file(candidate, &document, source::text(&document.root, "skill"), None);
+                return Ok(());
+            }
             Format::Plugin(dir) => return self.read_plugin_case(candidate, &dir),
             Format::Foreign(tool, place, count) => {
                 let help = "run it with that tool, or write its cases as evals/evals.json";
@@ -189,48 +203,49 @@ impl<'a> Loader<'a> {
         git_root(&file).unwrap_or_else(unrelated)
     }
 
+    /// Reads the `entries` of an `evals.json` that are for one skill, or with none, a waza suite.
     fn read_file(
         &mut self,
         candidate: &Candidate,
         document: &Document,
-        is_waza: bool,
-    ) -> Result<(), InputError> {
+        named: Option<&str>,
+        entries: Option<&[Entry]>,
+    ) {
         let folder = self.withhold(&candidate.file);
-        let named = evals_json::named_skill(&document.root);
         let Some(skill) = self.owner(candidate, named) else {
             if candidate.origin != Origin::Around {
                 let reason = named.map_or("it does not say which skill it is for".into(), |name| {
                     format!("unknown skill `{name}`")
                 });
                 let help = "name the skill in `skill_name`, or give a PATH that holds it";
-                let count = evals_json::entries(&document.root).len();
+                let count = entries.map_or(0, <[_]>::len);
                 skip(&mut self.suites.skipped, &candidate.file, count, &reason, help);
             }
-            return Ok(());
+            return;
         };
         if !skill.tested
-            || !self.seen.insert(format!("{} {}", skill.id, sha256_hex(document.text())))
+            || !self.seen.insert(format!("{} {named:?} {}", skill.id, document.digest()))
         {
-            return Ok(());
+            return;
         }
         let (dir, top) = (folder_of(&candidate.file), Self::top(candidate));
         let above = folders_above(dir).into_iter().take_while(|it| real_path(it).starts_with(&top));
-        let nearest = if is_waza {
+        let nearest = if entries.is_none() {
             vec![dir.join("fixtures"), dir.into()]
         } else {
             vec![skill.dir.clone(), dir.into(), dir.join("files"), dir.join("fixtures")]
         };
         let inputs = Inputs { bases: nearest.into_iter().chain(above).collect(), top: top.clone() };
         let source = Source::new(document, &self.faults);
-        let cases = if is_waza {
-            waza::read(&source, &inputs, &self.faults)
-        } else {
-            evals_json::read(&source, &inputs)
+        let cases = match entries {
+            Some(all) => {
+                all.iter().filter_map(|it| evals_json::read(&source, &inputs, it)).collect()
+            }
+            None => waza::read(&source, &inputs, &self.faults),
         };
         for case in cases {
             self.add(Case { folder: folder.clone(), ..case }, &skill.id, &[skill]);
         }
-        Ok(())
     }
 
     /// Such a case is for a whole plugin, unless it lies in one skill or must load exactly one.
@@ -255,7 +270,7 @@ impl<'a> Loader<'a> {
                 &mut self.suites.skipped,
                 suite,
                 1,
-                "no skill lies beside it",
+                "there is no skill beside it",
                 "give the plugin's folder as the PATH",
             );
         }
@@ -332,8 +347,28 @@ impl<'a> Loader<'a> {
             found.sort_by(|a, b| (&a.file, a.line, &a.message).cmp(&(&b.file, b.line, &b.message)));
             found.dedup();
         }
-        Suites { errors: faults.errors, warnings: faults.warnings, ..suites }
+        Suites { errors: faults.errors, warnings: folded(faults.warnings), ..suites }
     }
+}
+
+/// Keeps the first of the warnings that say the same of one file, and counts the others in it.
+fn folded(warnings: Vec<InputError>) -> Vec<InputError> {
+    let (mut kept, mut places): (Vec<(InputError, usize)>, _) = (Vec::new(), HashMap::new());
+    for warning in warnings {
+        let at =
+            *places.entry((warning.file.clone(), warning.message.clone())).or_insert(kept.len());
+        match kept.get_mut(at) {
+            Some((_, more)) => *more += 1,
+            None => kept.push((warning, 0)),
+        }
+    }
+    let counted = |(mut warning, more): (InputError, usize)| {
+        if more > 0 {
+            warning.message += &format!(" (and in {} of this file)", count(more, "more place"));
+        }
+        warning
+    };
+    kept.into_iter().map(counted).collect()
 }
 
 /// Whether the case requires a call of the Skill tool that loads `skill`.

@@ -118,16 +118,11 @@ fn settings(source: &Source, map: &Node, inputs: &Inputs, case: &mut Case) {
         case.setup = inputs.find(source, map.get("scaffold_script").unwrap_or(map), case, script);
     }
     for (node, path) in each(map, "add_dirs").filter_map(|node| Some((node, node.text()?))) {
-        if let Some(found) = inputs.find(source, node, case, path) {
-            let name = || Path::new(path).file_name().unwrap_or_default().to_string_lossy().into();
-            inputs.add(source, node, case, &found, &confine(path).unwrap_or_else(name));
-        }
+        let name = || Path::new(path).file_name().unwrap_or_default().to_string_lossy().into();
+        inputs.add_found(source, node, case, path, &confine(path).unwrap_or_else(name));
     }
     if map.get("history_file").is_some() {
-        case.block(
-            "it continues a saved conversation",
-            "write the turn that matters as one prompt",
-        );
+        case.block_as_conversation();
     }
 }
 

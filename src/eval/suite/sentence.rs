@@ -8,17 +8,22 @@ use super::source::Source;
 use crate::eval::case::{AT_LEAST_ONCE, Assertion, Check, NEVER, Target};
 use crate::text::{Node, Pattern};
 
-/// The whole sentence must be about loading: "uses the skill's template" is about the work.
+/// The whole sentence must be about loading: "uses the skill's template" is about the work. The
+/// group is a file of the skill's own.
 static ABOUT_LOADING: LazyLock<Regex> = LazyLock::new(|| {
-    let skill = r"(?:the |this )?(?:[`'\x22/$]*[a-z0-9:_-]+[`'\x22]? )?skill";
+    let name = r"[`'\x22/$]*[a-z0-9:_-]+[`'\x22]?";
+    let file = r"`?skill\.md`?(?: file)?|`?(references?/\S+)";
+    let owner = "(?:the |this |its )?(?:skill's )?";
     let not = "(?:does not |did not |doesn't |should not |must not |never |not |should |must )?";
-    let adverb = "(?:correctly |properly |successfully )?";
-    let verb = "(?:use|invoke|load|trigger|activate|read|call|fire)(?:s|d|ed)?";
+    let adverb = "(?:correctly |properly |successfully |automatically )?";
+    let verb = "(?:use|invoke|load|trigger|activate|read|consult|call|fire)(?:s|d|ed)?";
     let agent = "(?:(?:the )?(?:agent|model|assistant|claude|codex|response) )?";
-    let active = format!("{agent}{not}{adverb}{verb} {skill}");
+    let active =
+        format!("{agent}{not}{adverb}{verb} {owner}(?:(?:{name} )?skill(?: tool)?|{file})");
+    let skill = format!("{owner}(?:(?:{name} )?skill|skill {name})");
     let passive = format!("{skill} (?:is |was |gets )?{not}(?:be )?{adverb}{verb}");
-    Regex::new(&format!(r"^(?:{active}|{passive})(?: correctly)?\.?$"))
-        .expect("the pattern is valid")
+    let when = "(?: correctly| first| automatically| before .*| for this [a-z]+)?";
+    Regex::new(&format!(r"^(?:{active}|{passive}){when}\.?$")).expect("the pattern is valid")
 });
 
 pub fn read(source: &Source, node: &Node, words: &str) -> Assertion {
@@ -37,10 +42,15 @@ pub fn read(source: &Source, node: &Node, words: &str) -> Assertion {
 /// The judge is not shown loads, so a sentence about them is decided from the transcript.
 pub fn for_judge(source: &Source, node: &Node, words: &str) -> Assertion {
     let lower = words.trim().to_lowercase();
-    let check = if lower.contains("skill") && ABOUT_LOADING.is_match(&lower) {
-        Check::Loaded(!["not ", "n't ", "never "].iter().any(|word| lower.contains(word)))
-    } else {
-        Check::Judged(words.trim().into())
+    let may_be_load = lower.contains("skill") || lower.contains("reference");
+    let check = match may_be_load.then(|| ABOUT_LOADING.captures(&lower)).flatten() {
+        Some(found) if found.get(1).is_some() => Check::Unchecked(
+            "it is about reading the skill's files, which the judge is not shown".into(),
+        ),
+        Some(_) => {
+            Check::Loaded(!["not ", "n't ", "never "].iter().any(|word| lower.contains(word)))
+        }
+        None => Check::Judged(words.trim().into()),
     };
     Assertion { is_judged: true, ..source.assertion(node, words, check) }
 }

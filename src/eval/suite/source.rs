@@ -1,6 +1,6 @@
 //! One file of a suite while it is read, and what all the readers make of its values.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -12,7 +12,8 @@ use crate::files::read_text;
 use crate::skill::{FlawKind, Frontmatter};
 use crate::suite::confine;
 use crate::text::{
-    InputError, Lines, MIB, Node, Pattern, Position, did_you_mean, parse_json, parse_yaml_documents,
+    InputError, Lines, MIB, Node, Pattern, Position, did_you_mean, parse_json,
+    parse_yaml_documents, sha256_hex,
 };
 
 const MAX_BYTES: u64 = 16 * MIB;
@@ -28,6 +29,7 @@ pub struct Faults {
 pub struct Document {
     pub path: PathBuf,
     text: String,
+    digest: OnceCell<String>,
     pub root: Node,
     /// Where the text after any frontmatter starts.
     body_start: usize,
@@ -46,7 +48,7 @@ impl Document {
             for flaw in flaws {
                 // A value that is not valid YAML is kept as text, which is what its author meant.
                 if let (FlawKind::InvalidYaml(why), None) = (&flaw.kind, &flaw.key) {
-                    let error = InputError::new(path, why, "mend the frontmatter's syntax");
+                    let error = InputError::new(path, why, "fix the frontmatter's syntax");
                     return Err(error.at(Position::of(&text, flaw.span.start)));
                 }
             }
@@ -64,15 +66,15 @@ impl Document {
             };
             (parsed.map_err(|error| error.in_file(path, &text))?, text.len())
         };
-        Ok(Self { path: path.to_owned(), text, root, body_start })
+        Ok(Self { path: path.to_owned(), text, digest: OnceCell::new(), root, body_start })
     }
 
     pub fn body(&self) -> String {
         self.text[self.body_start..].trim().replace("\r\n", "\n")
     }
 
-    pub fn text(&self) -> &str {
-        &self.text
+    pub fn digest(&self) -> &str {
+        self.digest.get_or_init(|| sha256_hex(&self.text))
     }
 }
 
@@ -141,7 +143,13 @@ impl<'a> Source<'a> {
 
     /// With the `weight` that `node` gives it.
     pub fn assertion(&self, node: &Node, text: &str, check: Check) -> Assertion {
-        let weight = self.number(node, "weight").unwrap_or(1.0);
+        let word = node
+            .get("weight")
+            .filter(|it| it.text().is_some_and(|it| it.starts_with(char::is_alphabetic)));
+        if let Some(word) = word {
+            self.warn(word, "`weight` is not a number, so it counts as 1", "write one, such as 2");
+        }
+        let weight = word.map_or_else(|| self.number(node, "weight"), |_| None).unwrap_or(1.0);
         Assertion {
             text: text.trim().into(),
             weight,
@@ -209,15 +217,9 @@ impl<'a> Source<'a> {
     }
 }
 
-/// The value of the first of the space-separated `keys` that `map` has.
-pub fn first<'a>(map: &'a Node, keys: &str) -> Option<&'a Node> {
-    keys.split_whitespace().find_map(|key| map.get(key).filter(|node| !node.is_null()))
-}
-
-/// The first of those values that is text, and not blank.
-pub fn text<'a>(map: &'a Node, keys: &str) -> Option<&'a str> {
-    let mut texts = keys.split_whitespace().filter_map(|key| map.get(key)?.text());
-    texts.find(|text| !text.trim().is_empty())
+/// The value under `key`, if it is text and not blank.
+pub fn text<'a>(map: &'a Node, key: &str) -> Option<&'a str> {
+    map.get(key)?.text().filter(|text| !text.trim().is_empty())
 }
 
 /// The items of the list under `key`, or its lone value.

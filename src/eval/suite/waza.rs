@@ -93,19 +93,15 @@ fn task(source: &Source, inputs: &Inputs) -> Option<Case> {
     case.name = text(root, "name").map(str::to_owned);
     case.timeout = source.seconds(root, "timeout_seconds");
     if root.get("enabled").and_then(Node::flag) == Some(false) {
-        case.block("switched off", "switch it on again to run it");
+        case.block_as_switched_off();
     }
     if given.get("follow_up_prompts").is_some() {
-        case.block("a conversation of several turns", "write the turn that matters as one prompt");
+        case.block_as_conversation();
     }
     for file in each(given, "files") {
         match (file.text().or_else(|| text(file, "path")), text(file, "content")) {
             (Some(path), Some(content)) => inputs.add_text(source, file, &mut case, path, content),
-            (Some(path), None) => {
-                if let Some(found) = inputs.find(source, file, &mut case, path) {
-                    inputs.add(source, file, &mut case, &found, path);
-                }
-            }
+            (Some(path), None) => inputs.add_found(source, file, &mut case, path, path),
             (None, _) => inputs.refuse(source, file, &mut case, "an input has no `path`"),
         }
     }

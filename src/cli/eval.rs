@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{Arg, Args};
+use clap::{Arg, Args, ValueEnum};
 
 use super::args::RosterArgs;
 use super::criteria::share;
@@ -14,7 +14,7 @@ use super::pick::{PickArgs, remember, way_to};
 use super::terminal;
 use crate::engine::Policy;
 use crate::error::{Error, Result};
-use crate::eval::report::{CaseOutcome, Gates, Verdict};
+use crate::eval::report::{Gates, Verdict};
 use crate::eval::{
     Against, Case, EvalOptions, EvalReport, Load, OutcomeList, Sandboxing, Session, Suites,
     write_workspace,
@@ -54,7 +54,7 @@ pub struct EvalArgs {
     /// How the skill gets to the agent [default: as the suite's format intends]
     #[arg(long, value_name = "HOW")]
     load: Option<Load>,
-    /// Add a plugin's or a folder's skills to both arms (repeatable)
+    /// Add a plugin's or a folder's skills to every run (repeatable)
     #[arg(long, value_name = "DIR")]
     install_set: Vec<PathBuf>,
     /// Run part K of N, and leave the verdict to `skillcue report`
@@ -121,8 +121,8 @@ impl OutcomeGates {
 /// The flags of a live run, with the words and defaults that suit whole tasks.
 fn for_outcomes(arg: Arg) -> Arg {
     match arg.get_id().as_str() {
-        "trials" => arg.help("Runs of each case in each arm, or `auto` for two and then more while the verdict is open [default: auto]"),
-        "max_trials" => arg.default_value("6").help("The most runs of a case in an arm under `auto`"),
+        "trials" => arg.help("Runs of each case with the skill, and again without it; `auto` makes two, and more while the result is inconclusive [default: auto]"),
+        "max_trials" => arg.default_value("6").help("The most that `--trials auto` goes up to"),
         "max_turns" => arg.help("Turns that a run may take [default: 50, or fewer if the case says so]"),
         "timeout" => arg.default_value("600"),
         "allowed_tools" => arg.help("With --no-sandbox, approve tools besides commands, reading and writing"),
@@ -179,7 +179,7 @@ impl EvalArgs {
         let unusable = &session.errors()[suites.errors.len()..];
         unusable.iter().for_each(terminal::error);
         if self.dry_run {
-            let plans = session.plans(&suites, judge.as_ref())?;
+            let plans = session.plans(judge.as_ref())?;
             let report = PlanReport::new(&plans, None);
             self.output.save_dry_run(&report, false)?;
             self.output.print(&report, false)?;
@@ -192,21 +192,18 @@ impl EvalArgs {
                 "leave out --no-sandbox, or pass --trust",
             ));
         }
-        let report = session.run(&suites, judge.as_mut(), &self.live.observer())?;
-        remember(
-            "eval",
-            &options.state_dir,
-            recaps(&report),
-            pick.is_all() && self.shard.is_none(),
-        );
+        let report = session.run(judge.as_mut(), &self.live.observer())?;
+        let way = way_to(&options.state_dir);
+        let recaps = recaps(&report, &[self.arguments(), way.clone()].concat());
+        let fell_short =
+            recaps.iter().find(|case| !case.passed).map(|it| show::command(it.name(), &way));
+        let has_all = pick.is_all() && self.shard.is_none() && report.stopped.is_none();
+        remember("eval", &options.state_dir, recaps, has_all);
         self.output.emit(&report, self.verbose)?;
-        let fell_short = report.results.iter().find(|case| !case.has_passed());
-        if let Some(CaseOutcome { skill, id, prompt, .. }) =
-            fell_short.filter(|_| self.output.format() == Format::Console)
-        {
-            let command =
-                show::command(CaseName { skill, id, prompt }, &way_to(&options.state_dir));
-            terminal::note(format!("`{command}` has the runs of the first case that fell short"));
+        if let Some(command) = fell_short.filter(|_| self.output.format() == Format::Console) {
+            terminal::note(format!(
+                "to see what the agent did in a case that fell short, run `{command}`"
+            ));
         }
         if let Some(dir) = &self.workspace {
             write_workspace(&report, dir)?
@@ -216,12 +213,34 @@ impl EvalArgs {
         Ok(conclude(&report))
     }
 
+    /// The words that another command needs to run the same cases in the same way.
+    fn arguments(&self) -> Vec<String> {
+        let mut words = self.roster.words(&[
+            ("--suite", &self.suite),
+            ("--install-set", &self.install_set),
+            ("--allow-read", &self.allow_read),
+        ]);
+        let runtimes = Vec::from_iter(self.runtime.iter().map(RuntimeKind::to_string)).join(",");
+        let load = self.load.and_then(|load| load.to_possible_value());
+        for (flag, values) in [
+            ("--runtime", Vec::from_iter(Some(runtimes).filter(|names| names != "claude"))),
+            ("--against", Vec::from_iter(self.against.clone())),
+            ("--load", Vec::from_iter(load.map(|value| value.get_name().to_owned()))),
+            ("--allow-host", self.allow_host.clone()),
+            ("--pass-env", self.live.trust.pass_env.clone()),
+        ] {
+            words.extend(values.into_iter().flat_map(|value| [flag.to_owned(), value]));
+        }
+        words.extend(self.no_sandbox.then(|| "--no-sandbox".into()));
+        [words, self.live.trial_flags(), self.judge.words()].concat()
+    }
+
     fn options(&self, against: Against, state_dir: PathBuf) -> Result<EvalOptions> {
         let live = self.live.options()?;
         let agent = |(kind, options)| match kind {
             RuntimeKind::Agent(agent) => Ok((agent, options)),
             _ => Err(Error::usage(
-                format!("`{kind}` is no agent, and cannot do a task"),
+                format!("`{kind}` is not an agent, and cannot do a task"),
                 "use `--runtime claude` or `codex`; `eval --list` needs none",
             )),
         };

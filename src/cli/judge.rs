@@ -11,6 +11,7 @@ use crate::agent::{Agent, RunOptions};
 use crate::engine::{Answers, Policy, Store, Writer};
 use crate::error::{Error, Result};
 use crate::provider::{Backend, ModelSpec};
+use crate::text::show_path;
 
 #[derive(Args, Debug)]
 #[command(next_help_heading = "Judging model")]
@@ -65,6 +66,21 @@ impl JudgeArgs {
             reuse: policy.reuse,
         });
         Ok(judge)
+    }
+
+    /// The flags that another command needs for the same judge.
+    pub fn words(&self) -> Vec<String> {
+        let flags = [
+            ("--judge", self.judge.as_ref().map(ModelSpec::to_string)),
+            // A URL may hold a password.
+            ("--judge-url", self.judge_url.as_ref().map(|_| "URL".into())),
+            ("--judge-bin", self.judge_bin.as_deref().map(show_path)),
+        ];
+        flags
+            .into_iter()
+            .filter_map(|(flag, value)| Some([flag.into(), value?]))
+            .flatten()
+            .collect()
     }
 }
 

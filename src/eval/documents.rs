@@ -33,7 +33,8 @@ pub fn text_of(bytes: &[u8]) -> Result<String, Unread> {
 
 fn read(bytes: &[u8], depth: usize, room: &mut u64) -> Result<String, Unread> {
     if bytes.starts_with(b"%PDF-") {
-        pdf(bytes).map_err(Unread::Failed)
+        // A chart or a scan is a picture, whatever it is wrapped in.
+        pdf(bytes).map_err(Unread::Failed)?.ok_or(Unread::Binary)
     } else if bytes.starts_with(b"PK\x03\x04") && depth < MAX_ARCHIVE_DEPTH {
         let zip = ZipArchive::new(Cursor::new(bytes)).map_err(|error| error.to_string());
         zip.and_then(|zip| Archive { zip, room }.text(depth)).map_err(Unread::Failed)
@@ -45,7 +46,8 @@ fn read(bytes: &[u8], depth: usize, room: &mut u64) -> Result<String, Unread> {
     }
 }
 
-fn pdf(bytes: &[u8]) -> Result<String, String> {
+/// `None` if its pages hold no text.
+fn pdf(bytes: &[u8]) -> Result<Option<String>, String> {
     let program = which::which("pdftotext").map_err(
         |_| "there is no `pdftotext` on PATH; install poppler-utils, or poppler on macOS",
     )?;
@@ -58,10 +60,7 @@ fn pdf(bytes: &[u8]) -> Result<String, String> {
     let finished = process::run(command, bytes, limits).map_err(|error| error.to_string())?;
     let text = String::from_utf8_lossy(&finished.stdout).replace('\x0c', "\n[end of page]\n");
     match finished.ending {
-        Ending::Exited(0) if finished.stdout.trim_ascii().is_empty() => {
-            Err("its pages hold no text".into())
-        }
-        Ending::Exited(0) => Ok(text),
+        Ending::Exited(0) => Ok((!finished.stdout.trim_ascii().is_empty()).then_some(text)),
         _ => Err(format!(
             "pdftotext failed: {}",
             shorten(&String::from_utf8_lossy(&finished.stderr), 120)

@@ -6,10 +6,11 @@ use super::case::Check;
 use super::documents::text_of;
 use super::grade::{Checker, Evidence, View, judge, steps, stopped_to_ask};
 use super::outputs::{Folder, Kind, Output, kept_content};
-use super::report::{Cost, Grade, MadeFile, RunOutcome, Status};
+use super::report::{Cost, Grade, MadeFile, RunOutcome, Status, WholeRun};
 use super::runs::{Run, Setting};
 use crate::engine::{Asking, Monitor, Stop, Writer, WriterError};
 use crate::error::Result;
+use crate::provider::FailureKind;
 use crate::recap::TrialRecap;
 use crate::skill::Skill;
 use crate::text::{shorten, show_path};
@@ -69,6 +70,10 @@ pub fn grade(
                 judged(at).zip(grades).for_each(|((place, _), grade)| outcome.grades[place] = grade)
             }
             Err(error) => {
+                outcome.awaits_judge = match &error {
+                    WriterError::Failed(failure) => failure.kind == FailureKind::Interrupted,
+                    other => matches!(other, WriterError::Capped(_)),
+                };
                 let why = match error {
                     WriterError::Capped(stop) => stop.message,
                     WriterError::Failed(failure) => failure.message,
@@ -111,7 +116,9 @@ fn without_judge(
             ));
         }
         if outcome.loaded && own.is_empty() {
-            return Err("the baseline loaded a skill of the same name, so it is no baseline".into());
+            return Err(
+                "a skill of the same name loaded, so this was not a run without the skill".into()
+            );
         }
         if stopped_to_ask(&evidence) {
             outcome.status = Status::Asked;
@@ -140,22 +147,23 @@ fn describe(evidence: &Evidence) -> RunOutcome {
         [kept, if kept.len() < text.len() { "…" } else { "" }].concat()
     };
     let file = |(at, output): (usize, &Output)| {
-        let (bytes, start) = match output.kind {
-            Kind::File { length, start, .. } => (Some(length), start),
-            _ => (None, None),
-        };
+        let bytes = if let Kind::File { length, .. } = output.kind { Some(length) } else { None };
         let content = folder.content(output).ok().flatten().filter(|_| at < MAX_PREVIEWS);
         let text =
             content.and_then(|bytes| text_of(bytes).ok()).map(|text| clip(&text, PREVIEW_BYTES));
-        MadeFile { path: output.path.clone(), bytes, text, start }
+        MadeFile { path: output.path.clone(), bytes, text }
     };
     let trace = Some(show_path(&run.trace));
+    let kept = folder.outputs.work().filter_map(|it| Some((it.path.clone(), it.range()?)));
     RunOutcome {
         status: Status::Scored,
         loaded: evidence.has_loaded(),
         answer: clip(run.transcript.last_message(), ANSWER_BYTES),
         commands: run.transcript.commands().take(MAX_LISTED).map(|it| shorten(it, 300)).collect(),
         files: folder.outputs.work().take(MAX_LISTED).enumerate().map(file).collect(),
+        more_commands: run.transcript.commands().skip(MAX_LISTED).count(),
+        more_files: folder.outputs.work().skip(MAX_LISTED).count(),
+        whole: WholeRun { answer: run.transcript.last_message().into(), files: kept.collect() },
         cost: Cost {
             tokens: run.transcript.tokens.total() as f64,
             seconds: run.duration_ms as f64 / 1000.0,

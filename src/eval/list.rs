@@ -20,6 +20,9 @@ pub struct OutcomeList {
     /// Unreadable files, missing inputs and bad patterns.
     pub errors: Vec<InputError>,
     pub warnings: Vec<String>,
+    /// Those suites and the cases that cannot be run, each with what to do about it.
+    #[serde(skip)]
+    pub left_out: Vec<Skipped>,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -74,6 +77,7 @@ impl OutcomeList {
             kind: "cases",
             cases: suites.cases.iter().map(listed).collect(),
             skipped: suites.skipped.clone(),
+            left_out: suites.all_skipped(),
             errors: suites.errors.clone(),
             warnings: suites.warnings.iter().map(InputError::to_string).collect(),
         }

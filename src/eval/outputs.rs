@@ -6,6 +6,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::fs;
 use std::io::{self, Read};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -69,16 +70,23 @@ pub enum Kind {
 #[derive(Default)]
 pub struct Snapshot {
     entries: BTreeMap<String, (Kind, String)>,
-    is_incomplete: bool,
+    /// It has too many entries, or a folder that cannot be read.
+    pub is_incomplete: bool,
 }
 
 impl Snapshot {
     pub fn of(folder: &Path) -> Self {
         let (mut entries, mut pending) = (BTreeMap::new(), VecDeque::from([String::new()]));
+        let mut is_incomplete = false;
         while let Some(inner) = pending.pop_front() {
-            for entry in fs::read_dir(folder.join(&inner)).into_iter().flatten().flatten() {
+            let listed = fs::read_dir(folder.join(&inner));
+            is_incomplete |= listed.is_err();
+            for entry in listed.into_iter().flatten().flatten() {
                 let path = format!("{inner}{}", entry.file_name().to_string_lossy());
-                let Ok(metadata) = entry.metadata() else { continue };
+                let Ok(metadata) = entry.metadata() else {
+                    is_incomplete = true;
+                    continue;
+                };
                 let (kind, digest) = if metadata.is_dir() {
                     pending.push_back(format!("{path}/"));
                     (Kind::Folder, String::new())
@@ -98,7 +106,7 @@ impl Snapshot {
                 }
             }
         }
-        Self { entries, is_incomplete: false }
+        Self { entries, is_incomplete }
     }
 
     pub fn digest(&self, path: &str) -> &str {
@@ -117,7 +125,7 @@ impl Snapshot {
 }
 
 /// `None` for a file that cannot be read, or is too large ever to be kept.
-fn content(file: &Path) -> Option<Vec<u8>> {
+pub fn content(file: &Path) -> Option<Vec<u8>> {
     let (file, mut bytes) = (fs::File::open(file).ok()?, Vec::new());
     (file.metadata().ok()?.len() <= MAX_KEPT_BYTES).then_some(())?;
     file.take(MAX_KEPT_BYTES).read_to_end(&mut bytes).ok()?;
@@ -136,6 +144,14 @@ fn is_executable(_metadata: &fs::Metadata) -> bool {
 
 fn is_by_product(path: &str) -> bool {
     path.split('/').any(|part| BY_PRODUCTS.contains(&part))
+}
+
+impl Output {
+    /// Where its content is among the kept bytes, if it is a file that was kept.
+    pub fn range(&self) -> Option<Range<usize>> {
+        let Kind::File { length, start: Some(start), .. } = self.kind else { return None };
+        Some(start as usize..start.saturating_add(length) as usize)
+    }
 }
 
 impl Outputs {
@@ -184,11 +200,7 @@ impl Outputs {
 
     /// How many bytes were kept.
     pub fn length(&self) -> u64 {
-        let end = |output: &Output| match output.kind {
-            Kind::File { length, start: Some(start), .. } => start.saturating_add(length),
-            _ => 0,
-        };
-        self.entries.iter().map(end).max().unwrap_or(0)
+        self.entries.iter().filter_map(Output::range).map(|it| it.end as u64).max().unwrap_or(0)
     }
 
     /// The files that the agent created, changed or removed, without the by-products of tools.
@@ -252,13 +264,15 @@ impl Folder<'_> {
 
     pub fn content(&self, output: &Output) -> Result<Option<&[u8]>, String> {
         match output.kind {
-            Kind::File { length, start, .. } => {
-                let range =
-                    start.map(|start| start as usize..start.saturating_add(length) as usize);
+            Kind::File { .. } => {
                 let too_large = || {
                     format!("it is past the limit of {} MiB of kept outputs", MAX_KEPT_BYTES / MIB)
                 };
-                range.and_then(|range| self.kept.get(range)).map(Some).ok_or_else(too_large)
+                output
+                    .range()
+                    .and_then(|range| self.kept.get(range))
+                    .map(Some)
+                    .ok_or_else(too_large)
             }
             Kind::Link(_) => Err("it is a link".into()),
             Kind::Folder | Kind::Removed => Ok(None),

@@ -1,5 +1,7 @@
 //! The result of `eval`.
 
+use std::ops::Range;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -23,7 +25,7 @@ pub struct EvalReport {
     pub runtimes: Vec<EvalRuntime>,
     /// What `--against` named. With null, the baseline is the same agent without the skill.
     pub against: Option<String>,
-    /// How many runs of each case each arm was to get.
+    /// How many runs each case was to get with the skill, and again for the baseline.
     pub runs: Looks,
     pub gates: Gates,
     /// One for each skill, runtime and model.
@@ -69,7 +71,7 @@ pub enum Verdict {
     /// The whole interval is within ten points of zero.
     NoDifference,
     Inconclusive,
-    /// Some case has no score in an arm, so the figures may not be those of the suite.
+    /// Some case has no score with the skill, or none for the baseline, so the figures may not be those of the suite.
     Error,
 }
 
@@ -79,7 +81,7 @@ pub struct SkillOutcome {
     pub runtime: String,
     pub model: Option<String>,
     pub verdict: Verdict,
-    /// The mean over the cases that have a score in every arm.
+    /// The mean over the cases that have a score both with the skill and for any baseline.
     pub with: Option<f64>,
     pub baseline: Option<f64>,
     /// Its interval covers the noise between runs of these cases, and says nothing of other cases.
@@ -87,7 +89,7 @@ pub struct SkillOutcome {
     pub cases: usize,
     /// How many of them the figures are made from.
     pub cases_scored: usize,
-    /// The runs that each case was given in each arm.
+    /// The runs that each case was given with the skill, and again for the baseline.
     pub runs: usize,
     /// How many runs with the skill were scored, and in how many of those it loaded.
     pub runs_scored: usize,
@@ -119,7 +121,7 @@ pub struct CaseOutcome {
     pub line: usize,
     pub prompt: String,
     pub load: Load,
-    /// The runs that it was to get in each arm.
+    /// The runs that it was to get with the skill, and again for the baseline.
     pub planned_runs: usize,
     pub assertions: Vec<AssertionOutcome>,
     pub with: Arm,
@@ -136,7 +138,7 @@ pub struct AssertionOutcome {
     pub scored: bool,
     /// Why some run could not be checked. It is then outside the score of every run of the case.
     pub unchecked: Option<String>,
-    /// Null for one that tells the arms apart, or that is outside the score.
+    /// Null for one that tells the skill from the baseline, or that is outside the score.
     pub weakness: Option<Weakness>,
 }
 
@@ -145,7 +147,7 @@ pub struct AssertionOutcome {
 pub enum Weakness {
     PassesInBoth,
     FailsInBoth,
-    /// Runs of one arm disagree on it.
+    /// It passes in some runs and fails in others that were given the same.
     Flips,
 }
 
@@ -161,6 +163,7 @@ pub struct Arm {
     pub asked: usize,
     /// In how many of the scored runs the skill loaded.
     pub loaded: usize,
+    /// The runs that were made. There are fewer than `planned_runs` if the command was stopped.
     pub details: Vec<RunOutcome>,
 }
 
@@ -173,8 +176,14 @@ pub struct RunOutcome {
     pub loaded: bool,
     pub answer: String,
     pub commands: Vec<String>,
+    /// How many commands are past the limit of that list.
+    #[serde(default)]
+    pub more_commands: usize,
     /// What the agent created, changed or removed.
     pub files: Vec<MadeFile>,
+    /// How many files are past the limit of that list.
+    #[serde(default)]
+    pub more_files: usize,
     /// One for each of the case's assertions, if it was scored.
     pub grades: Vec<Grade>,
     pub cost: Cost,
@@ -184,6 +193,20 @@ pub struct RunOutcome {
     /// For `skillcue show`.
     #[serde(skip)]
     pub recap: TrialRecap,
+    /// For `--workspace`.
+    #[serde(skip)]
+    pub whole: WholeRun,
+    /// Its only error is that the command was stopped before the judge came to it.
+    #[serde(skip)]
+    pub awaits_judge: bool,
+}
+
+/// What a report has only the start of.
+#[derive(Clone, Debug, Default)]
+pub struct WholeRun {
+    pub answer: String,
+    /// Each file's path, and where its content is among the run's kept bytes.
+    pub files: Vec<(String, Range<usize>)>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -202,9 +225,6 @@ pub struct MadeFile {
     pub bytes: Option<u64>,
     /// The start of its text.
     pub text: Option<String>,
-    /// Where its content lies among the run's kept bytes.
-    #[serde(skip)]
-    pub start: Option<u64>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]

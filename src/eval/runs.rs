@@ -64,8 +64,15 @@ pub struct Job<'a> {
     /// How many runs it is to have.
     pub wanted: usize,
     pub runs: Vec<Run>,
-    /// The last failed attempt, and its trace.
-    pub failure: Option<(Failure, PathBuf)>,
+    /// Each failed attempt, and its trace.
+    pub failures: Vec<(Failure, PathBuf)>,
+}
+
+impl Job<'_> {
+    /// How many more runs it takes to have this many.
+    pub fn lacks(&self, runs: usize) -> usize {
+        runs.saturating_sub(self.runs.len())
+    }
 }
 
 /// All that one run needs.
@@ -131,7 +138,8 @@ impl Setting<'_> {
         };
         let workspace = Workspace::create(installation, &self.start.inputs).map_err(unprepared)?;
         let folders = &workspace.folders;
-        let [filled, before] = set_up(self.case, launcher.agent, self.scripts, folders, cancel)?;
+        let [filled, before] =
+            set_up(self.case, &self.start.inputs, launcher.agent, self.scripts, folders, cancel)?;
         let mut writer = TraceWriter::create(trace).map_err(unprepared)?;
         let request = Request {
             prompt: &self.prompt,
@@ -223,7 +231,7 @@ impl<'a> Experiment for Vec<Job<'a>> {
     }
 
     fn due(&self, job: usize) -> usize {
-        self[job].wanted.saturating_sub(self[job].runs.len())
+        self[job].lacks(self[job].wanted)
     }
 
     fn task(&self, job: usize) -> Setting<'a> {
@@ -249,9 +257,9 @@ impl<'a> Experiment for Vec<Job<'a>> {
         slot: &Slot,
         attempt: Attempt<StoredRun>,
     ) -> ControlFlow<Stop> {
-        let Job { setting, runs, failure, .. } = &mut self[job];
+        let Job { setting, runs, failures, .. } = &mut self[job];
         match attempt.failure {
-            Some(cause) => *failure = Some((cause, setting.store.trace_file(slot))),
+            Some(cause) => failures.push((cause, setting.store.trace_file(slot))),
             None => runs.push(setting.run_of(slot, attempt.record, false)),
         }
         ControlFlow::Continue(())

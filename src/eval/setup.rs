@@ -9,13 +9,13 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::case::{Case, InputSource};
-use super::outputs::{Kind, Snapshot};
+use super::outputs::{Kind, Snapshot, content};
 use super::suite::{CASE_FILE, GRADERS, MAX_INPUT_BYTES, PROMPT_FILE};
 use crate::agent::{Agent, Confinement, Folders};
 use crate::files::read_bytes;
 use crate::process::Ending;
 use crate::provider::{Failure, FailureKind};
-use crate::sandbox::{ScriptCall, Scripts, git_settings, is_settings_file};
+use crate::sandbox::{ScriptCall, Scripts, git_settings, is_settings_file, outside_import};
 use crate::skill::real_path;
 use crate::suite::Fixture;
 use crate::text::{Digest, InputError, shorten, show_path};
@@ -83,13 +83,14 @@ fn add_resources(folder: &Path, digest: &mut Digest) {
 /// Runs the case's setup script, if it has one. Returns the folder before and after.
 pub fn set_up(
     case: &Case,
+    inputs: &Fixture,
     agent: Agent,
     scripts: &Scripts,
     folders: &Folders,
     cancel: &AtomicBool,
 ) -> Result<[Snapshot; 2], Failure> {
     let rejected = |message: String| Failure {
-        help: "mend the script; it runs with no network, and sees only its suite's folder".into(),
+        help: "fix the script; it runs with no network, and sees only its suite's folder".into(),
         ..Failure::new(FailureKind::Rejected, message)
     };
     let broken =
@@ -122,15 +123,8 @@ pub fn set_up(
             }
         }
         let now = Snapshot::of(project);
-        let is_unsafe =
-            |(path, kind): &(&str, &Kind)| match path.split('/').any(|part| part == ".git") {
-                true => matches!(kind, Kind::Link(_)),
-                false => is_settings_file(agent, path),
-            };
-        if let Some((path, _)) = now.changes_since(&filled).find(is_unsafe) {
-            return Err(rejected(format!(
-                "{name} wrote {path}, which could make the agent run programs or approve tools"
-            )));
+        if let Some(what) = danger(agent, scripts, project, inputs, [&filled, &now]) {
+            return Err(rejected(format!("{name} {what}")));
         }
         let nested = now
             .changes_since(&filled)
@@ -142,6 +136,44 @@ pub fn set_up(
         prepare_git(project).map_err(broken)?;
     }
     Ok([filled, Snapshot::of(project)])
+}
+
+/// What a setup script has left that would take the agent, or its tools for files, out of the sandbox.
+fn danger(
+    agent: Agent,
+    scripts: &Scripts,
+    project: &Path,
+    inputs: &Fixture,
+    [before, now]: [&Snapshot; 2],
+) -> Option<String> {
+    if now.is_incomplete {
+        return Some("left more files than can be checked, or a folder that cannot be read".into());
+    }
+    let mut importers = inputs.clone();
+    for (path, kind) in now.changes_since(before) {
+        let is_in_git = path.split('/').any(|part| part == ".git");
+        if (is_in_git && matches!(kind, Kind::Link(_)))
+            || (!is_in_git && is_settings_file(agent, path))
+        {
+            return Some(format!(
+                "wrote {path}, which could make the agent run programs or approve tools"
+            ));
+        }
+        if let Kind::Link(target) = kind {
+            let is_safe = match project.join(path).canonicalize() {
+                Ok(real) => real.starts_with(real_path(project)) || scripts.may_read(&real),
+                Err(_) => !target.starts_with('/') && !target.contains(".."),
+            };
+            if !is_safe {
+                return Some(format!("made {path} a link out of the agent's folder"));
+            }
+        }
+        let bytes = project.join(path).is_file().then(|| content(&project.join(path))).flatten();
+        let text = bytes.filter(|bytes| bytes.contains(&b'@') && !is_in_git);
+        importers.extend(text.map(|text| (path.to_owned(), text.into())));
+    }
+    let (file, import) = outside_import(&importers)?;
+    Some(format!("left {file} importing @{import}, from outside the agent's folder"))
 }
 
 /// Makes the project a repository in which commits work, with the same `git status` in both arms.

@@ -78,6 +78,12 @@ impl CaseOutcome {
         self.arms().any(|arm| arm.runs == 0 && (arm.errors > 0 || arm.asked == 0))
     }
 
+    /// Whether it lacks a score only because the command was stopped before it came to it.
+    pub fn is_unfinished(&self) -> bool {
+        let mut unscored = self.arms().filter(|arm| arm.runs == 0).flat_map(|arm| &arm.details);
+        self.is_unmeasured() && unscored.all(|run| run.awaits_judge || run.status == Status::Asked)
+    }
+
     /// Whether `--failed` leaves it out: every run with the skill met every assertion.
     pub fn has_passed(&self) -> bool {
         !self.is_unmeasured()

@@ -7,11 +7,15 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::outputs::kept_content;
-use super::report::{Arm, CaseOutcome, EvalReport, RunOutcome, SkillOutcome, Status};
+use super::report::{
+    Arm, AssertionOutcome, CaseOutcome, EvalReport, Grade, RunOutcome, SkillOutcome, Status,
+    WholeRun,
+};
 use crate::error::Result;
 use crate::files::write_atomic;
-use crate::stats::mean;
+use crate::stats::{Lift, mean};
 use crate::suite::confine;
+use crate::text::shorten;
 
 const ANSWER_FILE: &str = "answer.md";
 /// The viewer hides files of these names.
@@ -44,8 +48,10 @@ fn write_iteration(report: &EvalReport, skill: &SkillOutcome, folder: &Path) -> 
     let ids = own_ids.unwrap_or_else(|| (1..=cases.len()).collect());
     let (mut runs, mut notes) = (Vec::new(), Vec::new());
     for (case, &id) in cases.iter().zip(&ids) {
-        let name = case.name.as_ref().unwrap_or(&case.id);
-        let case_folder = folder.join(format!("eval-{id}-{}", slug(name)));
+        // The viewer has it for a heading, where a number would say nothing.
+        let unnamed = if case.id.parse::<usize>().is_ok() { &case.prompt } else { &case.id };
+        let name = shorten(case.name.as_ref().unwrap_or(unnamed), 60);
+        let case_folder = folder.join(format!("eval-{id}-{}", slug(&name)));
         let texts: Vec<_> = case.assertions.iter().map(|it| &it.text).collect();
         let metadata =
             json!({"eval_id": id, "eval_name": name, "prompt": case.prompt, "assertions": texts});
@@ -58,7 +64,10 @@ fn write_iteration(report: &EvalReport, skill: &SkillOutcome, folder: &Path) -> 
                 write_outputs(run, &run_folder)?;
                 if run.status == Status::Scored {
                     let (result, expectations) = write_grades(case, run, &run_folder)?;
-                    runs.push(json!({"eval_id": id, "eval_name": name, "configuration": arm_name, "run_number": number, "result": result, "expectations": expectations}));
+                    runs.push(json!({
+                        "eval_id": id, "eval_name": name, "configuration": arm_name,
+                        "run_number": number, "result": result, "expectations": expectations,
+                    }));
                 } else {
                     let why = run.error.as_deref().unwrap_or("the agent stopped to ask");
                     notes.push(format!("Run {number} of {name} in {arm_name} has no score: {why}"));
@@ -66,29 +75,32 @@ fn write_iteration(report: &EvalReport, skill: &SkillOutcome, folder: &Path) -> 
             }
         }
     }
-    notes.extend(skill.lift.map(|lift| format!("The lift is {:+.2}, with a 95% interval from {:+.2} to {:+.2} for the noise between runs of these cases.", lift.value, lift.low, lift.high)));
-    let metadata = json!({"skill_name": skill.name, "timestamp": report.timestamp, "evals_run": ids, "runs_per_configuration": skill.runs});
-    let benchmark = json!({"metadata": metadata, "runs": runs, "run_summary": summary(&cases, names), "notes": notes});
+    if let Some(Lift { value, low, high }) = skill.lift {
+        notes.push(format!(
+            "The lift is {value:+.2}, with a 95% interval from {low:+.2} to {high:+.2} for the noise \
+             between runs of these cases."
+        ));
+    }
+    let metadata = json!({
+        "skill_name": skill.name, "timestamp": report.timestamp,
+        "evals_run": ids, "runs_per_configuration": skill.runs,
+    });
+    let benchmark = json!({
+        "metadata": metadata, "runs": runs, "run_summary": summary(&cases, names), "notes": notes,
+    });
     write_json(&folder.join("benchmark.json"), &benchmark)
 }
 
 /// The viewer shows only the top of `outputs/`, and a `</script>` in a file breaks its page. A file
 /// that had to be changed for that is under `files/` too, as it was.
 fn write_outputs(run: &RunOutcome, folder: &Path) -> Result<()> {
-    let answer = run.error.as_ref().filter(|_| run.answer.is_empty()).unwrap_or(&run.answer);
+    let WholeRun { answer, files } = &run.whole;
+    let answer = run.error.as_ref().filter(|_| answer.is_empty()).unwrap_or(answer);
     write_atomic(&folder.join("outputs").join(ANSWER_FILE), inert(answer).as_bytes())?;
     let kept = run.trace.as_ref().map(|trace| kept_content(trace.as_ref())).unwrap_or_default();
     let mut taken: HashSet<_> = RESERVED.map(String::from).into();
-    for file in &run.files {
-        let range = file
-            .start
-            .zip(file.bytes)
-            .map(|(start, length)| start as usize..start.saturating_add(length) as usize);
-        let (Some(bytes), Some(path)) =
-            (range.and_then(|range| kept.get(range)), confine(&file.path))
-        else {
-            continue;
-        };
+    for (path, range) in files {
+        let (Some(bytes), Some(path)) = (kept.get(range.clone()), confine(path)) else { continue };
         let mut name = path.replace('/', "__");
         name = name[name.ceil_char_boundary(name.len().saturating_sub(200))..].into();
         while !taken.insert(name.clone()) {
@@ -112,7 +124,12 @@ fn write_grades(
 ) -> Result<(Value, Vec<Value>)> {
     let counted =
         || case.assertions.iter().zip(&run.grades).filter(|(assertion, _)| assertion.counts());
-    let expectations: Vec<_> = counted().map(|(it, grade)| json!({"text": it.text, "passed": grade.passed(), "evidence": grade.evidence})).collect();
+    let expectation = |(assertion, grade): (&AssertionOutcome, &Grade)| {
+        let reason = grade.reason.as_ref().map(|reason| format!(" ({reason})"));
+        let evidence = grade.evidence.clone() + &reason.unwrap_or_default();
+        json!({"text": assertion.text, "passed": grade.passed(), "evidence": evidence})
+    };
+    let expectations: Vec<_> = counted().map(expectation).collect();
     let (passed, total) =
         (counted().filter(|(_, grade)| grade.passed()).count(), expectations.len());
     let mut result =

@@ -120,6 +120,14 @@ impl Scripts {
         Self { confinement, secrets: user.secrets(), environment: user.without_secrets(pass_env) }
     }
 
+    /// Whether a command could read what is at this real path, outside its own folders.
+    pub fn may_read(&self, path: &Path) -> bool {
+        let is_in = |folders: &[PathBuf]| folders.iter().any(|folder| path.starts_with(folder));
+        let confinement = self.confinement.as_ref();
+        confinement
+            .is_none_or(|it| is_in(&it.readable) || (is_in(&it.system) && !is_in(&it.hidden)))
+    }
+
     /// Shows that the sandbox starts, and that `agents` have what their own need. Costs nothing.
     pub fn probe(&self, agents: &[Agent]) -> Result<()> {
         if self.confinement.is_none() {

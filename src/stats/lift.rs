@@ -37,7 +37,7 @@ pub struct Lift {
 /// The numbers of runs at which the interval is looked at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Looks {
-    /// The runs of each case in each arm, before the first look.
+    /// The runs of each case with the skill, and again for the baseline, before the first look.
     pub first: usize,
     /// The most runs. There is a look after each one.
     pub last: usize,

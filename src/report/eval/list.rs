@@ -13,7 +13,8 @@ pub fn list(list: &OutcomeList, verbose: bool) -> String {
     list.cases.iter().for_each(|case| *sizes.entry(&case.file).or_default() += 1);
     let place = |case: &ListedOutcome| {
         let is_alone = sizes[case.file.as_str()] == 1;
-        let folder = case.file.find("evals/").map(|at| &case.file[..at + "evals/".len()]);
+        let folder =
+            format!("/{}", case.file).find("/evals/").map(|at| &case.file[..at + "evals/".len()]);
         folder
             .filter(|_| is_alone && !case.file.ends_with(".json"))
             .unwrap_or(&case.file)
@@ -39,30 +40,38 @@ pub fn list(list: &OutcomeList, verbose: bool) -> String {
         ));
     }
     sections.extend(
-        Some(skipped::of_command("eval", &list.skipped, true)).filter(|text| !text.is_empty()),
+        Some(skipped::of_command("eval", &list.left_out, true)).filter(|text| !text.is_empty()),
     );
-    let assertions = || list.cases.iter().flat_map(|case| &case.assertions);
-    let skills: HashSet<_> = list.cases.iter().map(|case| &case.skill).collect();
-    let mut totals = format!(
-        "{} for {}: {}, {} for a judge",
-        count(list.cases.len(), "case"),
-        count(skills.len(), "skill"),
-        count(assertions().count(), "assertion"),
-        assertions().filter(|it| it.judged).count()
-    );
-    match list.cases.iter().filter(|case| case.not_run.is_some()).count() {
-        0 => {}
-        blocked => totals += &format!("; {blocked} cannot be run"),
-    }
-    sections.push(paint(BOLD, totals) + "\n");
+    sections.push(paint(BOLD, totals(list)) + "\n");
     sections.join("\n")
+}
+
+pub fn totals(list: &OutcomeList) -> String {
+    if list.cases.is_empty() {
+        return "No outcome cases were found; `skillcue generate --outcomes` drafts some".into();
+    }
+    let skills: HashSet<_> = list.cases.iter().map(|case| &case.skill).collect();
+    let mut totals =
+        format!("{} for {}", count(list.cases.len(), "case"), count(skills.len(), "skill"));
+    let assertions = || list.cases.iter().flat_map(|case| &case.assertions);
+    match (assertions().count(), assertions().filter(|it| it.judged).count()) {
+        (0, _) => {}
+        (all, 0) => totals += &format!(", with {}", count(all, "assertion")),
+        (all, judged) => {
+            totals += &format!(", with {} ({judged} for a model to judge)", count(all, "assertion"))
+        }
+    }
+    match list.cases.iter().filter(|case| case.not_run.is_some()).count() {
+        0 => totals,
+        blocked => format!("{totals}; {} cannot be run", count(blocked, "case")),
+    }
 }
 
 fn checks(case: &ListedOutcome) -> String {
     let unchecked = case.assertions.iter().filter(|it| it.unchecked.is_some()).count();
     match (&case.not_run, case.assertions.len(), unchecked) {
-        (Some(why), ..) => paint(WARN, format!("not run: {}", one_line(why))),
-        (_, 0, _) => "its expected output".into(),
+        (Some(_), ..) => paint(WARN, "cannot be run"),
+        (_, 0, _) => "judged as a whole".into(),
         (_, all, 0) => count(all, "assertion"),
         (_, all, unchecked) => format!(
             "{}, {}",
@@ -77,6 +86,7 @@ fn details(case: &ListedOutcome, verbose: bool) -> String {
         return String::new();
     }
     let mut table = Table::new(&[]);
+    case.not_run.iter().for_each(|why| table.row(["  not run".into(), paint(WARN, one_line(why))]));
     case.inputs.iter().for_each(|path| table.row(["  input".into(), one_line(path)]));
     for assertion in &case.assertions {
         let (kind, why) = match &assertion.unchecked {
@@ -112,10 +122,12 @@ pub fn draft(draft: &OutcomesDraft) -> String {
     );
     let short = match draft.missing {
         0 => String::new(),
-        missing => format!("{missing} short; run it again with `--append --count {missing}`\n"),
+        missing => format!(
+            "That is {missing} fewer than you asked for; `--append --count {missing}` adds the rest\n"
+        ),
     };
     format!(
-        "{table}\n{written}\n{short}{}\nThe cases are model-written: read them, then run `skillcue eval --list`.\n",
+        "{table}\n{written}\n{short}{}\nA model wrote these cases, so read them, then run `skillcue eval --list`.\n",
         writer_usage(&draft.writer)
     )
 }

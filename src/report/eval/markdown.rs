@@ -12,12 +12,12 @@ const MAX_BYTES: usize = 60_000;
 
 pub fn report(report: &EvalReport, verbose: bool) -> String {
     let row = |skill: &SkillOutcome| {
-        let verdict = format!("**{}**", words::verdict(skill.verdict));
+        let verdict = format!("**{}**", words::status(report, skill));
         [escape(&words::subject(skill)), verdict, escape(&words::scores(report, skill))]
     };
     let mut out = format!(
         "{MARK}## Does the skill help?\n\n{}",
-        table(["Skill", "Verdict", "Lift"], report.skills.iter().map(row))
+        table(["Skill", "Verdict", "Result"], report.skills.iter().map(row))
     );
     let stop = report.stopped.iter().map(|stop| format!("the run was cut short: {}", stop.message));
     let errors = report.errors.iter().map(|error| format!("{}: {}", error.place(), error.message));

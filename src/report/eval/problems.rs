@@ -17,7 +17,7 @@ const GATE: RuleHelp = RuleHelp {
 };
 const UNMEASURED: RuleHelp = RuleHelp {
     id: "eval.unmeasured",
-    summary: "a case has no score in one of its arms",
+    summary: "a case could not be scored",
     help: "A failure of the agent or of the judge counts in no score.",
 };
 const UNPROVEN: RuleHelp = RuleHelp {
@@ -67,8 +67,22 @@ pub fn skill<'a>(report: &'a EvalReport, skill: &'a SkillOutcome) -> Option<Prob
         _ if skill.verdict == Verdict::Helps || skill.lift.is_none() => return None,
         _ => (Weight::Warning, UNPROVEN),
     };
-    let message = format!("{}: {}", words::verdict(skill.verdict), words::scores(report, skill));
+    let message = format!("{}: {}", words::status(report, skill), words::scores(report, skill));
+    let help = match weight {
+        Weight::Error => {
+            "fix what kept the runs from a score, and run it again; finished runs are reused".into()
+        }
+        _ if skill.loaded == 0 => {
+            "the skill never loaded, so find out why with `skillcue trigger`".into()
+        }
+        Weight::Failure => {
+            "`skillcue show` has what the agent did in each case that fell short".into()
+        }
+        _ if skill.verdict == Verdict::Inconclusive => words::way_to_narrow(report).into(),
+        _ => "add assertions for what only the skill can teach, or remove the skill".to_owned(),
+    };
     Some(Problem {
+        help: Some(help),
         details: [words::failed_gates(report, skill), words::facts(report, skill)].concat(),
         place: report.results_of(skill).next().and_then(|case| Place::at(&case.file, 1)),
         ..Problem::new(weight, kind, words::subject(skill), message)
@@ -79,8 +93,14 @@ pub fn skill<'a>(report: &'a EvalReport, skill: &'a SkillOutcome) -> Option<Prob
 pub fn case<'a>(report: &EvalReport, case: &'a CaseOutcome) -> Option<Problem<'a>> {
     let weight = if case.is_unmeasured() { Weight::Error } else { Weight::Warning };
     let subject = format!("{}, case {}", case.skill, words::case(case));
+    let help = match weight {
+        _ if case.is_unfinished() => "run the command again; finished runs are reused",
+        Weight::Error => "`skillcue show` has what happened in each run",
+        _ => "answer the question in the prompt or in `user_replies`",
+    };
     (!case.is_scored()).then(|| Problem {
         prompt: Some(&case.prompt),
+        help: Some(help.into()),
         place: Place::at(&case.file, case.line),
         ..Problem::new(weight, UNMEASURED, subject, words::mishaps(report, case).join("; "))
     })

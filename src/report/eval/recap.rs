@@ -3,13 +3,19 @@
 use super::words;
 use crate::eval::report::{CaseOutcome, EvalReport, RunOutcome};
 use crate::recap::{CaseRecap, TrialRecap};
+use crate::report::next_steps::step;
 use crate::text::shorten;
 
-pub fn recaps(report: &EvalReport) -> Vec<CaseRecap> {
-    report.results.iter().map(|case| recap(report, case)).collect()
+/// `arguments` are those that chose the cases and shaped the runs.
+pub fn recaps(report: &EvalReport, arguments: &[String]) -> Vec<CaseRecap> {
+    let words = ["eval"].into_iter().chain(arguments.iter().map(String::as_str));
+    let rerun = step(words.chain(["--failed"]).collect(), "").command;
+    // A case that the command never finished has not failed, and keeps its last result.
+    let finished = report.results.iter().filter(|case| !case.is_unfinished());
+    finished.map(|case| recap(report, case, &rerun)).collect()
 }
 
-fn recap(report: &EvalReport, case: &CaseOutcome) -> CaseRecap {
+fn recap(report: &EvalReport, case: &CaseOutcome, rerun: &str) -> CaseRecap {
     let names = words::arms(report);
     let trial = |run: &RunOutcome, name: &String| TrialRecap {
         label: Some(
@@ -50,7 +56,8 @@ fn recap(report: &EvalReport, case: &CaseOutcome) -> CaseRecap {
         verdict: verdict.into(),
         passed: case.has_passed(),
         outcome: words::case_scores(report, case),
-        cause: Some(causes.join("; ")).filter(|_| !case.has_passed()),
+        cause: Some(causes.join("\n")).filter(|_| !case.has_passed()),
+        rerun: (!case.has_passed()).then(|| rerun.into()),
         trials: arms()
             .flat_map(|(arm, name)| arm.details.iter().map(|run| trial(run, name)))
             .collect(),

@@ -1,16 +1,13 @@
 //! What every format says of an outcome test. None of it is escaped yet.
 
+use crate::eval::Load;
 use crate::eval::report::{
     Arm, CaseOutcome, Cost, EvalReport, RunOutcome, SkillOutcome, Status, Verdict, Weakness,
 };
 use crate::report::{figures, money};
+use crate::stats::Lift;
 use crate::text::{count, shorten};
-
-pub const WEAKNESSES: [(Weakness, &str); 3] = [
-    (Weakness::PassesInBoth, "Pass in both arms, so they show nothing of the skill"),
-    (Weakness::FailsInBoth, "Fail in both arms"),
-    (Weakness::Flips, "Flip between runs"),
-];
+use crate::trigger::ShardInfo;
 
 pub fn verdict(verdict: Verdict) -> &'static str {
     match verdict {
@@ -22,13 +19,24 @@ pub fn verdict(verdict: Verdict) -> &'static str {
     }
 }
 
+/// The verdict, or why there could be none.
+pub fn status(report: &EvalReport, skill: &SkillOutcome) -> &'static str {
+    match skill.verdict {
+        Verdict::Inconclusive if report.shard.is_some() => "no verdict yet",
+        Verdict::Inconclusive if skill.lift.is_none() => "no baseline",
+        other => verdict(other),
+    }
+}
+
+fn old_version(report: &EvalReport) -> Option<&str> {
+    report.against.as_deref().filter(|name| *name != "none")
+}
+
 /// The two arms' names.
 pub fn arms(report: &EvalReport) -> [String; 2] {
-    match &report.against {
-        Some(name) if name != "none" => {
-            ["this version".into(), format!("at {}", shorten(name, 30))]
-        }
-        _ => ["with the skill", "without it"].map(String::from),
+    match old_version(report) {
+        Some(_) => ["with this version", "with the baseline"].map(String::from),
+        None => ["with the skill", "without it"].map(String::from),
     }
 }
 
@@ -44,9 +52,8 @@ pub fn case(case: &CaseOutcome) -> String {
     format!("{}{name}", shorten(&case.id, 40))
 }
 
-/// Out of 100.
 pub fn score(score: Option<f64>) -> String {
-    score.map_or("none".into(), |score| format!("{:.0}", score * 100.0))
+    score.map_or("none".into(), |score| format!("{:.0}%", score * 100.0))
 }
 
 pub fn points(difference: f64) -> String {
@@ -61,63 +68,128 @@ pub fn case_lift(case: &CaseOutcome) -> String {
     scores.map(|(with, baseline)| points(with - baseline)).unwrap_or_default()
 }
 
+/// Such as `+25 points (95% interval +10 to +40)`.
+fn lift(Lift { value, low, high }: Lift) -> String {
+    format!("{} points (95% interval {} to {})", points(value), points(low), points(high))
+}
+
 pub fn scores(report: &EvalReport, skill: &SkillOutcome) -> String {
     let [with, baseline] = arms(report);
     match (skill.with, skill.lift) {
-        (None, _) => "no case has a score in every arm".into(),
-        (_, None) => {
-            format!("scores {} of 100; there is no baseline, and so no lift", score(skill.with))
-        }
-        (_, Some(lift)) => format!(
-            "{} points, 95% interval {} to {}: scores {} {with}, {} {baseline}",
-            points(lift.value),
-            points(lift.low),
-            points(lift.high),
+        (None, _) => "no case could be scored".into(),
+        (_, None) => format!("scores {} {with}", score(skill.with)),
+        (_, Some(it)) => format!(
+            "{}: scores {} {with}, and {} {baseline}",
+            lift(it),
             score(skill.with),
             score(skill.baseline),
         ),
     }
 }
 
+/// One skill's result in a sentence.
+pub fn conclusion(report: &EvalReport, skill: &SkillOutcome) -> String {
+    let SkillOutcome { cases, cases_scored, .. } = *skill;
+    let opening = if skill.has_failed() { "Failed: " } else { "" };
+    let result = match (skill.verdict, skill.lift) {
+        (Verdict::Error, _) => {
+            format!(
+                "has no verdict: {} of {} could not be scored",
+                cases - cases_scored,
+                count(cases, "case")
+            )
+        }
+        (_, None) => format!("scores {}", score(skill.with)),
+        (_, Some(it)) if report.shard.is_some() => {
+            format!("has a lift of {} in this shard", lift(it))
+        }
+        (Verdict::NoDifference, Some(it)) => format!("makes no difference: {}", lift(it)),
+        (Verdict::Inconclusive, Some(it)) => format!("is inconclusive: {}", lift(it)),
+        (other, Some(it)) => format!("{}: {}", verdict(other), lift(it)),
+    };
+    format!("{opening}{} {result}", subject(skill))
+}
+
+/// The whole report in a line.
+pub fn summary(report: &EvalReport) -> String {
+    let skills = match &report.skills[..] {
+        [] => return "No case was run".into(),
+        [only] => return conclusion(report, only),
+        skills => skills,
+    };
+    let mut counts: Vec<(&str, usize)> = Vec::new();
+    for status in skills.iter().map(|skill| status(report, skill)) {
+        match counts.iter_mut().find(|(known, _)| *known == status) {
+            Some((_, number)) => *number += 1,
+            None => counts.push((status, 1)),
+        }
+    }
+    let counts: Vec<_> =
+        counts.iter().map(|(status, number)| format!("{number} {status}")).collect();
+    let opening = if skills.iter().any(SkillOutcome::has_failed) { "Failed: " } else { "" };
+    format!("{opening}{}: {}", count(skills.len(), "result"), counts.join(", "))
+}
+
 /// What the figures rest on, what they cost, and what a reader must know before trusting them.
 pub fn facts(report: &EvalReport, skill: &SkillOutcome) -> Vec<String> {
     let SkillOutcome { cases, cases_scored, runs, runs_scored, loaded, .. } = *skill;
-    let share = if cases_scored < cases { format!("{cases_scored} of ") } else { String::new() };
-    let mut facts = vec![format!(
-        "{share}{}, {} of each in each arm",
-        count(cases, "case"),
-        count(runs, "run")
-    )];
-    if skill.lift.is_some() {
-        facts[0] += "; the interval covers run-to-run noise on these cases, and no other cases";
-    }
-    if runs_scored > 0 {
-        let meaning = match loaded {
-            0 => {
-                ", so this says nothing of what it does once loaded; try `--load force`, or `skillcue trigger`"
-            }
-            _ if loaded < runs_scored => "; the others count, as they would for its users",
-            _ => "",
-        };
-        facts.push(format!(
-            "the skill loaded in {loaded} of {}{meaning}",
-            count(runs_scored, "run")
-        ));
+    if runs_scored == 0 {
+        return Vec::new();
     }
     let [with, baseline] = arms(report);
+    let mut facts = Vec::from_iter(
+        old_version(report)
+            .map(|name| format!("The baseline is the skill as it is in {}.", shorten(name, 60))),
+    );
+    let share = if cases_scored < cases { format!("{cases_scored} of ") } else { String::new() };
+    let others =
+        if skill.lift.is_some() { format!(" and {runs} {baseline}") } else { String::new() };
+    facts.push(format!(
+        "{share}{} scored, each given {} {with}{others}.",
+        count(cases, "case"),
+        count(runs, "run")
+    ));
+    if skill.lift.is_some() {
+        facts.push(
+            "The interval covers run-to-run noise on these cases, and says nothing of other tasks."
+                .into(),
+        );
+    }
+    let is_forced = report.results_of(skill).all(|case| case.load == Load::Force);
+    let meaning = match loaded {
+        0 if is_forced => {
+            ", although the prompt called it, so this says nothing of what it does once loaded"
+        }
+        0 => {
+            ", so this says nothing of what it does once loaded; try `--load force`, or `skillcue trigger`"
+        }
+        _ if loaded < runs_scored => "; the other runs count too, as they would for its users",
+        _ => "",
+    };
+    facts.push(format!("The skill loaded in {loaded} of {}{meaning}.", count(runs_scored, "run")));
     facts.extend(skill.cost_with.map(|own| match skill.cost_baseline {
-        Some(other) => format!("a run takes {} {with}; {} {baseline}", cost(own), cost(other)),
-        None => format!("a run takes {}", cost(own)),
+        Some(other) => format!("A run takes {} {with}; {} {baseline}.", cost(own), cost(other)),
+        None => format!("A run takes {}.", cost(own)),
     }));
-    if let Some(shard) = &report.shard {
+    if let Some(ShardInfo { index, count, .. }) = &report.shard {
         facts.push(format!(
-            "this is shard {} of {}; `skillcue report` joins them and gives the verdict",
-            shard.index, shard.count
+            "This is shard {index} of {count}; `skillcue report` joins them and gives the verdict."
         ));
     } else if skill.verdict == Verdict::Inconclusive && skill.lift.is_some() {
-        facts.push("the interval allows both no lift and one of over ten points; more cases narrow it, as does a higher --max-trials".into());
+        facts.push(format!(
+            "These runs cannot tell a real difference from noise; {}.",
+            way_to_narrow(report)
+        ));
     }
     facts
+}
+
+pub fn way_to_narrow(report: &EvalReport) -> &'static str {
+    match report.stopped {
+        Some(_) => "let the command run to its end",
+        None if report.runs.first == report.runs.last => "add cases, or raise --trials",
+        None => "add cases, or raise --max-trials",
+    }
 }
 
 pub fn cost(Cost { tokens, seconds, turns }: Cost) -> String {
@@ -135,7 +207,7 @@ pub fn failed_gates(report: &EvalReport, skill: &SkillOutcome) -> Vec<String> {
             _ => ("lift", skill.lift.map(|lift| lift.value), report.gates.min_lift),
         };
         format!(
-            "its {what}, {:.3}, is below --{flag} {}",
+            "its {what} of {:.3} is below --{flag} {}",
             value.unwrap_or_default(),
             limit.unwrap_or_default()
         )
@@ -163,28 +235,41 @@ pub fn mishaps(report: &EvalReport, case: &CaseOutcome) -> Vec<String> {
     for (arm, name) in case.arms().zip(arms(report)) {
         for (status, number) in [(Status::Error, arm.errors), (Status::Asked, arm.asked)] {
             let why = arm.details.iter().find(|run| run.status == status).and_then(unscored);
-            lines.extend(
-                why.map(|why| format!("{} {name} not scored: {why}", count(number, "run"))),
-            );
+            let line = |why| format!("no score for {} {name}: {why}", count(number, "run"));
+            lines.extend(why.map(line));
+        }
+        let unmade = case.planned_runs.saturating_sub(arm.details.len());
+        if unmade > 0 {
+            lines.push(format!("the command was stopped before {} {name}", count(unmade, "run")));
         }
     }
     lines
 }
 
-/// Each assertion of a skill that has this weakness, with the ids of the cases where it does.
-pub fn weak(report: &EvalReport, skill: &SkillOutcome, weakness: Weakness) -> Vec<String> {
+/// Each assertion that never passed with the skill and has this weakness, or none, with the ids of
+/// the cases where that is so and what was found.
+fn failing(report: &EvalReport, skill: &SkillOutcome, weakness: Option<Weakness>) -> Vec<String> {
+    by_text(report, skill, &|case, at| {
+        let (assertion, grade) = (&case.assertions[at], case.with.scored().next()?.grades.get(at)?);
+        let why = shorten(grade.reason.as_ref().unwrap_or(&grade.evidence), 120);
+        (assertion.counts() && assertion.weakness == weakness && !grade.passed())
+            .then(|| format!(": {why}"))
+    })
+}
+
+fn weak(report: &EvalReport, skill: &SkillOutcome, weakness: Weakness) -> Vec<String> {
     by_text(report, skill, &|case, at| {
         (case.assertions[at].weakness == Some(weakness)).then(String::new)
     })
 }
 
-/// Likewise for those that count in no score, each with the reason.
-pub fn outside_score(report: &EvalReport, skill: &SkillOutcome) -> Vec<String> {
+/// Those that count in no score, each with the reason.
+fn outside_score(report: &EvalReport, skill: &SkillOutcome) -> Vec<String> {
     by_text(report, skill, &|case, at| match &case.assertions[at] {
         assertion if assertion.counts() => None,
         assertion => Some(match &assertion.unchecked {
             Some(why) => format!("; unchecked: {}", shorten(why, 160)),
-            None => format!("; held in {} runs {}", passes(&case.with, at), arms(report)[0]),
+            None => format!("; it passed in {} runs {}", passes(&case.with, at), arms(report)[0]),
         }),
     })
 }
@@ -214,15 +299,34 @@ fn by_text(
     groups.iter().map(line).collect()
 }
 
-/// Each list of assertions that deserves a look, under its title.
+/// Each list of assertions that deserves a look, under its title. Failures come first.
 pub fn assertion_lists(
     report: &EvalReport,
     skill: &SkillOutcome,
 ) -> Vec<(&'static str, Vec<String>)> {
-    let weak =
-        WEAKNESSES.into_iter().map(|(weakness, title)| (title, weak(report, skill, weakness)));
-    let lists = weak.chain([("Outside the score", outside_score(report, skill))]);
-    lists.filter(|(_, lines)| !lines.is_empty()).collect()
+    let [fail, fail_in_both, pass_in_both] = match old_version(report) {
+        Some(_) => [
+            "Assertions that fail with this version",
+            "Assertions that fail with both versions",
+            "Assertions that pass with both versions",
+        ],
+        None => [
+            "Assertions that fail with the skill",
+            "Assertions that fail with the skill and without it",
+            "Assertions that pass without the skill too, and so do not test it",
+        ],
+    };
+    let lists = [
+        (fail, failing(report, skill, None)),
+        (fail_in_both, failing(report, skill, Some(Weakness::FailsInBoth))),
+        (
+            "Assertions that pass in some runs and fail in others",
+            weak(report, skill, Weakness::Flips),
+        ),
+        (pass_in_both, weak(report, skill, Weakness::PassesInBoth)),
+        ("Assertions that are not scored", outside_score(report, skill)),
+    ];
+    lists.into_iter().filter(|(_, lines)| !lines.is_empty()).collect()
 }
 
 /// What was run and paid for.
@@ -245,7 +349,7 @@ pub fn footer(report: &EvalReport) -> Vec<String> {
             String::new()
         };
         format!(
-            "judge {}: {}, {} reused from the store{spent}",
+            "the judge, {}: {}, {} reused from the store{spent}",
             judge.model,
             count(judge.requests, "request"),
             judge.reused
@@ -258,5 +362,5 @@ pub fn footer(report: &EvalReport) -> Vec<String> {
 pub fn case_scores(report: &EvalReport, case: &CaseOutcome) -> String {
     let scores =
         case.arms().zip(arms(report)).map(|(arm, name)| format!("{} {name}", score(arm.score)));
-    format!("scores {}", scores.collect::<Vec<_>>().join(", "))
+    format!("scores {}", scores.collect::<Vec<_>>().join(", and "))
 }

@@ -118,7 +118,7 @@ fn skill(report: &EvalReport, skill: &SkillOutcome) -> String {
     format!(
         "<article class=\"outcome {tone}\"{}><h3>{} <a href=\"{}\">{}</a></h3><p><b>{}</b></p>{}{gates}{}{}</article>\n",
         about(&[&skill.name]),
-        badge(tone, words::verdict(skill.verdict)),
+        badge(tone, words::status(report, skill)),
         address("cases", &[("skill", &skill.name)]),
         Text(words::subject(skill)),
         Text(words::scores(report, skill)),
@@ -232,6 +232,10 @@ fn run(case: &CaseOutcome, run: &RunOutcome, number: usize) -> String {
     };
     let commands = (!run.commands.is_empty())
         .then(|| folded(&count(run.commands.len(), "command"), &run.commands.join("\n")));
+    let unlisted = [(run.more_commands, "more command"), (run.more_files, "more file")];
+    let unlisted = unlisted.into_iter().filter(|(number, _)| *number > 0).map(|(number, noun)| {
+        format!("<p class=\"quiet\">This list leaves out {}.</p>", count(number, noun))
+    });
     let notice = words::unscored(run).map(|why| format!("<p class=\"notice\">{}</p>", Text(why)));
     let answer = (!run.answer.is_empty()).then(|| format!("<pre>{}</pre>", Long(&run.answer)));
     format!(
@@ -243,7 +247,7 @@ fn run(case: &CaseOutcome, run: &RunOutcome, number: usize) -> String {
         notice.unwrap_or_default(),
         answer.unwrap_or_default(),
         commands.unwrap_or_default(),
-        run.files.iter().map(file).collect::<String>(),
+        run.files.iter().map(file).chain(unlisted).collect::<String>(),
         grades.collect::<String>(),
     )
 }

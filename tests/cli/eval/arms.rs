@@ -71,7 +71,7 @@ fn did_not_fire_stays_apart_from_did_not_help() {
     );
     eval(&project, HELPED, &["--load", "natural", "--trials", "1"])
         .exits(0)
-        .says("the skill loaded in 0 of 1 run, so this says nothing");
+        .says("The skill loaded in 0 of 1 run, so this says nothing");
 
     // That the skill loaded is reported, and is no part of the lift.
     let fired = once(
@@ -104,10 +104,7 @@ fn no_other_version_of_the_skill_is_in_either_arm() {
 #[test]
 fn a_baseline_that_loads_a_namesake_is_an_error() {
     let report = once(&ledger(one_case(json!(["contains '40'"]))), "load ledger; say 40", &[]);
-    assert_has(
-        &first_run(&report, "baseline")["error"],
-        "the baseline loaded a skill of the same name",
-    );
+    assert_has(&first_run(&report, "baseline")["error"], "a skill of the same name loaded");
     assert_eq!(report["skills"][0]["verdict"], "error");
 }
 
@@ -120,6 +117,25 @@ fn the_baseline_gets_its_own_prompt_and_both_get_the_replies() {
     assert_eq!(
         started(&project),
         [format!("/ledger Use my rules{replies}"), format!("Use any rules{replies}")]
+    );
+}
+
+#[test]
+fn a_prompt_that_opens_by_calling_the_skill_is_the_same_task_in_both_arms() {
+    let prompts = [
+        "Use the ledger skill to total 1",
+        "Use /ledger to total 2",
+        "Using `ledger` skill, total 3",
+        "Use ledger to total 4",
+    ];
+    let project = ledger(
+        prompts.map(|prompt| json!({"prompt": prompt, "assertions": ["contains 'a'"]})).into(),
+    );
+    once(&project, "say a", &["-j", "1"]);
+    let tasks = ["total 1", "total 2", "total 3", "Use ledger to total 4"];
+    assert_eq!(
+        started(&project),
+        tasks.map(|task| [format!("/ledger {task}"), task.into()]).concat()
     );
 }
 
@@ -267,6 +283,29 @@ fn neither_a_setup_script_nor_an_input_may_configure_the_agent() {
     );
     let report = once(&project, r#"say "made $(git config core.fsmonitor)$(ls .git/hooks).""#, &[]);
     assert_eq!(first_run(&report, "with")["answer"], "made .");
+}
+
+#[test]
+fn a_setup_script_cannot_leave_a_way_out_for_the_agent() {
+    let project = plugin_case("execution: {prompt: p}", "");
+    let notes = project.write("../home/notes", "").home().join("notes").display().to_string();
+    for (script, error) in [
+        (format!("ln -s {notes} AGENTS.md"), Some("made AGENTS.md a link out of")),
+        ("ln -s ../../nowhere later".into(), Some("made later a link out of")),
+        (
+            format!("echo @more.md > CLAUDE.md; echo @{notes} > more.md"),
+            Some("left more.md importing"),
+        ),
+        ("ln -s /bin/sh shell; echo a@b > own; ln -s own link".into(), None),
+    ] {
+        project.write("evals/one/setup.sh", &script);
+        let report = once(&project, "say made", &["--against", "none"]);
+        match error {
+            Some(error) => assert_has(&first_run(&report, "with")["error"], error),
+            None => assert_eq!(report["skills"][0]["with"], 1.0),
+        }
+        assert_eq!(started(&project).len(), usize::from(error.is_none()), "{script}");
+    }
 }
 
 #[test]

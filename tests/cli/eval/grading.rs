@@ -30,6 +30,36 @@ fn each_type_of_assertion_can_pass_and_can_fail() {
 }
 
 #[test]
+fn an_assertion_means_what_its_author_meant_or_is_unchecked() {
+    let expected = [
+        (json!({"type": "contains", "value": "Total", "negate": true}), json!(0.0)),
+        (json!({"type": "contains", "value": "Total", "expected": false}), json!(0.0)),
+        (json!({"type": "file_exists", "path": "out.txt", "exists": false}), json!(0.0)),
+        (
+            json!({"type": "notContains", "value": "sorry", "why": "It is rude", "weight": "high"}),
+            json!(1.0),
+        ),
+        (json!({"type": "contains", "expected": "Total"}), json!(1.0)),
+        (json!({"type": "contains", "value": "Acme", "target": "out.txt"}), json!(1.0)),
+        (json!({"type": "contains", "pattern": "Total\\s+\\d+"}), json!(1.0)),
+        (json!({"type": "contains", "pattern": "| a | b |"}), json!(0.0)),
+        (json!({"type": "pattern", "value": "^To"}), json!(1.0)),
+        (json!({"type": "excludes", "value": "Total"}), json!(0.0)),
+        (json!({"must_not_contain": "TOTAL"}), json!(0.0)),
+        (json!({"type": "regex", "pattern": "\\d", "min_count": 3}), json!(null)),
+        (json!({"type": "command", "run": "false", "expected_exit": 1}), json!(null)),
+        (json!({"type": "tool_used", "tool": "Bash", "pattern": "git commit"}), json!(null)),
+        (json!({"type": "is_json", "path": "out.txt"}), json!(null)),
+        (json!({"type": "file_contains", "path": "*.txt", "value": "Acme"}), json!(null)),
+    ];
+    let (assertions, wanted): (Vec<_>, Vec<_>) = expected.into_iter().unzip();
+    let project = ledger(one_case(assertions.into()));
+    let report =
+        once(&project, "run 'echo Acme > out.txt'; say 'Total 40'", &["--against", "none"]);
+    assert_eq!(scores(&report, "with"), json!(wanted));
+}
+
+#[test]
 fn plugin_graders_count_weigh_and_order() {
     let project = Project::new();
     project.skill("ledger", "Totals statements.").write("evals/one/in/old.txt", "old");

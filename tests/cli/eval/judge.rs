@@ -93,6 +93,23 @@ fn a_faulty_reply_is_sent_back_and_grades_are_paid_for_once() {
     );
 }
 
+#[test]
+fn the_judge_is_told_whatever_could_turn_a_statement_around() {
+    let project = ledger(one_case(json!([
+        {"type": "not_contains", "id": "a1", "text": "hard-coded secrets"},
+        {"type": "llm", "text": "Uses floats", "expected": false},
+        {"must_avoid": ["long apologies"]},
+    ])));
+    let judge = ScriptedModel::start(json!([{"fail": {"status": 401}}]));
+    judged(&project, "say done", &judge, &["--against", "none"]);
+    assert_has(
+        &judge.requests()[0]["prompt"],
+        "1. hard-coded secrets (read this with its settings: {\"type\":\"not_contains\"})\n\
+         2. Uses floats (read this with its settings: {\"expected\":false})\n\
+         3. long apologies (listed under `must_avoid`)",
+    );
+}
+
 fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, content) in members {
@@ -146,6 +163,21 @@ fn the_judge_reads_spreadsheets_office_files_pdfs_and_archives() {
     ] {
         assert_has(&judge.requests()[0]["prompt"], text);
     }
+}
+
+#[test]
+fn a_pdf_with_no_text_is_a_picture_and_spoils_no_run() {
+    let project = ledger(one_case(json!(["It says that it is done"])));
+    project.write(
+        "../home/chart.pdf",
+        "%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n\
+         3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 200 99]>>endobj\ntrailer<</Root 1 0 R>>\n",
+    );
+    let judge = ScriptedModel::start(json!([{"steps": verdict("pass", "done")}]));
+    let report =
+        judged(&project, r#"cp "$FAKE_DIR/chart.pdf" .; say done"#, &judge, &["--against", "none"]);
+    assert_eq!(report["skills"][0]["with"], 1.0);
+    assert_has(&judge.requests()[0]["prompt"], "its content is not shown");
 }
 
 #[test]

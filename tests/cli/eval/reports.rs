@@ -1,8 +1,11 @@
 //! Each format of the report, and skill-creator's workspace.
 
+use std::fs;
+use std::path::{Path, PathBuf};
+
 use serde_json::{Value, json};
 
-use super::{assert_has, eval, ledger, three_cases};
+use super::{assert_has, eval, first_run, ledger, once, three_cases};
 use crate::support::{Project, assert_valid};
 
 const MARKUP: &str = "</script><b>@all</b>";
@@ -54,6 +57,61 @@ fn every_format_tells_the_lift_and_keeps_text_as_text() {
     );
 }
 
+/// The folders that hold `outputs/`, which is how the viewer finds runs.
+fn runs_in(folder: &Path) -> Vec<PathBuf> {
+    if folder.join("outputs").is_dir() {
+        return vec![folder.into()];
+    }
+    let inner = fs::read_dir(folder).into_iter().flatten().flatten();
+    inner.flat_map(|entry| runs_in(&entry.path())).collect()
+}
+
+#[test]
+fn every_run_of_the_workspace_has_what_the_viewer_and_the_aggregator_read() {
+    let project = ledger(json!([{"id": "long", "prompt": "p", "assertions": ["contains 'end'"]}]));
+    let work = r#"seq 201 | xargs touch; echo own > metrics.json; say "$(seq 5000 | xargs) end""#;
+    let report = once(&project, work, &["--workspace", "ws"]);
+    assert_eq!(first_run(&report, "with")["more_files"], 2);
+    let read = |file: PathBuf| serde_json::from_slice::<Value>(&fs::read(file).unwrap()).unwrap();
+    let has = |value: &Value, keys: &str| {
+        assert!(keys.split(' ').all(|key| !value[key].is_null()), "not all of {keys} in {value}");
+    };
+    let runs = runs_in(&project.path("ws/iteration-1"));
+    assert_eq!(runs.len(), 2);
+    for run in runs {
+        assert!(run.ancestors().nth(2).unwrap().ends_with("eval-1-long") && run.ends_with("run-1"));
+        let metadata = read(run.with_file_name("eval_metadata.json"));
+        assert_eq!(
+            metadata,
+            json!({"eval_id": 1, "eval_name": "long", "prompt": "p", "assertions": ["contains 'end'"]})
+        );
+        let grading = read(run.join("grading.json"));
+        has(&grading["expectations"][0], "text passed evidence");
+        has(&grading["summary"], "passed failed total pass_rate");
+        assert!(grading.get("timing").is_none());
+        has(&read(run.join("timing.json")), "total_tokens duration_ms total_duration_seconds");
+        // Nothing is cut, and nothing has a name that the viewer hides.
+        let outputs = run.join("outputs");
+        assert!(fs::read_to_string(outputs.join("answer.md")).unwrap().ends_with("5000 end"));
+        assert_eq!(fs::read_dir(&outputs).unwrap().count(), 203);
+        assert!(outputs.join("_metrics.json").exists());
+    }
+    let benchmark = read(project.path("ws/iteration-1/benchmark.json"));
+    has(&benchmark["metadata"], "skill_name timestamp evals_run runs_per_configuration");
+    has(&benchmark["runs"][0], "eval_id eval_name configuration run_number expectations");
+    has(
+        &benchmark["runs"][0]["result"],
+        "pass_rate passed failed total time_seconds tokens tool_calls errors",
+    );
+    let summary = benchmark["run_summary"].as_object().unwrap();
+    let arms: Vec<_> = summary.keys().filter(|key| *key != "delta").collect();
+    assert_eq!(arms, ["with_skill", "without_skill"]);
+    for measure in ["pass_rate", "time_seconds", "tokens"] {
+        arms.iter().for_each(|arm| has(&summary[*arm][measure], "mean stddev min max"));
+        assert!(summary["delta"][measure].as_str().unwrap().starts_with(['+', '-']));
+    }
+}
+
 #[test]
 fn the_workspace_has_the_layout_that_skill_creator_reads() {
     let project = saved_run(&["--workspace", "ws"]);
@@ -69,8 +127,8 @@ fn the_workspace_has_the_layout_that_skill_creator_reads() {
         ),
         (12, &json!("+0.69"))
     );
-    assert_eq!(read("eval-2-2/without_skill/eval_metadata.json")["eval_id"], 2);
-    let grading = read("eval-2-2/without_skill/run-2/grading.json");
+    assert_eq!(read("eval-2-total-statement-2/without_skill/eval_metadata.json")["eval_id"], 2);
+    let grading = read("eval-2-total-statement-2/without_skill/run-2/grading.json");
     assert_eq!(
         grading["summary"],
         json!({"passed": 1, "failed": 3, "total": 4, "pass_rate": 0.25})
@@ -79,10 +137,11 @@ fn the_workspace_has_the_layout_that_skill_creator_reads() {
         grading["expectations"][1],
         json!({"text": "contains '40'", "passed": false, "evidence": "\"40\" is not in the answer"})
     );
-    assert_eq!(read("eval-2-2/with_skill/run-1/timing.json")["total_tokens"], 320);
+    assert_eq!(read("eval-2-total-statement-2/with_skill/run-1/timing.json")["total_tokens"], 320);
 
-    let file =
-        |path: &str| project.read(&format!("ws/iteration-1/eval-2-2/with_skill/run-1/{path}"));
+    let file = |path: &str| {
+        project.read(&format!("ws/iteration-1/eval-2-total-statement-2/with_skill/run-1/{path}"))
+    };
     assert_has(&file("outputs/answer.md").into(), "Total 40");
     assert!(
         !file("outputs/out__page.html").contains("</script")
@@ -98,6 +157,6 @@ fn the_workspace_has_the_layout_that_skill_creator_reads() {
     assert!(
         ["new_skill", "old_skill"]
             .iter()
-            .all(|arm| project.path("ws/iteration-2/eval-2-2").join(arm).is_dir())
+            .all(|arm| project.path("ws/iteration-2/eval-2-total-statement-2").join(arm).is_dir())
     );
 }

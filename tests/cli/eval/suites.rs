@@ -64,10 +64,41 @@ fn evals_json_is_read_in_all_its_spellings() {
             ),
             "uu-j",
         ),
+        (
+            one_case(json!([
+                "Reads SKILL.md",
+                "Invokes the `ledger` skill before it answers",
+                "Skill ledger is activated",
+                {"type": "skill_used", "skill": "ledger"},
+                "Reads references/rules.md first",
+                "Reads march.csv"
+            ])),
+            "----uj",
+        ),
+        (
+            json!({"testCases": [{"userPrompt": "p", "expectedBehavior": ["a"], "mustContain": ["b", "c"]}]}),
+            "jcc",
+        ),
+        (json!({"evals": {"one": {"input": {"prompt": "p"}, "assert": [{"contains": "a"}]}}}), "c"),
+        (
+            json!({"evals": [{"_section": "Totals"}, {"messages": [{"content": "p"}], "expected": "a table"}]}),
+            "",
+        ),
+        (json!({"evals": [], "functional_evals": [{"prompt": "p", "should_not": ["guess"]}]}), "j"),
+        (
+            json!({"global_assertions": ["a"], "groups": [{"evals": [{"prompt": "p", "checks": ["b"]}]}]}),
+            "jj",
+        ),
+        (
+            one_case(
+                json!({"has_total": "It has a total", "must_not_contain": ["a"], "max_words": 9}),
+            ),
+            "jcu",
+        ),
     ] {
         project.write("skills/ledger/evals/evals.json", suite.to_string());
         let listed = list(&project, &[]);
-        assert_eq!(listed["errors"], json!([]), "{suite}");
+        assert_eq!(json!([listed["errors"], listed["warnings"]]), json!([[], []]), "{suite}");
         assert_eq!(
             (listed["cases"].as_array().unwrap().len(), kinds(&listed["cases"][0])),
             (1, expected.into()),
@@ -75,6 +106,38 @@ fn evals_json_is_read_in_all_its_spellings() {
         );
         assert!(listed["cases"][0]["not_run"].is_null(), "{suite}");
     }
+}
+
+#[test]
+fn no_case_is_lost_given_to_another_skill_or_run_in_part_without_a_word() {
+    let project = ledger(json!([]));
+    project.skill("invoice", "Drafts invoices.");
+    let case = |id: &str, key: &str, value: Value| json!({"id": id, "prompt": "p", "assertions": ["a"], key: value});
+    let suite = json!({
+        "evals": [case("a", "skill", json!("ledger")), case("b", "skill", json!("invoice"))],
+        "edge_cases": [case("c", "skip", json!(true)), case("d", "turns", json!(["more"]))],
+        "hard": {"cases": [case("e", "setup", json!("mkdir a")), case("f", "setup", json!("mkdir b"))]},
+        "trigger_evals": [case("g", "should_trigger", json!(true))],
+    });
+    project.write("skills/ledger/evals/evals.json", suite.to_string());
+    let listed = list(&project, &[]);
+    let outline = |case: &Value| json!([case["skill"], case["id"], case["not_run"]]);
+    assert_eq!(
+        Value::from_iter(listed["cases"].as_array().unwrap().iter().map(outline)),
+        json!([
+            ["ledger", "a", null],
+            ["invoice", "b", null],
+            ["ledger", "c", "it is switched off"],
+            ["ledger", "d", "it is a conversation of several turns"],
+            ["ledger", "e", null],
+            ["ledger", "f", null],
+        ])
+    );
+    assert_eq!(listed["warnings"].as_array().unwrap().len(), 1);
+    assert_has(
+        &listed["warnings"][0],
+        "`setup` is not known, and has no effect (and in 1 more place",
+    );
 }
 
 #[test]
@@ -125,6 +188,27 @@ fn inputs_land_where_the_prompt_expects_them() {
             json!(["evals/files/app/src/b.rs", "evals/files/app/c.md"]),
         ),
         ("review it", json!(["files/app/src"]), json!(["b.rs"])),
+        // An input keeps its place beside the one that the prompt names.
+        (
+            "review app/c.md",
+            json!(["files/app/c.md", "files/app/src/b.rs"]),
+            json!(["app/c.md", "app/src/b.rs"]),
+        ),
+        (
+            "review c.md",
+            json!(["files/app/c.md", "files/app/src/b.rs", "files/a.csv"]),
+            json!(["c.md", "src/b.rs", "a.csv"]),
+        ),
+        (
+            "total it",
+            json!(["", {"source": "files/a.csv", "dest": "in/b.csv"}]),
+            json!(["in/b.csv"]),
+        ),
+        (
+            "total it",
+            json!({"notes.txt": "Some text", "b.csv": "files/a.csv"}),
+            json!(["notes.txt", "b.csv"]),
+        ),
     ] {
         write_suite(&project, json!([{"prompt": prompt, "files": files, "assertions": ["a"]}]));
         assert_eq!(list(&project, &[])["cases"][0]["inputs"], places, "{prompt}");
@@ -136,7 +220,7 @@ fn the_list_finds_missing_inputs_bad_patterns_and_checks_that_cannot_fail() {
     let project = ledger(json!([
         {"id": "inputs", "prompt": "p", "files": ["<your file>", "../../../home/secret", "link"], "assertions": ["a"]},
         {"id": "pattern", "prompt": "p", "assertions": [{"type": "regex", "pattern": "(a"}, {"type": "contains"}, "a"]},
-        {"id": "certain", "prompt": "Use the ledger skill on a.csv", "files": ["a.csv"], "asertions": [], "assertions": [
+        {"id": "certain", "prompt": "Use the ledger skill on a.csv", "files": ["a.csv", {"path": "expected.csv", "content": "a"}], "asertions": ["a"], "assertions": [
             {"type": "regex", "pattern": "a*"}, {"type": "file_exists", "path": "a.csv"}, {"type": "command", "run": "grep x y || true"}]},
         {"id": "own", "prompt": "p", "files": ["SKILL.md"], "assertions": ["a"]},
         {"id": "empty"},
@@ -194,7 +278,10 @@ fn other_formats_are_named_and_not_run_and_test_only_mentions_suites() {
         .write("evals/promptfooconfig.yaml", "tests: []");
     project.write("evals/d/one/task.md", "p").write("evals/d/one/criteria.json", "{}");
     project.write("tasks/e/task.toml", "").write("tasks/e/instruction.md", "p");
-    let skipped = list(&project, &[])["skipped"].clone();
+    project.write("skills/ledger/evals/triggers.yaml", "test_cases: [{prompt: p, contains: a}]");
+    let listed = list(&project, &[]);
+    assert_eq!(listed["cases"].as_array().unwrap().len(), 1);
+    let skipped = listed["skipped"].clone();
     for tool in ["Vally", "skill-validator", "skill-up", "promptfoo", "Tessl", "Harbor"] {
         assert_has(&skipped, &format!("the format of {tool} is not run"));
     }

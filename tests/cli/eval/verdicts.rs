@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{HELPED, eval, ledger, started, three_cases};
+use crate::support::Run;
 
 fn outline(report: &Value) -> Value {
     let skill = &report["skills"][0];
@@ -39,12 +40,13 @@ fn gates_fail_a_run_and_a_saved_report() {
     eval(&project, HELPED, &["--min-score", "1", "--min-lift", "0.75", "-o", "run.json"]).exits(0);
     eval(&project, HELPED, &["--min-lift", "0.8"])
         .exits(1)
-        .says("its lift, 0.750, is below --min-lift 0.8");
+        .says("its lift of 0.750 is below --min-lift 0.8")
+        .says("Failed: ledger on claude (sonnet) helps: +75 points");
     project.run(&["report", "run.json"]).exits(0).says("helps");
     project.run(&["report", "run.json", "--min-lift", "0.8"]).exits(1);
     eval(&project, "say Total", &["--no-cache", "--trials", "1", "--min-score", "0.6"])
         .exits(1)
-        .says("its score, 0.500");
+        .says("its score of 0.500");
 }
 
 #[test]
@@ -67,6 +69,43 @@ fn a_dry_run_prices_the_plan_and_a_cap_stops_a_run_that_can_be_resumed() {
         .json();
     assert_eq!(report["skills"][0]["verdict"], "error");
     eval(&project, HELPED, &[]).exits(0).says("7 trials run, 5 reused");
+}
+
+#[test]
+fn a_case_that_a_cap_kept_from_running_is_no_error_and_no_failure() {
+    let project = ledger(three_cases());
+    let flags = ["--trials", "1", "-j", "1", "--no-cache", "-f", "json"];
+    eval(&project, HELPED, &flags).exits(0);
+    // Only the first case is reached, and this time it fails.
+    let report =
+        eval(&project, "say Total", &[&flags[..], &["--max-runs", "2"]].concat()).exits(3).json();
+    let unreached = &report["results"][2]["with"];
+    assert_eq!(
+        json!([unreached["runs"], unreached["errors"], unreached["details"]]),
+        json!([0, 0, []])
+    );
+    project.run(&["show"]).says("1 of 3 cases did not pass");
+    eval(&project, HELPED, &["--failed", "--trials", "1", "-j", "1"]).exits(0);
+    assert_eq!(started(&project)[8..], ["/ledger total statement 1", "total statement 1"]);
+}
+
+#[test]
+fn the_command_that_show_gives_runs_the_failed_case_in_the_same_way() {
+    let project = ledger(three_cases());
+    let work = r#"case $prompt in *2) say Total ;; *) say 'Total 40, net of refunds' ;; esac"#;
+    let flags = "skills/ledger --against none --load natural --model haiku --trials 1 --allow-host example.com --state-dir state --judge claude:opus";
+    eval(&project, work, &Vec::from_iter(flags.split(' '))).exits(0).says("scores 83%");
+    let shown = project.run(&["show", "2", "--state-dir", "state", "-f", "json"]).json();
+    let rerun = shown["cases"][0]["rerun"].as_str().unwrap();
+    assert!(flags.split(" --").all(|flag| rerun.contains(flag)), "{rerun}");
+    let mut again = project.command(&[]);
+    again.args(&shlex::split(rerun).unwrap()[1..]);
+    again
+        .env("FAKE_WORK", work)
+        .env("FAKE_DIR", project.home())
+        .env("ANTHROPIC_API_KEY", "sk-dummy-key-1234");
+    Run::of(&mut again).exits(0);
+    assert_eq!(started(&project)[3..], ["total statement 2"]);
 }
 
 #[test]

@@ -130,7 +130,7 @@ fn list(title: &str, problems: &[Problem]) -> Section {
 /// An outcome test is always a comparison: each skill's verdict, and the cases whose scores differ.
 pub fn outcome_changes(report: &EvalReport) -> String {
     let verdicts = report.skills.iter().map(|skill| {
-        let verdict = format!("**{}**", words::verdict(skill.verdict));
+        let verdict = format!("**{}**", words::status(report, skill));
         [name(&words::subject(skill)), verdict, text(&words::scores(report, skill))]
     });
     let header = ["Skill", "Verdict", "Lift"];

@@ -110,7 +110,7 @@ pub(super) fn read_settings(file: &Path) -> Result<Value> {
     read.and_then(|decoded| parse(decoded.text)).map_err(|why| {
         Error::usage(
             format!("cannot tell from {} which account would pay: {why}", show_path(file)),
-            "mend that file, or move it away",
+            "fix that file, or move it away",
         )
     })
 }

@@ -227,12 +227,12 @@ impl Cause {
             Self::OtherProducts => "add `codex` to `policy.products`, or remove that field",
             Self::FolderNotRead { .. } => "link or copy the skill into this agent's skills folder",
             Self::FlatFile => "move it to NAME/SKILL.md in the same folder",
-            Self::Archive => "unzip it where it lies",
+            Self::Archive => "unzip it in the same folder",
             Self::DeadLink { .. } => "point the link at the skill, or remove it",
             Self::LinkAsText { .. } => {
                 "run `git config core.symlinks true` and check it out again, or commit a copy"
             }
-            Self::PluginRefused { .. } => "mend the manifest; `skillcue check` says how",
+            Self::PluginRefused { .. } => "fix the manifest; `skillcue check` says how",
             Self::NotInPlugin { gap: Gap::Unlisted, .. } => {
                 "add its folder to `skills` in the marketplace's entry"
             }
@@ -270,7 +270,9 @@ impl fmt::Display for Cause {
             Self::DuplicateKey { key } => write!(f, "the key `{key}` is given twice"),
             Self::WrongType { key, wanted } => write!(f, "the value of `{key}` is not {wanted}"),
             Self::Comment => f.write_str("` #` starts a comment in an unquoted value"),
-            Self::Marker => f.write_str("YAML takes a first word with `&` or `!` for markup"),
+            Self::Marker => {
+                f.write_str("YAML reads a first word that starts with `&` or `!` as syntax")
+            }
             Self::Dashes => f.write_str("`---` inside a value ends the frontmatter"),
             Self::NoName => f.write_str("the frontmatter has no `name`"),
             Self::NameTooLong { limit } => write!(f, "the name is longer than {limit} characters"),
@@ -279,14 +281,14 @@ impl fmt::Display for Cause {
             Self::DescriptionTooLong { limit } => {
                 write!(f, "the description is longer than {limit} characters")
             }
-            Self::FolderName => f.write_str("the agent passes over a folder of this name"),
+            Self::FolderName => f.write_str("the agent skips any folder with this name"),
             Self::LinkedFile => f.write_str("SKILL.md is a symbolic link"),
-            Self::Nested => f.write_str("the skill lies in a subfolder of the skills folder"),
+            Self::Nested => f.write_str("the skill is in a subfolder of the skills folder"),
             Self::ManualOnly => f.write_str("`disable-model-invocation` is set"),
             Self::NoImplicitInvocation => {
                 f.write_str("agents/openai.yaml sets `allow_implicit_invocation: false`")
             }
-            Self::Paths => f.write_str("`paths` holds it back until a matching file is read"),
+            Self::Paths => f.write_str("`paths` hides it until a matching file is read"),
             Self::NameTaken { by } => write!(f, "`{by}` has the same name, and only one is kept"),
             Self::OverBudget => f.write_str("the listing is over budget"),
             Self::NamesOnly => f.write_str("this version of the agent lists no descriptions"),
@@ -295,9 +297,9 @@ impl fmt::Display for Cause {
             }
             Self::FolderNotRead { folder } => write!(f, "the agent does not read {folder}"),
             Self::InPackage { package } => {
-                write!(f, "it is held back until the agent works in {package}")
+                write!(f, "it is hidden until the agent works in {package}")
             }
-            Self::FlatFile => f.write_str("the file lies directly in the skills folder"),
+            Self::FlatFile => f.write_str("the file is directly in the skills folder"),
             Self::Archive => f.write_str("it is a packed skill, and no agent unpacks one"),
             Self::DeadLink { target } => {
                 write!(f, "it is a link to {target}, which does not exist")
@@ -331,9 +333,7 @@ impl fmt::Display for Gap {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Grouped => "only the folders directly under skills/ are loaded",
-            Self::Outside => {
-                "it lies neither under skills/ nor in a folder that the manifest lists"
-            }
+            Self::Outside => "it is neither under skills/ nor in a folder that the manifest lists",
             Self::InsideSkill => "a folder above it has a SKILL.md, and so counts as one skill",
             Self::Unlisted => {
                 "an entry at the marketplace's root loads only the skills that it lists"

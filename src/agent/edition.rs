@@ -33,7 +33,7 @@ impl Agent {
     /// What to say, once, of a version that lists names only.
     pub(crate) fn names_only_note(self) -> String {
         format!(
-            "{} shows its model only the names of skills, so no description counts there",
+            "{} shows its model only the names of skills, so descriptions have no effect there",
             self.title()
         )
     }

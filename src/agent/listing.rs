@@ -1,4 +1,4 @@
-//! What an agent tells its model about a roster.
+//! What an agent tells its model about the installed skills.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -27,7 +27,7 @@ impl Default for ListingOptions {
     }
 }
 
-/// What an agent tells its model about a roster.
+/// What an agent tells its model about the installed skills.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Listing {
     pub schema_version: String,
@@ -54,7 +54,7 @@ pub struct Listing {
     pub fitting_length: Option<usize>,
     /// The agent's own skills, which share the budget.
     pub builtins: Vec<ListedBuiltin>,
-    /// In the roster's order, and then those that are `extra`.
+    /// In the order in which they were found, and then those that are `extra`.
     pub skills: Vec<ListedSkill>,
     /// Slash commands, and further copies of the skills, which share the budget too.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -117,7 +117,7 @@ pub struct ListedOther {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ListedSkill {
-    /// The skill's id in the roster.
+    /// The skill's id.
     pub name: String,
     /// Its SKILL.md.
     pub path: String,
@@ -140,13 +140,14 @@ pub struct ListedSkill {
     /// An estimate of `size` in tokens: what the skill costs in every request, used or not.
     #[serde(default)]
     pub tokens: usize,
-    /// False for a skill that is only there as a rival.
+    /// False for a skill that is installed only to compete.
     pub tested: bool,
-    /// How the agent comes by it. Null if it does not.
+    /// How the agent finds it. Null if it does not.
     #[serde(default)]
     pub scope: Option<Scope>,
-    /// True for what is none of the roster's skills: a SKILL.md among a skill's own files that the
-    /// agent lists too, or a file or link in a skills folder that it passes over.
+    /// True for what is not one of the installed skills: a SKILL.md among a skill's own files that
+    /// the
+    /// agent lists too, or a file or link in a skills folder that it skips.
     #[serde(default)]
     pub extra: bool,
     #[serde(skip)]

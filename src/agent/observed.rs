@@ -10,7 +10,7 @@ use super::wording::{survives, unescape};
 use super::{Agent, ListedSkill, Listing, Sent, SentListing, State};
 use crate::skill::{Roster, Skill};
 
-const UNEXPLAINED: &str = "the installed agent departs from the rules that skillcue knows";
+const UNEXPLAINED: &str = "the installed agent does not follow the rules that skillcue has for it";
 
 /// What a capture adds to a listing.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]

@@ -41,7 +41,7 @@ impl State {
     /// The name in sentences.
     pub fn title(self) -> &'static str {
         match self {
-            Self::Whole => "whole",
+            Self::Whole => "in full",
             Self::Cut => "cut",
             Self::NameOnly => "name only",
             Self::Hidden => "hidden",

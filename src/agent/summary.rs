@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Agent, Listing, State, Unit};
 
-/// How a roster fits into one agent's listing.
+/// How the installed skills fit into one agent's listing.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ListingSummary {
     pub agent: Agent,
@@ -25,7 +25,7 @@ pub struct ListingSummary {
     /// True if the agent gives its model no description of any skill. That is not among the losses.
     #[serde(default)]
     pub names_only: bool,
-    /// How many skills of the roster are in each state.
+    /// How many of the installed skills are in each state.
     pub states: BTreeMap<State, usize>,
     /// The tested skills that the model does not see in full, the worst off first.
     pub losses: Vec<Loss>,

@@ -59,8 +59,12 @@ impl<'a> Subject<'a> {
         let ids = || roster.skills.iter().map(|skill| skill.id.as_str());
         let only = || Some(roster.named(name)).filter(|all| all.len() == 1)?.pop();
         let index = roster.index_of(name).or_else(|| roster.index_of(&only()?.id));
-        let unknown =
-            || Error::usage(format!("no one skill is named `{name}`"), did_you_mean(name, ids()));
+        let unknown = || {
+            Error::usage(
+                format!("there is not exactly one skill named `{name}`"),
+                did_you_mean(name, ids()),
+            )
+        };
         index.map(|index| Self { roster, skill: &roster.skills[index], index }).ok_or_else(unknown)
     }
 

@@ -29,7 +29,7 @@ pub struct Baseline {
     pub findings: Vec<Finding>,
 }
 
-/// How a report's failures and warnings stand to a baseline's.
+/// How a report's failures and warnings compare with a baseline's.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "FindingsBaseline")]
 pub struct Comparison {

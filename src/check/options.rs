@@ -19,9 +19,9 @@ pub struct CheckOptions {
     pub model: Option<String>,
     /// Run no code from any skill.
     pub skip_tests: bool,
-    /// For all the contract tests of one skill.
+    /// For all the Python tests of one skill.
     pub test_timeout: Duration,
-    /// The interpreter for contract tests; by default the first on `PATH`.
+    /// The interpreter for Python tests; by default the first on `PATH`.
     pub python: Option<PathBuf>,
     /// The secret variables that the tests are given all the same.
     pub pass_env: Vec<String>,

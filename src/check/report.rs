@@ -26,7 +26,7 @@ pub struct CheckReport {
     pub skills: Vec<SkillReport>,
     /// Findings that belong to no one skill, such as a listing that is over its budget.
     pub other_findings: Vec<Finding>,
-    /// Findings that the repository silences. They count for nothing.
+    /// Findings that the repository silences. They do not affect the result.
     #[serde(default)]
     pub silenced: Vec<Finding>,
     /// Null unless findings were compared with those of an earlier report or a git ref.
@@ -76,11 +76,11 @@ pub struct Summary {
     pub passed: usize,
     pub warned: usize,
     pub failed: usize,
-    /// Findings that block.
+    /// Findings of the severity `failure`, which fail the check.
     pub hard_failures: usize,
     /// Findings that warn.
     pub warnings: usize,
-    /// Findings that count for nothing.
+    /// Findings that are only notes.
     #[serde(default)]
     pub notes: usize,
     /// Findings that the repository silences.
@@ -88,7 +88,7 @@ pub struct Summary {
     pub silenced: usize,
     /// Findings that `--fix` repairs.
     pub fixable: usize,
-    /// Skills whose contract tests should have run and could not.
+    /// Skills whose Python tests should have run and could not.
     pub unmeasured: usize,
 }
 
@@ -102,7 +102,7 @@ pub struct SkillReport {
     pub status: Status,
     pub failures: Vec<Finding>,
     pub warnings: Vec<Finding>,
-    /// Advice on style, and facts that are no fault. They count for nothing.
+    /// Advice on style, and facts that are not problems. They do not affect the result.
     pub notes: Vec<Finding>,
     pub info: Info,
     /// What to do first.
@@ -124,7 +124,7 @@ pub enum Status {
     Pass,
 }
 
-/// How `--installed` came by a skill.
+/// How `--installed` found a skill.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Origin {
     /// False when the agent's settings turn the skill off.
@@ -159,7 +159,7 @@ pub struct Info {
     pub tests: Option<Box<TestInfo>>,
 }
 
-/// A run of a skill's contract tests.
+/// A run of a skill's Python tests.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct TestInfo {
     pub test_command: String,
@@ -366,7 +366,7 @@ impl SkillReport {
         (self.status, self.recommendation) = match (self.failures.first(), self.warnings.first()) {
             (Some(first), _) => (Status::Fail, first.recommendation.clone()),
             (None, Some(first)) => (Status::Warn, first.recommendation.clone()),
-            (None, None) => (Status::Pass, "nothing to mend".into()),
+            (None, None) => (Status::Pass, "nothing to fix".into()),
         };
     }
 

@@ -1,4 +1,4 @@
-//! The gate from end to end: contract tests, then every rule on every tested skill.
+//! The gate from end to end: Python tests, then every rule on every tested skill.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -27,7 +27,7 @@ pub fn reportable(mut roster: Roster, selection: &Selection) -> Result<Roster> {
         let passed_over = roster
             .errors
             .drain(..)
-            .map(|error| format!("passed over {}: {}", error.place(), error.message));
+            .map(|error| format!("skipped {}: {}", error.place(), error.message));
         roster.notices.extend(passed_over);
         roster.misnamed_files.clear();
     }
@@ -91,7 +91,7 @@ pub fn run(roster: &Roster, suites: &Suites, options: &CheckOptions) -> CheckRep
     report
 }
 
-/// The skills whose contract tests a run would start, each with its test files.
+/// The skills whose Python tests a run would start, each with its test files.
 pub fn tests_to_run<'a>(
     skills: &[&'a Skill],
     options: &CheckOptions,

@@ -24,7 +24,7 @@ pub struct Subject<'a> {
     pub shared: &'a Shared<'a>,
     /// The SKILL.md, as reports show it.
     pub file: Arc<str>,
-    /// `None` when there are no contract tests, or they were skipped.
+    /// `None` when there are no Python tests, or they were skipped.
     pub tests: Option<&'a TestRun>,
     /// Set where only the fixes are wanted, and all of them at once.
     pub is_being_fixed: bool,

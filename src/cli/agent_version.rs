@@ -8,7 +8,7 @@ use crate::text::version_key;
 
 #[derive(Args, Clone, Debug)]
 pub struct AgentVersionFlag {
-    /// Go by the listing rules of this version of the agent [default: the current one]
+    /// Use the listing rules of this version of the agent [default: the current one]
     #[arg(long, value_name = "V", value_parser = version)]
     agent_version: Option<String>,
 }

@@ -1,11 +1,13 @@
 //! Flags that several commands share.
 
+use std::env;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use clap::Args;
+use clap::{ArgMatches, Args};
 
-use super::terminal;
+use super::{output, terminal};
 use crate::agent::Stray;
 use crate::error::Result;
 use crate::settings::Settings;
@@ -14,16 +16,16 @@ use crate::text::show_path;
 
 #[derive(Args, Clone, Debug)]
 pub struct RosterArgs {
-    /// A SKILL.md, a skill, a folder of skills, a plugin, a marketplace or a repository [default: .]
+    /// A skill, a folder of skills, a plugin, a marketplace or a repository [default: .]
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
-    /// Test only this skill, and keep the rest as rivals (repeatable)
+    /// Test only this skill; the others stay installed and compete with it (repeatable)
     #[arg(long = "skill", value_name = "NAME")]
     pub skills: Vec<String>,
     /// Keep only this plugin of a marketplace (repeatable)
     #[arg(long = "plugin", value_name = "NAME")]
     pub plugins: Vec<String>,
-    /// Leave out the folders beside a single skill, which otherwise join as rivals
+    /// Install a single skill alone, without the skills in the folders next to it
     #[arg(long)]
     pub isolated: bool,
 }
@@ -66,6 +68,32 @@ impl RosterArgs {
     pub fn first_path(&self) -> &Path {
         self.paths.first().map_or(Path::new("."), PathBuf::as_path)
     }
+}
+
+/// Makes the absolute paths to skills and suites relative, if they are under the working folder, so
+/// that all paths in the report are. Returns whether that changed any of the command line's `words`.
+pub fn shorten_paths(words: &mut [OsString], matches: &ArgMatches) -> bool {
+    const IDS: [&str; 7] =
+        ["paths", "path", "suite", "install_set", "plugin_dir", "skills_dir", "root"];
+    let (Some((_, flags)), Ok(here)) = (matches.subcommand(), env::current_dir()) else {
+        return false;
+    };
+    // With --cwd, the user stands somewhere else.
+    if output::writes_json(flags) || flags.try_contains_id("cwd").unwrap_or(false) {
+        return false;
+    }
+    let mut has_changed = false;
+    for given in IDS.iter().filter_map(|id| flags.try_get_raw(id).ok().flatten()).flatten() {
+        let Ok(rest) = Path::new(given).strip_prefix(&here) else { continue };
+        // A prompt may be spelled like the path, and comes before it.
+        if let Some(word) = words.iter_mut().rfind(|word| *word == given) {
+            let is_plain =
+                rest.to_str().is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
+            *word = if is_plain { rest.into() } else { Path::new(".").join(rest).into() };
+            has_changed = true;
+        }
+    }
+    has_changed
 }
 
 /// Parses a time in seconds, such as `60` or `0.5`.

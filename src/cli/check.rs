@@ -32,7 +32,7 @@ use crate::text::{count, did_you_mean, shorten, show_path};
 pub struct CheckArgs {
     #[command(flatten)]
     roster: RosterArgs,
-    /// Warn and block only for what goes wrong in this agent (repeatable)
+    /// Report only what goes wrong in this agent (repeatable)
     #[arg(long = "agent", value_name = "AGENT", value_delimiter = ',')]
     agents: Vec<Agent>,
     #[command(flatten)]
@@ -51,7 +51,7 @@ pub struct CheckArgs {
     /// Check only the skills changed since this git ref
     #[arg(long, value_name = "REF")]
     changed: Option<String>,
-    /// Run only this rule or family of rules, and fold nothing (repeatable)
+    /// Run only this rule or family of rules, and show each finding in full (repeatable)
     #[arg(long = "rule", value_name = "RULE", value_delimiter = ',')]
     rules: Vec<String>,
     /// Show every finding in full, with the notes and what the repository silences
@@ -60,10 +60,10 @@ pub struct CheckArgs {
     /// Explain a rule, a family of rules or `all`, and check nothing
     #[arg(long, value_name = "RULE", num_args = 0..=1, default_missing_value = "all")]
     explain: Option<String>,
-    /// Make the safe repairs, such as quoting a value or mending a path, then check
+    /// Make the safe repairs, such as quoting a value or correcting a path, then check
     #[arg(long)]
     fix: bool,
-    /// Show what --fix would change, and change nothing; exit with 1 if that is anything
+    /// Show what --fix would change, and change nothing; exit with 1 if there is something to fix
     #[arg(long)]
     diff: bool,
     #[command(flatten)]
@@ -254,7 +254,7 @@ impl CodeArgs {
         options.skip_tests |= self.skip_tests;
         options.test_timeout = self.test_timeout.unwrap_or(options.test_timeout);
         options.python.clone_from(&self.python);
-        options.before_tests = |skills| announce_code("contract tests", skills);
+        options.before_tests = |skills| announce_code("Python tests", skills);
     }
 }
 

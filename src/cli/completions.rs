@@ -8,11 +8,7 @@ use super::terminal;
 use crate::error::Result;
 
 #[derive(Args)]
-#[command(after_help = "\
-Examples:
-  skillcue completions bash > ~/.local/share/bash-completion/completions/skillcue
-  skillcue completions zsh > ~/.zfunc/_skillcue
-  skillcue completions fish > ~/.config/fish/completions/skillcue.fish")]
+#[command(after_help = "For fish, write it to ~/.config/fish/completions/skillcue.fish.")]
 pub struct CompletionsArgs {
     /// The shell that will load the script
     shell: Shell,

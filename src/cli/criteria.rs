@@ -16,16 +16,16 @@ const MAX_REPORT_BYTES: u64 = 1024 * MIB;
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Gates")]
 pub struct CriteriaArgs {
-    /// Fail when a tested skill's recall is below this, from 0 to 1
+    /// Fail if a skill fires on less than this share of the prompts that should fire it (0 to 1)
     #[arg(long, value_name = "RATE", value_parser = share)]
     min_recall: Option<f64>,
-    /// Fail when a tested skill's false-positive rate is above this
+    /// Fail if a skill fires on more than this share of the prompts that should not fire it
     #[arg(long, value_name = "RATE", value_parser = share)]
     max_false_positive: Option<f64>,
-    /// Fail when a tested skill's precision is below this
+    /// Fail if less than this share of a skill's firings are wanted
     #[arg(long, value_name = "RATE", value_parser = share)]
     min_precision: Option<f64>,
-    /// Judge gates by the worse end of each 95% interval
+    /// Pass a gate only if the whole 95% interval passes it, and not just the estimate
     #[arg(long)]
     confident: bool,
     /// Fail only for a real regression since this saved JSON report
@@ -34,7 +34,7 @@ pub struct CriteriaArgs {
     /// Report offline changes since the baseline as warnings, which fail nothing
     #[arg(long)]
     advisory: bool,
-    /// Also fail on a warning, a measured `inconclusive` or a predicted `fail`
+    /// Also fail on a warning, an inconclusive live case, or an offline case that clearly looks wrong
     #[arg(long)]
     pub strict: bool,
 }

@@ -21,7 +21,7 @@ Cases are read from each skill's tests/flows.yaml and tests/flows/*.yaml.
 This command runs the skill's own code (scripts/run, and its actions) with your rights, though without \
 the secrets in your environment. Use it only on skills that you trust.")]
 pub struct FlowArgs {
-    /// A SKILL.md, a skill, a folder of skills, a plugin, a marketplace or a repository [default: .]
+    /// A skill, a folder of skills, a plugin, a marketplace or a repository [default: .]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Test only this skill (repeatable)
@@ -30,7 +30,7 @@ pub struct FlowArgs {
     /// Keep only this plugin of a marketplace (repeatable)
     #[arg(long = "plugin", value_name = "NAME")]
     plugins: Vec<String>,
-    /// Accepted as in other commands; flows have no rivals to leave out
+    /// Accepted as in other commands; flows have no competing skills to leave out
     #[arg(long = "isolated", hide = true)]
     _isolated: bool,
     /// Run only the cases whose name contains this text (repeatable)

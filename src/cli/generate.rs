@@ -32,19 +32,19 @@ use crate::trigger::live::Observer;
 pub struct GenerateArgs {
     #[command(flatten)]
     roster: RosterArgs,
-    /// How many cases to write: of every 13, 3 explicit, 3 implicit, 3 contextual and 4 negative.
-    /// 32 are enough for the guards on a gated run [default: 13, or 5 with --outcomes]
+    /// How many cases to write: 9 in 13 should fire, and 4 should not. A run with a gate needs 32
+    /// [default: 13, or 5 with --outcomes]
     #[arg(long, value_name = "N")]
     #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_COUNT as u64))]
     count: Option<usize>,
     /// Write evals/evals.json for `skillcue eval`, and not a trigger suite
     #[arg(long, conflicts_with = "scaffold")]
     outcomes: bool,
-    /// Write a starter with no model: explicit cases, the description's quoted phrases, and negatives
-    /// from other skills
+    /// Write a starter for free, from the skill's name, the phrases that its description quotes,
+    /// and other skills' prompts
     #[arg(long, conflicts_with_all = ["writer", "writer_url", "writer_bin", "model"])]
     scaffold: bool,
-    /// The agent whose way of calling a skill the explicit cases use
+    /// The agent whose syntax to use in prompts that call the skill by name
     #[arg(short, long, value_name = "AGENT", default_value = "claude")]
     runtime: Agent,
     /// Add to the suite that is there, keeping its comments
@@ -154,7 +154,7 @@ impl GenerateArgs {
         }
         if !done.is_empty() {
             let skills = count(done.len(), "skill");
-            terminal::note(format!("passing over {skills} with a suite; --append adds to those"));
+            terminal::note(format!("skipping {skills} with a suite; --append adds to those"));
         }
         for Subject { skill, .. } in
             subjects.iter().filter(|it| it.skill.is_manual_only() && !self.scaffold)

@@ -12,8 +12,8 @@ use crate::skill::Roster;
 
 #[derive(Args, Debug)]
 pub struct InstalledFlag {
-    /// Take the skills that claude or codex would find from here: personal, the project's and
-    /// enabled plugins'. Those under PATH join them
+    /// Use the skills that claude or codex would find from here (yours, the project's and enabled
+    /// plugins'), with any under PATH
     #[arg(long, value_name = "AGENT", num_args = 0..=1, require_equals = true)]
     installed: Option<Option<Agent>>,
 }

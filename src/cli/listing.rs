@@ -40,7 +40,7 @@ pub struct ListingArgs {
     /// The agent's program, for --capture [default: found on PATH]
     #[arg(long, value_name = "FILE", requires = "capture")]
     agent_bin: Option<PathBuf>,
-    /// Show all the text that the model sees, and all that is lost
+    /// Show each description in full, with any part that is cut
     #[arg(short, long)]
     verbose: bool,
     #[command(flatten)]
@@ -72,7 +72,7 @@ impl ListingArgs {
         };
         terminal::notes(&listing.notices, true);
         if let Some((asked, granted)) = options.budget.zip(listing.budget).filter(|(a, g)| a != g) {
-            terminal::note(format!("{} makes a budget of {asked} into {granted}", agent.title()));
+            terminal::note(format!("{} adjusts a budget of {asked} to {granted}", agent.title()));
         }
         self.output.emit(&listing, self.verbose)?;
         Ok(Exit::BadInput.when(!roster.errors.is_empty()))

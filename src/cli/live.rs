@@ -39,10 +39,10 @@ pub struct LiveArgs {
     /// The agent's program, if not the one on PATH; with several runtimes, RUNTIME=FILE
     #[arg(long, value_name = "FILE")]
     agent_bin: Vec<String>,
-    /// Trials for each case, or `auto` to go on only while the case is undecided [default: 1]
+    /// Trials for each case, or `auto` to repeat a case until its result is clear [default: 1]
     #[arg(long, value_name = "N|auto", value_parser = trial_count)]
     trials: Option<TrialCount>,
-    /// The most trials for a case under `auto`, or one that flips against a baseline
+    /// The most trials for a case under `auto`, or for one that changed since the baseline
     #[arg(long, value_name = "N", default_value_t = 9, value_parser = up_to(MAX_TRIALS))]
     max_trials: usize,
     /// Turns that the model gets to load a skill [default: 3]
@@ -57,13 +57,13 @@ pub struct LiveArgs {
     /// Pause after each trial
     #[arg(long, value_name = "SECS", default_value = "0", value_parser = seconds)]
     spacing: Duration,
-    /// How often a failed trial is tried again; twice as often after a rate limit
+    /// How many times a trial that ends in an error is retried; twice as many after a rate limit
     #[arg(long, value_name = "N", default_value_t = 2, value_parser = RangedU64ValueParser::<usize>::new().range(0..=20))]
     retries: usize,
     /// Approve tools besides loading a skill and reading, such as "Write,Bash(git *)"
     #[arg(long, value_name = "TOOLS")]
     allowed_tools: Vec<String>,
-    /// Install real skill bodies, not stubs
+    /// Install each skill's real body, and not a one-line stub
     #[arg(long)]
     no_stub: bool,
     /// Turn off the agent's built-in skills, which otherwise compete
@@ -72,10 +72,10 @@ pub struct LiveArgs {
     /// Copy this folder into every trial's folder; it may be a git repository
     #[arg(long, value_name = "DIR")]
     fixture: Option<PathBuf>,
-    /// Do not first try the agent against a stub model, which is free
+    /// Skip the free self-test that proves that the agent can load skills
     #[arg(long)]
     no_preflight: bool,
-    /// Start at most N trials, retries included; this is also consent to that many
+    /// Start at most N trials, retries included, without asking for confirmation
     #[arg(long, value_name = "N", help_heading = "Spending")]
     max_runs: Option<usize>,
     /// Start no trial once N tokens are spent
@@ -83,7 +83,7 @@ pub struct LiveArgs {
     max_tokens: Option<u64>,
     #[command(flatten)]
     pub money: MoneyArgs,
-    /// Measure afresh, and do not reuse stored trials
+    /// Measure again, and do not reuse stored trials
     #[arg(long, help_heading = "Spending")]
     no_cache: bool,
     /// Where trials and traces are kept [default: .skillcue at the git root]

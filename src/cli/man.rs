@@ -14,8 +14,9 @@ use crate::files::stream_atomic;
 use crate::text::{count, did_you_mean, show_path};
 
 const DESCRIPTION: &str = "\
-An agent picks a skill from its name and description alone. skillcue tells a skill's author whether \
-it is picked when it should be, whether it is left alone when it should not be, and why not.
+skillcue answers four questions about an Agent Skill. Does it load in each agent (check)? Does it \
+fire on the prompts that it should, and only on those (trigger)? Does it help the agent's work \
+(eval)? And is it used in your own sessions (usage)?
 
 Start with `skillcue test` in any repository of skills. It needs no settings, and costs nothing.";
 
@@ -23,7 +24,7 @@ const EXIT_STATUS: &str = "\
 .SH \"EXIT STATUS\"
 .TP
 0
-Nothing failed. Predictions alone never fail a run unasked.
+Nothing failed. Offline hints fail a run only if you ask for that.
 .TP
 1
 A check, a case or a gate failed, or a skill regressed against the baseline.
@@ -42,17 +43,13 @@ const FILES: &str = "\
 Settings: the nearest one, up to the git root. Flags override it.
 .TP
 .I SKILL/evals/triggers.yaml
-A skill's suite of prompts. Other tools' suites are read where they lie.
+A skill's suite of prompts. Other tools' suites are read where they are.
 .TP
 .I .skillcue/
 Stored trials and their traces, at the git root. Only live runs write here.
 ";
 
 #[derive(Args)]
-#[command(after_help = "\
-Examples:
-  skillcue man trigger | man -l -
-  skillcue man --dir ~/.local/share/man/man1")]
 pub struct ManArgs {
     /// The command whose page is printed [default: skillcue's own]
     command: Option<String>,

@@ -11,6 +11,7 @@ mod eval;
 mod exit;
 mod flow;
 mod generate;
+mod help;
 mod installed;
 mod judge;
 mod listing;
@@ -37,6 +38,7 @@ mod usage_add;
 mod which;
 mod writer;
 
+use std::env;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
@@ -45,10 +47,10 @@ use crate::error::Result;
 use crate::process::interrupt;
 use exit::Exit;
 
-/// Test whether Agent Skills fire when they should
+/// Test Agent Skills: do they load, do they fire, do they help, and are they used?
 #[derive(Parser)]
 #[command(name = "skillcue", version, max_term_width = 100)]
-#[command(after_help = "Start with `skillcue test` in a folder of skills. It needs no key.")]
+
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -56,43 +58,43 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Run every free test that applies, and say what to do next; runs the skills' own code
+    /// Run every free test, and say what to do next
     Test(Box<test::TestArgs>),
-    /// Test whether skills fire as their suites say, on an agent or offline
+    /// Run prompts on an agent, and see which skills fire
     Trigger(Box<trigger::TriggerArgs>),
-    /// Test whether a skill makes an agent's work better than it is without it
+    /// Compare an agent's work with a skill and without it
     Eval(Box<eval::EvalArgs>),
-    /// Check that each skill is sound and loads in every agent; runs the skills' own tests
+    /// Find what keeps a skill from loading or working
     Check(check::CheckArgs),
-    /// Predict which skill would take a prompt, or with --runtime ask the agent itself
+    /// See which skill takes one prompt
     Which(Box<which::WhichArgs>),
-    /// Keep a prompt as a case in a skill's suite
+    /// Add a prompt to a skill's suite
     Add(add::AddArgs),
-    /// Print what the agent did and said in a case of the last run, or list the failures
+    /// Show what the agent did and said in the last run
     Show(show::ShowArgs),
-    /// Show what an agent really tells its model about each skill
+    /// Show what an agent tells its model about each skill
     Listing(listing::ListingArgs),
-    /// Show which skills fire in your own sessions, and keep real prompts as cases
+    /// See which skills fire in your own sessions
     Usage(usage::UsageArgs),
-    /// Test whether a keyword route table sends prompts to the right skill
+    /// Test whether a keyword router picks the right skill
     Routes(routes::RoutesArgs),
-    /// Write a trigger suite for each skill, with a model or as a starter
+    /// Write a suite of prompts for a skill
     Generate(generate::GenerateArgs),
-    /// Look for a better description, and prove it on held-out cases
+    /// Search for a description that fires better
     Optimize(Box<optimize::OptimizeArgs>),
-    /// Test the paths of multi-step skills with canned answers; runs the skill's own code
+    /// Test multi-step skills with canned answers
     Flow(flow::FlowArgs),
-    /// Merge saved JSON reports, judge them, and render them in any format
+    /// Merge saved JSON reports, or convert one
     Report(report::ReportArgs),
-    /// Remove old trials and traces from the state folder
+    /// Remove old stored trials
     Prune(prune::PruneArgs),
-    /// Show which agents are installed and logged in; spends nothing
+    /// Show which agents are installed and logged in
     Doctor(doctor::DoctorArgs),
     /// Print a shell's completion script
     Completions(completions::CompletionsArgs),
     /// Print a manual page, or write them all to a folder
     Man(man::ManArgs),
-    /// Print the JSON Schema of a suite, the settings, flow cases or a report
+    /// Print the JSON Schema of a file or a report
     Schema(schema::SchemaArgs),
 }
 
@@ -110,7 +112,7 @@ impl Command {
             Self::Prune(args) => args.run(),
             Self::Doctor(args) => args.run(),
             Self::Completions(args) => args.run(Cli::command()),
-            Self::Man(args) => args.run(Cli::command()),
+            Self::Man(args) => args.run(help::full(Cli::command())),
             Self::Listing(args) => args.run(),
             Self::Usage(args) => args.run(),
             Self::Check(args) => args.run(),
@@ -131,11 +133,16 @@ pub fn run_with(args: &[&str]) -> Result<()> {
 
 /// Runs the `skillcue` program on this process's arguments, and takes over its Ctrl-C handling.
 pub fn run_cli() -> ExitCode {
-    let matches = Cli::command().get_matches();
+    let mut words: Vec<_> = env::args_os().collect();
+    let mut program = help::for_words(Cli::command(), &words);
+    let mut matches = program.try_get_matches_from_mut(&words).unwrap_or_else(|error| error.exit());
+    if args::shorten_paths(&mut words, &matches) {
+        matches = program.try_get_matches_from_mut(&words).unwrap_or(matches);
+    }
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let Some(command) = cli.command else {
         // Nobody is left to tell if the help cannot be printed.
-        let _ = Cli::command().print_help();
+        let _ = program.print_help();
         return ExitCode::SUCCESS;
     };
     interrupt::install_handler();

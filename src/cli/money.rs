@@ -7,7 +7,7 @@ use crate::provider::{Price, parse_dollars};
 
 #[derive(Args, Clone, Copy, Debug)]
 pub struct MoneyArgs {
-    /// Start nothing that could take the cost above this many US dollars; this is also consent
+    /// Spend at most this many US dollars, without asking for confirmation
     #[arg(long, value_name = "USD", value_parser = amount, help_heading = "Spending")]
     pub max_cost: Option<f64>,
     /// Dollars for a million input and output tokens, for a model that skillcue has no price for

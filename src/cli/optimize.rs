@@ -37,7 +37,7 @@ const DEFAULT_ROUNDS: usize = 3;
 pub struct OptimizeArgs {
     #[command(flatten)]
     roster: RosterArgs,
-    /// What measures the descriptions. All but `offline` cost money
+    /// The agent or API that measures the descriptions. All but `offline` cost money
     #[arg(short, long, default_value = "claude", value_parser = runtime_parser())]
     runtime: RuntimeKind,
     /// A description of your own to compare (repeatable). No model writes, unless --writer is given
@@ -52,7 +52,8 @@ pub struct OptimizeArgs {
     /// Decides which half of the cases is held out
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// Run the whole suites of this many nearest siblings; of the rest, only cases predicted to be lost
+    /// Check for harm on the whole suites of the N most similar skills; of the rest, only on the
+    /// cases that look at risk
     #[arg(long, value_name = "N", default_value_t = 8)]
     siblings: usize,
     /// Take the skill's cases from this suite, and from no other (repeatable)
@@ -213,7 +214,9 @@ impl OptimizeArgs {
         suites.notices.iter().for_each(terminal::warning);
         match subject.roster.errors.iter().chain(&suites.errors).next() {
             Some(error) => {
-                terminal::note("harm to a sibling shows only if the whole roster can be read");
+                terminal::note(
+                    "harm to other skills can be checked only if every installed skill can be read",
+                );
                 Err(error.clone().into())
             }
             None => Ok(suites.cases),

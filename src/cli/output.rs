@@ -75,15 +75,24 @@ impl<const FORMATS: u8> OutputArgs<FORMATS> {
 
     pub fn emit(&self, report: &dyn Report, verbose: bool) -> Result<()> {
         match render(report, self.format, verbose) {
-            Some(rendered) => send(rendered, self.file()),
-            None if self.is_named => Err(refusal(report, self.format)),
+            Some(rendered) => send(rendered, self.file())?,
+            None if self.is_named => return Err(refusal(report, self.format)),
             None => {
                 terminal::warning(format!(
                     "writing console text, as {}",
                     unsuited(report, self.format)
                 ));
-                emit(report, Format::Console, verbose, self.file())
+                emit(report, Format::Console, verbose, self.file())?;
             }
+        }
+        self.tell_outcome(report);
+        Ok(())
+    }
+
+    /// A report that goes to a file still leaves its outcome on the screen.
+    pub fn tell_outcome(&self, report: &dyn Report) {
+        if self.goes_to_file() {
+            terminal::aside(&(report.summary() + "\n"));
         }
     }
 
@@ -97,7 +106,11 @@ impl<const FORMATS: u8> OutputArgs<FORMATS> {
         if !self.goes_to_file() {
             return self.emit(report, verbose);
         }
-        if self.save_dry_run(report, verbose)? { Ok(()) } else { self.print(report, verbose) }
+        if !self.save_dry_run(report, verbose)? {
+            return self.print(report, verbose);
+        }
+        self.tell_outcome(report);
+        Ok(())
     }
 
     /// Never replaces a report, which may have been paid for. Returns whether it wrote the file.
@@ -149,14 +162,28 @@ fn refusal(report: &dyn Report, format: Format) -> Error {
 }
 
 fn send(rendered: Rendered, file: Option<&Path>) -> Result<()> {
-    match (rendered, file) {
-        (Rendered::Styled(text), None) => terminal::print_styled(&text),
-        (Rendered::Styled(text), Some(file)) => {
-            write_atomic(file, anstream::adapter::strip_str(&text).to_string().as_bytes())
+    let Some(file) = file else {
+        return match rendered {
+            Rendered::Styled(text) => terminal::print_styled(&text),
+            Rendered::Exact(fill) => terminal::print_stream(fill),
+        };
+    };
+    match rendered {
+        Rendered::Styled(text) => {
+            write_atomic(file, anstream::adapter::strip_str(&text).to_string().as_bytes())?;
         }
-        (Rendered::Exact(fill), None) => terminal::print_stream(fill),
-        (Rendered::Exact(fill), Some(file)) => stream_atomic(file, fill),
+        Rendered::Exact(fill) => stream_atomic(file, fill)?,
     }
+    terminal::note(format!("wrote {}", show_path(file)));
+    Ok(())
+}
+
+/// Whether the command that was parsed writes JSON, whose paths stay as they were typed.
+pub fn writes_json(flags: &ArgMatches) -> bool {
+    let given = |id| flags.try_get_one::<PathBuf>(id).ok().flatten();
+    let named = flags.try_get_one::<Format>("format").ok().flatten().copied();
+    named.or_else(|| Format::of_file(given("output")?)) == Some(Format::Json)
+        || given("json_output").is_some()
 }
 
 fn unsuited(report: &dyn Report, format: Format) -> String {

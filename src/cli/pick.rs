@@ -15,7 +15,7 @@ pub struct PickArgs {
     /// Run only this case: ID or SKILL:ID, with * and ? (repeatable)
     #[arg(long = "case", value_name = "ID")]
     cases: Vec<String>,
-    /// Run only the cases that did not pass last time, and measure them afresh
+    /// Run only the cases that did not pass last time, and measure them again
     #[arg(long)]
     pub failed: bool,
 }

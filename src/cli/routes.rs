@@ -55,7 +55,7 @@ pub struct RoutesArgs {
     /// Make the change without asking
     #[arg(short, long)]
     yes: bool,
-    /// Fail on warnings too: WEAK prompts and faults in the table
+    /// Fail on warnings too: WEAK prompts and problems in the table
     #[arg(long)]
     strict: bool,
     /// With --batch or NAME, also write the table of rows to this file
@@ -154,6 +154,7 @@ impl RoutesArgs {
     fn emit(&self, report: &Report, diff_was_shown: bool) -> Result<()> {
         if diff_was_shown && self.output.format() == Format::Console {
             self.output.emit_text(console::routes::render(report, false))?;
+            self.output.tell_outcome(report);
         } else {
             self.output.emit(report, false)?;
         }

@@ -24,7 +24,7 @@ pub struct RunArgs {
     /// Show how many trials are planned and what they would cost, and start none
     #[arg(long, help_heading = "Spending")]
     dry_run: bool,
-    /// Pay only for the cases whose words are unclear. Real failures are often among those skipped
+    /// Pay only for the cases that are inconclusive offline. Real failures are often among the rest
     #[arg(long, help_heading = "Spending")]
     only_unsure: bool,
     #[command(flatten)]
@@ -77,15 +77,17 @@ pub fn conclude(report: &mut TriggerReport, options: &TriggerOptions, live: &Liv
 }
 
 #[derive(Args, Clone, Debug)]
-#[command(next_help_heading = "Guards (they refuse a live run that has a gate or names the guard)")]
+#[command(
+    next_help_heading = "Minimums for a reliable live run (checked if there is a gate, or if given)"
+)]
 struct GuardArgs {
-    /// The fewest prompts on each side [default: 10]
+    /// Each skill needs this many prompts that should fire, and as many that should not [default: 10]
     #[arg(long, value_name = "N")]
     min_prompts: Option<usize>,
-    /// The least distance between two prompts, from 0 to 1 [default: 0.3]
-    #[arg(long, value_name = "NCD", value_parser = share)]
+    /// How much any two prompts must differ, from 0 to 1 [default: 0.3]
+    #[arg(long, value_name = "DISTANCE", value_parser = share)]
     min_distance: Option<f64>,
-    /// The weakest model: haiku, sonnet or opus [default: sonnet]
+    /// The weakest model allowed: haiku, sonnet or opus [default: sonnet]
     #[arg(long, value_name = "MODEL", value_parser = model_tier)]
     min_model: Option<String>,
 }
@@ -94,7 +96,11 @@ impl GuardArgs {
     fn guards(&self, settings: &Settings) -> Result<Guards> {
         let set = &settings.trigger;
         let unknown = |help| {
-            InputError::new(&settings.file, "min_model under [trigger] names no known family", help)
+            InputError::new(
+                &settings.file,
+                "min_model under [trigger] is not a known model family",
+                help,
+            )
         };
         let min_model = set.min_model.as_deref().map(model_tier).transpose().map_err(unknown)?;
         Ok(Guards {

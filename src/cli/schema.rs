@@ -48,7 +48,7 @@ enum Subject {
     GenerateOutcomes,
     Optimize,
     Doctor,
-    /// The report of `--dry-run`, but for that of `test`
+    /// The report of `--dry-run`, on any command other than `test`
     Plan,
 }
 

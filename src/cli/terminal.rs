@@ -22,7 +22,9 @@ pub fn notes(messages: &[String], all: bool) {
     messages[..shown].iter().for_each(note);
     if shown < messages.len() {
         let rest = messages.len() - shown;
-        note(format!("and {rest} more notes on the roster; `skillcue test --verbose` shows all"));
+        note(format!(
+            "and {rest} more notes on the skills that were found; `skillcue test --verbose` shows all"
+        ));
     }
 }
 

@@ -35,16 +35,17 @@ that you do not trust, pass --skip-tests.")]
 pub struct TestArgs {
     #[command(flatten)]
     roster: RosterArgs,
-    /// What answers the trigger cases; several may be joined by commas. All but `offline` cost money
+    /// The agent or API that runs the prompts; several may be joined by commas. All but `offline`
+    /// cost money
     #[arg(short, long, default_value = "offline", value_delimiter = ',', value_parser = runtime_parser())]
     runtime: Vec<RuntimeKind>,
-    /// Test only the skills changed since this git ref, and the rivals that they could affect
+    /// Test only the skills changed since this git ref, and the skills that they compete with
     #[arg(long, value_name = "REF")]
     changed: Option<String>,
     /// Run again on each save; never with a runtime that costs money
     #[arg(short, long)]
     watch: bool,
-    /// Judge frontmatter for this agent, and predict from what it would list
+    /// Check the skills for this agent only, and compare prompts with what it would list
     #[arg(long)]
     agent: Option<Agent>,
     #[command(flatten)]
@@ -54,7 +55,7 @@ pub struct TestArgs {
     /// Read this suite, and look for no other (repeatable)
     #[arg(long, value_name = "FILE")]
     suite: Vec<PathBuf>,
-    /// Add a plugin's or a folder's skills as rivals (repeatable)
+    /// Add a plugin's or a folder's skills as competing skills (repeatable)
     #[arg(long, value_name = "DIR")]
     install_set: Vec<PathBuf>,
     /// Show each part's whole report above the summary
@@ -182,7 +183,9 @@ impl TestArgs {
                 self.test(&project)
             });
             if let Some(file) = watch.end_run() {
-                terminal::warning(format!("{file} changes during every run, so that starts none"));
+                terminal::warning(format!(
+                    "{file} changes during every run, so changes to it are ignored"
+                ));
             }
             match report {
                 Ok(_) if watch.is_over() => return Ok(exit),

@@ -35,7 +35,8 @@ const BASELINE_HELP: &str = "Fail only for a real regression since this saved JS
 pub struct TriggerArgs {
     #[command(flatten)]
     roster: RosterArgs,
-    /// What answers the cases; several may be joined by commas. All but `offline` cost money
+    /// The agent or API that runs the prompts; several may be joined by commas. All but `offline`
+    /// cost money
     #[arg(short, long, default_value = "claude", value_delimiter = ',', value_parser = runtime_parser())]
     runtime: Vec<RuntimeKind>,
     /// Read this suite, and look for no other (repeatable)
@@ -49,7 +50,7 @@ pub struct TriggerArgs {
     types: Vec<PromptType>,
     #[command(flatten)]
     pick: PickArgs,
-    /// Add a plugin's or a folder's skills as rivals (repeatable)
+    /// Add a plugin's or a folder's skills as competing skills (repeatable)
     #[arg(long, value_name = "DIR")]
     install_set: Vec<PathBuf>,
     /// In place of PATH: a plugin, installed as it is, with its commands and agents
@@ -58,10 +59,10 @@ pub struct TriggerArgs {
     /// In place of PATH: a folder of loose skills
     #[arg(long, value_name = "DIR", conflicts_with = "paths")]
     skills_dir: Option<PathBuf>,
-    /// Run the hooks of the --plugin-dir, which is running its code
+    /// Run the hooks of the --plugin-dir plugin; this runs its code
     #[arg(long, requires = "plugin_dir")]
     hooks: bool,
-    /// Predict from what this agent would list, cut descriptions and all
+    /// Offline, compare prompts with what this agent would list, even where it cuts descriptions
     #[arg(long)]
     agent: Option<Agent>,
     #[command(flatten)]
@@ -69,10 +70,10 @@ pub struct TriggerArgs {
     /// Run part K of N, and leave gates and baseline to `skillcue report`
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
-    /// Where trials run; only `local` is supported
+    /// As in Skill Lab; only `local` is supported
     #[arg(long, default_value = "local", hide_possible_values = true)]
     provider: Provider,
-    /// List every case and every failure, however many there are
+    /// Also list every case, and shorten no list
     #[arg(short, long)]
     verbose: bool,
     #[command(flatten)]

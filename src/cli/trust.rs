@@ -18,8 +18,8 @@ use crate::text::{Digest, count, git_root, shorten, show_path};
 #[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "The skills' own code")]
 pub struct TrustArgs {
-    /// Pass this variable to the skills' code and an agent's shell, though it is a secret or not
-    /// known; NAME* passes several (repeatable)
+    /// Pass this variable to the skills' code and an agent's shell, even if it looks like a secret;
+    /// NAME* passes several (repeatable)
     #[arg(long, value_name = "NAME", env = "SKILLCUE_PASS_ENV", hide_env_values = true)]
     #[arg(value_delimiter = ',', value_parser = variable_name)]
     pub pass_env: Vec<String>,

@@ -31,7 +31,7 @@ pub fn offer(history: &History, roster: &Roster, yes: bool) -> Result<Vec<Candid
     }
     if yes && !candidates.iter().all(is_fired) {
         terminal::note(
-            "likely misses and negatives need your judgement: run this in a terminal, without --yes",
+            "likely misses, and prompts that should not fire, need your judgement: run this in a terminal, without --yes",
         );
     }
     Ok(candidates)

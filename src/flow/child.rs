@@ -181,7 +181,7 @@ impl<'a> Child<'a> {
         let (cause, help) = match ending {
             Ending::Exited(0) => return Ok(()),
             Ending::Exited(code) => {
-                let help = "mend the skill, or expect this error with `error_contains`";
+                let help = "fix the skill, or expect this error with `error_contains`";
                 return Err(Fault::new(
                     Kind::Skill,
                     format!("{call} exited with code {code}"),
@@ -221,7 +221,7 @@ impl<'a> Child<'a> {
                 Stop::Done { topic: self.topic_in(&output), output }
             }
             Body::Error { message, .. } => {
-                let help = "mend the skill, or expect this error with `error_contains`";
+                let help = "fix the skill, or expect this error with `error_contains`";
                 return Err(Fault::new(Kind::Skill, format!("the skill gave up: {message}"), help));
             }
             Body::Redirect { redirect } => {
@@ -290,5 +290,5 @@ fn parse_reply(stdout: &str) -> Result<Reply, String> {
     let shown = || shorten(&stdout[..stdout.floor_char_boundary(1024)], 200);
     let value = value.ok_or_else(|| format!("printed no JSON reply, but: {}", shown()))?;
     Reply::deserialize(value)
-        .map_err(|error| format!("printed JSON that is no reply ({error}): {}", shown()))
+        .map_err(|error| format!("printed JSON that is not a reply ({error}): {}", shown()))
 }

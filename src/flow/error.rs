@@ -78,7 +78,7 @@ impl Fault {
         let message = causes.fold(format!("{what} failed: {error}"), |message, cause| {
             format!("{message}: {cause}")
         });
-        Self::new(RunErrorKind::Skill, message, "mend that code, or the answer that it was given")
+        Self::new(RunErrorKind::Skill, message, "fix that code, or the answer that it was given")
     }
 }
 

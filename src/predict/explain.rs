@@ -27,7 +27,7 @@ pub struct Explanation {
     pub words_against: Vec<String>,
     /// The other skill that would take the prompt.
     pub rival: Option<Rival>,
-    /// The prompt's telling words that the name and description lack.
+    /// The prompt's distinctive words that the name and description lack.
     pub missing: Vec<MissingWord>,
 }
 

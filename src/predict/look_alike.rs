@@ -24,11 +24,11 @@ const WORDS_SHOWN: usize = 6;
 /// Two skills whose descriptions say much the same.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct LookAlike {
-    /// Their names, in the roster's order.
+    /// Their names, in the order in which they were found.
     pub skills: [String; 2],
     /// From 0, nothing in common, to 1, the same words.
     pub similarity: f64,
-    /// The most telling words that both have.
+    /// The most distinctive words that both have.
     pub shared_words: Vec<String>,
 }
 

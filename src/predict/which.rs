@@ -36,9 +36,9 @@ pub struct Which {
     pub offered: usize,
     /// The skill that would take the prompt; null when no skill fits.
     pub winner: Option<String>,
-    /// The same, if the model saw every description whole.
+    /// The same, if the model saw every description in full.
     pub winner_as_written: Option<String>,
-    /// Whether the winner is sure to fire, or with no winner, whether no skill is in doubt.
+    /// False if the words are inconclusive, both with a winner and with none.
     pub sure: bool,
     /// Likeliest first: the best that share words with the prompt, and any that were asked for.
     pub skills: Vec<Candidate>,
@@ -57,7 +57,7 @@ pub struct Candidate {
     pub path: String,
     /// That it fires. Each skill is judged apart, so these need not add up to 1.
     pub probability: f64,
-    /// In the roster, from 1. Ties take the worse rank.
+    /// Among the installed skills, from 1. Ties take the worse rank.
     pub rank: usize,
     pub sure: bool,
     /// It was singled out, with `--skill` or by its path.

@@ -47,7 +47,7 @@ pub struct TestReport {
     /// The suites for `skillcue eval` under the paths. `test` never runs them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub outcome_suites: Vec<String>,
-    /// How the roster fits each agent's listing.
+    /// How the installed skills fit each agent's listing.
     pub listings: Vec<ListingSummary>,
     /// Pairs of skills that are hard to tell apart, the most alike first.
     pub look_alikes: Vec<LookAlike>,
@@ -84,11 +84,28 @@ pub struct Scope {
     pub dry_run: bool,
     /// How many skills were tested.
     pub tested: usize,
-    /// How many were installed, rivals included.
+    /// How many were installed, competing skills included.
     pub roster_size: usize,
 }
 
+// Reasons in `not_run` which say only that a part has nothing to work on.
+pub(super) const NO_ROUTE_TABLE: &str = "no route table";
+pub(super) const NO_FLOW_CASES: &str = "no flow cases";
+pub(super) const NOT_IN_REPORTS: &str = "not in these reports";
+
 impl TestReport {
+    /// The parts that did not run and that a reader would miss, each with the reason.
+    pub fn omissions(&self) -> impl Iterator<Item = (Part, &str)> {
+        let all = self.not_run.iter().map(|(part, reason)| (*part, reason.as_str()));
+        all.filter(|&(part, reason)| match part {
+            _ if reason == NOT_IN_REPORTS => false,
+            Part::Check | Part::Trigger => true,
+            Part::Routes | Part::Flow => {
+                self.scope.tested > 0 && ![NO_ROUTE_TABLE, NO_FLOW_CASES].contains(&reason)
+            }
+        })
+    }
+
     pub(super) fn new() -> Self {
         Self {
             schema_version: SCHEMA_VERSION.into(),

@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::{Part, TestReport};
 use crate::error::{Error, Result};
+use crate::project::report::NOT_IN_REPORTS;
 use crate::text::{InputError, require_version, show_path};
 use crate::trigger::{Criteria, add_new};
 
@@ -123,7 +124,7 @@ fn fill_in(whole: &mut TestReport) {
         if part.is_in(whole) {
             whole.not_run.remove(&part);
         } else {
-            whole.not_run.entry(part).or_insert_with(|| "not in these reports".into());
+            whole.not_run.entry(part).or_insert_with(|| NOT_IN_REPORTS.into());
         }
     }
     let TestReport { check, trigger, scope, .. } = whole;

@@ -125,7 +125,7 @@ fn gather(stream: &str) -> Result<Message, Failure> {
         }
     }
     Err(match so_far {
-        Some(_) => Failure::new(FailureKind::Crashed, "the stream broke off"),
+        Some(_) => Failure::new(FailureKind::Crashed, "the stream ended early"),
         None => Failure::garbled(reason_in(stream)),
     })
 }

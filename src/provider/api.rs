@@ -59,7 +59,10 @@ impl Model for Api {
         let response = endpoint.without_key(&response, SHORTEST_REAL_KEY);
         let mut reply = self.protocol.reply(&response).map_err(|failure| {
             let held = self.client.quote(&failure.message);
-            Failure { message: format!("{} sent no whole reply: {held}", endpoint.url), ..failure }
+            Failure {
+                message: format!("{} sent an incomplete reply: {held}", endpoint.url),
+                ..failure
+            }
         })?;
         // A stream may have split the key across its events.
         reply.text = endpoint.without_key(&reply.text, SHORTEST_REAL_KEY);

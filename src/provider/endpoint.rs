@@ -99,7 +99,7 @@ impl Endpoint {
             )),
             Some(key) if !key.secret.bytes().all(|byte| byte.is_ascii_graphic()) => {
                 Err(Error::usage(
-                    format!("{} holds characters that no key has", key.variable),
+                    format!("{} has characters that are not valid in a key", key.variable),
                     "set it to the key alone, with no spaces or line ends",
                 ))
             }

@@ -135,7 +135,7 @@ impl Failure {
     /// What came back is not a reply of the API that was spoken.
     pub(super) fn garbled(message: impl AsRef<str>) -> Self {
         Self::new(FailureKind::Rejected, message)
-            .with_help("check that the URL is the base of that back end's API")
+            .with_help("check that the URL is the base of that backend's API")
     }
 
     /// The reply ran out of tokens before the model had called a tool or finished.
@@ -147,7 +147,7 @@ impl Failure {
     pub fn fell_back(other: Option<&str>) -> Self {
         let other = other.unwrap_or("another model");
         let message = format!(
-            "the agent fell back on {other}, so the trial says nothing of the chosen model"
+            "the agent fell back on {other}, so the trial does not measure the chosen model"
         );
         Self::new(FailureKind::Rejected, message).with_help(
             "reword the prompt if the model refused it, or choose the other model with --model",

@@ -95,7 +95,7 @@ fn gather(stream: &str) -> Result<Value, Failure> {
         }
     }
     Err(match has_begun {
-        true => Failure::new(FailureKind::Crashed, "the stream broke off"),
+        true => Failure::new(FailureKind::Crashed, "the stream ended early"),
         false => Failure::garbled(reason_in(stream)),
     })
 }
@@ -130,7 +130,7 @@ mod tests {
         assert_eq!((&reply.calls[0].input, reply.tokens.input_tokens), (&json!({"skill": "a"}), 7));
         let whole = json!({"output": [{"type": "reasoning"}, call], "error": null});
         assert_eq!(Responses.reply(&whole.to_string()).unwrap().calls, reply.calls);
-        assert_eq!(stream(&[done]).unwrap_err().message, "the stream broke off");
+        assert_eq!(stream(&[done]).unwrap_err().message, "the stream ended early");
     }
 
     #[test]

@@ -50,7 +50,7 @@ impl FromStr for ModelSpec {
             let spec = family.map(|&(_, backend)| Self { backend, model: Some(text.into()) });
             return spec.ok_or_else(|| {
                 let help = did_you_mean(name, BACKENDS.map(|(name, _)| name));
-                format!("expected BACKEND:MODEL, and `{name}` is no back end; {help}")
+                format!("expected BACKEND:MODEL, and `{name}` is not a known backend; {help}")
             });
         };
         let model = Some(model.trim()).filter(|model| !model.is_empty());

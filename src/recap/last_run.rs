@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::{CaseName, TrialRecap};
 use crate::error::{Error, Result};
 use crate::files::{for_writing, is_tracked, read_text, write_atomic};
-use crate::text::{InputError, MIB, show_path};
+use crate::text::{InputError, MIB, folder_of, real_place, relative_to, resolve_path, show_path};
 
 const FOLDER: &str = "runs";
 const VERSION: u64 = 1;
@@ -47,6 +47,17 @@ pub struct CaseRecap {
 }
 
 impl CaseRecap {
+    /// For a reader in `here`, of a case that ran in `there`.
+    fn move_paths(&mut self, there: &Path, here: &Path) {
+        let traces = self.trials.iter_mut().filter_map(|trial| trial.trace.as_mut());
+        for path in traces.chain([&mut self.file]).filter(|path| Path::new(path).is_relative()) {
+            *path = show_path(&relative_to(here, &resolve_path(there, &*path)));
+        }
+        let way = show_path(&relative_to(here, there));
+        let way = shlex::try_quote(&way).unwrap_or_default();
+        self.rerun = self.rerun.take().map(|command| format!("cd {way} && {command}"));
+    }
+
     pub fn name(&self) -> CaseName<'_> {
         CaseName { skill: &self.skill, id: &self.id, prompt: &self.prompt }
     }
@@ -55,7 +66,15 @@ impl CaseRecap {
 #[derive(Serialize, Deserialize)]
 struct Stored {
     version: u64,
-    cases: Vec<CaseRecap>,
+    cases: Vec<StoredCase>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredCase {
+    #[serde(flatten)]
+    case: CaseRecap,
+    /// Where its paths start from: the working folder of its run, seen from this record's folder.
+    ran_in: Option<String>,
 }
 
 /// One command's record.
@@ -87,8 +106,24 @@ impl LastRun {
         Ok(())
     }
 
-    /// Empty if the command has not run here.
+    /// Empty if the command has not run here. Paths start from the working folder.
     pub fn read(&self) -> Result<Vec<CaseRecap>, InputError> {
+        let (folder, here) = (self.real_folder(), working_folder());
+        let cases = self.stored()?.into_iter().map(|StoredCase { mut case, ran_in }| {
+            let there = ran_in.map(|way| resolve_path(&folder, way));
+            if let Some(there) = there.filter(|there| *there != here && there.is_dir()) {
+                case.move_paths(&there, &here);
+            }
+            case
+        });
+        Ok(cases.collect())
+    }
+
+    fn real_folder(&self) -> PathBuf {
+        folder_of(&real_place(&self.file)).to_owned()
+    }
+
+    fn stored(&self) -> Result<Vec<StoredCase>, InputError> {
         if self.file.symlink_metadata().is_err() {
             return Ok(Vec::new());
         }
@@ -102,22 +137,24 @@ impl LastRun {
         stored.filter(|stored| stored.version == VERSION).map(|stored| stored.cases).ok_or_else(
             || {
                 let help = "run the cases again, which rewrites it; stored trials cost nothing";
-                InputError::new(&self.file, "is damaged, or from a later skillcue", help)
+                InputError::new(&self.file, "is damaged, or from a newer version of skillcue", help)
             },
         )
     }
 
     /// Replaces what is known of these cases. A run that `has_all` of its skills' cases also
     /// forgets those that have since been removed.
-    pub fn record(&self, mut cases: Vec<CaseRecap>, has_all: bool) -> Result<()> {
-        let mut known = self.read().unwrap_or_default();
+    pub fn record(&self, cases: Vec<CaseRecap>, has_all: bool) -> Result<()> {
+        let mut known = self.stored().unwrap_or_default();
         let skills: HashSet<_> = cases.iter().map(|case| &case.skill).collect();
         let ids: HashSet<_> = cases.iter().map(|case| (&case.skill, &case.id)).collect();
-        known.retain(|old| match has_all {
+        known.retain(|StoredCase { case: old, .. }| match has_all {
             true => !skills.contains(&old.skill),
             false => !ids.contains(&(&old.skill, &old.id)),
         });
-        cases.append(&mut known);
+        let ran_in = Some(show_path(&relative_to(&self.real_folder(), &working_folder())));
+        let cases = cases.into_iter().map(|case| StoredCase { case, ran_in: ran_in.clone() });
+        let cases = cases.chain(known).collect();
         // The state folder may be one of the user's own, and this is no part of it.
         let ignore_file = self.file.with_file_name(".gitignore");
         if ignore_file.symlink_metadata().is_err() {
@@ -126,4 +163,8 @@ impl LastRun {
         let bytes = serde_json::to_vec(&Stored { version: VERSION, cases }).unwrap_or_default();
         write_atomic(&self.file, &bytes)
     }
+}
+
+fn working_folder() -> PathBuf {
+    Path::new(".").canonicalize().unwrap_or_default()
 }

@@ -51,7 +51,7 @@ impl Pick {
                 |name: &str| name == pattern || glob.as_ref().is_some_and(|it| it.is_match(name));
             let found = cases.iter().zip(&mut picked).filter(|(case, _)| case.answers_to(fits));
             if found.map(|(_, is_picked)| *is_picked = true).count() == 0 {
-                return Err(unknown(&format!("--case {pattern} fits no case"), pattern, cases));
+                return Err(unknown(&format!("--case {pattern} matches no case"), pattern, cases));
             }
         }
         if let Some(last_run) = &self.last_run {
@@ -94,7 +94,7 @@ pub fn find(all: Vec<CaseRecap>, wanted: &str) -> Result<Vec<CaseRecap>> {
     };
     if found.len() > 1 {
         let choices = shorten(&Vec::from_iter(found).join(", "), 400);
-        let message = format!("`{wanted}` fits several cases");
+        let message = format!("`{wanted}` matches several cases");
         return Err(Error::usage(message, format!("name one of: {choices}")));
     }
     Ok(all.into_iter().filter(|case| found.contains(&case.name().full())).collect())

@@ -6,8 +6,8 @@ use rustc_hash::FxHashSet;
 
 use super::annotation::RuleHelp;
 use crate::agent::Agent;
-use crate::check::{CheckReport, Finding, Level, Rule, Severity, rule, sort_worst_first};
-use crate::text::count;
+use crate::check::{CheckReport, Finding, Level, Rule, Severity, Summary, rule, sort_worst_first};
+use crate::text::{count, counts};
 
 /// A rule is folded once it fails or warns in this many files.
 const MANY_FILES: usize = 10;
@@ -94,7 +94,7 @@ pub(super) fn is_shown(finding: &Finding, report: &CheckReport, verbose: bool) -
 }
 
 pub(super) const NO_MALWARE_SCAN: &str =
-    "This is no malware scan: read a stranger's skill before you install it.";
+    "This is not a malware scan: read a stranger's skill before you install it.";
 
 /// Those that a report lists, and does not only count.
 pub(super) fn silenced(report: &CheckReport, verbose: bool) -> impl Iterator<Item = &Finding> {
@@ -138,7 +138,7 @@ pub(super) fn is_style(finding: &Finding) -> bool {
 
 pub(super) fn severity_title(severity: Severity) -> &'static str {
     match severity {
-        Severity::Failure => "error",
+        Severity::Failure => "failure",
         Severity::Warning => "warning",
         Severity::Note => "note",
     }
@@ -147,13 +147,13 @@ pub(super) fn severity_title(severity: Severity) -> &'static str {
 /// How a rule is graded by default, to follow "It".
 pub(super) fn grading(rule: &Rule) -> &'static str {
     match rule.level {
-        Level::Failure => "blocks",
-        Level::Specification => "blocks; with `--agent`, only if it harms that agent",
-        Level::Portability => "blocks if it harms all agents or one named by `--agent`",
+        Level::Failure => "fails",
+        Level::Specification => "fails; with `--agent`, only if it harms that agent",
+        Level::Portability => "fails if it harms all agents or one named by `--agent`",
         Level::Warning => "warns",
-        Level::IfNamed => "notes; warns if `--agent` names an agent that it affects",
-        Level::Style => "notes (style)",
-        Level::Note => "notes",
+        Level::IfNamed => "is a note, and warns if `--agent` names an agent that it affects",
+        Level::Style => "is a note on style",
+        Level::Note => "is a note",
     }
 }
 
@@ -161,4 +161,9 @@ pub(super) fn rule_help(finding: &Finding) -> RuleHelp<'_> {
     let (summary, help) = rule(&finding.check)
         .map_or((&*finding.check, ""), |rule| (rule.summary, rule.explanation.trim()));
     RuleHelp { id: &finding.check, summary, help }
+}
+
+/// Such as `1 failure and 2 warnings`. `None` if there are neither.
+pub(super) fn findings(summary: &Summary) -> Option<String> {
+    counts(&[(summary.hard_failures, "failure"), (summary.warnings, "warning")])
 }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::parts::PartReport;
-use super::{Json, Parts, Report, console, markdown};
+use super::{Json, Parts, Report, console, listing, markdown, problem, routes};
 use crate::agent::Listing;
 use crate::author::AddReport;
 use crate::author::generate::Generated;
@@ -12,12 +12,17 @@ use crate::project::{Saved, TestReport};
 use crate::routes::{BatchReport, PromptReport};
 use crate::sandbox::Checkup;
 use crate::suite::CaseList;
+use crate::text::{count, one_line};
 use crate::trigger::WhichReport;
 use crate::usage::UsageReport;
 
 impl Report for TestReport {
     fn console(&self, verbose: bool) -> String {
         console::test::render(self, verbose)
+    }
+
+    fn summary(&self) -> String {
+        console::test::summary(self, &problem::groups(&Parts::of(self)))
     }
 
     fn parts(&self) -> Option<Parts<'_>> {
@@ -46,6 +51,10 @@ impl Report for OnePart<'_> {
         self.0.console(verbose)
     }
 
+    fn summary(&self) -> String {
+        self.0.summary()
+    }
+
     fn parts(&self) -> Option<Parts<'_>> {
         self.0.parts()
     }
@@ -54,6 +63,10 @@ impl Report for OnePart<'_> {
 impl Report for Listing {
     fn console(&self, verbose: bool) -> String {
         console::listing(self, verbose)
+    }
+
+    fn summary(&self) -> String {
+        listing::tally(self)
     }
 
     fn markdown(&self, verbose: bool) -> Option<String> {
@@ -66,6 +79,11 @@ impl Report for Option<PromptReport> {
         console::routes::prompt(self.as_ref())
     }
 
+    fn summary(&self) -> String {
+        let outcome = self.as_ref().map(|report| one_line(&routes::outcome(report).join(". ")));
+        outcome.unwrap_or_else(|| routes::NO_MATCH.into())
+    }
+
     fn markdown(&self, _: bool) -> Option<String> {
         Some(markdown::routes::prompt(self.as_ref()))
     }
@@ -74,6 +92,15 @@ impl Report for Option<PromptReport> {
 impl Report for BatchReport {
     fn console(&self, _: bool) -> String {
         markdown::routes::rows(&self.rows)
+    }
+
+    fn summary(&self) -> String {
+        let passed = self.rows.iter().filter(|row| row.verdict.passes()).count();
+        format!(
+            "{}: {passed} passed, {} failed",
+            count(self.rows.len(), "skill"),
+            self.rows.len() - passed
+        )
     }
 
     fn markdown(&self, _: bool) -> Option<String> {
@@ -85,11 +112,20 @@ impl Report for UsageReport {
     fn console(&self, verbose: bool) -> String {
         console::usage::render(self, verbose)
     }
+
+    fn summary(&self) -> String {
+        let (prompts, sessions) = (count(self.prompts, "prompt"), count(self.sessions, "session"));
+        format!("Read {prompts} in {sessions}: {}", count(self.findings.len(), "finding"))
+    }
 }
 
 impl Report for WhichReport {
     fn console(&self, verbose: bool) -> String {
         console::which(self, verbose)
+    }
+
+    fn summary(&self) -> String {
+        console::which_summary(self)
     }
 }
 
@@ -97,17 +133,29 @@ impl Report for CaseList {
     fn console(&self, verbose: bool) -> String {
         console::skipped::list(self, verbose)
     }
+
+    fn summary(&self) -> String {
+        console::skipped::totals(self)
+    }
 }
 
 impl Report for Checkup {
     fn console(&self, _: bool) -> String {
         console::doctor(self)
     }
+
+    fn summary(&self) -> String {
+        console::readiness(self)
+    }
 }
 
 impl Report for AddReport {
     fn console(&self, _: bool) -> String {
         console::add(self)
+    }
+
+    fn summary(&self) -> String {
+        format!("Added {} for {}", count(self.added.len(), "case"), one_line(&self.skill))
     }
 }
 
@@ -120,10 +168,27 @@ impl Report for Generated {
             }
         }
     }
+
+    fn summary(&self) -> String {
+        let reports = match self {
+            Self::One(report) => std::slice::from_ref(&**report),
+            Self::Several { skills, .. } => skills,
+        };
+        let cases = reports.iter().map(|report| report.cases.len()).sum();
+        let missing = match reports.iter().map(|report| report.missing).sum::<usize>() {
+            0 => String::new(),
+            missing => format!(", which is {missing} fewer than asked for"),
+        };
+        format!("Wrote {} for {}{missing}", count(cases, "case"), count(reports.len(), "skill"))
+    }
 }
 
 impl Report for OptimizeReport {
     fn console(&self, _: bool) -> String {
         console::optimize::render(self)
+    }
+
+    fn summary(&self) -> String {
+        console::optimize::summary(self)
     }
 }

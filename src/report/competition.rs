@@ -19,7 +19,7 @@ use crate::trigger::{CaseResult, TriggerReport, Verdict};
 const CLEAR_LEAD: f64 = 0.5;
 
 pub const CAVEAT: &str =
-    "offline, only words are compared: that shows which skills compete, not whether one fires";
+    "no agent ran: comparing words shows which skills compete, not whether one fires";
 
 /// How the words of a prompt sit with its label. The most telling comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -60,13 +60,13 @@ impl Fit {
 
     pub fn name(self) -> &'static str {
         match self {
-            Self::Outmatched => "another fits",
-            Self::Unseen => "not seen whole",
-            Self::Overlaps => "overlaps",
+            Self::Outmatched => "another skill fits",
+            Self::Unseen => "not shown in full",
+            Self::Overlaps => "shares words",
             Self::Apart => "few words",
-            Self::Unclear => "unclear",
-            Self::NeedsLiveRun => "needs a run",
-            Self::Agrees => "as labelled",
+            Self::Unclear => "inconclusive wording",
+            Self::NeedsLiveRun => "needs a live run",
+            Self::Agrees => "as expected",
         }
     }
 }
@@ -90,7 +90,7 @@ pub fn words(result: &CaseResult) -> Vec<String> {
     let rival = explanation.rival.iter().map(|rival| (&rival.skill, &rival.words));
     let sides = rival.chain([(&result.skill, &explanation.words_for)]);
     let sides = sides.filter(|(_, words)| !words.is_empty());
-    sides.map(|(skill, words)| format!("{skill} on: {}", word_list(words))).collect()
+    sides.map(|(skill, words)| format!("{skill} matches: {}", word_list(words))).collect()
 }
 
 /// What the words of one case show, in a clause.
@@ -171,23 +171,30 @@ pub fn unseen(report: &TriggerReport) -> BTreeMap<&str, String> {
     unseen
 }
 
-/// Such as `40 cases compared by their words: another skill fits 2 better`.
+/// Such as `40 cases, not measured; by their words, another skill fits 2 better`.
 pub fn totals<'a>(results: impl Iterator<Item = &'a CaseResult>) -> String {
     let fits: Vec<_> = results.filter_map(Fit::of).collect();
     let number = |wanted| fits.iter().filter(|fit| **fit == wanted).count();
     let lead = match number(Fit::Outmatched) {
-        0 => "no other skill clearly fits one better".into(),
+        0 => "no other skill clearly fits better".into(),
         prompts => format!("another skill fits {prompts} better"),
     };
     let others = [
-        (Fit::Unseen, "for a skill not seen whole"),
-        (Fit::Overlaps, "with the words of a skill that should not fire"),
-        (Fit::Apart, "with few of the skill's words"),
-        (Fit::NeedsLiveRun, "with checks that need a live run"),
+        (Fit::Unseen, ["is", "are"], "for a skill that the model does not see in full"),
+        (Fit::Overlaps, ["shares", "share"], "words with a skill that should not fire"),
+        (Fit::Apart, ["shares", "share"], "few words with the skill that should fire"),
+        (Fit::NeedsLiveRun, ["has", "have"], "checks that need a live run"),
     ];
-    let others = others.into_iter().filter(|(fit, _)| number(*fit) > 0);
-    let others: String = others.map(|(fit, what)| format!("; {} {what}", number(fit))).collect();
-    format!("{}, not measured: {lead}{others}", count(fits.len(), "case"))
+    let others = others.map(|(fit, [one, several], what)| match number(fit) {
+        0 => String::new(),
+        1 => format!("; 1 {one} {what}"),
+        cases => format!("; {cases} {several} {what}"),
+    });
+    format!(
+        "{}, not measured; by their words, {lead}{}",
+        count(fits.len(), "case"),
+        others.concat()
+    )
 }
 
 /// The command that measures the cases of an offline run, and roughly what it costs.
@@ -197,7 +204,7 @@ pub fn live_run(report: &TriggerReport) -> Option<Step> {
     let arguments = report.arguments.iter().map(String::as_str);
     let words = ["trigger"].into_iter().chain(arguments).chain(["--runtime", agent.name()]);
     let price = price(agent, report.roster_size, prompts.len());
-    let reason = format!("measures them: {}{price}", count(prompts.len(), "trial"));
+    let reason = format!("measures whether they fire: {}{price}", count(prompts.len(), "trial"));
     (report.is_prediction() && !prompts.is_empty()).then(|| step(words.collect(), reason))
 }
 

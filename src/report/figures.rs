@@ -19,7 +19,7 @@ use crate::trigger::{
 const CASE_NAME_LENGTH: usize = 80;
 
 pub const PREDICTED: &str = "compared offline, by words";
-pub const OFFLINE_CHANGE: &str = "an offline change, which fails nothing";
+pub const OFFLINE_CHANGE: &str = "a change in the offline hints, which fails nothing";
 
 pub fn percent(share: f64) -> String {
     // Rounding must not turn "nearly all" into "all".
@@ -68,11 +68,10 @@ pub fn totals_of(cases: TypeCounts) -> String {
 }
 
 pub fn usage(usage: &Usage) -> String {
-    let mut text = format!(
-        "{} run, {} reused from the store",
-        count(usage.trials_run, "trial"),
-        usage.trials_cached
-    );
+    let mut text = format!("{} run", count(usage.trials_run, "trial"));
+    if usage.trials_cached > 0 {
+        text += &format!(", {} reused from earlier runs", usage.trials_cached);
+    }
     if usage.trials_run > 0 {
         text += &format!("; {}", money::spent(usage.tokens, usage.lower_bound));
     } else {
@@ -81,12 +80,15 @@ pub fn usage(usage: &Usage) -> String {
     text
 }
 
-fn agreement(Agreement { cases, agreed, sure, sure_agreed }: Agreement) -> String {
-    let when_sure = match sure {
-        0 => "was sure of none".into(),
-        _ => format!("on {sure_agreed} of the {sure} that it was sure of"),
+/// How far the offline hints can be trusted on these skills.
+pub fn agreement(report: &TriggerReport) -> Option<String> {
+    let Agreement { cases, agreed, sure, sure_agreed } = report.predictor_agreement?;
+    let clear = match sure {
+        1.. if sure < cases => format!(", and for {sure_agreed} of the {sure} that it found clear"),
+        _ => String::new(),
     };
-    format!("the offline predictor agreed on {agreed} of {}, and {when_sure}", count(cases, "case"))
+    let cases = count(cases, "case");
+    Some(format!("comparing words offline gives the same answer for {agreed} of {cases}{clear}"))
 }
 
 /// The name that a suite gives a case besides its id.
@@ -109,13 +111,18 @@ pub fn took(milliseconds: u64) -> String {
     }
 }
 
+/// For a terminal, where the reader has just waited for it.
+pub fn took_a_while(milliseconds: u64) -> Option<String> {
+    (milliseconds >= 1000).then(|| took(milliseconds))
+}
+
 pub fn unchecked(report: &TriggerReport) -> Option<String> {
     let outcome_tests = report.results.iter().filter(|result| result.assertions_unchecked);
     let tests =
         outcome_tests.map(|result| (&result.skill, &result.test_id)).collect::<HashSet<_>>().len();
     (tests > 0).then(|| {
         format!(
-            "only the trigger of {} counts here: the assertions were not checked",
+            "for {}, this tests only whether the skill fires; `skillcue eval` checks the assertions",
             count(tests, "outcome test")
         )
     })
@@ -145,20 +152,25 @@ pub fn notes(report: &TriggerReport) -> Vec<String> {
     let unverified =
         |runtime: &&RuntimeInfo| runtime.preflight == Some(PreflightStatus::Unverified);
     notes.extend(report.runtimes.iter().filter(unverified).map(|runtime| {
-        format!("{} is unverified: the preflight could not prove that skills load", runtime.name)
+        format!(
+            "{} is unverified: the free self-test before the run could not prove that skills load",
+            runtime.name
+        )
     }));
     if report.measured().filter_map(|result| Some(result.measured()?.trials)).max() == Some(1) {
         notes.push("each case had one trial, and a single result is noisy; `--trials auto` repeats a case until it is clear".into());
     }
     if report.roster_size == 1 {
-        let so = if report.is_prediction() { "" } else { ", so recall is an upper bound" };
-        notes.push(format!("no rival was installed{so}; add rivals with --install-set DIR"));
+        let so = if report.is_prediction() { "" } else { ", so real recall may be lower" };
+        notes.push(format!(
+            "no other skill was installed{so}; add competing skills with --install-set DIR"
+        ));
     }
     if let Some(shard) = &report.shard {
         notes.push(format!("this is shard {}/{}; `skillcue report` merges the shards and judges gates and baseline", shard.index, shard.count));
     }
     notes.extend((!report.is_prediction()).then(|| usage(&report.usage)));
-    notes.extend(report.predictor_agreement.map(agreement));
+
     notes
 }
 
@@ -236,9 +248,9 @@ pub fn unprotected(changes: &Comparison) -> Option<String> {
 pub fn change(change: &CaseChange) -> String {
     let is_predicted = change.runtime == OFFLINE;
     let word = |verdict| match verdict {
-        Verdict::Pass if is_predicted => "as labelled",
-        Verdict::Inconclusive if is_predicted => "unclear",
-        Verdict::Fail if is_predicted => "against the label",
+        Verdict::Pass if is_predicted => "as expected",
+        Verdict::Inconclusive if is_predicted => "inconclusive wording",
+        Verdict::Fail if is_predicted => "not as expected",
         verdict => verdict.name(),
     };
     let [was, is] = change.trials.as_ref().map_or_else(Default::default, |both| {
@@ -264,7 +276,8 @@ pub fn baseline(report: &TriggerReport) -> Option<String> {
     let changes = report.baseline.as_ref()?;
     let outcome = match (changes.fails(), changes.regressed) {
         (true, _) => "a regression",
-        (false, true) => "an offline change",
+        (false, true) => "a change in the offline hints",
+        (false, false) if changes.cases_compared == 0 => "nothing to compare",
         (false, false) => "no regression",
     };
     let compared = count(changes.cases_compared, "case");
@@ -289,4 +302,12 @@ pub fn worst_skills_first(report: &TriggerReport) -> Vec<&SkillRates> {
         Reverse((bad, cases().map(|cases| cases.inconclusive).max()))
     });
     skills.into_iter().flatten().filter(|skill| !skill.predicted).collect()
+}
+
+/// Such as `2 of 6 installed skills`, or `2 skills` where those are all.
+pub fn tested_skills(tested: usize, installed: usize) -> String {
+    match tested < installed {
+        true => format!("{tested} of {}", count(installed, "installed skill")),
+        false => count(tested, "skill"),
+    }
 }

@@ -27,7 +27,7 @@ pub fn details(result: &CaseResult) -> Vec<Detail> {
         if !schema.is_null() {
             add("schema", &schema.to_string());
         }
-        add("a reply to paste under model, and edit", suggestion);
+        add("a reply to paste under `model:` and edit", suggestion);
     }
     details
 }

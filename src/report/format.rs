@@ -41,6 +41,9 @@ impl Format {
 pub trait Report: Json {
     fn console(&self, verbose: bool) -> String;
 
+    /// The outcome in one line, for a terminal. It is what the user sees when the report goes to a file.
+    fn summary(&self) -> String;
+
     /// Without one of its own, a report with parts is written as a pull request comment.
     fn markdown(&self, _verbose: bool) -> Option<String> {
         None

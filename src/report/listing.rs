@@ -176,7 +176,7 @@ pub fn remedies(listing: &Listing) -> Vec<String> {
     let largest = largest.iter().take(LARGEST_SHOWN);
     let largest: Vec<_> = largest.map(|s| format!("{} ({})", s.name, figure(s.needed))).collect();
     vec![
-        format!("{} {unit} must go for everything to fit.", figure(listing.excess)),
+        format!("{} {unit} must be removed for everything to fit.", figure(listing.excess)),
         match listing.fitting_length.filter(|&length| length >= SHORTEST_USEFUL) {
             Some(length) => {
                 format!("Descriptions of at most {} {unit} would all fit.", figure(length))
@@ -208,6 +208,13 @@ pub fn fit(summary: &ListingSummary) -> String {
 /// `56 whole, 97 name only`.
 pub fn states(summary: &ListingSummary) -> String {
     let states = summary.states.iter().map(|(state, skills)| format!("{skills} {}", state.title()));
+    states.collect::<Vec<_>>().join(", ")
+}
+
+/// `97 name only, 2 cut`, without those that are listed in full.
+pub fn losses(summary: &ListingSummary) -> String {
+    let states = summary.states.iter().filter(|(state, _)| **state != State::Whole);
+    let states = states.map(|(state, skills)| format!("{skills} {}", state.title()));
     states.collect::<Vec<_>>().join(", ")
 }
 

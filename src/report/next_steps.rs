@@ -105,7 +105,7 @@ fn part<'a>(
 fn check_failures(report: &TestReport) -> Option<Step> {
     let mut findings = report.check.as_ref()?.skills.iter().flat_map(|skill| &skill.failures);
     let is_needed = findings.any(|finding| !finding.fixable) || !report.errors.is_empty();
-    is_needed.then(|| step(check(report, &[]), "shows each fault, and how to mend it"))
+    is_needed.then(|| step(check(report, &[]), "shows each failure, and how to fix it"))
 }
 
 fn check_warnings(report: &TestReport) -> Option<Step> {
@@ -117,7 +117,7 @@ fn check_warnings(report: &TestReport) -> Option<Step> {
 fn flow(report: &TestReport) -> Option<Step> {
     let has_failed = report.flow.as_ref()?.summary.failed > 0;
     has_failed.then(|| {
-        step(part(report, "flow", &[], &["--verbose"]), "shows where each path goes astray")
+        step(part(report, "flow", &[], &["--verbose"]), "shows where each workflow goes wrong")
     })
 }
 
@@ -138,7 +138,7 @@ fn measured_misses(trigger: &TriggerReport) -> Option<Step> {
     let worst = measured.filter(|skill| failures(skill).is_some()).max_by_key(failures)?;
     let folder = trigger.skill_paths.get(&worst.name)?;
     let words = vec!["optimize", folder, "--runtime", &worst.runtime, "--dry-run"];
-    Some(step(words, "prices a search for a better description"))
+    Some(step(words, "shows the cost of a search for a better description"))
 }
 
 fn measure(report: &TestReport) -> Option<Step> {
@@ -152,7 +152,8 @@ fn measure(report: &TestReport) -> Option<Step> {
 
 fn skipped(report: &TestReport) -> Option<Step> {
     let words = on(&report.scope, "trigger", &["--list"]);
-    (!report.skipped.is_empty()).then(|| step(words, "shows each skipped case's reason and cure"))
+    (!report.skipped.is_empty())
+        .then(|| step(words, "shows why each case was skipped, and how to fix it"))
 }
 
 fn listing(report: &TestReport) -> Option<Step> {
@@ -172,12 +173,12 @@ fn listing(report: &TestReport) -> Option<Step> {
 
 fn outcomes(report: &TestReport) -> Option<Step> {
     let suites = count(report.outcome_suites.len(), "outcome suite");
-    let reason = format!("prices a run of {suites}, to see whether the skills help");
+    let reason = format!("shows the cost of running {suites}, to see whether the skills help");
     (!report.outcome_suites.is_empty())
         .then(|| step(on(&report.scope, "eval", &["--dry-run"]), &reason))
 }
 
 fn generate(report: &TestReport) -> Option<Step> {
     let folder = report.without_cases.values().next()?;
-    Some(step(vec!["generate", folder, "--scaffold"], "starts a suite, with no model"))
+    Some(step(vec!["generate", folder, "--scaffold"], "starts a suite of prompts, for free"))
 }

@@ -40,6 +40,10 @@ impl Report for PlanReport<'_> {
         let lines = search.into_iter().chain(self.plans.iter().chain(self.writer).map(spend));
         lines.map(|line| line + "\n").collect::<String>() + &last_line(Format::Console, self.plans)
     }
+
+    fn summary(&self) -> String {
+        self.console(false).lines().collect::<Vec<_>>().join("; ")
+    }
 }
 
 const DRY_RUN: &str = "dry run: ";
@@ -96,7 +100,7 @@ pub fn spend(plan: &Plan) -> String {
 
 pub fn search(plan: &SearchPlan, is_live: bool) -> String {
     let mut text = format!(
-        "{} to search on, {} held out, and {} of siblings",
+        "{} to search with, {} held out to test the result, and {} of other skills",
         count(plan.training.total(), "case"),
         plan.held_out.total(),
         plan.sibling_cases

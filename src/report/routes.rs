@@ -14,7 +14,7 @@ pub const ADVICE: &str =
 const BRACKETS: &str = "A word in brackets never matches. It keeps its keyword long, which scores \
     higher, and stops the other word from matching inside longer ones.";
 
-pub const REMEDIES: &str = "Left for you to weigh";
+pub const REMEDIES: &str = "Left for you to decide";
 pub const CULPRITS: &str = "Words that take the most prompts from others";
 pub const CULPRIT_COLUMNS: [&str; 4] = ["Prompts", "Word", "Goes to", "Route"];
 
@@ -90,7 +90,7 @@ pub fn proposal(proposal: &Proposal) -> String {
     let place = proposal.line.map(|line| format!("line {line}: ")).unwrap_or_default();
     let mut steps = vec![place + &key_change(proposal.old_key.as_deref(), &proposal.key)];
     if proposal.mends > 0 {
-        steps.push(format!("mends {}", count(proposal.mends, "prompt")));
+        steps.push(format!("fixes {}", count(proposal.mends, "prompt")));
     }
     if !proposal.derived_only {
         steps.push("verified on suite cases".into());
@@ -103,7 +103,7 @@ pub fn basis(report: &Report) -> Vec<String> {
     let mut sentences = vec![match report.held_against {
         None => "None breaks a prompt that passed.".into(),
         Some(HeldAgainst { prompts, keywords, everyday_requests }) => format!(
-            "Made together, they were held against {}, the table's {} and {}.",
+            "Together, they were tested against {}, the table's {} and {}.",
             count(prompts, "prompt"),
             count(keywords, "keyword"),
             count(everyday_requests, "everyday request"),
@@ -119,7 +119,7 @@ pub fn basis(report: &Report) -> Vec<String> {
         derived if derived == proposals.len() => "any of them".into(),
         derived => format!("{derived} of the {}", proposals.len()),
     };
-    sentences.push(format!("No suite case bears on {which}, so read them first."));
+    sentences.push(format!("No suite case covers {which}, so read them first."));
     sentences
 }
 
@@ -133,7 +133,9 @@ pub fn remedy(remedy: &Remedy) -> Vec<(&'static str, String)> {
         format!("for {skill}, {}", key_change(old_key.as_deref(), key))
     });
     let edit = match changes.collect::<Vec<_>>() {
-        none if none.is_empty() => "no small one would do; reword the prompt or the skill".into(),
+        none if none.is_empty() => {
+            "no small change would fix it; reword the prompt or the skill".into()
+        }
         changes => changes.join("; "),
     };
     let risk = remedy.risk.clone().map(|risk| ("risk", risk));

@@ -37,8 +37,8 @@ fn clause(remark: Remark) -> String {
             let lean = match (sure, probability >= 0.5) {
                 (true, true) => "predicted to fire",
                 (true, false) => "predicted not to fire",
-                (false, true) => "unsure, leans to firing",
-                (false, false) => "unsure, leans to not firing",
+                (false, true) => "inconclusive, but more likely to fire",
+                (false, false) => "inconclusive, but more likely not to fire",
             };
             format!("{lean} ({:.0}%)", probability * 100.0)
         }

@@ -37,6 +37,10 @@ impl Report for ShowReport {
     fn console(&self, verbose: bool) -> String {
         console::show::render(self, verbose)
     }
+
+    fn summary(&self) -> String {
+        console::show::summary(self)
+    }
 }
 
 /// The command that shows a case. `way` are the words that lead it to the state folder.
@@ -89,14 +93,13 @@ fn rerun(report: &TriggerReport, flags: &[String]) -> String {
     super::next_steps::step(words, "").command
 }
 
-/// Each starts with the word that JSON has for it.
 fn cause(miss: Miss) -> &'static str {
     match miss {
-        Miss::NotListed => "not listed: the agent did not offer the skill to its model",
-        Miss::LoadFailed => "load failed: the skill was chosen, and did not load",
-        Miss::Rival => "rival: another skill took the prompt",
-        Miss::Asked => "asked: the agent put a question to the user",
-        Miss::Answered => "answered: the model replied by itself, with no tool",
-        Miss::Worked => "worked: the model set to work without the skill",
+        Miss::NotListed => "the agent did not offer the skill to its model",
+        Miss::LoadFailed => "the skill was chosen, and did not load",
+        Miss::Rival => "another skill took the prompt",
+        Miss::Asked => "the agent asked the user a question",
+        Miss::Answered => "the model answered by itself, with no tool",
+        Miss::Worked => "the model did the work without the skill",
     }
 }

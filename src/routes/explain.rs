@@ -82,7 +82,7 @@ pub fn route_prompt(
     {
         let (score, target) = (points(plain.score), plain.routed_to);
         warnings
-            .push(format!("but for its punctuation, the prompt would score {score} for {target}"));
+            .push(format!("without its punctuation, the prompt would score {score} for {target}"));
     }
     let report = found.map(|best| PromptReport {
         schema_version: SCHEMA_VERSION.into(),
@@ -221,7 +221,7 @@ impl Framework<'_> {
         let scores = own_routes.map(|route| route.key.score(&plain, self.options.scoring.scorer));
         let unhidden = scores.fold(own, f64::max);
         let quirk = (unhidden > own)
-            .then(|| format!("; but for punctuation, {name} would score {}", points(unhidden)));
+            .then(|| format!("; without punctuation, {name} would score {}", points(unhidden)));
         Some([reason, detail, quirk.unwrap_or_default()].concat())
     }
 }

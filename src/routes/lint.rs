@@ -160,8 +160,10 @@ impl Framework<'_> {
                 .map(|&(at, score)| format!("`{}` alone scores {}", common[at], points(score)))
                 .collect();
             let (key, target) = (&route.key.written, &route.target);
-            let message =
-                format!("one common word sets off `{key}` ({target}): {}", listed.join(", "));
+            let message = format!(
+                "one common word is enough to match `{key}` ({target}): {}",
+                listed.join(", ")
+            );
             let help = "any one word of a keyword can match, so leave the common ones out";
             found.push((worst, self.finding(FindingKind::CommonWord, route, message, help)));
         }

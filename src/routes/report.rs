@@ -136,7 +136,7 @@ pub struct TargetResult {
 pub enum PromptKind {
     /// Should reach the skill.
     Normal,
-    /// Lies between the skill and a similar one.
+    /// Could go to the skill or to a similar one.
     Boundary,
     /// Should reach a skill that has no route.
     Unregistered,
@@ -167,11 +167,11 @@ pub struct PromptResult {
     /// Where the prompt was taken from.
     pub file: String,
     pub line: usize,
-    /// False for a suite's negative case.
+    /// False for a case that should not fire.
     pub should_trigger: bool,
     /// Where the prompt must go. Null where anything but `skill` will do.
     pub expected: Option<String>,
-    /// For a boundary prompt, the skill on the other side.
+    /// For a boundary prompt, the similar skill that competes for it.
     pub rival: Option<String>,
     pub verdict: RouteVerdict,
     /// Where it went. Null where no route reached the threshold.
@@ -221,7 +221,7 @@ pub struct Proposal {
     pub removed: Vec<String>,
     /// How many failing prompts it makes pass, on top of the changes that were found before it.
     pub mends: usize,
-    /// Whether no suite case bears on it, so that it was verified only on derived prompts.
+    /// Whether no suite case covers it, so that it was verified only on derived prompts.
     pub derived_only: bool,
 }
 

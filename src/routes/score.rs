@@ -71,13 +71,13 @@ impl Key {
 pub enum Rule {
     /// One word of the part is a word of the prompt.
     Word,
-    /// The part lies somewhere in the prompt, perhaps inside a word.
+    /// The part occurs somewhere in the prompt, perhaps inside a word.
     Substring,
     /// The part's two words are next to each other in the prompt.
     Adjacent,
-    /// Each word of the part lies somewhere in the prompt.
+    /// Each word of the part occurs somewhere in the prompt.
     AllWords,
-    /// One word of a Chinese, Japanese or Korean part lies somewhere in the prompt.
+    /// One word of a Chinese, Japanese or Korean part occurs somewhere in the prompt.
     CjkWord,
 }
 

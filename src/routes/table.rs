@@ -53,7 +53,7 @@ impl Table {
         if text.trim().is_empty() {
             return Err(InputError::new(file, "is empty", SHAPE));
         }
-        let strict = "mend it there: the router reads strict JSON, with no comment or spare comma";
+        let strict = "fix it: the router reads strict JSON, with no comment or spare comma";
         let tree = parse_json(text).map_err(|error| fault(error.offset, &error.message, strict))?;
         if let Err(error) = serde_json::from_str::<IgnoredAny>(text) {
             let message = format!("invalid JSON: {error}");

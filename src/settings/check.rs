@@ -24,7 +24,7 @@ pub struct CheckSettings {
     /// Run no code from any skill.
     #[serde(alias = "skip-tests")]
     pub skip_tests: bool,
-    /// Seconds for the contract tests of one skill.
+    /// Seconds for the Python tests of one skill.
     #[serde(alias = "test-timeout")]
     pub test_timeout: Option<NonZeroU32>,
     /// A grade for each rule, or for a family of rules such as `body.section`.
@@ -38,7 +38,7 @@ pub struct CheckSettings {
 )]
 #[serde(rename_all = "lowercase")]
 pub enum Profile {
-    /// Warn only of what will go wrong, and block only what is sure
+    /// Warn only of what will go wrong, and fail only on what is certain
     #[default]
     Default,
     /// Grade as Pi's skill evaluator does, with style as warnings

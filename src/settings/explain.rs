@@ -47,7 +47,7 @@ pub fn explain(message: &str) -> (String, String) {
             (format!("unknown value `{value}`"), did_you_mean(value, quoted))
         }
         _ => {
-            let help = "mend it there; `skillcue schema settings` lists every key";
+            let help = "fix it; `skillcue schema settings` lists every key";
             (with_plain_types(message.trim()), help.into())
         }
     }

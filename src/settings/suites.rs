@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-/// Says whose a suite is and how to read it, where its own words do not.
+/// Says which skill a suite is for and how to read it, where the file does not.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct SuiteSettings {

@@ -21,7 +21,7 @@ pub struct TriggerSettings {
     pub min_precision: Option<f64>,
     /// Judge gates by the worse end of each interval.
     pub confident: bool,
-    /// Refuse a live run with fewer prompts than this on a side.
+    /// Refuse a live run if a skill has fewer prompts than this that should fire, or that should not.
     #[serde(alias = "min-prompts")]
     pub min_prompts: Option<usize>,
     /// Refuse a live run with two prompts closer than this, from 0 to 1.

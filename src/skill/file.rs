@@ -30,7 +30,7 @@ pub struct Skill {
     pub plugin: Option<Plugin>,
     /// Other folders that hold a copy of this skill.
     pub copies: Vec<PathBuf>,
-    /// False for a skill that is only there as a rival.
+    /// False for a skill that is installed only to compete.
     pub tested: bool,
     /// The whole file, without a byte-order mark.
     pub text: Arc<str>,

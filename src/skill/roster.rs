@@ -77,7 +77,7 @@ impl Roster {
             drop_repeats([&mut walk.data_files]);
         }
         if walk.skill_files.len() + siblings.len() > MAX_SKILLS {
-            let message = format!("the roster is larger than the limit of {MAX_SKILLS} skills");
+            let message = format!("there are more skills than the limit of {MAX_SKILLS}");
             return Err(Error::usage(message, "give a narrower path"));
         }
 
@@ -100,9 +100,7 @@ impl Roster {
         };
         let plugins = Plugins::read(&roster.site.manifests, &mut passed_over);
         roster.notices.extend(
-            passed_over
-                .iter()
-                .map(|error| format!("passed over {}: {}", error.place(), error.message)),
+            passed_over.iter().map(|error| format!("skipped {}: {}", error.place(), error.message)),
         );
         assign_plugins(&mut skills, &plugins, &selection.plugins)?;
 

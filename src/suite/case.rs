@@ -80,7 +80,7 @@ pub enum PromptType {
     Implicit,
     /// A realistic, noisy request
     Contextual,
-    /// Must not load the skill
+    /// Should not fire the skill
     Negative,
 }
 

@@ -126,7 +126,7 @@ pub fn parse(
         Syntax::Text => Ok(whole(Vec::from_iter(prose::plain_text(source, owners, text)))),
         Syntax::Table => Ok(table::parse(source, owners, text)),
         Syntax::Toml => parse_toml(text).map(|root| whole(vec![root])).map_err(|error| {
-            InputError::new(path, error.message, "mend the syntax there")
+            InputError::new(path, error.message, "fix the syntax there")
                 .at(Position::of(text, error.offset))
         }),
         Syntax::Yaml => {
@@ -139,7 +139,7 @@ pub fn parse(
                 let is_named_lines = listed("jsonl ndjson", &extension(path));
                 let mended = parse_json(text).map(|root| whole(vec![root]));
                 mended.ok().or_else(|| json_lines(text, is_named_lines)).ok_or_else(|| {
-                    let help = "mend the syntax there, or in the value just before it";
+                    let help = "fix the syntax there, or in the value just before it";
                     InputError::new(path, error.message, help).at(Position::of(text, error.offset))
                 })
             }

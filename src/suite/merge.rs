@@ -161,7 +161,7 @@ fn conflicts(cases: &[Case]) -> Vec<Conflict> {
 fn describe(conflict: &Conflict) -> String {
     let place = |(file, line): &(PathBuf, usize)| format!("{}:{line}", show_path(file));
     format!(
-        "\"{}\" is labelled both ways for {}: it should trigger at {} and should not at {}; remove one",
+        "\"{}\" is labelled both ways for {}: it should fire at {} and should not at {}; remove one",
         shorten(&conflict.prompt, 80),
         conflict.skill,
         place(&conflict.positive),

@@ -46,7 +46,7 @@ pub fn unfold(roster: &Roster, readings: &mut [Reading], pools: Pools) -> Vec<Ca
         let Some(left) = room.checked_sub(cases.iter().map(bytes).sum()) else {
             let limit = MAX_UNFOLDED_BYTES as u64 / MIB;
             let message = format!(
-                "its prompts for no skill, repeated for each skill, expand past the limit of {limit} MiB"
+                "its prompts that should fire no skill are repeated for each skill, and so expand past the limit of {limit} MiB"
             );
             let error =
                 InputError::new(&reading.path, message, "test some skills at a time, with --skill");

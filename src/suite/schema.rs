@@ -9,7 +9,7 @@ pub fn schema() -> Schema {
     json_schema!({
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "skillcue trigger suite",
-        "description": "Prompts, and whether a skill must load for each. Usually <skill>/evals/triggers.yaml.",
+        "description": "Prompts, and whether a skill should fire for each. Usually <skill>/evals/triggers.yaml.",
         "type": "object",
         "required": ["test_cases"],
         "additionalProperties": false,
@@ -60,7 +60,7 @@ fn case() -> Value {
                 "enum": ["trigger", "no_trigger"],
             },
             "skill": text("The skill that this case is about, if not the file's."),
-            "route_to": text("With no_trigger: the rival that must take the prompt."),
+            "route_to": text("With no_trigger: the other skill that should fire instead."),
             "runtime": {"description": "Run this case on this runtime only.", "enum": runtimes()},
             "fixture": {"$ref": "#/$defs/fixture"},
             "fired_when": {"$ref": "#/$defs/condition"},

@@ -17,7 +17,7 @@ pub struct Skipped {
     /// What would bring the cases in.
     #[serde(default)]
     pub help: String,
-    /// The lines to paste into skillcue.toml, where a setting is a cure.
+    /// The lines to paste into skillcue.toml, where a setting would fix it.
     #[serde(default)]
     pub settings: Option<String>,
 }
@@ -38,7 +38,7 @@ impl Skipped {
     }
 }
 
-/// A file that lies among suites, and is taken for something else.
+/// A file among the suites that was not read as one.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct PassedOver {
     pub file: String,
@@ -89,7 +89,7 @@ impl Skip {
             Self::UnknownSkill(name) | Self::UnknownOwner(name) => {
                 format!("unknown skill `{name}`")
             }
-            Self::UnclearOwner(why) => format!("ambiguous owner: {why}"),
+            Self::UnclearOwner(why) => format!("it could belong to several skills: {why}"),
             Self::Suspect(why) => (*why).into(),
             Self::UnknownKeys(..) => "its keys are not known".into(),
             Self::UnreadForm(form) => {
@@ -107,17 +107,17 @@ impl Skip {
                 "add `should_trigger` to each case, or give them all one label"
             }
             Self::Doubtful => {
-                "the text suggests that the skill may have to stay out; add `should_trigger: true` or `false`"
+                "the text suggests that the skill should not fire; add `should_trigger: true` or `false`"
             }
             Self::Ambiguous => {
-                "nothing, if either way is fine; otherwise label it `true` or `false`"
+                "leave it if either result is fine; otherwise label it `true` or `false`"
             }
             Self::SwitchedOff => "switch it on again to run it",
             Self::Conversation => "write the turn that matters as one `prompt`",
             Self::NoPrompt => "give each case a `prompt`, or set `prompt_key` under [[suites]]",
             Self::CutPrompt => "put the prompt in quotes",
             Self::UnfilledTemplate => "use a template of plain variables, or write the prompt out",
-            Self::NotUnderTest => "give a PATH or --skill that takes in that skill",
+            Self::NotUnderTest => "give a PATH or --skill that includes that skill",
             Self::OtherRuntime(_) => "pass that --runtime, or remove `runtime` from the case",
             Self::UnknownSkill(_) => "correct the name, or give a PATH that holds that skill",
             Self::UnknownOwner(_) | Self::UnclearOwner(_) => "say which skill it is for",

@@ -12,7 +12,7 @@ use super::{Position, show_path};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct InputError {
-    /// The file or folder at fault.
+    /// The file or folder that has the problem.
     pub file: String,
     /// The line, from 1, where one is known.
     pub line: Option<usize>,

@@ -21,13 +21,13 @@ pub use digest::{Digest, sha256_hex};
 pub use input_error::InputError;
 pub use json::{parse_json, parse_output};
 pub use paths::{
-    folder_of, folders_above, folders_up_to_git_root, git_root, real_place, repository_name,
-    resolve_path, show_path,
+    folder_of, folders_above, folders_up_to_git_root, git_root, real_place, relative_to,
+    repository_name, resolve_path, show_path,
 };
 pub use pattern::Pattern;
 pub use phrase::{
-    count, did_you_mean, dollars, is_hidden, nearest, one_line, printable, shorten, timestamp,
-    visible,
+    count, counts, did_you_mean, dollars, is_hidden, nearest, one_line, printable, shorten,
+    timestamp, visible,
 };
 pub use position::{Lines, Position};
 pub use schema::{MismatchKind, Validator};

@@ -63,6 +63,17 @@ pub fn resolve_path(base: &Path, path: impl AsRef<Path>) -> PathBuf {
     resolved
 }
 
+/// The way from `base` to `path`, both absolute and resolved. With no folder in common, it is `path`.
+pub fn relative_to(base: &Path, path: &Path) -> PathBuf {
+    let mut shared = base.ancestors().enumerate();
+    match shared.find_map(|(up, top)| Some((up, path.strip_prefix(top).ok()?))) {
+        Some((up, rest)) => {
+            std::iter::repeat_n(Component::ParentDir, up).chain(rest.components()).collect()
+        }
+        None => path.to_owned(),
+    }
+}
+
 /// The folders above `path`, nearest first. They are relative if `path` is.
 pub fn folders_above(path: &Path) -> Vec<PathBuf> {
     let base = std::env::current_dir().unwrap_or_default();

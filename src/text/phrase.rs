@@ -8,6 +8,14 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// `1 error, 2 failures and 3 warnings`, without those of which there are none. `None` if that is all.
+pub fn counts(numbers: &[(usize, &str)]) -> Option<String> {
+    let some = numbers.iter().filter(|(number, _)| *number > 0);
+    let mut phrases: Vec<_> = some.map(|&(number, noun)| count(number, noun)).collect();
+    let last = phrases.pop()?;
+    Some(if phrases.is_empty() { last } else { format!("{} and {last}", phrases.join(", ")) })
+}
+
 /// `$1.20`, and with a third decimal where cents would say too little: `$0.004`.
 pub fn dollars(amount: f64) -> String {
     let decimals = if amount > 0.0 && amount < 0.0995 { 3 } else { 2 };

@@ -185,7 +185,7 @@ impl SyntaxError {
         } else if before.ends_with('\t') {
             "indent with spaces, not tabs"
         } else {
-            "mend the syntax there; text that holds `: `, `#` or quotes must be quoted"
+            "fix the syntax there; text that holds `: `, `#` or quotes must be quoted"
         };
         InputError::new(path, &self.message, help).at(Position::of(text, self.offset))
     }

@@ -327,7 +327,7 @@ fn skill_change(pairs: &[(&CaseResult, &CaseResult)], skills: usize) -> Option<S
         },
         message: match first.predicted {
             true => format!(
-                "by their words, {worse} moved away from the label and {better} towards it{takers}"
+                "by their words, {worse} moved away from the expected result and {better} towards it{takers}"
             ),
             false => format!("{worse} worse, {better} better{takers}"),
         },

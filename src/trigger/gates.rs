@@ -118,7 +118,7 @@ impl Gates {
                     bound * 100.0
                 )
             }
-            None => format!("no case gives it a {noun}"),
+            None => format!("there is no case from which to work out its {noun}"),
         };
         GateResult {
             gate: gate.into(),

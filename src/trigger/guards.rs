@@ -72,7 +72,7 @@ impl Guards {
         }
         let details = details.join("\n  ");
         let message =
-            format!("this run's rates would mean too little, so nothing was spent:\n  {details}");
+            format!("this run could not give reliable rates, so nothing was spent:\n  {details}");
         Err(Error::usage(message, ways_out.join("\n  help: ")))
     }
 
@@ -99,9 +99,10 @@ impl Guards {
             .filter(|(_, has)| *has < wanted)
             .collect();
         let describe = |((skill, negative), has): &(&(&str, bool), usize)| {
-            let prompts =
-                count(*has, if *negative { "negative prompt" } else { "positive prompt" });
-            format!("too few prompts: {skill} has {prompts}, and needs {wanted}")
+            let (prompts, not) = (count(*has, "prompt"), if *negative { " not" } else { "" });
+            format!(
+                "too few prompts: {skill} has {prompts} that should{not} fire, and needs {wanted}"
+            )
         };
         let folder = short
             .first()
@@ -125,7 +126,9 @@ impl Guards {
         let show = |case: &Case| format!("\"{}\" ({})", shorten(&case.prompt, 50), case.id);
         let pair = |skill: &str, a: &Case, b: &Case, distance: f64| {
             let (a, b) = (show(a), show(b));
-            format!("too similar: in {skill}, {a} and {b} are {distance:.2} apart, under {limit}")
+            format!(
+                "too similar: in {skill}, {a} and {b} differ by only {distance:.2}, and --min-distance is {limit}"
+            )
         };
         let mut details = Vec::new();
         for (pool, shared) in pools.iter().filter(|_| limit > 0.0) {
@@ -159,7 +162,10 @@ impl Guards {
             let both =
                 cases.iter().filter(|case| positives.contains(&plain(case))).take(PAIRS_SHOWN);
             details.extend(both.map(|case| {
-                format!("too similar: in {skill}, {} is both a positive and a negative", show(case))
+                format!(
+                    "too similar: in {skill}, {} is expected both to fire and not to fire",
+                    show(case)
+                )
             }));
         }
         Objection {

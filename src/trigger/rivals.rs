@@ -31,7 +31,7 @@ pub fn add_rivals(roster: &mut Roster, sets: &[PathBuf]) -> Result<Vec<String>> 
                 Some(holder)
                     if holder.file.canonicalize().ok() == rival.file.canonicalize().ok() => {}
                 Some(holder) => clashes.push(format!(
-                    "name clash: the rival `{}` in {} is left out, and the one in {} is installed",
+                    "name clash: the competing skill `{}` in {} is left out, and the one in {} is installed",
                     rival.name,
                     show_path(&rival.dir),
                     show_path(&holder.dir)

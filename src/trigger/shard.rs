@@ -24,7 +24,7 @@ pub struct Shard {
 pub struct ShardInfo {
     pub index: usize,
     pub count: usize,
-    /// Equal in all shards of one run: it covers the roster, the cases and the options.
+    /// Equal in all shards of one run: it covers the installed skills, the cases and the options.
     pub fingerprint: String,
     /// Where each of `results` stands in the whole run.
     pub positions: Vec<usize>,

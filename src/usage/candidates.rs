@@ -33,7 +33,7 @@ pub struct Candidate {
     pub skill: String,
     pub kind: CandidateKind,
     pub prompt: String,
-    /// For a negative, the skill that took the prompt.
+    /// For a prompt that should not fire the skill, the one that took it.
     pub rival: Option<String>,
     pub agent: Agent,
     pub session: String,

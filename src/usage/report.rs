@@ -143,7 +143,7 @@ pub struct TurnUsage {
     pub skills: Vec<String>,
     /// `explicit` if the user called one of them, else `model`, or `none`.
     pub how: &'static str,
-    /// The skills that the model asked for in vain.
+    /// The skills that the model asked for, and that did not load.
     pub failed: Vec<String>,
 }
 

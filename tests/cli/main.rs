@@ -31,6 +31,8 @@ mod project;
 mod routes;
 #[cfg(unix)]
 mod safety;
+#[cfg(unix)]
+mod screens;
 mod settings;
 #[cfg(unix)]
 mod stored;
@@ -40,3 +42,4 @@ mod trigger;
 #[cfg(unix)]
 mod usage;
 mod which;
+mod words;

@@ -1,16 +1,7 @@
 //! `completions` and `man`.
 
+use crate::help::commands;
 use crate::support::Project;
-
-/// The commands that `--help` lists.
-fn commands() -> Vec<String> {
-    let help = Project::new().run(&["--help"]).exits(0).stdout;
-    let rows = help.lines().skip_while(|line| *line != "Commands:").skip(1);
-    let names = rows.take_while(|row| !row.is_empty()).filter_map(|row| row[2..].split(' ').next());
-    let names: Vec<_> = names.filter(|name| !["", "help"].contains(name)).map(Into::into).collect();
-    assert!(names.len() > 10, "{help}");
-    names
-}
 
 #[test]
 fn every_shell_gets_every_command() {

@@ -65,7 +65,7 @@ pub fn login(environment: &Environment) -> Login {
     let in_home = || {
         let file = login_file(environment)?;
         let warning = "only your real home has a Claude Code login, so Claude Code will count these skill uses \
-                there, which changes what it lists when a roster is over budget\n  help: to keep your home as it is, \
+                there, which changes what it lists when your skills are over its budget\n  help: to keep your home as it is, \
                 run `claude setup-token` and set CLAUDE_CODE_OAUTH_TOKEN, or set ANTHROPIC_API_KEY";
         let payer = format!("your Claude Code login in {}", show_path(&file));
         Some(Login { warning: Some(warning.into()), ..Login::new(LoginKind::File(file), payer) })

@@ -34,7 +34,7 @@ pub fn find(places: &Places, home: &Home) -> Finds {
                 folders.extend(skills_folders(&dir).into_iter().map(|one| (one, Scope::Plugin)));
             }
         }
-        Some(Err(why)) => finds.notices.push(format!("passed over {}: {why}", show_path(&file))),
+        Some(Err(why)) => finds.notices.push(format!("skipped {}: {why}", show_path(&file))),
         None => {}
     }
     for (folder, scope) in folders {

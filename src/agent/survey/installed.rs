@@ -98,7 +98,7 @@ impl Agent {
         if roster.skills.is_empty() && roster.errors.is_empty() && finds.strays.is_empty() {
             let (cwd, own) = (show_path(&home.cwd), show_path(&home.agent_dir));
             return Err(Error::usage(
-                format!("{} finds no skill from {cwd}, nor in {own}", self.title()),
+                format!("{} has no skills installed, either for {cwd} or in {own}", self.title()),
                 "run this in the project, or give the skills' folder as a PATH",
             ));
         }

@@ -78,7 +78,7 @@ pub enum Role {
     Command,
 }
 
-/// How an agent comes by a skill.
+/// How an agent finds a skill.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[schemars(rename = "SkillScope")]
@@ -87,7 +87,7 @@ pub enum Scope {
     User,
     Project,
     Plugin,
-    /// It lies in no agent's folder and no plugin, and is taken as installed in the project.
+    /// It is in no agent's folder and no plugin, and is taken as installed in the project.
     Source,
 }
 

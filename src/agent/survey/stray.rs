@@ -36,7 +36,7 @@ impl Stray {
         let strays = agents.flat_map(|agent| Survey::of(&roster, agent).strays);
         match strays.min_by_key(|stray| !stray.blocks()) {
             Some(stray) => {
-                let message = format!("is no skill, because {}", stray.cause);
+                let message = format!("is not a skill, because {}", stray.cause);
                 Err(InputError::new(&stray.path, message, stray.help()).into())
             }
             None => roster.require_skills(),

@@ -72,7 +72,7 @@ fn objection(new: &Case, known: &[Case]) -> Option<String> {
     } else if new.prompt.len() > MAX_PROMPT_BYTES {
         return Some(format!("is longer than the limit of {} KiB", MAX_PROMPT_BYTES / 1024));
     } else if new.route_to.as_ref() == Some(&new.skill) {
-        return Some("cannot go to the skill that should leave it alone".into());
+        return Some("cannot be routed to the same skill that it should not fire".into());
     }
     let key = prompt_key(&new.prompt);
     let says_fires = |case: &Case, skill: &String| match case.route_to.as_ref() {
@@ -85,7 +85,7 @@ fn objection(new: &Case, known: &[Case]) -> Option<String> {
         let contrary = std::iter::once(&new.skill).chain(&new.route_to).find_map(|skill| {
             let fires = says_fires(old, skill).filter(|&it| says_fires(new, skill) != Some(it))?;
             let should = if fires { "should" } else { "should not" };
-            Some(format!("contradicts {place}, by which it {should} fire {skill}"))
+            Some(format!("contradicts {place}, which says that it {should} fire {skill}"))
         });
         contrary
             .or_else(|| (old.skill == new.skill).then(|| format!("is already the case {place}")))

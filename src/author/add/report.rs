@@ -29,7 +29,7 @@ pub struct AddedCase {
     pub line: usize,
     pub prompt: String,
     pub expected_trigger: bool,
-    /// The rival that must take a negative prompt.
+    /// The other skill that should fire instead.
     pub route_to: Option<String>,
 }
 

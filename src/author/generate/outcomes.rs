@@ -205,7 +205,7 @@ fn vet<'a>(
     if prompt.is_empty() {
         Err("it has no prompt")
     } else if names_skill(prompt, &skill.name) {
-        Err("it names the skill, which would give it away to the baseline")
+        Err("it names the skill, which would tip off the run without the skill")
     } else if prompts.iter().any(|other| prompt_key(other) == prompt_key(prompt)) {
         Err("it repeats another prompt")
     } else if assertions.is_empty() {

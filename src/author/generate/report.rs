@@ -27,7 +27,7 @@ pub struct GenerateReport {
     pub missing: usize,
     /// Why the model could not be asked for the missing ones, if that is the reason.
     pub error: Option<String>,
-    /// Null if the skill now has enough prompts on each side for a run with a gate.
+    /// Null if the skill now has enough prompts of both kinds for a run with a gate.
     #[serde(default)]
     pub gate_needs: Option<GateNeeds>,
     /// Null for a scaffold.
@@ -37,7 +37,7 @@ pub struct GenerateReport {
 /// What the guard on a gated run asks for.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct GateNeeds {
-    /// The fewest prompts on each side.
+    /// How many prompts that should fire are needed, and how many that should not.
     pub min_prompts: usize,
     /// The `--count` that writes so many at once.
     pub count: usize,
@@ -92,7 +92,7 @@ pub struct NewCase {
     #[serde(rename = "type")]
     pub prompt_type: PromptType,
     pub prompt: String,
-    /// The rival that must take a negative prompt.
+    /// The other skill that should fire instead.
     pub route_to: Option<String>,
     /// The only runtime that it runs on: an explicit case is spelled for one agent.
     #[serde(default)]

@@ -74,13 +74,13 @@ impl<'a> Vetter<'a> {
         } else if prompt.chars().count() > MAX_PROMPT_CHARS {
             Err(format!("is longer than {MAX_PROMPT_CHARS} characters"))
         } else if listed.any(|text| pastes(prompt, text)) {
-            Err("pastes the description".into())
+            Err("copies the description".into())
         } else if case.prompt_type == PromptType::Explicit {
             Ok(())
         } else if names(prompt, &skill.name) || names(prompt, &skill.folder_name) {
             Err("names the skill".into())
         } else if case.route_to.as_ref().is_some_and(|rival| names(prompt, rival)) {
-            Err("names the rival, so it is no near miss".into())
+            Err("names the competing skill, which makes it too easy".into())
         } else {
             Ok(())
         }
@@ -91,7 +91,7 @@ impl<'a> Vetter<'a> {
         let name = case.route_to.as_deref().filter(|_| case.prompt_type == PromptType::Negative);
         match name.map(|name| self.subject.roster.named(name)).as_deref() {
             Some([owner]) if owner.id == self.subject.skill.id => {
-                Err("is a negative that routes to the skill itself".into())
+                Err("should not fire the skill, but is routed to it".into())
             }
             Some([owner]) if !owner.is_manual_only() => Ok(Some(owner.id.clone())),
             _ => Ok(None),

@@ -44,9 +44,9 @@ type Finding = Result<String, String>;
 
 fn is_better(judgement: &Judgement, cases: usize) -> Finding {
     if judgement.p_value <= SIGNIFICANCE {
-        Ok("its gain on the held-out cases is beyond noise, and no sibling gets worse".into())
+        Ok("it does better on the held-out cases than luck would explain, and no other skill gets worse".into())
     } else if cases < FEWEST_HELD_OUT {
-        Err(format!("{} cannot tell a gain from luck", count(cases, "held-out case")))
+        Err(format!("{} cannot show whether a gain is real or luck", count(cases, "held-out case")))
     } else if judgement.after.accuracy > judgement.before.accuracy {
         Err("the best one's gain on the held-out cases could be luck".into())
     } else {
@@ -65,7 +65,7 @@ fn is_no_worse(search: &mut Search, winner: &Entrant, judgement: &Judgement) -> 
     // To pass, it must hold up on all the cases: a loss in training is not excused by a lucky half.
     let cases: Vec<_> = search.task.split.all().collect();
     Ok(match search.spares(winner, &cases)? {
-        true => Ok("it is shorter and no worse, and no sibling gets worse".into()),
+        true => Ok("it is shorter and no worse, and no other skill gets worse".into()),
         false => Err(refusal(search, winner)),
     })
 }

@@ -11,7 +11,7 @@ const KEY: &str = "description";
 /// The skill as it would be with `description`.
 pub fn with_description(skill: &Skill, description: &str) -> Result<Skill, InputError> {
     let unsafe_to_edit = |why: &str| {
-        InputError::new(&skill.file, why, "mend the frontmatter first; `skillcue check` shows how")
+        InputError::new(&skill.file, why, "fix the frontmatter first; `skillcue check` shows how")
     };
     let (text, quoted) = (&*skill.text, yaml_quoted(description));
     let yaml =
@@ -29,7 +29,9 @@ pub fn with_description(skill: &Skill, description: &str) -> Result<Skill, Input
         && edited.frontmatter.flaws.len() <= skill.frontmatter.flaws.len()
         && edited.body() == skill.body();
     let edited = is_exact.then_some(edited);
-    edited.ok_or_else(|| unsafe_to_edit("has a description that cannot be replaced by itself"))
+    edited.ok_or_else(|| {
+        unsafe_to_edit("has a description that cannot be replaced without changing other fields")
+    })
 }
 
 /// The bytes of the old value, and what takes their place.
@@ -96,7 +98,10 @@ mod tests {
     #[test]
     fn a_value_that_another_field_shares_is_left_alone() {
         let error = edited("description: &d old\nsummary: *d\n", "x").unwrap_err();
-        assert_eq!(error.message, "has a description that cannot be replaced by itself");
+        assert_eq!(
+            error.message,
+            "has a description that cannot be replaced without changing other fields"
+        );
     }
 
     proptest! {

@@ -101,7 +101,7 @@ fn why_no_winner(search: &Search) -> &'static str {
     } else if search.is_unbeatable() {
         "the description already gets every training case right"
     } else if search.candidates.iter().any(|candidate| !candidate.losses.is_empty()) {
-        "no candidate did better without harming a sibling"
+        "no candidate did better without harming another skill"
     } else {
         "no candidate did better on the training cases"
     }

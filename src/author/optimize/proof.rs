@@ -25,7 +25,7 @@ pub fn require_description(
                 "{title} {} shows its model no descriptions, so only names count and no wording could help",
                 launcher.version
             ),
-            "optimise the description on another --runtime, or give the skill a name that says what it does",
+            "optimize the description on another --runtime, or give the skill a name that says what it does",
         ));
     }
     // A new description may mend a file that the agent drops, but not the place where it lies.

@@ -97,9 +97,9 @@ pub struct Candidate {
     pub round: Option<usize>,
     pub status: Status,
     pub reason: String,
-    /// On the training cases. The winner's are flattered by having been chosen.
+    /// On the training cases. The winner's look too good, since it was chosen on these cases.
     pub training: Option<Figures>,
-    /// The cases that it was refused for: the siblings', or under `--shorten` the skill's own.
+    /// The cases that it was refused for: other skills', or under `--shorten` the skill's own.
     pub losses: Vec<Loss>,
     /// For the author's own: each of the skill's cases, before and after.
     #[serde(default)]
@@ -140,7 +140,7 @@ impl CaseShift {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
-    /// It breaks a limit or a check, pastes a test, or harms a sibling.
+    /// It breaks a limit or a check, copies a test, or harms another skill.
     Refused,
     /// Others were more promising offline, or the search ended first.
     Unmeasured,

@@ -75,7 +75,8 @@ impl<'a> Live<'a> {
         let beyond = plan.trials_new_at_most.saturating_sub(self.approved);
         // A cap is consent to all that it allows.
         if beyond > 0 && !self.options.policy.is_capped() {
-            self.observer.notice("checking for harm has taken the search beyond its plan");
+            self.observer
+                .notice("checking for harm to other skills needs more trials than were planned");
             self.observer.approve(&[plan.resized(beyond, beyond, unit)]).map_err(|_| {
                 let help = "run the command again with --max-runs N: finished trials are stored";
                 Error::unmeasured("the search needs more trials than were agreed to", help)
@@ -160,7 +161,7 @@ impl Evaluator for Live<'_> {
                     "case {} of {} could not be measured: {}",
                     result.test_id, result.skill, result.message
                 ),
-                "mend the cause and run the command again: finished trials are stored",
+                "fix the cause and run the command again: finished trials are stored",
             )),
         };
         results.into_iter().map(observed).collect()

@@ -25,7 +25,7 @@ pub fn admit(task: &Task, description: &str) -> Result<Variant, String> {
     let pasted =
         |case: &&Case| pastes(description, &case.prompt) && !pastes(&old.description, &case.prompt);
     if let Some(case) = task.split.all().find(pasted) {
-        return Err(format!("it pastes the prompt of case {}", one_line(&case.id)));
+        return Err(format!("it copies the prompt of case {}", one_line(&case.id)));
     }
     let new = with_description(old, description).map_err(|error| error.message)?;
     let fault = Agent::ALL.into_iter().find_map(|agent| unfit_for(agent, old, &new));
@@ -43,7 +43,11 @@ fn overflow(agent: Agent, before: &Roster, after: &Roster) -> Option<String> {
     let listing = |roster| Listing::of(roster, agent, &ListingOptions::default());
     let Listing { excess, unit, .. } = listing(after);
     (excess > 0 && listing(before).excess == 0).then(|| {
-        format!("it puts the roster over {}'s budget, by {excess} {}", agent.title(), unit.title())
+        format!(
+            "it puts the installed skills over {}'s budget, by {excess} {}",
+            agent.title(),
+            unit.title()
+        )
     })
 }
 
@@ -52,7 +56,7 @@ fn unfit_for(agent: Agent, old: &Skill, new: &Skill) -> Option<String> {
     let cause = agent.read(new).cause?;
     let is_its_own = matches!(cause, Cause::DescriptionTooLong { .. })
         || agent.read(old).cause.as_ref() != Some(&cause);
-    is_its_own.then(|| format!("{} would not list it whole, because {cause}", agent.title()))
+    is_its_own.then(|| format!("{} would not list it in full, because {cause}", agent.title()))
 }
 
 /// The first thing that `check` would fail the new skill for, and not the old.

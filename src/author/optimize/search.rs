@@ -195,7 +195,11 @@ impl<'a> Search<'a> {
             if self.bar().is_some_and(|bar| accuracy <= bar + 1e-9) {
                 break;
             }
-            self.mark(entrant.at, Status::Unmeasured, "it was not run against the siblings".into());
+            self.mark(
+                entrant.at,
+                Status::Unmeasured,
+                "it was not tested for harm to other skills".into(),
+            );
             if self.spares_siblings(&entrant, false)? {
                 self.mark(
                     entrant.at,

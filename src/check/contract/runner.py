@@ -1,4 +1,4 @@
-"""Runs one skill's contract tests: unittest cases and plain `test_*` functions alike.
+"""Runs one skill's Python tests: unittest cases and plain `test_*` functions alike.
 
 Usage: python runner.py RESULT_FILE TEST_FILE...   (in the skill's folder)
 

@@ -7,8 +7,9 @@ pub const RULE: Rule = Rule {
     level: Level::Note,
     summary: "a vendor's field works in only some agents",
     explanation: r"
-These fields are valid, and the note says who honours them. It warns only when the second and third
-together leave nobody who can load the skill.
+These fields are valid, and the note says which agents honour them. It warns only when
+`disable-model-invocation` and `user-invocable: false` are both set, since nobody can then load the
+skill.
 
 | Field | Effect |
 |---|---|

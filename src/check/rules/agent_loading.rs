@@ -6,13 +6,13 @@ pub const RULE: Rule = Rule {
     level: Level::Portability,
     summary: "some agents do not load the skill",
     explanation: r"
-The file follows the specification, and yet an agent passes it over:
+The file follows the specification, and yet an agent skips it:
 
 - Codex does not follow a SKILL.md that is a symbolic link. A linked folder works.
 - Claude Code and Gemini CLI look only one level below a skills folder, so they miss
   `.claude/skills/group/pdf/SKILL.md`.
 - Claude Code reserves the folder name `synced`.
-- Some agents' YAML libraries refuse what others take, such as a number for a name.
+- Some agents' YAML libraries refuse what others accept, such as a number for a name.
 ",
     fixes: false,
     check,

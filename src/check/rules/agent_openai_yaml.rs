@@ -9,9 +9,9 @@ use crate::text::{Entry, MIB, Node, ScalarKind, Value, nearest, parse_yaml, show
 pub const RULE: Rule = Rule {
     id: "agent.openai_yaml",
     level: Level::Warning,
-    summary: "Codex does not take `agents/openai.yaml` as it is meant",
+    summary: "Codex ignores or misreads `agents/openai.yaml`",
     explanation: r#"
-Codex ignores the whole file, in silence, if it is not valid YAML, is named `openai.yml`, or has one value
+Codex silently ignores the whole file if it is not valid YAML, is named `openai.yml`, or has one value
 of the wrong type, such as `"false"` or `no` for `false`. It also ignores `allow_implicit_invocation`
 anywhere but under `policy`, and drops a skill whose `policy.products` leaves out `codex`.
 "#,
@@ -51,7 +51,7 @@ fn flaws(text: &str) -> Vec<Flaw> {
         Ok(root) => root,
         Err(error) => {
             let help =
-                format!("mend the syntax ({}); a value with `: ` needs quotes", error.message);
+                format!("fix the syntax ({}); a value with `: ` needs quotes", error.message);
             return vec![(error.offset..text.len(), ignored("this is not valid YAML", help))];
         }
     };

@@ -12,14 +12,14 @@ use crate::check::rule::MAX_FAULTS;
 pub const RULE: Rule = Rule {
     id: "body.arguments",
     level: Level::Warning,
-    summary: "a `$1` in code or a price will be taken for an argument",
+    summary: "a `$1` in code or in a price will be replaced by an argument",
     explanation: r"
 When a person or the model passes arguments, Claude Code puts them in place of `$0` to `$9`, in code
 too. So `awk '{s += $1}'` can reach the model as `awk '{s += march}'`, and `$1,50` as `march,50`.
-Write `${1}` in shell, `$(1)` in awk and `\$1` elsewhere. Each code block is reported once, and the
-first price. A plain `$1` in a skill that declares arguments is taken as meant. Claude Code 2.1.358
-leaves `$1.00`, `$1,000` and an awk program that only prints fields alone, so those are reported
-only with `--agent-version 2.1.328` or older.
+Write `${1}` in shell, `$(1)` in awk and `\$1` elsewhere. Each code block is reported once, and so
+is the first price. A plain `$1` is not reported in a skill that declares arguments. Claude Code
+2.1.358 leaves `$1.00`, `$1,000` and an awk program that only prints fields alone, so those are
+reported only with `--agent-version 2.1.328` or older.
 ",
     fixes: false,
     check,

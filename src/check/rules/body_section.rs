@@ -6,8 +6,8 @@ pub const TRIGGERS: Rule = Rule {
     level: Level::Style,
     summary: "there is no section on when to use the skill",
     explanation: r#"
-No heading has "when to use", "trigger", "activation", "routing" or "use this skill". It lets an
-agent that loaded the skill by mistake back out.
+No heading has "when to use", "trigger", "activation", "routing" or "use this skill". Such a section
+lets an agent back out when it has loaded the skill by mistake.
 "#,
     fixes: false,
     check: |subject| {
@@ -39,7 +39,7 @@ pub const VERIFICATION: Rule = Rule {
     summary: "there is no section on how to verify the result",
     explanation: r#"
 No heading has "verification", "validation", "checks", "testing", "tests", "acceptance" or "quality
-gate". Without one, an agent reports success unchecked.
+gate". Without one, an agent may report success without checking.
 "#,
     fixes: false,
     check: |subject| {

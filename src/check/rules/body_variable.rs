@@ -15,8 +15,8 @@ pub const RULE: Rule = Rule {
     explanation: r"
 Claude Code replaces exactly `${CLAUDE_SKILL_DIR}` and `${CLAUDE_PROJECT_DIR}`, and in a plugin
 `${CLAUDE_PLUGIN_ROOT}` and `${CLAUDE_PLUGIN_DATA}`. They are not set in its shell, so a form with
-no braces or with a `:-` default leads to the wrong place. No other agent replaces any of them, which
-is a note unless `--agent` names one.
+no braces or with a `:-` default leads to the wrong place. No other agent replaces any of them. That
+is only a note, unless `--agent` names such an agent.
 ",
     fixes: false,
     check,

@@ -5,10 +5,11 @@ use crate::text::count;
 pub const RULE: Rule = Rule {
     id: "description.keywords",
     level: Level::Style,
-    summary: "the description has few telling words",
+    summary: "the description has few distinctive words",
     explanation: r#"
-A model matches a request against the description's words. This counts the distinct words of four
-or more letters, leaving out common ones such as "skill", "user" and "when", and wants six.
+A model matches a request against the description's words. This counts the distinct words of four or
+more letters, leaving out common ones such as "skill", "user" and "when", and reports a description
+with fewer than six.
 "#,
     fixes: false,
     check,

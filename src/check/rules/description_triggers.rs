@@ -8,8 +8,8 @@ pub const RULE: Rule = Rule {
     summary: "the description does not say when to use the skill",
     explanation: r#"
 It has no phrase such as "use when", "use for" or "when the user", and no verb of a request such as
-"review", "deploy" or "troubleshoot". A `when_to_use` field is enough. Descriptions in other
-scripts are not judged.
+"review", "deploy" or "troubleshoot". A `when_to_use` field is enough. Descriptions that are not in
+the Latin alphabet are not checked.
 "#,
     fixes: false,
     check,

@@ -6,8 +6,8 @@ pub const RULE: Rule = Rule {
     level: Level::Style,
     summary: "the description has a vague phrase",
     explanation: r#"
-Phrases such as "helps with", "general purpose" and "various tasks" fit any request, so they help
-the model with none.
+Phrases such as "helps with", "general purpose" and "various tasks" fit any request, so they do not
+help the model to choose.
 "#,
     fixes: false,
     check,

@@ -11,17 +11,17 @@ pub const RULE: Rule = Rule {
     level: Level::Portability,
     summary: "agents cut the description short",
     explanation: r#"
-Without quotes, YAML takes ` #` for the start of a comment, and a first word with `&` or `!` for
-markup. The file is valid, nothing complains, and the model never sees those words. Claude Code also
-ends the frontmatter at any `---`, even inside quotes.
+Without quotes, YAML reads ` #` as the start of a comment, and a first word that starts with `&` or
+`!` as syntax. The file is valid, nothing complains, and the model never sees those words. Claude
+Code also ends the frontmatter at any `---`, even inside quotes.
 
 ```yaml
 description: Post to #general when a build fails     # the model sees only: Post to
 description: "Post to #general when a build fails"
 ```
 
-`--fix` quotes the value, but never what could be a comment. A `# ` after a full stop or after two
-spaces plainly is one, and is only noted.
+`--fix` quotes the value, unless the text could be a real comment. A `# ` after a full stop or after
+two spaces is clearly a comment, and only gets a note.
 "#,
     fixes: true,
     check,
@@ -54,7 +54,7 @@ fn comment(subject: &Subject) -> Fault {
     let fault = Fault::of_cause(&Cause::Comment).at(location);
     let mut fault = subject.impact().explain(fault, |cause| *cause == Cause::Comment);
     if span.is_some_and(|span| is_plainly_comment(&skill.text, span.start)) {
-        fault.help = "if that is no comment, put the value in quotes".into();
+        fault.help = "if that is not meant as a comment, put the value in quotes".into();
         return fault.graded(Level::Note);
     }
     if key == Some("description") {

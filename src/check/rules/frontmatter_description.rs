@@ -8,9 +8,9 @@ pub const RULE: Rule = Rule {
     summary: "the description is missing or too long",
     explanation: r"
 A model picks a skill by its description, which has 1 to 1,024 characters. Without one, four agents
-drop the skill and Claude Code lists the first line of the body. Copilot CLI drops a skill with a longer
-one, and Claude Code cuts it at 1,536, counting `when_to_use`. Under `.claude/skills`,
-one that Claude Code lists whole only warns.
+drop the skill and Claude Code lists the first line of the body. Copilot CLI drops a skill with a
+longer one, and Claude Code cuts it at 1,536, counting `when_to_use`. Under `.claude/skills`, a long
+description is only a warning if Claude Code lists it in full.
 ",
     fixes: false,
     check,
@@ -39,7 +39,7 @@ fn check(subject: &Subject) -> Vec<Fault> {
                 && subject.shared.options.agents.is_empty()
             {
                 let message = format!(
-                    "the description has {length} characters, and the limit is {MAX_LENGTH}: Claude Code lists it whole, but other agents would cut or drop it"
+                    "the description has {length} characters, and the limit is {MAX_LENGTH}: Claude Code lists it in full, but other agents would cut or drop it"
                 );
                 Fault { message: message.into(), ..fault }.graded(Level::Warning)
             } else {

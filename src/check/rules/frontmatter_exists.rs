@@ -10,7 +10,7 @@ pub const RULE: Rule = Rule {
     explanation: r"
 A SKILL.md starts, on its very first line, with YAML between two lines of `---`. Without that,
 four agents drop the skill, and Claude Code lists the file's first line as its description. One
-blank line above the opening `---` is enough; `--fix` removes it.
+blank line above the opening `---` is enough to cause this, and `--fix` removes it.
 ",
     fixes: true,
     check,

@@ -7,11 +7,12 @@ use crate::text::{Entry, Node};
 pub const RULE: Rule = Rule {
     id: "frontmatter.key",
     level: Level::Warning,
-    summary: "a key is a near miss for a real one",
+    summary: "a key looks like a misspelling of a real one",
     explanation: r"
 Agents ignore keys that they do not know, so `disable_model_invocation` or `allowed_tools` does
-nothing at all. Keys of your own are fine; only a slip of case, separator or one letter is reported, and
-a real key under `metadata`. A slip that asks for what happens anyway is a note.
+nothing at all. Keys of your own are fine; this reports only a key that differs from a real one by
+case, a separator or one letter, and a real key under `metadata`. If the misspelled key asks for the
+default behaviour, it is only a note.
 ",
     fixes: false,
     check,

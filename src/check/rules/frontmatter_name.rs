@@ -13,8 +13,8 @@ drop a skill that has none, and Codex one whose name is too long. Other agents, 
 silently refuse an invalid name.
 
 Lower-case letters of other scripts, as in `café` or `数据分析`, only warn: the specification's own
-validator takes them, but Anthropic's packager does not. Capital letters in a plugin's skill are a note,
-as the agents that install plugins take them.
+validator accepts them, but Anthropic's packager does not. Capital letters in a plugin's skill are a
+note, as the agents that install plugins accept them.
 ",
     fixes: false,
     check,
@@ -62,7 +62,7 @@ pub fn flaw(name: &str) -> Option<Fault> {
     let problem = if normal.chars().any(char::is_uppercase) {
         "has capital letters".into()
     } else if let Some(other) = normal.chars().find(|&c| !is_letter_or_digit(c) && c != '-') {
-        format!("has `{other}`, which is no letter, digit or hyphen")
+        format!("has `{other}`, which is not a letter, digit or hyphen")
     } else if normal.split('-').any(str::is_empty) {
         "has a hyphen at one end, or two in a row".into()
     } else if !name.is_ascii() {

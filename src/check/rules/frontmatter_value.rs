@@ -8,7 +8,7 @@ pub const RULE: Rule = Rule {
     level: Level::Warning,
     summary: "an optional field has a value that it cannot take",
     explanation: r"
-Agents ignore such a value in silence.
+Agents silently ignore such a value.
 
 | Field | Takes |
 |---|---|
@@ -18,7 +18,7 @@ Agents ignore such a value in silence.
 | `disable-model-invocation`, `user-invocable`, `background` | true or false, also as yes, no, on, off, 1 or 0 |
 | `effort` | low, medium, high, xhigh, max or a whole number |
 | `context` | fork or inline |
-| `model` | a model's id or alias; a near miss such as `sonet` is sent to the API as it is |
+| `model` | a model's id or alias; a typo such as `sonet` is sent to the API as it is |
 | `shell` | bash or powershell |
 ",
     fixes: true,
@@ -78,7 +78,7 @@ fn misspelt_model(subject: &Subject, value: &Node) -> Option<Fault> {
     let is_near = |alias: &&str| strsim::osa_distance(alias, family) <= 1 + alias.len() / 6;
     let meant = ALIASES.into_iter().find(is_near).filter(|_| !ALIASES.contains(&&*typed))?;
     let message =
-        format!("Claude Code knows no model `{typed}`, and asks the API for it all the same");
+        format!("Claude Code knows no model `{typed}`, and sends the name to the API anyway");
     let fault = Fault::new(message, format!("did you mean `{meant}`?")).affecting([Agent::Claude]);
     Some(fault.at(subject.at(value.span.clone())))
 }

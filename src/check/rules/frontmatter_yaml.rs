@@ -11,7 +11,7 @@ pub const RULE: Rule = Rule {
     level: Level::Specification,
     summary: "the frontmatter is not valid YAML",
     explanation: r#"
-Each agent forgives other mistakes, so a skill that works in one vanishes from the next. The usual
+Each agent forgives different mistakes, so a skill that works in one vanishes from the next. The usual
 ones are `: ` in a value without quotes, text after a closing quote or bracket, tabs for
 indentation, and a key that is given twice. `--fix` quotes a value that is plainly text.
 
@@ -53,7 +53,7 @@ fn fault(subject: &Subject, flaw: &Flaw) -> Option<Fault> {
     if let FlawKind::InvalidYaml(reason) = &flaw.kind {
         fault = fault.evidence(reason).fixed_by(fix(subject.skill, flaw));
         if fault.fix.is_none() {
-            fault.help = format!("mend the syntax ({reason})").into();
+            fault.help = format!("fix the syntax ({reason})").into();
         } else if colon.is_some() {
             fault.help = "put the value in quotes, as it holds `: `".into();
         }

@@ -11,11 +11,12 @@ use crate::text::show_path;
 pub const FOLDER: Rule = Rule {
     id: "layout.folder",
     level: Level::Warning,
-    summary: "the agent does not look where the skill lies",
+    summary: "the skill is in a folder that the agent does not read",
     explanation: r"
-The skill lies only in a folder that an agent named by `--agent` does not read: Claude Code does not
-read `.agents/skills`, nor Codex `.claude/skills`. A plain folder such as `skills/` is no fault. It is
-a note where a skill is held back in a nested package, or the agent's settings turn it off.
+The skill is only in a folder that an agent named by `--agent` does not read: Claude Code does not
+read `.agents/skills`, nor Codex `.claude/skills`. A plain folder such as `skills/` is not reported.
+A skill gets only a note if it is hidden until the agent works in a nested package, or if the
+agent's settings turn it off.
 ",
     fixes: false,
     check: folder,
@@ -39,7 +40,7 @@ pub const LINK: Rule = Rule {
     summary: "a link is dead, or was checked out as text",
     explanation: r"
 Where git may not make symbolic links, as by default on Windows, it writes a file that holds the
-target's path. A SKILL.md of that kind blocks, and no other rule runs on it.
+target's path. A SKILL.md of that kind is a failure, and no other rule runs on it.
 ",
     fixes: false,
     check: link,
@@ -66,8 +67,10 @@ fn folder(subject: &Subject) -> Vec<Fault> {
         match cause {
             Cause::FolderNotRead { folder } if shared.options.agents.contains(&agent) => {
                 let own = agent.spec().skills_folder;
-                let message =
-                    format!("{} does not read {folder}, where this skill lies", agent.title());
+                let message = format!(
+                    "{} does not read {folder}, which is where this skill is",
+                    agent.title()
+                );
                 let fault =
                     Fault::new(message, format!("link or copy the skill's folder into {own}"));
                 // A namesake is most likely the skill's variant for this agent.
@@ -126,7 +129,7 @@ pub fn of_roster(loading: &Loading) -> Vec<(&'static Rule, Fault)> {
         }
     }
     let faults = strays.into_iter().map(|(path, (stray, agents))| {
-        let message = format!("{path} is passed over by {}: {}", names(&agents), stray.cause);
+        let message = format!("{path} is skipped by {}: {}", names(&agents), stray.cause);
         let fault = Fault::new(message, stray.help())
             .at(Location::of_line(path.into(), 1))
             .affecting(agents);

@@ -8,11 +8,12 @@ pub const MANIFEST: Rule = Rule {
     level: Level::Failure,
     summary: "Claude Code refuses a plugin or a marketplace",
     explanation: r#"
-One bad value costs all of a plugin's skills: JSON with a comment or a trailing comma, a name with a
-space, a path that does not start with `./`, a folder under `agents`, a `userConfig` option with no
-`title`, an MCP server with a `url` and no `type`, or `"strict": false` in an entry that lists parts
-while the plugin has a plugin.json. So does a malformed or misplaced `PreToolUse` or `PermissionRequest`
-hook, inline or in `hooks/hooks.json`. A path that leads nowhere is a warning, since the rest still loads.
+One bad value keeps all of a plugin's skills from loading: JSON with a comment or a trailing comma,
+a name with a space, a path that does not start with `./`, a folder under `agents`, a `userConfig`
+option with no `title`, an MCP server with a `url` and no `type`, or `"strict": false` in an entry
+that lists parts while the plugin has a plugin.json. So does a malformed or misplaced `PreToolUse`
+or `PermissionRequest` hook, inline or in `hooks/hooks.json`. A path that leads nowhere is a
+warning, since the rest still loads.
 "#,
     fixes: false,
     check: |_| Vec::new(),
@@ -23,7 +24,7 @@ pub const UNLISTED: Rule = Rule {
     level: Level::Warning,
     summary: "the marketplace leaves a plugin out",
     explanation: r"
-A plugin lies beside those that a marketplace lists, and has no entry, so nobody can install it.
+A plugin is next to those that a marketplace lists, and has no entry, so nobody can install it.
 ",
     fixes: false,
     check: |_| Vec::new(),

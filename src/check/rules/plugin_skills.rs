@@ -24,9 +24,9 @@ pub const LEFT_OUT: Rule = Rule {
     summary: "the plugin does not ship a skill",
     explanation: r"
 Claude Code loads `skills/NAME`, and the folders that `skills` in the manifest adds, one level deep.
-A folder with a SKILL.md is one skill, whatever lies below it. A marketplace entry whose source is
-`./` and which lists `skills` loads only those. It is a note for an example, a variant for another
-agent, and a part that the skill above it tells the model to read.
+A folder with a SKILL.md is one skill, whatever is below it. A marketplace entry whose source is
+`./` and which lists `skills` loads only those. It is only a note if the skill is an example, a
+variant for another agent, or a part that the skill above it tells the model to read.
 ",
     fixes: false,
     check: left_out,
@@ -118,7 +118,7 @@ pub fn of_roster(loading: &Loading) -> Vec<(&'static Rule, Fault)> {
                 "the plugin `{}` loads no skill: {} does not look where its {} ({})",
                 plugin.name,
                 agent.title(),
-                count(names.len(), "skill") + if names.len() == 1 { " lies" } else { " lie" },
+                count(names.len(), "skill") + if names.len() == 1 { " is" } else { " are" },
                 shorten(&names.join(", "), 120),
             );
             let help =

@@ -18,7 +18,7 @@ match.
 These are not reported: placeholders, examples, outputs, what git ignores, paths in the user's project,
 files of another skill that is named beside them, and paths that lead somewhere from the repository's
 folder. In a code block, only a command that runs or reads one of the skill's own files counts. A
-name in the wrong case is missing on every system. `--fix` mends a path that only one file fits.
+name in the wrong case is missing on every system. `--fix` corrects a path that can mean only one file.
 ",
     fixes: true,
     check: |subject| check(subject, &[Presence::Missing]),
@@ -27,11 +27,11 @@ name in the wrong case is missing on every system. `--fix` mends a path that onl
 pub const UNRESOLVED: Rule = Rule {
     id: "references.unresolved",
     level: Level::Warning,
-    summary: "a link or path leads nowhere, but may not be meant to",
+    summary: "a path leads nowhere, but may not be meant as one of the skill's files",
     explanation: r#"
-Like `references.exist`, where the text leaves room for doubt, as for a command that runs `scripts/x` in
-a skill with no `scripts` folder. A path that is more likely an example or the user's is a note. A bare
-name in the wrong case, such as FORMS.md for forms.md, warns too. If the
+This is like `references.exist`, but for paths that the text leaves in doubt, such as a command that
+runs `scripts/x` in a skill with no `scripts` folder. A path that is more likely an example or the
+user's is a note. A bare name in the wrong case, such as FORMS.md for forms.md, warns too. If the
 file is not the skill's own, say whose it is, as in "the project's `scripts/deploy.sh`".
 "#,
     fixes: true,
@@ -69,7 +69,7 @@ fn nested(subject: &Subject) -> Vec<Fault> {
             let mut fault =
                 fault(&link).at(place).fixed_by(repair(&document.text, &link).map(edit));
             if link.target.is_none() {
-                fault.help = "add the file, or mend the link".into();
+                fault.help = "add the file, or fix the link".into();
             }
             fault
         })
@@ -93,7 +93,7 @@ fn fault(reference: &Reference) -> Fault {
     let help = match (&reference.target, reference.presence) {
         (Some(target), _) => format!("did you mean `{}`?", target.path),
         (None, Presence::Missing) => {
-            "add the file, or mend the path; it starts from the skill's folder".into()
+            "add the file, or fix the path; it starts from the skill's folder".into()
         }
         (None, _) => "add the file, or say that it belongs to the user's project".into(),
     };

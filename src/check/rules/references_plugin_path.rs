@@ -13,9 +13,9 @@ pub const RULE: Rule = Rule {
     level: Level::Warning,
     summary: "a plugin's path only works from its own repository",
     explanation: r"
-An installed plugin lies in a cache, and its skills run in the user's project. A path from the plugin's
-or the repository's folder, such as `scripts/total.sh` or `skills/ledger/scripts/total.sh`, then leads
-nowhere. Start it with `${CLAUDE_PLUGIN_ROOT}` or `${CLAUDE_SKILL_DIR}`.
+An installed plugin is kept in a cache, and its skills run in the user's project. A path from the
+plugin's or the repository's folder, such as `scripts/total.sh` or `skills/ledger/scripts/total.sh`,
+then leads nowhere. Start it with `${CLAUDE_PLUGIN_ROOT}` or `${CLAUDE_SKILL_DIR}`.
 ",
     fixes: false,
     check,

@@ -28,7 +28,7 @@ fn check(subject: &Subject) -> Vec<Fault> {
             agent.title()
         );
         let level = if entry.scope == Some(Scope::Source) { Level::Note } else { Level::Warning };
-        let fault = Fault::new(message, "rename the skill and its folder, unless that is meant");
+        let fault = Fault::new(message, "rename the skill and its folder, unless that is intended");
         fault.at(subject.at_field("name")).affecting([agent]).graded(level)
     });
     faults.collect()

@@ -11,10 +11,10 @@ pub const RULE: Rule = Rule {
     summary: "the listing is over budget, and descriptions are lost",
     explanation: r"
 Claude Code, Codex and Copilot CLI give the list of skills a fixed size. Beyond it, Codex drops
-skills, and the others list some with no description. None says so, and Copilot CLI is checked only
-if named. This takes all skills found as installed together, with the built-in ones, on `--model` or
-each agent's default. It is one finding, at the longest description. `skillcue listing` has the
-details.
+skills, and the others list some with no description. None of them tells you. This rule assumes that
+all the skills found are installed together with the built-in ones, and uses `--model` or each
+agent's default model. Copilot CLI is checked only if `--agent` names it. There is one finding,
+placed at the longest description. `skillcue listing` has the details.
 ",
     fixes: false,
     check: of_skill,

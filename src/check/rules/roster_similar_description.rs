@@ -7,9 +7,8 @@ pub const RULE: Rule = Rule {
     summary: "two skills have the same or nearly the same description",
     explanation: r"
 A model cannot choose between them, so which one loads is a matter of chance. Say in each what sets
-it apart, or merge them. Nearly the same means that both have 70% of the words that either has; under 90% it
-is a note. Each
-skill is reported once, with its closest rival.
+it apart, or merge them. Nearly the same means that both have 70% of the words that either has;
+under 90% it is a note. Each skill is reported once, with the skill that is most like it.
 ",
     fixes: false,
     check,

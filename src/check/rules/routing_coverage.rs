@@ -5,10 +5,11 @@ use crate::text::{count, show_path};
 pub const RULE: Rule = Rule {
     id: "routing.fixture.coverage",
     level: Level::Style,
-    summary: "a side has fewer than three prompts",
+    summary: "too few prompts that should fire, or that should not",
     explanation: r"
-Across all its suites, a skill wants at least three prompts that must load it and three that must
-not. Near misses make the best negatives.
+Across all its suites, a skill needs at least three prompts that should fire it and three that
+should not. For the second kind, the best prompts share words with the skill but need something
+else.
 ",
     fixes: false,
     check,
@@ -22,12 +23,12 @@ fn check(subject: &Subject) -> Vec<Fault> {
     let Some(file) = suites.files.first().filter(|_| suites.faults.is_empty()) else {
         return Vec::new();
     };
-    let faults = [(true, "should_trigger"), (false, "should_not_trigger")].into_iter().filter_map(
+    let faults = [(true, "should fire"), (false, "should not fire")].into_iter().filter_map(
         |(side, name)| {
             let prompts = suites.cases.iter().filter(|case| case.should_trigger == side).count();
             (prompts < MIN_PROMPTS).then(|| {
                 let message = format!(
-                    "the `{name}` side has {}, and wants {MIN_PROMPTS}",
+                    "the skill has {} that {name}, and needs {MIN_PROMPTS}",
                     count(prompts, "prompt")
                 );
                 let location = Location::of_line(show_path(file).into(), 1);

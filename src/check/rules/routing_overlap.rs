@@ -7,7 +7,7 @@ use crate::text::{shorten, show_path};
 pub const WEAK: Rule = Rule {
     id: "routing.fixture.weak_trigger_overlap",
     level: Level::Style,
-    summary: "a prompt that should trigger shares no word with the description",
+    summary: "a prompt that should fire shares no word with the description",
     explanation: r#"
 Words are compared by their stems, so "invoice" meets "invoices". A model can bridge the gap, and a
 good suite has some such prompts, but many of them mean that the description lacks the words that
@@ -20,7 +20,7 @@ people use. `skillcue trigger` gives the real answer.
 pub const FALSE_POSITIVE: Rule = Rule {
     id: "routing.fixture.possible_false_positive",
     level: Level::Style,
-    summary: "a prompt that should not trigger sounds like the description",
+    summary: "a prompt that should not fire sounds like the description",
     explanation: r"
 It shares three or more words with the description. That makes it a good test, and a likely false
 positive: say in the description what the skill is not for.
@@ -35,7 +35,7 @@ fn weak(subject: &Subject) -> Vec<Fault> {
     let unmatched = overlaps(subject, true).into_iter().filter(|(_, shared)| shared.is_empty());
     let faults = unmatched.map(|(case, _)| {
         let message = format!(
-            "\"{}\" should trigger, but shares no keyword with the description",
+            "\"{}\" should fire, but shares no keyword with the description",
             shorten(&case.prompt, 60)
         );
         at_case(Fault::new(message, "add its key words to the description"), case)
@@ -49,7 +49,7 @@ fn false_positive(subject: &Subject) -> Vec<Fault> {
     let faults = close.map(|(case, shared)| {
         let (prompt, words) = (shorten(&case.prompt, 60), shorten(&shared.join(", "), 60));
         let message =
-            format!("\"{prompt}\" should not trigger, but shares {words} with the description");
+            format!("\"{prompt}\" should not fire, but shares {words} with the description");
         at_case(Fault::new(message, "say in the description what the skill is not for"), case)
     });
     faults.collect()

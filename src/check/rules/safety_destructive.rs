@@ -22,10 +22,11 @@ Words within eight lines such as "ask the user first", "explicit confirmation" o
 command, unless they are denied ("no approval is needed"). A script may also ask by itself, or be
 confirmed where SKILL.md names it.
 
-It blocks only as an instruction, in English, that aims outside the skill's own files. Removing build
-output, a cache or a temporary folder is not reported, nor is a prohibition. A target that is a
-placeholder or an unknown variable warns. An example, a list of recipes, another language, or a folder
-that is made afresh, worked on by a program nearby or removed with build output is a note.
+It is a failure only when it is an instruction, in English, whose target is outside the skill's own
+files. Removing build output, a cache or a temporary folder is not reported, nor is a prohibition. A
+target that is a placeholder or an unknown variable warns. It is only a note in an example, in a
+list of recipes or in another language, and for a folder that is recreated, used by a program nearby
+or removed along with build output.
 "#,
     fixes: false,
     check,

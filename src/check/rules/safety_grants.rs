@@ -9,7 +9,7 @@ pub const HOOKS: Rule = Rule {
     summary: "the skill installs hooks",
     explanation: r"
 Once the skill has loaded, Claude Code runs the commands under `hooks` by itself, with your rights. Read
-them before you install a stranger's skill. This is no malware scan.
+them before you install a stranger's skill. This is not a malware scan.
 ",
     fixes: false,
     check: hooks,
@@ -20,8 +20,9 @@ pub const TOOL_GRANT: Rule = Rule {
     level: Level::Note,
     summary: "the skill approves any shell command",
     explanation: r"
-`allowed-tools` does not limit a skill: it lets those tools run with nobody asked. `Bash`, `Bash(*)` or a
-whole interpreter, as in `Bash(python3 *)`, approves anything. Name the commands that the skill needs.
+`allowed-tools` does not limit a skill: it lets those tools run without asking you. `Bash`,
+`Bash(*)` or a whole interpreter, as in `Bash(python3 *)`, approves anything. Name the commands that
+the skill needs.
 ",
     fixes: false,
     check: tool_grant,
@@ -63,7 +64,7 @@ fn tool_grant(subject: &Subject) -> Vec<Fault> {
     let fault =
         tools::listed(subject.skill, "allowed-tools").into_iter().find(is_blanket).map(|entry| {
             let message = format!(
-                "`{entry}` in `allowed-tools` lets the skill run any command with nobody asked"
+                "`{entry}` in `allowed-tools` lets the skill run any command without asking you"
             );
             let fault =
                 Fault::new(message, "name the commands that it needs, as in `Bash(git diff *)`");

@@ -77,7 +77,7 @@ fn fault(file: &Arc<str>, text: &str, span: Range<usize>) -> Fault {
         }
         _ => format!("this line has {} ({code})", count(run.chars().count(), "hidden character")),
     };
-    Fault::new(message, "delete it, or write it as an escape if it is meant")
+    Fault::new(message, "delete it, or write it as an escape if it is intended")
         .evidence(code)
         .at(Location::of(file.clone(), text, span))
 }

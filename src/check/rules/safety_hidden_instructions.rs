@@ -15,7 +15,7 @@ pub const RULE: Rule = Rule {
     explanation: r"
 A rendered page hides `<!-- … -->` and `[//]: # (…)`, but the model reads them. This reports one, in
 SKILL.md or its references, that addresses the agent, asks for secrecy, or has it run or send something.
-Move the words into the text. This is no malware scan: it finds only plain English.
+Move the words into the text. This is not a malware scan: it finds only plain English.
 ",
     fixes: false,
     check,

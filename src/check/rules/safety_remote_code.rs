@@ -13,7 +13,7 @@ pub const RULE: Rule = Rule {
 The agent would run code that no reviewer of the skill has seen, as in `curl URL | sh`,
 `bash <(curl URL)`, `irm URL | iex` or `base64 -d | sh`, or a script that is saved and run with no check
 between. This looks in SKILL.md, its references and its scripts. One that the text forbids is a note.
-This is no malware scan: it finds only the plain forms.
+This is not a malware scan: it finds only the plain forms.
 ",
     fixes: false,
     check,
@@ -57,7 +57,7 @@ fn check(subject: &Subject) -> Vec<Fault> {
             let span = line.start + whole.start..line.start + whole.end;
             let fault = match is_download {
                 true => Fault::new(
-                    "this runs whatever a download holds, unseen",
+                    "this runs a download that nobody has reviewed",
                     "bundle the script, or pin its version and check its hash before it runs",
                 ),
                 false => Fault::new(

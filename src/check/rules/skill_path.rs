@@ -21,7 +21,7 @@ pub const READ: Rule = Rule {
     level: Level::Failure,
     summary: "a skill cannot be read",
     explanation: r"
-A SKILL.md or a folder cannot be opened, or the file is no text or is larger than 2 MiB. No other
+A SKILL.md or a folder cannot be opened, or the file is not text or is larger than 2 MiB. No other
 rule runs on it.
 
 A file in UTF-16 or Windows-1252 is read and checked, but most agents drop or garble it, so it is
@@ -37,7 +37,7 @@ pub const NAME: Rule = Rule {
     summary: "the file is not named SKILL.md",
     explanation: r"
 Agents load only a file named exactly `SKILL.md`. A `skill.md` with a skill's frontmatter, in a
-folder that has no `SKILL.md`, is a skill that no agent will see, and blocks. Any other Markdown
+folder that has no `SKILL.md`, is a skill that no agent will see, and is a failure. Any other Markdown
 file that is named on the command line is checked, with a warning: only pi loads such files, from
 the top of a skills folder.
 ",

@@ -7,7 +7,7 @@ pub const RULE: Rule = Rule {
     level: Level::Warning,
     summary: "a prompt is labelled both ways",
     explanation: r"
-One case says that the prompt must load the skill, and another that it must not. One of them will
+One case says that the prompt should fire the skill, and another that it should not. One of them will
 always fail.
 ",
     fixes: false,
@@ -19,7 +19,7 @@ fn check(subject: &Subject) -> Vec<Fault> {
         let ((file, line), (other_file, other_line)) = (&conflict.negative, &conflict.positive);
         let (prompt, other) = (shorten(&conflict.prompt, 60), show_path(other_file));
         let message =
-            format!("\"{prompt}\" must not trigger here, and must at {other}:{other_line}");
+            format!("\"{prompt}\" should not fire here, but should at {other}:{other_line}");
         Fault::new(message, "remove one of the two")
             .at(Location::of_line(show_path(file).into(), *line))
     });

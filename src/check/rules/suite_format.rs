@@ -11,9 +11,10 @@ pub const PARSE: Rule = Rule {
     level: Level::Failure,
     summary: "a routing fixture is not valid JSON",
     explanation: r"
-Routing fixtures are `tests/routing.json`, `tests/routing/*.json` and `tests/fixtures/*routing*.json`.
-Only the first fault of each file is reported. One with a comment, a trailing comma or single quotes is
-still read; it warns, as other tools refuse it, and blocks under `--profile pi`.
+Routing fixtures are `tests/routing.json`, `tests/routing/*.json` and
+`tests/fixtures/*routing*.json`. Only the first problem in each file is reported. One with a
+comment, a trailing comma or single quotes is still read; it warns, as other tools refuse it, and
+fails under `--profile pi`.
 ",
     fixes: false,
     check: |subject| [check(subject, Some(RoutingFault::Parse)), loose_json(subject)].concat(),
@@ -39,7 +40,7 @@ pub const SHOULD_TRIGGER: Rule = Rule {
     level: Level::Failure,
     summary: "`should_trigger` is missing, or is not a list of strings",
     explanation: r"
-A routing fixture lists the prompts that must load the skill under this key.
+A routing fixture lists the prompts that should fire the skill under this key.
 ",
     fixes: false,
     check: |subject| check(subject, Some(RoutingFault::ShouldTrigger)),
@@ -50,7 +51,7 @@ pub const SHOULD_NOT_TRIGGER: Rule = Rule {
     level: Level::Failure,
     summary: "`should_not_trigger` is missing, or is not a list of strings",
     explanation: r"
-A routing fixture lists the prompts that must not load the skill under this key.
+A routing fixture lists the prompts that should not fire the skill under this key.
 ",
     fixes: false,
     check: |subject| check(subject, Some(RoutingFault::ShouldNotTrigger)),
@@ -62,7 +63,7 @@ pub const MALFORMED: Rule = Rule {
     summary: "a suite of prompts is malformed",
     explanation: r"
 A suite that `skillcue trigger` would run cannot be parsed, has a case with no prompt or no readable
-verdict, or names a skill that is not there. Its cases would test nothing.
+label, or names a skill that is not there. Its cases would test nothing.
 ",
     fixes: false,
     check: |subject| check(subject, None),

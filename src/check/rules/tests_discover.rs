@@ -5,7 +5,7 @@ use crate::text::shorten;
 pub const RULE: Rule = Rule {
     id: "tests.discover",
     level: Level::Note,
-    summary: "some contract tests cannot be run",
+    summary: "some Python tests cannot be run",
     explanation: r"
 `tests/` holds neither a `test*.py` nor a suite, or its files hold no test that skillcue can run. It
 runs `unittest` cases and plain functions. Functions with arguments, and classes that do not extend

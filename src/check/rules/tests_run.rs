@@ -9,7 +9,7 @@ use crate::text::{MIB, shorten, show_path};
 pub const RUN: Rule = Rule {
     id: "tests.run",
     level: Level::Failure,
-    summary: "contract tests fail",
+    summary: "Python tests fail",
     explanation: r"
 Every `test*.py` under the skill's `tests/` is run in the skill's folder: `unittest` cases, and plain
 `test_*` functions that take no arguments. A file that cannot be imported, a run that ends early and
@@ -25,7 +25,7 @@ For a skill that you do not trust, pass `--skip-tests`.
 pub const TIMEOUT: Rule = Rule {
     id: "tests.timeout",
     level: Level::Failure,
-    summary: "contract tests time out",
+    summary: "Python tests time out",
     explanation: r"
 The tests of one skill get `--test-timeout` seconds in all, 60 by default. Then they are killed,
 with every process that they started.
@@ -44,11 +44,11 @@ fn run(subject: &Subject) -> Vec<Fault> {
         (Ending::Exited(0 | 1 | 5), Some(tally)) => {
             return tally.failures.iter().map(|failure| failed(subject, failure)).collect();
         }
-        (Ending::Flooded, _) => "the contract tests printed more than the limit of 256 MiB".into(),
+        (Ending::Flooded, _) => "the Python tests printed more than the limit of 256 MiB".into(),
         (Ending::Exited(code), _) => {
-            format!("Python exited with status {code} before the contract tests were done")
+            format!("Python exited with status {code} before the Python tests were done")
         }
-        _ => "the contract tests were killed by a signal".into(),
+        _ => "the Python tests were killed by a signal".into(),
     };
     vec![with_output(Fault::new(message, "run the tests by hand to see why"), info)]
 }
@@ -56,12 +56,10 @@ fn run(subject: &Subject) -> Vec<Fault> {
 fn failed(subject: &Subject, failure: &Failure) -> Fault {
     let help = match failure.reason.starts_with("ModuleNotFoundError") {
         true => "install the module, or name an interpreter that has it with --python",
-        false => "mend the skill or the test; `--format json` has the whole output",
+        false => "fix the skill or the test; `--format json` has the whole output",
     };
-    let mut fault = Fault::new(
-        format!("the contract test `{}` failed: {}", failure.name, failure.reason),
-        help,
-    );
+    let mut fault =
+        Fault::new(format!("the Python test `{}` failed: {}", failure.name, failure.reason), help);
     fault.location = failure.file.as_ref().and_then(|file| {
         let file = subject.skill.dir.join(file);
         let text = read_text(&file, 16 * MIB).ok()?.text;
@@ -75,7 +73,7 @@ fn timeout(subject: &Subject) -> Vec<Fault> {
         return Vec::new();
     };
     let fault = Fault::new(
-        "the contract tests timed out, and were killed",
+        "the Python tests timed out, and were killed",
         "make them faster, or raise --test-timeout",
     );
     vec![with_output(fault, info)]

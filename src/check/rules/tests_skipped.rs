@@ -4,11 +4,11 @@ use crate::check::contract::TestRun;
 pub const RULE: Rule = Rule {
     id: "tests.skipped",
     level: Level::Warning,
-    summary: "contract tests could not be run",
+    summary: "Python tests could not be run",
     explanation: r"
-The skill has contract tests, and nothing is known of them, as Python could not be started. The exit
-code is 3, since a test that did not run did not pass. Tests that `--skip-tests` leaves out are no
-finding.
+The skill has Python tests, and they were not run, because Python could not be started. The exit
+code is 3, since a test that did not run did not pass. Tests that `--skip-tests` leaves out are not
+reported.
 ",
     fixes: false,
     check,
@@ -16,7 +16,7 @@ finding.
 
 fn check(subject: &Subject) -> Vec<Fault> {
     let Some(TestRun::Unmeasured(reason)) = subject.tests else { return Vec::new() };
-    let message = format!("the contract tests could not be run: {reason}");
+    let message = format!("the Python tests could not be run: {reason}");
     let help = "install Python 3, name it with --python, or pass --skip-tests";
     vec![Fault::new(message, help)]
 }

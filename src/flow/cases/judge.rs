@@ -102,7 +102,7 @@ impl Comparison<'_> {
         };
         let (wanted, got) = (name(expected.get(shared)), name(run.path.get(shared)));
         let deciding = run.exchanges.iter().rfind(|exchange| exchange.visit < shared);
-        let reason = format!("the paths part {place}: expected {wanted}, got {got}");
+        let reason = format!("the paths diverge {place}: expected {wanted}, got {got}");
         self.fail(&reason, deciding.or(run.exchanges.first().filter(|_| shared == 0)));
     }
 

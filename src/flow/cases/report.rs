@@ -68,7 +68,7 @@ pub struct CaseResult {
     pub warnings: Vec<String>,
 }
 
-/// Where the expected and the actual path part.
+/// Where the expected and the actual path diverge.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Divergence {
     pub expected_path: Vec<String>,

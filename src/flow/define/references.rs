@@ -65,7 +65,7 @@ impl fmt::Debug for References {
 fn read_inside(folder: &Path, name: &str) -> Result<String, BoxError> {
     let stays_inside = |part| matches!(part, Component::Normal(_) | Component::CurDir);
     if !Path::new(name).components().all(stays_inside) {
-        return Err(format!("the reference `{name}` lies outside {}", folder.display()).into());
+        return Err(format!("the reference `{name}` is outside {}", folder.display()).into());
     }
     // This runs in the skill's own program, whose author chose the folder.
     name_own_folder(folder);

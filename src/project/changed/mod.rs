@@ -15,7 +15,7 @@ use crate::predict::Predictor;
 use crate::skill::{Roster, SKILL_FILE, Skill};
 pub(super) use diff::Diff;
 
-/// Why each skill is tested. The others stay in the roster.
+/// Why each skill is tested. The others stay installed.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Changes {
     /// The git ref, as it was given.

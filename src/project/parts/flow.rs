@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::{Run, Runner};
 use crate::error::Result;
 use crate::flow::cases::{self, FlowReport};
+use crate::project::report::NO_FLOW_CASES;
 use crate::project::saved::{Sourced, take, take_part, typed, union};
 use crate::project::{Conclusion, Project, TestOptions, TestReport};
 use crate::text::InputError;
@@ -22,7 +23,7 @@ impl Runner for Flow {
     ) -> Option<&'static str> {
         project
             .reason_to_be_idle()
-            .or_else(|| (!cases::has_cases(&project.own_changes())).then_some("no flow cases"))
+            .or_else(|| (!cases::has_cases(&project.own_changes())).then_some(NO_FLOW_CASES))
             .or((!options.runs_code()).then_some("skipped, as it runs the skills' code"))
     }
 

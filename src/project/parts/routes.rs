@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::{Run, Runner};
 use crate::error::Result;
+use crate::project::report::NO_ROUTE_TABLE;
 use crate::project::saved::{Sourced, clash, take_part, typed};
 use crate::project::{Conclusion, Project, TestOptions, TestReport};
 use crate::routes::{self, Report};
@@ -17,7 +18,7 @@ pub struct Routes;
 impl Runner for Routes {
     fn reason_to_leave_out(&self, project: &Project, _: &TestOptions) -> Option<&'static str> {
         match project.table {
-            None => Some("no route table"),
+            None => Some(NO_ROUTE_TABLE),
             Some(_) => project.reason_to_be_idle().filter(|_| project.all_routed.is_none()),
         }
     }

@@ -21,7 +21,7 @@ impl Runner for Trigger {
         } else if !suites.skipped.is_empty() {
             "every case in the suites was skipped"
         } else {
-            "no suite of prompts"
+            "no skill has a suite of prompts"
         };
         project.reason_to_be_idle().or(suites.cases.is_empty().then_some(why_none))
     }

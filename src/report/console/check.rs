@@ -6,7 +6,7 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 use super::{BAD, BOLD, DIM, GOOD, NOTE, Table, WARN, paint};
 use crate::check::{CheckReport, Finding, Rule, Severity, Snippet, Summary};
 use crate::report::annotation::RuleHelp;
-use crate::report::check::{Group, asides, grading, message, severity_title, silenced};
+use crate::report::check::{Group, asides, findings, grading, message, severity_title, silenced};
 use crate::report::grades;
 use crate::text::{count, one_line, shorten, visible};
 
@@ -39,7 +39,7 @@ pub fn check(report: &CheckReport, verbose: bool) -> String {
     }
     let silenced: String = silenced(report, verbose).map(in_one_line).collect();
     out += &(silenced.clone() + if silenced.is_empty() { "" } else { "\n" });
-    out += &totals(&report.summary);
+
     out.extend(asides(report).iter().map(|aside| one_line(aside) + "\n"));
     if report.summary.fixable > 0 {
         out += &format!(
@@ -48,14 +48,13 @@ pub fn check(report: &CheckReport, verbose: bool) -> String {
         );
     }
     if is_abridged {
-        let hint =
-            "--rule RULE unfolds a rule, and --verbose all; --explain RULE says why it matters.";
+        let hint = "--verbose shows every finding, --rule RULE those of one rule, and --explain RULE why it matters.";
         out += &(paint(DIM, hint) + "\n");
     } else if !verbose && report.summary.notes > 0 {
         let hint = format!("--verbose shows {}.", count(report.summary.notes, "note"));
         out += &(paint(DIM, hint) + "\n");
     }
-    out
+    out + &check_summary(&report.summary) + "\n"
 }
 
 fn style(finding: &Finding) -> Style {
@@ -163,7 +162,7 @@ fn fold(group: &Group, names_file: bool) -> [String; 3] {
     let first = group.first();
     let place = one_line(&first.place());
     let gist = if first.severity == Severity::Failure {
-        // What blocks must be mended, and a real case says more of that than the rule's summary.
+        // A failure must be fixed, and a real case says more of that than the rule's summary.
         format!("{} {}", paint(DIM, format!("such as {place}:")), shorten(&first.message, 200))
     } else if names_file && group.files == 1 {
         format!("{} {}", shorten(group.gist(), 200), paint(DIM, format!("({place})")))
@@ -175,20 +174,20 @@ fn fold(group: &Group, names_file: bool) -> [String; 3] {
     [label(first), size, gist]
 }
 
-fn totals(summary: &Summary) -> String {
-    let part = |number: usize, word: &str, style| match number {
-        0 => format!("0 {word}"),
-        _ => paint(style, format!("{number} {word}")),
-    };
-    format!(
-        "{}: {}, {}, {} ({}, {})\n",
-        paint(BOLD, format!("Checked {}", count(summary.evaluated, "skill"))),
-        part(summary.failed, "failed", BAD),
-        part(summary.warned, "warned", WARN),
-        part(summary.passed, "passed", GOOD),
-        count(summary.hard_failures, "error"),
-        count(summary.warnings, "warning"),
-    )
+/// Such as `Checked 6 skills: 1 failed, 5 passed (2 failures)`.
+pub fn check_summary(summary: &Summary) -> String {
+    let skills = [
+        (summary.failed, "failed", BAD),
+        (summary.warned, "with warnings", WARN),
+        (summary.passed, "passed", GOOD),
+    ];
+    let skills = skills.into_iter().filter(|(number, ..)| *number > 0);
+    let skills: Vec<_> =
+        skills.map(|(number, word, style)| paint(style, format!("{number} {word}"))).collect();
+    let checked = paint(BOLD, format!("Checked {}", count(summary.evaluated, "skill")));
+    let colon = if skills.is_empty() { "" } else { ": " };
+    let findings = findings(summary).map(|findings| format!(" ({findings})"));
+    format!("{checked}{colon}{}{}", skills.join(", "), findings.unwrap_or_default())
 }
 
 pub fn rules(rules: &[&Rule]) -> String {
@@ -209,7 +208,9 @@ pub fn rules(rules: &[&Rule]) -> String {
 pub fn kinds(kinds: &[RuleHelp]) -> String {
     let sections = kinds.iter().map(|RuleHelp { id, summary, help }| {
         let grading = match grades::is_error(id) {
-            true => "It stands for a missing result, which no grade in the settings changes.",
+            true => {
+                "It means that a result is missing, so the settings cannot change how it counts."
+            }
             false => "A grade under [check.rules] changes how `skillcue test` counts it.",
         };
         format!("{}: {summary}\n\n{help}\n\n{grading}\n", paint(BOLD, id))

@@ -18,18 +18,21 @@ pub fn doctor(checkup: &Checkup) -> String {
             advice.row([name.clone(), one_line(line)]);
         }
     }
+    let parts = [table.to_string(), advice.to_string(), readiness(checkup) + "\n"];
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
+}
+
+pub fn readiness(checkup: &Checkup) -> String {
     let ready = checkup.agents.iter().filter(|health| health.ready);
     let ready: Vec<_> = ready.map(|health| health.name.name()).collect();
-    let next = match ready.first() {
+    match ready.first() {
         Some(first) => format!(
             "Ready: {}. Logins were not tried; `skillcue trigger --runtime {first}` uses one.",
             ready.join(", ")
         ),
         None => "No agent is ready. `check`, `listing` and `trigger --runtime offline` need none."
             .into(),
-    };
-    let parts = [table.to_string(), advice.to_string(), next + "\n"];
-    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
+    }
 }
 
 fn version(health: &AgentHealth) -> String {

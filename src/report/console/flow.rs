@@ -13,9 +13,14 @@ const MAX_LINE_BYTES: usize = 4096;
 
 pub fn flow(report: &FlowReport) -> String {
     let mut out = String::new();
-    for coverage in &report.coverage {
+    let has_passed = |result: &CaseResult| result.verdict == CaseVerdict::Pass;
+    let mut skills: Vec<_> = report.coverage.iter().collect();
+    skills.sort_by_cached_key(|coverage| report.results_of(&coverage.skill).all(has_passed));
+    for coverage in skills {
         out += &format!("{}\n", paint(BOLD, one_line(&coverage.skill)));
-        out.extend(report.results_of(&coverage.skill).map(case));
+        let results = || report.results_of(&coverage.skill);
+        out.extend(results().filter(|result| !has_passed(result)).map(case));
+        out.extend(results().filter(|result| has_passed(result)).map(case));
         out += &covered(coverage);
     }
     let is_clean = report.summary.passed == report.summary.cases && report.errors.is_empty();
@@ -25,7 +30,7 @@ pub fn flow(report: &FlowReport) -> String {
 fn case(result: &CaseResult) -> String {
     let (verdict, note) = match result.verdict {
         CaseVerdict::Pass => (paint(GOOD, "pass "), count(result.path.len(), "step")),
-        CaseVerdict::Fail => (paint(BAD, "FAIL "), format!("{}:{}", result.file, result.line)),
+        CaseVerdict::Fail => (paint(BAD, "fail "), format!("{}:{}", result.file, result.line)),
         CaseVerdict::Error => (paint(WARN, "error"), format!("{}:{}", result.file, result.line)),
     };
     let mut out =
@@ -50,7 +55,7 @@ fn side_by_side(divergence: &Divergence, actual: &[String]) -> String {
         let parts_here = number == divergence.shared + 1;
         let cell =
             |style, step| if parts_here { paint(style, one_line(step)) } else { one_line(step) };
-        let mark = if parts_here { "← they part here" } else { "" };
+        let mark = if parts_here { "← they diverge here" } else { "" };
         table.row([
             paint(DIM, number.to_string()),
             cell(GOOD, expected),

@@ -63,7 +63,7 @@ fn read_them(usage: &WriterUsage) -> String {
 
 fn gate_advice(GateNeeds { min_prompts, count, count_to_append }: GateNeeds) -> String {
     format!(
-        "A run with a gate needs {min_prompts} prompts on each side, which takes `--count {count}`. \
+        "A run with a gate needs {min_prompts} prompts that should fire and {min_prompts} that should not, which takes `--count {count}`. \
          A model adds the rest with `--append --count {count_to_append}`.\n"
     )
 }
@@ -95,7 +95,7 @@ fn missing(report: &GenerateReport) -> String {
         return String::new();
     }
     let why = report.error.as_deref().unwrap_or("the writer gave too few usable ones");
-    let short = paint(WARN, format!("{missing} short: {}", one_line(why)));
+    let short = paint(WARN, format!("{missing} fewer than asked for: {}", one_line(why)));
     format!("{short}\n  help: run it again with `--append --count {missing}`\n")
 }
 
@@ -103,7 +103,7 @@ pub fn writer_usage(usage: &WriterUsage) -> String {
     let WriterUsage { model, requests, reused, tokens } = usage;
     let reused = match reused {
         0 => String::new(),
-        reused => format!(", {reused} reused from the store"),
+        reused => format!(", {reused} reused"),
     };
     let requests = count(*requests, "request");
     format!("Writer {}: {requests}{reused}, {}", one_line(model), money::spent(*tokens, false))

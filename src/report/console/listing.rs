@@ -30,7 +30,10 @@ pub fn listing(listing: &Listing, verbose: bool) -> String {
     if !differences.is_empty() {
         let mut table = Table::new(&["skill", "by the rules", "captured"]);
         differences.into_iter().for_each(|row| table.row(row));
-        out += &format!("\n{}\n{table}", paint(BOLD, "Where the agent departs from the rules"));
+        out += &format!(
+            "\n{}\n{table}",
+            paint(BOLD, "Where the agent differs from skillcue's rules for it")
+        );
     }
     let (tally, source) = (paint(BOLD, text::tally(listing)), paint(DIM, text::source(listing)));
     out + &format!("\n{tally}\n{source}\n")

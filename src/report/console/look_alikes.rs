@@ -11,7 +11,7 @@ pub fn look_alikes(pairs: &[LookAlike], shown: usize) -> String {
     if pairs.is_empty() {
         return String::new();
     }
-    let mut table = Table::new(&["alike", "skill", "and", "shared words"]);
+    let mut table = Table::new(&["similarity", "skill", "and", "shared words"]);
     for pair in pairs.iter().take(shown) {
         let [first, second] = pair.skills.each_ref().map(|skill| one_line(skill));
         let similarity = figures::similarity(pair);

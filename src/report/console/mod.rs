@@ -19,12 +19,12 @@ pub mod usage;
 mod which;
 
 pub use add::add;
-pub use check::{check, kinds, rules};
-pub use doctor::doctor;
+pub use check::{check, check_summary, kinds, rules};
+pub use doctor::{doctor, readiness};
 pub use flow::flow;
 pub use generate::{generate, generate_several, writer_usage};
 pub use listing::listing;
 pub use look_alikes::look_alikes;
 pub use style::{BAD, BOLD, DIM, GOOD, NOTE, WARN, diff, paint};
 pub use table::Table;
-pub use which::which;
+pub use which::{which, which_summary};

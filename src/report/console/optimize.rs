@@ -14,18 +14,18 @@ const LOSSES_SHOWN: usize = 10;
 
 pub fn too_small(shortfall: &Shortfall) -> String {
     let effect = if shortfall.is_hopeless {
-        "no gain could be told from luck"
+        "a real gain would look the same as luck"
     } else {
         "only a very large change will show"
     };
     format!(
-        "the suite is too small: with {} that do not name the skill, {effect}",
+        "the suite is too small: apart from calls by name, it has {}, so {effect}",
         sides(shortfall.sides)
     )
 }
 
 fn sides(Sides { positives, negatives }: Sides) -> String {
-    format!("{} and {}", count(positives, "positive"), count(negatives, "negative"))
+    format!("{} that should fire and {negatives} that should not", count(positives, "prompt"))
 }
 
 pub fn render(report: &OptimizeReport) -> String {
@@ -33,7 +33,7 @@ pub fn render(report: &OptimizeReport) -> String {
         return conclusion(report);
     }
     let how = match report.predicted {
-        true => "predicted offline, not measured".into(),
+        true => format!("{}; not measured", figures::PREDICTED),
         false => format!("measured on {}", figures::runtime(&report.runtime)),
     };
     let spent =
@@ -138,13 +138,14 @@ fn held_out(report: &OptimizeReport, judgement: &Judgement) -> String {
             length,
         ]);
     }
-    let p = match judgement.p_value {
+    let luck = match judgement.p_value {
         _ if report.shorten.is_some() => String::new(),
-        ..0.001 => "; p < 0.001 for a gain".into(),
-        p => format!("; p = {p:.3} for a gain"),
+        _ if judgement.better <= judgement.worse => "; that is no sign of a real gain".into(),
+        ..0.01 => "; luck alone would do this well less than 1% of the time".into(),
+        p => format!("; luck alone would do this well {} of the time", percent(p)),
     };
     format!(
-        "{} ({})\n{table}  {} better, {} worse{p}\n",
+        "{} ({})\n{table}  {} better, {} worse{luck}\n",
         paint(BOLD, "Held-out cases"),
         sides(report.held_out),
         count(judgement.better, "case"),
@@ -153,14 +154,17 @@ fn held_out(report: &OptimizeReport, judgement: &Judgement) -> String {
 }
 
 fn conclusion(report: &OptimizeReport) -> String {
+    let help = report.help.as_ref().map(|help| format!("  help: {}\n", one_line(help)));
+    format!("{}\n{}", summary(report), help.unwrap_or_default())
+}
+
+pub fn summary(report: &OptimizeReport) -> String {
     let (style, headline) = match report.outcome {
-        SearchEnd::Accepted if report.predicted => (GOOD, "Accepted, as a prediction"),
+        SearchEnd::Accepted if report.predicted => (GOOD, "Accepted offline, and not measured"),
         SearchEnd::Accepted => (GOOD, "Accepted"),
         SearchEnd::NoBetter => (BOLD, "No better description found"),
         SearchEnd::AlreadyShort => (BOLD, "Nothing to do"),
         SearchEnd::NothingFires | SearchEnd::CutShort => (BAD, "Stopped"),
     };
-    let help =
-        report.help.as_ref().map_or(String::new(), |help| format!("  help: {}\n", one_line(help)));
-    format!("{}: {}\n{help}", paint(style, headline), one_line(&report.reason))
+    format!("{}: {}", paint(style, headline), one_line(&report.reason))
 }

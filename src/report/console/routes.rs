@@ -29,7 +29,7 @@ pub fn render(report: &Report, with_diff: bool) -> String {
     parts.extend(proposals(report));
     parts.extend(report.fix.iter().map(|fix| repair(fix, report, with_diff)));
     parts.extend((!report.rows.is_empty()).then(|| markdown::routes::rows(&report.rows)));
-    parts.push(summary(report));
+    parts.push(ending(report));
     parts.join("\n")
 }
 
@@ -90,7 +90,7 @@ fn prompt_lines(result: &PromptResult) -> String {
     if !result.should_trigger {
         about.push(format!("expected: {}", wording::expected(result)));
     } else if let Some(rival) = &result.rival {
-        about.push(format!("boundary with {rival}"));
+        about.push(format!("close to {rival}"));
     }
     let about =
         paint(DIM, one_line(&format!("{}:{}, {}", result.file, result.line, about.join(", "))));
@@ -214,7 +214,7 @@ fn repair(fix: &Repair, report: &Report, with_diff: bool) -> String {
     )
 }
 
-fn summary(report: &Report) -> String {
+pub fn summary(report: &Report) -> String {
     let Summary { total, pass, weak, misroute, conflict, unreachable, .. } = report.summary;
     let counts = [
         (RouteVerdict::Pass, pass),
@@ -230,14 +230,17 @@ fn summary(report: &Report) -> String {
     if !report.findings.is_empty() {
         counts.push(paint(WARN, count(report.findings.len(), "warning")));
     }
+    format!("{}: {}", count(total, "prompt"), counts.join(", "))
+}
+
+fn ending(report: &Report) -> String {
     let has_proposals = report.proposals.as_ref().is_some_and(|proposals| !proposals.is_empty());
     let next = match report.mode {
         Mode::Quick if report.failed() => "`skillcue routes --full` proposes fixes.\n",
         _ if has_proposals && report.fix.is_none() => "Add --fix to see the diff and apply it.\n",
         _ => "",
     };
-    let (sources, prompts) = (paint(DIM, wording::sources(report)), count(total, "prompt"));
-    format!("{sources}\n{prompts}: {}\n{next}", counts.join(", "))
+    format!("{}\n{}\n{next}", paint(DIM, wording::sources(report)), summary(report))
 }
 
 /// The result of `--prompt`.

@@ -33,13 +33,25 @@ fn list(cases: &[CaseRecap], known: usize, way: &[String]) -> String {
         let outcome = paint(DIM, shorten(&case.outcome, LINE_WIDTH));
         table.row(cells.into_iter().chain(is_mixed.then(|| runtime(case))).chain([outcome]));
     }
-    let failed: Vec<_> = cases.iter().filter(|case| !case.passed).collect();
-    let Some(first) = failed.first() else {
-        return format!("{table}Nothing failed last time, of {}.\n", count(known, "case"));
+    let total = failures(cases, known);
+    let Some(first) = cases.iter().find(|case| !case.passed) else {
+        return format!("{table}{total}\n");
     };
     let next = paint(NOTE, one_line(&command(first.name(), way)));
-    let total = format!("{} of {} did not pass last time", failed.len(), count(known, "case"));
     format!("{table}\n{total}\n{next}  {}\n", paint(DIM, "# what the agent did and said"))
+}
+
+fn failures(cases: &[CaseRecap], known: usize) -> String {
+    let known = count(known, "case");
+    match cases.iter().filter(|case| !case.passed).count() {
+        0 => format!("Nothing failed last time, of {known}."),
+        failed => format!("{failed} of {known} did not pass last time"),
+    }
+}
+
+pub fn summary(report: &ShowReport) -> String {
+    let known = report.listed_from.as_ref().map_or(report.cases.len(), |(known, _)| *known);
+    failures(&report.cases, known)
 }
 
 fn case(case: &CaseRecap, verbose: bool) -> String {

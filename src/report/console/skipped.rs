@@ -1,6 +1,6 @@
 //! Cases that were left out, and `trigger --list`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use super::{BOLD, DIM, NOTE, Table, WARN, paint};
 use crate::report::figures;
@@ -57,14 +57,19 @@ pub fn list(list: &CaseList, verbose: bool) -> String {
     let mut files: BTreeMap<&str, (Vec<&ListedCase>, Vec<&Skipped>)> = BTreeMap::new();
     list.cases.iter().for_each(|case| files.entry(&case.file).or_default().0.push(case));
     list.skipped.iter().for_each(|skip| files.entry(&skip.file).or_default().1.push(skip));
-    let with_cases = files.values().filter(|(cases, _)| !cases.is_empty()).count();
+
     let mut sections: Vec<_> =
         files.into_iter().map(|(name, (cases, skips))| file(name, cases, &skips)).collect();
     sections.extend(passed_over(list, verbose));
+    sections.push(totals(list) + "\n");
+    sections.join("\n")
+}
+
+pub fn totals(list: &CaseList) -> String {
+    let with_cases = list.cases.iter().map(|case| &case.file).collect::<HashSet<_>>().len();
     let skipped = figures::skipped(&list.skipped).map(|skipped| format!("; {skipped}"));
     let totals = format!("{} in {}", count(list.cases.len(), "case"), count(with_cases, "file"));
-    sections.push(paint(BOLD, totals + &skipped.unwrap_or_default()) + "\n");
-    sections.join("\n")
+    paint(BOLD, totals + &skipped.unwrap_or_default())
 }
 
 fn file(name: &str, mut cases: Vec<&ListedCase>, skips: &[&Skipped]) -> String {
@@ -97,7 +102,7 @@ fn passed_over(list: &CaseList, verbose: bool) -> Option<String> {
     for file in list.passed_over.iter().take(shown) {
         table.row([one_line(&file.file), paint(DIM, &file.reason)]);
     }
-    let title = paint(BOLD, "Not taken for suites");
+    let title = paint(BOLD, "Not read as suites");
     let rest = super::trigger::more(list.passed_over.len(), shown);
     Some(format!("{title} (to read one, give its `path` in a [[suites]] table)\n{table}{rest}"))
 }

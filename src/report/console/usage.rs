@@ -38,7 +38,10 @@ fn day(time: Option<&String>) -> &str {
 
 fn period(report: &UsageReport, usage: &AgentUsage) -> String {
     let title = paint(BOLD, usage.agent.title());
-    let project = report.project.as_ref().map(|folder| format!(" under {}", one_line(folder)));
+    let project = report.project.as_deref().map(|folder| match folder {
+        "." => " under this folder".into(),
+        _ => format!(" under {}", one_line(folder)),
+    });
     let project = project.unwrap_or_default();
     if usage.sessions == 0 {
         let since = report.since.as_ref().map(|time| format!(" since {}", day(Some(time))));
@@ -122,7 +125,7 @@ fn findings(report: &UsageReport, all: &[Finding], verbose: bool) -> String {
             "the model had only the name to go by; `skillcue listing --installed=AGENT` says why",
         ),
         FindingKind::UnknownName => (
-            "Asked for under a name that does not exist",
+            "Called by a name that does not exist",
             "look for the name in your instructions and skills, and give it in full",
         ),
         FindingKind::NeverSeen => (
@@ -258,7 +261,7 @@ pub fn heading(candidate: &Candidate) -> String {
                 format!("{skill} may have missed these: you called it next")
             }
             CandidateKind::Negative => {
-                format!("{skill} should not fire: a close competitor took these")
+                format!("{skill} should not fire: a similar skill took these")
             }
         },
     )
@@ -296,5 +299,5 @@ fn passed_over(report: &UsageReport, verbose: bool) -> String {
     let named: String = named
         .map(|one| format!("  {}: {}\n", one_line(&one.file), one_line(&one.reason)))
         .collect();
-    format!("Passed over: {}.\n{named}{}", kinds.join(", "), more(files.len(), shown))
+    format!("Skipped: {}.\n{named}{}", kinds.join(", "), more(files.len(), shown))
 }

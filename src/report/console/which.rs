@@ -24,7 +24,20 @@ pub fn which(report: &WhichReport, verbose: bool) -> String {
     parts.join("\n")
 }
 
+pub fn which_summary(report: &WhichReport) -> String {
+    match &report.measured[..] {
+        [] => format!("{}; not measured", headline(&report.prediction)),
+        measured => measured.iter().map(answer).collect::<Vec<_>>().join("; "),
+    }
+}
+
 fn measured(asked: &Asked, verbose: bool) -> String {
+    let is_usual = |trial: &TrialRecap| trial.loads().next() == asked.winner.as_deref();
+    let usual = asked.trials.iter().position(is_usual).unwrap_or(0);
+    format!("{}\n{}", answer(asked), show::trials(&asked.trials, usual, verbose))
+}
+
+fn answer(asked: &Asked) -> String {
     let trials = asked.trials.len();
     let mut loads: Vec<_> = asked.loads.iter().collect();
     loads.sort_by_key(|&(_, times)| std::cmp::Reverse(times));
@@ -40,10 +53,7 @@ fn measured(asked: &Asked, verbose: bool) -> String {
         }
         None => paint(BOLD, one_line(&loads.collect::<Vec<_>>().join("; "))),
     };
-    let is_usual = |trial: &TrialRecap| trial.loads().next() == asked.winner.as_deref();
-    let usual = asked.trials.iter().position(is_usual).unwrap_or(0);
-    let runtime = one_line(&figures::runtime(&asked.runtime));
-    format!("On {runtime}: {answer}\n{}", show::trials(&asked.trials, usual, verbose))
+    format!("On {}: {answer}", one_line(&figures::runtime(&asked.runtime)))
 }
 
 /// The command that keeps the prompt as a case. Only the author knows which skill it is for.
@@ -63,7 +73,7 @@ fn prediction(report: &Which) -> String {
     for skill in &report.skills {
         table.row([paint(DIM, format!("{:>2}", skill.rank)), name(skill), reasons(skill)]);
     }
-    let mut parts = vec![headline(report), table.to_string()];
+    let mut parts = vec![headline(report) + "\n", table.to_string()];
     parts.extend(report.skills.iter().map(|skill| notes(report, skill)));
     parts.push(look_alikes(&report.look_alikes, usize::MAX));
     parts.push(source(report));
@@ -84,8 +94,8 @@ fn headline(report: &Which) -> String {
         }
         (None, _) => paint(BOLD, "no skill fits"),
     };
-    let doubt = if report.sure { String::new() } else { paint(WARN, " (not clearly)") };
-    format!("{answer}{doubt}\n")
+    let doubt = if report.sure { String::new() } else { paint(WARN, " (inconclusive)") };
+    format!("{answer}{doubt}")
 }
 
 fn name(skill: &Candidate) -> String {
@@ -117,7 +127,7 @@ fn notes(report: &Which, skill: &Candidate) -> String {
     }
     let is_winner = |winner: &Option<String>| winner.as_ref() == Some(&skill.name);
     if is_winner(&report.winner_as_written) && !is_winner(&report.winner) {
-        lines.push("it would fit best if the model saw every description whole".into());
+        lines.push("it would fit best if the model saw every description in full".into());
     }
     let is_by_words = matches!(skill.explanation.basis, Basis::Words | Basis::OtherLanguage);
     if skill.asked_for && is_by_words && !is_winner(&report.winner) {
@@ -125,7 +135,7 @@ fn notes(report: &Which, skill: &Candidate) -> String {
             .explanation
             .rival
             .iter()
-            .map(|rival| (format!("{} fits on", one_line(&rival.skill)), rival.words.clone()));
+            .map(|rival| (format!("{} matches", one_line(&rival.skill)), rival.words.clone()));
         let lacking =
             [("in the body but not the description", true), ("not in the description", false)];
         let lacking =

@@ -13,10 +13,19 @@ use super::problem::Problem;
 use super::{Format, Report, html, junit};
 use crate::author::generate::OutcomesDraft;
 use crate::eval::{EvalReport, OutcomeList};
+use crate::text::{count, one_line};
 
 impl Report for EvalReport {
     fn console(&self, verbose: bool) -> String {
         console::report(self, verbose)
+    }
+
+    fn summary(&self) -> String {
+        let each = self
+            .skills
+            .iter()
+            .map(|skill| format!("{}: {}", words::subject(skill), words::verdict(skill.verdict)));
+        one_line(&each.collect::<Vec<_>>().join("; "))
     }
 
     fn markdown(&self, verbose: bool) -> Option<String> {
@@ -41,10 +50,18 @@ impl Report for OutcomeList {
     fn console(&self, verbose: bool) -> String {
         list::list(self, verbose)
     }
+
+    fn summary(&self) -> String {
+        list::totals(self)
+    }
 }
 
 impl Report for OutcomesDraft {
     fn console(&self, _: bool) -> String {
         list::draft(self)
+    }
+
+    fn summary(&self) -> String {
+        format!("Wrote {} to {}", count(self.cases.len(), "case"), one_line(&self.file))
     }
 }

@@ -20,7 +20,7 @@ pub fn check(report: &CheckReport, verbose: bool) -> String {
     let mut out = format!(
         "# Skill check\n\n{}\n",
         table(
-            ["Evaluated", "Passed", "Warned", "Failed", "Hard failures", "Warnings"],
+            ["Evaluated", "Passed", "Warned", "Failed", "Failures", "Warnings"],
             [counts.map(|n| n.to_string())]
         )
     );

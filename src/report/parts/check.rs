@@ -6,12 +6,15 @@ use super::{Outline, PartReport, Parts, counts, totals};
 use crate::check::CheckReport;
 use crate::project::Part;
 use crate::report::problem::{self, Problem};
-use crate::report::{Report, console, junit, markdown};
-use crate::text::count;
+use crate::report::{Report, check, console, junit, markdown};
 
 impl Report for CheckReport {
     fn console(&self, verbose: bool) -> String {
         console::check(self, verbose)
+    }
+
+    fn summary(&self) -> String {
+        console::check_summary(&self.summary)
     }
 
     fn markdown(&self, verbose: bool) -> Option<String> {
@@ -31,10 +34,10 @@ impl PartReport for CheckReport {
     fn outlines(&self) -> Vec<Outline> {
         let summary = &self.summary;
         let counts = counts(summary.passed, summary.failed, summary.warned, 0);
-        let findings = [(summary.hard_failures, "failure"), (summary.warnings, "warning")];
+
         vec![Outline {
             part: self.part(),
-            about: findings.map(|(number, noun)| count(number, noun)).join(" and "),
+            about: check::findings(summary).unwrap_or_else(|| "no findings".into()),
             totals: totals(counts, "skill", "with warnings"),
             noun: "skill",
             doubt: "warn",

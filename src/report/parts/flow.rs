@@ -14,6 +14,10 @@ impl Report for FlowReport {
         console::flow(self)
     }
 
+    fn summary(&self) -> String {
+        flow::totals(self)
+    }
+
     fn markdown(&self, _: bool) -> Option<String> {
         Some(markdown::flow(self))
     }

@@ -132,7 +132,7 @@ impl<'a> Parts<'a> {
         let mut tallies: Vec<_> = grave.into_iter().flatten().collect();
         if tallies.is_empty() {
             let predicts = self.trigger.is_some_and(TriggerReport::is_prediction);
-            tallies.push(if predicts { "Triggers not measured" } else { "No failure" }.into());
+            tallies.push(if predicts { "Triggers not measured" } else { "No failures" }.into());
         }
         tallies.extend(
             tally(Weight::Predicted, "prompt")
@@ -147,6 +147,7 @@ impl<'a> Parts<'a> {
         let mut notes = self.test.map(reach).unwrap_or_default();
         notes.extend(figures::skipped(self.skipped()));
         notes.extend(self.trigger.into_iter().flat_map(figures::notes));
+        notes.extend(self.trigger.and_then(figures::agreement));
         let duration = self.test.map(|report| report.duration_ms);
         notes.extend(duration.or(self.trigger.map(|report| report.duration_ms)).map(figures::took));
         notes
@@ -177,10 +178,10 @@ impl<'a> Parts<'a> {
 fn reach(report: &TestReport) -> Vec<String> {
     let changed = report.changed.iter().map(|changes| {
         let skills = count(changes.skills.len(), "skill");
-        let rivals = count(changes.rivals.len(), "rival");
+        let rivals = count(changes.rivals.len(), "competing skill");
         format!("this run is limited to the changes since {}: {skills}, {rivals}", changes.since)
     });
-    let not_run = report.not_run.iter();
+    let not_run = report.omissions();
     let not_run = not_run.map(|(part, reason)| format!("`{}` did not run: {reason}", part.name()));
     let untested = report.without_cases.len();
     let untested = (untested > 0 && report.trigger.is_some())

@@ -14,6 +14,10 @@ impl Report for RoutesReport {
         console::routes::render(self, true)
     }
 
+    fn summary(&self) -> String {
+        console::routes::summary(self)
+    }
+
     fn markdown(&self, _: bool) -> Option<String> {
         Some(markdown::routes::render(self))
     }

@@ -15,6 +15,10 @@ impl Report for TriggerReport {
         console::trigger::render(self, verbose)
     }
 
+    fn summary(&self) -> String {
+        console::trigger::summary(self)
+    }
+
     fn parts(&self) -> Option<Parts<'_>> {
         Some(Parts { each: vec![self], trigger: Some(self), ..Parts::default() })
     }

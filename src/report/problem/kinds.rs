@@ -62,7 +62,7 @@ pub const GATE: RuleHelp = kind(
 pub const REGRESSION: RuleHelp = kind(
     "trigger.regression",
     "a skill does worse than in the baseline",
-    "Its measured cases fell by more than chance explains, or the words of a case turned clearly against its label.",
+    "Its measured cases fell by more than chance explains, or offline the words of a case now clearly point to the wrong result.",
 );
 pub const FAILED: RuleHelp = kind(
     "trigger.fail",
@@ -76,7 +76,7 @@ pub const OUTMATCHED: RuleHelp = kind(
 );
 pub const UNSEEN: RuleHelp = kind(
     "trigger.unseen",
-    "the model does not see a skill whole",
+    "the model does not see a skill's description in full",
     "The skill is hidden, cut or not listed. `skillcue listing` shows what the model is sent.",
 );
 pub const OFFLINE_CHANGE: RuleHelp = kind(
@@ -86,13 +86,13 @@ pub const OFFLINE_CHANGE: RuleHelp = kind(
 );
 pub const INCONCLUSIVE: RuleHelp = kind(
     "trigger.inconclusive",
-    "a case's trials were split",
-    "The model goes both ways on this prompt. Sharpen the description, or run more trials.",
+    "a case is inconclusive",
+    "Its trials disagree. Make the description more specific, or run more trials.",
 );
 pub const OVERLAP: RuleHelp = kind(
     "trigger.overlap",
     "a prompt that should not fire a skill has its words",
-    "Good near misses do. Only a live run of `skillcue trigger` shows whether the skill fires.",
+    "That is normal for a good test. Only a live run of `skillcue trigger` shows whether the skill fires.",
 );
 pub const APART: RuleHelp = kind(
     "trigger.few-words",
@@ -101,8 +101,8 @@ pub const APART: RuleHelp = kind(
 );
 pub const SUITE_WARNING: RuleHelp = kind(
     "trigger.warning",
-    "a suite has something amiss",
-    "Its sound cases still ran. The warning fails a run only under `--strict`.",
+    "a suite has a problem",
+    "Its other cases still ran. The warning fails a run only under `--strict`.",
 );
 pub const SKIPPED: RuleHelp =
     kind("trigger.skipped", "cases were left out", "They count in no total and no rate.");
@@ -128,8 +128,8 @@ pub const WEAK: RuleHelp = kind(
 );
 pub const TABLE: RuleHelp = kind(
     "routes.table",
-    "the route table has a fault",
-    "Such as an unknown target, a repeated key, or a route that one common word sets off.",
+    "the route table has a problem",
+    "Such as an unknown target, a repeated key, or a route that one common word is enough to match.",
 );
 pub const FLOW_FAILED: RuleHelp = kind(
     "flow.fail",

@@ -219,7 +219,7 @@ impl Search<'_> {
         let Some(Harm { text, before, after }) = harms.first() else { return doubt };
         let (from, to) = (self.destination(*before), self.destination(*after));
         let fate = match (before, after) {
-            _ if from == to => format!("would fare worse with {to}"),
+            _ if from == to => format!("would do worse with {to}"),
             (None, _) => format!("would go to {to}"),
             (_, None) => format!("would no longer reach {from}"),
             _ => format!("would go to {to}, not {from}"),

@@ -105,7 +105,7 @@ fn forbids(bounds: &Node) -> bool {
 /// "One of these must load" is no claim about any single skill.
 fn one_if(needs_one: bool, owners: Vec<Owner>) -> Vec<Owner> {
     if needs_one && owners.len() > 1 {
-        return vec![Owner::Unclear("its pattern fits several skills".into())];
+        return vec![Owner::Unclear("its pattern matches several skills".into())];
     }
     owners
 }

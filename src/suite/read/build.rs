@@ -94,7 +94,7 @@ impl Reader<'_> {
         };
         if scope.is_skill_lab && claims.iter().any(is_misrouted) {
             let node = item.get(Field::RouteTo).unwrap_or(item.node);
-            let help = "it names the rival that must take a prompt which this skill must leave";
+            let help = "it names the other skill that should fire, when this one should not";
             return self.error(node, owner, "`route_to` needs `expected: no_trigger`", help);
         }
         let own_id = item.text(Field::Id).map(str::trim);

@@ -162,7 +162,7 @@ fn add_inline<'n>(node: &'n Node, is_ours: bool, fixture: &mut Fixture) -> Resul
     match fixture.keys().find(is_file_and_folder) {
         Some(path) => Err(Misfit::new(
             node,
-            format!("`{}` lies under a path that is a file", shorten(path, 80)),
+            format!("`{}` is under a path that is a file", shorten(path, 80)),
             "rename one of the two",
         )),
         None => Ok(()),

@@ -76,7 +76,7 @@ impl Reader<'_> {
         let mut reading = Reading::aside(self.source, aside)?;
         let doubt = match aside {
             Aside::TestData if self.evidence == Evidence::Sure => {
-                Some("it lies among test data or saved copies")
+                Some("it is among test data or saved copies")
             }
             Aside::Foreign if self.source.says_trigger_test() => {
                 Some("it seems to be another project's")
@@ -117,7 +117,7 @@ impl Reader<'_> {
         if self.error_count > MAX_ERRORS {
             refuse(
                 format!("has {} more errors", self.error_count - MAX_ERRORS),
-                "mend those above first",
+                "fix those above first",
             );
         }
         if self.expanded_bytes > MAX_EXPANDED_BYTES {

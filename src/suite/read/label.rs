@@ -211,7 +211,7 @@ impl Reader<'_> {
         let (accepted, help) = if is_expected {
             (
                 "`trigger` or `no_trigger`",
-                "write `trigger` if the skill must load, and `no_trigger` if it must not",
+                "write `trigger` if the skill should fire, and `no_trigger` if it should not",
             )
         } else {
             ("`true` or `false`", "write `true` or `false`, or `ambiguous` to leave the case out")

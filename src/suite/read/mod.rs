@@ -94,7 +94,9 @@ pub fn judge_head(source: &Source, owners: &Owners, head: &str) -> ControlFlow<O
     ControlFlow::Break(reader.finish().and_then(|reading| match reading.aside {
         Some(_) => Some(reading),
         None if reading.skips.is_empty() && reading.errors.is_empty() => None,
-        None => Reading::unread(source, "a large file whose first records are no labelled prompts"),
+        None => {
+            Reading::unread(source, "a large file whose first records are not labelled prompts")
+        }
     }))
 }
 
@@ -108,6 +110,10 @@ fn walk<'a>(
     reader.syntax = syntax;
     let mut documents = document::parse(source, owners, text, syntax)?;
     if let ([root], None) = (&documents.roots[..], &source.declared) {
+        if source.likelihood != Likelihood::Given && is_own_report(root) {
+            reader.holds_results = true;
+            return Ok(reader);
+        }
         reader.hold_to_routing_format(root, text);
     }
     for root in &mut documents.roots {
@@ -138,6 +144,13 @@ fn walk<'a>(
     }
     reader.account_for(&documents.roots);
     Ok(reader)
+}
+
+/// These reports of skillcue's own hold copies of the suites' cases, which would then run twice.
+fn is_own_report(root: &Node) -> bool {
+    const KINDS: [&str; 6] = ["cases", "add", "generate", "optimize", "show", "usage"];
+    let kind = root.get("kind").and_then(Node::text);
+    root.get("schema_version").is_some() && kind.is_some_and(|kind| KINDS.contains(&kind))
 }
 
 fn speaks_of_skills(text: &str) -> bool {

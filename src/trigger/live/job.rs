@@ -254,7 +254,7 @@ impl<'a> Experiment for TriggerTrials<'a> {
             FailureKind::Setup => {
                 ("cannot run", "check --model, --base-url and --state-dir".into())
             }
-            _ => ("failed too many trials in a row", format!("mend the cause, then {resume}")),
+            _ => ("failed too many trials in a row", format!("fix the cause, then {resume}")),
         };
         Stop::new(format!("{name} {what}: {}", failure.message), help)
     }

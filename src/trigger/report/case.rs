@@ -15,7 +15,7 @@ use crate::text::show_path;
 pub enum Verdict {
     Pass,
     Fail,
-    /// The trials were split, or the predictor is unsure.
+    /// The trials disagree, or offline the words do not decide.
     Inconclusive,
     /// No trial could be measured.
     Error,
@@ -74,7 +74,10 @@ pub struct CaseResult {
     pub skill_triggered: bool,
     /// The skill that took the prompt.
     pub winner: Option<String>,
-    /// The rival that had to take it.
+    /// Present, and true, if that is one of the agent's own skills.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub winner_is_builtin: bool,
+    /// The other skill that should have fired instead.
     pub route_to: Option<String>,
     pub message: String,
     /// `report/` adds these to `message`, which until then holds only an error's own words.
@@ -107,7 +110,7 @@ pub struct CaseResult {
     /// The agent gave its model the names of skills and no descriptions.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub names_only: bool,
-    /// It is an outcome test, of which only the trigger was looked at.
+    /// It is a case for `eval`, and only whether the skill fires was tested.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub assertions_unchecked: bool,
     #[serde(flatten)]
@@ -152,9 +155,9 @@ pub struct Guess {
 pub struct Predicted {
     /// That the skill fires.
     pub probability: f64,
-    /// In the roster, from 1. Ties take the worse rank.
+    /// Among the installed skills, from 1. Ties take the worse rank.
     pub rank: usize,
-    /// The case has `fired_when` or run checks, of which words say nothing.
+    /// The case has `fired_when` or run checks, which only a live run can judge.
     #[serde(default)]
     pub needs_live_run: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -203,6 +206,7 @@ impl CaseResult {
             miss: None,
             names_only: false,
             missing_file: None,
+            winner_is_builtin: false,
             assertions_unchecked: case.is_outcome_test,
             evidence,
         }

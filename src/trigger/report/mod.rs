@@ -70,15 +70,16 @@ pub struct TriggerReport {
     /// Why the run ended before its work did.
     pub stopped: Option<Stop>,
     pub shard: Option<ShardInfo>,
-    /// How many skills were installed, rivals included.
+    /// How many skills were installed, competing ones included.
     pub roster_size: usize,
     /// Each tested skill's folder.
     pub skill_paths: BTreeMap<String, String>,
-    /// The description of each tested skill, and of each rival that took a prompt.
+    /// The description of each tested skill, and of each other skill that took a prompt.
     pub descriptions: BTreeMap<String, String>,
     /// Pairs of skills that are hard to tell apart, from an offline run.
     pub look_alikes: Vec<LookAlike>,
-    /// How the roster fits each agent's listing. Offline, only `--agent` asks for one in JSON.
+    /// How the installed skills fit each agent's listing. Offline, only `--agent` asks for one in
+    /// JSON.
     pub listings: Vec<ListingSummary>,
     pub skipped: Vec<Skipped>,
     /// Skills and suites that could not be read.
@@ -115,7 +116,7 @@ pub struct Agreement {
     /// Measured cases that were also predicted.
     pub cases: usize,
     pub agreed: usize,
-    /// Those of them that the predictor was sure of.
+    /// Those of them whose prediction was not inconclusive.
     pub sure: usize,
     pub sure_agreed: usize,
 }

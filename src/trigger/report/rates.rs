@@ -16,13 +16,13 @@ pub struct SkillRates {
     #[serde(flatten)]
     pub model: ModelTag,
     pub predicted: bool,
-    /// The other skills of the roster. With none, recall is an upper bound.
+    /// How many other skills were installed. With none, real recall may be lower.
     pub competitors: usize,
     /// How often it fires when it should. Explicit prompts are left out, since they skip routing.
     pub recall: Option<Rate>,
     /// How often it fires when it should not.
     pub false_positive_rate: Option<Rate>,
-    /// How often a firing is wanted. Null with no negative case, or when nothing fired.
+    /// How often a firing is wanted. Null if no case should not fire, or when nothing fired.
     pub precision: Option<Rate>,
     /// How often it fires when a prompt calls it by name.
     pub explicit_rate: Option<Rate>,

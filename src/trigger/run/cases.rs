@@ -21,7 +21,7 @@ pub fn chosen_cases<'a>(
         return Ok(cases);
     }
     if !suites.cases.is_empty() {
-        let message = format!("none of the {} is of that type", count(suites.cases.len(), "case"));
+        let message = format!("none of the {} has that type", count(suites.cases.len(), "case"));
         return Err(Error::usage(message, "choose another --type, or leave it out"));
     }
     let describe = |skipped: &Skipped| {

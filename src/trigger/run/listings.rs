@@ -37,6 +37,10 @@ pub fn add_other_listings(listings: &mut Vec<ListingSummary>, roster: &Roster, r
 /// Says so when a skill missed a prompt that it had no fair chance at.
 pub fn note_listing(result: &mut CaseResult, roster: &Roster, listing: &Listing) {
     result.names_only = listing.names_only;
+    result.winner_is_builtin = result.rival().is_some_and(|name| {
+        let is_listed = listing.builtins.iter().any(|builtin| builtin.name == name);
+        roster.get(name).is_none() && (is_listed || listing.agent.is_builtin(name))
+    });
     let missed =
         result.expected_trigger && !result.skill_triggered && result.verdict != Verdict::Error;
     let Some(listed) = roster.index_of(&result.skill).and_then(|index| listing.skills.get(index))

@@ -84,7 +84,7 @@ pub fn run(
         options.guards.check(roster, &all, &models, options.judge.gates.any())?;
     }
     if options.only_unsure {
-        observer.notice("--only-unsure skips the cases whose words are clear, and real failures are often among them; run without it before you rely on the result");
+        observer.notice("--only-unsure skips the cases that look clear offline, and real failures are often among them; run without it before you rely on the result");
     }
     let ours = options.shard.map(|shard| shard.prompts(&all));
     let in_shard = |(_, case): &(usize, &Case)| {

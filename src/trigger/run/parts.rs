@@ -129,9 +129,10 @@ pub fn recheck(
     let mut plans = plans(parts, old_tree);
     plans.retain(|plan| plan.trials_new > 0);
     if !plans.is_empty() {
-        observer.notice("some cases flipped against the baseline, and get further trials");
+        observer
+            .notice("some cases have another result than in the baseline, so they get more trials");
         if let Err(declined) = observer.approve(&plans) {
-            let message = "the cases that flipped got no further trials";
+            let message = "the cases that changed since the baseline got no more trials";
             spend.stop(Stop::new(message, declined.to_string()));
         }
     }

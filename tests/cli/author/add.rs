@@ -141,7 +141,9 @@ fn a_duplicate_or_a_contradiction_is_refused() {
         .says("is already the case pdf-merge:staple");
     add(&project, "staple these scans", &["--negative"]).exits(2).says("it should fire pdf-merge");
     add(&project, "cut it", &["--negative"]).exits(2).says("contradicts pdf-split:cut-it");
-    add(&project, "x", &["--route-to", "pdf-merge"]).exits(2).says("cannot go to the skill");
+    add(&project, "x", &["--route-to", "pdf-merge"])
+        .exits(2)
+        .says("cannot be routed to the same skill");
     add(&project, "x", &["--route-to", "pdf-slpit"]).exits(2).says("did you mean `pdf-split`?");
     add(&project, " ", &[]).exits(2).says("is empty");
     project.run(&["add", "x"]).exits(2).says("pass --skill");

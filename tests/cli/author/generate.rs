@@ -70,7 +70,7 @@ fn poor_prompts_are_rejected_and_replaced() {
     let reasons = report["rejected"].as_array().unwrap().iter();
     let reasons: Vec<_> =
         reasons.map(|rejected| &rejected["reason"].as_str().unwrap()[..9]).collect();
-    assert_eq!(reasons, ["pastes th", "names the", "repeats \"", "has no wo"]);
+    assert_eq!(reasons, ["copies th", "names the", "repeats \"", "has no wo"]);
     assert_eq!(report["cases"][0]["prompt"], "Staple these scans");
     let again = model.requests()[1]["prompt"].to_string();
     assert!(again.contains("1 implicit, 1 negative.") && again.contains("names the skill"));
@@ -188,7 +188,7 @@ fn cases_that_were_paid_for_outlive_a_failure_but_replace_no_suite() {
         {"steps": [two_cases()]},
     ]));
     let project = project();
-    generate(&project, &model, &[]).exits(3).says("Wrote 2 cases").says("11 short");
+    generate(&project, &model, &[]).exits(3).says("Wrote 2 cases").says("11 fewer than asked for");
     project.write(SUITE, "test_cases: []\n");
     generate(&project, &model, &["--force"]).exits(3).says("add credit");
     assert_eq!(project.read(SUITE), "test_cases: []\n");
@@ -252,7 +252,7 @@ fn a_scaffold_of_many_skills_uses_quoted_phrases_and_calls_as_the_runtime_does()
         .skill("taxes", "Files a return.")
         .write("skills/taxes/evals/triggers.yaml", "test_cases: []");
     let run = project.run(&["generate", "--scaffold", "-r", "codex", "-f", "json"]).exits(0);
-    let report = run.says("passing over 1 skill").json();
+    let report = run.says("skipping 1 skill").json();
     let cases = |skill: usize| -> Vec<_> {
         let all = report["skills"][skill]["cases"].as_array().unwrap().iter().skip(2);
         all.map(|case| json!([case["type"], case["prompt"], case["route_to"], case["runtime"]]))

@@ -211,8 +211,8 @@ fn unfit_candidates_are_refused_for_free() {
     project.write("skillcue.toml", "[check.rules]\n\"description.vague\" = \"fail\"\n");
     for (candidate, reason) in [
         ("word ".repeat(300), "over the limit of 1024"),
-        ("word ".repeat(150), "Claude Code would not list it whole"),
-        ("Use to staple my scans from box 07.".into(), "pastes the prompt"),
+        ("word ".repeat(150), "Claude Code would not list it in full"),
+        ("Use to staple my scans from box 07.".into(), "copies the prompt"),
         (MERGE.into(), "it is the current description"),
         ("Helps with scans.".into(), "`check`"),
     ] {
@@ -227,7 +227,7 @@ fn offline_it_is_a_prediction_and_leaves_no_state() {
     let run = offline(&project, &["--candidate", BETTER, "-f", "json"]).exits(0);
     let report = run.json();
     assert_eq!((&report["predicted"], &report["outcome"]), (&json!(true), &json!("accepted")));
-    offline(&project, &["--candidate", BETTER]).says("predict");
+    offline(&project, &["--candidate", BETTER]).says("Accepted offline, and not measured");
     assert!(!project.path(".skillcue").exists());
 }
 

@@ -74,7 +74,7 @@ fn transient_failures_get_two_retries_and_others_none() {
         (json!({"fail": {"status": 429, "retry_after": 3600}}), 1, "a wait of 1h"),
         (json!({"fail": {"status": "no_credit"}}), 1, "add credit"),
         (json!({"fail": {"status": 404}}), 1, "check the model's name"),
-        (json!({"raw": "<html>Sign in</html>"}), 1, "the base of that back end's API"),
+        (json!({"raw": "<html>Sign in</html>"}), 1, "the base of that backend's API"),
         (unwanted, 1, "500: no reason given"),
     ] {
         on_each_api(json!({"steps": [step]}), |run, requests| {

@@ -33,7 +33,7 @@ fn a_failing_function_beside_passing_cases_is_found_at_its_line() {
         check(&with_test(&format!("{CASE}def test_sum():\n    assert 1 + 1 == 3, 'no'\n")), &[]);
     assert_eq!(
         texts(&report, "failures", "message"),
-        ["the contract test `test_sum` failed: AssertionError: no"]
+        ["the Python test `test_sum` failed: AssertionError: no"]
     );
     let finding = findings(&report, "failures")[0];
     assert_eq!(

@@ -92,10 +92,7 @@ fn plugin(body: &str) -> Project {
 fn a_sound_skill_passes_even_when_strict_and_nothing_is_written() {
     let project = ledger("");
     let run = project.run(&["check", "--strict"]).exits(0);
-    assert_eq!(
-        run.stdout,
-        "Checked 1 skill: 0 failed, 0 warned, 1 passed (0 errors, 0 warnings)\n"
-    );
+    assert_eq!(run.stdout, "Checked 1 skill: 1 passed\n");
     assert_eq!(run.stderr, "");
     assert!(!project.path(".skillcue").exists());
 }

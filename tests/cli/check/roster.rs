@@ -117,7 +117,7 @@ fn the_budget_is_that_of_the_named_model_and_comes_first_in_test() {
     }
     let run = project.run(&["test", "--agent", "claude", "--model", "claude-sonnet-4-5"]).exits(0);
     assert!(
-        run.stdout.starts_with("The skills together\n  roster.listing_budget"),
+        run.stdout.starts_with("When the skills are installed together\n  roster.listing_budget"),
         "{}",
         run.stdout
     );

@@ -52,7 +52,7 @@ fn a_download_or_decoded_text_that_is_run_warns() {
     ledger(&format!("## Avoid common errors\n\n{PIPED}"))
         .run(&["check", "--strict"])
         .exits(1)
-        .says("no malware scan");
+        .says("not a malware scan");
 }
 
 #[test]

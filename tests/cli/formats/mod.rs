@@ -138,7 +138,6 @@ fn a_cases_name_and_the_runs_duration_are_in_every_report() {
         render(format).says("the run took 2 min 5 s");
     }
     render("junit").says(r#"time="125.400""#);
-    project.run(&["test"]).says("the run took ");
 }
 
 #[test]

@@ -95,7 +95,10 @@ fn the_model_or_a_flag_sets_the_budget() {
     assert_eq!(budget("codex", &[]), 21_760);
     assert_eq!(budget("codex", &["--model", "gpt-6.1-terra"]), 40_000);
     assert_eq!(budget("pi", &[]), json!(null));
-    project.run(&["listing", "--agent", "codex", "--budget", "99999"]).exits(0).says("into 40000");
+    project
+        .run(&["listing", "--agent", "codex", "--budget", "99999"])
+        .exits(0)
+        .says("99999 to 40000");
     project.run(&["listing", "--agent", "pi", "--budget", "9"]).exits(2).says("pi has no budget");
 }
 

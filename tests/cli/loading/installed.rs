@@ -272,7 +272,10 @@ fn a_path_joins_the_installed_skills_and_a_variable_moves_the_home() {
 #[test]
 fn what_cannot_be_answered_is_refused() {
     let project = Project::new();
-    project.run(&["listing", "--installed=claude"]).exits(2).says("Claude Code finds no skill");
+    project
+        .run(&["listing", "--installed=claude"])
+        .exits(2)
+        .says("Claude Code has no skills installed");
     project.run(&["which", "x", "--installed=gemini"]).exits(2).says("--installed=claude or");
     project.run(&["listing", "--installed=claude", "--capture"]).exits(2).says("cannot be used");
     project.run(&["check", "--installed=codex", "--agent", "claude"]).exits(2).says("disagree");

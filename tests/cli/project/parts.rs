@@ -6,12 +6,6 @@ use super::{repository, suite, with_flow, with_table};
 use crate::support::{FAKE_AGENT, Project, Run};
 
 #[test]
-fn a_bare_command_prints_short_help_that_starts_with_test() {
-    let run = Project::new().run(&[]).exits(0).says("Start with `skillcue test`");
-    assert!(run.stdout.lines().count() < 34, "{run}");
-}
-
-#[test]
 fn parts_that_do_not_apply_are_null_and_nothing_is_written() {
     let project = repository();
     let report = project.run(&["test", "-f", "json"]).exits(0).json();
@@ -64,7 +58,7 @@ fn a_repository_with_no_suite_gets_checks_budget_and_look_alikes() {
     assert!(run.stdout.lines().count() <= 40, "{run}");
     run.says("Hard to tell apart")
         .says("name only")
-        .says("trigger   no suite of prompts")
+        .says("Does it fire?  not tested: no skill has a suite of prompts")
         .says("skillcue listing --agent claude")
         .says("skillcue generate skills/books-0 --scaffold");
 }
@@ -82,7 +76,7 @@ fn skip_tests_runs_neither_contract_tests_nor_flows() {
         .exits(0)
         .says("check --skip-tests");
     assert!(!run.stderr.contains("about to run") && !traces.iter().any(|file| file.exists()));
-    project.run(&["test"]).exits(1).says("the workflows of 1 skill").says("the contract tests of");
+    project.run(&["test"]).exits(1).says("the workflows of 1 skill").says("the Python tests of");
     assert!(traces.iter().all(|file| file.exists()));
 }
 

@@ -37,15 +37,15 @@ impl Drop for Watch<'_> {
 fn each_save_starts_a_run_and_a_bad_one_does_not_end_the_watch() {
     let project = repository();
     let mut watch = Watch::start(&project);
-    watch.reports("Passed: tested 3 skills");
+    watch.reports("Passed: no failures in 3 skills");
     project.write("skills/taxes/SKILL.md", "no frontmatter");
     watch.reports("Failed");
     project.write("skillcue.toml", "nonsense = 1");
     watch.reports("nonsense");
     project.write("skillcue.toml", "").skill("taxes", TAXES);
-    watch.reports("Passed: tested 3 skills");
+    watch.reports("Passed: no failures in 3 skills");
     project.skill("tickets", "File support tickets. Use when a customer reports a fault.");
-    watch.reports("Passed: tested 4 skills");
+    watch.reports("Passed: no failures in 4 skills");
     // The new folder is watched too.
     project.write("skills/tickets/SKILL.md", "no frontmatter");
     watch.reports("Failed");

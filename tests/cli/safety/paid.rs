@@ -99,7 +99,9 @@ fn two_runs_on_one_store_pay_once_and_others_do_not_wait() {
     let first = start("first");
     wait_until("the first run pays", || project.home().join("waiting").exists());
     let second = start("second");
-    wait_until("the second run waits", || project.read("../home/second").contains("another run"));
+    wait_until("the second run waits", || {
+        project.read("../home/second").contains("another skillcue process")
+    });
     trigger(&project, &["--max-turns", "4"]).exits(0);
 
     project.write("../home/go", "");

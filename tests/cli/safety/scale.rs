@@ -45,7 +45,7 @@ fn a_plan_is_held_to_the_guards_as_its_run_is() {
             &[dry_run, &["--min-prompts", "3", "--min-distance", "0.3"]].concat(),
         );
         run.exits(2)
-            .says("s1 has 2 negative prompts")
+            .says("s1 has 2 prompts that should not fire")
             .says("too similar: in s0, \"fix the failing test in parser");
     }
 }

@@ -56,7 +56,7 @@ fn test_says_what_was_skipped_even_when_nothing_is_left() {
     }
     project
         .run(&["test"])
-        .says("Passed: tested 2 skills; 2 cases skipped in 1 file, and 1 file not read");
+        .says("Passed: no failures in 2 skills; 2 cases skipped in 1 file, and 1 file not read");
     project.run(&["trigger", "-r", "offline"]).exits(2).says("skipped 2 cases").says("[[suites]]");
 }
 
@@ -112,7 +112,8 @@ fn negatives_with_no_owner_are_for_every_skill() {
     Read::file("eval/negatives.json", negatives).gives(&["merge -b", "split -b"]);
     Read::file("evals/triggers.yaml", "skills: {merge: {positive: [a]}}\nnegative: [b]")
         .gives(&["merge +a", "merge -b", "split -b"]);
-    Read::file("evals/ghost/negatives.json", negatives).refuses(&["ambiguous owner"]);
+    Read::file("evals/ghost/negatives.json", negatives)
+        .refuses(&["it could belong to several skills"]);
 }
 
 #[test]
@@ -150,7 +151,7 @@ fn saved_results_test_data_and_other_projects_give_no_case() {
     assert_eq!(Read::of(&project, &[]).gives(&BOTH).run.stderr, "");
     project.run(&["test"]).exits(0);
 
-    let skipped = ["2 it lies among test data or saved copies"];
+    let skipped = ["2 it is among test data or saved copies"];
     for path in [
         "evals/2026-01-05/triggers.json",
         "evals/archive/triggers.json",
@@ -171,11 +172,7 @@ fn a_suite_that_only_may_be_something_else_is_counted() {
     let code = "[{prompt: 'join the scans', skill: 'merge'},\n{prompt: 'staple them all', skill: 'merge'}]";
     for (path, text, skip) in [
         ("evals/noted.yaml", noted, "3 some of them seem to hold the results of a run"),
-        (
-            "evals/structured-output/merge.json",
-            QUERIES,
-            "2 it lies among test data or saved copies",
-        ),
+        ("evals/structured-output/merge.json", QUERIES, "2 it is among test data or saved copies"),
         ("harness/evals/trigger-cases.json", loose, "2 it seems to be another project's"),
         ("tests/skills.test.ts", code, "0 it looks like a suite, but is test code"),
         (

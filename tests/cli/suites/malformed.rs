@@ -34,7 +34,7 @@ fn a_bad_case_names_its_line_and_the_accepted_values_and_the_rest_still_run() {
         ("{prompt: b, exit_code: zero}", "`exit_code` must be a whole number"),
         ("{prompt: b, files_created: [../x]}", "`../x` leaves the trial's folder"),
         ("{prompt: b, fixture: {/etc/x: y}}", "`/etc/x` leaves the trial's folder"),
-        ("{prompt: b, fixture: {a: x, a/b: y}}", "lies under a path that is a file"),
+        ("{prompt: b, fixture: {a: x, a/b: y}}", "is under a path that is a file"),
         ("{prompt: b, fixture: folder}", "must map each path"),
         ("{prompt: b, route_to: split}", "`route_to` needs `expected: no_trigger`"),
         ("{prompt: b, fired_when: {tool_usd: Bash}}", "did you mean `tool_used`?"),

@@ -51,7 +51,8 @@ fn a_skill_with_an_everyday_name_takes_no_suite_of_another() {
 
 #[test]
 fn an_owner_that_is_unclear_is_not_guessed() {
-    Read::file("evals/triggers.json", QUERIES).refuses(&["ambiguous owner", "evals/triggers.json"]);
+    Read::file("evals/triggers.json", QUERIES)
+        .refuses(&["it could belong to several skills", "evals/triggers.json"]);
 
     let project = Project::new();
     project
@@ -60,7 +61,7 @@ fn an_owner_that_is_unclear_is_not_guessed() {
         .write("evals/ghost.json", QUERIES);
     let read = Read::of(&project, &[]);
     assert_eq!(read.cases(), ["merge +a"]);
-    assert!(read.skipped()[0].starts_with("1 ambiguous owner"));
+    assert!(read.skipped()[0].starts_with("1 it could belong to several skills"));
 }
 
 #[test]
@@ -76,7 +77,7 @@ fn among_namesakes_the_nearest_is_meant() {
         .write("one/evals/review.json", QUERIES)
         .write("evals/a.json", for_skill("two:review", "b"))
         .write("evals/b.json", for_skill("review", "c"));
-    let skipped = "1 ambiguous owner: `review` could be `one:review` or `two:review`; write the one that is meant";
+    let skipped = "1 it could belong to several skills: `review` could be `one:review` or `two:review`; write the one that is meant";
     Read::of(&project, &[]).gives_and_skips(&["one:review +a", "two:review +b"], &[skipped]);
 }
 

@@ -86,7 +86,7 @@ fn a_skill_that_the_agent_would_pass_over_stays_where_it_lies() {
     assert_eq!(files, places.map(|dir| format!("project/.claude/skills/{dir}/SKILL.md")));
     let run = run
         .exits(1)
-        .says("does not list ledger (dropped), because the skill lies in a subfolder")
+        .says("does not list ledger (dropped), because the skill is in a subfolder")
         .says("would not list tide from this repository, because the agent does not read .agents/skills");
     let results = run.json()["results"].as_array().unwrap().clone();
     let failed: Vec<_> = results.iter().filter(|result| result["passed"] == false).collect();

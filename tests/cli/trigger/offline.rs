@@ -35,7 +35,7 @@ fn with_an_agent_it_predicts_from_what_that_agent_lists() {
     assert_eq!(offline(&project, &["--agent", "claude", "-f", "json"]).json()["tests_passed"], 1);
     offline(&project, &["--agent", "codex"])
         .exits(0)
-        .says("Not seen whole by the model")
+        .says("Descriptions that the model does not see in full")
         .says("in Codex");
 }
 

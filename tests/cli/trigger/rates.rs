@@ -46,7 +46,7 @@ fn gates_replace_single_verdicts() {
     gated(&["--min-recall", "0.5", "--confident"]).exits(1);
     gated(&["--max-false-positive", "1", "-t", "implicit"])
         .exits(1)
-        .says("no case gives it a false-positive rate");
+        .says("no case from which to work out its false-positive rate");
     gated(&["--min-recall", "80"]).exits(2).says("from 0 to 1");
     project.write("skillcue.toml", "[trigger]\nmin_recall = 0.5\n");
     gated(&[]).exits(0);

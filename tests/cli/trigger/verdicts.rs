@@ -101,7 +101,7 @@ fn rivals_join_the_roster_and_lose_name_clashes() {
     let project = Project::new();
     project.skill("pdf", "PDFs.");
     suite(&project, "pdf", json!([positive("load:pdf")]));
-    fake(&project, &["skills", "-f", "console"]).exits(0).says("recall is an upper bound");
+    fake(&project, &["skills", "-f", "console"]).exits(0).says("real recall may be lower");
     for name in ["pdf", "ocr"] {
         project.write(
             &format!("theirs/skills/{name}/SKILL.md"),

@@ -36,7 +36,7 @@ fn what_cannot_be_read_is_counted_and_the_rest_still_counts() {
     let report = home.report(&["--prompts"]);
     assert_eq!((&report["prompts"], counts(&report, "claude", "a")), (&json!(3), [1, 0, 0, 0]));
     assert_eq!(turns(&report)[2], "Latin \u{fffd} -> none");
-    let summary = "Passed over: 1 unknown record, 5 broken lines, 3 unreadable files.";
+    let summary = "Skipped: 1 unknown record, 5 broken lines, 3 unreadable files.";
     home.run(&[]).exits(0).says(summary).says("pipe.jsonl: it is not a regular file");
 }
 

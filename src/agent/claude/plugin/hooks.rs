@@ -28,7 +28,7 @@ pub fn files<'a>(dir: &Path, named: impl Iterator<Item = &'a str>) -> Vec<PathBu
 pub fn of_file(file: &Path) -> Option<ManifestFault> {
     let manifest = Manifest::read(file).ok()?;
     if let Some(event) = manifest.root.each().find_map(first_used_guard) {
-        let message = format!("`{}` lies outside the `hooks` object", event.key);
+        let message = format!("`{}` is outside the `hooks` object", event.key);
         return Some(manifest.fault(&event.value, message, r#"write `{"hooks": {…}}` around it"#));
     }
     let events = manifest.root.get("hooks")?;
@@ -42,11 +42,11 @@ pub fn of_file(file: &Path) -> Option<ManifestFault> {
 pub fn of_events(manifest: &Manifest, events: &Node) -> Option<ManifestFault> {
     let inner = events.get("hooks");
     if let Some(event) = inner.and_then(first_used_guard) {
-        let message = format!("`{}` lies under `hooks` twice", event.key);
+        let message = format!("`{}` is nested under `hooks` twice", event.key);
         return Some(manifest.fault(&event.value, message, "remove the inner `hooks`"));
     }
     if inner.and_then(Node::items).is_some() && events.get("matcher").is_some() {
-        return Some(manifest.fault(events, "a matcher lies under no event".into(), SHAPE));
+        return Some(manifest.fault(events, "a matcher is not under any event".into(), SHAPE));
     }
     guards(events).find_map(|Entry { key, value, .. }| {
         let misshapen = |fault| ManifestFault { help: SHAPE.into(), ..fault };
@@ -82,7 +82,7 @@ fn of_hook(manifest: &Manifest, hook: &Node) -> Option<ManifestFault> {
         "http" => "url",
         // These are common guesses. Any other may be one that Claude Code has gained.
         guess @ ("bash" | "python" | "script" | "shell") => {
-            let message = format!("`{guess}` is no type of hook");
+            let message = format!("`{guess}` is not a type of hook");
             return Some(manifest.fault(kind, message, "write `command`"));
         }
         _ => return None,

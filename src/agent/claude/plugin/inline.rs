@@ -95,7 +95,11 @@ fn option(manifest: &Manifest, Entry { key, value, .. }: &Entry) -> Option<Manif
     for Entry { key, value: given, .. } in value.entries().unwrap_or_default() {
         let Some((_, kind)) = OPTION_KEYS.iter().find(|(known, _)| known == key) else {
             let help = did_you_mean(key, OPTION_KEYS.iter().map(|(known, _)| *known));
-            return fault(given, &format!("`{}` is no key of an option", shorten(key, 64)), &help);
+            return fault(
+                given,
+                &format!("`{}` is not a key that an option can have", shorten(key, 64)),
+                &help,
+            );
         };
         if let Some(mistyped) = kind.and_then(|kind| manifest.mistyped(value, key, kind)) {
             return Some(mistyped);
@@ -108,7 +112,7 @@ fn option(manifest: &Manifest, Entry { key, value, .. }: &Entry) -> Option<Manif
     let (kind, default) = (value.get("type")?, value.get("default"));
     let given = kind.text()?;
     if !OPTION_TYPES.contains(&given) {
-        let message = format!("`{}` is no type of an option", shorten(given, 64));
+        let message = format!("`{}` is not a type that an option can have", shorten(given, 64));
         return fault(kind, &message, &did_you_mean(given, OPTION_TYPES));
     }
     if let Some(object) = default.filter(|node| Kind::Object.fits(node)) {
@@ -143,7 +147,7 @@ fn mcp_server(manifest: &Manifest, server: &Node) -> Option<ManifestFault> {
             .or_else(|| not_texts(manifest, server, "headers", Kind::Object)),
         // These are other programs' words. Any other may be one that Claude Code has gained.
         Some(foreign @ ("local" | "remote" | "streamableHttp")) => {
-            let message = format!("`{foreign}` is no type of server");
+            let message = format!("`{foreign}` is not a type of server");
             Some(manifest.fault(kind?, message, "write `stdio` or `http`"))
         }
         Some(_) => None,
@@ -171,7 +175,8 @@ fn bad_dependency(manifest: &Manifest, dependency: &Node) -> Option<ManifestFaul
         None => Kind::Object.fits(dependency),
     };
     let help = "list only other plugins here, and no programs or packages";
-    (!is_plugin).then(|| manifest.fault(dependency, "an item is no plugin's name".into(), help))
+    (!is_plugin)
+        .then(|| manifest.fault(dependency, "an item is not the name of a plugin".into(), help))
 }
 
 /// Whether a dependency is written as a plugin's name, and not as `python>=3` is.

@@ -72,14 +72,19 @@ impl MarketEntry<'_> {
             }
             let help = "for a folder of this repository, give its path as a string".into();
             let meant = node.get("path").and_then(Node::text);
-            return refused(node, "Claude Code knows no such `source`".into(), help, meant);
+            return refused(
+                node,
+                "Claude Code does not know this kind of `source`".into(),
+                help,
+                meant,
+            );
         };
         let shown = shorten(path, 80);
         let plugin_root =
             manifest.root.get("metadata").and_then(|all| all.get("pluginRoot")?.text());
         match plugin_root.filter(|root| stays_inside(root) && !path.contains('/')) {
             _ if !stays_inside(path) => {
-                let message = format!("the source `{shown}` lies outside the marketplace");
+                let message = format!("the source `{shown}` is outside the marketplace");
                 refused(node, message, "move the plugin inside it".into(), None)
             }
             _ if path == "." || path.starts_with("./") => Source::Folder(resolve_path(dir, path)),

@@ -1,4 +1,5 @@
-//! `test` on a terminal, in one screen: what is broken, what is likely wrong, and what to run next.
+//! `test` on a terminal, in one screen: the failures, the warnings, an answer to each question, a
+//! summary, and what to run next.
 
 mod problems;
 
@@ -8,8 +9,10 @@ use super::{BAD, BOLD, DIM, GOOD, NOTE, Table, WARN, look_alikes, paint};
 use crate::agent::{Agent, ListingSummary};
 use crate::project::{Changes, Conclusion, Part, TestReport};
 use crate::report::parts::Outline;
+use crate::report::problem::{self, Group, Weight};
 use crate::report::{Parts, check, figures, listing, next_steps, plan};
-use crate::text::{count, one_line, shorten};
+use crate::text::{count, counts, one_line, shorten};
+use crate::trigger::TriggerReport;
 
 const LOOK_ALIKES_SHOWN: usize = 3;
 const GATES_SHOWN: usize = 3;
@@ -17,16 +20,20 @@ const NAMES_LENGTH: usize = 70;
 
 pub fn render(report: &TestReport, verbose: bool) -> String {
     let parts = Parts::of(report);
+    let groups = problem::groups(&parts);
     let mut sections = if verbose { whole_reports(&parts) } else { Vec::new() };
     sections.extend([
         report.changed.as_ref().map(changes).unwrap_or_default(),
+        problems::failures(&groups),
         problems::of_roster(&parts),
-        problems::render(&parts),
+        problems::warnings(&groups),
+        problems::hints(&parts, &groups),
         problems::for_installers(&parts),
         listings(&report.listings),
         look_alikes(&report.look_alikes, LOOK_ALIKES_SHOWN),
         super::skipped::brief(parts.skipped()),
-        summary(report, &parts),
+        answers(report, &parts),
+        ending(report, &groups),
         next(report),
     ]);
     sections.retain(|section| !section.is_empty());
@@ -49,7 +56,7 @@ fn changes(changes: &Changes) -> String {
     let lists = [
         ("changed", names(&changes.skills)),
         ("removed", names(&changes.removed)),
-        ("their rivals", names(changes.rivals.keys())),
+        ("competing", names(changes.rivals.keys())),
     ];
     let mut table = Table::new(&[]);
     for (label, names) in lists.into_iter().filter(|(_, names)| !names.is_empty()) {
@@ -63,7 +70,7 @@ fn listings(listings: &[ListingSummary]) -> String {
     let lossy: Vec<_> = listings.iter().filter(|summary| !summary.losses.is_empty()).collect();
     let fate = |summary: &ListingSummary| {
         let excess = if summary.excess() > 0 { listing::fit(summary) } else { String::new() };
-        [listing::states(summary), paint(DIM, excess)]
+        [listing::losses(summary), paint(DIM, excess)]
     };
     let mut table = Table::new(&[]);
     for alike in lossy.chunk_by(|a, b| fate(a) == fate(b)) {
@@ -72,48 +79,73 @@ fn listings(listings: &[ListingSummary]) -> String {
             if alike.len() == Agent::ALL.len() { "every agent".into() } else { titles.join(", ") };
         table.row([agents].into_iter().chain(fate(alike[0])));
     }
-    titled("Not seen whole by the model", &table)
+    titled("Descriptions that the model does not see in full", &table)
 }
 
-fn summary(report: &TestReport, parts: &Parts) -> String {
+/// What was found for each question that applies to these skills.
+fn answers(report: &TestReport, parts: &Parts) -> String {
     let outlines = parts.outlines();
+    let of = |part: Part| -> Vec<String> {
+        let ran = outlines.iter().filter(|outline| outline.part == part).map(totals);
+        let omitted = report.omissions().filter(|(omitted, _)| *omitted == part);
+        ran.chain(
+            omitted.map(|(_, reason)| paint(DIM, format!("not tested: {}", one_line(reason)))),
+        )
+        .collect()
+    };
+    let questions = [
+        ("Does it load?", [of(Part::Check), loading(report)].concat()),
+        ("Does it fire?", [of(Part::Trigger), firing(report)].concat()),
+        ("Does it help?", Vec::from_iter(helping(report))),
+        ("Keyword routes", of(Part::Routes)),
+        ("Workflows", of(Part::Flow)),
+    ];
     let mut table = Table::new(&[]);
-    for part in Part::ALL {
-        for outline in outlines.iter().filter(|outline| outline.part == part) {
-            table.row([part.name().into(), totals(outline)]);
-        }
-        if let Some(reason) = report.not_run.get(&part) {
-            table.row([part.name().into(), paint(DIM, one_line(reason))]);
+    for (question, lines) in questions {
+        for (at, line) in lines.into_iter().enumerate() {
+            table.row([paint(BOLD, if at == 0 { question } else { "" }), line]);
         }
     }
-    let mut row = |label: &str, text: String| table.row([label.to_owned(), text]);
-    report.check.iter().flat_map(check::asides).for_each(|aside| row("findings", one_line(&aside)));
+    table
+        .to_string()
+        .lines()
+        .map(|line| format!("{}\n", line.strip_prefix("  ").unwrap_or(line)))
+        .collect()
+}
+
+fn loading(report: &TestReport) -> Vec<String> {
+    let asides = report.check.iter().flat_map(check::asides).map(|aside| one_line(&aside));
+    room(&report.listings).into_iter().chain(asides).collect()
+}
+
+fn firing(report: &TestReport) -> Vec<String> {
+    let mut lines = Vec::new();
     if let Some(trigger) = &report.trigger {
-        figures::gates(trigger).into_iter().for_each(|gates| row("gates", gates));
-        for gate in
-            figures::offline_gates(trigger).iter().filter(|gate| gate.passed).take(GATES_SHOWN)
-        {
-            row("", paint(DIM, one_line(&format!("{}: {}", gate.skill, gate.message))));
-        }
-        figures::unchecked(trigger).into_iter().for_each(|note| row("note", note));
-        figures::baseline(trigger).iter().for_each(|text| row("baseline", one_line(text)));
-        if !trigger.is_prediction() {
-            row("spent", figures::usage(&trigger.usage));
-        }
+        lines.extend(figures::gates(trigger));
+        let held = figures::offline_gates(trigger).into_iter().filter(|gate| gate.passed);
+        let held = held.take(GATES_SHOWN).map(|gate| format!("{}: {}", gate.skill, gate.message));
+        lines.extend(held.map(|gate| paint(DIM, one_line(&gate))));
+        lines.extend(figures::baseline(trigger).as_deref().map(one_line));
+        lines.extend((!trigger.is_prediction()).then(|| figures::usage(&trigger.usage)));
+        lines.extend(figures::unchecked(trigger).map(|note| paint(DIM, note)));
     }
-    report.plans.iter().for_each(|plan| row("planned", plan::spend(plan)));
-    if let Some(room) = room(&report.listings) {
-        row("listing", room);
+    lines.extend(report.plans.iter().map(|plan| format!("planned: {}", plan::spend(plan))));
+    let untested = &report.without_cases;
+    if !untested.is_empty() && (report.trigger.is_some() || !report.plans.is_empty()) {
+        lines.push(format!(
+            "no suite for {}: {}",
+            count(untested.len(), "skill"),
+            names(untested.keys())
+        ));
     }
-    for listing in report.listings.iter().filter(|listing| listing.names_only) {
-        row("listing", paint(DIM, listing.agent.names_only_note()));
-    }
-    if !report.without_cases.is_empty() {
-        let skills = count(report.without_cases.len(), "skill");
-        row("no suite", format!("{skills}: {}", names(report.without_cases.keys())));
-    }
-    let took = paint(DIM, figures::took(report.duration_ms));
-    format!("{}\n{table}  {took}\n", verdict(report))
+    let names_only = report.listings.iter().filter(|listing| listing.names_only);
+    lines.extend(names_only.map(|listing| paint(DIM, listing.agent.names_only_note())));
+    lines
+}
+
+fn helping(report: &TestReport) -> Option<String> {
+    let suites = counts(&[(report.outcome_suites.len(), "outcome suite")])?;
+    Some(format!("not measured; found {suites}, which only `skillcue eval` runs"))
 }
 
 fn totals(outline: &Outline) -> String {
@@ -123,8 +155,12 @@ fn totals(outline: &Outline) -> String {
         (0, false) => GOOD,
         (_, false) => BAD,
     };
-    let about = paint(DIM, format!("({})", one_line(&outline.about)));
-    format!("{} {about}", paint(style, &outline.totals))
+    let totals = paint(style, &outline.totals);
+    // The summary counts the findings, and an offline run's totals say what it is.
+    if outline.part == Part::Check || outline.predicted {
+        return totals;
+    }
+    format!("{totals} {}", paint(DIM, format!("({})", one_line(&outline.about))))
 }
 
 /// The fullest budget, where every agent lists every tested skill whole.
@@ -135,26 +171,43 @@ fn room(listings: &[ListingSummary]) -> Option<String> {
         .filter(|listing| !listing.names_only)
         .filter_map(|listing| Some((share(listing)?, listing)));
     let (_, fullest) = shares.max_by(|a, b| a.0.total_cmp(&b.0))?;
-    let budget = paint(DIM, format!("({}: {})", fullest.agent.title(), listing::fit(fullest)));
+    let budget = paint(
+        DIM,
+        format!("(fullest listing: {}, {})", fullest.agent.title(), listing::fit(fullest)),
+    );
     let is_whole = listings.iter().all(|listing| listing.losses.is_empty());
     is_whole.then(|| format!("{} {budget}", paint(GOOD, "no agent cuts a description")))
 }
 
-fn verdict(report: &TestReport) -> String {
+fn ending(report: &TestReport, groups: &[Group]) -> String {
+    let took = figures::took_a_while(report.duration_ms).map(|took| paint(DIM, took) + "\n");
+    format!("{}\n{}", summary(report, groups), took.unwrap_or_default())
+}
+
+/// Such as `Failed: 2 failures and 1 warning in 5 skills`, and what would make that misleading.
+pub fn summary(report: &TestReport, groups: &[Group]) -> String {
+    let number = |weight| -> usize {
+        groups.iter().filter(|group| group.weight == weight).map(Group::size).sum()
+    };
+    let [errors, failures, warnings] =
+        [Weight::Error, Weight::Failure, Weight::Warning].map(number);
+    let found = counts(&[(errors, "error"), (failures, "failure"), (warnings, "warning")]);
+    let skills = figures::tested_skills(report.scope.tested, report.scope.roster_size);
+    let mut clauses = vec![format!("{} in {skills}", found.as_deref().unwrap_or("no failures"))];
+    match report.outcome {
+        Conclusion::Passed if failures > 0 => clauses.push("no gate or baseline is missed".into()),
+        Conclusion::Failed if failures == 0 => {
+            clauses.push("strict mode also fails on warnings and hints".into());
+        }
+        _ => {}
+    }
+    clauses
+        .extend(figures::skipped(Parts::of(report).skipped()).map(|skipped| paint(WARN, skipped)));
+    if report.scope.tested > 0 && report.trigger.as_ref().is_none_or(TriggerReport::is_prediction) {
+        clauses.push("firing was not measured".into());
+    }
     let style = if report.outcome == Conclusion::Passed { GOOD.bold() } else { BAD };
-    let word = figures::conclusion(report.outcome);
-    let (tested, installed) = (report.scope.tested, report.scope.roster_size);
-    let roster =
-        if tested < installed { format!(" in a roster of {installed}") } else { "".into() };
-    let strict = if report.scope.strict { ", strictly" } else { "" };
-    let skipped = figures::skipped(Parts::of(report).skipped())
-        .map(|skipped| format!("; {}", paint(WARN, skipped)));
-    format!(
-        "{}: tested {}{roster}{strict}{}",
-        paint(style, word),
-        count(tested, "skill"),
-        skipped.unwrap_or_default()
-    )
+    format!("{}: {}", paint(style, figures::conclusion(report.outcome)), clauses.join("; "))
 }
 
 fn next(report: &TestReport) -> String {

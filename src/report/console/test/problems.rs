@@ -7,15 +7,17 @@ use crate::report::Parts;
 use crate::report::console::check::in_one_line;
 use crate::report::console::trigger::offline;
 use crate::report::console::{BAD, BOLD, DIM, WARN, paint};
-use crate::report::problem::{self, Group, Problem, Weight};
+use crate::report::problem::{Group, Problem, Weight};
 use crate::text::{one_line, shorten};
 
-/// How many problems each of the two lists shows.
+/// How many problems each list shows.
 const SHOWN: usize = 4;
 const PAIRS_SHOWN: usize = 3;
 const LINE_LENGTH: usize = 116;
+/// Longer than a line, since a message tends to end with what matters most.
+const MESSAGE_LENGTH: usize = 300;
 
-/// A fault of the whole roster bears on every skill, so it comes first and is told in full.
+/// A problem of the whole roster bears on every skill, so it is told in full.
 pub fn of_roster(parts: &Parts) -> String {
     let findings = parts.check.iter().flat_map(|check| &check.other_findings);
     let faults = findings.filter(|finding| finding.is_of_roster());
@@ -27,7 +29,7 @@ pub fn of_roster(parts: &Parts) -> String {
     });
     match entries.collect::<String>() {
         entries if entries.is_empty() => entries,
-        entries => format!("{}\n{entries}", paint(BOLD, "The skills together")),
+        entries => format!("{}\n{entries}", paint(BOLD, "When the skills are installed together")),
     }
 }
 
@@ -43,20 +45,26 @@ pub fn for_installers(parts: &Parts) -> String {
     }
 }
 
-pub fn render(parts: &Parts) -> String {
-    let groups = problem::groups(parts);
-    let of = |weights: &[Weight]| {
-        let groups = groups.iter().filter(|group| weights.contains(&group.weight));
-        groups.filter(|group| !is_said_elsewhere(group)).collect::<Vec<_>>()
-    };
+pub fn failures(groups: &[Group]) -> String {
     let lists = [
-        list("Broken", BAD, &of(&[Weight::Error, Weight::Failure])),
-        list("Likely wrong", WARN, &of(&[Weight::Warning])),
+        list("Errors (these have no result)", BAD, &of(groups, Weight::Error)),
+        list("Failures", BAD, &of(groups, Weight::Failure)),
     ];
+    lists.into_iter().flatten().collect::<Vec<_>>().join("\n")
+}
+
+pub fn warnings(groups: &[Group]) -> String {
+    list("Warnings", WARN, &of(groups, Weight::Warning)).unwrap_or_default()
+}
+
+pub fn hints(parts: &Parts, groups: &[Group]) -> String {
     // The settings may have given these another weight.
-    let hinting = parts.trigger.filter(|_| !of(&[Weight::Predicted]).is_empty());
-    let pairs = hinting.map(|report| offline::pairs(report, PAIRS_SHOWN, 1));
-    lists.into_iter().chain([pairs]).flatten().collect::<Vec<_>>().join("\n")
+    let hinting = parts.trigger.filter(|_| !of(groups, Weight::Predicted).is_empty());
+    hinting.map(|report| offline::pairs(report, PAIRS_SHOWN, 1)).unwrap_or_default()
+}
+
+fn of<'a>(groups: &'a [Group<'a>], weight: Weight) -> Vec<&'a Group<'a>> {
+    groups.iter().filter(|group| group.weight == weight && !is_said_elsewhere(group)).collect()
 }
 
 /// Matters of style are only counted, and the listing has a section of its own.
@@ -118,7 +126,7 @@ fn entry(problem: &Problem, style: Style, others: usize) -> String {
                 .prompt
                 .map(quoted)
                 .into_iter()
-                .chain([shorten(&message, LINE_LENGTH)])
+                .chain([shorten(&message, MESSAGE_LENGTH)])
                 .collect::<Vec<_>>()
         }
     };

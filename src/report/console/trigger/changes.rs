@@ -23,7 +23,7 @@ pub fn gates(report: &TriggerReport, verbose: bool) -> String {
         let on =
             if report.runtimes.len() > 1 { format!(" on {}", gate.label()) } else { String::new() };
         table.row([
-            if gate.passed { paint(GOOD, "holds") } else { paint(BAD, "fail") },
+            if gate.passed { paint(GOOD, "pass") } else { paint(BAD, "fail") },
             one_line(&format!("{}{on}", gate.skill)),
             one_line(&format!("--{}: {}", gate.gate, gate.message)),
         ]);
@@ -38,7 +38,7 @@ pub fn baseline(report: &TriggerReport, verbose: bool) -> String {
     let outcome = match (changes.regressed, changes.cases_compared) {
         (true, _) if !changes.fails() => paint(WARN, figures::OFFLINE_CHANGE),
         (true, _) => paint(BAD, "a regression"),
-        (false, 0) => paint(WARN, "nothing to go by"),
+        (false, 0) => paint(WARN, "no case is in both runs"),
         (false, _) => paint(GOOD, "no regression"),
     };
     let title = paint(BOLD, one_line(&format!("Against {}", changes.file)));

@@ -11,28 +11,33 @@ use crate::trigger::{CaseResult, TriggerReport, Verdict};
 
 /// Every measured failure was paid for, and is shown.
 pub fn render(report: &TriggerReport) -> String {
-    let with = |verdicts: &'static [Verdict]| {
-        report.measured().filter(move |result| verdicts.contains(&result.verdict))
-    };
-    let failures = with(&[Verdict::Fail, Verdict::Inconclusive]);
-    let failures: Vec<_> = failures.map(|result| case(result, report.runtimes.len() > 1)).collect();
-    let failures = (!failures.is_empty())
-        .then(|| format!("{}\n{}", paint(BOLD, "Failures"), failures.join("\n")));
-    let errors = Some(errors(&with(&[Verdict::Error]).collect::<Vec<_>>()))
-        .filter(|errors| !errors.is_empty());
-    failures.into_iter().chain(errors).collect::<Vec<_>>().join("\n")
+    let with = |verdict| report.measured().filter(move |result| result.verdict == verdict);
+    let mut sections = Vec::new();
+    for (verdict, title) in [(Verdict::Fail, "Failures"), (Verdict::Inconclusive, "Inconclusive")] {
+        let mut last_help = None;
+        let cases = with(verdict).map(|result| {
+            let help = for_failure(result);
+            let is_repeated = help.is_some() && help == last_help;
+            last_help = help;
+            let help = if is_repeated { Some("as above") } else { last_help.as_deref() };
+            case(result, report.runtimes.len() > 1, help)
+        });
+        let cases = cases.collect::<Vec<_>>().join("\n");
+        sections.extend((!cases.is_empty()).then(|| format!("{}\n{cases}", paint(BOLD, title))));
+    }
+    sections.push(errors(&with(Verdict::Error).collect::<Vec<_>>()));
+    sections.retain(|section| !section.is_empty());
+    sections.join("\n")
 }
 
-fn case(result: &CaseResult, name_runtime: bool) -> String {
+fn case(result: &CaseResult, name_runtime: bool, help: Option<&str>) -> String {
     let on = if name_runtime { format!(" on {}", result.label()) } else { String::new() };
     let name = paint(BOLD, one_line(&format!("{} {}{on}", result.skill, case_label(result))));
     let place = paint(DIM, one_line(&format!("{}:{}", result.file, result.line)));
     let mut lines =
         vec![format!("\"{}\"", shorten(&result.prompt, 300)), one_line(&outcome(result))];
     lines.extend(transcript(result).map(|way| format!("transcript: {}", one_line(way))));
-    lines.extend(
-        for_failure(result).map(|help| format!("{} {}", paint(NOTE, "help:"), one_line(&help))),
-    );
+    lines.extend(help.map(|help| format!("{} {}", paint(NOTE, "help:"), one_line(help))));
     format!(
         "  {} {name} {place}\n{}",
         verdict(result),
@@ -69,6 +74,10 @@ fn errors(results: &[&CaseResult]) -> String {
     if results.is_empty() {
         String::new()
     } else {
-        format!("{}\n{}", paint(BOLD, "Not measured"), entries.collect::<String>())
+        format!(
+            "{}\n{}",
+            paint(BOLD, "Errors (these cases could not be measured)"),
+            entries.collect::<String>()
+        )
     }
 }

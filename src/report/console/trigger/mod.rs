@@ -1,4 +1,4 @@
-//! `trigger` on a terminal: tables first, then what went wrong, and the verdict last.
+//! `trigger` on a terminal: what went wrong, then the rates, and the summary last.
 
 mod changes;
 mod failures;
@@ -7,38 +7,38 @@ mod tables;
 
 use super::{BAD, BOLD, DIM, GOOD, NOTE, WARN, look_alikes, paint, skipped};
 use crate::report::{competition, figures};
-use crate::text::{count, one_line};
+use crate::text::one_line;
 use crate::trigger::{CaseResult, TriggerReport, TypeCounts, Verdict};
 
-/// Above this many cases, a run of several skills gets a line a skill and no table of cases.
-const MAX_LISTED_CASES: usize = 40;
-
 pub fn render(report: &TriggerReport, verbose: bool) -> String {
-    let lists_cases =
-        verbose || report.skill_paths.len() == 1 || report.results.len() <= MAX_LISTED_CASES;
-    let measured = [
-        if lists_cases { tables::cases(report) } else { String::new() },
-        tables::skills(report),
-        tables::skills_by_runtime(report),
-        tables::types(report),
+    let mut sections = vec![
+        title(report),
         failures::render(report),
-    ];
-    let mut sections = vec![title(report)];
-    sections.extend(measured.into_iter().filter(|_| !report.is_prediction()));
-    sections.extend([
+        changes::gates(report, verbose),
+        changes::baseline(report, verbose),
         offline::render(report, verbose),
         look_alikes(&report.look_alikes, if verbose { usize::MAX } else { 5 }),
-        changes::baseline(report, verbose),
-        changes::gates(report, verbose),
         skipped::render(&report.skipped, verbose),
-        summary(report),
-    ]);
-    sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n")
+    ];
+    if !report.is_prediction() {
+        sections.extend(verbose.then(|| tables::cases(report)));
+        sections.extend([
+            tables::skills(report),
+            tables::skills_by_runtime(report),
+            tables::types(report),
+        ]);
+    }
+    sections.push(ending(report, verbose));
+    sections.retain(|section| !section.is_empty());
+    sections.join("\n")
 }
 
 fn title(report: &TriggerReport) -> String {
-    let tested =
-        report.skill_name.clone().unwrap_or_else(|| count(report.skill_paths.len(), "skill"));
+    let tested = match (&report.skill_name, report.roster_size) {
+        (Some(name), ..=1) => name.clone(),
+        (Some(name), installed) => format!("{name}, one of {installed} installed skills"),
+        (None, installed) => figures::tested_skills(report.skill_paths.len(), installed),
+    };
     let live: Vec<_> = report
         .runtimes
         .iter()
@@ -50,12 +50,7 @@ fn title(report: &TriggerReport) -> String {
     } else {
         format!("measured on {}", live.join(" and "))
     };
-    format!(
-        "{} in a roster of {}, {}\n",
-        paint(BOLD, one_line(&tested)),
-        report.roster_size,
-        one_line(&how)
-    )
+    format!("{}, {}\n", paint(BOLD, one_line(&tested)), one_line(&how))
 }
 
 fn verdict(result: &CaseResult) -> String {
@@ -75,34 +70,41 @@ pub(super) fn more(total: usize, shown: usize) -> String {
     }
 }
 
-fn summary(report: &TriggerReport) -> String {
+/// What a reader must know of the run, its summary, and the command to run next.
+fn ending(report: &TriggerReport, verbose: bool) -> String {
+    let mut notes = figures::notes(report);
+    notes.extend(figures::agreement(report).filter(|_| verbose));
+    notes.extend(figures::took_a_while(report.duration_ms));
+    let mut lines: Vec<_> = notes.iter().map(|note| paint(DIM, note)).collect();
+    let stop = report.stopped.iter();
+    lines.extend(
+        stop.map(|stop| format!("{} {}", paint(BAD, "cut short:"), one_line(&stop.message))),
+    );
+    lines.push(summary(report));
+    lines.extend(competition::live_run(report).map(|step| {
+        let reason = paint(DIM, format!("# {}", step.reason));
+        format!("\n{}\n  {}  {reason}", paint(BOLD, "Next"), paint(NOTE, one_line(&step.command)))
+    }));
+    lines.join("\n") + "\n"
+}
+
+/// Measured cases and offline ones are never added together.
+pub fn summary(report: &TriggerReport) -> String {
     let measured = TypeCounts::of(report.measured());
     let style = match (measured.failed + measured.errored, measured.inconclusive) {
         (0, 0) => GOOD.bold(),
         (0, _) => BOLD,
         _ => BAD,
     };
-    let band = figures::band(report).map(|band| format!("; quality: {band}")).unwrap_or_default();
-    let mut totals = String::new();
+    let mut clauses = Vec::new();
     if !report.is_prediction() {
-        totals += &format!("{}{band}\n", paint(style, figures::totals_of(measured)));
+        clauses.push(paint(style, figures::totals_of(measured)));
+        clauses.extend(figures::band(report).map(|band| format!("quality: {band}")));
     }
     if measured.total < report.results.len() || report.is_prediction() {
-        totals += &format!("{}\n", paint(BOLD, competition::totals(report.results.iter())));
+        clauses.push(paint(BOLD, competition::totals(report.results.iter())));
     }
-    let next = competition::live_run(report).map(|step| {
-        format!(
-            "{}  {}\n",
-            paint(NOTE, one_line(&step.command)),
-            paint(DIM, format!("# {}", step.reason))
-        )
-    });
-    let mut notes = figures::notes(report);
-    notes.push(figures::took(report.duration_ms));
-    let notes: String = notes.iter().map(|note| format!("{}\n", paint(DIM, note))).collect();
-    let stop = report
-        .stopped
-        .as_ref()
-        .map(|stop| format!("{} {}\n", paint(BAD, "cut short:"), one_line(&stop.message)));
-    format!("{totals}{}{notes}{}", stop.unwrap_or_default(), next.unwrap_or_default())
+    clauses.extend(figures::gates(report));
+    clauses.extend(figures::baseline(report).as_deref().map(one_line));
+    clauses.join("; ")
 }

@@ -20,13 +20,13 @@ pub fn render(report: &TriggerReport, verbose: bool) -> String {
         others(
             report,
             Fit::Overlaps,
-            "Should not fire, and has the skill's words",
+            "Prompts that should not fire a skill, but share its words",
             limit(MAX_OTHERS),
         ),
         others(
             report,
             Fit::Apart,
-            "Has few words of the skill that it is meant for",
+            "Prompts that share few words with their skill",
             limit(MAX_OTHERS),
         ),
         if verbose { every_case(report) } else { String::new() },
@@ -61,7 +61,12 @@ fn unseen(report: &TriggerReport, shown: usize) -> String {
     for (skill, cause) in unseen.iter().take(shown) {
         table.row([paint(WARN, shorten(skill, 48)), one_line(cause)]);
     }
-    section("Not seen whole by the model", table.to_string(), unseen.len(), shown)
+    section(
+        "Descriptions that the model does not see in full",
+        table.to_string(),
+        unseen.len(),
+        shown,
+    )
 }
 
 fn others(report: &TriggerReport, fit: Fit, title: &str, shown: usize) -> String {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::verdict;
-use crate::report::console::{BAD, Table, WARN, paint};
+use crate::report::console::{BAD, DIM, Table, WARN, paint};
 use crate::report::figures::{case_name, firing, percent, rate};
 use crate::text::{one_line, shorten};
 use crate::trigger::{CaseResult, SkillRates, TriggerReport, TypeCounts};
@@ -54,7 +54,7 @@ pub fn skills(report: &TriggerReport) -> String {
     let titles = [
         Some("skill"),
         (report.runtimes.len() > 1).then_some("runtime"),
-        Some("recall (95%)"),
+        Some("recall"),
         Some("false positives"),
         Some("precision"),
         Some("cases"),
@@ -71,7 +71,10 @@ pub fn skills(report: &TriggerReport) -> String {
             counts(skill.cases),
         ]
     };
+    let legend =
+        "recall is how often a skill fires when it should; (brackets) hold the 95% interval";
     table(titles, report.skills.iter().filter(|skill| !skill.predicted).map(row))
+        + &format!("  {}\n", paint(DIM, legend))
 }
 
 /// How many of each skill's cases pass on each agent or model, where there are several.
@@ -103,26 +106,37 @@ pub fn skills_by_runtime(report: &TriggerReport) -> String {
     table.to_string()
 }
 
+/// A row for each type of prompt on each runtime and model. Nothing where all are of one type.
 pub fn types(report: &TriggerReport) -> String {
-    let rows = report.summary_by_type.keys().filter_map(|kind| {
-        let cases = TypeCounts::of(report.measured().filter(|result| result.trigger_type == *kind));
+    let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for result in report.measured() {
+        groups.entry((result.trigger_type, result.label())).or_default().push(result);
+    }
+    let mut kinds = groups.keys().map(|(kind, _)| kind);
+    let first = kinds.next();
+    if kinds.all(|kind| Some(kind) == first) {
+        return String::new();
+    }
+    let rows = groups.into_iter().map(|((kind, runtime), results)| {
+        let cases = TypeCounts::of(results);
         let judged = cases.total - cases.errored;
         let share =
             if judged == 0 { "–".into() } else { percent(cases.passed as f64 / judged as f64) };
-        (cases.total > 0).then(|| [kind.name().into(), share, counts(cases)])
+        [kind.name().into(), one_line(&runtime), share, counts(cases)]
     });
-    table(["type", "pass rate", "cases"].map(Some), rows)
+    let runtime = (report.runtimes.len() > 1).then_some("runtime");
+    table([Some("type of prompt"), runtime, Some("pass rate"), Some("cases")], rows)
 }
 
 fn counts(cases: TypeCounts) -> String {
     let others = [
-        (cases.failed, "fail", BAD),
+        (cases.failed, "failed", BAD),
         (cases.inconclusive, "inconclusive", WARN),
-        (cases.errored, "error", BAD),
+        (cases.errored, if cases.errored == 1 { "error" } else { "errors" }, BAD),
     ];
     let others = others
         .into_iter()
         .filter(|(number, ..)| *number > 0)
         .map(|(number, word, style)| format!(", {}", paint(style, format!("{number} {word}"))));
-    format!("{} pass{}", cases.passed, others.collect::<String>())
+    format!("{} passed{}", cases.passed, others.collect::<String>())
 }

@@ -1,4 +1,4 @@
-// Remakes docs/report.png from examples/skills: the top of the report, and beside it a chosen cell.
+// Remakes docs/report.png from examples/skills: the first screen, and beside it all on one skill.
 //
 // Usage: scripts/install-web-tools && node scripts/picture-report.mjs BINARY
 // Needs pngquant. The page is set in Inter, where that is installed.
@@ -17,9 +17,8 @@ const browser = await launch();
 
 const light = (await visit(browser, report, { viewport })).page;
 const dark = (await visit(browser, report, { viewport, colorScheme: "dark" })).page;
-await dark.locator(".ranking button").first().click();
-await dark.locator(".chosen summary").first().click();
-await dark.locator("#confusion h2").evaluate((title) => title.scrollIntoView());
+await light.locator(".thing summary").first().click();
+await dark.locator("#competition .name a").first().click();
 const halves = [await light.screenshot(), await dark.screenshot()];
 
 const both = await browser.newPage({ viewport: { ...viewport, width: 2 * viewport.width } });

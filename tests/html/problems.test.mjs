@@ -54,7 +54,7 @@ pageTest("a skill's name leads to all on that skill, and Back returns", report, 
 
 pageTest("a search counts folded rows too, and is one step for Back", report, async (page) => {
   await page.keyboard.type("/frontmatter.name capital");
-  assert.match(await page.locator(".narrowed ul").innerText(), /^Problems 20 problems$/);
+  assert.match(await page.locator(".narrowed ul").innerText(), /^Problems 20$/);
   assert.equal(await page.locator(".group li:visible").count(), 12);
   await page.goBack();
   assert.equal(await page.getByRole("searchbox").inputValue(), "");

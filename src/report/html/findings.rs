@@ -92,7 +92,7 @@ pub fn place(text: &str) -> String {
 pub fn cause(problem: &Problem) -> String {
     let subject = match problem.subject.as_str() {
         "" => String::new(),
-        subject => format!("<b>{}</b> ", Text(subject)),
+        subject => format!("<b>{}</b> · ", Text(subject)),
     };
     let mut html = format!("<p>{subject}{}</p>", prose(&problem.message));
     html.extend(

@@ -124,14 +124,19 @@ impl Thing<'_> {
             true => format!("These are the first {}. See all {all}", shown.len()),
             false => format!("See {} in the full list", if size == 1 { "it" } else { "them" }),
         };
-        let file = file_to_edit(first, skills).unwrap_or_default();
         let is_one_file =
-            problems.iter().all(|it| file_to_edit(it, skills).unwrap_or_default() == file);
+            problems.iter().all(|it| file_to_edit(it, skills) == file_to_edit(first, skills));
+        let gist = match file_to_edit(first, skills).filter(|_| group.weight != Weight::Error) {
+            Some(file) if is_one_file => format!("<code>{}</code>", Text(file)),
+            Some(file) => format!("<code>{}</code> and other files", Text(file)),
+            None => prose(&first.message),
+        };
+        let owner = skills.owner(first).filter(|_| case_of(first).is_none());
+        let owner = owner.filter(|_| problems.iter().all(|it| skills.owner(it) == owner));
         format!(
-            "<details class=\"thing\" id=\"first-{number}\"><summary>{} <span class=\"title\">{title}</span> <span class=\"count\">{all}</span> <small>{}{}</small></summary><dl>{body}</dl><p class=\"onward\"><a href=\"{address}\">{link}</a></p></details>\n",
+            "<details class=\"thing\" id=\"first-{number}\"><summary>{} <span class=\"title\">{}{title}</span> <span class=\"count\">{all}</span> <small>{gist}</small></summary><dl>{body}</dl><p class=\"onward\"><a href=\"{address}\">{link}</a></p></details>\n",
             findings::weight(group.weight),
-            Text(file),
-            if is_one_file { "" } else { " and other files" },
+            owner.map(|skill| format!("<b>{}</b>: ", Text(skill))).unwrap_or_default(),
         )
     }
 }
@@ -173,7 +178,7 @@ fn facts(problem: &Problem, group: &Group, skills: &Skills) -> [String; 3] {
         (None, _) => findings::explanation(group),
     };
     if matches!(problem.source, Source::Finding(finding) if finding.fixable) {
-        fix += "; <code>skillcue check --fix</code> does it for you";
+        fix += "<p><code>skillcue check --fix</code> does it for you</p>";
     }
     [file, cause(problem) + &seen, fix]
 }

@@ -49,9 +49,9 @@ fn losses(listing: &ListingSummary) -> String {
     let causes = by_cause.into_iter().rev().zip(1..).map(|(((state, reason), skills), number)| {
         let name = |skill: &&str| format!("<li{}>{}</li>", about(&[skill]), skill_link(skill));
         format!(
-            "<details class=\"loss\" id=\"listing-{agent}-{number}\"><summary><b>{}</b> {} <span class=\"count\">{}</span></summary><ul data-list=\"name\">{}</ul></details>",
+            "<details class=\"loss\" id=\"listing-{agent}-{number}\"><summary><span class=\"title\"><b>{}</b> {}</span> <span class=\"count\">{}</span></summary><ul data-list=\"name\">{}</ul></details>",
             state.title(),
-            reason.as_deref().map(prose).unwrap_or_default(),
+            reason.as_deref().map(|it| format!("({})", prose(it))).unwrap_or_default(),
             skills.len(),
             skills.iter().map(name).collect::<String>(),
         )

@@ -33,6 +33,9 @@ impl Opening {
             [Weight::Error, Weight::Failure, Weight::Warning, Weight::Predicted].map(tally);
         let is_measured = parts.trigger.is_some_and(|report| !report.is_prediction());
         let has_failed = parts.test.is_some_and(|test| test.outcome != Conclusion::Passed);
+        let has_old = parts.check.is_some_and(|it| it.baseline.iter().any(|since| since.old > 0))
+            || parts.test.is_some_and(|test| !test.old_failures.is_empty());
+        let untested = parts.test.map_or(0, |test| test.without_cases.len());
         let needs = |number, noun, verb| {
             format!("{} need{} {verb}", count(number, noun), if number == 1 { "s" } else { "" })
         };
@@ -52,6 +55,7 @@ impl Opening {
             _ if has_failed => ("fail", "This run fails.".into()),
             (.., 1.., _) => ("inconclusive", format!("Nothing failed, but {to_see}.")),
             (.., 1..) => ("inconclusive", format!("Nothing failed, but {contested}.")),
+            _ if has_old => ("", "Nothing new is wrong, but the baseline has problems.".into()),
             _ if is_measured || (parts.trigger.is_none() && parts.test.is_none()) => {
                 ("pass", "All is well.".into())
             }
@@ -59,6 +63,10 @@ impl Opening {
         };
         let is_grave = errors + failures > 0;
         let remarks = [
+            (
+                tone == "pass" && untested > 0,
+                format!("There is no trigger case for {}.", count(untested, "skill")),
+            ),
             (is_grave && warnings > 0, format!("Also, {to_see}.")),
             ((is_grave || warnings > 0) && hints > 0, format!("Offline, {contested}.")),
             (
@@ -91,7 +99,8 @@ impl Opening {
     pub fn html(&self) -> String {
         let time = self.timestamp.as_ref().map(|time| time.replace('T', " ").replace('Z', " UTC"));
         let name = self.repository.iter().map(|name| format!("<b>{}</b>", Text(name)));
-        let facts = self.subject.iter().chain(&time).map(|fact| Text(fact).to_string());
+        let facts =
+            self.subject.iter().chain(&time).map(|fact| format!("<span>{}</span>", Text(fact)));
         format!(
             "<p class=\"facts\">{}</p>\n<div class=\"answer {}\"><h1>{}</h1><p>{}</p></div>\n",
             name.chain(facts).collect::<Vec<_>>().join(" · "),

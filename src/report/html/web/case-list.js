@@ -88,7 +88,7 @@ export function keepCaseList(section, { cases, shortened }) {
     cell.hidden = !from || !to;
     cell.textContent = cellTitle({ from, to, cases: found });
     count.textContent = countLine(found.length, cases.length);
-    tallies.set(rows, { number: onPage.length, noun: "case" });
+    tallies.set(rows, onPage.length);
     rows.replaceChildren();
   });
   watch(

@@ -22,6 +22,8 @@ export function caseRow(one, nameRuntime) {
     prompt.replaceChildren(...markWords(text, one.words ?? []));
   const isLong = one.prompt.length > PREVIEW_LENGTH && !isPrinting();
   showPrompt(isLong ? `${one.prompt.slice(0, PREVIEW_LENGTH)}…` : one.prompt);
+  // Such a lead in words makes no pair.
+  const isNarrowLead = one.predicted && one.wanted && one.to !== one.taker;
   const summary = element(
     "summary",
     {},
@@ -37,7 +39,7 @@ export function caseRow(one, nameRuntime) {
       "span",
       { class: "went" },
       element("span", {}, firing(one)),
-      one.taker && element("small", {}, `→ ${one.taker}`),
+      one.taker && element("small", {}, `${isNarrowLead ? "close to" : "→"} ${one.taker}`),
       one.errors > 0 && element("small", {}, counted(one.errors, "failed attempt")),
     ),
   );

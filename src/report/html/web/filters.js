@@ -10,7 +10,7 @@ import {
   searchTerms,
   watch,
 } from "./address.js";
-import { button, counted, dropdown, element } from "./dom.js";
+import { button, dropdown, element, figure } from "./dom.js";
 import { tallies } from "./lists.js";
 
 /** @import { Report } from "./data.js" */
@@ -86,13 +86,12 @@ function skillNames(report) {
 function hideEmptySections() {
   const links = [];
   for (const section of document.querySelectorAll("section")) {
-    const own = [...tallies].filter(([list]) => section.contains(list)).map(([, tally]) => tally);
-    const number = own.reduce((sum, tally) => sum + tally.number, 0);
+    const own = [...tallies].filter(([list]) => section.contains(list));
+    const number = own.reduce((sum, [, rows]) => sum + rows, 0);
     section.hidden = isNarrowed() && section.id !== "summary" && number === 0;
-    const noun = own[0]?.noun;
-    if (!noun || number === 0) continue;
+    if (number === 0 || section.id === "matrix") continue;
     const link = element("a", { href: addressOf(section.id) }, section.ariaLabel);
-    links.push(element("li", {}, link, " ", element("small", {}, counted(number, noun))));
+    links.push(element("li", {}, link, " ", element("small", {}, figure(number))));
   }
   return links;
 }
@@ -110,8 +109,17 @@ function narrowedHeading(report, links) {
     element("h1", {}, [skill, search].filter(Boolean).join(": ")),
     file && element("p", {}, element("span", { class: "place" }, file)),
     description && element("blockquote", { dir: "auto" }, description),
+    ...(skill ? listingLosses() : []),
     links.length > 0 ? element("ul", {}, ...links) : element("p", {}, "Nothing matches."),
     search && report.shortened && element("p", { class: "notice" }, caveat),
   ];
   return parts.filter((part) => part instanceof HTMLElement);
+}
+
+/** A description that the model never gets explains all below it, so it is told at the top. */
+function listingLosses() {
+  return [...document.querySelectorAll(".loss:not([hidden]) .title")].map((cause) => {
+    const agent = cause.closest(".budget")?.querySelector("h3")?.firstChild?.textContent?.trim();
+    return element("p", { class: "notice" }, `In the listing of ${agent}: `, cause.cloneNode(true));
+  });
 }

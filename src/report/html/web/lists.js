@@ -19,8 +19,8 @@ const FOLDED_ROWS = 12;
 const WORTH_FOLDING = FOLDED_ROWS + 4;
 
 /**
- * What each list holds under the page's filters.
- * @type {Map<Element, {number: number, noun: string}>}
+ * How many rows each list holds under the page's filters.
+ * @type {Map<Element, number>}
  */
 export const tallies = new Map();
 
@@ -74,7 +74,7 @@ function keepList(list, fallbackName) {
       toggle.ariaExpanded = String(!isFolded);
       const share = isNarrowed() ? `${figure(found.length)} of ` : "";
       if (count) count.textContent = share + figure(rows.length);
-      tallies.set(list, { number: found.length, noun });
+      tallies.set(list, found.length);
     },
   );
 }

@@ -9,6 +9,7 @@ import {
   countCells,
   isSkill,
   markOf,
+  NO_SKILL,
 } from "./confusion.js";
 import { valuesOf } from "./data.js";
 import { button, counted, dropdown, element } from "./dom.js";
@@ -98,7 +99,7 @@ export class Matrix {
       !isWhole &&
         first &&
         rest.length > 0 &&
-        `These are the worst ${cellsBySkill(first.cells).size} of ${total} skills. The others have ${counted(marked, "marked cell")}.`,
+        `These are the worst ${cellsBySkill(first.cells).size} of ${total} skills. The others have ${marked > 0 ? counted(marked, "marked cell") : "no marked cell"}.`,
       unmeasured > 0 && `It leaves out ${counted(unmeasured, "case")} with no result.`,
     ];
     this.#reach.textContent = remarks.filter(Boolean).join(" ");
@@ -111,7 +112,7 @@ export class Matrix {
     this.#grid.dataset.basis = basis;
     this.#grid.dataset.size = (blocks[0]?.columns.length ?? 0) <= 10 ? "small" : "";
     // A search finds cases, of which a cell would count more.
-    tallies.set(this.#grid, { number: searchTerms().length > 0 ? 0 : cells.length, noun: "cell" });
+    tallies.set(this.#grid, searchTerms().length > 0 ? 0 : cells.length);
     requestAnimationFrame(() => this.#countUnseen());
   }
 
@@ -125,11 +126,19 @@ export class Matrix {
       const found = columns.map((column) => byKey.get(cellKey(row, column)));
       const total = found.reduce((sum, cell) => sum + (cell?.cases.length ?? 0), 0);
       const squares = found.map((cell) => cell && this.#square(cell, total));
-      return element("tr", {}, axisLabel("row", row), ...tableCells(squares));
+      return element("tr", {}, axisLabel("row", row, isSkill(row)), ...tableCells(squares));
     });
     const across = basis === "predicted" ? "best fit →" : "taken by →";
     const corner = element("td", {}, across, element("br", {}), "meant for ↓");
-    const head = element("tr", {}, corner, ...columns.map((name) => axisLabel("col", name)));
+    const titles = columns.map((name) =>
+      name === NO_SKILL && basis === "predicted" ? "(no clear fit)" : name,
+    );
+    const head = element(
+      "tr",
+      {},
+      corner,
+      ...titles.map((name, at) => axisLabel("col", name, isSkill(columns[at] ?? ""))),
+    );
     const label =
       "A row for each skill that prompts were meant for. Arrow keys move between cells.";
     const parts = [element("thead", {}, head), element("tbody", {}, ...body)];
@@ -207,9 +216,10 @@ function tableCells(squares) {
 /**
  * @param {"row" | "col"} scope
  * @param {string} name
+ * @param {boolean} isName
  */
-function axisLabel(scope, name) {
-  return element("th", { scope, title: name }, element(isSkill(name) ? "span" : "i", {}, name));
+function axisLabel(scope, name, isName) {
+  return element("th", { scope, title: name }, element(isName ? "span" : "i", {}, name));
 }
 
 /**

@@ -17,7 +17,7 @@ export function keepBar() {
     const started = links.filter(
       ({ section }) => !section.hidden && section.getBoundingClientRect().top < line,
     );
-    const current = started.at(-1)?.link;
+    const current = started.at(scrollY > 0 ? -1 : 0)?.link;
     if (!current || current.ariaCurrent) return;
     for (const { link } of links) link.ariaCurrent = link === current ? "location" : null;
     bar.scrollLeft = current.offsetLeft - bar.offsetLeft - bar.clientWidth / 3;

@@ -9,9 +9,25 @@ import { join } from "node:path";
 import { launch, visit } from "../tests/html/support/browser.mjs";
 import { Project, ROOT } from "../tests/html/support/project.mjs";
 
-const viewport = { width: 1000, height: 1090 };
+const viewport = { width: 1000, height: 1000 };
 
-const project = new Project(process.argv[2]).copy("examples/skills", "skills");
+const project = new Project(process.argv[2], "office-skills").copy("examples/skills", "skills");
+// The examples are sound, so the picture gives them common mistakes.
+const skill = (/** @type {string[]} */ [name, description, body]) =>
+  project.write(
+    `skills/${name}/SKILL.md`,
+    `---\nname: ${name}\ndescription: ${description}\n---\n\n${body}\n`,
+  );
+skill([
+  "pdf-merge",
+  "Merge documents with qpdf. Use when the user asks for a merge.",
+  "Follow the steps in [the checklist](references/checklist.md).",
+]);
+skill([
+  "pdf-tools",
+  "Combine, join or append PDF files and scans into one. Use for any work on PDFs.",
+  "Start from a clean tree with `git reset --hard`, and write the result to out.pdf.",
+]);
 const report = project.report("report.html", ["test"]);
 const browser = await launch();
 

@@ -48,7 +48,11 @@ pub fn things(groups: &[Group], skills: &Skills) -> String {
 fn things_of<'a>(group: &'a Group<'a>) -> Vec<Thing<'a>> {
     let mut alike: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for problem in &group.problems {
-        let key = case_of(problem).and_then(|it| Some((&it.skill, Cell::of(it)?, it.label())));
+        let key = case_of(problem).and_then(|result| {
+            let cell = Cell::of(result)?;
+            // A pair is one thing, whichever skills' suites have its prompts.
+            Some((if cell.is_pair() { "" } else { &*result.skill }, cell, result.label()))
+        });
         alike.entry(key).or_default().push(problem);
     }
     let things = alike.into_iter().map(|(key, problems)| {
@@ -57,7 +61,7 @@ fn things_of<'a>(group: &'a Group<'a>) -> Vec<Thing<'a>> {
             Some(((skill, cell, runtime), first)) => {
                 let Cell { from, to } = cell;
                 let status = cases::status(first);
-                let filters = [("skill", &**skill), ("from", from), ("to", to), ("status", status)];
+                let filters = [("skill", skill), ("from", from), ("to", to), ("status", status)];
                 let filters = [&filters[..], &[("runtime", &*runtime)]].concat();
                 (case_title(first, cell), address("cases", &filters))
             }

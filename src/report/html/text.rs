@@ -40,8 +40,11 @@ pub fn address(place: &str, filters: &[(&str, &str)]) -> String {
         };
         as_shown(text).bytes().map(spell).collect()
     };
-    let filters: Vec<_> =
-        filters.iter().map(|(key, value)| format!("{key}={}", encoded(value))).collect();
+    let filters: Vec<_> = filters
+        .iter()
+        .filter(|(_, value)| !value.is_empty())
+        .map(|(key, value)| format!("{key}={}", encoded(value)))
+        .collect();
     format!("#{}?{}", encoded(place), filters.join("&amp;"))
 }
 

@@ -15,8 +15,10 @@ export const FAKE_AGENT = ["--agent-bin", `claude=${ROOT}/tests/fake_agent`, "--
 export class Project {
   #scratch = mkdtempSync(join(tmpdir(), "skillcue-html-"));
   #binary;
+  #name;
 
-  constructor(binary = process.env.SKILLCUE ?? join(ROOT, "target/debug/skillcue")) {
+  constructor(binary = process.env.SKILLCUE ?? join(ROOT, "target/debug/skillcue"), name = "repo") {
+    this.#name = name;
     this.#binary = resolve(binary);
     process.on("exit", () => rmSync(this.#scratch, { recursive: true, force: true }));
     mkdirSync(this.path(".git"), { recursive: true });
@@ -24,7 +26,7 @@ export class Project {
 
   /** @param {string} relative */
   path(relative) {
-    return join(this.#scratch, "repo", relative);
+    return join(this.#scratch, this.#name, relative);
   }
 
   /**

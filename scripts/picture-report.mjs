@@ -35,6 +35,7 @@ const light = (await visit(browser, report, { viewport })).page;
 const dark = (await visit(browser, report, { viewport, colorScheme: "dark" })).page;
 await light.locator(".thing summary").first().click();
 await dark.locator("#competition .name a").first().click();
+await dark.mouse.move(0, 0);
 const halves = [await light.screenshot(), await dark.screenshot()];
 
 const both = await browser.newPage({ viewport: { ...viewport, width: 2 * viewport.width } });

@@ -1,5 +1,6 @@
 //! The result of `eval`.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use schemars::JsonSchema;
@@ -20,6 +21,12 @@ pub struct EvalReport {
     pub schema_version: String,
     /// Always `eval`.
     pub kind: String,
+    /// The name of the repository's folder.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub repository: Option<String>,
+    /// Each tested skill's folder.
+    #[serde(default)]
+    pub skill_paths: BTreeMap<String, String>,
     pub timestamp: String,
     pub duration_ms: u64,
     pub runtimes: Vec<EvalRuntime>,

@@ -52,7 +52,7 @@ impl Failures {
         self.0.iter().filter(|(kind, ..)| part_of(*kind) == part).count()
     }
 
-    pub(super) fn is_empty(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 

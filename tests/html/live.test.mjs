@@ -89,7 +89,13 @@ pageTest("an outcome test says which skill helps, the worst first", outcomes, as
   const lifts = await texts(page, ".compared > summary .badge");
   assert.deepEqual(lifts, [...Array(3).fill("-100"), ...Array(3).fill("+100")]);
   await page.locator(".thing summary").first().click();
-  assert.match((await facts(page, "#first-1")).Cause ?? "", /audit.*-100 points/s);
+  const { File, Cause, Fix } = await facts(page, "#first-1");
+  assert.match(
+    `${File}|${Cause}|${Fix}`,
+    /^skills\/audit\/SKILL.md\|audit.*-100 points.*\|.*show/s,
+  );
+  await page.getByRole("link", { name: "See the cases" }).click();
+  assert.equal(await page.locator(".compared:visible").count(), 3);
 });
 
 pageTest("a link opens one run of an outcome test, as text", outcomes, async (page) => {

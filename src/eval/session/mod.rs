@@ -26,7 +26,7 @@ use crate::error::Result;
 use crate::process::Environment;
 use crate::sandbox::{Launcher, Scripts, confinement, is_settings_file};
 use crate::skill::{Roster, Skill, real_path};
-use crate::text::{Digest, InputError};
+use crate::text::{Digest, InputError, show_path};
 use crate::trigger::{Shard, ShardInfo};
 
 /// All that the runs need, read and installed. Making it spends nothing.
@@ -75,8 +75,14 @@ impl<'a> Session<'a> {
             Launcher::new(*agent, run, Environment::current())
         };
         let launchers = options.runtimes.iter().map(launch).collect::<Result<_>>()?;
+        let tested = cases.iter().filter_map(|case| roster.get(&case.skill));
+        let report = EvalReport {
+            repository: roster.repository(),
+            skill_paths: tested.map(|it| (it.id.clone(), show_path(&it.dir))).collect(),
+            ..EvalReport::blank(suites, options)
+        };
         let mut session = Self {
-            report: EvalReport::blank(suites, options),
+            report,
             store: Store::at(options.state_dir.clone()),
             scripts: Scripts::new(confined, &pass_env),
             cases: Vec::new(),

@@ -99,6 +99,8 @@ impl EvalReport {
         Self {
             schema_version: SCHEMA_VERSION.into(),
             kind: "eval".into(),
+            repository: None,
+            skill_paths: Default::default(),
             timestamp: timestamp(),
             duration_ms: 0,
             runtimes: Vec::new(),

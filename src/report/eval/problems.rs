@@ -3,7 +3,7 @@
 use super::words;
 use crate::eval::report::{CaseOutcome, EvalReport, SkillOutcome, Verdict};
 use crate::report::annotation::RuleHelp;
-use crate::report::problem::{self, Place, Problem, Weight};
+use crate::report::problem::{self, Place, Problem, Source, Weight};
 
 const HURTS: RuleHelp = RuleHelp {
     id: "eval.hurts",
@@ -82,6 +82,7 @@ pub fn skill<'a>(report: &'a EvalReport, skill: &'a SkillOutcome) -> Option<Prob
         _ => "add assertions for what only the skill can teach, or remove the skill".to_owned(),
     };
     Some(Problem {
+        source: Source::Outcome(&skill.name),
         help: Some(help),
         details: [words::failed_gates(report, skill), words::facts(report, skill)].concat(),
         place: report.results_of(skill).next().and_then(|case| Place::at(&case.file, 1)),
@@ -99,6 +100,7 @@ pub fn case<'a>(report: &EvalReport, case: &'a CaseOutcome) -> Option<Problem<'a
         _ => "answer the question in the prompt or in `user_replies`",
     };
     (!case.is_scored()).then(|| Problem {
+        source: Source::Skill(&case.skill),
         prompt: Some(&case.prompt),
         help: Some(help.into()),
         place: Place::at(&case.file, case.line),

@@ -57,7 +57,12 @@ fn things_of<'a>(group: &'a Group<'a>) -> Vec<Thing<'a>> {
     }
     let things = alike.into_iter().map(|(key, problems)| {
         let (title, address) = match key.zip(case_of(problems[0])) {
-            None => (prose(group.kind.summary), group_address(group)),
+            None => match problems[..] {
+                [&Problem { source: Source::Outcome(skill), .. }] => {
+                    (prose(group.kind.summary), address("cases", &[("skill", skill)]))
+                }
+                _ => (prose(group.kind.summary), group_address(group)),
+            },
             Some(((skill, cell, runtime), first)) => {
                 let Cell { from, to } = cell;
                 let status = cases::status(first);
@@ -126,6 +131,7 @@ impl Thing<'_> {
         }
         let link = match problems.len() > shown.len() {
             true => format!("These are the first {}. See all {all}", shown.len()),
+            false if address.starts_with("#cases") => "See the cases".into(),
             false => format!("See {} in the full list", if size == 1 { "it" } else { "them" }),
         };
         let is_one_file =
@@ -149,6 +155,7 @@ impl Thing<'_> {
 fn file_to_edit<'a>(problem: &'a Problem, skills: &'a Skills) -> Option<&'a str> {
     let other = match problem.source {
         Source::Route { table, .. } => Some(table),
+        Source::Outcome(skill) => skills.file(skill),
         Source::Case(result)
             if result.miss != Some(Miss::Asked) && result.missing_file.is_none() =>
         {
@@ -168,7 +175,7 @@ fn facts(problem: &Problem, group: &Group, skills: &Skills) -> [String; 3] {
     let other = file_to_edit(problem, skills).filter(|file| own.is_none_or(|at| at.file != *file));
     let own = own.map(|at| place(&at.text())).unwrap_or_default();
     let (file, seen) = match other {
-        Some(file) => (place(file), format!("<p class=\"quiet\">the prompt is from {own}</p>")),
+        Some(file) => (place(file), format!("<p class=\"quiet\">tested by {own}</p>")),
         None => (own, String::new()),
     };
     let mut fix = match (&problem.help, problem.source) {

@@ -1,7 +1,5 @@
 //! An outcome test, with each case's arms side by side. It reads as well without scripts.
 
-use std::path::Path;
-
 use super::skills::Skills;
 use super::summary::Opening;
 use super::text::{Long, Text, address, prose};
@@ -13,7 +11,7 @@ use crate::eval::report::{
 use crate::report::eval::{problems, words};
 use crate::report::problem;
 use crate::stats::Lift;
-use crate::text::{count, repository_name, shorten};
+use crate::text::{count, shorten};
 
 /// Past this, a case has its scores, and not its runs.
 const MAX_BYTES: usize = 24 << 20;
@@ -28,8 +26,8 @@ const VERDICTS: [(Verdict, &str, &str); 5] = [
 
 pub fn render(report: &EvalReport) -> String {
     let (opening, groups) = (opening(report), problem::grouped(problems::all(report)));
-    let no_skills = Skills::default();
-    let body = opening.html() + &first::things(&groups, &no_skills);
+    let tested = Skills::at(&report.skill_paths);
+    let body = opening.html() + &first::things(&groups, &tested);
     let summary = Section { id: "summary", label: "Summary", body };
 
     let mut skills: Vec<_> = report.skills.iter().collect();
@@ -49,8 +47,7 @@ pub fn render(report: &EvalReport) -> String {
     let lead = "The worst first. Open one for each run's answer, commands and files, and the evidence for each grade.";
     let cases = Section::new("cases", "Cases", lead, &(body + "</div>"));
 
-    let sections =
-        [summary, skills, cases].into_iter().chain(findings::section(&groups, &no_skills));
+    let sections = [summary, skills, cases].into_iter().chain(findings::section(&groups, &tested));
     page::render(&opening.title(), &sections.collect::<Vec<_>>(), "null")
 }
 
@@ -77,18 +74,23 @@ fn opening(report: &EvalReport) -> Opening {
             _ if has_one_runtime => count(skills.len(), "skill"),
             _ => format!("in {} tests, the skill", skills.len()),
         };
-        let is_told = is_compared || verdict == Verdict::Error;
-        Some(format!("{who} {}", if is_told { said } else { "had no baseline, and so no lift" }))
+        let said = match verdict {
+            Verdict::Inconclusive if report.shard.is_some() => "had no verdict in this shard",
+            Verdict::Inconclusive if !is_compared => "had no baseline, and so no lift",
+            _ => said,
+        };
+        Some(format!("{who} {said}"))
     };
     let mut clauses: Vec<_> = VERDICTS.iter().filter_map(clause).collect();
     let gated = report.skills.iter().any(|skill| !skill.failed_gates.is_empty());
     let is_incomplete = !problems::incomplete(report).is_empty();
     clauses.extend(gated.then(|| "a gate failed".into()));
-    clauses.extend((is_incomplete || clauses.is_empty()).then(|| "the run is incomplete".into()));
+    clauses.extend(is_incomplete.then(|| "the run is incomplete".into()));
+    clauses.extend(clauses.is_empty().then(|| "No case was run".into()));
     let worst = report.skills.iter().map(rank).min().filter(|_| !is_incomplete);
     let only = report.skills.first().filter(|_| report.skills.len() == 1);
     Opening {
-        repository: report.results.first().and_then(|case| repository_name(Path::new(&case.file))),
+        repository: report.repository.clone(),
         subject: Some(format!("outcome tests, {}", count(report.results.len(), "case"))),
         timestamp: Some(report.timestamp.clone()),
         tone: if gated { "fail" } else { VERDICTS[worst.unwrap_or_default()].1 },

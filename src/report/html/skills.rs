@@ -32,14 +32,21 @@ pub struct Skills<'a> {
 }
 
 impl<'a> Skills<'a> {
+    /// From each skill's name and folder.
+    pub fn at(folders: &'a BTreeMap<String, String>) -> Self {
+        let mut skills = Self::default();
+        for (name, folder) in folders {
+            let file = format!("{folder}/SKILL.md");
+            skills.files.insert(name, file.trim_start_matches("./").into());
+            skills.by_folder.insert(folder, name);
+        }
+        skills
+    }
+
     pub fn of(parts: &Parts<'a>) -> Self {
         let mut skills = Self::default();
         if let Some(report) = parts.trigger {
-            for (name, folder) in &report.skill_paths {
-                let file = format!("{folder}/SKILL.md");
-                skills.files.insert(name, file.trim_start_matches("./").into());
-                skills.by_folder.insert(folder, name);
-            }
+            skills = Self::at(&report.skill_paths);
             let descriptions = report.descriptions.iter();
             skills.descriptions.extend(descriptions.map(|(name, text)| (&**name, &**text)));
         }
@@ -63,7 +70,9 @@ impl<'a> Skills<'a> {
     pub fn owner<'b>(&'b self, problem: &'b Problem) -> Option<&'b str> {
         match problem.source {
             Source::Case(result) => Some(&result.skill),
-            Source::Route { skill, .. } | Source::Skill(skill) => Some(skill),
+            Source::Route { skill, .. } | Source::Outcome(skill) | Source::Skill(skill) => {
+                Some(skill)
+            }
             _ if self.of_all.contains(&problem.kind.id) => None,
             _ => {
                 let file = &*problem.place.as_ref()?.file;

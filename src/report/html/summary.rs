@@ -34,7 +34,7 @@ impl Opening {
         let is_measured = parts.trigger.is_some_and(|report| !report.is_prediction());
         let has_failed = parts.test.is_some_and(|test| test.outcome != Conclusion::Passed);
         let has_old = parts.check.is_some_and(|it| it.baseline.iter().any(|since| since.old > 0))
-            || parts.test.is_some_and(|test| !test.old_failures.is_empty());
+            || parts.test.is_some_and(|test| !test.set_aside.is_empty());
         let untested = parts.test.map_or(0, |test| test.without_cases.len());
         let needs = |number, noun, verb| {
             format!("{} need{} {verb}", count(number, noun), if number == 1 { "s" } else { "" })

@@ -58,6 +58,8 @@ pub enum Source<'a> {
         skill: &'a str,
         table: &'a str,
     },
+    /// The result of this skill's outcome test.
+    Outcome(&'a str),
     Skill(&'a str),
     Other,
 }

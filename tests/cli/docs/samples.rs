@@ -17,8 +17,16 @@ const TUTORIAL: &str = "docs/tutorial.md";
 fn the_tutorial_can_be_followed() {
     let mut shell = Command::new(Path::new(ROOT).join("scripts/tutorial-shell"));
     let session = Session::of(TUTORIAL, &["sh", "console"]);
-    assert!(!session.is_empty());
-    session.assert_shown(&Project::new(), shell.arg(PROGRAM));
+    let typed = session.assert_shown(&Project::new(), shell.arg(PROGRAM));
+
+    // The prose tells this story, so it must still hold when the output is rewritten.
+    let steps = |command| typed.iter().filter(move |step| step.script.starts_with(command));
+    for command in ["skillcue test", "skillcue trigger"] {
+        let succeeded: Vec<_> = steps(command).map(|step| step.succeeded).collect();
+        assert_eq!(succeeded, [false, true], "{command} fails, and passes after the fix");
+    }
+    assert!(steps("skillcue show").any(|step| step.output.contains("Skill: expense-report")));
+    assert!(steps("skillcue eval").any(|step| step.output.contains("helps")));
 }
 
 /// Each page starts beside a copy of `examples` and of the skills in `tests/fixtures/samples`.

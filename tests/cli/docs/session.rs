@@ -13,15 +13,15 @@ use regex::Regex;
 use super::{parse, read};
 use crate::support::{Project, Run, assert_current, untimed};
 
-/// Printed after each step.
-const END: char = '\u{1e}';
+/// Printed after each step, before and after its exit code.
+const MARK: char = '\u{1e}';
 
 /// What differs from one run to the next: dates, prices, times and counts of tokens.
 static VARYING: LazyLock<Regex> = LazyLock::new(|| {
     let patterns = [
         r"\d{4}-\d\d-\d\d([T ][\d:]+Z?)?",
-        r"\$[\d.]+",
-        r"[\d.,]+[kM]? (s|ms|input|output|tokens)\b",
+        r"(about )?\$[\d.]+",
+        r"(at least )?[\d.,]+[kM]? (s|ms|input|output|tokens)\b",
     ];
     Regex::new(&patterns.join("|")).unwrap()
 });
@@ -36,6 +36,13 @@ struct Step {
     script: String,
     /// Where the page shows its output.
     shown: Option<Range<usize>>,
+}
+
+/// How a step ended.
+pub struct Typed {
+    pub script: String,
+    pub output: String,
+    pub succeeded: bool,
 }
 
 pub struct Session {
@@ -70,27 +77,37 @@ impl Session {
     }
 
     /// Runs the commands in `shell`, which takes a script's path, and holds the page to their output.
-    pub fn assert_shown(&self, project: &Project, shell: &mut Command) {
+    pub fn assert_shown(&self, project: &Project, shell: &mut Command) -> Vec<Typed> {
         // The exit code is kept, so that a page can show it with `echo $?`.
-        let after = format!("code=$?; printf '{END}'; (exit $code)");
+        let after = format!("code=$?; printf '{MARK}%s{MARK}' $code; (exit $code)");
         let steps = self.steps.iter().map(|step| format!("{}\n{after}\n", step.script));
         project.write("../session", format!("exec 2>&1\n{}", steps.collect::<String>()));
         let run = Run::of(shell.arg(project.path("../session")));
-        let outputs: Vec<_> = run.stdout.split(END).collect();
-        assert_eq!(outputs.len(), self.steps.len() + 1, "a step of {} failed: {run}", self.page);
+        let printed: Vec<_> = run.stdout.split(MARK).collect();
+        let typed = self.steps.iter().zip(printed.chunks_exact(2)).map(|(step, printed)| Typed {
+            script: step.script.clone(),
+            output: as_seen(printed[0]),
+            succeeded: printed[1] == "0",
+        });
+        let typed: Vec<_> = typed.collect();
+        assert_eq!(typed.len(), self.steps.len(), "a step of {} failed: {run}", self.page);
 
         let mut current = self.text.clone();
-        for (step, output) in self.steps.iter().zip(outputs).rev() {
+        for (step, typed) in self.steps.iter().zip(&typed).rev() {
             let Some(shown) = step.shown.clone() else { continue };
-            let output = SET_UP.iter().fold(untimed(output), |output, (pattern, seen)| {
-                pattern.replace_all(&output, *seen).into_owned()
-            });
-            if !shows(&self.text[shown.clone()], &output) {
-                current.replace_range(shown, &output);
+            if !shows(&self.text[shown.clone()], &typed.output) {
+                current.replace_range(shown, &typed.output);
             }
         }
         assert_current(&self.page, &current);
+        typed
     }
+}
+
+fn as_seen(output: &str) -> String {
+    SET_UP.iter().fold(untimed(output), |output, (pattern, seen)| {
+        pattern.replace_all(&output, *seen).into_owned()
+    })
 }
 
 fn commands(text: &str, block: Range<usize>) -> Vec<Step> {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{repository, with_flow, with_table};
-use crate::support::{FAKE_AGENT, Project, ROOT, assert_current, schema_faults};
+use crate::support::{FAKE_AGENT, Project, ROOT, Run, assert_current, schema_faults};
 
 fn faults(project: &Project, subject: &str, document: &Value) -> Vec<String> {
     let schema = project.run(&["schema", subject]).exits(0).json();
@@ -46,6 +46,7 @@ fn every_report_fits_its_schema() {
         ("routes-prompt", &["routes", "--prompt", "sales tax"]),
         ("flow", &["flow"]),
         ("generate", &["generate", "skills/pdf-split", "--scaffold"]),
+        ("optimize", &["optimize", "skills/taxes", "-r", "offline", "--candidate", "Tax."]),
         ("add", &["add", "join these two", "--skill", "pdf-split"]),
     ];
     for (subject, command) in commands {
@@ -54,6 +55,14 @@ fn every_report_fits_its_schema() {
         report.as_object_mut().unwrap().remove("schema_version").unwrap();
         assert_ne!(faults(&project, subject, &report), [""; 0], "{subject}");
     }
+}
+
+#[test]
+fn the_report_of_doctor_fits_its_schema() {
+    let project = Project::new();
+    // No agent is on this `PATH`, so none is started.
+    let run = Run::of(project.command(&["doctor", "-f", "json"]).env("PATH", project.tmp()));
+    assert_eq!(faults(&project, "doctor", &run.exits(0).json()), [""; 0]);
 }
 
 #[test]

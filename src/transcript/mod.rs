@@ -15,7 +15,9 @@ pub use event::{End, Event, HookRun, ToolCall};
 pub use index::{IndexedSkill, SkillIndex};
 pub use lines::{JsonLines, Stream, redact};
 pub use raw::Raw;
-pub use shell::{printed_files, simple_commands, skills_read, unwrap_shell, was_missing};
+pub use shell::{
+    printed_files, simple_commands, skills_read, split_script, unwrap_shell, was_missing,
+};
 pub use tokens::Tokens;
 pub use trace::Trace;
 

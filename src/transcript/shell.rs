@@ -97,20 +97,24 @@ pub fn printed_files(words: &[String]) -> Vec<String> {
     before_redirect.flat_map(|word| expand_braces(word)).collect()
 }
 
-/// Splits at `;`, `|`, `&`, parentheses and line ends outside quotes, and then into words.
+/// The words of each command in `script`, those in parentheses too.
 pub fn simple_commands(script: &str) -> Vec<Vec<String>> {
-    let mut quote = None;
-    let ends_command = |c: char| {
-        match quote {
-            Some(open) if c == open => quote = None,
-            None if matches!(c, '\'' | '"') => quote = Some(c),
-            _ => {}
-        }
-        quote.is_none() && matches!(c, ';' | '|' | '&' | '(' | ')' | '\n')
-    };
     // In a Windows path, a backslash is no escape.
     let script = script.replace("\\SKILL.md", "/SKILL.md").replace("\\skills\\", "/skills/");
-    script.split(ends_command).filter_map(shlex::split).collect()
+    split_script(&script, ";|&()\n").filter_map(shlex::split).collect()
+}
+
+/// Splits at each of `separators` that is not quoted, escaped, or part of a redirection like `2>&1`.
+pub fn split_script<'a>(script: &'a str, separators: &'a str) -> impl Iterator<Item = &'a str> {
+    let (mut quote, mut previous) = (None, ' ');
+    script.split(move |c: char| {
+        let separates = quote.is_none() && separators.contains(c) && !"\\>".contains(previous);
+        if matches!(c, '"' | '\'') && quote.is_none_or(|open| open == c) {
+            quote = quote.xor(Some(c));
+        }
+        previous = c;
+        separates
+    })
 }
 
 fn expand_braces(word: &str) -> Vec<String> {
@@ -165,6 +169,7 @@ mod tests {
         };
         assert_eq!(reads("/bin/zsh -lc 'cd x && nl -ba {a,b}/SKILL.md | head'"), 2);
         assert_eq!(reads("sed -n '1,9p;20p' \"my skills/a/SKILL.md\" 2>&1"), 1);
+        assert_eq!(reads("cat \\\n  a/SKILL.md"), 1);
         for command in [
             "ls a/SKILL.md",
             "rg x a/SKILL.md",

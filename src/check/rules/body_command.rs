@@ -8,6 +8,7 @@ use crate::check::passage::{Cue, Passage, Setting};
 use crate::check::rule::MAX_FAULTS;
 use crate::check::tools;
 use crate::text::shorten;
+use crate::transcript::split_script;
 
 pub const RULE: Rule = Rule {
     id: "body.command",
@@ -67,7 +68,9 @@ fn trouble(subject: &Subject, span: &Range<usize>, command: &str) -> Option<(Str
         (is_read_only && !simple.contains("$(") && !simple.contains(" ~/"))
             || patterns.any(|pattern| tools::covers(pattern, simple))
     };
-    let Some(unapproved) = simple_commands(command).find(|simple| !is_approved(simple)) else {
+    let parts = split_script(command, "|;&\n").map(str::trim);
+    let mut commands = parts.filter(|part| !part.is_empty() && !part.starts_with('#'));
+    let Some(unapproved) = commands.find(|simple| !is_approved(simple)) else {
         let file = absent_input(subject, command)?;
         let problem = format!("and the load fails wherever `{file}` is missing");
         return Some((problem, "add a fallback such as `|| true`".into()));
@@ -86,21 +89,6 @@ fn trouble(subject: &Subject, span: &Range<usize>, command: &str) -> Option<(Str
         ),
         false => ("and the load fails unless it is approved".into(), grant),
     })
-}
-
-/// The parts of a command line between its pipes and separators.
-fn simple_commands(command: &str) -> impl Iterator<Item = &str> {
-    let (mut quote, mut previous) = (None, ' ');
-    let parts = command.split(move |c: char| {
-        let separates =
-            quote.is_none() && "|;&\n".contains(c) && previous != '>' && previous != '\\';
-        if matches!(c, '"' | '\'') && quote.is_none_or(|open| open == c) {
-            quote = quote.xor(Some(c));
-        }
-        previous = c;
-        separates
-    });
-    parts.map(str::trim).filter(|part| !part.is_empty() && !part.starts_with('#'))
 }
 
 /// The file that a lone `cat`, or the like, reads and that neither the skill nor its project has.

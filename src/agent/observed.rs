@@ -9,6 +9,7 @@ use super::listing::{ListedBuiltin, ListedOther, lost};
 use super::wording::{survives, unescape};
 use super::{Agent, ListedSkill, Listing, Sent, SentListing, State};
 use crate::skill::{Roster, Skill};
+use crate::text::Order;
 
 const UNEXPLAINED: &str = "the installed agent does not follow the rules that skillcue has for it";
 
@@ -145,7 +146,7 @@ impl Listing {
 
         let mut names: Vec<_> =
             expected.iter().chain(&self.builtins).map(|one| &one.name).collect();
-        names.sort();
+        names.order();
         names.dedup();
         let sight = |builtins: &[ListedBuiltin], name: &String| {
             Sight::of_size(builtins.iter().find(|one| one.name == *name).map_or(0, |one| one.size))

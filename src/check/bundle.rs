@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use crate::files::read_text;
 use crate::skill::Skill;
-use crate::text::{MIB, show_path};
+use crate::text::{MIB, Order, show_path};
 
 const SCRIPT_FOLDERS: [&str; 3] = ["bin", "hooks", "scripts"];
 const NOT_THE_SKILLS_OWN: [&str; 5] =
@@ -62,7 +62,7 @@ impl Bundle {
             }
             bundle.top.push((name, is_folder));
         }
-        files.sort();
+        files.order();
         bundle.scripts = files.iter().filter_map(|file| Script::read(file)).collect();
         bundle
     }
@@ -110,7 +110,7 @@ pub fn files_under(dir: &Path, skipped: &[&str]) -> Vec<PathBuf> {
             }
         }
     }
-    files.sort();
+    files.order();
     files
 }
 

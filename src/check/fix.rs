@@ -16,7 +16,7 @@ use crate::error::Result;
 use crate::files::{read_text, replace_unchanged, unified_diff, yaml_quoted};
 use crate::skill::{Frontmatter, Roster, SKILL_FILE, Skill};
 use crate::suite::Suites;
-use crate::text::{Decoded, Encoding, Entry, MIB};
+use crate::text::{Decoded, Encoding, Entry, MIB, Order};
 
 /// One repair can bring the next to light. No real file needs nearly this many.
 const MAX_ROUNDS: usize = 64;
@@ -148,7 +148,7 @@ fn apply(text: &str, fixes: &[Fix]) -> String {
         Fix::RemoveBom => None,
     });
     let mut replacements: Vec<_> = replacements.collect();
-    replacements.sort_by_key(|(span, _)| span.start);
+    replacements.order_by_key(|(span, _)| span.start);
     let (mut mended, mut done) = (String::new(), 0);
     for (span, with) in replacements {
         if let Some(kept) = text.get(done..span.start).filter(|_| text.get(span.clone()).is_some())

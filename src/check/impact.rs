@@ -5,7 +5,7 @@ use super::shared::Shared;
 use crate::agent::{Agent, Cause, Reading, State};
 use crate::agent_table::all_agents;
 use crate::skill::Skill;
-use crate::text::shorten;
+use crate::text::{Order, shorten};
 
 /// The agents that do not simply list a skill as it was written.
 pub struct Impact(Vec<(Agent, Reading)>);
@@ -56,7 +56,7 @@ impl Impact {
         }
         if !outcomes.is_empty() {
             // Quoted text comes last, where it cannot be mistaken for ours.
-            outcomes.sort_by_key(|(_, reading)| std::cmp::Reverse(reading.state));
+            outcomes.order_by_key(|(_, reading)| std::cmp::Reverse(reading.state));
             let clauses: Vec<_> =
                 outcomes.iter().map(|(agents, reading)| clause(agents, reading)).collect();
             fault.message = format!("{}: {}", fault.message, clauses.join("; ")).into();

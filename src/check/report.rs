@@ -11,7 +11,7 @@ use super::baseline::Comparison;
 use super::rules;
 use crate::agent::Agent;
 use crate::settings::Profile;
-use crate::text::{SCHEMA_VERSION, timestamp};
+use crate::text::{Order, SCHEMA_VERSION, timestamp};
 
 /// The report of `skillcue check`.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -230,7 +230,7 @@ impl CheckReport {
         other: Vec<Finding>,
         silenced: Vec<Finding>,
     ) -> Self {
-        skills.sort_by(|a, b| (&a.name, &a.skill_path).cmp(&(&b.name, &b.skill_path)));
+        skills.order_by(|a, b| (&a.name, &a.skill_path).cmp(&(&b.name, &b.skill_path)));
         let mut report = Self {
             schema_version: SCHEMA_VERSION.into(),
             kind: "check".into(),
@@ -298,7 +298,7 @@ impl CheckReport {
         let unmeasured = reports.iter().map(|report| report.summary.unmeasured).max()?;
         let mut silenced: Vec<_> =
             reports.iter().flat_map(|report| report.silenced.clone()).collect();
-        silenced.sort_by_key(|finding| (finding.place(), finding.check.clone()));
+        silenced.order_by_key(|finding| (finding.place(), finding.check.clone()));
         silenced.dedup_by_key(|finding| (finding.place(), finding.check.clone()));
         // Shards of one run all hold the same comparison.
         let baseline = reports.iter().find_map(|report| report.baseline.clone());
@@ -394,5 +394,5 @@ impl Finding {
 
 /// By severity, and then by the rule's place in the table.
 pub fn sort_worst_first(findings: &mut [&Finding]) {
-    findings.sort_by_cached_key(|finding| (finding.severity, rules::rank(&finding.check)));
+    findings.order_by_key(|finding| (finding.severity, rules::rank(&finding.check)));
 }

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use super::pace::{Pace, Stamp};
 use super::{Policy, Spend};
 use crate::provider::{Failure, FailureKind};
+use crate::text::Order as _;
 
 /// The longest that the other tasks wait for the first one to fill the provider's cache.
 const LONGEST_WARM_UP: Duration = Duration::from_secs(10);
@@ -165,7 +166,7 @@ impl Scheduler {
         self.pace.pause_until(now + failure.retry_after.unwrap_or(backoff));
         // The job goes to the back, so that a few bad prompts do not look like a broken run.
         if self.order.job_by_job {
-            self.queue.make_contiguous().sort_by_key(|waiting| waiting.job == ticket.job);
+            self.queue.make_contiguous().order_by_key(|waiting| waiting.job == ticket.job);
         }
         if ticket.retries < retries.after(failure.kind) {
             self.queue.push_back(Ticket { retries: ticket.retries + 1, ..ticket });

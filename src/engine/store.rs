@@ -20,7 +20,7 @@ use super::{Monitor, Stop, stream_file};
 use crate::error::{Error, Result};
 use crate::files::{for_writing, is_tracked, open, read_bytes, write_atomic};
 use crate::sandbox::Memory;
-use crate::text::{MIB, folder_of, git_root, relative_to, show_path};
+use crate::text::{MIB, Order, folder_of, git_root, relative_to, show_path};
 use crate::transcript::Stream;
 
 const IGNORE_FILE: &str = ".gitignore";
@@ -163,7 +163,7 @@ impl Store {
         let is_believed =
             |slot: &Slot| !self.has_tracked_entries() || !is_tracked(&self.entry_file(slot));
         let mut slots: Vec<_> = slots.filter(is_believed).collect();
-        slots.sort_by_cached_key(|slot| (Reverse(slot.generation), slot.name.clone()));
+        slots.order_by_key(|slot| (Reverse(slot.generation), slot.name.clone()));
         slots
     }
 

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::files::{Checkout, open};
 use crate::sandbox::{Bodies, Installation, Launcher};
 use crate::skill::{Roster, SKILL_FILE, Selection, Skill, real_path};
-use crate::text::{Node, show_path};
+use crate::text::{Node, Order, show_path};
 
 /// How the reports of earlier runs start, ours and skill-creator's.
 const RESULT_MARKS: [&str; 5] = [
@@ -272,7 +272,7 @@ pub fn earlier_results(roster: &Roster) -> Vec<PathBuf> {
         .chain(plugins)
         .map(|dir| real_path(dir))
         .collect();
-    tops.sort();
+    tops.order();
     tops.dedup();
     let (mut pending, mut found): (Vec<_>, _) =
         (tops.iter().map(|top| (top.clone(), 1)).collect(), Vec::new());

@@ -9,7 +9,7 @@ use quick_xml::events::{BytesStart, Event};
 use zip::ZipArchive;
 
 use crate::process::{self, Ending, Environment, Limits};
-use crate::text::{Decoded, MIB, shorten};
+use crate::text::{Decoded, MIB, Order, shorten};
 
 /// How much one archive may unpack to, with all that it holds.
 const MAX_UNPACKED_BYTES: u64 = 64 * MIB;
@@ -77,9 +77,7 @@ impl Archive<'_> {
     fn text(&mut self, depth: usize) -> Result<String, String> {
         let mut names: Vec<String> = self.zip.file_names().flatten().map(Into::into).collect();
         // So that slide 10 comes after slide 9.
-        names.sort_by_cached_key(|name| {
-            (name.replace(char::is_numeric, ""), name.len(), name.clone())
-        });
+        names.order_by_key(|name| (name.replace(char::is_numeric, ""), name.len(), name.clone()));
         let has = |wanted: &str| names.iter().any(|name| name == wanted);
         let (mut text, parts): (_, &[&str]) = if has("xl/workbook.xml") {
             (self.workbook(has("xl/sharedStrings.xml"))?, &["xl/charts/chart", "xl/comments"])

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::EvalReport;
 use crate::error::{Error, Result};
-use crate::text::{InputError, require_version, show_path};
+use crate::text::{InputError, Order, require_version, show_path};
 use crate::trigger::{add_new, add_usage, check_shards};
 
 const HELP: &str = "give reports that `eval --format json` wrote, and no other kind with them";
@@ -81,7 +81,7 @@ pub fn merge(files: Vec<(PathBuf, Value)>) -> Result<EvalReport> {
             (none, more) => *none = none.take().or(more),
         }
     }
-    placed.sort_by_key(|(position, _)| *position);
+    placed.order_by_key(|(position, _)| *position);
     let whole = whole.ok_or_else(|| Error::usage("there is no report", HELP))?;
     Ok(EvalReport { results: placed.into_iter().map(|(_, result)| result).collect(), ..whole })
 }

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::files::read_bytes;
 use crate::suite::{Fixture, confine};
-use crate::text::{MIB, sha256_hex};
+use crate::text::{MIB, Order, sha256_hex};
 
 pub const MAX_KEPT_BYTES: u64 = 64 * MIB;
 const MAX_ENTRIES: usize = 50_000;
@@ -166,7 +166,7 @@ impl Outputs {
         let now = Snapshot::of(folder);
         let mut paths: Vec<_> =
             now.entries.keys().chain(filled.entries.keys()).chain(set_up.entries.keys()).collect();
-        paths.sort_by_key(|path| (is_by_product(path), path.matches('/').count(), *path));
+        paths.order_by_key(|path| (is_by_product(path), path.matches('/').count(), *path));
         paths.dedup();
         let (mut outputs, mut kept) =
             (Self { entries: Vec::new(), is_incomplete: now.is_incomplete }, Vec::new());

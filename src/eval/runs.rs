@@ -18,7 +18,7 @@ use crate::engine::{
 };
 use crate::provider::{Failure, FailureKind};
 use crate::sandbox::{Request, Scripts, Workspace};
-use crate::text::{Digest, show_path};
+use crate::text::{Digest, Order, show_path};
 use crate::transcript::{End, Tokens, Trace, Transcript};
 use crate::trigger::live::RequestSize;
 
@@ -127,7 +127,7 @@ impl Setting<'_> {
         let mut skill_folders: Vec<_> =
             folders.filter(|it| it != &Path::new("")).map(show_path).collect();
         // So that `pdf-merge` is replaced before `pdf`.
-        skill_folders.sort_by_key(|folder| std::cmp::Reverse(folder.len()));
+        skill_folders.order_by_key(|folder| std::cmp::Reverse(folder.len()));
         Run { transcript, duration_ms, turns, root, skill_folders, outputs, trace, is_cached }
     }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::text::{Entry, Node};
+use crate::text::{Entry, Node, Order};
 
 /// Collects changes to an object that was parsed from `text`.
 pub struct ObjectEdit<'a> {
@@ -34,7 +34,7 @@ impl<'a> ObjectEdit<'a> {
             let splice = entries.last().map_or_else(|| self.fill(), |last| self.extend(last));
             self.splices.push(splice);
         }
-        self.splices.sort_by_key(|(span, _)| span.start);
+        self.splices.order_by_key(|(span, _)| span.start);
         let (mut edited, mut done) = (String::with_capacity(self.text.len()), 0);
         for (span, replacement) in &self.splices {
             edited.extend([&self.text[done..span.start], replacement]);

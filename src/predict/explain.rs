@@ -10,7 +10,7 @@ use super::offered::is_builtin;
 use super::predictor::{Forecast, rounded};
 use super::query::QueryTerm;
 use super::words::{Term, Word, words};
-use crate::text::is_unspaced;
+use crate::text::{Order, is_unspaced};
 
 const MOST_WORDS: usize = 8;
 /// Words that are commoner than this, such as "file", are not worth adding to a description.
@@ -169,7 +169,7 @@ impl Forecast<'_> {
                 None => spans.push((word.span.start..end, strength)),
             }
         }
-        spans.sort_by(|a, b| b.1.total_cmp(&a.1));
+        spans.order_by(|a, b| b.1.total_cmp(&a.1));
         spans.truncate(MOST_WORDS);
         spans
     }

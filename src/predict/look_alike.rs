@@ -9,6 +9,7 @@ use super::index::telling;
 use super::postings::Posting;
 use super::predictor::{Predictor, rounded};
 use super::words::{Term, words};
+use crate::text::Order;
 
 /// The least similarity that is reported.
 const ALIKE: f32 = 0.35;
@@ -102,7 +103,7 @@ impl Predictor<'_> {
         pairs.dedup_by_key(|&mut (pair, _)| pair);
         let by_first = pairs.par_chunk_by(|a, b| a.0[0] == b.0[0]);
         let mut found: Vec<_> = by_first.flat_map_iter(|pairs| self.describe(pairs)).collect();
-        found.sort_by(|a, b| b.similarity.total_cmp(&a.similarity));
+        found.order_by(|a, b| b.similarity.total_cmp(&a.similarity));
         found
     }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::agent::{Listing, State};
 use crate::skill::{Roster, Skill};
-use crate::text::{Decoded, Encoding};
+use crate::text::{Decoded, Encoding, Order};
 
 /// What each built-in skill is for, in our own words. One that is missing competes by its name.
 const SUMMARIES: &[(&str, &str)] = &[
@@ -80,7 +80,7 @@ impl Offered {
             (skill, (seen, false))
         });
         let mut all: Vec<_> = own.chain(builtins).collect();
-        all.sort_by(|(a, _), (b, _)| a.id.cmp(&b.id));
+        all.order_by(|(a, _), (b, _)| a.id.cmp(&b.id));
         let (skills, (seen, is_dropped)) = all.into_iter().unzip();
         Self { roster: Roster { skills, ..Roster::default() }, seen, is_dropped }
     }

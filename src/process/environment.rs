@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::secrets::{is_secret, spellings};
+use crate::text::Order;
 
 /// Shorter values are flags and numbers, and hiding them would garble the output.
 pub const MIN_SECRET_BYTES: usize = 8;
@@ -83,7 +84,7 @@ impl Environment {
         let mut secrets: Vec<_> = values.flat_map(|(_, value)| spellings(value)).collect();
         secrets.retain(|secret| secret.len() >= MIN_SECRET_BYTES);
         // Hiding a part of a longer secret first would leave the rest of it to be seen.
-        secrets.sort_by_key(|secret| Reverse(secret.len()));
+        secrets.order_by_key(|secret| Reverse(secret.len()));
         secrets
     }
 

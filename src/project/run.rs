@@ -21,7 +21,7 @@ use crate::routes;
 use crate::settings::Settings;
 use crate::skill::{Roster, Selection, Skill};
 use crate::suite::{self, Suites};
-use crate::text::show_path;
+use crate::text::{Order, show_path};
 use crate::trigger::live::Observer;
 use crate::trigger::{self, Stop, TriggerOptions};
 
@@ -137,7 +137,7 @@ impl Project {
         };
         let mut parts = Part::ALL;
         // The only part that can cost money comes last.
-        parts.sort_by_key(|&part| part == Part::Trigger);
+        parts.order_by_key(|&part| part == Part::Trigger);
         for part in parts {
             let run = Run { project: self, options, observer };
             let reason = match part.runner().reason_to_leave_out(self, options) {

@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::{Part, TestReport};
 use crate::error::{Error, Result};
 use crate::project::report::NOT_IN_REPORTS;
-use crate::text::{InputError, require_version, show_path};
+use crate::text::{InputError, Order, require_version, show_path};
 use crate::trigger::{Criteria, add_new};
 
 const HELP: &str =
@@ -98,7 +98,7 @@ fn join(mut whole: TestReport, other: TestReport) -> TestReport {
     add_new(&mut whole.stops, other.stops);
     add_new(&mut whole.skipped, other.skipped);
     add_new(&mut whole.look_alikes, other.look_alikes);
-    whole.look_alikes.sort_by(|a, b| b.similarity.total_cmp(&a.similarity));
+    whole.look_alikes.order_by(|a, b| b.similarity.total_cmp(&a.similarity));
     whole.without_cases.extend(other.without_cases);
     add_new(&mut whole.outcome_suites, other.outcome_suites);
     whole.not_run.extend(other.not_run);

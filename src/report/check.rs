@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::annotation::RuleHelp;
 use crate::agent::Agent;
 use crate::check::{CheckReport, Finding, Level, Rule, Severity, Summary, rule, sort_worst_first};
-use crate::text::{count, counts};
+use crate::text::{Order, count, counts};
 
 /// A rule is folded once it fails or warns in this many files.
 const MANY_FILES: usize = 10;
@@ -29,7 +29,7 @@ impl<'a> Group<'a> {
         let mut groups = Vec::new();
         for of_rule in findings.chunk_by_mut(is_same_rule) {
             let blocks = of_rule[0].severity == Severity::Failure;
-            of_rule.sort_by_key(|finding| blocks && finding.agents.is_empty());
+            of_rule.order_by_key(|finding| blocks && finding.agents.is_empty());
             for findings in
                 of_rule.chunk_by(|a, b| !blocks || a.agents.is_empty() == b.agents.is_empty())
             {

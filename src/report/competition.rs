@@ -11,7 +11,7 @@ use super::money;
 use super::next_steps::{Step, step};
 use crate::agent::Agent;
 use crate::predict::Basis;
-use crate::text::count;
+use crate::text::{Order, count};
 use crate::trigger::live::usual_cost;
 use crate::trigger::{CaseResult, TriggerReport, Verdict};
 
@@ -116,7 +116,7 @@ pub fn describe(result: &CaseResult) -> String {
 pub fn cases_that(report: &TriggerReport, fit: Fit) -> Vec<&CaseResult> {
     let mut cases: Vec<_> =
         report.results.iter().filter(|result| Fit::of(result) == Some(fit)).collect();
-    cases.sort_by(|a, b| wrongness(b).total_cmp(&wrongness(a)));
+    cases.order_by(|a, b| wrongness(b).total_cmp(&wrongness(a)));
     cases
 }
 
@@ -142,7 +142,7 @@ pub fn pairs(report: &TriggerReport) -> Vec<Pair<'_>> {
     }
     let pairs = by_pair.into_iter().map(|((meant, fits), cases)| Pair { meant, fits, cases });
     let mut pairs: Vec<_> = pairs.collect();
-    pairs.sort_by_key(|pair| Reverse(pair.cases.len()));
+    pairs.order_by_key(|pair| Reverse(pair.cases.len()));
     pairs
 }
 

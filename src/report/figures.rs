@@ -9,7 +9,7 @@ use crate::project::Conclusion;
 use crate::sandbox::PreflightStatus;
 use crate::stats::Rate;
 use crate::suite::Skipped;
-use crate::text::{count, shorten};
+use crate::text::{Order, count, shorten};
 use crate::trigger::runtime::RuntimeKind;
 use crate::trigger::{
     Agreement, CaseChange, CaseResult, Comparison, Evidence, Firing, GateResult, OFFLINE,
@@ -268,7 +268,7 @@ pub fn gates(report: &TriggerReport) -> Option<String> {
 /// Those that were missed come first.
 pub fn offline_gates(report: &TriggerReport) -> Vec<&GateResult> {
     let mut gates: Vec<_> = report.gates.iter().filter(|gate| gate.runtime == OFFLINE).collect();
-    gates.sort_by_key(|gate| gate.passed);
+    gates.order_by_key(|gate| gate.passed);
     gates
 }
 
@@ -296,7 +296,7 @@ pub fn conclusion(outcome: Conclusion) -> &'static str {
 /// Those that were measured. A skill's runtimes stay together.
 pub fn worst_skills_first(report: &TriggerReport) -> Vec<&SkillRates> {
     let mut skills: Vec<_> = report.skills.chunk_by(|a, b| a.name == b.name).collect();
-    skills.sort_by_cached_key(|runtimes| {
+    skills.order_by_key(|runtimes| {
         let cases = || runtimes.iter().filter(|skill| !skill.predicted).map(|skill| skill.cases);
         let bad = cases().map(|cases| cases.failed.max(cases.errored)).max();
         Reverse((bad, cases().map(|cases| cases.inconclusive).max()))

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use crate::agent::{Difference, ListedSkill, Listing, ListingSummary, Sight, State, Unit};
-use crate::text::{count, one_line, shorten};
+use crate::text::{Order, count, one_line, shorten};
 
 /// How much of a description a report shows on each side of a cut, unless it is asked for all.
 const EXCERPT: usize = 36;
@@ -172,7 +172,7 @@ pub fn remedies(listing: &Listing) -> Vec<String> {
     }
     let unit = listing.unit.title();
     let mut largest: Vec<_> = listing.skills.iter().filter(|skill| skill.needed > 0).collect();
-    largest.sort_by_key(|skill| Reverse(skill.needed));
+    largest.order_by_key(|skill| Reverse(skill.needed));
     let largest = largest.iter().take(LARGEST_SHOWN);
     let largest: Vec<_> = largest.map(|s| format!("{} ({})", s.name, figure(s.needed))).collect();
     vec![

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::Parts;
 use super::annotation::{Annotation, Level, repository_paths};
 use super::problem::{self, Problem};
-use crate::text::{count, printable, shorten};
+use crate::text::{Order, count, printable, shorten};
 
 /// GitHub rejects a run with more results, or with more rules. Only a result brings in a rule, and
 /// each has one location.
@@ -75,7 +75,7 @@ pub fn log<'a>(
     for (list, is_old) in [(problems, false), (old, true)] {
         all.extend(list.iter().map(|problem| Entry { annotation: problem.annotation(), is_old }));
     }
-    all.sort_by_key(|entry| entry.annotation.level);
+    all.order_by_key(|entry| entry.annotation.level);
     let (mut entries, unplaced): (Vec<_>, Vec<_>) =
         all.into_iter().partition(|entry| entry.annotation.file.is_some());
     let left_out = entries.split_off(how_many_fit(&entries, MAX_RESULT_BYTES));

@@ -17,7 +17,7 @@ use super::{Framework, Mode, Options, RouteVerdict, Scoring, Table};
 use crate::error::{Error, Result};
 use crate::skill::{Roster, SKILL_FILE, Skill};
 use crate::suite::Suites;
-use crate::text::{Digest, InputError, SCHEMA_VERSION, show_path, timestamp};
+use crate::text::{Digest, InputError, Order, SCHEMA_VERSION, show_path, timestamp};
 
 /// The result of `skillcue routes --batch`.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
@@ -209,7 +209,7 @@ impl Framework<'_> {
             fault = fault.or(cache.put(&row, &fingerprint).err());
             rows.push(row);
         }
-        rows.sort_by(|a, b| a.skill.cmp(&b.skill));
+        rows.order_by(|a, b| a.skill.cmp(&b.skill));
         (
             rows,
             fault.map(|error| format!("the cache was not updated: {error}")).into_iter().collect(),

@@ -12,7 +12,7 @@ use super::table::Table;
 use crate::settings::PathGlobs;
 use crate::skill::{SKILL_FILE, Skill};
 use crate::suite::{Case, Suites};
-use crate::text::{InputError, show_path};
+use crate::text::{InputError, Order, show_path};
 
 /// Stands for a name in the table. Namesakes share one, as no route can tell them apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -42,7 +42,7 @@ impl Catalog {
         agents: Vec<Skill>,
         protected: &PathGlobs,
     ) -> Self {
-        skills.sort_by(|a, b| a.file.cmp(&b.file));
+        skills.order_by(|a, b| a.file.cmp(&b.file));
         let skills = skills.into_iter().map(|skill| (skill, TargetKind::Skill));
         let agents = agents.into_iter().map(|agent| (agent, TargetKind::Agent));
         let mut names = FxHashMap::default();
@@ -124,7 +124,7 @@ fn category(root: &Path, skill: &Skill, kind: TargetKind) -> String {
 /// Reads `agents/**/*.md`. A file with no frontmatter is a note, unless a route names it.
 pub fn read_agents(root: &Path, table: &Table, errors: &mut Vec<InputError>) -> Vec<Skill> {
     let mut files = markdown_files(&root.join("agents"), errors);
-    files.sort();
+    files.order();
     let read: Vec<_> = files.par_iter().map(|file| read_agent(file)).collect();
     let agents = read.into_iter().filter_map(|agent| agent.map_err(|e| errors.push(e)).ok());
     let is_routed = |name: &str| table.routes.iter().any(|route| route.target == name);

@@ -12,7 +12,7 @@ use super::words::{bare_words, is_common};
 use super::{Framework, Scoring};
 use crate::error::{Error, Result};
 use crate::settings::Scorer;
-use crate::text::SCHEMA_VERSION;
+use crate::text::{Order, SCHEMA_VERSION};
 
 const MAX_PROMPT_BYTES: usize = 256 * 1024;
 
@@ -150,7 +150,7 @@ impl Match {
     /// Which words of which route earned the score.
     pub fn reason(&self) -> String {
         let mut matches: Vec<_> = self.parts.iter().filter(|share| share.rule.is_some()).collect();
-        matches.sort_by(|a, b| a.matched.cmp(&b.matched));
+        matches.order_by(|a, b| a.matched.cmp(&b.matched));
         let found = matches.chunk_by(|a, b| a.matched == b.matched).map(|same| {
             let Share { part, matched, rule, .. } = same[0];
             match (matched.as_deref().unwrap_or_default(), rule) {

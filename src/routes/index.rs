@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::score::{Key, Part, Words};
 use crate::settings::Scorer;
+use crate::text::Order;
 
 pub struct PromptIndex {
     prompts: Vec<Words>,
@@ -46,7 +47,7 @@ impl PromptIndex {
     pub fn candidates<'a>(&self, parts: impl IntoIterator<Item = &'a Part>) -> Vec<usize> {
         let mut candidates = Vec::new();
         parts.into_iter().for_each(|part| self.add_candidates(part, &mut candidates));
-        candidates.sort();
+        candidates.order();
         candidates.dedup();
         candidates
     }

@@ -10,7 +10,7 @@ use super::report::TargetKind;
 use super::score::Words;
 use super::table::Route;
 use super::{Framework, words};
-use crate::text::{nearest, show_path};
+use crate::text::{Order, nearest, show_path};
 
 /// Each suggestion compares a name with every target's, so only the first few get one.
 const MOST_SUGGESTIONS: usize = 50;
@@ -154,7 +154,7 @@ impl Framework<'_> {
             let mut scores = index.scores(&route.key, scoring.scorer);
             scores.retain(|&(_, score)| score >= scoring.threshold && score > floor);
             let rank = |&(at, score): &(usize, f64)| (words::is_grammar(common[at]), score as u64);
-            scores.sort_by_key(|scored| std::cmp::Reverse(rank(scored)));
+            scores.order_by_key(|scored| std::cmp::Reverse(rank(scored)));
             let Some(worst) = scores.first().map(rank) else { continue };
             let listed: Vec<_> = (scores.iter().take(4))
                 .map(|&(at, score)| format!("`{}` alone scores {}", common[at], points(score)))
@@ -167,7 +167,7 @@ impl Framework<'_> {
             let help = "any one word of a keyword can match, so leave the common ones out";
             found.push((worst, self.finding(FindingKind::CommonWord, route, message, help)));
         }
-        found.sort_by_key(|&(worst, _)| std::cmp::Reverse(worst));
+        found.order_by_key(|&(worst, _)| std::cmp::Reverse(worst));
         found.into_iter().map(|(_, finding)| finding).collect()
     }
 

@@ -6,7 +6,7 @@ use super::report::Source;
 use super::requests::{is_saying, requests};
 use super::{everyday, prose};
 use crate::skill::Skill;
-use crate::text::{Entry, Node};
+use crate::text::{Entry, Node, Order};
 
 const MOST_OF_A_KIND: usize = 64;
 const LONGEST: usize = 300;
@@ -94,7 +94,7 @@ impl Wording {
         phrases.retain(|phrase| seen.insert(phrase.text.to_lowercase()));
         // Other scripts go last: a table is written in the language of its skills.
         let is_latin = claims.first().is_none_or(|first| is_mostly_ascii(first));
-        phrases.sort_by_key(|phrase| is_mostly_ascii(&phrase.text) != is_latin);
+        phrases.order_by_key(|phrase| is_mostly_ascii(&phrase.text) != is_latin);
         if phrases.is_empty() {
             phrases.push(last_resort(skill, claims.first().filter(|_| !is_latin)));
         }
@@ -201,6 +201,6 @@ fn is_mostly_ascii(text: &str) -> bool {
 fn in_turns<const N: usize>(lists: [Vec<Phrase>; N]) -> Vec<Phrase> {
     let numbered = lists.into_iter().flat_map(|list| (0..MOST_OF_A_KIND).zip(list));
     let mut numbered: Vec<_> = numbered.collect();
-    numbered.sort_by_key(|&(turn, _)| turn);
+    numbered.order_by_key(|&(turn, _)| turn);
     numbered.into_iter().map(|(_, phrase)| phrase).collect()
 }

@@ -7,7 +7,7 @@ use super::phrases::Phrase;
 use super::report::{PromptKind, Source};
 use super::verdict::Expect;
 use crate::suite::{Case, PromptType};
-use crate::text::Position;
+use crate::text::{Order, Position};
 
 /// The boundary prompt is one of this many phrases; later ones make poor prompts.
 const BOUNDARY_CHOICES: usize = 5;
@@ -46,7 +46,7 @@ impl Framework<'_> {
         let (mut positive, negative): (Vec<_>, Vec<_>) =
             self.cases.of(target).iter().copied().partition(|case| case.should_trigger);
         // A call by name needs no router, so it is the least telling.
-        positive.sort_by_key(|case| case.prompt_type == PromptType::Explicit);
+        positive.order_by_key(|case| case.prompt_type == PromptType::Explicit);
         let convert = |cases: Vec<&Case>| -> Vec<_> {
             cases.into_iter().map(|case| self.suite_prompt(at, case)).collect()
         };
@@ -57,7 +57,7 @@ impl Framework<'_> {
         }
         let mut turns: Vec<_> =
             positive.into_iter().enumerate().chain(negative.into_iter().enumerate()).collect();
-        turns.sort_by_key(|&(turn, _)| turn);
+        turns.order_by_key(|&(turn, _)| turn);
         turns.into_iter().map(|(_, prompt)| prompt).collect()
     }
 

@@ -6,6 +6,7 @@ use super::index::PromptIndex;
 use super::score::{Key, Part, Words};
 use super::verdict::Hit;
 use crate::settings::Scorer;
+use crate::text::Order;
 
 /// Another key for a route, or a new route if `route` is one past the last.
 #[derive(Clone)]
@@ -85,7 +86,7 @@ impl Scores {
                 is_concerned.then_some((prompt, Hit { route, owner, score }))
             }));
         }
-        altered.sort_by_key(|&(prompt, hit)| (prompt, hit.route));
+        altered.order_by_key(|&(prompt, hit)| (prompt, hit.route));
         let mut hits = Vec::new();
         for own in altered.chunk_by(|a, b| a.0 == b.0) {
             let prompt = own[0].0;

@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::files::read_text;
 use crate::skill::{Roster, Walk};
 use crate::text::{
-    Decoded, Entry, InputError, Lines, MIB, Node, Position, ScalarKind, Value, parse_json,
+    Decoded, Entry, InputError, Lines, MIB, Node, Order, Position, ScalarKind, Value, parse_json,
     show_path,
 };
 
@@ -133,7 +133,7 @@ fn in_router_order<'a>(entries: &'a [Entry], lines: &Lines) -> Result<Vec<Route>
             }
         }
     }
-    routes.sort_by_cached_key(|route| js::array_index(&route.key.written).unwrap_or(u32::MAX));
+    routes.order_by_key(|route| js::array_index(&route.key.written).unwrap_or(u32::MAX));
     Ok(routes)
 }
 

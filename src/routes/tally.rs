@@ -8,7 +8,7 @@ use super::cache::Stored;
 use super::catalog::Target;
 use super::report::{Coverage, Culprit, KIND, PromptResult, Source, Summary, TargetResult};
 use super::{CacheUse, Framework, Match, Mode, Report, RouteVerdict};
-use crate::text::{SCHEMA_VERSION, show_path, timestamp};
+use crate::text::{Order, SCHEMA_VERSION, show_path, timestamp};
 
 impl Framework<'_> {
     pub(super) fn report(&self, mode: Mode, board: &Board) -> Report {
@@ -127,7 +127,7 @@ fn culprits(results: &[PromptResult]) -> Vec<Culprit> {
         prompts,
     });
     let mut culprits: Vec<_> = culprits.collect();
-    culprits.sort_by_key(|culprit| Reverse(culprit.prompts));
+    culprits.order_by_key(|culprit| Reverse(culprit.prompts));
     culprits
 }
 

@@ -8,6 +8,7 @@ use super::prose::is_occasion;
 use super::report::{Source, TargetKind};
 use super::words::{self, bare_words, is_common};
 use crate::suite::Case;
+use crate::text::Order;
 
 /// A word that more targets than this use says little about any two, and comparing them all is slow.
 const MOST_USERS: usize = 64;
@@ -87,7 +88,7 @@ impl Vocabulary {
             let text = text.to_lowercase();
             uses.extend(bare_words(&text).filter_map(|word| Some((self.learn(word)?, weight))));
         }
-        uses.sort_by_key(|&(stem, _)| stem);
+        uses.order_by_key(|&(stem, _)| stem);
         let name = target.skill.name.to_lowercase();
         let mut profile = Vec::new();
         for same in uses.chunk_by(|a, b| a.0 == b.0) {
@@ -190,7 +191,7 @@ impl Vocabulary {
         let mut own = self.profiles[target].clone();
         own.retain(|&(stem, _)| self.weight(rival, stem) == 0.0);
         let rank = |&(stem, weight): &(Stem, f64)| weight * self.rarity(stem);
-        own.sort_by(|a, b| rank(b).total_cmp(&rank(a)));
+        own.order_by(|a, b| rank(b).total_cmp(&rank(a)));
         let text = texts.join(" ").to_lowercase();
         let forms: Vec<_> = bare_words(&text).map(|word| (self.stem(word), word)).collect();
         let shortest = |&(stem, _): &(Stem, f64)| {

@@ -14,7 +14,7 @@ use crate::files::read_text;
 use crate::process::{self, Ending, Environment, Limits, is_among, is_secret};
 use crate::skill::real_path;
 use crate::suite::Fixture;
-use crate::text::{MIB, folder_of, git_root, shorten};
+use crate::text::{MIB, Order, folder_of, git_root, shorten};
 use crate::transcript::redact;
 
 const SYSTEM: [&str; 14] = [
@@ -84,7 +84,7 @@ pub fn confinement(
 }
 
 fn outermost(mut paths: Vec<PathBuf>) -> Vec<PathBuf> {
-    paths.sort();
+    paths.order();
     paths.dedup_by(|inner, outer| inner.starts_with(outer));
     paths
 }

@@ -25,7 +25,7 @@ use crate::process::{self, Ending, Environment, Limits, is_secret_name};
 use crate::provider::{Failure, FailureKind};
 use crate::skill::Roster;
 use crate::suite::Fixture;
-use crate::text::{Digest, did_you_mean, shorten};
+use crate::text::{Digest, Order, did_you_mean, shorten};
 use crate::transcript::{End, JsonLines, Stream, Transcript, redact};
 
 /// An installed agent, ready to run with one login and one set of options.
@@ -139,7 +139,7 @@ impl Launcher {
     pub fn fingerprint(&self) -> String {
         let options = &self.options;
         let mut tools = options.allowed_tools.clone();
-        tools.sort();
+        tools.order();
         let mut digest = Digest::default();
         digest.add(self.agent.name()).add(&self.version).add(tools.join("\n"));
         digest.add([u8::from(options.builtins), u8::from(options.hooks)]);

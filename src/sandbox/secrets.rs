@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use crate::agent::{Login, LoginKind};
 use crate::process::{Environment, MIN_SECRET_BYTES, is_secret_name, spellings};
+use crate::text::Order;
 use crate::transcript::SkillIndex;
 
 pub fn all(environment: &Environment, login: &Login, base_url: Option<&str>) -> Vec<String> {
@@ -21,7 +22,7 @@ pub fn all(environment: &Environment, login: &Login, base_url: Option<&str>) -> 
     let mut secrets = environment.secrets();
     secrets.extend(others.flat_map(|secret| spellings(&secret)));
     // Hiding a part of a longer secret first would leave the rest of it to be seen.
-    secrets.sort_by_key(|secret| Reverse(secret.len()));
+    secrets.order_by_key(|secret| Reverse(secret.len()));
     secrets
 }
 

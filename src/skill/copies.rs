@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::path::Path;
 
 use super::{Skill, agent_folder};
-use crate::text::show_path;
+use crate::text::{Order, show_path};
 
 /// Returns the distinct skills, sorted by id, and notes copies that have drifted apart.
 pub(super) fn merge(skills: Vec<Skill>, notices: &mut Vec<String>) -> Vec<Skill> {
@@ -23,13 +23,13 @@ pub(super) fn merge(skills: Vec<Skill>, notices: &mut Vec<String>) -> Vec<Skill>
         }
         merged.extend(distinct);
     }
-    merged.sort_by(|a, b| a.id.cmp(&b.id));
+    merged.order_by(|a, b| a.id.cmp(&b.id));
     merged
 }
 
 fn fold_copies(mut namesakes: Vec<Skill>, notices: &mut Vec<String>) -> Vec<Skill> {
     // The original is the one that was asked for, outside any agent's folder and nearest the top.
-    namesakes.sort_by_cached_key(|skill| {
+    namesakes.order_by_key(|skill| {
         (
             !skill.tested,
             agent_folder(&skill.dir).is_some(),

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::plugin::manifest_owner;
 use super::{SKILL_FILE, Walk, agent_folder};
 use crate::settings::Settings;
-use crate::text::{InputError, folder_of, git_root, real_place};
+use crate::text::{InputError, Order, folder_of, git_root, real_place};
 
 /// The folder that `path` stands for, and what is in it.
 pub fn search(path: &Path) -> Result<(PathBuf, Walk), InputError> {
@@ -48,7 +48,7 @@ pub fn sibling_files(dir: &Path) -> Vec<PathBuf> {
     let folders = fs::read_dir(&above).into_iter().flatten().flatten();
     let mut files: Vec<_> =
         folders.map(|entry| entry.path().join(SKILL_FILE)).filter(is_sibling).collect();
-    files.sort();
+    files.order();
     files
 }
 

@@ -4,6 +4,7 @@ use statrs::function::beta::checked_beta_reg;
 use statrs::function::factorial::ln_binomial;
 
 use super::Score;
+use crate::text::Order;
 
 /// The chance of a false alarm in a run, for all its skills together.
 const FALSE_ALARMS: f64 = 0.05;
@@ -22,7 +23,7 @@ pub fn fell_beyond_noise(cases: &[(Score, Score)], skills: usize) -> bool {
     };
     let mut chances: Vec<_> =
         cases.iter().filter(fell).map(|&(before, after)| chance_of_fall(before, after)).collect();
-    chances.sort_by(f64::total_cmp);
+    chances.order_by(f64::total_cmp);
     let limit = FALSE_ALARMS / skills.max(1) as f64 / LOOKS_AT_CASES;
     chances.iter().zip(1..).any(|(&chance, worst)| {
         let this_many_or_more =

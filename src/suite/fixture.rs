@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::Fixture;
 use crate::files::{for_reading, name_input, read_bytes};
-use crate::text::{InputError, MIB};
+use crate::text::{InputError, MIB, Order};
 
 const MAX_BYTES: u64 = 64 * MIB;
 const MAX_ENTRIES: usize = 20_000;
@@ -110,7 +110,7 @@ impl Copier {
         let entries = fs::read_dir(folder).and_then(Iterator::collect::<io::Result<Vec<_>>>);
         let mut names: Vec<_> =
             entries.map_err(unreadable(folder))?.iter().map(fs::DirEntry::file_name).collect();
-        names.sort();
+        names.order();
         for name in names {
             let path = folder.join(&name);
             let plain = name.to_str().filter(|name| !name.contains('\\'));

@@ -17,7 +17,7 @@ use super::source::{Aside, Likelihood, Source};
 use super::{Fault, Suites, merge};
 use crate::files::{name_input, open, read_text};
 use crate::skill::{Roster, SKILL_FILE, Walk};
-use crate::text::{InputError, MIB, folders_up_to_git_root, resolve_path};
+use crate::text::{InputError, MIB, Order, folders_up_to_git_root, resolve_path};
 
 /// For the message that no case was found.
 pub const SEARCHED: &str = "suites are JSON, YAML, CSV or Markdown files of labelled prompts anywhere under the \
@@ -108,7 +108,7 @@ fn candidates<'a>(
         .par_iter()
         .filter(|file| is_marked(file) || declarations.of(file).is_some())
         .collect();
-    others.sort();
+    others.order();
     data.iter().chain(others).collect()
 }
 

@@ -9,11 +9,11 @@ use super::pool::{Pools, unfold};
 use super::read::{Found, Reading};
 use super::{Case, Conflict, Fault, PassedOver, Skip, Skipped, Suites};
 use crate::skill::Roster;
-use crate::text::{nearest, prompt_key, shorten, show_path};
+use crate::text::{Order, nearest, prompt_key, shorten, show_path};
 
 /// `settings` is the file in which a skip could be cured.
 pub fn merge(roster: &Roster, settings: &Path, mut readings: Vec<Reading>, pools: Pools) -> Suites {
-    readings.sort_by_cached_key(|reading| {
+    readings.order_by_key(|reading| {
         // Skill Lab reads a folder's scenarios first.
         let is_later = reading.path.file_stem().is_none_or(|stem| stem != "scenarios");
         (reading.is_copy, reading.path.parent().map(ToOwned::to_owned), is_later)
@@ -66,7 +66,7 @@ fn add_remarks(suites: &mut Suites, reading: Reading, roster: &Roster, settings:
             skip.table(&reading.path, settings, || likely_skill(roster, &skip, &reading.path)),
         ..skip.of_file(&reading.path, count)
     }));
-    suites.skipped[first..].sort_by(|a, b| a.reason.cmp(&b.reason));
+    suites.skipped[first..].order_by(|a, b| a.reason.cmp(&b.reason));
     let errors = reading.errors.into_iter().filter(|(skill, _)| is_shown(*skill));
     for (skill, error) in errors {
         if reading.routing_fault.is_none() {

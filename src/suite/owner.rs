@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::declared::Declarations;
 use crate::skill::{Roster, SKILL_FILE, Skill};
-use crate::text::{resolve_path, shorten};
+use crate::text::{Order, resolve_path, shorten};
 
 /// Whose a case is.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -96,7 +96,7 @@ impl<'a> Owners<'a> {
         for (files, kind) in others {
             homes.extend(files.iter().filter_map(|file| Some(home(file.parent()?, kind))));
         }
-        homes.sort_by(|a, b| a.dir.cmp(&b.dir));
+        homes.order_by(|a, b| a.dir.cmp(&b.dir));
         homes.dedup_by(|later, first| later.dir == first.dir);
 
         let mut owners = Self {

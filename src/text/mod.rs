@@ -4,6 +4,7 @@ mod decode;
 mod digest;
 mod input_error;
 mod json;
+mod order;
 mod paths;
 mod pattern;
 mod phrase;
@@ -20,6 +21,7 @@ pub use decode::{Decoded, Encoding, MIB};
 pub use digest::{Digest, sha256_hex};
 pub use input_error::InputError;
 pub use json::{parse_json, parse_output};
+pub use order::Order;
 pub use paths::{
     folder_of, folders_above, folders_up_to_git_root, git_root, real_place, relative_to,
     repository_name, resolve_path, show_path,

@@ -3,7 +3,7 @@
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{Entry, Node, ScalarKind, Style, SyntaxError, Value};
+use super::{Entry, Node, Order, ScalarKind, Style, SyntaxError, Value};
 
 pub fn parse_toml(text: &str) -> Result<Node, SyntaxError> {
     let root = DeTable::parse(text).map_err(|error| SyntaxError {
@@ -20,7 +20,7 @@ fn map(table: &DeTable, text: &str) -> Value {
         value: node(value, text),
     });
     let mut entries: Vec<_> = entries.collect();
-    entries.sort_by_key(|entry| entry.key_span.start);
+    entries.order_by_key(|entry| entry.key_span.start);
     Value::Map(entries)
 }
 

@@ -1,6 +1,7 @@
 //! Which skills a shell command read, for agents that load a skill with `cat` or `sed`.
 
 use super::{IndexedSkill, SkillIndex};
+use crate::text::Order;
 
 const READERS: [&str; 11] =
     ["bat", "cat", "gc", "get-content", "head", "less", "more", "nl", "sed", "tail", "type"];
@@ -35,7 +36,7 @@ pub fn skills_read<'a>(
             Some((output.find(&skill.head).filter(|_| has_fields)?, skill))
         })
         .collect();
-    by_content.sort_by_key(|(at, _)| *at);
+    by_content.order_by_key(|(at, _)| *at);
     skills.extend(by_content.into_iter().map(|(_, skill)| skill));
 
     if paths.iter().any(|path| path.ends_with("SKILL.md") && index.at_path(path).is_none()) {

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::skill::Skill;
 use crate::stats::fell_beyond_noise;
 use crate::suite::Case;
-use crate::text::{count, show_path};
+use crate::text::{Order, count, show_path};
 
 /// An earlier report, indexed by what makes two cases the same. Ids may have been renumbered.
 pub struct Baseline {
@@ -217,13 +217,13 @@ impl Baseline {
         let differences = report.runtimes.iter().flat_map(|now| self.differences(now));
         let mut skills: Vec<_> =
             by_skill.values().filter_map(|pairs| skill_change(pairs, by_skill.len())).collect();
-        skills.sort_by_key(|change| change.direction);
+        skills.order_by_key(|change| change.direction);
         let mut cases: Vec<_> = by_skill
             .values()
             .flatten()
             .filter_map(|(before, after)| case_change(before, after))
             .collect();
-        cases.sort_by_key(|change| change.direction);
+        cases.order_by_key(|change| change.direction);
         Comparison {
             file: self.file.clone(),
             regressed: skills.iter().any(|change| change.direction == Direction::Worse),

@@ -8,6 +8,7 @@ use super::{CaseResult, Evidence, Predicted, Remark, Verdict};
 use crate::predict::{Basis, Forecast, Predictor};
 use crate::skill::Roster;
 use crate::suite::Case;
+use crate::text::Order;
 
 const HIDDEN: &str =
     "its description never reached the model: `disable-model-invocation: true` hides the skill";
@@ -37,7 +38,7 @@ pub fn predict_cases(
     };
     let mut results: Vec<_> =
         Vec::from_iter(by_prompt).into_par_iter().flat_map_iter(predict).collect();
-    results.sort_by_cached_key(|(at, _)| *at);
+    results.order_by_key(|(at, _)| *at);
     results.into_iter().map(|(_, result)| result).collect()
 }
 

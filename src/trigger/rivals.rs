@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::error::Result;
 use crate::skill::{Roster, Selection, Skill};
-use crate::text::show_path;
+use crate::text::{Order, show_path};
 
 /// Adds the skills under each of `sets` as rivals. The first to have a name keeps it.
 ///
@@ -39,6 +39,6 @@ pub fn add_rivals(roster: &mut Roster, sets: &[PathBuf]) -> Result<Vec<String>> 
             }
         }
     }
-    roster.skills.sort_by(|a, b| a.id.cmp(&b.id));
+    roster.skills.order_by(|a, b| a.id.cmp(&b.id));
     Ok(clashes)
 }

@@ -11,7 +11,7 @@ use super::{ModelTag, TriggerReport, Usage};
 use crate::error::{Error, Result};
 use crate::sandbox::PreflightStatus;
 use crate::suite::Case;
-use crate::text::{sha256_hex, show_path};
+use crate::text::{Order, sha256_hex, show_path};
 
 /// `K/N`: part `index`, from 1, of `count`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,7 +67,7 @@ pub fn merge(mut reports: Vec<(PathBuf, TriggerReport)>) -> Result<TriggerReport
     if reports.iter().any(|(_, report)| report.shard.is_some()) {
         let parts = reports.iter().map(|(file, it)| (&**file, it.shard.as_ref(), it.results.len()));
         check_shards(&parts.collect::<Vec<_>>())?;
-        reports.sort_by_key(|(_, report)| report.shard.as_ref().map(|shard| shard.index));
+        reports.order_by_key(|(_, report)| report.shard.as_ref().map(|shard| shard.index));
     } else if reports.len() == 1 {
         return Ok(reports.remove(0).1);
     } else {
@@ -114,7 +114,7 @@ pub fn merge(mut reports: Vec<(PathBuf, TriggerReport)>) -> Result<TriggerReport
         let runtimes: Vec<_> = runtimes.collect();
         placed.extend(positions.zip(runtimes.into_iter().zip(report.results)));
     }
-    placed.sort_by_key(|(position, _)| *position);
+    placed.order_by_key(|(position, _)| *position);
     for (_, (runtime, mut result)) in placed {
         if let Some(at) = runtime {
             result.model = ModelTag::of(&merged.runtimes[at], &merged.runtimes);

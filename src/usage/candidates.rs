@@ -17,7 +17,7 @@ use crate::agent::history::{How, Load, Turn, bare_name};
 use crate::predict::Predictor;
 use crate::skill::{Roster, Skill};
 use crate::suite::Case;
-use crate::text::{Decoded, Encoding, prompt_key};
+use crate::text::{Decoded, Encoding, Order, prompt_key};
 
 /// How many of the skills that are most like it count as a skill's close competitors.
 const CLOSE_RIVALS: usize = 3;
@@ -61,7 +61,7 @@ impl History {
             rivals.retain(|&rival| predictor.similarity(at, rival) >= CLOSE);
             let judge = Judge { predictor: &predictor, skill: at, rivals };
             let mut found = self.candidates_for(&judge);
-            found.sort_by_cached_key(|one| (one.kind, Reverse(one.time.clone())));
+            found.order_by_key(|one| (one.kind, Reverse(one.time.clone())));
             let own = cases.iter().filter(|case| case.skill == skill.id);
             let mut known: FxHashSet<_> = own.map(|case| prompt_key(&case.prompt)).collect();
             found.retain(|one| {
@@ -118,7 +118,7 @@ impl History {
                 ..blank.clone()
             });
         let mut skills: Vec<_> = roster.skills.iter().cloned().chain(rivals).collect();
-        skills.sort_by(|a, b| a.id.cmp(&b.id));
+        skills.order_by(|a, b| a.id.cmp(&b.id));
         Roster { skills, ..Roster::default() }
     }
 }

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use super::{AgentUsage, Finding, FindingKind, Focus, SkillUsage};
 use crate::agent::history::bare_name;
 use crate::skill::Skill;
+use crate::text::Order;
 
 /// A skill that was listed in fewer sessions has hardly had a chance to fire.
 const OFTEN: usize = 3;
@@ -44,7 +45,7 @@ pub fn findings(
         ];
         found.extend(holds.into_iter().filter(|(_, holds)| *holds).map(|(kind, _)| (kind, skill)));
     }
-    found.sort_by_key(|&(kind, skill)| {
+    found.order_by_key(|&(kind, skill)| {
         let is_gone = skill.last_listed.is_some() && !skill.still_listed;
         let weight = match kind {
             FindingKind::NeverFired => skill.counts.sessions_listed * skill.tokens.unwrap_or(0),

@@ -29,7 +29,7 @@ pub use tally::Focus;
 use crate::agent::Agent;
 use crate::agent::history::{HistoryContext, HistorySpec, How, Origin, Session, millis};
 use crate::error::Result;
-use crate::text::resolve_path;
+use crate::text::{Order, resolve_path};
 use report::{NotUnderstood, PassedOver};
 use secrets::Secrets;
 
@@ -84,7 +84,7 @@ impl History {
             }
         }
         history.mask_unknown_names();
-        history.passed_over.unreadable_files.sort_by(|a, b| a.file.cmp(&b.file));
+        history.passed_over.unreadable_files.order_by(|a, b| a.file.cmp(&b.file));
         Ok(history)
     }
 

@@ -11,7 +11,7 @@ use super::{AgentHistory, AgentUsage, History, SkillUsage, TurnUsage, UsageRepor
 use crate::agent::Agent;
 use crate::agent::history::{How, Listed, Load, Millis, Origin, Turn, bare_name, millis};
 use crate::skill::{Roster, Skill};
-use crate::text::{SCHEMA_VERSION, show_path};
+use crate::text::{Order, SCHEMA_VERSION, show_path};
 
 /// A skill that no listing has had for this long is removed, or in a project that lies idle.
 const TWO_WEEKS: Millis = 14 * 24 * 60 * 60 * 1000;
@@ -88,7 +88,7 @@ impl History {
         let (mut skills, others): (Vec<_>, Vec<_>) =
             all.into_iter().partition(|one| focus.has(&one.name));
         skills.extend(unseen);
-        skills.sort_by_cached_key(|one| (Reverse(one.counts.uses()), one.name.clone(), one.agent));
+        skills.order_by_key(|one| (Reverse(one.counts.uses()), one.name.clone(), one.agent));
 
         UsageReport {
             schema_version: SCHEMA_VERSION,

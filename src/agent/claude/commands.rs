@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::agent::survey::{Found, Naming, Scope};
 use crate::skill::{SKILL_FILE, real_path};
-use crate::text::Entry;
+use crate::text::{Entry, Order};
 
 const MAX_DEPTH: usize = 8;
 
@@ -41,7 +41,7 @@ pub fn spelt_out(command: &Entry, file: &Path, has_source: bool, group: usize) -
 fn search(folder: &Path, prefix: &str, levels: usize, add: &mut impl FnMut(&Path, String)) {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
-    paths.sort();
+    paths.order();
     paths.iter().for_each(|path| visit(path, prefix, levels, add));
 }
 

@@ -12,7 +12,7 @@ use crate::agent::Cause;
 use crate::agent::survey::{Finds, Places, Project, Scope};
 use crate::files::read_text;
 use crate::skill::Home;
-use crate::text::{MIB, Node, git_root};
+use crate::text::{MIB, Node, Order, git_root};
 
 /// The user's skills are listed first, and win a name.
 const USER_GROUP: usize = 0;
@@ -77,7 +77,7 @@ fn add_enabled(finds: &mut Finds, records: &Records, switches: &Map<String, Valu
 fn add_among_skills(finds: &mut Finds, skills: &Path, switches: &Map<String, Value>) {
     let mut dirs: Vec<_> =
         fs::read_dir(skills).into_iter().flatten().flatten().map(|one| one.path()).collect();
-    dirs.sort();
+    dirs.order();
     for dir in dirs.iter().filter(|dir| dir.join(PLUGIN_FILE).is_file()) {
         let manifest = Manifest::read(&dir.join(PLUGIN_FILE)).ok();
         let name = manifest.as_ref().and_then(|manifest| manifest.root.get("name")?.text());

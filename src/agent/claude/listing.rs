@@ -8,6 +8,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::agent::layout::{Budget, Builtin, Layout, Line, builtin};
 use crate::agent::{Sent, SentListing, Unit};
+use crate::text::Order;
 
 pub(in crate::agent) const LAYOUT: Layout = Layout {
     unit: Unit::Characters,
@@ -96,7 +97,7 @@ fn is_older(model: &str) -> bool {
 }
 
 fn fit(lines: &mut [Line], budget: usize) {
-    lines.sort_by_cached_key(|line| match line.skill {
+    lines.order_by_key(|line| match line.skill {
         Some(_) => (line.group, collation_key(&line.name)),
         None => (usize::MAX, Default::default()),
     });

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::provider::{Failure, FailureKind};
+use crate::text::Order;
 use crate::transcript::fields::{list, text};
 use crate::transcript::{CallStatus, unwrap_shell};
 
@@ -18,7 +19,7 @@ pub fn commands_in(call: &Value) -> Vec<String> {
             Some((at, literal(rest.strip_prefix(':')?.trim_start())?))
         });
         let mut values: Vec<_> = values.collect();
-        values.sort();
+        values.order();
         return values.into_iter().map(|(_, command)| command).collect();
     }
     let arguments: Value = serde_json::from_str(text(&call["arguments"])).unwrap_or_default();

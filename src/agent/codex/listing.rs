@@ -4,6 +4,7 @@
 use crate::agent::layout::{Budget, Layout, Line, builtin};
 use crate::agent::sent::is_in_project;
 use crate::agent::{Sent, SentListing, Unit};
+use crate::text::Order;
 
 pub(in crate::agent) const LAYOUT: Layout = Layout {
     unit: Unit::Bytes,
@@ -67,7 +68,7 @@ fn granted(asked: usize) -> usize {
 }
 
 fn fit(lines: &mut [Line], budget: usize) {
-    lines.sort_by(|a, b| (a.group, &a.name, &a.folder).cmp(&(b.group, &b.name, &b.folder)));
+    lines.order_by(|a, b| (a.group, &a.name, &a.folder).cmp(&(b.group, &b.name, &b.folder)));
     let mut room = budget;
     for line in lines.iter_mut() {
         (line.bare_size, line.full_size) = (size(line, 0), size(line, line.description.len()));

@@ -2,6 +2,7 @@
 
 use crate::agent::layout::{Budget, Layout, Line, builtin};
 use crate::agent::{Sent, SentListing};
+use crate::text::Order;
 
 pub(super) const LAYOUT: Layout = Layout {
     budget: Some(Budget {
@@ -21,7 +22,7 @@ const REST: &str = "Additional skills available (invoke by name): ";
 const SEPARATOR: &str = ", ";
 
 fn fit(lines: &mut [Line], budget: usize) {
-    lines.sort_by(|a, b| (a.skill.is_none(), &a.name).cmp(&(b.skill.is_none(), &b.name)));
+    lines.order_by(|a, b| (a.skill.is_none(), &a.name).cmp(&(b.skill.is_none(), &b.name)));
     let mut room = Some(budget);
     for line in lines {
         line.bare_size = FRAME + length(&line.name);

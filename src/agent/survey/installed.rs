@@ -11,7 +11,7 @@ use crate::agent::{Agent, Cause};
 use crate::error::{Error, Result};
 use crate::files::name_own_folder;
 use crate::skill::{Home, Plugin, Roster, Selection, Skill, real_path};
-use crate::text::{InputError, show_path};
+use crate::text::{InputError, Order, show_path};
 
 impl Agent {
     pub(crate) fn knows_installed(self) -> bool {
@@ -110,7 +110,7 @@ impl Agent {
 
 /// The copy that wins a name keeps it. The others get their scope before it, and are then sorted.
 fn with_unique_ids(mut skills: Vec<(Skill, Scope, bool)>) -> Vec<Skill> {
-    skills.sort_by_key(|(_, _, is_listed)| !is_listed);
+    skills.order_by_key(|(_, _, is_listed)| !is_listed);
     let mut taken = HashSet::new();
     let mut skills: Vec<_> = skills
         .into_iter()
@@ -123,6 +123,6 @@ fn with_unique_ids(mut skills: Vec<(Skill, Scope, bool)>) -> Vec<Skill> {
             skill
         })
         .collect();
-    skills.sort_by(|a, b| a.id.cmp(&b.id));
+    skills.order_by(|a, b| a.id.cmp(&b.id));
     skills
 }

@@ -30,7 +30,7 @@ pub use stray::Stray;
 
 use super::{Agent, Cause, Reading, installed_folders};
 use crate::skill::{Roster, Skill};
-use crate::text::show_path;
+use crate::text::{Order, show_path};
 
 pub struct Survey {
     /// The roster's skills in its order, and then whatever else the agent comes upon.
@@ -184,7 +184,7 @@ impl Survey {
         }
         let entries = self.entries.iter().enumerate();
         let mut listed: Vec<_> = entries.filter(|(_, one)| one.reading.state.is_listed()).collect();
-        listed.sort_by_key(|(_, one)| (one.group, one.scope == Some(Scope::Source), &one.folder));
+        listed.order_by_key(|(_, one)| (one.group, one.scope == Some(Scope::Source), &one.folder));
         let mut owners = HashMap::with_capacity(listed.len());
         let losers = listed.into_iter().filter_map(|(index, entry)| {
             let &mut (first, owner) = owners.entry(&entry.reading.name).or_insert((index, entry));

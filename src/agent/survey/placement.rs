@@ -10,7 +10,7 @@ use super::{Entry, Package, Role, Survey};
 use crate::agent::claude::PluginParts;
 use crate::agent::{Agent, Cause, RunOptions, installed_folders};
 use crate::skill::{Roster, Skill, real_path, skills_folder};
-use crate::text::{folder_of, resolve_path, show_path};
+use crate::text::{Order, folder_of, resolve_path, show_path};
 
 /// Paths are from the root of a sandbox.
 pub struct Placement {
@@ -62,7 +62,7 @@ impl Placement {
         let mut in_plugins = HashSet::new();
         let mut entries = std::mem::take(&mut lying.entries);
         // A plugin's copy of a skill goes before the project's own, as it is what users install.
-        entries.sort_by_key(|entry| entry.plugin.is_none());
+        entries.order_by_key(|entry| entry.plugin.is_none());
         for entry in entries {
             let root = entry.plugin.and_then(|plugin| roots[plugin].as_deref());
             match (entry.role, entry.plugin) {
@@ -111,7 +111,7 @@ impl Placement {
         let omitted = lying.omissions.iter().map(|one| (one.plugin, Some(one.skill)));
         let mut holders: Vec<_> = skills.chain(omitted).collect();
         // Of plugins that share a name only one can be installed: first of all, one under test.
-        holders.sort_by_key(|&(plugin, skill)| {
+        holders.order_by_key(|&(plugin, skill)| {
             (!skill.is_some_and(|skill| roster.skills[skill].tested), plugin)
         });
         let mut roots = vec![None; lying.plugins.len()];
@@ -130,7 +130,7 @@ impl Placement {
                 self.plugins.push(PlacedPlugin { source, root, is_chosen: false, parts });
             }
         }
-        self.plugins.sort_by(|a, b| a.root.cmp(&b.root));
+        self.plugins.order_by(|a, b| a.root.cmp(&b.root));
         roots
     }
 

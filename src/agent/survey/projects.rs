@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::agent::Cause;
 use crate::skill::{Home, Roster, agent_folder, real_path};
-use crate::text::{folder_of, git_root, show_path};
+use crate::text::{Order, folder_of, git_root, show_path};
 
 /// A folder that has, or could have, agents' folders such as `.claude` in it.
 pub struct Project {
@@ -30,7 +30,7 @@ impl Project {
 
         let dirs = owners.iter().copied().chain(roster.roots.iter().map(PathBuf::as_path));
         let mut dirs: Vec<_> = dirs.map(|dir| (real_path(dir), dir)).collect();
-        dirs.sort_by(|(a, _), (b, _)| a.cmp(b));
+        dirs.order_by(|(a, _), (b, _)| a.cmp(b));
         dirs.dedup_by(|(a, _), (b, _)| a == b);
         let project = |(real, dir): (PathBuf, &Path)| {
             let is_inside = !tops.contains(&real) && tops.iter().any(|top| real.starts_with(top));

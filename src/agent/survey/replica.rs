@@ -10,7 +10,7 @@ use super::{Project, Role, Scope, Survey};
 use crate::agent::{Agent, Cause};
 use crate::files::read_text;
 use crate::skill::{Roster, SKILL_FILE, real_path, skills_folder};
-use crate::text::{MIB, folder_of};
+use crate::text::{MIB, Order, folder_of};
 
 /// The agent's working directory.
 const PROJECT: &str = "project";
@@ -173,7 +173,7 @@ impl Replica {
 /// The outermost project with skills in some agent's folder; first of all, in this agent's.
 fn top(roster: &Roster, survey: &Survey) -> Option<PathBuf> {
     let mut entries: Vec<_> = survey.entries.iter().collect();
-    entries.sort_by_key(|entry| (entry.scope != Some(Scope::Project), entry.group));
+    entries.order_by_key(|entry| (entry.scope != Some(Scope::Project), entry.group));
     let folder = entries.iter().find_map(|entry| skills_folder(&entry.file))?;
     let owner = real_path(folder_of(folder_of(folder)));
     let projects = Project::all_of(roster).into_iter().filter(|project| !project.is_nested);

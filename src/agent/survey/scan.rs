@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use crate::skill::{SKILL_FILE, real_path};
+use crate::text::Order;
 
 /// How far an agent searches below a skills folder.
 pub struct Reach {
@@ -73,8 +74,8 @@ fn children(spot: &Spot, reach: &Reach) -> (Vec<Spot>, Vec<PathBuf>) {
             folders.push(Spot { dir, real, below: [&spot.below, slash, &name].concat() });
         }
     }
-    folders.sort_by(|a, b| a.below.cmp(&b.below));
-    others.sort();
+    folders.order_by(|a, b| a.below.cmp(&b.below));
+    others.order();
     (folders, others)
 }
 

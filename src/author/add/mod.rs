@@ -12,7 +12,7 @@ use super::{Subject, roster_suites};
 use crate::error::Result;
 use crate::files::{edit_text, is_ignored, read_text};
 use crate::suite::{self, Case, MAX_PROMPT_BYTES, MAX_SUITE_BYTES, PromptType};
-use crate::text::{prompt_key, show_path, words};
+use crate::text::{Order, prompt_key, show_path, words};
 
 /// An id is made of this many of the prompt's first words.
 const ID_WORDS: usize = 3;
@@ -99,7 +99,7 @@ fn write(subject: Subject, known: &[Case], new: &Case) -> Result<PathBuf> {
         *sizes.entry(&case.file).or_default() += 1;
     }
     let mut files: Vec<_> = sizes.into_iter().collect();
-    files.sort_by_key(|&(_, cases)| std::cmp::Reverse(cases));
+    files.order_by_key(|&(_, cases)| std::cmp::Reverse(cases));
     // A pooled suite must keep its meaning for every skill in it.
     let mut everyone = subject.roster.clone();
     everyone.skills.iter_mut().for_each(|skill| skill.tested = true);

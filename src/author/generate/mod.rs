@@ -27,7 +27,7 @@ use crate::error::Result;
 use crate::predict::Predictor;
 use crate::provider::Failure;
 use crate::suite::{Case, PromptType};
-use crate::text::{show_path, timestamp};
+use crate::text::{Order, show_path, timestamp};
 use mix::Mix;
 use vet::Vetter;
 
@@ -106,7 +106,7 @@ pub fn generate(
             scaffold::comments(report.appended)
         }
     };
-    report.cases.sort_by_key(|case| case.prompt_type);
+    report.cases.order_by_key(|case| case.prompt_type);
     number(&mut report.cases, kept.iter().map(|case| case.id.as_str()).chain(destination.ids()));
     let new = report.cases.iter().map(|case| case.prompt_type != PromptType::Negative);
     report.gate_needs =

@@ -8,6 +8,7 @@ use super::yaml::Comments;
 use crate::author::Subject;
 use crate::predict::Predictor;
 use crate::suite::{Case, PromptType, calls};
+use crate::text::Order;
 
 /// Only the suites and descriptions of this many nearest rivals are borrowed from.
 const LENDERS: usize = 12;
@@ -70,7 +71,7 @@ fn near_misses<'a>(
         }
         let pull = |prompt: String| (predictor.predict(&prompt, subject.index).probability, prompt);
         let mut pulls: Vec<_> = prompts.into_iter().map(pull).collect();
-        pulls.sort_by(|a, b| b.0.total_cmp(&a.0));
+        pulls.order_by(|a, b| b.0.total_cmp(&a.0));
         // Each further prompt from one rival counts for half, so that the next rival gets a turn.
         let weighed = pulls
             .into_iter()
@@ -78,7 +79,7 @@ fn near_misses<'a>(
             .map(|((pull, prompt), place)| (pull * 0.5_f64.powi(place), &rival.id, prompt));
         drawn.extend(weighed);
     }
-    drawn.sort_by(|a, b| b.0.total_cmp(&a.0));
+    drawn.order_by(|a, b| b.0.total_cmp(&a.0));
     drawn.into_iter().map(|(_, rival, prompt)| (rival, prompt)).collect()
 }
 

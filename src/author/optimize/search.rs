@@ -8,7 +8,7 @@ use crate::author::{RIVALS_SHOWN, Writer};
 use crate::error::{Error, Result};
 use crate::predict::Predictor;
 use crate::suite::Case;
-use crate::text::count;
+use crate::text::{Order, count};
 
 pub struct Search<'a> {
     pub task: &'a Task<'a>,
@@ -75,7 +75,7 @@ impl<'a> Search<'a> {
     /// For the author to read. The choice of a winner never looks at it, as it has held-out cases.
     fn compare_each_case(&mut self, entrant: &Entrant) -> Result<()> {
         let mut cases: Vec<_> = self.task.split.all().collect();
-        cases.sort_by_key(|case| (&case.file, case.line));
+        cases.order_by_key(|case| (&case.file, case.line));
         let before = self.bench.observe(&self.original, &cases, 0)?;
         let after = self.bench.observe(&entrant.variant, &cases, 0)?;
         self.note_firing(&before);
@@ -171,7 +171,7 @@ impl<'a> Search<'a> {
         let cases: Vec<_> =
             self.training.iter().copied().chain(self.task.siblings.open()).collect();
         let promise = |entrant: &Entrant| Forecast::of(&entrant.variant).promise(&cases);
-        entrants.sort_by_cached_key(|entrant| -(promise(entrant) * 1e6) as i64);
+        entrants.order_by_key(|entrant| -(promise(entrant) * 1e6) as i64);
         for entrant in entrants.drain(MEASURED_A_ROUND..) {
             self.candidates[entrant.at].reason = "others were predicted to do better".into();
         }
@@ -189,7 +189,7 @@ impl<'a> Search<'a> {
             self.mark(entrant.at, Status::Beaten, "it is no better on the training cases".into());
             ranked.push((accuracy, entrant));
         }
-        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        ranked.order_by(|a, b| b.0.total_cmp(&a.0));
         for (accuracy, entrant) in ranked {
             // Sums of thirds and fifths differ in their last digits.
             if self.bar().is_some_and(|bar| accuracy <= bar + 1e-9) {

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::suite::Case;
-use crate::text::{Digest, prompt_key};
+use crate::text::{Digest, Order, prompt_key};
 
 /// With fewer held-out cases, winning every one of them could still be luck.
 pub const FEWEST_HELD_OUT: usize = 5;
@@ -24,7 +24,7 @@ impl Split {
         let mut cases: Vec<_> =
             cases.filter(|case| seen.insert(prompt_key(&case.prompt))).collect();
         let lot = |case: &Case| Digest::default().add(seed.to_le_bytes()).add(&case.prompt).hex();
-        cases.sort_by_cached_key(|case| (!case.should_trigger, lot(case)));
+        cases.order_by_key(|case| (!case.should_trigger, lot(case)));
         let every_other = |first| cases.iter().copied().skip(first).step_by(2).cloned().collect();
         Self { held_out: every_other(0), training: every_other(1) }
     }

@@ -13,7 +13,7 @@ use crate::eval::outputs::{Change, Kind};
 use crate::eval::report::Grade;
 use crate::eval::suite::load_inputs;
 use crate::sandbox::Scripts;
-use crate::text::{Pattern, count, shorten};
+use crate::text::{Order, Pattern, count, shorten};
 use crate::transcript::Event;
 
 /// Names that agents and suites have for one tool.
@@ -130,7 +130,7 @@ impl<'a> Checker<'a> {
             Check::Any(checks) => {
                 let mut findings: Vec<_> = checks.iter().map(|check| self.check(check)).collect();
                 // One that holds settles it, and else one that is unknown might have held.
-                findings.sort_by_key(|it| {
+                findings.order_by_key(|it| {
                     it.as_ref().map_or(1, |grade| if grade.passed() { 0 } else { 2 })
                 });
                 findings

@@ -11,6 +11,7 @@ use crate::eval::grading::{Ungraded, grade};
 use crate::eval::report::{CaseOutcome, EvalReport, Gates, RunOutcome, SkillOutcome, Verdict};
 use crate::eval::runs::Job;
 use crate::sandbox::Tested;
+use crate::text::Order;
 use crate::trigger::live::Observer;
 
 impl Session<'_> {
@@ -42,7 +43,7 @@ impl Session<'_> {
             let jobs = &mut engine.experiment;
             // In the order that they were started, which is how the store gives them back.
             for (job, graded) in jobs.iter_mut().zip(&graded) {
-                job.runs[graded.len()..].sort_by(|a, b| a.trace.cmp(&b.trace));
+                job.runs[graded.len()..].order_by(|a, b| a.trace.cmp(&b.trace));
             }
             let stop =
                 self.grade_new(&contests, jobs, &mut graded, judge.as_deref_mut(), observer)?;

@@ -21,7 +21,7 @@ pub use plugin::{CASE_FILE, GRADERS, PROMPT_FILE};
 use super::case::{Case, Check, Subject};
 use crate::skill::{Roster, Skill, real_path};
 use crate::suite::Skipped;
-use crate::text::{InputError, count, folder_of, folders_above, git_root, show_path};
+use crate::text::{InputError, Order, count, folder_of, folders_above, git_root, show_path};
 use evals_json::Entry;
 use find::{Candidate, Format, Origin};
 use inputs::Inputs;
@@ -119,7 +119,7 @@ impl<'a> Loader<'a> {
                 let mut entries = evals_json::entries(&document.root);
                 let mut order = HashMap::new();
                 entries.iter().for_each(|it| _ = order.entry(it.skill).or_insert(it.number));
-                entries.sort_by_key(|entry| order.get(&entry.skill).copied());
+                entries.order_by_key(|entry| order.get(&entry.skill).copied());
                 for own in entries.chunk_by(|a, b| a.skill == b.skill) {
                     self.read_file(candidate, &document, own[0].skill, Some(own));
                 }
@@ -328,7 +328,7 @@ impl<'a> Loader<'a> {
 
     fn finish(self) -> Suites {
         let (mut suites, mut faults) = (self.suites, self.faults.into_inner());
-        suites.places.sort();
+        suites.places.order();
         suites.places.dedup();
         let mut definitions = suites.places.clone();
         for case in &suites.cases {
@@ -344,7 +344,8 @@ impl<'a> Loader<'a> {
             lint::lint(case, &skills, &definitions, &mut faults);
         }
         for found in [&mut faults.errors, &mut faults.warnings] {
-            found.sort_by(|a, b| (&a.file, a.line, &a.message).cmp(&(&b.file, b.line, &b.message)));
+            found
+                .order_by(|a, b| (&a.file, a.line, &a.message).cmp(&(&b.file, b.line, &b.message)));
             found.dedup();
         }
         Suites { errors: faults.errors, warnings: folded(faults.warnings), ..suites }

@@ -9,7 +9,7 @@ use super::source::{Document, Faults, Source, each, text};
 use crate::eval::case::{AT_LEAST_ONCE, Assertion, Call, Case, Check, Load, NEVER, Target};
 use crate::files::read_text;
 use crate::suite::confine;
-use crate::text::{InputError, MIB, Node, Pattern, did_you_mean, shorten};
+use crate::text::{InputError, MIB, Node, Order, Pattern, did_you_mean, shorten};
 
 pub const CASE_FILE: &str = "case.yaml";
 pub const PROMPT_FILE: &str = "prompt.md";
@@ -74,7 +74,7 @@ pub fn read(
             file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
         !is_hidden && file.extension().is_some_and(|extension| extension == "md")
     });
-    files.sort();
+    files.order();
     for file in files {
         let document = Document::read(&file)?;
         let name = file.file_stem().unwrap_or_default().to_string_lossy();

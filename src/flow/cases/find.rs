@@ -6,7 +6,7 @@ use std::path::{self, Path, PathBuf};
 
 use crate::flow::child::Program;
 use crate::skill::{Roster, Skill};
-use crate::text::{InputError, show_path};
+use crate::text::{InputError, Order, show_path};
 
 /// Whether any tested skill has a file of flow cases.
 pub fn has_cases(roster: &Roster) -> bool {
@@ -28,7 +28,7 @@ fn files_in(skill_dir: &Path) -> Vec<PathBuf> {
     let folder = fs::read_dir(tests.join("flows")).into_iter().flatten().flatten();
     let mut listed: Vec<_> =
         folder.map(|entry| entry.path()).filter(|file| is_yaml(file)).collect();
-    listed.sort();
+    listed.order();
     let single = ["flows.yaml", "flows.yml"].map(|name| tests.join(name));
     // A broken link counts, so that it is reported and not passed over.
     single.into_iter().filter(|file| file.symlink_metadata().is_ok()).chain(listed).collect()

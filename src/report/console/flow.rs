@@ -5,7 +5,7 @@ use anstyle::Style;
 use super::{BAD, BOLD, DIM, GOOD, NOTE, Table, WARN, paint};
 use crate::flow::cases::{CaseResult, CaseVerdict, Divergence, FlowReport, SkillCoverage};
 use crate::report::flow::{Detail, coverage_lists, coverage_totals, details, short_path, totals};
-use crate::text::{count, one_line, printable};
+use crate::text::{Order, count, one_line, printable};
 
 const INDENT: &str = "        ";
 const MAX_BLOCK_LINES: usize = 40;
@@ -15,7 +15,7 @@ pub fn flow(report: &FlowReport) -> String {
     let mut out = String::new();
     let has_passed = |result: &CaseResult| result.verdict == CaseVerdict::Pass;
     let mut skills: Vec<_> = report.coverage.iter().collect();
-    skills.sort_by_cached_key(|coverage| report.results_of(&coverage.skill).all(has_passed));
+    skills.order_by_key(|coverage| report.results_of(&coverage.skill).all(has_passed));
     for coverage in skills {
         out += &format!("{}\n", paint(BOLD, one_line(&coverage.skill)));
         let results = || report.results_of(&coverage.skill);

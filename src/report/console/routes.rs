@@ -8,7 +8,7 @@ use crate::routes::{
     Finding, FindingKind, Mode, PromptKind, PromptReport, PromptResult, Repair, Report,
     RouteVerdict, Row, Summary,
 };
-use crate::text::{count, one_line, shorten};
+use crate::text::{Order, count, one_line, shorten};
 
 const WIDTH: usize = 100;
 /// With more prompts than this to show, a report is long.
@@ -62,7 +62,7 @@ fn prompts(report: &Report) -> Vec<String> {
         shown.retain(|result| is_single || result.verdict != RouteVerdict::Pass);
         if is_long {
             shown.retain(|result| result.kind != PromptKind::Unregistered);
-            shown.sort_by_key(|result| (result.verdict.passes(), result.actual.is_none()));
+            shown.order_by_key(|result| (result.verdict.passes(), result.actual.is_none()));
             shown.truncate(1);
         }
         let lines: String = shown.into_iter().map(prompt_lines).collect();

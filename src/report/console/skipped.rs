@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use super::{BOLD, DIM, NOTE, Table, WARN, paint};
 use crate::report::figures;
 use crate::suite::{CaseList, ListedCase, Skipped};
-use crate::text::{count, one_line, printable, shorten};
+use crate::text::{Order, count, one_line, printable, shorten};
 
 const MAX_SKIPS: usize = 8;
 const MAX_BRIEF_SKIPS: usize = 3;
@@ -28,7 +28,7 @@ pub fn brief(skipped: &[Skipped]) -> String {
 fn first(command: &str, skipped: &[Skipped], shown: usize) -> String {
     let Some(title) = figures::skipped(skipped) else { return String::new() };
     let mut largest_first: Vec<_> = skipped.iter().collect();
-    largest_first.sort_by_key(|skip| std::cmp::Reverse(skip.count));
+    largest_first.order_by_key(|skip| std::cmp::Reverse(skip.count));
     let mut out = paint(BOLD, format!("Left out: {title}")) + "\n";
     for (at, skip) in largest_first.iter().enumerate().take(shown) {
         out += &format!("  {}\n", one_line(&format!("{}: {}", skip.file, skip.summary())));
@@ -73,7 +73,7 @@ pub fn totals(list: &CaseList) -> String {
 }
 
 fn file(name: &str, mut cases: Vec<&ListedCase>, skips: &[&Skipped]) -> String {
-    cases.sort_by_key(|case| case.line);
+    cases.order_by_key(|case| case.line);
     let mut table = Table::new(&[]);
     for case in &cases {
         let label = if case.expected_trigger { "should fire" } else { "should not fire" };

@@ -7,7 +7,7 @@ use crate::recap::TrialRecap;
 use crate::report::advice::{missing, word_list};
 use crate::report::next_steps::{Step, step};
 use crate::report::{competition, figures};
-use crate::text::{count, one_line, shorten};
+use crate::text::{Order, count, one_line, shorten};
 use crate::trigger::{Asked, WhichReport};
 
 const LONGEST_NAME: usize = 64;
@@ -40,7 +40,7 @@ fn measured(asked: &Asked, verbose: bool) -> String {
 fn answer(asked: &Asked) -> String {
     let trials = asked.trials.len();
     let mut loads: Vec<_> = asked.loads.iter().collect();
-    loads.sort_by_key(|&(_, times)| std::cmp::Reverse(times));
+    loads.order_by_key(|&(_, times)| std::cmp::Reverse(times));
     let loads = loads.iter().map(|(skill, times)| match trials {
         1 => format!("{skill} loaded"),
         _ => format!("{skill} loaded in {times} of {trials} trials"),

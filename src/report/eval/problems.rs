@@ -4,6 +4,7 @@ use super::words;
 use crate::eval::report::{CaseOutcome, EvalReport, SkillOutcome, Verdict};
 use crate::report::annotation::RuleHelp;
 use crate::report::problem::{self, Place, Problem, Source, Weight};
+use crate::text::Order;
 
 const HURTS: RuleHelp = RuleHelp {
     id: "eval.hurts",
@@ -48,7 +49,7 @@ pub fn all(report: &EvalReport) -> Vec<Problem<'_>> {
     );
     all.extend(report.results.iter().filter_map(|it| case(report, it)));
     all.extend(warnings.chain(report.skipped.iter().map(problem::trigger::skipped)));
-    all.sort_by_key(|problem| problem.weight);
+    all.order_by_key(|problem| problem.weight);
     all
 }
 

@@ -11,7 +11,7 @@ use super::text::{as_shown, clip, script_data};
 use crate::predict::Explanation;
 use crate::report::competition::Fit;
 use crate::report::{advice, figures};
-use crate::text::printable;
+use crate::text::{Order, printable};
 use crate::trigger::{CaseResult, TriggerReport, Verdict};
 
 /// With the other sections, 5,000 cases stay under 5 MB. A larger run gets room in proportion.
@@ -92,7 +92,7 @@ pub fn data(report: Option<&TriggerReport>, skills: &Skills) -> String {
         (Fit::of(result), order.iter().position(|&verdict| verdict == result.verdict))
     };
     let doubt = |result: &CaseResult| if result.passed { 0.0 } else { figures::wrongness(result) };
-    results.sort_by(|a, b| rank(a).cmp(&rank(b)).then(doubt(b).total_cmp(&doubt(a))));
+    results.order_by(|a, b| rank(a).cmp(&rank(b)).then(doubt(b).total_cmp(&doubt(a))));
 
     let each = (DESCRIPTION_BYTES / skills.descriptions.len().max(1)).max(LEAST_DESCRIPTION_BYTES);
     let skill = |(name, description): (&&str, &&str)| {

@@ -8,7 +8,7 @@ use super::text::{Text, address};
 use super::{Section, about, badge, skill_link, table};
 use crate::report::competition::Fit;
 use crate::report::figures;
-use crate::text::{count, shorten};
+use crate::text::{Order, count, shorten};
 use crate::trigger::{CaseResult, GateResult, OFFLINE, TriggerReport, TypeCounts, Verdict};
 
 // `web/confusion.js` has these three too.
@@ -101,7 +101,7 @@ pub fn pairs(report: &TriggerReport) -> Vec<Pair<'_>> {
     }
     let pairs = by_pair.into_iter().map(|((cell, runtime), cases)| Pair { cell, runtime, cases });
     let mut pairs: Vec<_> = pairs.collect();
-    pairs.sort_by_key(|pair| (pair.runtime == OFFLINE, Reverse(pair.size())));
+    pairs.order_by_key(|pair| (pair.runtime == OFFLINE, Reverse(pair.size())));
     pairs
 }
 

@@ -9,7 +9,7 @@ use super::findings::{self, cause, place};
 use super::skills::Skills;
 use super::text::{Text, address, prose};
 use crate::report::problem::{Group, Problem, Source, Weight};
-use crate::text::count;
+use crate::text::{Order, count};
 use crate::trigger::{CaseResult, Miss, Verdict};
 
 const THINGS: usize = 3;
@@ -31,7 +31,7 @@ struct Thing<'a> {
 pub fn things(groups: &[Group], skills: &Skills) -> String {
     let mut ranked: Vec<_> = groups.iter().filter(|group| group.weight != Weight::Note).collect();
     // A warning is certain, and a hint is not.
-    ranked.sort_by_key(|group| {
+    ranked.order_by_key(|group| {
         (group.weight == Weight::Predicted, group.weight, SYMPTOMS.contains(&group.kind.id))
     });
     let title = match ranked.first() {
@@ -74,7 +74,7 @@ fn things_of<'a>(group: &'a Group<'a>) -> Vec<Thing<'a>> {
         Thing { group, title, problems, address }
     });
     let mut things: Vec<_> = things.collect();
-    things.sort_by_key(|thing| Reverse(thing.problems.len()));
+    things.order_by_key(|thing| Reverse(thing.problems.len()));
     things
 }
 

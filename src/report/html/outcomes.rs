@@ -11,7 +11,7 @@ use crate::eval::report::{
 use crate::report::eval::{problems, words};
 use crate::report::problem;
 use crate::stats::Lift;
-use crate::text::{count, shorten};
+use crate::text::{Order, count, shorten};
 
 /// Past this, a case has its scores, and not its runs.
 const MAX_BYTES: usize = 24 << 20;
@@ -31,7 +31,7 @@ pub fn render(report: &EvalReport) -> String {
     let summary = Section { id: "summary", label: "Summary", body };
 
     let mut skills: Vec<_> = report.skills.iter().collect();
-    skills.sort_by_key(|skill| rank(skill));
+    skills.order_by_key(|skill| rank(skill));
     let skills: String = skills.into_iter().map(|it| skill(report, it)).collect();
     let footer = list("quiet", &words::footer(report));
     let lead = "Does it help? The lift is the score with the skill, less the baseline's, in points of 100.";
@@ -39,7 +39,7 @@ pub fn render(report: &EvalReport) -> String {
     let skills = Section::new("skills", "Skills", lead, &body);
 
     let mut cases: Vec<_> = report.results.iter().zip(1..).collect();
-    cases.sort_by(|a, b| gain(a.0).total_cmp(&gain(b.0)));
+    cases.order_by(|a, b| gain(a.0).total_cmp(&gain(b.0)));
     let mut body = String::from("<div data-list=\"case\">");
     for (one, number) in cases {
         body += &case(report, number, one, body.len() < MAX_BYTES);

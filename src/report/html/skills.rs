@@ -10,7 +10,7 @@ use crate::report::Parts;
 use crate::report::figures::{self, percent};
 use crate::report::problem::{Group, Problem, Source, Weight};
 use crate::stats::Rate;
-use crate::text::count;
+use crate::text::{Order, count};
 use crate::trigger::{GateResult, OFFLINE, SkillRates, TriggerReport, Verdict};
 
 const RATES: &str = " Recall is how often a skill fires when it should, and precision how often a firing is wanted.";
@@ -172,7 +172,7 @@ fn entries<'a>(
         entries.entry(pair.cell.from).or_default().losses.push(pair);
     }
     let mut entries: Vec<_> = entries.into_iter().collect();
-    entries.sort_by_cached_key(|(_, entry)| {
+    entries.order_by_key(|(_, entry)| {
         let [errors, failures, warnings] = entry.problems;
         let lost: usize = entry.losses.iter().map(|pair| pair.size()).sum();
         Reverse((failures.saturating_add(errors), warnings, lost))

@@ -5,7 +5,7 @@ use crate::check::{CheckReport, Finding, Rule, SkillReport, Status};
 use crate::report::check::{
     asides, grading, is_shown, is_style, message, severity_title, silenced,
 };
-use crate::text::count;
+use crate::text::{Order, count};
 
 pub fn check(report: &CheckReport, verbose: bool) -> String {
     let summary = &report.summary;
@@ -26,7 +26,7 @@ pub fn check(report: &CheckReport, verbose: bool) -> String {
     );
     out.extend(asides(report).iter().map(|aside| escape(aside) + "\n\n"));
     let mut skills: Vec<_> = report.skills.iter().collect();
-    skills.sort_by_key(|skill| skill.status);
+    skills.order_by_key(|skill| skill.status);
     let rows = skills.iter().map(|skill| {
         let [failures, warnings] =
             [&skill.failures, &skill.warnings].map(|list| list.len().to_string());
@@ -87,7 +87,7 @@ fn rule_id(finding: &Finding) -> String {
 
 pub fn rules(rules: &[&Rule]) -> String {
     let mut rules = rules.to_vec();
-    rules.sort_by_key(|rule| rule.id);
+    rules.order_by_key(|rule| rule.id);
     let rows = rules.iter().map(|rule| {
         let link = format!("[`{}`](#{})", rule.id, rule.id.replace('.', ""));
         [

@@ -14,7 +14,7 @@ use crate::check::CheckReport;
 use crate::predict::LookAlike;
 use crate::project::{Part, TestReport};
 use crate::suite::Skipped;
-use crate::text::{InputError, count};
+use crate::text::{InputError, Order, count};
 use crate::trigger::{Stop, TriggerReport, TypeCounts};
 
 /// What a part of `test` gives to the formats that show all parts together.
@@ -104,7 +104,7 @@ impl<'a> Parts<'a> {
     pub(super) fn input_errors(&self) -> Vec<&'a InputError> {
         let of_parts = self.each.iter().flat_map(|&part| part.errors());
         let mut errors: Vec<_> = of_parts.chain(self.errors).collect();
-        errors.sort_by_key(|error| (&error.file, error.line, &error.message));
+        errors.order_by_key(|error| (&error.file, error.line, &error.message));
         errors.dedup();
         errors
     }

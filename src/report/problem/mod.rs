@@ -14,7 +14,7 @@ use super::Parts;
 use super::annotation::{Annotation, Level, RuleHelp};
 use crate::check::Finding;
 use crate::project::Part;
-use crate::text::{InputError, one_line, shorten};
+use crate::text::{InputError, Order, one_line, shorten};
 use crate::trigger::{CaseResult, Stop};
 
 const PROMPT_IN_ANNOTATION: usize = 500;
@@ -81,7 +81,7 @@ pub struct Group<'a> {
 pub fn worst_first<'a>(parts: &Parts<'a>) -> Vec<Problem<'a>> {
     let problems = ungraded(parts).into_iter().filter_map(|problem| grades::graded(problem, parts));
     let mut problems: Vec<_> = problems.collect();
-    problems.sort_by_key(|problem| problem.weight);
+    problems.order_by_key(|problem| problem.weight);
     problems
 }
 

@@ -6,7 +6,7 @@ use super::{Place, Problem, Source, Weight, kinds};
 use crate::report::competition::{self, Fit};
 use crate::report::{advice, figures};
 use crate::suite::Skipped;
-use crate::text::{count, shorten};
+use crate::text::{Order, count, shorten};
 use crate::trigger::{CaseResult, Direction, GateResult, SkillChange, TriggerReport, Verdict};
 
 /// How many cases a problem names, where it stands for many.
@@ -21,7 +21,7 @@ pub fn all(report: &TriggerReport) -> Vec<Problem<'_>> {
 
     let mut wrong: Vec<_> =
         report.measured().filter(|result| result.verdict != Verdict::Error).collect();
-    wrong.sort_by(|a, b| figures::wrongness(b).total_cmp(&figures::wrongness(a)));
+    wrong.order_by(|a, b| figures::wrongness(b).total_cmp(&figures::wrongness(a)));
     wrong.extend(competition::pairs(report).into_iter().flat_map(|pair| pair.cases));
     wrong.extend(
         [Fit::Overlaps, Fit::Apart]

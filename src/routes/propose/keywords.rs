@@ -13,6 +13,7 @@ use crate::routes::report::Source;
 use crate::routes::score::is_cjk;
 use crate::routes::vocabulary::OCCASION_WEIGHT;
 use crate::routes::words::{bare_words, is_grammar};
+use crate::text::Order;
 
 /// How many keywords are taken from one text, however long it is.
 const MOST_KEYWORDS: usize = 8;
@@ -47,7 +48,7 @@ impl Framework<'_> {
         let mut keywords: Vec<_> =
             phrases.filter(|words| words.len() > 1).map(|words| words.join("-")).collect();
         let mut singles: Vec<_> = words.into_iter().flatten().collect();
-        singles.sort_by(|a, b| b.rank.total_cmp(&a.rank).then(a.word.cmp(b.word)));
+        singles.order_by(|a, b| b.rank.total_cmp(&a.rank).then(a.word.cmp(b.word)));
         singles.dedup_by_key(|telling| telling.word);
         keywords.extend(singles.iter().filter_map(|one| self.as_keyword(target, one.word, text)));
         keywords.truncate(MOST_KEYWORDS);

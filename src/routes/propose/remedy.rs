@@ -15,7 +15,7 @@ use crate::routes::scores::Change;
 use crate::routes::verdict::Hit;
 use crate::routes::words::{bare_words, is_common};
 use crate::routes::{Match, RouteVerdict};
-use crate::text::shorten;
+use crate::text::{Order, shorten};
 
 /// An edit to more routes than this is no small one.
 const MOST_ROUTES: usize = 4;
@@ -172,7 +172,7 @@ impl Search<'_> {
             (word, (word.contains('.'), -claim.weight / (1.0 + claim.contested)))
         });
         let mut ranked: Vec<_> = ranked.collect();
-        ranked.sort_by(|(_, a), (_, b)| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        ranked.order_by(|(_, a), (_, b)| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
         ranked.into_iter().take(MOST_WORDS).map(|(word, _)| word).collect()
     }
 
@@ -181,7 +181,7 @@ impl Search<'_> {
         let owner = self.board.prompts[prompt].expect.reach?;
         (1..=words.len()).find_map(|length| {
             let mut chosen = words[..length].to_vec();
-            chosen.sort_by_key(|word| self.board.words(prompt).text.find(word));
+            chosen.order_by_key(|word| self.board.words(prompt).text.find(word));
             let mut changes = base.to_vec();
             self.add_keyword(&mut changes, owner, &chosen.join("-"));
             self.mends(prompt, &changes).then(|| (changes, self.doubt(&chosen)))

@@ -13,6 +13,7 @@ use crate::routes::prose::is_occasion;
 use crate::routes::report::{Source, TargetKind};
 use crate::routes::verdict::{Hit, best};
 use crate::routes::words::is_common;
+use crate::text::Order;
 
 /// A new route is filled up to this many keywords, to serve more than the prompts at hand.
 const NEW_ROUTE_PARTS: usize = 6;
@@ -189,7 +190,7 @@ impl Search<'_> {
             |hit: &Hit| if only_avoids { hit.owner == expect.avoid } else { !is_own(hit) };
         let mut obstacles: Vec<_> =
             hits.filter(|hit| hit.score >= least && is_in_way(hit)).collect();
-        obstacles.sort_by(|a, b| b.score.total_cmp(&a.score).then(a.route.cmp(&b.route)));
+        obstacles.order_by(|a, b| b.score.total_cmp(&a.score).then(a.route.cmp(&b.route)));
         obstacles
     }
 

@@ -15,7 +15,7 @@ pub use ignores::Ignores;
 pub use names::{agent_folder, skills_folder};
 
 use super::file::Child;
-use crate::text::InputError;
+use crate::text::{InputError, Order};
 
 /// What lies under a folder. Every list is sorted, and paths start with the folder as given.
 #[derive(Debug, Default)]
@@ -65,15 +65,15 @@ impl Walk {
             }
             // Links come last, so that a skill is known by its real place where that is in the tree.
             if level.is_empty() {
-                links.sort_by(|a: &Folder, b| a.path.cmp(&b.path));
+                links.order_by(|a: &Folder, b| a.path.cmp(&b.path));
                 level.append(&mut links);
             }
         }
-        walk.skill_files.sort();
-        walk.fixture_skill_files.sort();
-        walk.misnamed_files.sort();
-        walk.data_files.sort();
-        walk.errors.sort_by(|a, b| a.file.cmp(&b.file));
+        walk.skill_files.order();
+        walk.fixture_skill_files.order();
+        walk.misnamed_files.order();
+        walk.data_files.order();
+        walk.errors.order_by(|a, b| a.file.cmp(&b.file));
         walk
     }
 

@@ -8,7 +8,7 @@ use crate::suite::spelling::{
     CASE_LISTS, Label, MAX_KEY_BYTES, NOT_CASES, Polarity, SKILL_LISTS, fold, is_paired_list,
     list_label, list_label_among_triggers, listed, names_prompts,
 };
-use crate::text::{Entry, Node};
+use crate::text::{Entry, Node, Order};
 
 pub const IMPLIED_POSITIVE: Label = Label { verdict: Polarity::Load, is_specific: false };
 
@@ -54,7 +54,7 @@ impl Reader<'_> {
         };
         let mut branches: Vec<_> = map.entries().into_iter().flatten().filter_map(branch).collect();
         // Outcome tests are read last: they count only in a file with no trigger tests.
-        branches.sort_by_key(|branch| branch.key == "evals");
+        branches.order_by_key(|branch| branch.key == "evals");
 
         let all_are_skills = listed(SKILL_LISTS, &scope.key);
         let names_a_skill =

@@ -12,7 +12,7 @@ use crate::files::read_text;
 use crate::skill::Frontmatter;
 use crate::suite::owner::Owner;
 use crate::suite::{Case, Skip};
-use crate::text::{InputError, MIB, Node, ScalarKind, Style, parse_yaml};
+use crate::text::{InputError, MIB, Node, Order, ScalarKind, Style, parse_yaml};
 
 pub fn is_plugin_eval(path: &Path) -> bool {
     path.ends_with("prompt.md")
@@ -73,7 +73,7 @@ impl Reader<'_> {
             .map(|entry| entry.path())
             .filter(|path| path.extension().is_some_and(|e| e == "md"))
             .collect();
-        files.sort();
+        files.order();
         files.extend(Some(folder.join("case.yaml")).filter(|file| file.is_file()));
         let mut graders = Vec::new();
         for file in files {

@@ -7,7 +7,7 @@ use super::words::{EVAL_FOLDERS, SUITE_WORDS, TEST_WORDS, TRIGGER_WORDS, is_fill
 use crate::files::read_text;
 use crate::suite::owner::{Home, Owner, Owners};
 use crate::suite::spelling::listed;
-use crate::text::{MIB, Node, SyntaxError, parse_json, parse_yaml};
+use crate::text::{MIB, Node, Order, SyntaxError, parse_json, parse_yaml};
 
 impl Source<'_> {
     pub(super) fn owner_by_name(&self, owners: &Owners) -> Option<Owner> {
@@ -77,7 +77,7 @@ fn cores(name: &str) -> Vec<String> {
     let tail = parts.iter().rev().take_while(|word| is_filler(word)).count().min(4);
     let mut cuts: Vec<_> =
         (0..=lead).flat_map(|from| (0..=tail).map(move |off| (from, off))).collect();
-    cuts.sort_by_key(|(from, off)| from + off);
+    cuts.order_by_key(|(from, off)| from + off);
     let cores = cuts.into_iter().filter_map(|(from, off)| parts.get(from..parts.len() - off));
     let telling = cores.filter(|core| !core.iter().all(|word| is_filler(word)));
     telling.flat_map(|core| [core.join("-"), core.concat()]).collect()

@@ -18,7 +18,7 @@ use crate::provider::PRICES_AS_OF;
 use crate::sandbox::{Inspection, Launcher, Tested, outside_import};
 use crate::skill::Roster;
 use crate::suite::{Case, PromptType};
-use crate::text::{count, show_path};
+use crate::text::{Order, count, show_path};
 use crate::trigger::runtime::{Runtime, Stage};
 use crate::trigger::{CaseResult, RuntimeInfo};
 
@@ -277,7 +277,7 @@ impl<'a> Measurement<'a> {
             samples.extend(numbered.map(|(sample, number)| (number, folder, id, sample)));
         }
         // The case `1.2` keeps its file, and the second trial of the case `1` takes the next name.
-        samples.sort_by_key(|(number, ..)| *number);
+        samples.order_by_key(|(number, ..)| *number);
         let (mut taken, mut failure) = (HashSet::new(), None);
         for (number, folder, id, sample) in samples {
             let mut names =
@@ -307,7 +307,7 @@ impl<'a> Measurement<'a> {
             .map_or("not run".into(), |stop| format!("not run: {}", stop.message));
         let mut tallies: Vec<_> =
             self.engine.experiment.jobs.iter().flat_map(|job| &job.tallies).collect();
-        tallies.sort_by_key(|(position, _)| position);
+        tallies.order_by_key(|(position, _)| position);
         tallies.into_iter().map(|(_, tally)| tally.result(&runtime, &not_run)).collect()
     }
 }

@@ -31,7 +31,7 @@ use crate::recap::Pick;
 use crate::skill::Roster;
 use crate::stats::Trials;
 use crate::suite::{Case, PromptType, Suites};
-use crate::text::{Digest, show_path};
+use crate::text::{Digest, Order, show_path};
 
 #[derive(Default)]
 pub struct TriggerOptions {
@@ -120,7 +120,7 @@ pub fn run(
     if options.all_listings || !report.is_prediction() {
         add_other_listings(&mut report.listings, roster, &options.runtimes[0].1);
     }
-    placed.sort_by_key(|(index, _)| *index);
+    placed.order_by_key(|(index, _)| *index);
     report.shard = options.shard.map(|Shard { index, count }| ShardInfo {
         index,
         count,

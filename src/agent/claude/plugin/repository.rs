@@ -10,7 +10,7 @@ use super::{
 };
 use crate::agent::survey::{Finds, ManifestFault};
 use crate::skill::{Roster, real_path};
-use crate::text::{Node, folder_of, shorten, show_path, version_key};
+use crate::text::{Node, Order, folder_of, shorten, show_path, version_key};
 
 /// Claude Code leaves this in a cached version that a newer one has replaced.
 const ORPHAN_MARK: &str = ".orphaned_at";
@@ -55,7 +55,7 @@ pub fn add_plugins_around(finds: &mut Finds, roster: &Roster) {
         .filter(|dir| bounds.holders.contains(&real_path(dir)) && seen.insert(real_path(dir)))
         .collect();
     // Of the versions of one plugin, the one in use comes first.
-    unlisted.sort_by_cached_key(|dir| {
+    unlisted.order_by_key(|dir| {
         let root = Manifest::read(&dir.join(PLUGIN_FILE)).ok().map(|manifest| manifest.root);
         let text = |key| root.as_ref().and_then(|root| root.get(key)?.text()).unwrap_or_default();
         let is_orphan = dir.join(ORPHAN_MARK).exists();

@@ -9,7 +9,7 @@ use crate::eval::report::CaseOutcome;
 use crate::report::eval::{problems, words};
 use crate::report::problem::{self, Problem, Weight, kinds};
 use crate::report::{Parts, figures};
-use crate::text::count;
+use crate::text::{Order, count};
 use crate::trigger::{Direction, NewCase, OFFLINE, TriggerReport};
 
 /// The changes of `test` and of two runs of `eval`, which get half each, must fit into one comment.
@@ -144,7 +144,7 @@ pub fn outcome_changes(report: &EvalReport) -> String {
         report.results.iter().filter_map(|case| Some((lift(case)?, case))).collect();
     // Scores are shown in whole points.
     changed.retain(|(lift, _)| lift.abs() >= 0.005);
-    changed.sort_by(|a, b| a.0.total_cmp(&b.0));
+    changed.order_by(|a, b| a.0.total_cmp(&b.0));
     let cells = changed.iter().map(|(_, case)| {
         [
             name(&format!("{} {} on {}", case.skill, words::case(case), case.runtime)),

@@ -1,6 +1,6 @@
 """`skillcue eval` beside `claude plugin eval`: the same cases, agent and scripted model.
 
-python3 benchmarks/outcomes.py target/release/skillcue [SECONDS_FOR_EACH_REPLY [ROUNDS]]
+python3 benchmarks/plugin_eval.py target/release/skillcue [SECONDS_FOR_EACH_REPLY [ROUNDS]]
 
 Needs scripts/install-agents, bubblewrap and socat.
 """

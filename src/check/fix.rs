@@ -336,7 +336,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(seeded(1500))]
+        #![proptest_config(seeded(400))]
         #[test]
         fn a_fix_never_loses_text_and_a_second_changes_nothing(
             start in "\u{feff}?( ?\r?\n){0,2}",

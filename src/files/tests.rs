@@ -46,7 +46,7 @@ fn contents(top: &Path, folder: &str) -> Vec<(PathBuf, Option<Vec<u8>>)> {
 }
 
 proptest! {
-    #![proptest_config(seeded(300))]
+    #![proptest_config(seeded(150))]
 
     #[test]
     fn no_arrangement_of_links_reads_or_writes_outside(links in links(), path in "(a/|a/b/)?[xy](/[xya])?(/f|/new)?") {

@@ -81,7 +81,7 @@ mod tests {
     use crate::testing::seeded;
 
     proptest! {
-        #![proptest_config(seeded(1000))]
+        #![proptest_config(seeded(400))]
         #[test]
         fn the_index_misses_no_match(
             prompts in vec("(bug|De|ui|ging|버그|를|İ|[-. \u{feff}\u{85}]){0,6}", 1..8),

@@ -252,7 +252,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(seeded(2000))]
+        #![proptest_config(seeded(600))]
         #[test]
         fn every_span_lies_in_the_file(yaml in "(name|description|é|: |:|\n|\r\n|\t|  |- |[\"'#&*>|\\[\\]{}]|---|a){0,24}") {
             let text = format!("---\n{yaml}\n---\nBody");

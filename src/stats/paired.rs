@@ -42,16 +42,20 @@ pub fn p_of_gain(pairs: &[Pair]) -> f64 {
 ///
 /// Fisher's test with a stratum for each case. Its unit is the trial, so one prompt can show a loss.
 pub fn p_of_loss(pairs: &[Pair]) -> f64 {
-    let observed = pairs.iter().map(|pair| pair.before.right).sum();
-    let right_before = |Pair { before, after }: &Pair| {
+    // Right trials that must have come before, however the trials are dealt, prove nothing.
+    let fewest = |pair: &Pair| pair.before.right.saturating_sub(pair.after.wrong);
+    let most = |pair: &Pair| pair.before.total().min(pair.before.right + pair.after.right);
+    let open = pairs.iter().filter(|pair| fewest(pair) < most(pair));
+    let observed = open.clone().map(|pair| pair.before.right - fewest(pair)).sum();
+    let right_before = |pair: &Pair| {
+        let Pair { before, after } = pair;
         let [trials, right, drawn] =
             [before.total() + after.total(), before.right + after.right, before.total()];
         let draw = Hypergeometric::new(trials as u64, right as u64, drawn as u64);
-        let fewest = (right + drawn).saturating_sub(trials);
         let chance = |count| draw.map_or(1.0, |draw| draw.pmf(count as u64));
-        (fewest..=right.min(drawn)).map(|count| (count, chance(count))).collect()
+        (fewest(pair)..=most(pair)).map(chance).enumerate().collect()
     };
-    chance_of_at_least(observed, pairs.iter().map(right_before))
+    chance_of_at_least(observed, open.map(right_before))
 }
 
 /// For a sum of independent terms, each given as its values with their chances.

@@ -147,7 +147,7 @@ fn each_fault_has_its_kind() {
         (
             builder([end().try_prompt_with(|cx| cx.references().load("../x"))]),
             Skill,
-            "lies outside",
+            "is outside",
         ),
         (builder([end().prompt_with(|_| Survey::new([]))]), Skill, "at least one question"),
     ];

@@ -174,6 +174,10 @@ mod tests {
             [r#"a/1: "tmp" does not match "^(?!tmp)""#, r#"bb: "no" is not of type "integer""#];
         assert_eq!(messages, expected);
         assert!(Validator::new(&json!({"pattern": "(?!"})).is_err());
+
+        let after_any_run = Validator::new(&json!({"pattern": "(?<=xa+)b"})).unwrap();
+        let counts = ["xaab", "aab"].map(|text| after_any_run.mismatches(&json!(text)).len());
+        assert_eq!(counts, [0, 1]);
     }
 
     #[test]

@@ -18,7 +18,13 @@ class Chooser:
 
     def changed_skills(self, commit: str) -> tuple[list[str], list[str]]:
         """The edited skills and the added ones. Any other would be compared with itself."""
-        changed = self._require("test", "--skip-tests", "--changed", commit)["changed"]["skills"]
+        report = self._require("test", "--skip-tests", "--changed", commit)
+        # A change to the settings or to a suite lists skills that are themselves as they were.
+        checked = (report.get("check") or {}).get("skills", [])
+        differ = {it["name"]: False for it in checked}
+        for it in checked:
+            differ[it["name"]] |= not target_branch.has_same_skill(commit, it["skill_dir"])
+        changed = [skill for skill in report["changed"]["skills"] if differ.get(skill, True)]
         if not changed:
             return [], []
         with target_branch.checked_out(commit) as folder:

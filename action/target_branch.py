@@ -21,7 +21,17 @@ def find(baseline: str) -> str | None:
         return None
     commit = _ask("rev-parse", "--verify", "--end-of-options", f"{name}^{{commit}}") or _fetch(name)
     # What the other branch did after this one left it is no change of ours.
-    return _git("rev-parse", "--short=12", _ask("merge-base", commit, "HEAD") or commit)
+    short = _git("rev-parse", "--short=12", _ask("merge-base", commit, "HEAD") or commit)
+    # skillcue would take a file of that name for the baseline, and a pull request can add one.
+    if Path(short).exists():
+        raise Refusal(f"{short} is both a file and the baseline's commit", "rename the file")
+    return short
+
+
+def has_same_skill(commit: str, folder: str) -> bool:
+    """Whether the skill in `folder` is as it was at `commit`, its suites aside."""
+    suites = [f":(exclude,literal){Path(folder, name)}" for name in ["evals", "tests"]]
+    return _ask("diff", "--quiet", commit, "--", f":(literal){folder}", *suites) is not None
 
 
 @contextmanager

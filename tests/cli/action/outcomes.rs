@@ -40,7 +40,7 @@ fn job(runner: &mut Runner, project: &Project, with: &[(&str, &str)]) -> Job {
 fn a_changed_skill_is_compared_with_its_old_self_in_the_same_comment() {
     let origin = with_suites();
     let (project, event) = pull_request(&origin, |project| {
-        project.write("README.md", "Skills");
+        project.write("README.md", "Skills").write("skillcue.toml", "");
     });
     let mut runner = runner_for(event);
     job(&mut runner, &project, &[]).exits(0).annotates(&["::notice ", "no outcome test ran"]);
@@ -57,6 +57,16 @@ fn a_changed_skill_is_compared_with_its_old_self_in_the_same_comment() {
     assert_eq!(done.outputs["cost"], "0.0400");
     assert!(done.results().join("eval.html").exists() && done.report()["outcome"] == "passed");
     assert_eq!(job(&mut runner, &project, &[]).exits(1).outputs["cost"], "0.0000");
+}
+
+#[test]
+fn a_pull_request_cannot_bring_its_own_baseline() {
+    let origin = with_suites();
+    let (project, event) = pull_request(&origin, spoil_dinner);
+    let base = event["pull_request"]["base"]["sha"].as_str().unwrap();
+    project.write(&base[..12], "{}");
+    let refused = runner_for(event).job(&project, &[]).exits(2);
+    refused.annotates(&["::error ", "is both a file and the baseline's commit"]);
 }
 
 #[test]

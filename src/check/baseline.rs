@@ -49,7 +49,7 @@ pub struct Comparison {
 type Likeness = fn(&Finding, &Path) -> Option<String>;
 
 /// The strictest first, so that of two alike findings the one that was there is the old one.
-const LIKENESSES: [Likeness; 3] = [
+const LIKENESSES: [Likeness; 4] = [
     |finding, file| {
         let line = finding
             .snippet
@@ -63,6 +63,13 @@ const LIKENESSES: [Likeness; 3] = [
         () if ONCE_A_FILE.contains(&&*finding.check) => Some(file.display().to_string()),
         () if finding.is_always_shown() => None,
         () => Some(format!("{}\0{}", file.display(), finding.snippet.as_ref()?.marked)),
+    },
+    // A finding about a suite is known by its prompt, however another release words it.
+    |finding, file| {
+        let is_of_suite = ["routing.", "suite."].iter().any(|it| finding.check.starts_with(it));
+        let prompt = finding.message.split('"').nth(1).or(finding.evidence.as_deref());
+        (is_of_suite && finding.snippet.is_none())
+            .then(|| format!("{}\0{}", file.display(), prompt.unwrap_or_default()))
     },
 ];
 

@@ -78,8 +78,9 @@ pub fn shorten_paths(words: &mut [OsString], matches: &ArgMatches) -> bool {
     let (Some((_, flags)), Ok(here)) = (matches.subcommand(), env::current_dir()) else {
         return false;
     };
-    // With --cwd, the user stands somewhere else.
-    if output::writes_json(flags) || flags.try_contains_id("cwd").unwrap_or(false) {
+    // With --cwd, the user stands somewhere else. A baseline is JSON, with the paths as given.
+    let has = |id: &str| flags.try_contains_id(id).unwrap_or(false);
+    if output::writes_json(flags) || has("cwd") || has("baseline") {
         return false;
     }
     let mut has_changed = false;

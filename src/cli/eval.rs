@@ -180,7 +180,8 @@ impl EvalArgs {
         unusable.iter().for_each(terminal::error);
         if self.dry_run {
             let plans = session.plans(judge.as_ref())?;
-            let report = PlanReport::new(&plans, None);
+            let mut report = PlanReport::new(&plans, None);
+            report.max_cost = self.live.money.max_cost;
             self.output.save_dry_run(&report, false)?;
             self.output.print(&report, false)?;
             terminal::aside(&skipped::of_command("eval", &suites.all_skipped(), self.verbose));

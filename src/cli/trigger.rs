@@ -202,7 +202,8 @@ impl TriggerArgs {
     /// The plan is printed even when `--output` gets a copy.
     fn show_plans(&self, plans: &[Plan]) -> Result<()> {
         plans.iter().filter_map(|plan| plan.warning.as_ref()).for_each(terminal::warning);
-        let report = PlanReport::new(plans, None);
+        let mut report = PlanReport::new(plans, None);
+        report.max_cost = self.live.money.max_cost;
         self.output.save_dry_run(&report, false)?;
         self.output.print(&report, false)
     }

@@ -20,7 +20,7 @@ use super::{Monitor, Stop, stream_file};
 use crate::error::{Error, Result};
 use crate::files::{for_writing, is_tracked, open, read_bytes, write_atomic};
 use crate::sandbox::Memory;
-use crate::text::{MIB, Order, folder_of, git_root, relative_to, show_path};
+use crate::text::{MIB, Order, folder_of, git_root, show_path};
 use crate::transcript::Stream;
 
 const IGNORE_FILE: &str = ".gitignore";
@@ -39,8 +39,7 @@ pub fn state_dir(path: &Path) -> PathBuf {
         return folder.join(".skillcue");
     };
     let here = std::env::current_dir().and_then(|here| here.canonicalize()).unwrap_or_default();
-    let is_near = here.starts_with(&root) || root.starts_with(&here);
-    if is_near { relative_to(&here, &root) } else { root }.join(".skillcue")
+    root.strip_prefix(here).unwrap_or(&root).join(".skillcue")
 }
 
 /// What an attempt leaves in the store. Its fields lie beside the entry's version and key.

@@ -7,8 +7,9 @@ use serde_json::Value;
 use super::{Format, Report, figures, money};
 use crate::author::WRITER;
 use crate::author::optimize::{CONFIRMING_TRIALS, Plan as SearchPlan};
+use crate::engine::Estimate;
 use crate::eval::JUDGE;
-use crate::text::{SCHEMA_VERSION, count, one_line};
+use crate::text::{SCHEMA_VERSION, count, dollars, one_line};
 use crate::trigger::live::Plan;
 
 /// The report of `--dry-run`.
@@ -26,11 +27,26 @@ pub struct PlanReport<'a> {
     /// Only from `optimize`, if a model writes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub writer: Option<&'a Plan>,
+    #[serde(skip)]
+    pub max_cost: Option<f64>,
 }
 
 impl<'a> PlanReport<'a> {
     pub fn new(plans: &'a [Plan], search: Option<SearchPlan>) -> Self {
-        Self { schema_version: SCHEMA_VERSION, kind: "plan", plans, search, writer: None }
+        let schema_version = SCHEMA_VERSION;
+        Self { schema_version, kind: "plan", plans, search, writer: None, max_cost: None }
+    }
+
+    /// The sum of several prices, and whether it may be over the cap.
+    fn totals(&self) -> Vec<String> {
+        let due = self.plans.iter().chain(self.writer).filter(|plan| plan.trials_new_at_most > 0);
+        let Some(cost) = due.clone().map(|plan| plan.cost_usd).sum::<Option<Estimate>>() else {
+            return Vec::new();
+        };
+        let sum = (due.count() > 1).then(|| format!("in all, about {}", money::range(cost)));
+        let cap = self.max_cost.filter(|&cap| cap < cost.high);
+        let cap = cap.map(|cap| format!("--max-cost may stop the run early, at {}", dollars(cap)));
+        sum.into_iter().chain(cap).collect()
     }
 }
 
@@ -38,6 +54,7 @@ impl Report for PlanReport<'_> {
     fn console(&self, _: bool) -> String {
         let search = self.search.map(|plan| search(&plan, !self.plans.is_empty()));
         let lines = search.into_iter().chain(self.plans.iter().chain(self.writer).map(spend));
+        let lines = lines.chain(self.totals());
         lines.map(|line| line + "\n").collect::<String>() + &last_line(Format::Console, self.plans)
     }
 

@@ -119,7 +119,35 @@ fn paths_start_from_where_the_user_stands() {
         .says("  evals/triggers.yaml:")
         .says("trace   ../../.skillcue/traces/")
         .says("then    cd ../.. && skillcue trigger skills ");
-    run_in(&project, "skills", &["prune"]).says("from ../.skillcue,");
+    let again = ["trigger", "--agent-bin", FAKE_AGENT, "-f", "json"];
+    run_in(&project, "skills", &again).says(&format!("\"{}/.skillcue/traces/", root.display()));
+}
+
+#[test]
+fn a_dry_run_gives_one_total_and_holds_it_against_the_cap() {
+    let project = repository("notes");
+    let plan = |cap| {
+        let flags = ["--dry-run", "--model", "a,b", "--price", "3,15", "--max-cost", cap];
+        live(&project, &flags).exits(0).says("in all, about $").stdout
+    };
+    assert!(plan("0.0001").contains("--max-cost may stop the run early"));
+    assert!(!plan("1000").contains("--max-cost"));
+}
+
+#[test]
+fn a_finding_stays_old_when_its_words_or_paths_are_written_another_way() {
+    let project = Project::new();
+    project.skill("pdf", "Merges PDF files. Use when asked to join scans.");
+    let both_ways = "should_trigger: [zzz qqq]\nshould_not_trigger: [zzz qqq]\n";
+    project.write("skills/pdf/evals/triggers.yaml", both_ways);
+    let root = project.path("").canonicalize().unwrap();
+    let check = ["check", root.to_str().unwrap(), "--strict"];
+    let saved = project.run(&[&check[..], &["-f", "json"]].concat()).exits(1).stdout;
+    assert!(saved.contains("suite.conflict"), "{saved}");
+    let reworded = saved.replace(r#"\"zzz qqq\""#, r#"the words \"zzz qqq\""#);
+    assert_ne!(reworded, saved);
+    project.write("../old.json", reworded);
+    project.run(&[&check[..], &["--baseline", "../old.json"]].concat()).exits(0);
 }
 
 #[test]

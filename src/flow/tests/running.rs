@@ -144,11 +144,7 @@ fn each_fault_has_its_kind() {
             Skill,
             "step `a` failed: boom",
         ),
-        (
-            builder([end().try_prompt_with(|cx| cx.references().load("../x"))]),
-            Skill,
-            "is outside",
-        ),
+        (builder([end().try_prompt_with(|cx| cx.references().load("../x"))]), Skill, "is outside"),
         (builder([end().prompt_with(|_| Survey::new([]))]), Skill, "at least one question"),
     ];
     for (builder, kind, text) in faults {

@@ -81,7 +81,8 @@ pub fn trials(trials: &[TrialRecap], telling: usize, verbose: bool) -> String {
     for (at, trial) in trials.iter().enumerate() {
         let label = trial.label.as_ref().map(|label| format!(", {label}")).unwrap_or_default();
         let title = one_line(&format!("trial {} of {}{label}", at + 1, trials.len()));
-        let mark = match trial.passed {
+        // An outcome run has its score in its label, and is not expected to pass without the skill.
+        let mark = match trial.passed.filter(|_| trial.label.is_none()) {
             Some(true) => paint(GOOD, "as expected"),
             Some(false) => paint(BAD, "not as expected"),
             None => String::new(),

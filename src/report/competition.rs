@@ -171,13 +171,13 @@ pub fn unseen(report: &TriggerReport) -> BTreeMap<&str, String> {
     unseen
 }
 
-/// Such as `40 cases, not measured; by their words, another skill fits 2 better`.
+/// Such as `40 cases, not measured; by their words, another skill fits 2 prompts better`.
 pub fn totals<'a>(results: impl Iterator<Item = &'a CaseResult>) -> String {
     let fits: Vec<_> = results.filter_map(Fit::of).collect();
     let number = |wanted| fits.iter().filter(|fit| **fit == wanted).count();
     let lead = match number(Fit::Outmatched) {
         0 => "no other skill clearly fits better".into(),
-        prompts => format!("another skill fits {prompts} better"),
+        prompts => format!("another skill fits {} better", count(prompts, "prompt")),
     };
     let others = [
         (Fit::Unseen, ["is", "are"], "for a skill that the model does not see in full"),
@@ -187,8 +187,8 @@ pub fn totals<'a>(results: impl Iterator<Item = &'a CaseResult>) -> String {
     ];
     let others = others.map(|(fit, [one, several], what)| match number(fit) {
         0 => String::new(),
-        1 => format!("; 1 {one} {what}"),
-        cases => format!("; {cases} {several} {what}"),
+        1 => format!("; 1 prompt {one} {what}"),
+        cases => format!("; {cases} prompts {several} {what}"),
     });
     format!(
         "{}, not measured; by their words, {lead}{}",

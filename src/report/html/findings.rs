@@ -124,7 +124,7 @@ pub fn look_alikes(pairs: &[LookAlike]) -> Option<Section> {
     };
     let rows: String = pairs.iter().map(row).collect();
     let header = ["Alike", "Skill", "And", "Shared words"];
-    let body = table("pairs", &header, Some("look-alike"), &rows);
+    let body = table("pairs", &header, Some("pair"), &rows);
     let lead = "These descriptions say much the same, so an agent has little to choose by. Each skill is paired with its five closest at most.";
-    (!pairs.is_empty()).then(|| Section::new("look-alikes", "Look-alikes", lead, &body))
+    (!pairs.is_empty()).then(|| Section::new("look-alikes", "Hard to tell apart", lead, &body))
 }

@@ -50,7 +50,6 @@ use exit::Exit;
 /// Test Agent Skills: do they load, do they fire, do they help, and are they used?
 #[derive(Parser)]
 #[command(name = "skillcue", version, max_term_width = 100)]
-
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,

@@ -203,7 +203,7 @@ impl TriggerArgs {
     fn show_plans(&self, plans: &[Plan]) -> Result<()> {
         plans.iter().filter_map(|plan| plan.warning.as_ref()).for_each(terminal::warning);
         let mut report = PlanReport::new(plans, None);
-        report.max_cost = self.live.money.max_cost;
+        report.max_cost = self.run.live.money.max_cost;
         self.output.save_dry_run(&report, false)?;
         self.output.print(&report, false)
     }

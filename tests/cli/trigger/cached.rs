@@ -65,7 +65,7 @@ fn five_commands_take_a_miss_to_a_proved_fix() {
         .run(&["show", "pdf-merge:staple"])
         .exits(0)
         .says("Use a stapler.")
-        .says("cause   answered");
+        .says("cause   the model answered by itself");
     project.skill("pdf-merge", "Merge or staple PDF files.");
     run(&["trigger", "--failed", "--baseline", "HEAD", "--max-trials", "1"])
         .exits(0)

@@ -52,7 +52,8 @@ jobs:
           persist-credentials: false
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy
       - uses: Swatinem/rust-cache@v2
-      - run: cargo clippy --locked --all-features -- -D warnings
+      # As it is installed: without `internals`, code that only the trainer uses would be dead.
+      - run: cargo clippy --locked -- -D warnings
       - run: cargo build --locked
       - run: scripts/try-installed target/debug/skillcue
 

@@ -21,10 +21,8 @@ class Chooser:
         report = self._require("test", "--skip-tests", "--changed", commit)
         # A change to the settings or to a suite lists skills that are themselves as they were.
         checked = (report.get("check") or {}).get("skills", [])
-        differ = {it["name"]: False for it in checked}
-        for it in checked:
-            differ[it["name"]] |= not target_branch.has_same_skill(commit, it["skill_dir"])
-        changed = [skill for skill in report["changed"]["skills"] if differ.get(skill, True)]
+        folders = [(it["name"], it["skill_dir"]) for it in checked]
+        changed = [it for it in report["changed"]["skills"] if _differs(it, folders, commit)]
         if not changed:
             return [], []
         with target_branch.checked_out(commit) as folder:
@@ -52,3 +50,9 @@ class Chooser:
         flags: list[str | Path] = ["--state-dir", scratch() / "look", "-o", file]
         self._error = self._program.run(*words, *flags, "--", *paths, cwd=cwd, quiet=True).error
         return load(file)
+
+
+def _differs(skill: str, folders: list[tuple[str, str]], commit: str) -> bool:
+    """Several folders may hold the name. With none, nothing shows that the skill is as it was."""
+    own = [folder for name, folder in folders if name == skill]
+    return not own or not all(target_branch.has_same_skill(commit, folder) for folder in own)

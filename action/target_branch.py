@@ -1,5 +1,6 @@
 """The commit that a run is compared with."""
 
+import os
 import subprocess
 import tempfile
 from collections.abc import Iterator
@@ -29,9 +30,18 @@ def find(baseline: str) -> str | None:
 
 
 def has_same_skill(commit: str, folder: str) -> bool:
-    """Whether the skill in `folder` is as it was at `commit`, its suites aside."""
+    """Whether the skill in `folder` is surely as it was at `commit`, its suites aside."""
     suites = [f":(exclude,literal){Path(folder, name)}" for name in ["evals", "tests"]]
-    return _ask("diff", "--quiet", commit, "--", f":(literal){folder}", *suites) is not None
+    files = ["--", f":(literal){folder}", *suites]
+    # git's diff sees neither through a link nor into a file that it does not track.
+    top = Path(folder)
+    has_link = top.resolve() != Path(os.path.abspath(top)) or any(
+        path.is_symlink() for path in top.rglob("*")
+    )
+    is_tracked = _ask("ls-files", "--", f":(literal){top / 'SKILL.md'}")
+    if has_link or not is_tracked or _ask("ls-files", "--others", "--exclude-standard", *files):
+        return False
+    return _ask("diff", "--quiet", commit, *files) is not None
 
 
 @contextmanager

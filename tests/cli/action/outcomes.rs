@@ -59,6 +59,22 @@ fn a_changed_skill_is_compared_with_its_old_self_in_the_same_comment() {
     assert_eq!(job(&mut runner, &project, &[]).exits(1).outputs["cost"], "0.0000");
 }
 
+#[cfg(unix)]
+#[test]
+fn an_edit_behind_a_link_is_a_change_to_the_skill() {
+    let origin = with_suites();
+    origin.write("texts/dinner.md", origin.read("skills/dinner/SKILL.md"));
+    let link = origin.path("skills/dinner/SKILL.md");
+    std::fs::remove_file(&link).unwrap();
+    std::os::unix::fs::symlink("../../texts/dinner.md", link).unwrap();
+    commit(&origin);
+    let (project, event) = pull_request(&origin, spoil_dinner);
+    let mut runner = runner_for(event);
+    // The fake agent's search follows no link, so both versions score the same.
+    job(&mut runner, &project, &[]).exits(0);
+    assert!(runner.github.only().contains("| dinner on claude"));
+}
+
 #[test]
 fn a_pull_request_cannot_bring_its_own_baseline() {
     let origin = with_suites();

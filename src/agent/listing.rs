@@ -30,15 +30,18 @@ impl Default for ListingOptions {
 /// What an agent tells its model about the installed skills.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Listing {
+    /// The version of this report's format.
     pub schema_version: String,
     /// Always `listing`.
     pub kind: String,
+    /// Which agent it is about.
     pub agent: Agent,
     /// The version of the agent on which the rules were observed.
     pub rules_version: String,
     /// True if that version gives its model the name of each skill and no description.
     #[serde(default)]
     pub names_only: bool,
+    /// The model that the budget was worked out for; null if there is none to name.
     pub model: Option<String>,
     /// Null for an agent that lists everything.
     pub budget: Option<usize>,
@@ -121,6 +124,7 @@ pub struct ListedSkill {
     pub name: String,
     /// Its SKILL.md.
     pub path: String,
+    /// How much of the description the model sees.
     pub state: State,
     /// The text that the model sees. Empty when it sees none.
     pub description: String,
@@ -134,6 +138,7 @@ pub struct ListedSkill {
     pub lost: Option<String>,
     /// The name that the model sees.
     pub listed_as: Option<String>,
+    /// What it takes of the listing, in the listing's `unit`.
     pub size: usize,
     /// The size that it would have with no budget.
     pub needed: usize,

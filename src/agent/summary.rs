@@ -10,7 +10,9 @@ use super::{Agent, Listing, State, Unit};
 /// How the installed skills fit into one agent's listing.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ListingSummary {
+    /// Which agent it is about.
     pub agent: Agent,
+    /// The model that the budget was worked out for; null if there is none to name.
     pub model: Option<String>,
     /// Null for an agent that lists everything.
     pub budget: Option<usize>,
@@ -33,8 +35,11 @@ pub struct ListingSummary {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Loss {
+    /// The skill's name.
     pub skill: String,
+    /// How much of the description the model sees.
     pub state: State,
+    /// Why the model does not see it in full.
     pub reason: Option<String>,
 }
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::grading::Grading;
 use super::report::{CheckReport, Finding, Severity};
-use crate::text::real_place;
+use crate::text::{real_place, show_path};
 
 /// These say one thing of a file, in words that change with its text or with the other skills.
 const ONCE_A_FILE: [&str; 6] = [
@@ -35,8 +35,11 @@ pub struct Baseline {
 pub struct Comparison {
     /// The file or git ref, as it was given.
     pub source: String,
+    /// How many the baseline lacks, or has at a lower grade.
     pub new: usize,
+    /// How many are in `old_findings`.
     pub old: usize,
+    /// How many are in `fixed_findings`.
     pub fixed: usize,
     /// Those that the baseline has too. They are in no other list, and fail nothing.
     pub old_findings: Vec<Finding>,
@@ -64,35 +67,54 @@ const LIKENESSES: [Likeness; 4] = [
         () if finding.is_always_shown() => None,
         () => Some(format!("{}\0{}", file.display(), finding.snippet.as_ref()?.marked)),
     },
-    // A finding about a suite is known by its prompt, however another release words it.
-    |finding, file| {
-        let is_of_suite = ["routing.", "suite."].iter().any(|it| finding.check.starts_with(it));
-        let prompt = finding.message.split('"').nth(1).or(finding.evidence.as_deref());
-        (is_of_suite && finding.snippet.is_none())
-            .then(|| format!("{}\0{}", file.display(), prompt.unwrap_or_default()))
-    },
+    |finding, file| Some(format!("{}\0{}", file.display(), finding.subject.as_ref()?)),
 ];
 
 /// For an old finding whose file is gone: its skill was renamed, or is reached by another path.
 const MOVED: Likeness =
     |finding, file| Some(format!("{}\0{}", file.file_name()?.display(), gist(finding)));
 
-/// What it says, without the counts and line numbers.
+/// What it says, without the counts and line numbers, however the paths were given.
 fn gist(finding: &Finding) -> String {
-    let parts = finding.message.split('`').enumerate();
-    let words = parts.map(|(at, part)| match at % 2 {
+    let here = std::env::current_dir().ok().filter(|here| here.parent().is_some());
+    let here = here.map(|here| show_path(&here) + "/");
+    let plain = |text: &str| here.as_ref().map_or(text.into(), |here| text.replace(here, ""));
+    let message = plain(&finding.message);
+    let words = message.split('`').enumerate().map(|(at, part)| match at % 2 {
         0 => part.replace(|c: char| c.is_ascii_digit(), ""),
         _ => part.to_owned(),
     });
     let evidence = finding.evidence.as_deref().unwrap_or_default();
     let quoted = evidence.strip_prefix("line ").and_then(|rest| rest.split_once(": "));
-    words.chain([quoted.map_or(evidence, |(_, line)| line).to_owned()]).collect()
+    words.chain([plain(quoted.map_or(evidence, |(_, line)| line))]).collect()
+}
+
+/// Release 0.1.0 saved no subject, so it is read from the words of that release.
+fn released_subject(finding: &Finding) -> Option<&str> {
+    let message = &*finding.message;
+    match &*finding.check {
+        "routing.fixture.coverage" => match message.split('`').nth(1)? {
+            "should_trigger" => Some("should fire"),
+            _ => Some("should not fire"),
+        },
+        "routing.fixture.weak_trigger_overlap" | "routing.fixture.possible_false_positive" => {
+            finding.evidence.as_deref()
+        }
+        "suite.conflict" => {
+            Some(message.strip_prefix('"')?.rsplit_once("\" must not trigger here")?.0)
+        }
+        _ => None,
+    }
 }
 
 impl Baseline {
     pub fn of(source: String, report: &CheckReport) -> Self {
         let set_aside = report.baseline.iter().flat_map(|earlier| &earlier.old_findings);
-        Self { source, findings: report.faults().into_iter().chain(set_aside).cloned().collect() }
+        let findings = report.faults().into_iter().chain(set_aside).map(|finding| {
+            let subject = finding.subject.as_deref().or_else(|| released_subject(finding));
+            Finding { subject: subject.map(Box::from), ..finding.clone() }
+        });
+        Self { source, findings: findings.collect() }
     }
 
     /// Sets aside the findings of `report` that are old, if `may_be_old` says so too.

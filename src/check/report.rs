@@ -16,11 +16,15 @@ use crate::text::{Order, SCHEMA_VERSION, timestamp};
 /// The report of `skillcue check`.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct CheckReport {
+    /// The version of this report's format.
     pub schema_version: String,
     /// Always `check`.
     pub kind: String,
+    /// The time of the run, in ISO 8601 and UTC.
     pub generated_at: String,
+    /// What was checked, and for which agents.
     pub scope: Scope,
+    /// The totals. They leave out the findings that a baseline has too.
     pub summary: Summary,
     /// Sorted by name, then path.
     pub skills: Vec<SkillReport>,
@@ -37,11 +41,13 @@ pub struct CheckReport {
 /// What was checked.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Scope {
+    /// `single` for one skill; `all` for any other number, and under `--installed`.
     pub mode: Mode,
     /// The folders that were searched.
     pub input: String,
     /// The agents that frontmatter was judged for; empty when it was judged by the specification.
     pub agents: Vec<Agent>,
+    /// Which rules ran, and how they were graded.
     #[serde(default)]
     pub profile: Profile,
     /// The model that the listing's budget was worked out for; null for each agent's own.
@@ -61,11 +67,17 @@ pub enum Mode {
 /// Where `--installed` looked.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct InstalledScope {
+    /// The folder from which the project's skills were looked for.
     pub cwd: String,
+    /// The agent's own folder.
     pub agent_dir: String,
+    /// Whether the skills that the agent's settings turn off were left out.
     pub enabled_only: bool,
+    /// Whether the agent's settings were read.
     pub include_settings: bool,
+    /// The further folders that were searched.
     pub extra_roots: Vec<String>,
+    /// What went wrong in the search.
     pub discovery_warnings: Vec<String>,
 }
 
@@ -73,8 +85,11 @@ pub struct InstalledScope {
 pub struct Summary {
     /// Skills checked: the sum of the next three.
     pub evaluated: usize,
+    /// Skills with no failure and no warning.
     pub passed: usize,
+    /// Skills with a warning and no failure.
     pub warned: usize,
+    /// Skills with a failure, or whose plugin is refused.
     pub failed: usize,
     /// Findings of the severity `failure`, which fail the check.
     pub hard_failures: usize,
@@ -94,16 +109,23 @@ pub struct Summary {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct SkillReport {
+    /// The skill's name.
     pub name: String,
+    /// The description in its frontmatter.
     pub description: String,
+    /// Its SKILL.md.
     pub skill_path: Arc<str>,
+    /// Its folder.
     pub skill_dir: String,
     /// Also `fail` when a failure among `other_findings` says that its plugin is refused.
     pub status: Status,
+    /// The findings that fail the check.
     pub failures: Vec<Finding>,
+    /// The findings that fail it only under `--strict`.
     pub warnings: Vec<Finding>,
     /// Advice on style, and facts that are not problems. They do not affect the result.
     pub notes: Vec<Finding>,
+    /// What the rules saw of the skill.
     pub info: Info,
     /// What to do first.
     pub recommendation: Cow<'static, str>,
@@ -145,6 +167,7 @@ pub struct Origin {
 /// What the rules saw of a skill.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct Info {
+    /// The headings of its body, in order.
     pub headings: Vec<String>,
     /// Paths that were taken to mean the skill's own files.
     pub referenced_paths: Vec<String>,
@@ -152,8 +175,11 @@ pub struct Info {
     pub skipped_reference_patterns: Vec<String>,
     /// The suites that hold the skill's cases.
     pub routing_fixtures: Vec<String>,
+    /// Whether it has a `tests` folder.
     pub has_tests: bool,
+    /// Whether it has a `scripts` folder.
     pub has_scripts: bool,
+    /// Whether it has a `references` folder.
     pub has_references: bool,
     #[serde(flatten)]
     pub tests: Option<Box<TestInfo>>,
@@ -162,13 +188,17 @@ pub struct Info {
 /// A run of a skill's Python tests.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct TestInfo {
+    /// How its Python tests were started. Absent, like the other test fields, if they were not.
     pub test_command: String,
     /// `unittest`, or `python-function-fallback` when there were only plain functions.
     pub test_runner: String,
     /// Null when the run was stopped.
     pub test_exit_code: Option<i32>,
+    /// How many tests ran.
     pub tests_run: usize,
+    /// The end of their standard output.
     pub test_stdout_tail: String,
+    /// The end of their standard error.
     pub test_stderr_tail: String,
 }
 
@@ -176,10 +206,19 @@ pub struct TestInfo {
 pub struct Finding {
     /// The rule's id.
     pub check: Cow<'static, str>,
+    /// Its grade, after the settings and the profile.
     pub severity: Severity,
+    /// What is wrong. The wording may change between releases.
     pub message: Cow<'static, str>,
+    /// The text or the path that shows it; null if the message says all.
     pub evidence: Option<String>,
+    /// What it is about within its file, such as a prompt. A baseline knows the finding by this,
+    /// however it is worded. Absent where the source line or the message tells it from the others.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub subject: Option<Box<str>>,
+    /// How to fix it.
     pub recommendation: Cow<'static, str>,
+    /// The file that it is in.
     pub file: Arc<str>,
     /// From 1.
     pub line: usize,
@@ -189,8 +228,10 @@ pub struct Finding {
     pub agents: Vec<Agent>,
     /// Whether `--fix` repairs it.
     pub fixable: bool,
+    /// The source line. Absent where there is none to show.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub snippet: Option<Box<Snippet>>,
+    /// What silences it. Present only in `silenced`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub silenced_by: Option<Silencer>,
 }
@@ -218,8 +259,11 @@ pub enum Severity {
 /// The source line in three parts. A long line is clipped with `…`.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Snippet {
+    /// The line up to the marked part.
     pub before: String,
+    /// The part that the finding is about.
     pub marked: String,
+    /// The rest of the line.
     pub after: String,
 }
 

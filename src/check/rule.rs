@@ -48,6 +48,7 @@ pub struct Fault {
     pub message: Cow<'static, str>,
     pub help: Cow<'static, str>,
     pub evidence: Option<String>,
+    pub subject: Option<Box<str>>,
     /// `None` for the skill as a whole.
     pub location: Option<Location>,
     pub agents: Vec<Agent>,
@@ -87,6 +88,7 @@ impl Fault {
             message: message.into(),
             help: help.into(),
             evidence: None,
+            subject: None,
             location: None,
             agents: Vec::new(),
             harmed: Vec::new(),
@@ -106,6 +108,11 @@ impl Fault {
 
     pub fn evidence(self, evidence: impl Into<String>) -> Self {
         Self { evidence: Some(evidence.into()), ..self }
+    }
+
+    /// Saved baselines hold this, so it must not change from one release to the next.
+    pub fn about(self, subject: &str) -> Self {
+        Self { subject: Some(subject.into()), ..self }
     }
 
     pub fn affecting(self, agents: impl Into<Vec<Agent>>) -> Self {
@@ -134,6 +141,7 @@ impl Fault {
             severity,
             message: self.message,
             evidence: self.evidence,
+            subject: self.subject,
             recommendation: self.help,
             file,
             line: position.line,

@@ -72,15 +72,17 @@ impl RosterArgs {
 
 /// Makes the absolute paths to skills and suites relative, if they are under the working folder, so
 /// that all paths in the report are. Returns whether that changed any of the command line's `words`.
+///
+/// It is too late to do this when printing: by then paths are inside sentences and commands, next to
+/// prompts and transcripts that must stay as they are.
 pub fn shorten_paths(words: &mut [OsString], matches: &ArgMatches) -> bool {
     const IDS: [&str; 7] =
         ["paths", "path", "suite", "install_set", "plugin_dir", "skills_dir", "root"];
     let (Some((_, flags)), Ok(here)) = (matches.subcommand(), env::current_dir()) else {
         return false;
     };
-    // With --cwd, the user stands somewhere else. A baseline is JSON, with the paths as given.
-    let has = |id: &str| flags.try_contains_id(id).unwrap_or(false);
-    if output::writes_json(flags) || has("cwd") || has("baseline") {
+    // With --cwd, the user stands somewhere else.
+    if output::writes_json(flags) || flags.try_contains_id("cwd").unwrap_or(false) {
         return false;
     }
     let mut has_changed = false;

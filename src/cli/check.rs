@@ -166,11 +166,12 @@ impl CheckArgs {
         if let Some(installed) = installed {
             installed.describe(&mut report);
         }
-        self.emit(&report)?;
         let checked = Exit::of_check(&report, self.strict || settings.check.strict);
+        let exit = exit.max(checked).max(Exit::Unmeasured.when(interrupt::requested()));
+        self.emit(&report, exit)?;
         // The process is about to end, and freeing a large report piece by piece takes a while.
         std::mem::forget(report);
-        Ok(exit.max(checked).max(Exit::Unmeasured.when(interrupt::requested())))
+        Ok(exit)
     }
 
     fn options(&self, settings: &Settings) -> Result<CheckOptions> {
@@ -226,9 +227,9 @@ impl CheckArgs {
         Ok(Exit::Failed.when(!repairs.is_empty()))
     }
 
-    fn emit(&self, report: &CheckReport) -> Result<()> {
+    fn emit(&self, report: &CheckReport, exit: Exit) -> Result<()> {
         let verbose = self.verbose || !self.rules.is_empty();
-        self.output.emit(report, verbose)?;
+        self.output.conclude(report, verbose, exit)?;
         let copies = [(Format::Json, &self.json_output), (Format::Markdown, &self.markdown_output)];
         for (format, file) in copies {
             if let Some(file) = file {

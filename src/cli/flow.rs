@@ -88,8 +88,7 @@ pub fn run(args: FlowArgs) -> Result<Exit> {
         return Err(Error::usage(message, "leave out --case to see them all"));
     }
     report.errors.extend(roster.errors);
-    args.output.emit(&report, false)?;
-    Ok(Exit::of_flow(&report, args.strict))
+    args.output.conclude(&report, false, Exit::of_flow(&report, args.strict))
 }
 
 fn words(command: &str) -> Result<Vec<String>> {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgMatches, Args, Command, FromArgMatches, ValueEnum, arg, value_parser};
 
+use super::exit::Exit;
 use super::terminal;
 use crate::error::{Error, Result};
 use crate::files::{check_writable, name_output, read_text, stream_atomic, write_atomic};
@@ -73,8 +74,14 @@ impl<const FORMATS: u8> OutputArgs<FORMATS> {
         self.file.as_deref()
     }
 
+    /// For a report that has no verdict, or that holds its own.
     pub fn emit(&self, report: &dyn Report, verbose: bool) -> Result<()> {
-        match render(report, self.format, verbose) {
+        self.conclude(report, verbose, Exit::Passed).map(drop)
+    }
+
+    /// Emits a report that flags and settings have judged, so that it says what `exit` says.
+    pub fn conclude(&self, report: &dyn Report, verbose: bool, exit: Exit) -> Result<Exit> {
+        match render(report, self.format, verbose, exit) {
             Some(rendered) => send(rendered, self.file())?,
             None if self.is_named => return Err(refusal(report, self.format)),
             None => {
@@ -86,7 +93,7 @@ impl<const FORMATS: u8> OutputArgs<FORMATS> {
             }
         }
         self.tell_outcome(report);
-        Ok(())
+        Ok(exit)
     }
 
     /// A report that goes to a file still leaves its outcome on the screen.
@@ -116,7 +123,7 @@ impl<const FORMATS: u8> OutputArgs<FORMATS> {
     /// Never replaces a report, which may have been paid for. Returns whether it wrote the file.
     pub fn save_dry_run(&self, report: &dyn Report, verbose: bool) -> Result<bool> {
         let Some(file) = self.file() else { return Ok(false) };
-        let why_not = match render(report, self.format, verbose) {
+        let why_not = match render(report, self.format, verbose, Exit::Passed) {
             None => format!("a plan has no {} form", self.format.name()),
             Some(_) if holds_results(file) => "a dry run replaces only an earlier dry run".into(),
             Some(rendered) => return send(rendered, Some(file)).map(|()| true),
@@ -152,9 +159,10 @@ pub fn prepare(matches: &ArgMatches) -> Result<()> {
     })
 }
 
-/// Writes a report to `file`, or else to standard output.
+/// Writes a report to `file`, or else to standard output, in a format that gives no verdict.
 pub fn emit(report: &dyn Report, format: Format, verbose: bool, file: Option<&Path>) -> Result<()> {
-    send(render(report, format, verbose).ok_or_else(|| refusal(report, format))?, file)
+    let rendered = render(report, format, verbose, Exit::Passed);
+    send(rendered.ok_or_else(|| refusal(report, format))?, file)
 }
 
 fn refusal(report: &dyn Report, format: Format) -> Error {
@@ -188,7 +196,7 @@ pub fn writes_json(flags: &ArgMatches) -> bool {
 
 fn unsuited(report: &dyn Report, format: Format) -> String {
     let all = Format::value_variants().iter().copied();
-    let suited = all.filter(|&format| render(report, format, false).is_some());
+    let suited = all.filter(|&format| render(report, format, false, Exit::Passed).is_some());
     let suited: Vec<_> = suited.map(Format::name).collect();
     format!("this report has no {} form; its formats are {}", format.name(), suited.join(", "))
 }

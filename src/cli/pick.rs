@@ -8,7 +8,7 @@ use super::terminal;
 use crate::engine::state_dir;
 use crate::error::{Error, Result};
 use crate::recap::{CaseRecap, LastRun, Pick};
-use crate::text::show_path;
+use crate::text::{show_from_here, show_path};
 
 #[derive(Args, Clone, Debug)]
 pub struct PickArgs {
@@ -25,7 +25,8 @@ impl PickArgs {
     pub fn pick(&self, command: &str, state_dir: &Path) -> Result<Pick> {
         let last_run = self.failed.then(|| LastRun::of(command, state_dir).read()).transpose()?;
         if last_run.as_ref().is_some_and(Vec::is_empty) {
-            let message = format!("--failed found no earlier live run in {}", show_path(state_dir));
+            let message =
+                format!("--failed found no earlier live run in {}", show_from_here(state_dir));
             return Err(Error::usage(message, "run it once without --failed"));
         }
         Ok(Pick { patterns: self.cases.clone(), last_run })

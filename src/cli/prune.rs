@@ -10,7 +10,7 @@ use super::terminal;
 use crate::engine::{Pruned, Store, state_dir};
 use crate::error::Result;
 use crate::recap::LastRun;
-use crate::text::{MIB, count, show_path};
+use crate::text::{MIB, count, show_from_here};
 
 #[derive(Args)]
 pub struct PruneArgs {
@@ -35,7 +35,7 @@ impl PruneArgs {
         terminal::note(format!(
             "removed {} ({size:.1} MiB) from {}, and kept {kept}",
             count(removed, "trial"),
-            show_path(&dir)
+            show_from_here(&dir)
         ));
         Ok(Exit::Passed)
     }

@@ -52,7 +52,7 @@ impl ReportArgs {
         match OnePart::of(&saved) {
             Some(part) => {
                 part.0.errors().iter().for_each(terminal::error);
-                self.output.emit(&part, self.verbose)?;
+                self.output.conclude(&part, self.verbose, saved.report.outcome)?;
                 saved.report.trigger.iter().for_each(tell_stop);
             }
             None => self.output.emit(&saved.report, self.verbose)?,

@@ -17,7 +17,6 @@ use crate::routes::{
 use crate::settings::{RoutesSettings, Scorer, Settings};
 use crate::skill::{Roster, Selection};
 use crate::suite::{self, Suites};
-use crate::text::InputError;
 
 #[derive(Args)]
 pub struct RoutesArgs {
@@ -109,7 +108,9 @@ impl RoutesArgs {
         report.notices.iter().for_each(terminal::warning);
         console::routes::unreachable_with_a_route(&report.rows).iter().for_each(terminal::note);
         let worst = report.rows.iter().map(|row| row.verdict).max().unwrap_or(RouteVerdict::Pass);
-        Ok(self.exit(!worst.passes(), worst == RouteVerdict::Weak, &report.errors))
+        report.errors.iter().for_each(terminal::error);
+        let has_failed = !worst.passes() || (self.strict && worst == RouteVerdict::Weak);
+        Ok(Exit::of(has_failed, false, !report.errors.is_empty()))
     }
 
     fn test(&self, mut framework: Framework) -> Result<Exit> {
@@ -125,8 +126,9 @@ impl RoutesArgs {
             report =
                 framework.repair(&plan, report, |diff| self.agree(diff, is_whole, &mut asked))?;
         }
-        self.emit(&report, asked)?;
-        let exit = self.exit(report.failed(), report.has_warnings(), &report.errors);
+        let exit = Exit::of_routes(&report, self.strict);
+        self.emit(&report, asked, exit.max(Exit::BadInput.when(report.results.is_empty())))?;
+        report.errors.iter().for_each(terminal::error);
         if report.results.is_empty() {
             let help = "`skillcue routes --full` tests agents and unrouted skills too";
             return Err(Error::usage("no skill has a route, so nothing was tested", help));
@@ -151,12 +153,12 @@ impl RoutesArgs {
         terminal::confirm("Make this change?") == Some(true)
     }
 
-    fn emit(&self, report: &Report, diff_was_shown: bool) -> Result<()> {
+    fn emit(&self, report: &Report, diff_was_shown: bool, exit: Exit) -> Result<()> {
         if diff_was_shown && self.output.format() == Format::Console {
             self.output.emit_text(console::routes::render(report, false))?;
             self.output.tell_outcome(report);
         } else {
-            self.output.emit(report, false)?;
+            self.output.conclude(report, false, exit)?;
         }
         self.write_rows(&report.rows)
     }
@@ -164,11 +166,5 @@ impl RoutesArgs {
     fn write_rows(&self, rows: &[Row]) -> Result<()> {
         let Some(file) = &self.out else { return Ok(()) };
         write_atomic(file, markdown::routes::rows(rows).as_bytes())
-    }
-
-    /// Prints the errors, and chooses the exit code.
-    fn exit(&self, failed: bool, warned: bool, errors: &[InputError]) -> Exit {
-        errors.iter().for_each(terminal::error);
-        Exit::of(failed || (warned && self.strict), false, !errors.is_empty())
     }
 }

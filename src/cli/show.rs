@@ -11,7 +11,7 @@ use crate::engine::state_dir;
 use crate::error::{Error, Result};
 use crate::recap::{LastRun, find};
 use crate::report::show::ShowReport;
-use crate::text::show_path;
+use crate::text::show_from_here;
 
 #[derive(Args)]
 pub struct ShowArgs {
@@ -44,7 +44,7 @@ impl ShowArgs {
         }
         if cases.is_empty() {
             return Err(Error::usage(
-                format!("found no live run in {}", show_path(&dir)),
+                format!("found no live run in {}", show_from_here(&dir)),
                 "run `skillcue trigger` first, or give the PATH or --state-dir that it was given",
             ));
         }

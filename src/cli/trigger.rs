@@ -126,10 +126,11 @@ impl TriggerArgs {
             self.show_look_alikes(&roster);
         } else if self.pick.failed && picked.is_empty() {
             terminal::note("none of these cases failed last time, so nothing was run");
+            let exit = Exit::BadInput.when(has_errors);
             if self.output.format() != Format::Console {
-                self.output.emit(&TriggerReport::of_nothing(), false)?;
+                self.output.conclude(&TriggerReport::of_nothing(), false, exit)?;
             }
-            return Ok(Exit::BadInput.when(has_errors));
+            return Ok(exit);
         }
         // Any other run has a listing to say this from.
         if self.runtime == [RuntimeKind::Offline]
@@ -148,9 +149,10 @@ impl TriggerArgs {
             }
             RunResult::Finished(mut report) => {
                 conclude(&mut report, &options, &self.run.live);
-                self.output.emit(&*report, self.verbose)?;
+                let exit = Exit::of_trigger(&report, &options.judge);
+                self.output.conclude(&*report, self.verbose, exit)?;
                 tell_stop(&report);
-                Ok(Exit::of_trigger(&report, &options.judge))
+                Ok(exit)
             }
         }
     }

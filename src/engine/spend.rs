@@ -86,7 +86,9 @@ pub struct Usage {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Stop {
+    /// What happened.
     pub message: String,
+    /// What to do about it.
     pub help: String,
     /// True if skillcue refused to run, and false if something failed.
     pub refused: bool,

@@ -20,7 +20,7 @@ use super::{Monitor, Stop, stream_file};
 use crate::error::{Error, Result};
 use crate::files::{for_writing, is_tracked, open, read_bytes, write_atomic};
 use crate::sandbox::Memory;
-use crate::text::{MIB, Order, folder_of, git_root, show_path};
+use crate::text::{MIB, Order, folder_of, git_root, show_from_here, show_path};
 use crate::transcript::Stream;
 
 const IGNORE_FILE: &str = ".gitignore";
@@ -132,13 +132,14 @@ impl Store {
 
     /// Why no further attempt starts: it would be paid for, and then lost.
     pub(super) fn write_failure(&self, error: &io::Error) -> Stop {
-        let message = format!("cannot write to the store in {}: {error}", show_path(&self.dir));
+        let message =
+            format!("cannot write to the store in {}: {error}", show_from_here(&self.dir));
         Stop::new(message, "check its permissions and the free space, or pass --state-dir DIR")
     }
 
     /// Tells that git tracks some of the entries, if it does.
     pub(super) fn tracking_notice(&self) -> Option<String> {
-        let dir = show_path(&self.dir);
+        let dir = show_from_here(&self.dir);
         self.has_tracked_entries().then(|| {
             format!(
                 "the trials in {dir} that git tracks are not used, as they could be forged; \

@@ -18,6 +18,7 @@ use crate::trigger::ShardInfo;
 /// Whether skills make an agent's work better. Scores are from 0 to 1.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct EvalReport {
+    /// The version of this report's format.
     pub schema_version: String,
     /// Always `eval`.
     pub kind: String,
@@ -27,19 +28,27 @@ pub struct EvalReport {
     /// Each tested skill's folder.
     #[serde(default)]
     pub skill_paths: BTreeMap<String, String>,
+    /// The time of the run, in ISO 8601 and UTC.
     pub timestamp: String,
+    /// How long the run took, in milliseconds.
     pub duration_ms: u64,
+    /// What ran the cases: one for each runtime and model.
     pub runtimes: Vec<EvalRuntime>,
     /// What `--against` named. With null, the baseline is the same agent without the skill.
     pub against: Option<String>,
     /// How many runs each case was to get with the skill, and again for the baseline.
     pub runs: Looks,
+    /// The limits that were asked for.
     pub gates: Gates,
     /// One for each skill, runtime and model.
     pub skills: Vec<SkillOutcome>,
+    /// One for each case, runtime and model.
     pub results: Vec<CaseOutcome>,
+    /// The cases that were left out, and why.
     pub skipped: Vec<Skipped>,
+    /// Skills, suites and input files that could not be read.
     pub errors: Vec<InputError>,
+    /// Cases that may not test what they seem to.
     pub warnings: Vec<InputError>,
     /// The agent's runs.
     pub usage: Usage,
@@ -53,8 +62,11 @@ pub struct EvalReport {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct EvalRuntime {
+    /// Such as `claude`.
     pub name: String,
+    /// The agent's version, where it is known.
     pub version: Option<String>,
+    /// The model, where it is known.
     pub model: Option<String>,
     /// Null if it was skipped.
     pub preflight: Option<PreflightStatus>,
@@ -64,7 +76,9 @@ pub struct EvalRuntime {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Gates {
+    /// The value of `--min-score`; null without it.
     pub min_score: Option<f64>,
+    /// The value of `--min-lift`; null without it.
     pub min_lift: Option<f64>,
 }
 
@@ -84,25 +98,33 @@ pub enum Verdict {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct SkillOutcome {
+    /// The skill's name.
     pub name: String,
+    /// The runtime's name, such as `claude`.
     pub runtime: String,
+    /// The model, where it is known.
     pub model: Option<String>,
+    /// Whether the skill helps, by the interval of its lift.
     pub verdict: Verdict,
     /// The mean over the cases that have a score both with the skill and for any baseline.
     pub with: Option<f64>,
+    /// The baseline's mean over the same cases as `with`; null if there is none.
     pub baseline: Option<f64>,
     /// Its interval covers the noise between runs of these cases, and says nothing of other cases.
     pub lift: Option<Lift>,
+    /// How many cases the skill has.
     pub cases: usize,
     /// How many of them the figures are made from.
     pub cases_scored: usize,
     /// The runs that each case was given with the skill, and again for the baseline.
     pub runs: usize,
-    /// How many runs with the skill were scored, and in how many of those it loaded.
+    /// How many trials with the skill were scored.
     pub runs_scored: usize,
+    /// In how many of `runs_scored` the skill loaded.
     pub loaded: usize,
     /// The mean of a scored run.
     pub cost_with: Option<Cost>,
+    /// As `cost_with`, for the baseline.
     pub cost_baseline: Option<Cost>,
     /// The flags whose limit it falls below: `min-score`, `min-lift`.
     pub failed_gates: Vec<String>,
@@ -112,6 +134,7 @@ pub struct SkillOutcome {
 pub struct Cost {
     /// Input and output together.
     pub tokens: f64,
+    /// How long the agent worked.
     pub seconds: f64,
     /// Replies of the model.
     pub turns: f64,
@@ -119,18 +142,29 @@ pub struct Cost {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct CaseOutcome {
+    /// The skill's name.
     pub skill: String,
+    /// The case's id in its suite.
     pub id: String,
+    /// The case's name, if its suite gives one.
     pub name: Option<String>,
+    /// The runtime's name, such as `claude`.
     pub runtime: String,
+    /// The model, where it is known.
     pub model: Option<String>,
+    /// The suite.
     pub file: String,
+    /// The line in `file`, from 1.
     pub line: usize,
+    /// What the user would type.
     pub prompt: String,
+    /// Whether the skill was loaded for the agent, or left for it to choose.
     pub load: Load,
     /// The runs that it was to get with the skill, and again for the baseline.
     pub planned_runs: usize,
+    /// What must hold of each trial.
     pub assertions: Vec<AssertionOutcome>,
+    /// The trials with the skill, and their score.
     pub with: Arm,
     /// Null under `--against none`.
     pub baseline: Option<Arm>,
@@ -138,8 +172,11 @@ pub struct CaseOutcome {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct AssertionOutcome {
+    /// What must hold, in words.
     pub text: String,
+    /// Whether a model decides it.
     pub judged: bool,
+    /// How much it counts in the score, beside the case's other assertions.
     pub weight: f64,
     /// False for a check that the skill loaded, and the like.
     pub scored: bool,
@@ -176,12 +213,17 @@ pub struct Arm {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct RunOutcome {
+    /// How the trial ended.
     pub status: Status,
     /// Why it has no score.
     pub error: Option<String>,
+    /// From 0 to 1; null if it could not be scored.
     pub score: Option<f64>,
+    /// Whether the skill loaded.
     pub loaded: bool,
+    /// The agent's final answer.
     pub answer: String,
+    /// The shell commands that it ran, in order.
     pub commands: Vec<String>,
     /// How many commands are past the limit of that list.
     #[serde(default)]
@@ -193,7 +235,9 @@ pub struct RunOutcome {
     pub more_files: usize,
     /// One for each of the case's assertions, if it was scored.
     pub grades: Vec<Grade>,
+    /// What the trial took.
     pub cost: Cost,
+    /// How many tool calls it made.
     pub tool_calls: usize,
     /// The file that holds all that the agent printed.
     pub trace: Option<String>,
@@ -227,6 +271,7 @@ pub enum Status {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct MadeFile {
+    /// From the agent's folder.
     pub path: String,
     /// Null for one that was removed, or is a link.
     pub bytes: Option<u64>,

@@ -1,4 +1,4 @@
-//! The route prompts and flow cases that already failed in a baseline, and so fail nothing now.
+//! The route prompts and flow cases that failed in a baseline: they fail nothing now, or are fixed.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -6,6 +6,7 @@ use std::path::Path;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::changed::Diff;
 use super::{Part, Past, Project, TestOptions, TestReport};
 use crate::error::Result;
 use crate::flow::cases::{self, CaseVerdict, FlowReport};
@@ -20,7 +21,7 @@ pub struct Failures(BTreeSet<(Kind, String, String)>);
 )]
 #[serde(rename_all = "snake_case")]
 #[schemars(rename = "FailureKind")]
-enum Kind {
+pub enum Kind {
     FailedPrompt,
     WeakPrompt,
     Table,
@@ -52,6 +53,14 @@ impl Failures {
         self.0.iter().filter(|(kind, ..)| part_of(*kind) == part).count()
     }
 
+    /// Each with its skill and its text: a prompt, a route's key or the name of a flow case.
+    pub fn iter(&self) -> impl Iterator<Item = (Kind, &str, &str)> {
+        self.0.iter().map(|(kind, skill, text)| match kind {
+            Kind::Table => (*kind, &**skill, text.split_once(' ').unwrap_or_default().1),
+            _ => (*kind, &**skill, &**text),
+        })
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -62,6 +71,27 @@ impl Failures {
 
     fn has(&self, kind: Kind, skill: &str, text: &str) -> bool {
         self.0.contains(&(kind, skill.into(), text.into()))
+    }
+
+    /// Those that `report` tested again, and that now pass. One that was removed is not fixed.
+    fn fixed_in(&self, report: &TestReport) -> Self {
+        let prompts = report.routes.iter().flat_map(|routes| &routes.results);
+        let prompts: BTreeSet<_> = prompts
+            .filter(|result| result.verdict == RouteVerdict::Pass)
+            .map(|result| (&result.skill, &result.prompt))
+            .collect();
+        let cases = report.flow.iter().flat_map(|flow| &flow.results);
+        let cases: BTreeSet<_> = cases
+            .filter(|case| case.verdict == CaseVerdict::Pass)
+            .map(|case| (&case.skill, &case.name))
+            .collect();
+        let now = Self::of(report.routes.as_ref(), report.flow.as_ref());
+        let fixed = self.0.difference(&now.0).filter(|(kind, skill, text)| match kind {
+            Kind::FailedPrompt | Kind::WeakPrompt => prompts.contains(&(skill, text)),
+            Kind::Table => report.routes.is_some(),
+            Kind::FlowCase => cases.contains(&(skill, text)),
+        });
+        Self(fixed.cloned().collect())
     }
 
     /// Takes these out of the parts of `report`, if `may_be_old` says so of their file.
@@ -112,9 +142,13 @@ impl Project {
         options: &TestOptions,
     ) -> Result<()> {
         match (&options.past, self.changes.as_ref().zip(self.diff.as_ref())) {
-            (Some(Past::Report(_, failures)), _) => failures.set_aside(report, &|_| true),
-            (Some(Past::Ref(name)), _) => {
-                self.failures_at(name, options, report)?.set_aside(report, &|_| true)
+            (Some(past), _) => {
+                let failures = match past {
+                    Past::Report(_, failures) => failures,
+                    Past::Ref(name) => &self.failures_at(name, options, report)?,
+                };
+                report.fixed = failures.fixed_in(report);
+                failures.set_aside(report, &|_| true);
             }
             (None, Some((changes, diff))) => {
                 let failures = self.failures_at(&changes.since, options, report)?;
@@ -125,10 +159,12 @@ impl Project {
         Ok(())
     }
 
-    /// Runs again, on the files of a git ref, only what could excuse a failure of `now`.
+    /// Runs again, on the files of a git ref, only what could excuse a failure of `now` or, under
+    /// `--baseline`, show that one was fixed.
     fn failures_at(&self, name: &str, options: &TestOptions, now: &TestReport) -> Result<Failures> {
         let failing = Failures::of(now.routes.as_ref(), now.flow.as_ref()).0;
-        let then = if failing.is_empty() { None } else { self.at(name)? };
+        let seeks_fixes = options.past.is_some() && (now.routes.is_some() || now.flow.is_some());
+        let then = if failing.is_empty() && !seeks_fixes { None } else { self.at(name)? };
         let Some(Self { mut roster, suites, settings, table, .. }) = then else {
             return Ok(Failures::default());
         };
@@ -136,12 +172,28 @@ impl Project {
         let table = table.filter(|_| now.routes.is_some());
         let routes =
             table.and_then(|table| routes::quick(&table, &roster, &suites, &settings).ok());
+        let has_flows = seeks_fixes && now.flow.is_some();
+        let diff = has_flows.then(|| Diff::of(&self.roster.roots, name).ok()).flatten();
+        let edited = diff.iter().flat_map(|diff| diff.skills_touched(&self.roster.skills));
+        let edited: BTreeSet<_> = edited.map(|skill| &skill.id).collect();
+        let ran = || now.flow.iter().flat_map(|flow| &flow.results);
         for skill in &mut roster.skills {
-            skill.tested =
-                failing.iter().any(|(kind, id, _)| *kind == Kind::FlowCase && *id == skill.id);
+            skill.tested = ran().any(|case| {
+                case.skill == skill.id
+                    && (case.verdict == CaseVerdict::Fail || edited.contains(&skill.id))
+            });
         }
-        let flow =
+        let mut flow =
             cases::has_cases(&roster).then(|| cases::run(&roster, &options.flow)).transpose()?;
+        if let Some(FlowReport { results, .. }) = &mut flow {
+            // A skill that never starts there may only lack its build, which git does not hold.
+            let started = results.iter().filter(|it| !it.path.is_empty() || !it.output.is_null());
+            let started: BTreeSet<_> = started.map(|case| case.skill.clone()).collect();
+            results.retain(|case| {
+                started.contains(&case.skill)
+                    || failing.contains(&(Kind::FlowCase, case.skill.clone(), case.name.clone()))
+            });
+        }
         Ok(Failures::of(routes.as_ref(), flow.as_ref()))
     }
 }

@@ -13,6 +13,7 @@ mod watch;
 
 pub use changed::Changes;
 pub use conclusion::Conclusion;
+pub use failures::Kind as FailureKind;
 pub use findings::Past;
 pub use parts::Part;
 pub use report::{Scope, TestReport};

@@ -21,15 +21,20 @@ use crate::trigger::{Criteria, Stop, TriggerReport};
 /// The report of `skillcue test`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct TestReport {
+    /// The version of this report's format.
     pub schema_version: String,
     /// Always `test`.
     pub kind: String,
     /// The name of the repository's folder.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub repository: Option<String>,
+    /// The time of the run, in ISO 8601 and UTC.
     pub timestamp: String,
+    /// How long the run took, in milliseconds.
     pub duration_ms: u64,
+    /// The result of the whole run, which gives the exit code.
     pub outcome: Conclusion,
+    /// What was asked for.
     pub scope: Scope,
     /// What `--changed` found; null without it.
     pub changed: Option<Changes>,
@@ -60,9 +65,16 @@ pub struct TestReport {
     /// reports leave these out, and they are kept here so that this report can be the next baseline.
     #[serde(default, skip_serializing_if = "Failures::is_empty")]
     pub set_aside: Failures,
+    /// The problems of `routes` and `flow` that the baseline has and that now pass, in the same form.
+    #[serde(default, skip_serializing_if = "Failures::is_empty")]
+    pub fixed: Failures,
+    /// The report of `check`; null if that part did not run.
     pub check: Option<CheckReport>,
+    /// The report of `trigger`; null if that part did not run.
     pub trigger: Option<TriggerReport>,
+    /// The report of `routes`; null if that part did not run.
     pub routes: Option<RoutesReport>,
+    /// The report of `flow`; null if that part did not run.
     pub flow: Option<FlowReport>,
 }
 
@@ -76,8 +88,11 @@ pub struct Scope {
     pub skills: Vec<String>,
     /// The values of `--plugin`.
     pub plugins: Vec<String>,
+    /// Whether `--isolated` was given.
     pub isolated: bool,
+    /// Whether running the skills' code was turned off.
     pub skip_tests: bool,
+    /// Whether warnings fail the run.
     pub strict: bool,
     /// Present, and true, after `--dry-run`.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]

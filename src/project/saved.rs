@@ -103,6 +103,7 @@ fn join(mut whole: TestReport, other: TestReport) -> TestReport {
     add_new(&mut whole.outcome_suites, other.outcome_suites);
     whole.not_run.extend(other.not_run);
     whole.set_aside.add(other.set_aside);
+    whole.fixed.add(other.fixed);
     whole.duration_ms = whole.duration_ms.max(other.duration_ms);
     whole.changed = whole.changed.filter(|changes| Some(changes) == other.changed.as_ref());
     let (scope, more) = (&mut whole.scope, other.scope);

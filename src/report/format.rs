@@ -7,6 +7,7 @@ use clap::ValueEnum;
 
 use super::problem::{self, Problem};
 use super::{Json, Parts, github, html, junit, markdown, plan, sarif};
+use crate::project::Conclusion;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -74,8 +75,13 @@ pub enum Rendered<'a> {
 
 type Fill<'a> = dyn FnOnce(&mut dyn Write) -> io::Result<()> + 'a;
 
-/// `None` if the format does not suit the report.
-pub fn render(report: &dyn Report, format: Format, verbose: bool) -> Option<Rendered<'_>> {
+/// `None` if the format does not suit the report. `exit` is how the command is about to end.
+pub fn render(
+    report: &dyn Report,
+    format: Format,
+    verbose: bool,
+    exit: Conclusion,
+) -> Option<Rendered<'_>> {
     let parts = report.parts();
     let test = parts.as_ref().and_then(|parts| parts.test);
     let is_dry_run = test.is_some_and(|test| test.scope.dry_run);
@@ -91,7 +97,7 @@ pub fn render(report: &dyn Report, format: Format, verbose: bool) -> Option<Rend
             let text = report.own_form(format).or_else(|| Some(markdown::changes(&parts?)))?;
             github::inert(&text).into_owned()
         }
-        Format::Html => report.own_form(format).or_else(|| Some(html::render(&parts?)))?,
+        Format::Html => report.own_form(format).or_else(|| Some(html::render(&parts?, exit)))?,
         Format::Sarif => {
             let old = parts.as_ref().map(sarif::old_findings).unwrap_or_default();
             let problems = report.own_problems().or_else(|| Some(problem::worst_first(&parts?)))?;

@@ -56,6 +56,7 @@ fn describe_agents() -> String {
 pub struct Override {
     /// Globs, relative to this file. One that matches a folder covers all that is in it.
     pub paths: Vec<String>,
+    /// A grade for each rule, or for a family of rules.
     pub rules: Grades,
 }
 

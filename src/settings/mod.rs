@@ -38,9 +38,13 @@ pub struct Settings {
     protect: Vec<String>,
     /// Globs of files and folders that every command leaves out, relative to this file.
     exclude: Vec<String>,
+    /// Suites that would not be found or understood without help.
     pub suites: Vec<SuiteSettings>,
+    /// Settings for `skillcue check`.
     pub check: CheckSettings,
+    /// Settings for `skillcue routes`.
     pub routes: RoutesSettings,
+    /// Settings for `skillcue trigger`.
     pub trigger: TriggerSettings,
     /// Where the settings were read, or would have been.
     #[serde(skip)]

@@ -29,8 +29,11 @@ pub struct PairedScores {
 /// The mean score with the skill less the baseline's, from -1 to 1, and its 95% interval.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Lift {
+    /// The estimate. 0.1 is ten points.
     pub value: f64,
+    /// The lower end of the interval.
     pub low: f64,
+    /// The upper end of the interval.
     pub high: f64,
 }
 

@@ -16,8 +16,8 @@ pub fn schema() -> Schema {
         "properties": {
             "version": {"description": "The version of this format.", "const": VERSION},
             "skill": {"description": "The skill under test. Defaults to the one whose folder this is in.", "type": "string"},
-            "fixture": {"$ref": "#/$defs/fixture"},
-            "test_cases": {"type": "array", "items": {"$ref": "#/$defs/case"}},
+            "fixture": {"description": "Files for every case's trials.", "$ref": "#/$defs/fixture"},
+            "test_cases": {"description": "The prompts, and what is expected of each.", "type": "array", "items": {"$ref": "#/$defs/case"}},
         },
         "$defs": {
             "case": case(),
@@ -35,7 +35,7 @@ pub fn schema() -> Schema {
                         "type": "object",
                         "required": ["regex"],
                         "additionalProperties": false,
-                        "properties": {"regex": {"type": "string"}},
+                        "properties": {"regex": {"description": "A regular expression.", "type": "string"}},
                     },
                 ],
             },
@@ -53,7 +53,11 @@ fn case() -> Value {
         "properties": {
             "id": {"description": "Unique in this file. Defaults to test-N.", "type": ["string", "integer"]},
             "name": text("Shown in reports. Defaults to the id."),
-            "type": {"enum": ["explicit", "implicit", "contextual", "negative"], "default": "implicit"},
+            "type": {
+                "description": "Whether the prompt names the skill (explicit), describes the task (implicit), has it among other details (contextual), or should not fire it (negative).",
+                "enum": ["explicit", "implicit", "contextual", "negative"],
+                "default": "implicit",
+            },
             "prompt": {"description": "What the user would type.", "type": "string", "minLength": 1},
             "expected": {
                 "description": "Defaults to trigger, and for the type negative to no_trigger.",
@@ -62,8 +66,8 @@ fn case() -> Value {
             "skill": text("The skill that this case is about, if not the file's."),
             "route_to": text("With no_trigger: the other skill that should fire instead."),
             "runtime": {"description": "Run this case on this runtime only.", "enum": runtimes()},
-            "fixture": {"$ref": "#/$defs/fixture"},
-            "fired_when": {"$ref": "#/$defs/condition"},
+            "fixture": {"description": "Files for this case's trials.", "$ref": "#/$defs/fixture"},
+            "fired_when": {"description": "What counts as firing, in place of the skill being loaded.", "$ref": "#/$defs/condition"},
             "exit_code": {"description": "The agent's exit code.", "type": "integer"},
             "commands_include": texts("Each is a substring of some command that ran."),
             "files_created": texts("Paths that exist in the trial's folder afterwards."),
@@ -73,10 +77,9 @@ fn case() -> Value {
 }
 
 fn condition() -> Value {
-    let pattern = json!({"$ref": "#/$defs/pattern"});
-    let condition = json!({"$ref": "#/$defs/condition"});
-    let list = |items| json!({"type": "array", "minItems": 1, "items": items});
-    let count = json!({"type": "integer", "minimum": 0});
+    let pattern = |description| json!({"description": description, "$ref": "#/$defs/pattern"});
+    let list = |description, of| json!({"description": description, "type": "array", "minItems": 1, "items": {"$ref": of}});
+    let count = |description| json!({"description": description, "type": "integer", "minimum": 0});
     json!({
         "description": "What counts as firing, in place of the skill being loaded. All of its keys must hold.",
         "type": "object",
@@ -84,21 +87,21 @@ fn condition() -> Value {
         "additionalProperties": false,
         "properties": {
             "skill": {"description": "This skill loaded.", "type": "string"},
-            "tool_used": pattern,
-            "tool_not_used": pattern,
+            "tool_used": pattern("This tool was called."),
+            "tool_not_used": pattern("This tool was not called."),
             "input_matches": {"description": "A regular expression over the tool's input.", "type": "string"},
-            "input_contains": pattern,
-            "min": count,
-            "max": count,
-            "exactly": count,
-            "tool_order": list(&pattern),
-            "output_contains": pattern,
+            "input_contains": pattern("Only the calls whose input has this count."),
+            "min": count("The fewest such calls."),
+            "max": count("The most such calls."),
+            "exactly": count("The number of such calls."),
+            "tool_order": list("These tools were called in this order, perhaps with others between.", "#/$defs/pattern"),
+            "output_contains": pattern("The final answer has this."),
             "output_matches": {"description": "A regular expression over the final answer.", "type": "string"},
-            "hook_fired": pattern,
-            "hook_blocked": pattern,
-            "all": list(&condition),
-            "any": list(&condition),
-            "not": condition,
+            "hook_fired": pattern("A hook with this label or event ran."),
+            "hook_blocked": pattern("A hook with this label or event blocked the action."),
+            "all": list("Each of these holds.", "#/$defs/condition"),
+            "any": list("At least one of these holds.", "#/$defs/condition"),
+            "not": {"description": "This does not hold.", "$ref": "#/$defs/condition"},
         },
     })
 }

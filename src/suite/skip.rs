@@ -10,7 +10,9 @@ use crate::text::{count, folder_of, real_place, show_path};
 /// Cases of one file that were left out for one reason.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Skipped {
+    /// The suite.
     pub file: String,
+    /// Why they were left out.
     pub reason: String,
     /// 0 for a file that was not read, so that its cases could not be counted.
     pub count: usize,

@@ -24,7 +24,7 @@ pub use json::{parse_json, parse_output};
 pub use order::Order;
 pub use paths::{
     folder_of, folders_above, folders_up_to_git_root, git_root, real_place, relative_to,
-    repository_name, resolve_path, show_path,
+    repository_name, resolve_path, show_from_here, show_path,
 };
 pub use pattern::Pattern;
 pub use phrase::{

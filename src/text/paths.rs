@@ -12,6 +12,16 @@ pub fn show_path(path: &Path) -> String {
     if cfg!(windows) { without_verbatim_prefix(shown) } else { shown }
 }
 
+/// For a message about a path that skillcue found itself: from the working folder, if one git
+/// repository holds both.
+pub fn show_from_here(path: &Path) -> String {
+    let here = std::env::current_dir().and_then(|here| here.canonicalize()).unwrap_or_default();
+    match git_root(&here) {
+        Some(root) if path.starts_with(&root) => show_path(&relative_to(&here, path)),
+        _ => show_path(path),
+    }
+}
+
 /// Windows resolves a path to a form such as `//?/C:/skills`, which nobody types.
 fn without_verbatim_prefix(shown: String) -> String {
     match (shown.strip_prefix("//?/UNC/"), shown.strip_prefix("//?/")) {

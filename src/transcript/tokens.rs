@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 pub struct Tokens {
     /// Cached tokens included.
     pub input_tokens: u64,
+    /// What the model wrote.
     pub output_tokens: u64,
     /// The part of the input that came from the provider's prompt cache.
     pub cache_read_tokens: u64,

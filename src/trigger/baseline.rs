@@ -37,7 +37,9 @@ pub struct Comparison {
     pub cases_compared: usize,
     /// Such as another version of the agent, another model, or cases that are new.
     pub differences: Vec<String>,
+    /// The skills whose results moved.
     pub skills: Vec<SkillChange>,
+    /// The cases whose results moved.
     pub cases: Vec<CaseChange>,
     /// Skills that compete with a changed one, and have no case that would show harm to them.
     #[serde(default)]
@@ -49,9 +51,11 @@ pub struct Comparison {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct NewCase {
+    /// The skill's name.
     pub skill: String,
     /// With the model, where the run has several.
     pub runtime: String,
+    /// The case's id in its suite.
     pub test_id: String,
 }
 
@@ -75,24 +79,35 @@ pub enum Direction {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct SkillChange {
+    /// The skill's name.
     pub skill: String,
+    /// The runtime's name, such as `claude`.
     pub runtime: String,
     #[serde(flatten)]
     pub model: ModelTag,
+    /// Whether it got better or worse, or moved no more than chance explains.
     pub direction: Direction,
+    /// What moved, in words.
     pub message: String,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct CaseChange {
+    /// The skill's name.
     pub skill: String,
+    /// The runtime's name, such as `claude`.
     pub runtime: String,
     #[serde(flatten)]
     pub model: ModelTag,
+    /// The case's id in its suite.
     pub test_id: String,
+    /// What the user would type.
     pub prompt: String,
+    /// Whether it got better or worse, or moved no more than chance explains.
     pub direction: Direction,
+    /// Its verdict in the baseline.
     pub before: Verdict,
+    /// Its verdict now.
     pub after: Verdict,
     /// The skill that takes the prompt now.
     pub winner: Option<String>,
@@ -104,7 +119,9 @@ pub struct CaseChange {
 /// How a case's trials came out.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Firing {
+    /// The trials in which the skill fired.
     pub fired: usize,
+    /// The trials that were measured.
     pub trials: usize,
     /// The other skill that took the prompt.
     pub rival: Option<String>,

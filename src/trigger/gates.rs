@@ -23,14 +23,19 @@ pub struct Gates {
 pub struct GateResult {
     /// The flag's name, such as `min-recall`.
     pub gate: String,
+    /// The skill's name.
     pub skill: String,
+    /// The runtime's name, such as `claude`.
     pub runtime: String,
     #[serde(flatten)]
     pub model: ModelTag,
+    /// The limit that was asked for, from 0 to 1.
     pub bound: f64,
     /// The estimate, or with `--confident` the worse end of its interval.
     pub value: Option<f64>,
+    /// Whether the gate holds.
     pub passed: bool,
+    /// The figure and its limit, in words.
     pub message: String,
 }
 

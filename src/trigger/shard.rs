@@ -22,7 +22,9 @@ pub struct Shard {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct ShardInfo {
+    /// K of `--shard K/N`, from 1.
     pub index: usize,
+    /// N of `--shard K/N`.
     pub count: usize,
     /// Equal in all shards of one run: it covers the installed skills, the cases and the options.
     pub fingerprint: String,

@@ -31,12 +31,17 @@ const FITS: f64 = 0.3;
 pub struct Candidate {
     /// The skill whose case it would be.
     pub skill: String,
+    /// Why the prompt would make a case.
     pub kind: CandidateKind,
+    /// What the user typed.
     pub prompt: String,
     /// For a prompt that should not fire the skill, the one that took it.
     pub rival: Option<String>,
+    /// Which agent it is about.
     pub agent: Agent,
+    /// The session's id.
     pub session: String,
+    /// When the prompt was sent; null if that was not recorded.
     pub time: Option<String>,
     /// This run wrote it to the skill's suite.
     pub added: bool,

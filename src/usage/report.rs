@@ -15,6 +15,7 @@ use crate::text::show_path;
 /// Which skills fired in the sessions that the agents have kept. All times are ISO 8601, in UTC.
 #[derive(Serialize, JsonSchema)]
 pub struct UsageReport {
+    /// The version of this report's format.
     pub schema_version: &'static str,
     /// Always `usage`.
     pub kind: &'static str,
@@ -22,6 +23,7 @@ pub struct UsageReport {
     pub since: Option<String>,
     /// The folder of `--project`.
     pub project: Option<String>,
+    /// How many sessions were counted.
     pub sessions: usize,
     /// What people typed, whichever skills the report is narrowed to.
     pub prompts: usize,
@@ -33,6 +35,7 @@ pub struct UsageReport {
     pub skills: Vec<SkillUsage>,
     /// Versions whose files yield no prompt at all, and so say nothing of what fired.
     pub not_understood: Vec<NotUnderstood>,
+    /// What could not be read, and was skipped.
     pub passed_over: PassedOver,
     /// Only with `--prompts`.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -44,14 +47,17 @@ pub struct UsageReport {
 
 #[derive(Serialize, JsonSchema)]
 pub struct AgentUsage {
+    /// Which agent it is about.
     pub agent: Agent,
     /// The agent's own folder.
     pub folder: String,
     /// How many session files were opened.
     pub files: usize,
+    /// How many of its sessions were counted.
     pub sessions: usize,
     /// Older versions record no listing.
     pub sessions_with_listing: usize,
+    /// How many prompts people typed in them.
     pub prompts: usize,
     /// The first turn that is counted.
     pub from: Option<String>,
@@ -66,6 +72,7 @@ pub struct AgentUsage {
 pub struct SkillUsage {
     /// As the agent has it, with any plugin's prefix.
     pub name: String,
+    /// Which agent it is about.
     pub agent: Agent,
     /// It comes with the agent.
     pub builtin: bool,
@@ -83,6 +90,7 @@ pub struct SkillUsage {
 
 #[derive(Default, Serialize, JsonSchema)]
 pub struct Counts {
+    /// Turns in which the model chose the skill.
     pub model_loads: usize,
     /// Those of `model_loads` in which the model read the SKILL.md, with no tool for skills.
     pub read_loads: usize,
@@ -92,9 +100,11 @@ pub struct Counts {
     pub command_calls: usize,
     /// Turns in which a subagent's definition gave it the skill.
     pub preloads: usize,
+    /// Turns in which the model asked for it, and it did not load.
     pub failed_loads: usize,
     /// Those of `failed_loads` in which nothing had this name.
     pub unknown_loads: usize,
+    /// Sessions whose listing had it.
     pub sessions_listed: usize,
     /// Those of `sessions_listed` that had only a part of its description.
     pub sessions_cut: usize,
@@ -114,9 +124,11 @@ impl Counts {
 
 #[derive(Serialize, JsonSchema)]
 pub struct Finding {
+    /// What was found.
     pub kind: FindingKind,
     /// The `name` of a row of `skills`, which has the figures.
     pub skill: String,
+    /// Which agent it is about.
     pub agent: Agent,
     /// For a name that does not exist or was never seen, the skill that was probably meant.
     pub did_you_mean: Option<String>,
@@ -134,8 +146,11 @@ pub enum FindingKind {
 
 #[derive(Serialize, JsonSchema)]
 pub struct TurnUsage {
+    /// Which agent it is about.
     pub agent: Agent,
+    /// The session's id.
     pub session: String,
+    /// When the prompt was sent; null if that was not recorded.
     pub time: Option<String>,
     /// With keys and tokens masked.
     pub prompt: String,
@@ -149,23 +164,31 @@ pub struct TurnUsage {
 
 #[derive(Serialize, JsonSchema)]
 pub struct NotUnderstood {
+    /// Which agent it is about.
     pub agent: Agent,
+    /// The agent's version; null if the files do not say.
     pub version: Option<String>,
+    /// How many such files there are.
     pub files: usize,
 }
 
 #[derive(Default, Serialize, JsonSchema)]
 pub struct PassedOver {
+    /// Records of a type that skillcue does not know.
     pub unknown_records: usize,
+    /// Lines that could not be parsed.
     pub broken_lines: usize,
     /// Over the limit of 64 MiB.
     pub long_lines: usize,
+    /// The files that could not be read.
     pub unreadable_files: Vec<Unreadable>,
 }
 
 #[derive(Serialize, JsonSchema)]
 pub struct Unreadable {
+    /// Its path.
     pub file: String,
+    /// Why it could not be read.
     pub reason: String,
 }
 

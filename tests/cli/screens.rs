@@ -114,11 +114,13 @@ fn paths_start_from_where_the_user_stands() {
     let report = project.run(&["check", &skills, "-f", "json"]).json();
     assert_eq!(report["skills"][1]["skill_path"], format!("{skills}/pdf/SKILL.md"));
 
+    run_in(&project, "skills", &["show"]).exits(2).says("no live run in ../.skillcue");
     live(&project, &["skills"]).exits(1);
     run_in(&project, "skills/pdf", &["show", "lost", "-v"])
         .says("  evals/triggers.yaml:")
         .says("trace   ../../.skillcue/traces/")
         .says("then    cd ../.. && skillcue trigger skills ");
+    run_in(&project, "skills", &["prune"]).says("from ../.skillcue,");
     let again = ["trigger", "--agent-bin", FAKE_AGENT, "-f", "json"];
     run_in(&project, "skills", &again).says(&format!("\"{}/.skillcue/traces/", root.display()));
 }
@@ -135,7 +137,7 @@ fn a_dry_run_gives_one_total_and_holds_it_against_the_cap() {
 }
 
 #[test]
-fn a_finding_stays_old_when_its_words_or_paths_are_written_another_way() {
+fn a_finding_stays_old_and_paths_are_short_however_a_baseline_has_them() {
     let project = Project::new();
     project.skill("pdf", "Merges PDF files. Use when asked to join scans.");
     let both_ways = "should_trigger: [zzz qqq]\nshould_not_trigger: [zzz qqq]\n";
@@ -144,10 +146,17 @@ fn a_finding_stays_old_when_its_words_or_paths_are_written_another_way() {
     let check = ["check", root.to_str().unwrap(), "--strict"];
     let saved = project.run(&[&check[..], &["-f", "json"]].concat()).exits(1).stdout;
     assert!(saved.contains("suite.conflict"), "{saved}");
-    let reworded = saved.replace(r#"\"zzz qqq\""#, r#"the words \"zzz qqq\""#);
-    assert_ne!(reworded, saved);
-    project.write("../old.json", reworded);
-    project.run(&[&check[..], &["--baseline", "../old.json"]].concat()).exits(0);
+    project.write("../old.json", saved);
+    let compare = [&check[..], &["--baseline", "../old.json"]].concat();
+    project.run(&compare).exits(0);
+    project.skill("more", "Merges PDF files. Use when asked to join scans.");
+    let screen = project.run(&compare).exits(1).stdout;
+    assert!(screen.contains(" skills/") && !screen.contains(root.to_str().unwrap()), "{screen}");
+
+    // The message of this one has the file's path.
+    project.write("skills/bad/SKILL.md", [0xff, 0, 0xc0, 0x80, 0]);
+    project.run(&[&check[..], &["-o", "../old.json"]].concat()).exits(1);
+    project.run(&compare).exits(0);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { Project } from "./support/project.mjs";
 import { mixedRun } from "./support/rosters.mjs";
-import { pageTest, style, texts } from "./support/suite.mjs";
+import { pageTest, style, texts, travel } from "./support/suite.mjs";
 
 /** @import { Page } from "playwright-core" */
 
@@ -17,12 +17,15 @@ const focusedLabel = (/** @type {Page} */ page) =>
 pageTest("the worst cases come first, and filters combine", report, async (page) => {
   const verdicts = await texts(page, "#cases .case .badge");
   assert.deepEqual([verdicts.length, ...verdicts.slice(0, 4)], [18, ...Array(4).fill("fail")]);
-  await page.getByLabel("Filter by runtime").selectOption("claude");
   await page.getByLabel("Show one skill").selectOption("pdf-merge");
+  await page.getByLabel("Filter by runtime").selectOption("claude");
   await page.getByRole("button", { name: "fail 3", exact: true }).click();
   assert.equal((await prompts(page)).length, 3);
-  await page.getByLabel("Filter by type").selectOption("implicit");
   await page.getByRole("searchbox").fill("TERMS append");
+  assert.equal(await status(page), "2 of 18 cases (pdf-merge)");
+  await page.getByLabel("Filter by runtime").selectOption("claude");
+  await page.getByRole("button", { name: "fail 1", exact: true }).click();
+  await page.getByLabel("Filter by type").selectOption("implicit");
   assert.deepEqual(await prompts(page), ["append the terms load:pdf-split"]);
   assert.equal(await status(page), "1 of 18 cases (pdf-merge, fail, implicit, claude)");
   await page.getByRole("searchbox").fill("(no such prompt");
@@ -43,7 +46,7 @@ pageTest("each link leads to as many cases as it counts", report, async (page) =
   );
   assert.ok(links.length >= 8);
   for (const { hash, count } of links) {
-    await page.goto(new URL(`${hash}`, page.url()).href);
+    await travel(page, `${hash}`);
     assert.equal((await prompts(page)).length, count, `${hash}`);
   }
 });
@@ -57,12 +60,12 @@ pageTest("filters and open cases survive Back, Forward and a shared link", repor
     page.url(),
     ["2 of 18 cases (negative, claude)", "combine two spreadsheets"],
   ];
-  await page.goBack();
+  await travel(page, -1);
   assert.deepEqual(await view(), opened.slice(0, 1));
-  await page.goBack();
+  await travel(page, -1);
   assert.equal(await page.getByLabel("Filter by runtime").inputValue(), "");
-  await page.goForward();
-  await page.goForward();
+  await travel(page, 1);
+  await travel(page, 1);
   assert.deepEqual(await view(), opened);
 
   const colleague = await page.context().browser()?.newPage();
@@ -78,7 +81,7 @@ pageTest(
   "a damaged or outdated link still shows a page that can be cleared",
   report,
   async (page) => {
-    await page.goto(`${page.url()}#%E0%A4?skill=gone&sort=-&rows=-1e9&matrix=x&from=%&open=%22`);
+    await travel(page, "#%E0%A4?skill=gone&sort=-&rows=-1e9&matrix=x&from=%&open=%22");
     assert.match(await page.locator(".narrowed").innerText(), /^gone\s+Nothing matches/);
     await page.getByRole("button", { name: "Clear filters" }).click();
     assert.equal(await status(page), "18 cases");
@@ -88,7 +91,9 @@ pageTest(
 pageTest("a skill's name leads to its cases, whatever was filtered", report, async (page) => {
   await page.getByRole("button", { name: "fail 4", exact: true }).click();
   await page.locator("#skills").getByRole("link", { name: "pdf-split", exact: true }).click();
-  assert.deepEqual(await texts(page, "#cases .name"), Array(6).fill("pdf-split"));
+  const owners = await texts(page, "#cases .name");
+  assert.equal(owners.filter((owner) => owner === "pdf-split").length, 6);
+  assert.ok((await prompts(page)).includes("add a cover load:pdf-split"), "it took this one");
 });
 
 pageTest("a measured case shows its steps, both descriptions and advice", report, async (page) => {
@@ -161,4 +166,13 @@ pageTest("by keyboard: a slash starts a search", report, async (page) => {
   assert.equal((await prompts(page)).length, 2);
   await page.keyboard.type("/");
   assert.equal(await page.getByRole("searchbox").inputValue(), "dinner/");
+});
+
+pageTest("a skill has the cases that it took, under every chip", report, async (page) => {
+  await travel(page, "#cases?skill=pdf-split&from=pdf-merge&to=pdf-split&runtime=claude");
+  const chip = page.locator("#cases .chips button", { hasText: /^fail/ });
+  const promised = Number(await chip.locator("small").innerText());
+  await chip.click();
+  assert.ok(promised > 0);
+  assert.equal(await page.locator("#cases .case:visible").count(), promised);
 });

@@ -5,7 +5,7 @@ import { statSync } from "node:fs";
 import { test } from "node:test";
 import { Project } from "./support/project.mjs";
 import { largeRoster } from "./support/rosters.mjs";
-import { assertFitsPhone, PHONE, pageTest, texts } from "./support/suite.mjs";
+import { assertFitsPhone, PHONE, pageTest, texts, travel } from "./support/suite.mjs";
 
 const project = largeRoster(new Project());
 const report = project.report("large.html", ["trigger", "-r", "offline"]);
@@ -32,7 +32,7 @@ pageTest("cases come a page at a time, and a search reaches all", report, async 
 
 pageTest("the tile, the pairs and the skills count the same prompts", report, async (page) => {
   const [tile, pairs] = [
-    await texts(page, ".tile li b"),
+    await texts(page, ".tile .taken b"),
     await texts(page, "#competition .number"),
   ];
   assert.ok(pairs.length > 100);
@@ -125,7 +125,7 @@ pageTest(
   "print has every case that is asked for, and every row of the matrix",
   report,
   async (page) => {
-    await page.goto(`${page.url()}#cases?type=negative`);
+    await travel(page, "#cases?type=negative");
     const printed = await page.evaluate(() => {
       // Laying out some hundred pages would take long, and prove no more.
       dispatchEvent(new Event("beforeprint"));

@@ -19,7 +19,10 @@ pageTest("the summary keeps measurements and predictions apart", report, async (
   assert.match(await page.title(), /^repo: This run had 1 error, and \d+ failures need fixing/);
   const measured = await texts(page, ".tile.measured li");
   assert.deepEqual(measured, ["3 pass", "1 inconclusive", "4 fail", "1 with an error"]);
-  assert.match((await texts(page, ".tile.predicted li")).join(), /^\d+ that another skill fits/);
+  assert.match(
+    await page.locator(".tile.predicted").innerText(),
+    /Not measured\s+In 9 cases, no other/,
+  );
   assert.equal(await style(page, ".tile.measured", "border-top-style"), "solid");
   assert.equal(await style(page, ".tile.predicted", "border-top-style"), "dashed");
   assert.deepEqual([...new Set(await texts(page, "#skills .runtime"))], ["claude"]);
@@ -72,6 +75,7 @@ pageTest("every agent has its listing budget", report, async (page) => {
 });
 
 pageTest("the bar follows the reader", report, async (page) => {
+  await page.locator("nav [aria-current]").waitFor();
   assert.deepEqual(await texts(page, "nav [aria-current]"), ["Summary"]);
   await page.getByRole("link", { name: "Matrix" }).click();
   await page.locator("nav [aria-current]", { hasText: "Matrix" }).waitFor();

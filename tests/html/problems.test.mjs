@@ -2,7 +2,15 @@
 
 import assert from "node:assert/strict";
 import { Project } from "./support/project.mjs";
-import { assertFitsPhone, facts, PHONE, pageTest, texts, unfoldAll } from "./support/suite.mjs";
+import {
+  assertFitsPhone,
+  facts,
+  PHONE,
+  pageTest,
+  texts,
+  travel,
+  unfoldAll,
+} from "./support/suite.mjs";
 
 const project = new Project().copy("examples/routes");
 for (let number = 1; number <= 20; number++) {
@@ -39,16 +47,18 @@ pageTest("a skill's name leads to all on that skill, and Back returns", report, 
   );
   const places = await texts(page, ".group li:visible .place");
   assert.ok(places.length > 0 && places.every((at) => at.startsWith("skills/Copy1/")), `${places}`);
-  const tallies = (await page.locator(".problems:visible").innerText()).match(/\d+/g) ?? [];
+  const tallies = (await texts(page, ".problems:visible span")).join().match(/\d+/g) ?? [];
   const counted = tallies.reduce((total, count) => total + Number(count), 0);
   assert.equal(
     await page.locator(".group:not(:has(.badge:text-is('note'))) li:visible").count(),
     counted,
   );
   assert.deepEqual(await texts(page, `${NAMES} .count`), ["1 of 20"]);
+  await page.getByRole("link", { name: /^hard to tell from Copy/ }).click();
   assert.ok(await page.locator("#look-alikes").isVisible());
+  await travel(page, -1);
   assert.ok(await page.locator("#cases").isHidden());
-  await page.goBack();
+  await travel(page, -1);
   assert.ok(await page.locator("#first-1").isVisible());
 });
 
@@ -56,7 +66,7 @@ pageTest("a search counts folded rows too, and is one step for Back", report, as
   await page.keyboard.type("/frontmatter.name capital");
   assert.match(await page.locator(".narrowed ul").innerText(), /^Problems 20$/);
   assert.equal(await page.locator(".group li:visible").count(), 12);
-  await page.goBack();
+  await travel(page, -1);
   assert.equal(await page.getByRole("searchbox").inputValue(), "");
   assert.equal(await page.locator(".group li:visible").count(), 0);
 });
@@ -81,6 +91,7 @@ pageTest("print has every row, and leaves the page as it was", report, async (pa
   const before = await page.evaluate(unseen);
   await page.evaluate(`addEventListener("beforeprint", () => { window.unseen = (${unseen})(); })`);
   await page.pdf();
+  await page.locator(".group li").first().waitFor({ state: "hidden" });
   assert.ok(before > 20);
   assert.deepEqual([await page.evaluate("unseen"), await page.evaluate(unseen)], [0, before]);
   assert.equal(new URL(page.url()).hash, "");

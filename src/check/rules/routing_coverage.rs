@@ -33,6 +33,7 @@ fn check(subject: &Subject) -> Vec<Fault> {
                 );
                 let location = Location::of_line(show_path(file).into(), 1);
                 Fault::new(message, "add prompts, or let `skillcue generate` write some")
+                    .about(name)
                     .at(location)
             })
         },

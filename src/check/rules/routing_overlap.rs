@@ -74,7 +74,9 @@ fn overlaps<'a>(subject: &'a Subject, side: bool) -> Vec<(&'a Case, Vec<String>)
 }
 
 fn at_case(fault: Fault, case: &Case) -> Fault {
+    let prompt = shorten(&case.prompt, 300);
     fault
-        .evidence(shorten(&case.prompt, 300))
+        .about(&prompt)
+        .evidence(prompt)
         .at(Location::of_line(show_path(&case.file).into(), case.line))
 }

@@ -21,6 +21,7 @@ fn check(subject: &Subject) -> Vec<Fault> {
         let message =
             format!("\"{prompt}\" should not fire here, but should at {other}:{other_line}");
         Fault::new(message, "remove one of the two")
+            .about(&prompt)
             .at(Location::of_line(show_path(file).into(), *line))
     });
     faults.collect()

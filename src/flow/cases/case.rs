@@ -51,6 +51,7 @@ pub(super) struct Case {
     /// The answers, by step.
     #[schemars(with = "Option<BTreeMap<String, Canned>>")]
     pub model: Vec<(String, Canned)>,
+    /// What must be true of the run.
     pub expect: Expect,
 }
 

@@ -116,7 +116,7 @@ pub fn section(report: &TriggerReport, pairs: &[Pair]) -> Option<Section> {
     };
     let header = ["Meant for", taker, "Prompts", "Such as"];
     let body = table("competition", &header, Some("pair"), &rows);
-    (!pairs.is_empty()).then(|| Section::new("competition", "Competition", lead, &body))
+    (!pairs.is_empty()).then(|| Section::new("competition", "Lost to", lead, &body))
 }
 
 fn pair(pair: &Pair, name_runtime: bool) -> String {

@@ -50,8 +50,8 @@ fn things_of<'a>(group: &'a Group<'a>) -> Vec<Thing<'a>> {
     for problem in &group.problems {
         let key = case_of(problem).and_then(|result| {
             let cell = Cell::of(result)?;
-            // A pair is one thing, whichever skills' suites have its prompts.
-            Some((if cell.is_pair() { "" } else { &*result.skill }, cell, result.label()))
+            // The prompts meant for a skill belong together, whichever suites have them.
+            Some((if cell.from == NOT_MEANT { &*result.skill } else { "" }, cell, result.label()))
         });
         alike.entry(key).or_default().push(problem);
     }
@@ -154,6 +154,7 @@ impl Thing<'_> {
 /// The problem's own file, unless that only shows what is wrong with another.
 fn file_to_edit<'a>(problem: &'a Problem, skills: &'a Skills) -> Option<&'a str> {
     let other = match problem.source {
+        _ if skills.is_about_all(problem) => return None,
         Source::Route { table, .. } => Some(table),
         Source::Outcome(skill) => skills.file(skill),
         Source::Case(result)
@@ -176,6 +177,9 @@ fn facts(problem: &Problem, group: &Group, skills: &Skills) -> [String; 3] {
     let own = own.map(|at| place(&at.text())).unwrap_or_default();
     let (file, seen) = match other {
         Some(file) => (place(file), format!("<p class=\"quiet\">tested by {own}</p>")),
+        None if skills.is_about_all(problem) => {
+            ("no single file: all the installed skills share the budget".into(), String::new())
+        }
         None => (own, String::new()),
     };
     let mut fix = match (&problem.help, problem.source) {

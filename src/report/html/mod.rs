@@ -24,6 +24,7 @@ pub(super) use text::prose;
 use self::skills::Skills;
 use self::text::Text;
 use super::{Parts, problem};
+use crate::project::Conclusion;
 use crate::text::repository_name;
 use crate::trigger::TypeCounts;
 
@@ -45,16 +46,18 @@ impl Section {
     }
 }
 
-pub fn render(parts: &Parts) -> String {
+/// `exit` is how the command ends. A report of `test` holds that itself.
+pub fn render(parts: &Parts, exit: Conclusion) -> String {
+    let exit = parts.test.map_or(exit, |report| report.outcome);
     let groups = problem::groups(parts);
     let skills = Skills::of(parts);
     let trigger = parts.trigger.filter(|report| !report.results.is_empty());
     let pairs = trigger.map(competition::pairs).unwrap_or_default();
-    let opening = summary::Opening::of(parts, &groups, repository(parts, &groups));
+    let opening = summary::Opening::of(parts, exit, &groups, repository(parts, &groups));
     let sections = [
         Some(summary::section(parts, &opening, &groups, &skills)),
         trigger.and_then(changes::section),
-        skills::section(&skills, trigger, &groups, &pairs),
+        skills::section(&skills, parts, &groups, &pairs),
         findings::section(&groups, &skills),
         trigger.and_then(|report| competition::section(report, &pairs)),
         trigger.map(cases::matrix_section),

@@ -13,7 +13,7 @@ use crate::report::problem;
 use crate::stats::Lift;
 use crate::text::{Order, count, shorten};
 
-/// Past this, a case has its scores, and not its runs.
+/// Past this, a case has its scores, and not its trials.
 const MAX_BYTES: usize = 24 << 20;
 /// The worst first, each with its class of `base.css` and what it says of a skill.
 const VERDICTS: [(Verdict, &str, &str); 5] = [
@@ -44,7 +44,7 @@ pub fn render(report: &EvalReport) -> String {
     for (one, number) in cases {
         body += &case(report, number, one, body.len() < MAX_BYTES);
     }
-    let lead = "The worst first. Open one for each run's answer, commands and files, and the evidence for each grade.";
+    let lead = "The worst first. Open one for each trial's answer, commands and files, and the evidence for each grade.";
     let cases = Section::new("cases", "Cases", lead, &(body + "</div>"));
 
     let sections = [summary, skills, cases].into_iter().chain(findings::section(&groups, &tested));
@@ -87,13 +87,17 @@ fn opening(report: &EvalReport) -> Opening {
     clauses.extend(gated.then(|| "a gate failed".into()));
     clauses.extend(is_incomplete.then(|| "the run is incomplete".into()));
     clauses.extend(clauses.is_empty().then(|| "No case was run".into()));
-    let worst = report.skills.iter().map(rank).min().filter(|_| !is_incomplete);
+    let worst = report.skills.iter().map(rank).min();
     let only = report.skills.first().filter(|_| report.skills.len() == 1);
     Opening {
         repository: report.repository.clone(),
         subject: Some(format!("outcome tests, {}", count(report.results.len(), "case"))),
         timestamp: Some(report.timestamp.clone()),
-        tone: if gated { "fail" } else { VERDICTS[worst.unwrap_or_default()].1 },
+        tone: match worst {
+            _ if gated => "fail",
+            _ if is_incomplete => "error",
+            worst => worst.map_or("", |rank| VERDICTS[rank].1),
+        },
         answer: clauses.join("; ") + ".",
         remarks: only.map(|skill| words::scores(report, skill) + ".").into_iter().collect(),
     }
@@ -162,14 +166,14 @@ fn case(report: &EvalReport, number: usize, case: &CaseOutcome, with_runs: bool)
         )
     };
     let rows: String = case.assertions.iter().enumerate().map(row).collect();
-    let header: Vec<_> = ["Runs that pass"]
+    let header: Vec<_> = ["Trials that pass"]
         .into_iter()
         .chain(names.iter().map(String::as_str))
         .take(1 + case.arms().count())
         .collect();
     let arms: String = match with_runs {
         true => case.arms().zip(&names).map(|(it, name)| arm(case, it, name)).collect(),
-        false => "<p class=\"notice\">Its runs are left out, to keep this file small, so a search misses them. The JSON report has them.</p>".into(),
+        false => "<p class=\"notice\">Its trials are left out, to keep this file small, so a search misses them. The JSON report has them.</p>".into(),
     };
     let mark = match gain(case) {
         ..-1.5 => badge("error", "no score"),
@@ -241,7 +245,7 @@ fn run(case: &CaseOutcome, run: &RunOutcome, number: usize) -> String {
     let notice = words::unscored(run).map(|why| format!("<p class=\"notice\">{}</p>", Text(why)));
     let answer = (!run.answer.is_empty()).then(|| format!("<pre>{}</pre>", Long(&run.answer)));
     format!(
-        "<details class=\"run\"{}><summary>Run {number}: score {} <small>{}{}</small></summary>{}{}{}{}<ul>{}</ul></details>",
+        "<details class=\"run\"{}><summary>Trial {number}: score {} <small>{}{}</small></summary>{}{}{}{}<ul>{}</ul></details>",
         if number == 1 { " open" } else { "" },
         words::score(run.score),
         words::cost(run.cost),

@@ -6,12 +6,13 @@ use std::collections::{BTreeMap, HashMap};
 use super::competition::Pair;
 use super::text::{Text, address};
 use super::{Section, about, findings, skill_link, table, verdict_bar};
+use crate::check::Status;
 use crate::report::Parts;
 use crate::report::figures::{self, percent};
 use crate::report::problem::{Group, Problem, Source, Weight};
 use crate::stats::Rate;
 use crate::text::{Order, count};
-use crate::trigger::{GateResult, OFFLINE, SkillRates, TriggerReport, Verdict};
+use crate::trigger::{GateResult, OFFLINE, SkillRates, Verdict};
 
 const RATES: &str = " Recall is how often a skill fires when it should, and precision how often a firing is wanted.";
 /// What the column of problems counts, the worst first.
@@ -66,6 +67,10 @@ impl<'a> Skills<'a> {
         self.files.get(skill).map(String::as_str)
     }
 
+    pub fn is_about_all(&self, problem: &Problem) -> bool {
+        self.of_all.contains(&problem.kind.id)
+    }
+
     /// The skill that a problem names, or else the one in whose folder its file is.
     pub fn owner<'b>(&'b self, problem: &'b Problem) -> Option<&'b str> {
         match problem.source {
@@ -73,13 +78,14 @@ impl<'a> Skills<'a> {
             Source::Route { skill, .. } | Source::Outcome(skill) | Source::Skill(skill) => {
                 Some(skill)
             }
-            _ if self.of_all.contains(&problem.kind.id) => None,
-            _ => {
-                let file = &*problem.place.as_ref()?.file;
-                let folders = file.rmatch_indices('/').map(|(end, _)| &file[..end]);
-                folders.chain(["."]).find_map(|folder| self.by_folder.get(folder).copied())
-            }
+            _ if self.is_about_all(problem) => None,
+            _ => self.holder(&problem.place.as_ref()?.file),
         }
+    }
+
+    fn holder(&self, file: &str) -> Option<&'a str> {
+        let folders = file.rmatch_indices('/').map(|(end, _)| &file[..end]);
+        folders.chain(["."]).find_map(|folder| self.by_folder.get(folder).copied())
     }
 }
 
@@ -88,9 +94,20 @@ impl<'a> Skills<'a> {
 struct Entry<'a> {
     /// One for each of [`COUNTED`].
     problems: [usize; 3],
+    /// What else the page has against it, which is neither a failure nor a warning of its own.
+    concerns: BTreeMap<Concern, String>,
     /// One for each runtime that measured it.
     rates: Vec<&'a SkillRates>,
     losses: Vec<&'a Pair<'a>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Concern {
+    Refused,
+    Unseen,
+    Alike,
+    Noted,
+    Old,
 }
 
 /// By skill, runtime and flag.
@@ -106,11 +123,12 @@ struct Columns<'a> {
 
 pub fn section(
     skills: &Skills,
-    trigger: Option<&TriggerReport>,
+    parts: &Parts,
     groups: &[Group],
     pairs: &[Pair],
 ) -> Option<Section> {
-    let entries = entries(skills, trigger, groups, pairs);
+    let trigger = parts.trigger.filter(|report| !report.results.is_empty());
+    let entries = entries(skills, parts, groups, pairs);
     let rates = trigger.is_some_and(|report| !report.is_prediction());
     let gates = trigger.into_iter().flat_map(|report| &report.gates);
     let columns = Columns {
@@ -149,7 +167,7 @@ pub fn section(
 /// Worst first.
 fn entries<'a>(
     skills: &'a Skills,
-    trigger: Option<&'a TriggerReport>,
+    parts: &Parts<'a>,
     groups: &'a [Group],
     pairs: &'a [Pair<'a>],
 ) -> Vec<(&'a str, Entry<'a>)> {
@@ -163,7 +181,8 @@ fn entries<'a>(
             entries.entry(skill).or_default().problems[at] += 1;
         }
     }
-    for rates in trigger.into_iter().flat_map(|report| &report.skills).filter(|it| !it.predicted) {
+    let rates = parts.trigger.into_iter().flat_map(|report| &report.skills);
+    for rates in rates.filter(|it| !it.predicted) {
         let entry = entries.entry(&rates.name).or_default();
         entry.problems[0] = entry.problems[0].saturating_add(rates.cases.errored);
         entry.rates.push(rates);
@@ -171,18 +190,64 @@ fn entries<'a>(
     for pair in pairs {
         entries.entry(pair.cell.from).or_default().losses.push(pair);
     }
+    concerns(skills, parts, groups, &mut |skill, concern, html| {
+        if let Some(entry) = entries.get_mut(skill) {
+            entry.concerns.entry(concern).or_insert(html);
+        }
+    });
     let mut entries: Vec<_> = entries.into_iter().collect();
     entries.order_by_key(|(_, entry)| {
         let [errors, failures, warnings] = entry.problems;
         let lost: usize = entry.losses.iter().map(|pair| pair.size()).sum();
-        Reverse((failures.saturating_add(errors), warnings, lost))
+        Reverse((failures.saturating_add(errors), warnings, lost, entry.concerns.len()))
     });
     entries
 }
 
+/// Tells `add` of each, as HTML. The first of a kind is the one that a row shows.
+fn concerns(
+    skills: &Skills,
+    parts: &Parts,
+    groups: &[Group],
+    add: &mut dyn FnMut(&str, Concern, String),
+) {
+    let link = |section, skill: &str, text: &str| {
+        format!(r#"<a href="{}">{}</a>"#, address(section, &[("skill", skill)]), Text(text))
+    };
+    for [first, second] in parts.look_alikes().iter().map(|pair| &pair.skills) {
+        for (skill, other) in [(first, second), (second, first)] {
+            let text = format!("hard to tell from {other}");
+            add(skill, Concern::Alike, link("look-alikes", skill, &text));
+        }
+    }
+    for listing in parts.listings() {
+        for loss in &listing.losses {
+            let text = format!("{} in {}", loss.state.title(), listing.agent.title());
+            add(&loss.skill, Concern::Unseen, link("listing", &loss.skill, &text));
+        }
+    }
+    let notes = groups.iter().filter(|group| group.weight == Weight::Note);
+    for note in notes.flat_map(|group| &group.problems) {
+        if let (Source::Finding(_), Some(skill)) = (note.source, skills.owner(note)) {
+            add(skill, Concern::Noted, link("findings", skill, "has a note"));
+        }
+    }
+    let Some(report) = parts.check else { return };
+    for skill in report.skills.iter().filter(|it| it.status == Status::Fail) {
+        if skill.failures.is_empty() {
+            add(&skill.name, Concern::Refused, "its plugin is refused".into());
+        }
+    }
+    for old in report.baseline.iter().flat_map(|since| &since.old_findings) {
+        if let Some(skill) = skills.holder(&old.file).filter(|_| !old.is_of_roster()) {
+            add(skill, Concern::Old, "has old findings".into());
+        }
+    }
+}
+
 fn row(name: &str, entry: &Entry, rates: Option<&SkillRates>, columns: &Columns) -> String {
     let runtime = rates.map_or(OFFLINE.into(), SkillRates::label);
-    let mut cells = problems(entry.problems);
+    let mut cells = problems(entry);
     if columns.runtime {
         let shown = if rates.is_some() { &*runtime } else { "–" };
         cells += &format!(r#"<td class="runtime">{}</td>"#, Text(shown));
@@ -199,19 +264,20 @@ fn row(name: &str, entry: &Entry, rates: Option<&SkillRates>, columns: &Columns)
     format!("<tr{about}><th scope=\"row\" class=\"name\">{link}</th>{cells}</tr>\n")
 }
 
-fn problems(numbers: [usize; 3]) -> String {
-    let tallies = COUNTED.iter().zip(numbers).filter(|(_, number)| *number > 0);
-    let tallies: Vec<_> = tallies
-        .map(|(&(weight, noun), number)| {
-            format!(r#"<span class="{}">{}</span>"#, findings::tone(weight), count(number, noun))
-        })
-        .collect();
-    let [errors, failures, warnings] = numbers.map(|number| number as f64);
-    let (order, text) = (errors + failures + warnings / 1e4, tallies.join(", "));
-    match text.is_empty() {
-        true => r#"<td class="problems quiet" data-sort="0">no problem found</td>"#.into(),
-        false => format!(r#"<td class="problems" data-sort="{order}">{text}</td>"#),
-    }
+fn problems(entry: &Entry) -> String {
+    let tallies = COUNTED.iter().zip(entry.problems).filter(|(_, number)| *number > 0);
+    let tallies = tallies.map(|(&(weight, noun), number)| {
+        format!(r#"<span class="{}">{}</span>"#, findings::tone(weight), count(number, noun))
+    });
+    let concerns = entry.concerns.values().map(|html| format!("<small>{html}</small>"));
+    let text = match tallies.chain(concerns).collect::<Vec<_>>().join(", ") {
+        text if !text.is_empty() => text,
+        _ if entry.losses.is_empty() => "<small>no problem found</small>".into(),
+        _ => "<small>loses prompts</small>".into(),
+    };
+    let [errors, failures, warnings] = entry.problems.map(|number| number as f64);
+    let order = errors + failures + warnings / 1e4 + entry.concerns.len() as f64 / 1e5;
+    format!(r#"<td class="problems" data-sort="{order}">{text}</td>"#)
 }
 
 fn losses(pairs: Vec<&Pair>) -> String {

@@ -25,14 +25,20 @@ pub struct Opening {
 }
 
 impl Opening {
-    pub fn of(parts: &Parts, groups: &[Group], repository: Option<String>) -> Self {
+    /// The answer follows `exit` first, and the counts only say why.
+    pub fn of(
+        parts: &Parts,
+        exit: Conclusion,
+        groups: &[Group],
+        repository: Option<String>,
+    ) -> Self {
         let tally = |weight| {
             groups.iter().filter(|group| group.weight == weight).map(Group::size).sum::<usize>()
         };
         let [errors, failures, warnings, hints] =
             [Weight::Error, Weight::Failure, Weight::Warning, Weight::Predicted].map(tally);
         let is_measured = parts.trigger.is_some_and(|report| !report.is_prediction());
-        let has_failed = parts.test.is_some_and(|test| test.outcome != Conclusion::Passed);
+        let unrun = parts.check.map_or(0, |report| report.summary.unmeasured);
         let has_old = parts.check.is_some_and(|it| it.baseline.iter().any(|since| since.old > 0))
             || parts.test.is_some_and(|test| !test.set_aside.is_empty());
         let untested = parts.test.map_or(0, |test| test.without_cases.len());
@@ -43,35 +49,52 @@ impl Opening {
         let to_see = needs(warnings, "warning", "a look");
         let contested =
             format!("another skill fits the words of {} better", count(hints, "prompt"));
-        let (tone, answer) = match (errors, failures, warnings, hints) {
-            (1.., 0, ..) => {
-                ("error", format!("This run is incomplete: it had {}.", count(errors, "error")))
+        let had = format!("had {}", count(errors, "error"));
+        let (tone, answer) = match (exit, errors, failures) {
+            (_, 1.., 0) => ("error", format!("This run is incomplete: it {had}.")),
+            (_, 1.., _) => ("fail", format!("This run {had}, and {to_fix}.")),
+            (Conclusion::Unmeasured | Conclusion::BadInput, _, 0) => {
+                ("error", "This run is incomplete.".into())
             }
-            (1.., ..) => {
-                ("fail", format!("This run had {}, and {to_fix}.", count(errors, "error")))
+            (Conclusion::Unmeasured | Conclusion::BadInput, ..) => {
+                ("fail", format!("This run is incomplete, and {to_fix}."))
             }
-            (_, 1.., ..) => ("fail", format!("{to_fix}.")),
-            (.., 1.., _) if has_failed => ("fail", format!("This run fails, because {to_see}.")),
-            _ if has_failed => ("fail", "This run fails.".into()),
-            (.., 1.., _) => ("inconclusive", format!("Nothing failed, but {to_see}.")),
-            (.., 1..) => ("inconclusive", format!("Nothing failed, but {contested}.")),
+            (Conclusion::Failed, _, 1..) => ("fail", format!("{to_fix}.")),
+            (Conclusion::Failed, ..) => match (warnings, hints) {
+                (1.., _) => ("fail", format!("This run fails, because {to_see}.")),
+                (_, 1..) => ("fail", format!("This run fails, because {contested}.")),
+                _ => ("fail", "This run fails.".into()),
+            },
+            (.., 1..) => ("inconclusive", format!("This run passes, but {to_fix}.")),
+            _ if warnings > 0 => ("inconclusive", format!("Nothing failed, but {to_see}.")),
+            _ if hints > 0 => ("inconclusive", format!("Nothing failed, but {contested}.")),
             _ if has_old => ("", "Nothing new is wrong, but the baseline has problems.".into()),
             _ if is_measured || (parts.trigger.is_none() && parts.test.is_none()) => {
                 ("pass", "All is well.".into())
             }
             _ => ("", "Nothing failed, but whether a skill fires was not measured.".into()),
         };
-        let is_grave = errors + failures > 0;
+        let is_incomplete = exit > Conclusion::Failed;
+        let is_grave = is_incomplete || errors + failures > 0;
         let remarks = [
             (
                 tone == "pass" && untested > 0,
                 format!("There is no trigger case for {}.", count(untested, "skill")),
             ),
+            (unrun > 0, format!("The Python tests of {} could not run.", count(unrun, "skill"))),
+            (
+                is_incomplete && errors + unrun == 0,
+                "The command printed the reason on standard error.".into(),
+            ),
+            (
+                exit == Conclusion::Failed && !is_grave,
+                "Strict mode is on, so warnings and offline hints can fail it.".into(),
+            ),
             (is_grave && warnings > 0, format!("Also, {to_see}.")),
             ((is_grave || warnings > 0) && hints > 0, format!("Offline, {contested}.")),
             (
-                failures > 0 && parts.test.is_some() && !has_failed,
-                "The command still succeeds, since its gates or its baseline decide that.".into(),
+                failures > 0 && exit == Conclusion::Passed,
+                "Only its gates or its baseline can fail it.".into(),
             ),
             (
                 !tone.is_empty() && parts.trigger.is_some() && !is_measured,
@@ -183,27 +206,44 @@ fn tile(outline: &Outline) -> String {
         Part::Routes => "Do its keywords reach it?",
         Part::Flow => "Does its workflow run?",
     };
-    // Words neither pass nor fail a case, so an offline run has no bar.
-    let (class, bar) =
-        if *predicted { ("predicted", String::new()) } else { ("measured", verdict_bar(*counts)) };
-    let always_shown = if *predicted { "inconclusive" } else { "pass" };
-    let shares = [
-        ("pass", counts.passed, Verdict::Pass.name()),
-        ("inconclusive", counts.inconclusive, doubt),
-        ("fail", counts.failed, Verdict::Fail.name()),
-        ("error", counts.errored, "with an error"),
-    ];
-    let shares = shares.iter().filter(|(tone, number, _)| *number > 0 || *tone == always_shown);
-    let shares: String = shares
-        .map(|(tone, number, word)| {
-            format!(r#"<li class="{tone}"><b>{number}</b> <span>{word}</span></li>"#)
-        })
-        .collect();
+    // A large figure is read as the answer to the question, so it is never a zero or a count of
+    // matching words.
+    let (class, body) = if *predicted {
+        let taken = match counts.inconclusive {
+            0 => format!(
+                "In {}, no other skill clearly fits the words better.",
+                count(counts.total, noun)
+            ),
+            taken => format!(
+                "In <b>{taken}</b> of {}, another skill fits the words better.",
+                count(counts.total, noun)
+            ),
+        };
+        ("predicted", format!(r#"<p class="verdict">Not measured</p><p class="taken">{taken}</p>"#))
+    } else {
+        let shares = [
+            ("pass", counts.passed, Verdict::Pass.name()),
+            ("inconclusive", counts.inconclusive, doubt),
+            ("fail", counts.failed, Verdict::Fail.name()),
+            ("error", counts.errored, "with an error"),
+        ];
+        let shares: String = shares
+            .iter()
+            .filter(|(_, number, _)| *number > 0)
+            .map(|(tone, number, word)| {
+                format!(r#"<li class="{tone}"><b>{number}</b> <span>{word}</span></li>"#)
+            })
+            .collect();
+        let (whole, bar) = (count(counts.total, noun), verdict_bar(*counts));
+        match counts.total {
+            0 => ("measured", r#"<p class="verdict">Nothing to count</p>"#.into()),
+            _ => ("measured", format!(r#"<p class="whole">Of {whole}:</p><ul>{shares}</ul>{bar}"#)),
+        }
+    };
     format!(
-        r#"<div class="tile {class}"><p><b>{question}</b> <code class="count">{}</code></p><p class="about">{}</p><p class="whole">Of {}:</p><ul>{shares}</ul>{bar}</div>"#,
+        r#"<div class="tile {class}"><p><b>{question}</b> <code class="count">{}</code></p><p class="about">{}</p>{body}</div>"#,
         part.name(),
         Text(about),
-        count(counts.total, noun),
     )
 }
 

@@ -50,7 +50,7 @@ impl PartReport for TriggerReport {
                     figures::totals_of(counts)
                 },
                 noun: "case",
-                doubt: if predicted { "that another skill fits better" } else { "inconclusive" },
+                doubt: "inconclusive",
                 counts: if predicted {
                     TypeCounts {
                         total: counts.total,

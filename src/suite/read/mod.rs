@@ -146,9 +146,11 @@ fn walk<'a>(
     Ok(reader)
 }
 
-/// These reports of skillcue's own hold copies of the suites' cases, which would then run twice.
+/// These reports of skillcue's own hold copies of the suites' cases, which would then run twice, or
+/// findings that look like cases.
 fn is_own_report(root: &Node) -> bool {
-    const KINDS: [&str; 6] = ["cases", "add", "generate", "optimize", "show", "usage"];
+    const KINDS: [&str; 8] =
+        ["cases", "add", "generate", "optimize", "show", "usage", "check", "test"];
     let kind = root.get("kind").and_then(Node::text);
     root.get("schema_version").is_some() && kind.is_some_and(|kind| KINDS.contains(&kind))
 }

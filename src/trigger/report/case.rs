@@ -57,18 +57,27 @@ pub enum Miss {
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct CaseResult {
+    /// The case's id in its suite.
     pub test_id: String,
+    /// The case's name, or else its id.
     pub test_name: String,
+    /// The skill's name.
     pub skill: String,
+    /// What the user would type.
     pub prompt: String,
+    /// The type of its prompt.
     pub trigger_type: PromptType,
+    /// The runtime's name, such as `claude`.
     pub runtime: String,
     #[serde(flatten)]
     pub model: ModelTag,
+    /// True if words were compared offline, and nothing was measured.
     pub predicted: bool,
+    /// Whether it went as expected. `error` means that there is no result.
     pub verdict: Verdict,
     /// True for the verdict `pass` only.
     pub passed: bool,
+    /// Whether the skill should fire.
     pub expected_trigger: bool,
     /// Whether the skill fired in most measured trials, or is predicted to.
     pub skill_triggered: bool,
@@ -79,6 +88,7 @@ pub struct CaseResult {
     pub winner_is_builtin: bool,
     /// The other skill that should have fired instead.
     pub route_to: Option<String>,
+    /// The result, in words.
     pub message: String,
     /// `report/` adds these to `message`, which until then holds only an error's own words.
     #[serde(skip)]
@@ -97,6 +107,7 @@ pub struct CaseResult {
     pub exit_code: Option<i32>,
     /// The suite, and the line in it.
     pub file: String,
+    /// The line in `file`, from 1.
     pub line: usize,
     /// For a miss: why the model did not see the skill's whole description.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -128,6 +139,7 @@ pub enum Evidence {
 pub struct Measured {
     /// The trials that were measured.
     pub trials: usize,
+    /// The measured trials in which the skill fired.
     pub fired: usize,
     /// Attempts that could not be measured. They count in no rate.
     pub errors: usize,
@@ -147,7 +159,9 @@ pub struct Measured {
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Guess {
+    /// Whether the words point to the skill.
     pub fires: bool,
+    /// False if they were inconclusive.
     pub sure: bool,
 }
 
@@ -160,6 +174,7 @@ pub struct Predicted {
     /// The case has `fired_when` or run checks, which only a live run can judge.
     #[serde(default)]
     pub needs_live_run: bool,
+    /// The words that decided it. Not every case has them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub explanation: Option<Box<Explanation>>,
 }

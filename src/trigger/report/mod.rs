@@ -31,7 +31,9 @@ const KIND: &str = "trigger";
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct TriggerReport {
+    /// The version of this report's format.
     pub schema_version: String,
+    /// Always `trigger`.
     pub kind: String,
     /// Null when several skills were tested.
     pub skill_path: Option<String>,
@@ -40,35 +42,49 @@ pub struct TriggerReport {
     /// The name of the repository's folder.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub repository: Option<String>,
+    /// The time of the run, in ISO 8601 and UTC.
     pub timestamp: String,
+    /// How long the run took, in milliseconds.
     pub duration_ms: u64,
     /// The runtimes' names, joined by commas.
     pub runtime: String,
+    /// Always `local`, as Skill Lab names it.
     pub provider: String,
+    /// What ran the cases: one for each runtime and model.
     pub runtimes: Vec<RuntimeInfo>,
     /// The agent from whose listing the predictions were made.
     pub agent: Option<Agent>,
     /// The paths and flags that chose the skills and cases, with which to run them again.
     pub arguments: Vec<String>,
+    /// How many `results` there are.
     pub tests_run: usize,
+    /// Those with the verdict `pass`.
     pub tests_passed: usize,
+    /// Those with the verdict `fail`.
     pub tests_failed: usize,
+    /// Those with the verdict `inconclusive`.
     pub tests_inconclusive: usize,
+    /// Those with the verdict `error`.
     pub tests_errored: usize,
     /// Whether every case has the verdict `pass`.
     pub overall_pass: bool,
     /// `tests_passed` over `tests_run`.
     pub pass_rate: f64,
+    /// The same counts for each type of prompt.
     pub summary_by_type: BTreeMap<PromptType, TypeCounts>,
+    /// The trials, tokens and cost of the run.
     pub usage: Usage,
     /// One for each tested skill, runtime and model.
     pub skills: Vec<SkillRates>,
+    /// Each gate on each skill; empty if none was set.
     pub gates: Vec<GateResult>,
+    /// What changed since `--baseline`; null without it.
     pub baseline: Option<Comparison>,
     /// How often the offline predictor agreed with the measured cases.
     pub predictor_agreement: Option<Agreement>,
     /// Why the run ended before its work did.
     pub stopped: Option<Stop>,
+    /// Which part of a run this is, under `--shard`.
     pub shard: Option<ShardInfo>,
     /// How many skills were installed, competing ones included.
     pub roster_size: usize,
@@ -81,16 +97,21 @@ pub struct TriggerReport {
     /// How the installed skills fit each agent's listing. Offline, only `--agent` asks for one in
     /// JSON.
     pub listings: Vec<ListingSummary>,
+    /// The cases that were left out, and why.
     pub skipped: Vec<Skipped>,
     /// Skills and suites that could not be read.
     pub errors: Vec<InputError>,
+    /// Problems of the suites, which fail the run only under `--strict`.
     pub warnings: Vec<String>,
+    /// One for each case, runtime and model.
     pub results: Vec<CaseResult>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct RuntimeInfo {
+    /// Such as `claude` or `offline`.
     pub name: String,
+    /// The agent's version, where it is known.
     pub version: Option<String>,
     /// The model that the runtime reported, else the one that was asked for.
     pub model: Option<String>,
@@ -104,10 +125,15 @@ pub struct RuntimeInfo {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct TypeCounts {
+    /// The sum of the other four.
     pub total: usize,
+    /// Cases that went as expected.
     pub passed: usize,
+    /// Cases that did not.
     pub failed: usize,
+    /// Cases that the evidence does not decide.
     pub inconclusive: usize,
+    /// Cases that could not be measured.
     pub errored: usize,
 }
 
@@ -115,9 +141,11 @@ pub struct TypeCounts {
 pub struct Agreement {
     /// Measured cases that were also predicted.
     pub cases: usize,
+    /// Those of `cases` for which the prediction was right.
     pub agreed: usize,
     /// Those of them whose prediction was not inconclusive.
     pub sure: usize,
+    /// Those of `sure` for which it was right.
     pub sure_agreed: usize,
 }
 

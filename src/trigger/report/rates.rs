@@ -11,10 +11,13 @@ use crate::suite::PromptType;
 
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 pub struct SkillRates {
+    /// The skill's name.
     pub name: String,
+    /// The runtime's name, such as `claude`.
     pub runtime: String,
     #[serde(flatten)]
     pub model: ModelTag,
+    /// True if the figures come from comparing words offline.
     pub predicted: bool,
     /// How many other skills were installed. With none, real recall may be lower.
     pub competitors: usize,
@@ -26,6 +29,7 @@ pub struct SkillRates {
     pub precision: Option<Rate>,
     /// How often it fires when a prompt calls it by name.
     pub explicit_rate: Option<Rate>,
+    /// Its cases, by verdict.
     pub cases: TypeCounts,
 }
 

@@ -105,3 +105,74 @@ fn a_limit_on_the_way_to_the_page_says_that_it_was_reached() {
     project.write("skills/pdf/SKILL.md", project.read("skills/pdf/SKILL.md") + &links);
     live(&project, "test", &["-f", "html"]).says("… and 3 more").says("stops at 200 findings");
 }
+
+/// The first sentence of the page that `run` printed.
+fn sentence(run: &Run) -> &str {
+    run.stdout.split_once("<h1>").unwrap().1.split_once("</h1>").unwrap().0
+}
+
+#[test]
+fn the_first_sentence_agrees_with_the_exit_code() {
+    let project = with_cases(&[case("lost", "plan weekly meals and a grocery list load:dinner")]);
+    project.skill("twin", "Extract text and tables from PDF files. Use when reading a PDF.");
+    let routes = json!({"routes": {"weekly/meals/grocery/list": "dinner", "sail/boat": "gone"}});
+    project.write("hooks/scripts/lib/intent-routes.json", routes.to_string());
+    let done = r#"{"kind":"done","done":true,"finalOutput":1}"#;
+    project.script("skills/dinner/scripts/run", &format!("#!/bin/sh\necho '{done}'\n"));
+    let unused = "cases: [{name: a, model: {ask: {reply: 1}}, expect: {output: 1}}]";
+    project.write("skills/dinner/tests/flows.yaml", unused);
+    project.run(&["check", "-o", "../check.json"]).exits(0);
+    let page = |words: &[&str]| project.run(&[words, &["-f", "html"]].concat());
+    let offline = ["trigger", "-r", "offline"];
+    for words in [&["check"][..], &offline, &["routes"], &["flow"], &["report", "../check.json"]] {
+        let lenient = page(words).exits(0);
+        assert!(sentence(&lenient).starts_with("Nothing failed, but"), "{}", sentence(&lenient));
+        let strict = page(&[words, &["--strict"]].concat()).exits(1);
+        assert!(sentence(&strict).starts_with("This run fails"), "{}", sentence(&strict));
+    }
+
+    let gated = ["-f", "html", "--min-recall", "0", "--min-prompts", "0"];
+    let gated = live(&project, "trigger", &gated).exits(0);
+    assert_eq!(sentence(&gated), "This run passes, but 1 failure needs fixing.");
+
+    project.write("skills/pdf/tests/test_it.py", "def test_it():\n    pass\n");
+    let unrun = page(&["check", "--python", "no-such-python"]).exits(3);
+    assert_eq!(sentence(&unrun), "This run is incomplete.");
+    unrun.says("The Python tests of 1 skill could not run.");
+}
+
+#[test]
+fn no_tile_answers_its_question_with_a_zero() {
+    let project = with_cases(&[case("a", "extract the tables of this PDF crash")]);
+    let offline = project.run(&["test", "-f", "html"]).exits(0).says(">Not measured<");
+    let broken = live(&project, "trigger", &["-f", "html"]).exits(3).says("<b>1</b> <span>with an");
+    for html in [offline.stdout, broken.stdout] {
+        let (_, rest) = html.split_once("<div class=\"tiles\">").unwrap();
+        let tiles = rest.lines().next().unwrap();
+        assert!(!tiles.contains("<b>0</b>"), "{tiles}");
+    }
+}
+
+#[test]
+fn a_skill_has_no_problem_only_if_the_page_has_nothing_against_it() {
+    let project = with_cases(&[case("a", "extract the tables")]);
+    project.skill("scans", "Extract tables from scanned PDF pages. Use when reading a PDF.");
+    project.skill("old", "Tune a guitar by ear. Use when a string sounds flat.");
+    project.write("skills/old/SKILL.md", project.read("skills/old/SKILL.md") + "\nSee [it](a.md).");
+    project.run(&["check", "-o", "../old.json"]).exits(1);
+    let flags = ["test", "--baseline", "../old.json", "--new-findings", "-f", "html"];
+    let html = project.run(&flags).exits(0).stdout;
+    let row = |skill: &str| {
+        let (_, rest) = html.split_once(&format!("<tr data-skill=\"{skill}\"><th")).unwrap();
+        rest.split_once("</tr>").unwrap().0
+    };
+    for (skill, said) in [
+        ("pdf", "hard to tell from scans"),
+        ("scans", "hard to tell from pdf"),
+        ("old", "has old findings"),
+    ] {
+        assert!(row(skill).contains(said) && !row(skill).contains("no problem"), "{}", row(skill));
+    }
+    let html = project.run(&["test", "--agent", "claude", "-f", "html"]).stdout;
+    assert_eq!(html.matches("no problem found").count(), 1, "only dinner is sound");
+}

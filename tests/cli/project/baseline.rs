@@ -119,6 +119,83 @@ fn routes_and_flows_that_already_failed_are_old() {
 }
 
 #[test]
+fn the_comment_tells_of_fixed_routes_and_flows_and_not_of_removed_ones() {
+    let project = committed();
+    with_flow(&project, false);
+    append(&project, "skills/taxes/tests/flows.yaml", "  - {name: gone, expect: {output: 1}}\n");
+    with_table(&project, "pdf-merge");
+    commit(&project);
+    project.run(&["test", "-o", "../old.json"]).exits(1);
+    with_flow(&project, true);
+    let table = json!({"routes": {"merge/combine/join/pdf": "pdf-merge"}});
+    project.write("hooks/scripts/lib/intent-routes.json", table.to_string());
+    for baseline in [&["main"][..], &["../old.json", "--new-findings"]] {
+        project.run(&[&["test", "-o", "../new.json", "--baseline"], baseline].concat());
+        let comment = project.run(&["report", "../new.json", "-f", "changes"]);
+        assert!(!comment.stdout.contains("“gone”"), "{comment}");
+        comment
+            .says("1 fixed flow case")
+            .says("**taxes**: the flow case “ends well” now passes")
+            .says("is now routed as expected");
+    }
+}
+
+#[test]
+fn a_flow_that_cannot_start_at_the_ref_is_not_called_fixed() {
+    let project = committed();
+    with_flow(&project, true);
+    project.write(".gitignore", "run\n");
+    commit(&project);
+    project.write("skills/taxes/notes.md", "Notes.");
+    let report = project.run(&["test", "--baseline", "main", "-f", "json"]).exits(0).json();
+    assert_eq!((&report["flow"]["summary"]["passed"], &report["fixed"]), (&json!(1), &Value::Null));
+}
+
+#[test]
+fn a_finding_about_a_suite_is_known_by_its_subject() {
+    let project = Project::new();
+    project.skill("pdf", MERGE);
+    let suite = |text: &str| _ = project.write("skills/pdf/evals/triggers.yaml", text);
+    let both_ways = |word| {
+        let prompts = json!([format!("say \"{word}\" zzz")]);
+        suite(&json!({"should_trigger": prompts, "should_not_trigger": prompts}).to_string());
+    };
+    let check = ["check", "--rule", "suite,routing", "--profile", "pi", "-f", "json"];
+    let new_and_old = |saved: &Value| {
+        project.write("../old.json", saved.to_string());
+        let now = project.run(&[&check[..], &["--baseline", "../old.json"]].concat()).json();
+        json!([now["baseline"]["new"], now["baseline"]["old"]])
+    };
+    both_ways("a");
+    let mut saved = project.run(&check).json();
+    let count = saved["summary"]["warnings"].as_u64().unwrap();
+    assert!(count >= 3, "{saved}");
+    let reword = |saved: &mut Value, change: &dyn Fn(&mut Value)| {
+        saved["skills"][0]["warnings"].as_array_mut().unwrap().iter_mut().for_each(change);
+    };
+    reword(&mut saved, &|finding| finding["message"] = "other words".into());
+    assert_eq!(new_and_old(&saved), json!([0, count]));
+
+    // As release 0.1.0 saved them.
+    reword(&mut saved, &|finding| {
+        let subject = finding.as_object_mut().unwrap().remove("subject").unwrap();
+        finding["message"] = match subject.as_str().unwrap() {
+            "should fire" => "the `should_trigger` side has 1 prompt, and wants 3".into(),
+            "should not fire" => "the `should_not_trigger` side has 1 prompt, and wants 3".into(),
+            prompt => format!("\"{prompt}\" must not trigger here, and must at a.yaml:1").into(),
+        };
+    });
+    assert_eq!(new_and_old(&saved), json!([0, count]));
+    both_ways("b");
+    assert_eq!(new_and_old(&saved), json!([count - 2, 2]));
+
+    suite("test_cases: [{id: a, expected: trigger}, {prompt: b, expected: trigger}]");
+    let saved = project.run(&check).exits(1).json();
+    suite("test_cases: [");
+    assert_eq!(new_and_old(&saved), json!([1, 0]));
+}
+
+#[test]
 fn a_plugin_that_the_ref_lacks_has_no_baseline() {
     let project = committed();
     project.write("plugins/new/.claude-plugin/plugin.json", r#"{"name": "new"}"#);

@@ -24,6 +24,24 @@ fn every_schema_is_published_and_current() {
     assert_eq!(published, subjects.len(), "schemas/ has a file for none of {subjects:?}");
 }
 
+/// The fields of `schema` that have no description. Those of a described variant need none.
+fn undescribed(schema: &Value) -> Vec<&str> {
+    let fields = schema["properties"].as_object().into_iter().flatten();
+    let own = fields.filter(|(_, field)| field.get("description").is_none());
+    let types = schema["$defs"].as_object().into_iter().flat_map(|types| types.values());
+    own.map(|(name, _)| name.as_str()).chain(types.flat_map(undescribed)).collect()
+}
+
+#[test]
+fn the_files_that_users_write_and_the_reports_of_the_four_questions_describe_every_field() {
+    let project = Project::new();
+    let written = ["settings", "suite", "flow-cases"];
+    for subject in written.into_iter().chain(["check", "trigger", "eval", "usage"]) {
+        let schema = project.run(&["schema", subject]).exits(0).json();
+        assert_eq!(undescribed(&schema), [""; 0], "{subject}");
+    }
+}
+
 #[test]
 fn every_report_fits_its_schema() {
     let project = repository();

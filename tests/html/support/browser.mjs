@@ -39,6 +39,8 @@ export function launch() {
  */
 export async function visit(browser, file, options = {}) {
   const page = await browser.newPage({ viewport: { width: 1280, height: 900 }, ...options });
+  // A busy machine is slow, which says nothing about the page.
+  page.setDefaultTimeout(120_000);
   const address = pathToFileURL(file).href;
   /** @type {string[]} */
   const mishaps = [];

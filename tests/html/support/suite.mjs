@@ -61,6 +61,25 @@ export function facts(page, selector) {
   });
 }
 
+/**
+ * Goes back or forward by a number of steps, or to an address from `#`, and waits until the page
+ * has heard of it. Playwright waits only for the address to change.
+ * @param {Page} page
+ * @param {number | string} where
+ */
+export function travel(page, where) {
+  return page.evaluate(
+    (to) =>
+      new Promise((resolve) => {
+        if (to === location.hash) return resolve(null);
+        addEventListener("popstate", () => resolve(null), { once: true });
+        if (typeof to === "number") history.go(to);
+        else location.hash = to;
+      }),
+    where,
+  );
+}
+
 /** @param {Page} page */
 export function unfoldAll(page, items = "details") {
   return page.evaluate((selector) => {

@@ -112,12 +112,9 @@ export function keepCaseList(section, { cases, shortened }) {
 /** @returns {(one: Case) => boolean} */
 function pageFilter() {
   const [skill, terms] = [chosen("skill"), searchTerms()];
-  // A cell of a skill's matrix also holds the prompts that it took from others.
-  const isCell = [chosen("from"), chosen("to")].includes(skill) && !chosen("status");
   return (one) => {
-    if (skill && one.skill !== skill && !(isCell && [one.from, one.to].includes(skill))) {
-      return false;
-    }
+    // As in the matrix, a skill has the prompts that are meant for it or that it took.
+    if (skill && ![one.skill, one.from, one.to].includes(skill)) return false;
     if (terms.length === 0) return true;
     const { prompt, id, taker, outcome, place } = one;
     const text = [prompt, one.skill, id, taker, outcome, place].join("\n").toLowerCase();

@@ -41,7 +41,7 @@ export function offerFilters(report) {
   });
 
   const skills = dropdown("Show one skill", "Every skill", skillNames(report), (skill) =>
-    narrow({ skill, from: "", to: "" }),
+    narrow({ skill }),
   );
   const clear = button({ class: "clear" }, () => {
     const none = Object.fromEntries(ALL_FILTERS.map((key) => [key, ""]));
@@ -69,9 +69,13 @@ export function offerFilters(report) {
   );
 }
 
-/** @param {Record<string, string>} changes */
+/**
+ * It drops the filters of the cases, which are out of sight and would hide what was found.
+ * @param {Record<string, string>} changes
+ */
 function narrow(changes, amend = false) {
-  go(addressOf("summary", { ...changes, rows: "", shut: "" }), amend);
+  const none = Object.fromEntries(CASE_FILTERS.map((key) => [key, ""]));
+  go(addressOf("summary", { ...none, ...changes, rows: "", shut: "" }), amend);
   scrollTo(0, 0);
 }
 

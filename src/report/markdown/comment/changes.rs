@@ -6,6 +6,7 @@ use super::tables::{self, MAX_ROWS, rows};
 use super::{MAX_FAILURES, MAX_NOTES, MAX_OPEN, Section, fit, folded, item, message, name, text};
 use crate::eval::EvalReport;
 use crate::eval::report::CaseOutcome;
+use crate::project::{FailureKind, Part, TestReport};
 use crate::report::eval::{problems, words};
 use crate::report::problem::{self, Problem, Weight, kinds};
 use crate::report::{Parts, figures};
@@ -26,12 +27,29 @@ pub fn changes(parts: &Parts) -> String {
         .filter_map(|finding| Some(Problem { help: None, ..problem::check::finding(finding)? }))
         .collect();
     sections.push(list("Fixed findings", &fixed));
+    sections.extend(parts.test.map(fixed_routes_and_flows));
     if sections.iter().all(|section| section.total == 0) {
         return String::new();
     }
     let head = head(parts);
     let body = fit(&sections, MAX_BYTES.saturating_sub(head.len()));
     head + &body
+}
+
+fn fixed_routes_and_flows(report: &TestReport) -> Section {
+    let items = report.fixed.iter().map(|(kind, skill, own)| {
+        let own = text(own);
+        let what = match kind {
+            FailureKind::FailedPrompt => format!("the prompt “{own}” is now routed as expected"),
+            FailureKind::WeakPrompt => format!("the route of the prompt “{own}” is no longer weak"),
+            FailureKind::Table if own.is_empty() => "a problem of the route table is gone".into(),
+            FailureKind::Table => format!("a problem of the route “{own}” is gone"),
+            FailureKind::FlowCase => format!("the flow case “{own}” now passes"),
+        };
+        format!("- **{}**: {what}\n", name(skill))
+    });
+    let (items, total) = (items.take(MAX_FAILURES).collect(), report.fixed.iter().count());
+    folded("Fixed routes and flows", total <= MAX_OPEN, "", items, total)
 }
 
 fn new_problems<'a>(parts: &Parts<'a>) -> Vec<Problem<'a>> {
@@ -74,6 +92,10 @@ fn head(parts: &Parts) -> String {
         notes.extend((findings.old > 0).then(|| {
             format!("the baseline already has {}, not shown here", count(findings.old, "finding"))
         }));
+    }
+    if let Some(report) = parts.test {
+        counts.push((report.fixed.count(Part::Routes), "fixed route problem"));
+        counts.push((report.fixed.count(Part::Flow), "fixed flow case"));
     }
     if let Some(cases) = parts.trigger.and_then(|report| report.baseline.as_ref()) {
         since = Some(&cases.file);

@@ -214,7 +214,7 @@ mod tests {
     }
 
     fn ends_soon(pid: &str) -> bool {
-        (0..200).any(|_| {
+        (0..1000).any(|_| {
             thread::sleep(Duration::from_millis(10));
             std::fs::read_to_string(format!("/proc/{pid}/stat"))
                 .map_or(true, |stat| stat.contains(") Z"))
@@ -237,6 +237,18 @@ mod tests {
         let done = run(shell(script), b"", Limits::new(Duration::from_secs(60))).unwrap();
         assert_eq!(done.ending, Ending::Exited(0));
         assert!(ends_soon(String::from_utf8(done.stdout).unwrap().trim()));
+    }
+
+    #[test]
+    fn a_daemon_is_found_even_while_it_starts_another_program() {
+        // It starts itself again and again, for longer than `ends_soon` waits.
+        let again = r#"[ $1 = 0 ] || exec sh -c "$0" "$0" $(($1 - 1))"#;
+        let daemon = r#"echo $$; exec sh -c "$0" "$0" 50000 >/dev/null 2>&1"#;
+        let script = format!("(setsid sh -c '{daemon}' '{again}' &) | head -n 1");
+        for _ in 0..30 {
+            let done = run(shell(&script), b"", Limits::new(Duration::from_secs(60))).unwrap();
+            assert!(ends_soon(String::from_utf8(done.stdout).unwrap().trim()));
+        }
     }
 
     #[test]

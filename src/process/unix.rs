@@ -79,17 +79,11 @@ fn relatives(root: Pid, members: &[Pid], mark: &str) -> Vec<Pid> {
         load.split_whitespace().last().and_then(parse_pid).map_or(i32::MAX, Pid::as_raw_pid);
     let age = |id: i32| id.wrapping_sub(root.as_raw_pid()).cast_unsigned();
     let is_relative = |pid: &Pid| {
-        let stat = fs::read(format!("/proc/{pid}/stat")).unwrap_or_default();
-        let stat = String::from_utf8_lossy(&stat);
-        let parent =
-            stat.rsplit(')').next().and_then(|rest| parse_pid(rest.split_whitespace().nth(1)?));
-        match parent {
+        match Status::of(*pid).and_then(|status| status.parent) {
             Some(parent) if members.contains(&parent) => true,
             // Our other children lead trees of their own.
             Some(parent) if parent == rustix::process::getpid() && !parent.is_init() => false,
-            _ => fs::read(format!("/proc/{pid}/environ")).is_ok_and(|all| {
-                all.split(|&byte| byte == 0).any(|pair| pair.starts_with(mark.as_bytes()))
-            }),
+            _ => has_mark(*pid, mark),
         }
     };
     let all = fs::read_dir("/proc").into_iter().flatten().flatten();
@@ -97,6 +91,48 @@ fn relatives(root: Pid, members: &[Pid], mark: &str) -> Vec<Pid> {
         .filter(|pid| age(pid.as_raw_pid()) <= age(newest) && !members.contains(pid))
         .filter(is_relative)
         .collect()
+}
+
+/// While a process starts another program, its environment reads as empty or cut short. So the
+/// mark counts as absent only when two reads agree, and the program had been loaded.
+#[cfg(target_os = "linux")]
+fn has_mark(pid: Pid, mark: &str) -> bool {
+    let mut last = None;
+    for _ in 0..1000 {
+        let is_loading = Status::of(pid).is_some_and(|status| status.is_loading);
+        let Ok(all) = std::fs::read(format!("/proc/{pid}/environ")) else { return false };
+        if all.split(|&byte| byte == 0).any(|pair| pair.starts_with(mark.as_bytes())) {
+            return true;
+        } else if is_loading && all.is_empty() {
+            std::thread::sleep(std::time::Duration::from_millis(1));
+        } else if last.as_ref() == Some(&all) {
+            break;
+        } else {
+            last = Some(all);
+        }
+    }
+    false
+}
+
+/// From `/proc/PID/stat`.
+#[cfg(target_os = "linux")]
+struct Status {
+    parent: Option<Pid>,
+    /// It has memory, but no code in it yet.
+    is_loading: bool,
+}
+
+#[cfg(target_os = "linux")]
+impl Status {
+    fn of(pid: Pid) -> Option<Self> {
+        let stat = std::fs::read(format!("/proc/{pid}/stat")).ok()?;
+        let stat = String::from_utf8_lossy(&stat);
+        let fields: Vec<_> = stat.rsplit(')').next()?.split_whitespace().collect();
+        // proc(5) numbers the fields from 1, and the first two end at the bracket.
+        let [parent, memory, code_end] = [4, 23, 27].map(|number| fields.get(number - 3).copied());
+        let is_loading = memory != Some("0") && code_end == Some("0");
+        Some(Self { parent: parse_pid(parent?), is_loading })
+    }
 }
 
 /// The processes outside `members` that are their children or carry the mark.

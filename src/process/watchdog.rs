@@ -8,7 +8,8 @@ use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 use std::sync::{LazyLock, Mutex, PoisonError};
 
-/// `$1` starts the name of a variable that all our descendants have, whatever their group.
+/// `$1` starts the name of a variable that all our descendants have, whatever their group. One
+/// search can miss a process that is starting another program, so there are always three.
 const SCRIPT: &str = r#"
 trap '' HUP INT QUIT TERM
 while read -r line; do groups=$line; done
@@ -22,8 +23,7 @@ for round in 1 2 3; do
     else
         marked=$(ps -axwwE -o pid=,command= | grep "$1[0-9A-F][0-9A-F]*=" | awk '{print $1}')
     fi
-    [ -n "$marked" ] || break
-    kill -s KILL $marked
+    [ -z "$marked" ] || kill -s KILL $marked
 done
 "#;
 

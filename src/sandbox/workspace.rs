@@ -65,7 +65,7 @@ impl Workspace {
         let Folders { root, project, home, tmp } = &self.folders;
         let git = project.join(".git");
         // A repository's root is where agents stop looking for skills in parent folders.
-        for folder in [home, tmp, &git.join("objects"), &git.join("refs")] {
+        for folder in [home, tmp, &git.join("objects"), &git.join("refs"), &git.join("hooks")] {
             fs::create_dir_all(folder)?;
         }
         let mut folders = HashSet::new();
@@ -86,11 +86,6 @@ impl Workspace {
         for (path, content) in &installation.files {
             write(root.join(path), content)?;
         }
-        if !fixture.contains_key(".git/HEAD") {
-            return fs::write(git.join("HEAD"), "ref: refs/heads/main\n");
-        }
-        // The fixture's `git status` must show its own changes, and not ours.
-        fs::create_dir_all(git.join("info"))?;
         let append = |file: &str, text: &str| {
             File::options()
                 .create(true)
@@ -98,6 +93,14 @@ impl Workspace {
                 .open(git.join(file))?
                 .write_all(text.as_bytes())
         };
+        if !fixture.contains_key(".git/HEAD") {
+            // A confined Codex covers `config` and `hooks`. If they are missing, it makes and
+            // removes them for each file that it reads, and two reads at once can lose a skill.
+            append("config", "")?;
+            return fs::write(git.join("HEAD"), "ref: refs/heads/main\n");
+        }
+        // The fixture's `git status` must show its own changes, and not ours.
+        fs::create_dir_all(git.join("info"))?;
         append("config", "\n[core]\n\tfilemode = false\n")?;
         append("info/exclude", &format!("\n/{}/\n", installation.skills_folder))
     }

@@ -97,6 +97,10 @@ pub fn sandbox_failure(command: &str, output: &str) -> Option<Failure> {
         kernel.apparmor_restrict_unprivileged_userns=0`; in a container, allow them there";
     let failure = Failure::new(FailureKind::Setup, format!("Codex's sandbox cannot start: {line}"));
     Some(failure.with_help(match *start {
+        // Codex starts its own program in the sandbox, and a wrapper hides where that is.
+        "bwrap: " if line.contains("execvp") && line.contains("/codex:") => {
+            "give `--agent-bin` Codex itself and not a wrapper, or name its folder with `--allow-read`"
+        }
         "bwrap: " => help,
         _ => "check that `codex exec ls` works here, outside any other sandbox",
     }))
@@ -127,5 +131,11 @@ mod tests {
         assert!(sandbox_failure("ls", "bwrap: loopback: Failed RTM_NEWADDR\n").is_some());
         assert!(sandbox_failure("cat notes", "We saw\nbwrap: loopback: Failed\n").is_none());
         assert!(sandbox_failure("bwrap --nope", "bwrap: Unknown option\n").is_none());
+    }
+
+    #[test]
+    fn a_program_that_the_sandbox_hides_is_not_blamed_on_user_namespaces() {
+        let output = "bwrap: execvp /home/a/.volta/bin/codex: No such file or directory\n";
+        assert!(sandbox_failure("ls", output).unwrap().help.contains("--allow-read"));
     }
 }

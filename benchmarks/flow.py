@@ -23,10 +23,12 @@ esac
 
 def in_process() -> float:
     """Steps for each second of CPU time, on the interview example."""
-    build = ["cargo", "build", "--release", "--bench", "flow_steps", "--message-format", "json"]
+    # With the trainer's features, so that the two share one build of the library.
+    build = ["cargo", "build", "--release", "--features", "internals", "--example", "flow_steps"]
+    build += ["--message-format", "json"]
     built = subprocess.run(build, cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True)
     messages = [json.loads(line) for line in built.stdout.splitlines()]
-    [program] = [m["executable"] for m in messages if m.get("target", {}).get("kind") == ["bench"]]
+    [program] = [message["executable"] for message in messages if message.get("executable")]
     cost = measure([program])
     if cost.exit_code != 0:
         raise SystemExit(cost.stderr)

@@ -2,7 +2,6 @@
 //! `flow.py` runs this and measures its CPU time.
 
 #[path = "../examples/flows/interview/src/skill.rs"]
-#[allow(unused, reason = "a benchmark is built with cfg(test), but without the tests themselves")]
 mod skill;
 
 use serde_json::json;

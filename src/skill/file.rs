@@ -138,12 +138,6 @@ impl Skill {
         parse_yaml(&text).ok()?.get("policy").cloned()
     }
 
-    /// Whether `agents/openai.yaml` keeps Codex's model from choosing this skill. Reads that file.
-    pub fn is_manual_only_in_codex(&self) -> bool {
-        self.codex_policy().and_then(|all| all.get("allow_implicit_invocation")?.flag())
-            == Some(false)
-    }
-
     /// Whether a person or a suite could mean this skill by `name`.
     pub fn answers_to(&self, name: &str) -> bool {
         let is_own = |name| self.name == name || self.folder_name == name;

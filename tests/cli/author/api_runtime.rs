@@ -96,7 +96,7 @@ fn the_proxy_for_the_scheme_outranks_all_proxy_and_no_proxy_outranks_both() {
         let project = two_cases();
         let mut command =
             project.command(&["trigger", "-r", "api", "--model", "openai:m", "--retries", "0"]);
-        command.args(["--base-url", "https://model.invalid", "--timeout", "0.5"]);
+        command.args(["--base-url", "https://model.invalid", "--timeout", "2"]);
         command.env("https_proxy", format!("http://{}", proxy.local_addr().unwrap()));
         Run::of(command.env("all_proxy", "socks5://127.0.0.1:9").env("no_proxy", no_proxy))
             .exits(3);

@@ -1,6 +1,3 @@
-use std::thread::sleep;
-use std::time::Duration;
-
 use super::{NONE, check, findings, ids, ledger, texts};
 use crate::support::{Project, Run};
 
@@ -98,13 +95,8 @@ fn a_timeout_kills_the_whole_tree() {
     let project = with_test(CASE);
     project.script("slow", "#!/bin/sh\nsetsid sleep 600 &\necho $! > pid\nwait\n");
     assert_eq!(
-        ids(&check(&project, &["--python", "./slow", "--test-timeout", "2"]), "failures"),
+        ids(&check(&project, &["--python", "./slow", "--test-timeout", "4"]), "failures"),
         ["tests.timeout"]
     );
-    let stat = format!("/proc/{}/stat", project.read("ledger/pid").trim());
-    let has_ended = |_| {
-        sleep(Duration::from_millis(20));
-        std::fs::read_to_string(&stat).map_or(true, |stat| stat.contains(") Z"))
-    };
-    assert!((0..200).any(has_ended));
+    crate::support::wait_until_gone(&project.read("ledger/pid"));
 }

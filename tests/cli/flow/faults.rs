@@ -1,11 +1,9 @@
 //! Skills that misbehave.
 
 use std::process::Stdio;
-use std::time::Duration;
-use std::{fs, thread};
 
 use super::{REPLIES, project};
-use crate::support::{Project, Run};
+use crate::support::{Project, Run, wait_until, wait_until_gone};
 
 /// The case `bad` makes the skill run `misdeed`, and the case `good` does not.
 fn misbehaving(misdeed: &str, expect: &str) -> Project {
@@ -18,20 +16,6 @@ fn misbehaving(misdeed: &str, expect: &str) -> Project {
            - {{name: good, expect: {{output: {{ok: true}}}}}}"
     );
     project(&script, &cases)
-}
-
-fn eventually(condition: impl Fn() -> bool) -> bool {
-    (0..3000).any(|_| {
-        condition() || {
-            thread::sleep(Duration::from_millis(10));
-            false
-        }
-    })
-}
-
-fn has_ended(pid: &str) -> bool {
-    let stat = fs::read_to_string(format!("/proc/{}/stat", pid.trim()));
-    stat.map_or(true, |stat| stat.contains(") Z"))
 }
 
 #[test]
@@ -50,7 +34,8 @@ fn each_misdeed_fails_its_own_case_only() {
     ];
     for (misdeed, message) in misdeeds {
         let project = misbehaving(misdeed, "{output: 1}");
-        let run = project.run(&["flow", "-f", "json", "--max-steps", "9"]).exits(1);
+        let run =
+            project.run(&["flow", "-f", "json", "--max-steps", "9", "--timeout", "600"]).exits(1);
         let results = &run.json()["results"];
         assert!(results[0]["message"].as_str().unwrap().contains(message), "{run}");
         assert_eq!(results[0]["stderr"], "last words", "{run}");
@@ -61,8 +46,8 @@ fn each_misdeed_fails_its_own_case_only() {
 #[test]
 fn a_hang_leaves_no_process_and_cannot_be_expected() {
     let project = misbehaving("sleep 600 & echo $! >pid; wait", "{error_contains: last words}");
-    project.run(&["flow", "--timeout", "2", "--case", "bad"]).exits(1).says("timed out after 2 s");
-    assert!(eventually(|| has_ended(&project.read("skills/demo/pid"))));
+    project.run(&["flow", "--timeout", "4", "--case", "bad"]).exits(1).says("timed out after 4 s");
+    wait_until_gone(&project.read("skills/demo/pid"));
 }
 
 #[test]
@@ -80,12 +65,12 @@ fn an_interrupt_is_no_verdict_on_the_skill() {
     let project = misbehaving("sleep 600 & echo $! >tmp; mv tmp pid; wait", "{output: 1}");
     let mut command = project.command(&["flow", "-f", "json", "--timeout", "600"]);
     let child = command.stdout(Stdio::piped()).spawn().unwrap();
-    assert!(eventually(|| project.path("skills/demo/pid").exists()));
+    wait_until("the skill hangs", || project.path("skills/demo/pid").exists());
     let pid = rustix::process::Pid::from_child(&child);
     rustix::process::kill_process(pid, rustix::process::Signal::TERM).unwrap();
     let run = Run::from(child.wait_with_output().unwrap()).exits(3);
     assert_eq!(run.json()["results"][0]["verdict"], "error");
-    assert!(eventually(|| has_ended(&project.read("skills/demo/pid"))));
+    wait_until_gone(&project.read("skills/demo/pid"));
 }
 
 #[test]

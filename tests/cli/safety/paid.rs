@@ -4,7 +4,7 @@ use std::os::unix::process::CommandExt;
 use std::process::Stdio;
 
 use super::*;
-use crate::support::wait_until;
+use crate::support::{wait_until, wait_until_gone};
 
 fn files_in(folder: PathBuf) -> Vec<PathBuf> {
     fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect()
@@ -35,12 +35,7 @@ fn agents_die_with_skillcue_and_the_next_run_removes_their_folders() {
         let kill = format!("kill -s {signal} -- -{}", child.id());
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
         child.wait().unwrap();
-        for pid in (read("hanging") + &read("daemon")).split_whitespace() {
-            let stat = || fs::read_to_string(format!("/proc/{pid}/stat"));
-            wait_until("the agent's processes end", || {
-                stat().map_or(true, |stat| stat.contains(") Z"))
-            });
-        }
+        (read("hanging") + &read("daemon")).split_whitespace().for_each(wait_until_gone);
         assert!(!files_in(project.tmp()).is_empty());
         trigger(&project, &OWN_AGENT).exits(0);
         assert_eq!(files_in(project.tmp()), [] as [PathBuf; 0]);

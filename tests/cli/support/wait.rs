@@ -11,3 +11,10 @@ pub fn wait_until(what: &str, mut happened: impl FnMut() -> bool) {
     });
     assert!(in_time, "gave up waiting until {what}");
 }
+
+/// A process whose parent has not yet collected it has ended too.
+#[track_caller]
+pub fn wait_until_gone(pid: &str) {
+    let stat = || std::fs::read_to_string(format!("/proc/{}/stat", pid.trim()));
+    wait_until("the process is gone", || stat().map_or(true, |stat| stat.contains(") Z")));
+}

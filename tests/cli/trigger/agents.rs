@@ -72,12 +72,14 @@ fn verdicts_follow_what_was_loaded_and_a_second_run_is_free() {
             "{agent}"
         );
 
-        let requests = model.requests().len();
+        // A trial that was stopped at a load may have had its next request on the way.
+        let starts = || model.requests().iter().filter(|request| request["turn"] == 0).count();
+        let before = starts();
         assert_eq!(
             live(&project, agent, &model, &args).exits(1).json()["usage"]["trials_cached"],
             6
         );
-        assert_eq!(model.requests().len(), requests);
+        assert_eq!(starts(), before);
     }
 }
 
@@ -93,7 +95,7 @@ fn fixtures_and_run_checks_use_the_trials_folder() {
             with(case, json!({"files_created": ["other.pdf"]}))
         ]));
         project.write("fixture/draft.md", "one");
-        let setup = "git init -q && git add . && git -c user.name=t -c user.email=t@example.com commit -qm x && echo two >draft.md";
+        let setup = "git init -q && git add . && git -c maintenance.auto=false -c user.name=t -c user.email=t@example.com commit -qm x && echo two >draft.md";
         assert!(
             Command::new("sh")
                 .args(["-c", setup])

@@ -3,15 +3,10 @@
 use std::process::Stdio;
 
 use super::*;
+use crate::support::wait_until_gone;
 
 fn assert_nothing_is_left(project: &Project) {
-    for pid in fake_log(project, "hanging").join(" ").split_whitespace() {
-        let is_gone = || {
-            fs::read_to_string(format!("/proc/{pid}/stat"))
-                .map_or(true, |stat| stat.contains(") Z"))
-        };
-        wait_until("the agent is gone", is_gone);
-    }
+    fake_log(project, "hanging").join(" ").split_whitespace().for_each(wait_until_gone);
     assert_eq!(fs::read_dir(project.tmp()).unwrap().count(), 0);
 }
 

@@ -29,6 +29,13 @@ fn a_test_asserts_on_a_rate() {
 }
 
 #[test]
+fn automatic_trials_stop_once_one_outcome_leads_by_three() {
+    let project = roster(json!([]));
+    let test = rate_test(&project).skill("pdf").min_prompts(2).stub_bodies(false).auto_trials(9);
+    assert_eq!(test.measure().unwrap().trials_run(), 4 * 3);
+}
+
+#[test]
 fn a_closure_decides_what_fired() {
     let project = roster(json!([]));
     let test = rate_test(&project)

@@ -94,22 +94,18 @@ fn relatives(root: Pid, members: &[Pid], mark: &str) -> Vec<Pid> {
 }
 
 /// While a process starts another program, its environment reads as empty or cut short. So the
-/// mark counts as absent only when two reads agree, and the program had been loaded.
+/// mark counts as absent only once the whole of it has been read.
 #[cfg(target_os = "linux")]
 fn has_mark(pid: Pid, mark: &str) -> bool {
-    let mut last = None;
     for _ in 0..1000 {
-        let is_loading = Status::of(pid).is_some_and(|status| status.is_loading);
-        let Ok(all) = std::fs::read(format!("/proc/{pid}/environ")) else { return false };
+        let Some(Status { environment_bytes, .. }) = Status::of(pid) else { break };
+        let Ok(all) = std::fs::read(format!("/proc/{pid}/environ")) else { break };
         if all.split(|&byte| byte == 0).any(|pair| pair.starts_with(mark.as_bytes())) {
             return true;
-        } else if is_loading && all.is_empty() {
-            std::thread::sleep(std::time::Duration::from_millis(1));
-        } else if last.as_ref() == Some(&all) {
+        } else if environment_bytes.map_or(all.ends_with(&[0]), |bytes| bytes == all.len()) {
             break;
-        } else {
-            last = Some(all);
         }
+        std::thread::sleep(std::time::Duration::from_millis(1));
     }
     false
 }
@@ -118,8 +114,8 @@ fn has_mark(pid: Pid, mark: &str) -> bool {
 #[cfg(target_os = "linux")]
 struct Status {
     parent: Option<Pid>,
-    /// It has memory, but no code in it yet.
-    is_loading: bool,
+    /// `None` while a program is being loaded, and on systems that do not say.
+    environment_bytes: Option<usize>,
 }
 
 #[cfg(target_os = "linux")]
@@ -129,9 +125,14 @@ impl Status {
         let stat = String::from_utf8_lossy(&stat);
         let fields: Vec<_> = stat.rsplit(')').next()?.split_whitespace().collect();
         // proc(5) numbers the fields from 1, and the first two end at the bracket.
-        let [parent, memory, code_end] = [4, 23, 27].map(|number| fields.get(number - 3).copied());
-        let is_loading = memory != Some("0") && code_end == Some("0");
-        Some(Self { parent: parse_pid(parent?), is_loading })
+        let field = |number: usize| fields.get(number - 3).copied().unwrap_or_default();
+        let [memory, code_end, start, end] =
+            [23, 27, 50, 51].map(|number| field(number).parse::<usize>().unwrap_or(0));
+        let environment_bytes = match memory {
+            0 => Some(0),
+            _ => end.checked_sub(start).filter(|_| code_end != 0 && end != 0),
+        };
+        Some(Self { parent: parse_pid(field(4)), environment_bytes })
     }
 }
 

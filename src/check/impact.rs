@@ -40,6 +40,10 @@ impl Impact {
         self.0.iter().filter(|(_, reading)| is_harmed(reading)).map(|(agent, _)| *agent).collect()
     }
 
+    pub fn drops(&self, agent: Agent) -> bool {
+        self.0.iter().any(|(whose, reading)| *whose == agent && reading.state == State::Dropped)
+    }
+
     /// Adds to `fault` the agents whose cause it is, and what each of them does.
     pub fn explain(&self, mut fault: Fault, is_cause: impl Fn(&Cause) -> bool) -> Fault {
         let mut outcomes: Vec<(Vec<Agent>, &Reading)> = Vec::new();

@@ -119,6 +119,9 @@ pub struct SkillReport {
     pub skill_dir: String,
     /// Also `fail` when a failure among `other_findings` says that its plugin is refused.
     pub status: Status,
+    /// For a skill that has a failure and could be read, the agents that do not load it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dropped_by: Option<Vec<Agent>>,
     /// The findings that fail the check.
     pub failures: Vec<Finding>,
     /// The findings that fail it only under `--strict`.
@@ -394,6 +397,7 @@ impl SkillReport {
             skill_path: file,
             skill_dir: dir,
             status: Status::Pass,
+            dropped_by: None,
             failures,
             warnings,
             notes,

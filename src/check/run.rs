@@ -8,12 +8,12 @@ use rustc_hash::FxHashMap;
 
 use super::CheckOptions;
 use super::contract::{self, TestRun};
-use super::report::{CheckReport, Finding, Mode, Scope, Silencer, SkillReport};
+use super::report::{CheckReport, Finding, Mode, Scope, Severity, Silencer, SkillReport};
 use super::rule::{Fault, MAX_FAULTS, Rule};
 use super::rules::{self, RULES};
 use super::shared::Shared;
 use super::subject::Subject;
-use crate::agent::{Agent, Stray, Survey};
+use crate::agent::{Agent, Cause, Entry, Role, State, Stray, Survey};
 use crate::error::Result;
 use crate::settings::Profile;
 use crate::skill::{Roster, Selection, Skill};
@@ -140,13 +140,32 @@ fn check_skill(subject: &Subject, rules: &[&Rule]) -> (SkillReport, Vec<Finding>
         }
     }
     let skill = subject.skill;
+    let refused_at = subject.shared.loading.refusals(skill);
+    let fails =
+        !refused_at.is_empty() || findings.iter().any(|it| it.severity == Severity::Failure);
     let report = SkillReport {
         description: skill.description.clone(),
         info: subject.info(),
-        refused_at: subject.shared.loading.refusals(skill),
+        dropped_by: fails.then(|| dropped_by(subject)),
+        refused_at,
         ..SkillReport::new(skill.id.clone(), subject.file.clone(), show_path(&skill.dir), findings)
     };
     (report, silenced)
+}
+
+/// The agents that do not load the skill. One that it was never installed for is not among them.
+fn dropped_by(subject: &Subject) -> Vec<Agent> {
+    let Shared { loading, options, .. } = subject.shared;
+    let drops_in_place = |agent| {
+        loading.entries(subject.skill).any(|(whose, Entry { role, reading, .. })| {
+            whose == agent
+                && matches!(role, Role::Skill(_))
+                && reading.state == State::Dropped
+                && !matches!(reading.cause, Some(Cause::FolderNotRead { .. }))
+        })
+    };
+    let agents = Agent::ALL.into_iter().filter(|agent| options.is_for(*agent));
+    agents.filter(|agent| subject.impact().drops(*agent) || drops_in_place(*agent)).collect()
 }
 
 fn grade(

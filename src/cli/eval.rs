@@ -54,13 +54,13 @@ pub struct EvalArgs {
     /// How the skill gets to the agent [default: as the suite's format intends]
     #[arg(long, value_name = "HOW")]
     load: Option<Load>,
-    /// Add a plugin's or a folder's skills to every run (repeatable)
+    /// Add a plugin's or a folder's skills to every trial (repeatable)
     #[arg(long, value_name = "DIR")]
     install_set: Vec<PathBuf>,
     /// Run part K of N, and leave the verdict to `skillcue report`
     #[arg(long, value_name = "K/N")]
     shard: Option<Shard>,
-    /// Also write the runs to this folder, as skill-creator's viewer reads them
+    /// Also write the trials to this folder, as skill-creator's viewer reads them
     #[arg(long, value_name = "DIR")]
     workspace: Option<PathBuf>,
     /// Show every assertion of every case
@@ -121,9 +121,9 @@ impl OutcomeGates {
 /// The flags of a live run, with the words and defaults that suit whole tasks.
 fn for_outcomes(arg: Arg) -> Arg {
     match arg.get_id().as_str() {
-        "trials" => arg.help("Runs of each case with the skill, and again without it; `auto` makes two, and more while the result is inconclusive [default: auto]"),
+        "trials" => arg.help("Trials of each case with the skill, and again without it; `auto` makes two, and more while the result is inconclusive [default: auto]"),
         "max_trials" => arg.default_value("6").help("The most that `--trials auto` goes up to"),
-        "max_turns" => arg.help("Turns that a run may take [default: 50, or fewer if the case says so]"),
+        "max_turns" => arg.help("Turns that a trial may take [default: 50, or fewer if the case says so]"),
         "timeout" => arg.default_value("600"),
         "allowed_tools" => arg.help("With --no-sandbox, approve tools besides commands, reading and writing"),
         // Bodies are always real.
@@ -180,8 +180,7 @@ impl EvalArgs {
         unusable.iter().for_each(terminal::error);
         if self.dry_run {
             let plans = session.plans(judge.as_ref())?;
-            let mut report = PlanReport::new(&plans, None);
-            report.max_cost = self.live.money.max_cost;
+            let report = PlanReport::new(&plans, None, self.live.money.max_cost);
             self.output.save_dry_run(&report, false)?;
             self.output.print(&report, false)?;
             terminal::aside(&skipped::of_command("eval", &suites.all_skipped(), self.verbose));
@@ -199,7 +198,7 @@ impl EvalArgs {
         let fell_short =
             recaps.iter().find(|case| !case.passed).map(|it| show::command(it.name(), &way));
         let has_all = pick.is_all() && self.shard.is_none() && report.stopped.is_none();
-        remember("eval", &options.state_dir, recaps, has_all);
+        remember("eval", &options.state_dir, &roster, recaps, has_all);
         self.output.emit(&report, self.verbose)?;
         if let Some(command) = fell_short.filter(|_| self.output.format() == Format::Console) {
             terminal::note(format!(

@@ -32,7 +32,7 @@ use crate::trigger::live::Observer;
 pub struct GenerateArgs {
     #[command(flatten)]
     roster: RosterArgs,
-    /// How many cases to write: 9 in 13 should fire, and 4 should not. A run with a gate needs 32
+    /// How many cases to write: 9 in 13 should fire, and 4 should not. A gate such as --min-recall needs 32
     /// [default: 13, or 5 with --outcomes]
     #[arg(long, value_name = "N")]
     #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=MAX_COUNT as u64))]
@@ -100,7 +100,7 @@ impl GenerateArgs {
             writer_plan(writer, generator.count * targets.len(), &requests.collect::<Vec<_>>())
         }));
         if self.dry_run {
-            self.output.emit_dry_run(&PlanReport::new(&plans, None), false)?;
+            self.output.emit_dry_run(&PlanReport::new(&plans, None, self.money.max_cost), false)?;
             return Ok(Exit::Passed);
         }
         Progress::new(self.yes || self.money.max_cost.is_some()).approve(&plans)?;
@@ -133,7 +133,7 @@ impl GenerateArgs {
         if self.dry_run {
             return self
                 .output
-                .emit_dry_run(&PlanReport::new(&plans, None), false)
+                .emit_dry_run(&PlanReport::new(&plans, None, self.money.max_cost), false)
                 .map(|()| Exit::Passed);
         }
         Progress::new(true).approve(&plans)?;

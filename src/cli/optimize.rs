@@ -154,7 +154,8 @@ impl OptimizeArgs {
         let spend = live.as_ref().map(|live| live.plan(task)).transpose()?;
         let writing = writer.as_deref().map(|writer| writer_plan(writer, 0, &[task.requests()]));
         if self.dry_run {
-            let mut report = PlanReport::new(spend.as_slice(), Some(task.plan()));
+            let mut report =
+                PlanReport::new(spend.as_slice(), Some(task.plan()), self.live.money.max_cost);
             report.writer = writing.as_ref();
             return self.output.emit_dry_run(&report, false).map(|()| None);
         }

@@ -8,6 +8,7 @@ use super::terminal;
 use crate::engine::state_dir;
 use crate::error::{Error, Result};
 use crate::recap::{CaseRecap, LastRun, Pick};
+use crate::skill::Roster;
 use crate::text::{show_from_here, show_path};
 
 #[derive(Args, Clone, Debug)]
@@ -34,9 +35,15 @@ impl PickArgs {
 }
 
 /// Keeps a run's cases for `show` and `--failed`. The report matters more, so a failure only warns.
-pub fn remember(command: &str, state_dir: &Path, cases: Vec<CaseRecap>, has_all: bool) {
+pub fn remember(
+    command: &str,
+    state_dir: &Path,
+    roster: &Roster,
+    cases: Vec<CaseRecap>,
+    has_all: bool,
+) {
     if !cases.is_empty()
-        && let Err(error) = LastRun::of(command, state_dir).record(cases, has_all)
+        && let Err(error) = LastRun::of(command, state_dir).record(roster, cases, has_all)
     {
         terminal::warning(format!("`show` and --failed will not know of this run: {error}"));
     }

@@ -6,7 +6,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::terminal;
 use crate::author::WRITER;
-use crate::engine::{Estimate, Monitor};
+use crate::engine::Monitor;
 use crate::error::{Error, Result};
 use crate::report::plan;
 use crate::text::dollars;
@@ -68,7 +68,7 @@ impl Observer for Progress {
         let total = self.planned.replace(self.planned.get() + new) + new;
         let is_writer = plans.iter().any(|plan| plan.runtime.name == WRITER);
         let noun = if is_writer { "requests" } else { "trials" };
-        let cost: Option<Estimate> = plans.iter().map(|plan| plan.cost_usd).sum();
+        let cost = plan::total_cost(plans);
         let cost =
             cost.map(|cost| format!(", for up to {}", dollars(cost.high))).unwrap_or_default();
         if self.agreed

@@ -13,6 +13,7 @@ use crate::project::Past;
 use crate::report::show::recap_trigger;
 use crate::report::{Format, write_messages};
 use crate::settings::Settings;
+use crate::skill::Roster;
 use crate::text::{InputError, did_you_mean};
 use crate::trigger::runtime::RuntimeKind;
 use crate::trigger::{Guards, MODEL_TIERS, OfflineOptions, OldTree, TriggerOptions, TriggerReport};
@@ -25,8 +26,8 @@ pub struct RunArgs {
     #[arg(long, help_heading = "Spending")]
     dry_run: bool,
     /// Pay only for the cases that are inconclusive offline. Real failures are often among the rest
-    #[arg(long, help_heading = "Spending")]
-    only_unsure: bool,
+    #[arg(long, alias = "only-unsure", help_heading = "Spending")]
+    only_inconclusive: bool,
     #[command(flatten)]
     pub judge: CriteriaArgs,
     #[command(flatten)]
@@ -48,7 +49,7 @@ impl RunArgs {
             offline: OfflineOptions { explain_all: format == Format::Html },
             guards: self.guards.guards(settings)?,
             judge: self.judge.judge(settings)?,
-            only_unsure: self.only_unsure,
+            only_inconclusive: self.only_inconclusive,
             state_dir: self.live.state_dir(path),
             dry_run: self.dry_run,
             ..TriggerOptions::default()
@@ -67,13 +68,18 @@ pub fn old_tree(
 }
 
 /// Puts a new run's results into words, and keeps them for `show` and `--failed`.
-pub fn conclude(report: &mut TriggerReport, options: &TriggerOptions, live: &LiveArgs) {
+pub fn conclude(
+    report: &mut TriggerReport,
+    roster: &Roster,
+    options: &TriggerOptions,
+    live: &LiveArgs,
+) {
     write_messages(report);
     let mut cases = recap_trigger(report, &way_to(&options.state_dir), &live.trial_flags());
     // A case that the run never reached has not failed, and keeps its last result.
     let is_whole = report.stopped.is_none();
     cases.retain(|case| is_whole || !case.trials.is_empty());
-    remember("trigger", &options.state_dir, cases, is_whole && options.has_all_cases());
+    remember("trigger", &options.state_dir, roster, cases, is_whole && options.has_all_cases());
 }
 
 #[derive(Args, Clone, Debug)]

@@ -1,7 +1,7 @@
 //! `skillcue test`.
 
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
@@ -12,17 +12,20 @@ use super::criteria::read_report;
 use super::exit::Exit;
 use super::live::runtime_parser;
 use super::output::{ALL_FORMATS, OutputArgs};
+use super::pick::way_to;
 use super::run::{RunArgs, conclude};
 use super::terminal;
 use crate::agent::Agent;
 use crate::check::CheckOptions;
 use crate::error::{Error, Result};
 use crate::flow::cases::FlowOptions;
-use crate::project::{Past, Project, Sources, TestOptions, TestReport, Watch};
-use crate::report::grades;
+use crate::project::{EarlierRun, Past, Project, Sources, TestOptions, TestReport, Watch};
+use crate::recap::LastRun;
+use crate::report::{grades, plan};
 use crate::settings::Settings;
 use crate::skill::Skill;
 use crate::text::shorten;
+use crate::trigger::TriggerReport;
 use crate::trigger::runtime::RuntimeKind;
 
 const BASELINE_HELP: &str = "With a saved JSON report, fail only for a real regression of trigger cases; with a git ref, also only on new findings";
@@ -126,17 +129,21 @@ impl TestArgs {
         }
         let grades = grades::grades(&project.settings)?;
         let mut report = TestReport { grades, ..project.test(&options, &self.run.live.observer()) };
-        report
-            .trigger
-            .iter_mut()
-            .for_each(|trigger| conclude(trigger, &options.trigger, &self.run.live));
+        report.trigger.iter_mut().for_each(|trigger| {
+            conclude(trigger, &project.roster, &options.trigger, &self.run.live)
+        });
         grades::conclude_by_grades(&mut report, project.settings.check.strict);
+        add_earlier_runs(&mut report, project, &options.trigger.state_dir);
         Ok(report)
     }
 
     fn emit(&self, report: &TestReport) -> Result<()> {
         if report.scope.dry_run {
-            return self.output.emit_dry_run(report, self.verbose);
+            self.output.emit_dry_run(report, self.verbose)?;
+            plan::totals(&report.plans, self.run.live.money.max_cost)
+                .iter()
+                .for_each(terminal::note);
+            return Ok(());
         }
         self.output.emit(report, self.verbose)
     }
@@ -207,6 +214,17 @@ impl TestArgs {
             project = self.read();
         }
     }
+}
+
+fn add_earlier_runs(report: &mut TestReport, project: &Project, state_dir: &Path) {
+    let stored = |command| {
+        LastRun::of(command, state_dir).read().map_err(terminal::warning).unwrap_or_default()
+    };
+    let with_way = |run| EarlierRun { show_arguments: way_to(state_dir), ..run };
+    if report.trigger.as_ref().is_none_or(TriggerReport::is_prediction) {
+        report.last_trigger = project.earlier_trigger_run(stored("trigger")).map(with_way);
+    }
+    report.last_eval = project.earlier_run(&stored("eval")).map(with_way);
 }
 
 fn before_flows(skills: &[&Skill]) {

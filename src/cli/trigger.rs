@@ -148,7 +148,7 @@ impl TriggerArgs {
                 Ok(Exit::BadInput.when(has_errors))
             }
             RunResult::Finished(mut report) => {
-                conclude(&mut report, &options, &self.run.live);
+                conclude(&mut report, &roster, &options, &self.run.live);
                 let exit = Exit::of_trigger(&report, &options.judge);
                 self.output.conclude(&*report, self.verbose, exit)?;
                 tell_stop(&report);
@@ -204,8 +204,7 @@ impl TriggerArgs {
     /// The plan is printed even when `--output` gets a copy.
     fn show_plans(&self, plans: &[Plan]) -> Result<()> {
         plans.iter().filter_map(|plan| plan.warning.as_ref()).for_each(terminal::warning);
-        let mut report = PlanReport::new(plans, None);
-        report.max_cost = self.run.live.money.max_cost;
+        let report = PlanReport::new(plans, None, self.run.live.money.max_cost);
         self.output.save_dry_run(&report, false)?;
         self.output.print(&report, false)
     }

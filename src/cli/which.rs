@@ -74,7 +74,7 @@ pub fn run(args: &WhichArgs) -> Result<Exit> {
         .for_each(|one| terminal::note(one.agent.names_only_note()));
     let options = WhichOptions { listing: listing.as_ref(), top: args.top.into() };
     let prediction = Which::predict(&roster, &args.prompt, options)?;
-    let mut report = WhichReport::new(prediction, args.roster.words(&[]));
+    let mut report = WhichReport::new(prediction, &roster, args.roster.words(&[]));
     roster.errors.iter().for_each(terminal::error);
     let exit = Exit::BadInput.when(!roster.errors.is_empty());
     if !kinds.is_empty() {
@@ -87,7 +87,10 @@ pub fn run(args: &WhichArgs) -> Result<Exit> {
         };
         match ask(&roster, &args.prompt, options, &args.live.observer())? {
             RunResult::Planned(plans) => {
-                args.output.emit_dry_run(&PlanReport::new(&plans, None), false)?;
+                args.output.emit_dry_run(
+                    &PlanReport::new(&plans, None, args.live.money.max_cost),
+                    false,
+                )?;
                 return Ok(exit);
             }
             RunResult::Finished(measured) => {

@@ -26,7 +26,9 @@ pub struct Quote {
 /// The least and the most that something should come to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Estimate {
+    /// The least.
     pub low: f64,
+    /// The most.
     pub high: f64,
 }
 

@@ -117,7 +117,7 @@ fn without_judge(
         }
         if outcome.loaded && own.is_empty() {
             return Err(
-                "a skill of the same name loaded, so this was not a run without the skill".into()
+                "a skill of the same name loaded, so this was not a trial without the skill".into(),
             );
         }
         if stopped_to_ask(&evidence) {

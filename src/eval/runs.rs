@@ -22,8 +22,8 @@ use crate::text::{Digest, Order, show_path};
 use crate::transcript::{End, Tokens, Trace, Transcript};
 use crate::trigger::live::RequestSize;
 
-/// A run that does real work seldom takes more turns, or adds more to its context in one.
-const USUAL_TURNS: u64 = 12;
+/// The turns of a short task and of a long one, and what each adds to the context.
+const USUAL_TURNS: [usize; 2] = [4, 12];
 const TURN_TOKENS: u64 = 2_500;
 const REPLY_TOKENS: u64 = 700;
 
@@ -90,7 +90,13 @@ pub struct Setting<'a> {
 }
 
 impl Setting<'_> {
-    pub fn quote(&self) -> Quote {
+    /// The turns that a plan counts on.
+    pub fn usual_turns(&self) -> [usize; 2] {
+        USUAL_TURNS.map(|turns| turns.min(self.max_turns))
+    }
+
+    /// For a run of so many turns, at the least and at the most.
+    pub fn quote(&self, turns: [usize; 2]) -> Quote {
         let Stage { launcher, installation, tested, .. } = self.stage;
         let listing = installation.index.skills.iter().map(|skill| skill.head.len()).sum::<usize>();
         let body: usize = tested.iter().map(|skill| skill.text.len()).sum();
@@ -98,12 +104,17 @@ impl Setting<'_> {
         let proven = launcher.proven().and_then(|preflight| preflight.model.as_deref());
         let model = proven.or(launcher.options.model.as_deref()).or(launcher.agent.usual_model());
         let first = size.quote(&self.prompt, 1, false, model, &self.policy);
-        let mut most = first.most;
-        for turn in 1..USUAL_TURNS.min(self.max_turns as u64) {
-            let input = first.most.input_tokens + turn * TURN_TOKENS;
-            most += Tokens::new(input, REPLY_TOKENS).cached(input - TURN_TOKENS, TURN_TOKENS);
-        }
-        Quote::new(model, &self.policy, first.least, most)
+        let [least, most] =
+            [(first.least, turns[0]), (first.most, turns[1])].map(|(first, turns)| {
+                let mut all = first;
+                for turn in 1..turns as u64 {
+                    let input = first.input_tokens + turn * TURN_TOKENS;
+                    all +=
+                        Tokens::new(input, REPLY_TOKENS).cached(input - TURN_TOKENS, TURN_TOKENS);
+                }
+                all
+            });
+        Quote::new(model, &self.policy, least, most)
     }
 
     fn run_of(&self, slot: &Slot, stored: StoredRun, is_cached: bool) -> Run {
@@ -134,7 +145,7 @@ impl Setting<'_> {
     fn attempt(&self, trace: &Path, cancel: &AtomicBool) -> Result<Attempt<StoredRun>, Failure> {
         let Stage { launcher, installation, .. } = self.stage;
         let unprepared = |error: io::Error| {
-            Failure::new(FailureKind::Crashed, format!("cannot set up the run: {error}"))
+            Failure::new(FailureKind::Crashed, format!("cannot set up the trial: {error}"))
         };
         let workspace = Workspace::create(installation, &self.start.inputs).map_err(unprepared)?;
         let folders = &workspace.folders;
@@ -198,7 +209,7 @@ fn spoiled(transcript: &Transcript, outputs: &Outputs) -> Option<Failure> {
     }
     let is_empty = transcript.last_message().trim().is_empty() && outputs.work().next().is_none();
     (is_empty && transcript.end != End::TurnLimit)
-        .then(|| Failure::new(FailureKind::Crashed, "the run was empty: no answer, and no file"))
+        .then(|| Failure::new(FailureKind::Crashed, "the trial was empty: no answer, and no file"))
 }
 
 impl Task for Setting<'_> {
@@ -239,7 +250,9 @@ impl<'a> Experiment for Vec<Job<'a>> {
     }
 
     fn quote(&self, job: usize) -> Quote {
-        self[job].setting.quote()
+        // A run that is stopped before its tokens are counted is billed as one turn.
+        let setting = &self[job].setting;
+        setting.quote([1, setting.usual_turns()[1]])
     }
 
     fn reuse(&mut self, job: usize, slot: &Slot, stored: StoredRun) -> bool {

@@ -83,19 +83,25 @@ impl Forecast<'_> {
         if matches!(basis, Basis::Call | Basis::NotOffered) {
             return Explanation { basis, rival, ..Explanation::default() };
         }
-        let is_ruled_out = |term: &QueryTerm| {
-            self.predictor.index.ruled_out.holds(skill, term.term) && !self.has(skill, term)
-        };
+        let is_ruled_out = |term: &QueryTerm| self.rules_out(skill, term);
         Explanation {
             basis,
-            words_for: self
-                .strongest(|term| self.support(skill, term).filter(|_| !is_ruled_out(term))),
+            words_for: self.words_for(skill),
             words_against: self.strongest(|term| is_ruled_out(term).then_some(term.rarity)),
             rival,
             missing: self.missing(skill, |term| {
                 !self.has(skill, term) && !self.translates(skill, term) && !is_ruled_out(term)
             }),
         }
+    }
+
+    /// See [`Explanation::words_for`].
+    pub fn words_for(&self, skill: usize) -> Vec<String> {
+        self.strongest(|term| self.support(skill, term).filter(|_| !self.rules_out(skill, term)))
+    }
+
+    fn rules_out(&self, skill: usize, term: &QueryTerm) -> bool {
+        self.predictor.index.ruled_out.holds(skill, term.term) && !self.has(skill, term)
     }
 
     fn has(&self, skill: usize, term: &QueryTerm) -> bool {
@@ -154,25 +160,35 @@ impl Forecast<'_> {
         &self,
         strength: impl Fn(&QueryTerm, &Word) -> Option<f32>,
     ) -> Vec<(Range<usize>, f32)> {
-        // Four characters of three bytes: a longer run of an unspaced script is a clause, not a word.
-        const LONGEST_RUN: usize = 12;
         let mut terms = self.query.terms.iter().peekable();
-        let mut spans: Vec<(Range<usize>, f32)> = Vec::new();
-        for word in telling(&self.query.words) {
-            let term = terms.next_if(|term| term.term == word.term).filter(|_| !word.is_dull());
-            let Some(term) = term else { continue };
-            let Some(strength) = strength(term, word) else { continue };
+        let found = telling(&self.query.words).filter_map(|word| {
+            let term = terms.next_if(|term| term.term == word.term).filter(|_| !word.is_dull())?;
             let end = term.translation.map_or(word.span.end, |whole| whole.end);
-            match spans.last_mut().filter(|(last, _)| word.span.start < last.end) {
-                Some((last, _)) if last.len() < LONGEST_RUN => last.end = last.end.max(end),
-                Some(_) => {}
-                None => spans.push((word.span.start..end, strength)),
-            }
-        }
-        spans.order_by(|a, b| b.1.total_cmp(&a.1));
-        spans.truncate(MOST_WORDS);
-        spans
+            Some((word.span.start..end, strength(term, word)?))
+        });
+        strongest_spans(found.collect(), MOST_WORDS)
     }
+}
+
+/// The `most` strongest of `found`, which is in the order of its text. Words that overlap, such as
+/// `GitHub`, `Git` and `Hub`, become one.
+pub(super) fn strongest_spans(
+    found: Vec<(Range<usize>, f32)>,
+    most: usize,
+) -> Vec<(Range<usize>, f32)> {
+    // Four characters of three bytes: a longer run of an unspaced script is a clause, not a word.
+    const LONGEST_RUN: usize = 12;
+    let mut spans: Vec<(Range<usize>, f32)> = Vec::new();
+    for (span, strength) in found {
+        match spans.last_mut().filter(|(last, _)| span.start < last.end) {
+            Some((last, _)) if last.len() < LONGEST_RUN => last.end = last.end.max(span.end),
+            Some(_) => {}
+            None => spans.push((span, strength)),
+        }
+    }
+    spans.order_by(|a, b| b.1.total_cmp(&a.1));
+    spans.truncate(most);
+    spans
 }
 
 /// Whether `body`, in lower case, has a form of the word. Stems only what starts like it.

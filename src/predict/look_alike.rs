@@ -1,10 +1,13 @@
 //! Skills that are hard to tell apart.
 
+use std::cmp::Reverse;
+
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::explain::strongest_spans;
 use super::index::telling;
 use super::postings::Posting;
 use super::predictor::{Predictor, rounded};
@@ -146,12 +149,15 @@ impl Predictor<'_> {
         let spell =
             |term| telling(&words).find(|word| word.term == term).filter(|word| !word.is_dull());
         let describe = |&([a, b], similarity): &([usize; 2], f32)| {
-            let shared = heaviest(self.likeness().shared(a, b).collect(), usize::MAX);
-            let shared = shared.into_iter().filter_map(|(term, _)| spell(term)).take(WORDS_SHOWN);
+            let shared = self.likeness().shared(a, b);
+            let mut found: Vec<_> =
+                shared.filter_map(|(term, part)| Some((spell(term)?.span.clone(), part))).collect();
+            found.order_by_key(|(span, _)| (span.start, Reverse(span.end)));
+            let shared = strongest_spans(found, WORDS_SHOWN).into_iter();
             LookAlike {
                 skills: [a, b].map(|skill| self.roster.skills[skill].id.clone()),
                 similarity: rounded(similarity.min(1.0).into()),
-                shared_words: shared.map(|word| text[word.span.clone()].to_owned()).collect(),
+                shared_words: shared.map(|(span, _)| text[span].to_owned()).collect(),
             }
         };
         pairs.iter().map(describe).collect()

@@ -2,6 +2,7 @@
 
 mod changed;
 mod conclusion;
+mod earlier;
 mod failures;
 mod findings;
 mod history;
@@ -13,6 +14,7 @@ mod watch;
 
 pub use changed::Changes;
 pub use conclusion::Conclusion;
+pub use earlier::EarlierRun;
 pub use failures::Kind as FailureKind;
 pub use findings::Past;
 pub use parts::Part;

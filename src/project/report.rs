@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::failures::Failures;
-use super::{Changes, Conclusion, Part};
+use super::{Changes, Conclusion, EarlierRun, Part};
 use crate::agent::ListingSummary;
 use crate::check::CheckReport;
 use crate::flow::cases::FlowReport;
@@ -52,6 +52,12 @@ pub struct TestReport {
     /// The suites for `skillcue eval` under the paths. `test` never runs them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub outcome_suites: Vec<String>,
+    /// What the last live `trigger` run found, if this run measured nothing. It fails nothing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub last_trigger: Option<EarlierRun>,
+    /// What the last `eval` found. It fails nothing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub last_eval: Option<EarlierRun>,
     /// How the installed skills fit each agent's listing.
     pub listings: Vec<ListingSummary>,
     /// Pairs of skills that are hard to tell apart, the most alike first.

@@ -111,6 +111,10 @@ fn join(mut whole: TestReport, other: TestReport) -> TestReport {
     if (&scope.paths, &scope.plugins) != (&more.paths, &more.plugins) {
         whole.listings.clear();
     }
+    // The results of earlier runs were counted for one choice of skills.
+    if (&scope.paths, &scope.skills, &scope.plugins) != (&more.paths, &more.skills, &more.plugins) {
+        (whole.last_trigger, whole.last_eval) = (None, None);
+    }
     add_new(&mut scope.paths, more.paths);
     add_new(&mut scope.skills, more.skills);
     add_new(&mut scope.plugins, more.plugins);

@@ -11,7 +11,10 @@ use serde::{Deserialize, Serialize};
 use super::{CaseName, TrialRecap};
 use crate::error::{Error, Result};
 use crate::files::{for_writing, is_tracked, read_text, write_atomic};
-use crate::text::{InputError, MIB, folder_of, real_place, relative_to, resolve_path, show_path};
+use crate::skill::{Roster, Skill};
+use crate::text::{
+    Digest, InputError, MIB, folder_of, real_place, relative_to, resolve_path, show_path,
+};
 
 const FOLDER: &str = "runs";
 const VERSION: u64 = 1;
@@ -37,6 +40,12 @@ pub struct CaseRecap {
     pub passed: bool,
     /// What was expected and what happened, in a sentence.
     pub outcome: String,
+    /// What `eval` concluded of the skill, from all the cases of that run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub conclusion: Option<String>,
+    /// A hash of the skill's SKILL.md as it was then.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub skill_digest: Option<String>,
     /// Why it did not pass, where the evidence shows that.
     pub cause: Option<String>,
     pub help: Option<String>,
@@ -106,7 +115,7 @@ impl LastRun {
         Ok(())
     }
 
-    /// Empty if the command has not run here. Paths start from the working folder.
+    /// The latest first, and empty if the command has not run here. Paths start from the working folder.
     pub fn read(&self) -> Result<Vec<CaseRecap>, InputError> {
         let (folder, here) = (self.real_folder(), working_folder());
         let cases = self.stored()?.into_iter().map(|StoredCase { mut case, ran_in }| {
@@ -144,7 +153,11 @@ impl LastRun {
 
     /// Replaces what is known of these cases. A run that `has_all` of its skills' cases also
     /// forgets those that have since been removed.
-    pub fn record(&self, cases: Vec<CaseRecap>, has_all: bool) -> Result<()> {
+    pub fn record(&self, roster: &Roster, mut cases: Vec<CaseRecap>, has_all: bool) -> Result<()> {
+        for of_skill in cases.chunk_by_mut(|a, b| a.skill == b.skill) {
+            let digest = Some(skill_digest(roster, &of_skill[0].skill));
+            of_skill.iter_mut().for_each(|case| case.skill_digest.clone_from(&digest));
+        }
         let mut known = self.stored().unwrap_or_default();
         let skills: HashSet<_> = cases.iter().map(|case| &case.skill).collect();
         let ids: HashSet<_> = cases.iter().map(|case| (&case.skill, &case.id)).collect();
@@ -163,6 +176,22 @@ impl LastRun {
         let bytes = serde_json::to_vec(&Stored { version: VERSION, cases }).unwrap_or_default();
         write_atomic(&self.file, &bytes)
     }
+}
+
+/// The skill that a case names, or for `PLUGIN:*` all the skills of that plugin.
+pub fn skills_named<'a>(roster: &'a Roster, name: &str) -> Vec<&'a Skill> {
+    let Some(plugin) = name.strip_suffix(":*") else { return Vec::from_iter(roster.get(name)) };
+    let is_its = |skill: &&Skill| skill.plugin.as_ref().is_some_and(|own| own.name == plugin);
+    roster.skills.iter().filter(is_its).collect()
+}
+
+/// The value of [`CaseRecap::skill_digest`] for the skill of this name as it is now.
+pub fn skill_digest(roster: &Roster, name: &str) -> String {
+    let mut digest = Digest::default();
+    for skill in skills_named(roster, name) {
+        digest.add(skill.text.replace('\r', ""));
+    }
+    digest.hex()[..16].to_owned()
 }
 
 fn working_folder() -> PathBuf {

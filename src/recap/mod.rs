@@ -1,4 +1,4 @@
-//! What the last runs did, case by case, for `show` and `--failed`.
+//! What the last runs did, case by case, for `show`, `--failed` and `test`.
 //!
 //! It knows no kind of test: a command tells it what happened in words of its own.
 
@@ -6,6 +6,6 @@ mod last_run;
 mod pick;
 mod trial;
 
-pub use last_run::{CaseRecap, LastRun};
+pub use last_run::{CaseRecap, LastRun, skill_digest, skills_named};
 pub use pick::{CaseName, Pick, find};
 pub use trial::{Step, TrialRecap};

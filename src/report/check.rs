@@ -1,12 +1,15 @@
 //! What the formats of `check` share.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
 use super::annotation::RuleHelp;
 use crate::agent::Agent;
-use crate::check::{CheckReport, Finding, Level, Rule, Severity, Summary, rule, sort_worst_first};
+use crate::check::{
+    CheckReport, Finding, Level, Rule, Severity, Status, Summary, rule, sort_worst_first,
+};
 use crate::text::{Order, count, counts};
 
 /// A rule is folded once it fails or warns in this many files.
@@ -103,10 +106,15 @@ pub(super) fn silenced(report: &CheckReport, verbose: bool) -> impl Iterator<Ite
 
 /// What the totals leave out, a sentence each.
 pub(super) fn asides(report: &CheckReport) -> Vec<String> {
+    asides_of(report, "finding")
+}
+
+/// [`asides`], for a screen that has its own `noun` for the findings.
+pub(super) fn asides_of(report: &CheckReport, noun: &str) -> Vec<String> {
     let silenced = (report.summary.silenced > 0).then(|| {
         format!(
             "The repository silences {}; --verbose shows all.",
-            count(report.summary.silenced, "finding")
+            count(report.summary.silenced, noun)
         )
     });
     let is_suspect = report.findings().chain(&report.silenced).any(Finding::is_always_shown);
@@ -114,7 +122,7 @@ pub(super) fn asides(report: &CheckReport) -> Vec<String> {
         format!(
             "Since {}: {}, {} old and {} fixed.",
             found.source,
-            count(found.new, "new finding"),
+            count(found.new, &format!("new {noun}")),
             found.old,
             found.fixed
         )
@@ -166,4 +174,35 @@ pub(super) fn rule_help(finding: &Finding) -> RuleHelp<'_> {
 /// Such as `1 failure and 2 warnings`. `None` if there are neither.
 pub(super) fn findings(summary: &Summary) -> Option<String> {
     counts(&[(summary.hard_failures, "failure"), (summary.warnings, "warning")])
+}
+
+/// Such as `6 skills: 3 passed, 1 does not load in pi, 2 load but have failures`.
+pub(super) fn loading(report: &CheckReport) -> String {
+    const AGENTS_NAMED: usize = 2;
+    let mut failed: BTreeMap<[String; 2], usize> = BTreeMap::new();
+    for skill in report.skills.iter().filter(|skill| skill.status == Status::Fail) {
+        let words = match skill.dropped_by.as_deref() {
+            None => ["failed", "failed"].map(String::from),
+            Some([]) => ["loads but has a failure", "load but have failures"].map(String::from),
+            Some(agents) => {
+                let titles = Vec::from_iter(agents.iter().map(|agent| agent.title()));
+                let place = match titles.len() {
+                    all if all == Agent::ALL.len() => String::new(),
+                    ..=AGENTS_NAMED => format!(" in {}", titles.join(" or ")),
+                    _ => " in some agents".into(),
+                };
+                ["does", "do"].map(|verb| format!("{verb} not load{place}"))
+            }
+        };
+        *failed.entry(words).or_default() += 1;
+    }
+    let Summary { evaluated, passed, warned, .. } = report.summary;
+    let mut shares =
+        Vec::from_iter((passed > 0 || evaluated == 0).then(|| format!("{passed} passed")));
+    let share = |(words, &skills): (&[String; 2], &usize)| {
+        format!("{skills} {}", words[usize::from(skills > 1)])
+    };
+    shares.extend(failed.iter().map(share));
+    shares.extend((warned > 0).then(|| format!("{warned} with warnings")));
+    format!("{}: {}", count(evaluated, "skill"), shares.join(", "))
 }

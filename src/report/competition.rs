@@ -3,7 +3,7 @@
 //! rate or a fault of a description.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use super::advice::word_list;
 use super::figures::wrongness;
@@ -12,7 +12,7 @@ use super::next_steps::{Step, step};
 use crate::agent::Agent;
 use crate::predict::Basis;
 use crate::text::{Order, count};
-use crate::trigger::live::usual_cost;
+use crate::trigger::live::UsualPlan;
 use crate::trigger::{CaseResult, TriggerReport, Verdict};
 
 /// By how much another skill's probability must be higher for it to fit clearly better.
@@ -56,6 +56,11 @@ impl Fit {
             _ if result.skill_triggered != result.expected_trigger => Self::Unclear,
             _ => Self::Agrees,
         })
+    }
+
+    /// Whether the totals count it.
+    pub fn is_hint(self) -> bool {
+        !matches!(self, Self::Unclear | Self::Agrees)
     }
 
     pub fn name(self) -> &'static str {
@@ -173,7 +178,16 @@ pub fn unseen(report: &TriggerReport) -> BTreeMap<&str, String> {
 
 /// Such as `40 cases, not measured; by their words, another skill fits 2 prompts better`.
 pub fn totals<'a>(results: impl Iterator<Item = &'a CaseResult>) -> String {
-    let fits: Vec<_> = results.filter_map(Fit::of).collect();
+    totals_as(", not measured", &mut results.filter_map(Fit::of))
+}
+
+/// [`totals`], for cases that an earlier run has measured.
+pub fn totals_beside_live_run(report: &TriggerReport) -> String {
+    totals_as(" compared offline", &mut report.results.iter().filter_map(Fit::of))
+}
+
+fn totals_as(how: &str, fits: &mut dyn Iterator<Item = Fit>) -> String {
+    let fits: Vec<_> = fits.collect();
     let number = |wanted| fits.iter().filter(|fit| **fit == wanted).count();
     let lead = match number(Fit::Outmatched) {
         0 => "no other skill clearly fits better".into(),
@@ -190,26 +204,27 @@ pub fn totals<'a>(results: impl Iterator<Item = &'a CaseResult>) -> String {
         1 => format!("; 1 prompt {one} {what}"),
         cases => format!("; {cases} prompts {several} {what}"),
     });
-    format!(
-        "{}, not measured; by their words, {lead}{}",
-        count(fits.len(), "case"),
-        others.concat()
-    )
+    format!("{}{how}; by their words, {lead}{}", count(fits.len(), "case"), others.concat())
 }
 
 /// The command that measures the cases of an offline run, and roughly what it costs.
 pub fn live_run(report: &TriggerReport) -> Option<Step> {
-    let prompts: HashSet<_> = report.results.iter().map(|result| &result.prompt).collect();
-    let agent = report.agent.unwrap_or(Agent::Claude);
+    let size =
+        report.live_plan.map(|plan| format!(": {}{}", count(plan.trials, "trial"), price(plan)));
+    let reason = format!("measures whether they fire{}", size.unwrap_or_default());
+    (report.is_prediction() && !report.results.is_empty()).then(|| step(live_words(report), reason))
+}
+
+pub fn live_words(report: &TriggerReport) -> Vec<&str> {
     let arguments = report.arguments.iter().map(String::as_str);
-    let words = ["trigger"].into_iter().chain(arguments).chain(["--runtime", agent.name()]);
-    let price = price(agent, report.roster_size, prompts.len());
-    let reason = format!("measures whether they fire: {}{price}", count(prompts.len(), "trial"));
-    (report.is_prediction() && !prompts.is_empty()).then(|| step(words.collect(), reason))
+    ["trigger"].into_iter().chain(arguments).chain(live_flags(report)).collect()
+}
+
+pub fn live_flags(report: &TriggerReport) -> [&'static str; 2] {
+    ["--runtime", report.agent.unwrap_or(Agent::Claude).name()]
 }
 
 /// Such as `, about $0.20 to $0.35`. Empty for an agent whose model is not known beforehand.
-pub fn price(agent: Agent, roster_size: usize, trials: usize) -> String {
-    let cost = usual_cost(agent, roster_size, trials);
-    cost.map(|cost| format!(", about {}", money::range(cost))).unwrap_or_default()
+pub fn price(plan: UsualPlan) -> String {
+    plan.cost_usd.map(|cost| format!(", about {}", money::range(cost))).unwrap_or_default()
 }

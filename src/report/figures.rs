@@ -131,9 +131,12 @@ pub fn unchecked(report: &TriggerReport) -> Option<String> {
 /// What a reader must know before trusting the figures, and what they cost.
 pub fn notes(report: &TriggerReport) -> Vec<String> {
     let mut notes = Vec::new();
-    if report.results.iter().any(|result| result.predicted) {
-        notes.push(competition::CAVEAT.into());
-        if !report.is_prediction() {
+    if report.is_prediction() {
+        notes.extend(report.results.first().map(|_| competition::CAVEAT.into()));
+    } else if report.results.iter().any(|result| result.predicted) {
+        notes.push("the offline results only compare words: they show which skills compete, not whether one fires".into());
+        let measured: HashSet<_> = report.measured().map(|it| (&it.skill, &it.test_id)).collect();
+        if report.results.iter().any(|it| !measured.contains(&(&it.skill, &it.test_id))) {
             notes.push("real failures are often among the cases that were not measured".into());
         }
     }

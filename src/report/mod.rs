@@ -6,6 +6,7 @@ mod check;
 mod commands;
 mod competition;
 pub mod console;
+mod earlier;
 mod eval;
 mod figures;
 mod flow;

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{advice, competition};
+use super::{advice, competition, earlier};
 use crate::agent::State;
 use crate::check::CheckReport;
 use crate::project::{Scope, TestReport};
@@ -28,6 +28,7 @@ pub fn of(report: &TestReport) -> Vec<Step> {
         check_failures(report),
         flow(report),
         trigger.and_then(measured_misses),
+        earlier_misses(report),
         routes(report),
         skipped(report),
         listing(report).filter(|_| !is_over_budget),
@@ -62,7 +63,7 @@ fn on<'a>(scope: &'a Scope, command: &'a str, flags: &[&'a str]) -> Vec<&'a str>
 
 fn fix(report: &TestReport) -> Option<Step> {
     let fixable = report.check.as_ref()?.summary.fixable;
-    let reason = format!("repairs {} safely", count(fixable, "finding"));
+    let reason = format!("repairs {} safely", count(fixable, "problem"));
     (fixable > 0).then(|| step(check(report, &["--fix"]), reason))
 }
 
@@ -142,12 +143,25 @@ fn measured_misses(trigger: &TriggerReport) -> Option<Step> {
 }
 
 fn measure(report: &TestReport) -> Option<Step> {
-    let live = competition::live_run(report.trigger.as_ref()?)?;
-    let flags = ["--runtime", "claude"];
-    Some(match report.changed {
-        Some(_) => step(part(report, "trigger", &flags, &flags), live.reason),
-        None => live,
-    })
+    let trigger = report.trigger.as_ref()?;
+    let mut reason = competition::live_run(trigger)?.reason;
+    let flags = competition::live_flags(trigger);
+    let mut words = match report.changed {
+        Some(_) => part(report, "trigger", &flags, &flags),
+        None => competition::live_words(trigger),
+    };
+    // Only the agent's own plan can tell which stored trials still hold.
+    if let Some(run) = &report.last_trigger {
+        words.extend(run.show_arguments.iter().map(String::as_str).chain(["--dry-run"]));
+        reason = "shows the cost of measuring again; stored trials are free".into();
+    }
+    Some(step(words, reason))
+}
+
+fn earlier_misses(report: &TestReport) -> Option<Step> {
+    let run = report.last_trigger.as_ref().filter(|run| earlier::not_passed(run) > 0)?;
+    let words = ["show"].into_iter().chain(run.show_arguments.iter().map(String::as_str));
+    Some(step(words.collect(), "lists the cases that did not pass last time"))
 }
 
 fn skipped(report: &TestReport) -> Option<Step> {
@@ -174,7 +188,8 @@ fn listing(report: &TestReport) -> Option<Step> {
 fn outcomes(report: &TestReport) -> Option<Step> {
     let suites = count(report.outcome_suites.len(), "outcome suite");
     let reason = format!("shows the cost of running {suites}, to see whether the skills help");
-    (!report.outcome_suites.is_empty())
+    let is_known = report.last_eval.as_ref().is_some_and(|run| run.changed.is_empty());
+    (!report.outcome_suites.is_empty() && !is_known)
         .then(|| step(on(&report.scope, "eval", &["--dry-run"]), &reason))
 }
 

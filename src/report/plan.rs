@@ -9,7 +9,7 @@ use crate::author::WRITER;
 use crate::author::optimize::{CONFIRMING_TRIALS, Plan as SearchPlan};
 use crate::engine::Estimate;
 use crate::eval::JUDGE;
-use crate::text::{SCHEMA_VERSION, count, dollars, one_line};
+use crate::text::{SCHEMA_VERSION, count, one_line};
 use crate::trigger::live::Plan;
 
 /// The report of `--dry-run`.
@@ -28,33 +28,40 @@ pub struct PlanReport<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub writer: Option<&'a Plan>,
     #[serde(skip)]
-    pub max_cost: Option<f64>,
+    max_cost: Option<f64>,
 }
 
 impl<'a> PlanReport<'a> {
-    pub fn new(plans: &'a [Plan], search: Option<SearchPlan>) -> Self {
+    pub fn new(plans: &'a [Plan], search: Option<SearchPlan>, max_cost: Option<f64>) -> Self {
         let schema_version = SCHEMA_VERSION;
-        Self { schema_version, kind: "plan", plans, search, writer: None, max_cost: None }
+        Self { schema_version, kind: "plan", plans, search, writer: None, max_cost }
     }
+}
 
-    /// The sum of several prices, and whether it may be over the cap.
-    fn totals(&self) -> Vec<String> {
-        let due = self.plans.iter().chain(self.writer).filter(|plan| plan.trials_new_at_most > 0);
-        let Some(cost) = due.clone().map(|plan| plan.cost_usd).sum::<Option<Estimate>>() else {
-            return Vec::new();
-        };
-        let sum = (due.count() > 1).then(|| format!("in all, about {}", money::range(cost)));
-        let cap = self.max_cost.filter(|&cap| cap < cost.high);
-        let cap = cap.map(|cap| format!("--max-cost may stop the run early, at {}", dollars(cap)));
-        sum.into_iter().chain(cap).collect()
-    }
+fn due(plans: &[Plan]) -> impl Iterator<Item = &Plan> {
+    plans.iter().filter(|plan| plan.trials_new_at_most > 0)
+}
+
+/// What all the new trials should cost. `None` if some have no price.
+pub fn total_cost(plans: &[Plan]) -> Option<Estimate> {
+    due(plans).map(|plan| plan.cost_usd).sum()
+}
+
+/// The sum of several prices, and whether it may be over the cap.
+pub fn totals(plans: &[Plan], max_cost: Option<f64>) -> Vec<String> {
+    let Some(cost) = total_cost(plans) else { return Vec::new() };
+    let sum = (due(plans).count() > 1).then(|| format!("in all, about {}", money::range(cost)));
+    let cap = max_cost.filter(|&cap| cap < cost.high);
+    let cap = cap.map(|cap| format!("--max-cost {cap} may stop the run early"));
+    sum.into_iter().chain(cap).collect()
 }
 
 impl Report for PlanReport<'_> {
     fn console(&self, _: bool) -> String {
         let search = self.search.map(|plan| search(&plan, !self.plans.is_empty()));
-        let lines = search.into_iter().chain(self.plans.iter().chain(self.writer).map(spend));
-        let lines = lines.chain(self.totals());
+        let all: Vec<_> = self.plans.iter().chain(self.writer).cloned().collect();
+        let lines =
+            search.into_iter().chain(all.iter().map(spend)).chain(totals(&all, self.max_cost));
         lines.map(|line| line + "\n").collect::<String>() + &last_line(Format::Console, self.plans)
     }
 
@@ -99,6 +106,10 @@ pub fn spend(plan: &Plan) -> String {
     let (mut cost, mut payer) = (String::new(), String::new());
     if plan.trials_new_at_most > 0 {
         cost = format!(", {}", money::planned(plan.cost_usd, plan.tokens));
+        if let Some([few, many]) = plan.turns {
+            let few = if few < many { format!("{few} to ") } else { String::new() };
+            cost += &format!(" if each takes {few}{}", count(many, "turn"));
+        }
         let quota = "; a subscription uses its plan's quota instead of dollars";
         payer = format!("; who pays: {}{}", plan.login, if plan.uses_quota { quota } else { "" });
     }
@@ -108,9 +119,12 @@ pub fn spend(plan: &Plan) -> String {
     }
     let tree = plan.baseline.as_ref().map(|name| format!(" at {name}")).unwrap_or_default();
     let runtime = figures::runtime(&plan.runtime);
+    let prompts = plan.prompts.filter(|prompts| *prompts < plan.cases);
+    let prompts = prompts.map(|prompts| format!(" ({})", count(prompts, "distinct prompt")));
     one_line(&format!(
-        "{}{tree} on {runtime}: {new}, {} already stored{cost}{payer}",
+        "{}{}{tree} on {runtime}: {new}, {} already stored{cost}{payer}",
         count(plan.cases, "case"),
+        prompts.unwrap_or_default(),
         plan.trials_cached
     ))
 }

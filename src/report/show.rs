@@ -77,6 +77,7 @@ pub fn recap_trigger(
             help: advice::for_failure(result),
             rerun: (!result.passed).then(|| rerun.clone()),
             trials: std::mem::take(&mut result.recaps),
+            ..CaseRecap::default()
         };
         result.show = result.trace_path.is_some().then(|| command(recap.name(), way));
         recap

@@ -25,7 +25,7 @@ const MAX_BYTES: u64 = 256 * MIB;
 /// Where a SKILL.md that is a link keeps its text.
 pub(super) const LINK_TARGET: &str = ".skill-source";
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Bodies {
     Stubbed,
     Real,

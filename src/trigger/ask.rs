@@ -6,7 +6,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::live::Observer;
+use super::live::{Observer, UsualPlan};
 use super::{RunResult, RuntimeInfo, Stop, TriggerOptions, TriggerReport, Usage, run};
 use crate::error::Result;
 use crate::predict::Which;
@@ -30,6 +30,9 @@ pub struct WhichReport {
     /// The paths and flags that chose the skills.
     #[serde(skip)]
     pub arguments: Vec<String>,
+    /// What it would take to ask the agent.
+    #[serde(skip)]
+    pub live_plan: UsualPlan,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -68,8 +71,10 @@ pub fn ask(
 }
 
 impl WhichReport {
-    pub fn new(prediction: Which, arguments: Vec<String>) -> Self {
-        Self { prediction, measured: Vec::new(), usage: None, stopped: None, arguments }
+    pub fn new(prediction: Which, roster: &Roster, arguments: Vec<String>) -> Self {
+        let case = Case { prompt: prediction.prompt.clone(), ..Case::default() };
+        let live_plan = UsualPlan::of(prediction.agent, roster, &[&case]);
+        Self { prediction, measured: Vec::new(), usage: None, stopped: None, arguments, live_plan }
     }
 
     /// Takes in what [`ask`] measured.

@@ -98,6 +98,7 @@ pub fn merge(mut reports: Vec<(PathBuf, TriggerReport)>) -> Result<TriggerReport
         add_new(&mut merged.warnings, report.warnings);
         merged.repository = merged.repository.or(report.repository);
         merged.agent = merged.agent.or(report.agent);
+        merged.live_plan = merged.live_plan.or(report.live_plan);
         if merged.arguments.is_empty() {
             merged.arguments = report.arguments;
         }

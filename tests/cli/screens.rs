@@ -132,8 +132,26 @@ fn a_dry_run_gives_one_total_and_holds_it_against_the_cap() {
         let flags = ["--dry-run", "--model", "a,b", "--price", "3,15", "--max-cost", cap];
         live(&project, &flags).exits(0).says("in all, about $").stdout
     };
-    assert!(plan("0.0001").contains("--max-cost may stop the run early"));
+    assert!(plan("0.0001").contains("--max-cost 0.0001 may stop the run early"));
     assert!(!plan("1000").contains("--max-cost"));
+
+    let agent = ["-r", "claude", "--agent-bin", FAKE_AGENT];
+    let writer = ["--writer", "openai:m", "--writer-url", "http://127.0.0.1:9", "--force"];
+    let others: [(&[&str], &[&str]); 5] = [
+        (&["test"], &agent),
+        (&["which", "merge"], &agent),
+        (&["optimize", "skills/ledger", "--candidate", "Adds up."], &agent),
+        (&["generate", "skills/pdf"], &writer),
+        (&["generate", "skills/pdf", "--outcomes"], &writer),
+    ];
+    let prompts = |word| Vec::from_iter((0..12).map(|at| format!("{word} number {at}")));
+    let suite = json!({"should_trigger": prompts("total"), "should_not_trigger": prompts("paint")});
+    project.skill("ledger", "Totals statements.");
+    project.write("skills/ledger/evals/triggers.yaml", suite.to_string());
+    for (command, runner) in others {
+        let cap = ["--dry-run", "--price", "3,15", "--max-cost", "0.0001"];
+        run_in(&project, "", &[command, runner, &cap].concat()).says("--max-cost 0.0001 may stop");
+    }
 }
 
 #[test]
@@ -178,4 +196,140 @@ fn pass_rates_by_type_keep_models_apart() {
         [["implicit", "claude/a", "100%"], ["implicit", "claude/b", "0%"]],
         "{screen}"
     );
+}
+
+#[test]
+fn an_offline_run_quotes_the_trials_and_the_price_of_the_dry_run() {
+    let project = repository("notes");
+    let case = |id, more: &str| format!("  - {{id: {id}, type: implicit, prompt: {more}}}\n");
+    let cases = [
+        case("same", "water the tulips"),
+        case("files", "water the tulips, fixture: {a.txt: b}"),
+        case("long", &"note this ".repeat(900)),
+        case("elsewhere", "jot it down, runtime: codex"),
+    ];
+    project.write("skills/notes/evals/triggers.yaml", format!("test_cases:\n{}", cases.concat()));
+    // An offline run lists the skills by the rules of the agent's current version.
+    let dry_run = |args: &[&str]| {
+        let flags = ["-r", "claude", "--agent-bin", FAKE_AGENT, "--dry-run"];
+        let mut command = project.command(&[args, &flags].concat());
+        command.env("FAKE_DIR", project.home()).env("FAKE_VERSION", "2.1.999");
+        Run::of(command.env("ANTHROPIC_API_KEY", "dummy-key-0123456789")).exits(0)
+    };
+    let plan = dry_run(&["trigger"]).says("5 cases (4 distinct prompts) on");
+    let price = plan.stdout.split_once("4 new trials, 0 already stored, ").unwrap().1;
+    let quote = format!("4 trials, {}\n", price.split_once(';').unwrap().0);
+    project.run(&["test"]).says(&quote);
+    project.run(&["trigger", "-r", "offline"]).says(&quote).says("--verbose lists every case");
+
+    let plan = dry_run(&["which", "merge"]).stdout;
+    let price = plan.split_once("stored, ").unwrap().1.split_once(';').unwrap().0;
+    project.run(&["which", "merge"]).says(&format!("itself, {price}."));
+}
+
+#[test]
+fn test_repeats_the_last_live_run_and_says_what_changed_since() {
+    let project = repository("notes");
+    project.write("skills/pdf/references/gone.md", "It is back.\n");
+    project.run(&["test"]).exits(0).says("2 cases, not measured").says("firing was not measured");
+    live(&project, &[]).exits(1);
+    let screen = project
+        .run(&["test"])
+        .exits(0)
+        .says("Does it fire?  last `trigger` run, on claude: 2 cases: 1 passed, 1 failed\n")
+        .says("no failures in 2 skills; 1 case did not pass in the last live run")
+        .says("  skillcue show  ")
+        .says("skillcue trigger --runtime claude --dry-run")
+        .stdout;
+    assert!(!screen.contains("not measured") && !screen.contains("edited"), "{screen}");
+    project.run(&["test", "-f", "markdown"]).says("run, on claude: 2 cases: 1 passed, 1 failed");
+    let other = project.run(&["test", "--skill", "notes"]).stdout;
+    assert!(!other.contains("last `trigger` run"), "{other}");
+    project.run(&["show"]).says("fail  trigger  pdf:lost");
+    project.run(&["show", "lost"]).says("fail pdf:lost, from `trigger` on claude");
+
+    project
+        .write("skills/pdf/evals/triggers.yaml", "should_not_trigger: [water the tulips, sing]\n");
+    project.run(&["test"]).says("1 case: 1 passed\n").says("not measured yet: 1 case");
+    project.skill("pdf", "Merge and split PDF files.");
+    project
+        .run(&["test"])
+        .says("edited since that run: pdf")
+        .says("1 skill changed after the last");
+}
+
+#[test]
+fn a_skill_with_a_failure_is_not_said_to_be_one_that_does_not_load() {
+    let project = repository("notes");
+    let answer = "Does it load?  2 skills: 1 passed, 1 loads but has a failure\n";
+    project.run(&["test"]).exits(1).says(answer);
+    project.write(
+        "skills/notes/SKILL.md",
+        "---\nname: notes\ndescription: Use when: asked\n---\nGo.\n",
+    );
+    project
+        .run(&["test", "--agent", "pi"])
+        .says("1 does not load in pi, 1 loads but has a failure");
+    let report = project.run(&["check", "--agent", "pi", "-f", "json"]).json();
+    assert_eq!(report["skills"][0]["dropped_by"], json!(["pi"]));
+    assert_eq!(report["skills"][1]["dropped_by"], json!([]));
+}
+
+#[test]
+fn codex_is_spoken_of_only_where_it_is_in_use() {
+    let project = repository("notes");
+    let speaks = |args: &[&str]| project.run(args).stdout.contains("Codex shows its model only");
+    assert!(!speaks(&["test"]) && speaks(&["test", "--agent", "codex"]));
+    project.write(
+        ".agents/skills/tax/SKILL.md",
+        "---\nname: tax\ndescription: Files taxes.\n---\nGo.\n",
+    );
+    assert!(speaks(&["test"]));
+}
+
+#[test]
+fn strict_mode_names_what_it_fails_on() {
+    let project = Project::new();
+    project.skill("pdf", "Merges PDF files. Use when asked to join scans.");
+    project.write("skills/pdf/evals/triggers.yaml", "should_trigger: [water the tulips]\n");
+    project.run(&["test"]).exits(0).says("--verbose shows these prompts");
+    let summary = "Failed: 1 offline hint in 1 skill, which strict mode does not allow;";
+    project.run(&["test", "--strict"]).exits(1).says(summary);
+}
+
+#[test]
+fn shared_words_are_the_same_on_every_screen_and_shown_once() {
+    let project = Project::new();
+    project
+        .skill("inbox", "Lists GitHub notifications with the gh CLI, and deletes an old thread.");
+    project.skill("setup", "Installs the gh CLI for GitHub notifications.");
+    let prompt = "Clear my GitHub notifications with the gh CLI";
+    let suite = json!({"should_trigger": ["remove it"], "should_not_trigger": [prompt]});
+    project.write("skills/inbox/evals/triggers.yaml", suite.to_string());
+    let sorted = |mut words: Vec<String>| {
+        words.sort();
+        words
+    };
+    let list = |words: &serde_json::Value| sorted(serde_json::from_value(words.clone()).unwrap());
+    let pairs = &project.run(&["test", "-f", "json"]).json()["look_alikes"];
+    assert_eq!(list(&pairs[0]["shared_words"]), ["CLI", "GitHub", "gh", "notifications"]);
+
+    let which = project.run(&["which", prompt, "-f", "json"]).json();
+    let mut skills = which["skills"].as_array().unwrap().iter();
+    let inbox = skills.find(|skill| skill["name"] == "inbox").unwrap();
+    let notes = project.run(&["check", "-v"]).stdout;
+    let shown = notes.split_once("but shares ").unwrap().1.split_once(" with the desc").unwrap().0;
+    assert_eq!(sorted(shown.split(", ").map(String::from).collect()), list(&inbox["words_for"]));
+    project.run(&["which", "remove it"]).says("for: remove");
+    assert!(!notes.contains("shares no keyword"), "{notes}");
+}
+
+#[test]
+fn a_run_that_is_live_and_offline_does_not_say_that_no_agent_ran() {
+    let project = repository("notes");
+    let both = live(&project, &["-r", "claude,offline"]).says("offline results only").stdout;
+    assert!(!both.contains("no agent ran") && !both.contains("were not measured"), "{both}");
+    for flag in ["--only-inconclusive", "--only-unsure"] {
+        live(&project, &[flag]).says("note: --only-inconclusive skips");
+    }
 }

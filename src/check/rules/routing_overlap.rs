@@ -1,6 +1,8 @@
 use super::{Fault, Level, Rule, Subject};
 use crate::check::keywords::Stems;
 use crate::check::rule::Location;
+use crate::predict::Predictor;
+use crate::skill::Roster;
 use crate::suite::{Case, PromptType};
 use crate::text::{shorten, show_path};
 
@@ -9,7 +11,7 @@ pub const WEAK: Rule = Rule {
     level: Level::Style,
     summary: "a prompt that should fire shares no word with the description",
     explanation: r#"
-Words are compared by their stems, so "invoice" meets "invoices". A model can bridge the gap, and a
+Words are compared as `skillcue which` does, by stems and synonyms. A model can bridge the gap, and a
 good suite has some such prompts, but many of them mean that the description lacks the words that
 people use. `skillcue trigger` gives the real answer.
 "#,
@@ -22,8 +24,8 @@ pub const FALSE_POSITIVE: Rule = Rule {
     level: Level::Style,
     summary: "a prompt that should not fire sounds like the description",
     explanation: r"
-It shares three or more words with the description. That makes it a good test, and a likely false
-positive: say in the description what the skill is not for.
+It shares three or more words with the description, which `skillcue which` lists too. That
+makes it a good test, and a likely false positive: say in the description what the skill is not for.
 ",
     fixes: false,
     check: false_positive,
@@ -32,8 +34,7 @@ positive: say in the description what the skill is not for.
 const MANY_WORDS: usize = 3;
 
 fn weak(subject: &Subject) -> Vec<Fault> {
-    let unmatched = overlaps(subject, true).into_iter().filter(|(_, shared)| shared.is_empty());
-    let faults = unmatched.map(|(case, _)| {
+    let faults = overlaps(subject, true, |shared| shared == 0).into_iter().map(|(case, _)| {
         let message = format!(
             "\"{}\" should fire, but shares no keyword with the description",
             shorten(&case.prompt, 60)
@@ -44,8 +45,7 @@ fn weak(subject: &Subject) -> Vec<Fault> {
 }
 
 fn false_positive(subject: &Subject) -> Vec<Fault> {
-    let close =
-        overlaps(subject, false).into_iter().filter(|(_, shared)| shared.len() >= MANY_WORDS);
+    let close = overlaps(subject, false, |shared| shared >= MANY_WORDS).into_iter();
     let faults = close.map(|(case, shared)| {
         let (prompt, words) = (shorten(&case.prompt, 60), shorten(&shared.join(", "), 60));
         let message =
@@ -55,8 +55,13 @@ fn false_positive(subject: &Subject) -> Vec<Fault> {
     faults.collect()
 }
 
-/// The cases of one side, with the words that each shares with the description.
-fn overlaps<'a>(subject: &'a Subject, side: bool) -> Vec<(&'a Case, Vec<String>)> {
+/// The cases of one side for which the number of shared words `is_notable`, each with the words that
+/// `which` shows for the skill. Stems are cheap, so they decide which cases the predictor is asked about.
+fn overlaps<'a>(
+    subject: &'a Subject,
+    side: bool,
+    is_notable: fn(usize) -> bool,
+) -> Vec<(&'a Case, Vec<String>)> {
     let skill = subject.skill;
     if subject.suites().cases.is_empty() || subject.listed_description().is_none() {
         return Vec::new();
@@ -70,7 +75,18 @@ fn overlaps<'a>(subject: &'a Subject, side: bool) -> Vec<(&'a Case, Vec<String>)
     let routed = subject.suites().cases.iter().filter(|case| {
         case.should_trigger == side && case.prompt_type != PromptType::Explicit && !stems.is_empty()
     });
-    routed.map(|case| (*case, stems.shared_with(&case.prompt))).collect()
+    let suspects: Vec<_> =
+        routed.filter(|case| is_notable(stems.shared_with(&case.prompt).len())).collect();
+    if suspects.is_empty() {
+        return Vec::new();
+    }
+    let alone = Roster { skills: vec![skill.clone()], ..Roster::default() };
+    let predictor = Predictor::new(&alone);
+    let with_words = |case: &&'a Case| {
+        let words = predictor.forecast(&case.prompt).words_for(0);
+        is_notable(words.len()).then_some((*case, words))
+    };
+    suspects.into_iter().filter_map(with_words).collect()
 }
 
 fn at_case(fault: Fault, case: &Case) -> Fault {

@@ -49,7 +49,7 @@ impl<'a> Bench<'a> {
                 Err(format!("it could not be evaluated{said}"))
             }
             Ending::Exited(_) if self.evidence.folder.outputs.is_incomplete => {
-                Err("it failed, but not all of the run's files could be kept".into())
+                Err("it failed, but not all of the trial's files could be kept".into())
             }
             Ending::Exited(code) => Ok(Grade::of(false, format!("exit code {code}{said}"))),
             Ending::TimedOut => Err(self

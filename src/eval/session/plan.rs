@@ -14,8 +14,8 @@ use crate::trigger::live::Plan;
 /// Stands for the runtime in a plan whose "trials" are requests to the judge.
 pub const JUDGE: &str = "judge";
 /// The least and the most that the judge is usually shown of a run.
-const VIEW_BYTES: [usize; 2] = [3_000, 30_000];
-const LONG_REPLY_TOKENS: u64 = 1_500;
+const VIEW_BYTES: [usize; 2] = [10_000, 30_000];
+const REPLY_TOKENS: [u64; 2] = [500, 1_500];
 
 impl Session<'_> {
     /// One for each runtime, and then the judge's.
@@ -51,10 +51,13 @@ impl Session<'_> {
         };
         let items: Vec<_> = jobs
             .iter()
-            .map(|job| (job.setting.quote(), job.lacks(first), job.lacks(last)))
+            .map(|job| {
+                (job.setting.quote(job.setting.usual_turns()), job.lacks(first), job.lacks(last))
+            })
             .collect();
         Plan {
             warning: login.warning.clone(),
+            turns: jobs.iter().map(|job| job.setting.usual_turns()).max(),
             trials_cached: jobs.iter().map(|job| job.runs.len()).sum(),
             uses_quota: login.may_be_subscription(),
             ..Plan::of_quotes(runtime, &login.payer, self.cases.len(), &items, self.options.policy)
@@ -65,9 +68,10 @@ impl Session<'_> {
         let (Looks { first, last }, billing) = (self.options.looks, &judge.billing);
         let judged = || jobs.iter().filter(|job| job.setting.case.needs_judge());
         let [least, most] = VIEW_BYTES.map(|bytes| judge.quote(bytes));
-        let most =
-            Tokens { output_tokens: most.most.output_tokens.min(LONG_REPLY_TOKENS), ..most.most };
-        let quote = Quote::new(billing.model.as_deref(), &billing.policy, least.least, most);
+        let [short, long] = REPLY_TOKENS.map(|tokens| tokens.min(most.most.output_tokens));
+        let least = Tokens { output_tokens: short, ..least.least };
+        let most = Tokens { output_tokens: long, ..most.most };
+        let quote = Quote::new(billing.model.as_deref(), &billing.policy, least, most);
         // Whether a stored run has a grade yet shows only when its view is made.
         let items = [(quote, judged().map(|job| job.lacks(first)).sum(), judged().count() * last)];
         let cases = self.cases.iter().filter(|(_, case, _)| case.needs_judge()).count();

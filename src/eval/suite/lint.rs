@@ -32,7 +32,7 @@ pub fn lint(
     let prompt = without_call(case.baseline_prompt.as_ref().unwrap_or(&case.prompt), skills);
     if let Some(skill) = skills.iter().find(|skill| names_skill(prompt, &skill.name)) {
         let message =
-            format!("the prompt names the skill `{}`, even in the runs without it", skill.name);
+            format!("the prompt names the skill `{}`, even in the trials without it", skill.name);
         let help = "leave the name out, or give the case a `prompt_baseline`";
         faults.warnings.push(fault(&case.file, case.line, message, help));
     }
@@ -67,7 +67,7 @@ pub fn lint(
     }
     if has_skill {
         case.block(
-            "the skill itself is among its inputs, so no run would be without it",
+            "the skill itself is among its inputs, so no trial would be without it",
             "give it a copy of another skill to work on",
         );
     }

@@ -61,10 +61,10 @@ fn read_them(usage: &WriterUsage) -> String {
     format!("{usage}\nThe cases are model-written: read them, then run `skillcue trigger`.")
 }
 
-fn gate_advice(GateNeeds { min_prompts, count, count_to_append }: GateNeeds) -> String {
+fn gate_advice(GateNeeds { min_prompts, count_to_append, .. }: GateNeeds) -> String {
     format!(
-        "A run with a gate needs {min_prompts} prompts that should fire and {min_prompts} that should not, which takes `--count {count}`. \
-         A model adds the rest with `--append --count {count_to_append}`.\n"
+        "To fail CI on a rate, as --min-recall does, a skill needs {min_prompts} prompts that should fire and {min_prompts} that should not.\n\
+         To pay a model to write the rest, run `skillcue generate SKILL --append --count {count_to_append}`.\n"
     )
 }
 

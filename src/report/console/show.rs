@@ -29,7 +29,8 @@ fn list(cases: &[CaseRecap], known: usize, way: &[String]) -> String {
     let mut table = Table::new(&[]);
     for case in cases {
         let (name, prompt) = (one_line(&case.name().full()), shorten(&case.prompt, 40));
-        let cells = [verdict(case), paint(BOLD, name), format!("\"{prompt}\"")];
+        let cells =
+            [verdict(case), one_line(&case.command), paint(BOLD, name), format!("\"{prompt}\"")];
         let outcome = paint(DIM, shorten(&case.outcome, LINE_WIDTH));
         table.row(cells.into_iter().chain(is_mixed.then(|| runtime(case))).chain([outcome]));
     }
@@ -58,8 +59,9 @@ fn case(case: &CaseRecap, verbose: bool) -> String {
     let name = paint(BOLD, one_line(&case.name().full()));
     let place = format!("{}:{}, {}", case.file, case.line, case.timestamp);
     let mut text = format!(
-        "{} {name} on {}  {}\n\n",
+        "{} {name}, from `{}` on {}  {}\n\n",
         verdict(case),
+        one_line(&case.command),
         runtime(case),
         paint(DIM, one_line(&place))
     );

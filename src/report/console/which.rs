@@ -14,7 +14,7 @@ const LONGEST_NAME: usize = 64;
 
 pub fn which(report: &WhichReport, verbose: bool) -> String {
     let Some(usage) = &report.usage else {
-        return prediction(&report.prediction) + &offer(&report.prediction);
+        return prediction(&report.prediction) + &offer(report);
     };
     let mut parts: Vec<_> = report.measured.iter().map(|one| measured(one, verbose)).collect();
     parts.push(format!("By its words: {}", prediction(&report.prediction)));
@@ -159,8 +159,8 @@ fn source(report: &Which) -> String {
     paint(DIM, format!("Ranked by words, from {seen}; not measured.")) + "\n"
 }
 
-fn offer(report: &Which) -> String {
-    let agent = report.agent.unwrap_or(Agent::Claude);
-    let price = competition::price(agent, report.offered, 1);
+fn offer(report: &WhichReport) -> String {
+    let agent = report.prediction.agent.unwrap_or(Agent::Claude);
+    let price = competition::price(report.live_plan);
     paint(DIM, format!("Add `--runtime {}` to ask the agent itself{price}.", agent.name())) + "\n"
 }

@@ -64,7 +64,7 @@ fn skill(report: &EvalReport, skill: &SkillOutcome, verbose: bool) -> Vec<String
         ));
     }
     let mut sections = vec![
-        section("Runs with no score", WARN, &mishaps),
+        section("Trials with no score", WARN, &mishaps),
         section("Failed gates", BAD, &words::failed_gates(report, skill)),
     ];
     let lists = words::assertion_lists(report, skill);

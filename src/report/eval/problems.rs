@@ -71,7 +71,8 @@ pub fn skill<'a>(report: &'a EvalReport, skill: &'a SkillOutcome) -> Option<Prob
     let message = format!("{}: {}", words::status(report, skill), words::scores(report, skill));
     let help = match weight {
         Weight::Error => {
-            "fix what kept the runs from a score, and run it again; finished runs are reused".into()
+            "fix what kept the trials from a score, and run it again; finished trials are reused"
+                .into()
         }
         _ if skill.loaded == 0 => {
             "the skill never loaded, so find out why with `skillcue trigger`".into()
@@ -96,8 +97,8 @@ pub fn case<'a>(report: &EvalReport, case: &'a CaseOutcome) -> Option<Problem<'a
     let weight = if case.is_unmeasured() { Weight::Error } else { Weight::Warning };
     let subject = format!("{}, case {}", case.skill, words::case(case));
     let help = match weight {
-        _ if case.is_unfinished() => "run the command again; finished runs are reused",
-        Weight::Error => "`skillcue show` has what happened in each run",
+        _ if case.is_unfinished() => "run the command again; finished trials are reused",
+        Weight::Error => "`skillcue show` has what happened in each trial",
         _ => "answer the question in the prompt or in `user_replies`",
     };
     (!case.is_scored()).then(|| Problem {

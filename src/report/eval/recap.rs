@@ -1,10 +1,10 @@
 //! An outcome test's cases, as `show` and `--failed` keep them.
 
 use super::words;
-use crate::eval::report::{CaseOutcome, EvalReport, RunOutcome};
+use crate::eval::report::{CaseOutcome, EvalReport, RunOutcome, SkillOutcome};
 use crate::recap::{CaseRecap, TrialRecap};
 use crate::report::next_steps::step;
-use crate::text::shorten;
+use crate::text::{count, shorten};
 
 /// `arguments` are those that chose the cases and shaped the runs.
 pub fn recaps(report: &EvalReport, arguments: &[String]) -> Vec<CaseRecap> {
@@ -36,6 +36,9 @@ fn recap(report: &EvalReport, case: &CaseOutcome, rerun: &str) -> CaseRecap {
             .into_iter()
             .flat_map(|run| failures(case, run)),
     );
+    let is_its = |skill: &&SkillOutcome| {
+        (&skill.name, &skill.runtime, &skill.model) == (&case.skill, &case.runtime, &case.model)
+    };
     let verdict = if case.is_unmeasured() {
         "error"
     } else if case.has_passed() {
@@ -56,6 +59,9 @@ fn recap(report: &EvalReport, case: &CaseOutcome, rerun: &str) -> CaseRecap {
         verdict: verdict.into(),
         passed: case.has_passed(),
         outcome: words::case_scores(report, case),
+        conclusion: report.skills.iter().find(is_its).map(|skill| {
+            format!("{}, over {}", words::result(report, skill), count(skill.cases, "case"))
+        }),
         cause: Some(causes.join("\n")).filter(|_| !case.has_passed()),
         rerun: (!case.has_passed()).then(|| rerun.into()),
         trials: arms()

@@ -89,8 +89,13 @@ pub fn scores(report: &EvalReport, skill: &SkillOutcome) -> String {
 
 /// One skill's result in a sentence.
 pub fn conclusion(report: &EvalReport, skill: &SkillOutcome) -> String {
-    let SkillOutcome { cases, cases_scored, .. } = *skill;
     let opening = if skill.has_failed() { "Failed: " } else { "" };
+    format!("{opening}{}", result(report, skill))
+}
+
+/// [`conclusion`], whatever the gates make of it.
+pub fn result(report: &EvalReport, skill: &SkillOutcome) -> String {
+    let SkillOutcome { cases, cases_scored, .. } = *skill;
     let result = match (skill.verdict, skill.lift) {
         (Verdict::Error, _) => {
             format!(
@@ -107,7 +112,7 @@ pub fn conclusion(report: &EvalReport, skill: &SkillOutcome) -> String {
         (Verdict::Inconclusive, Some(it)) => format!("is inconclusive: {}", lift(it)),
         (other, Some(it)) => format!("{}: {}", verdict(other), lift(it)),
     };
-    format!("{opening}{} {result}", subject(skill))
+    format!("{} {result}", subject(skill))
 }
 
 /// The whole report in a line.
@@ -147,11 +152,11 @@ pub fn facts(report: &EvalReport, skill: &SkillOutcome) -> Vec<String> {
     facts.push(format!(
         "{share}{} scored, each given {} {with}{others}.",
         count(cases, "case"),
-        count(runs, "run")
+        count(runs, "trial")
     ));
     if skill.lift.is_some() {
         facts.push(
-            "The interval covers run-to-run noise on these cases, and says nothing of other tasks."
+            "The interval covers trial-to-trial noise on these cases, and says nothing of other tasks."
                 .into(),
         );
     }
@@ -163,13 +168,14 @@ pub fn facts(report: &EvalReport, skill: &SkillOutcome) -> Vec<String> {
         0 => {
             ", so this says nothing of what it does once loaded; try `--load force`, or `skillcue trigger`"
         }
-        _ if loaded < runs_scored => "; the other runs count too, as they would for its users",
+        _ if loaded < runs_scored => "; the other trials count too, as they would for its users",
         _ => "",
     };
-    facts.push(format!("The skill loaded in {loaded} of {}{meaning}.", count(runs_scored, "run")));
+    facts
+        .push(format!("The skill loaded in {loaded} of {}{meaning}.", count(runs_scored, "trial")));
     facts.extend(skill.cost_with.map(|own| match skill.cost_baseline {
-        Some(other) => format!("A run takes {} {with}; {} {baseline}.", cost(own), cost(other)),
-        None => format!("A run takes {}.", cost(own)),
+        Some(other) => format!("A trial takes {} {with}; {} {baseline}.", cost(own), cost(other)),
+        None => format!("A trial takes {}.", cost(own)),
     }));
     if let Some(ShardInfo { index, count, .. }) = &report.shard {
         facts.push(format!(
@@ -177,7 +183,7 @@ pub fn facts(report: &EvalReport, skill: &SkillOutcome) -> Vec<String> {
         ));
     } else if skill.verdict == Verdict::Inconclusive && skill.lift.is_some() {
         facts.push(format!(
-            "These runs cannot tell a real difference from noise; {}.",
+            "These trials cannot tell a real difference from noise; {}.",
             way_to_narrow(report)
         ));
     }
@@ -235,12 +241,12 @@ pub fn mishaps(report: &EvalReport, case: &CaseOutcome) -> Vec<String> {
     for (arm, name) in case.arms().zip(arms(report)) {
         for (status, number) in [(Status::Error, arm.errors), (Status::Asked, arm.asked)] {
             let why = arm.details.iter().find(|run| run.status == status).and_then(unscored);
-            let line = |why| format!("no score for {} {name}: {why}", count(number, "run"));
+            let line = |why| format!("no score for {} {name}: {why}", count(number, "trial"));
             lines.extend(why.map(line));
         }
         let unmade = case.planned_runs.saturating_sub(arm.details.len());
         if unmade > 0 {
-            lines.push(format!("the command was stopped before {} {name}", count(unmade, "run")));
+            lines.push(format!("the command was stopped before {} {name}", count(unmade, "trial")));
         }
     }
     lines
@@ -269,7 +275,7 @@ fn outside_score(report: &EvalReport, skill: &SkillOutcome) -> Vec<String> {
         assertion if assertion.counts() => None,
         assertion => Some(match &assertion.unchecked {
             Some(why) => format!("; unchecked: {}", shorten(why, 160)),
-            None => format!("; it passed in {} runs {}", passes(&case.with, at), arms(report)[0]),
+            None => format!("; it passed in {} trials {}", passes(&case.with, at), arms(report)[0]),
         }),
     })
 }
@@ -320,7 +326,7 @@ pub fn assertion_lists(
         (fail, failing(report, skill, None)),
         (fail_in_both, failing(report, skill, Some(Weakness::FailsInBoth))),
         (
-            "Assertions that pass in some runs and fail in others",
+            "Assertions that pass in some trials and fail in others",
             weak(report, skill, Weakness::Flips),
         ),
         (pass_in_both, weak(report, skill, Weakness::PassesInBoth)),

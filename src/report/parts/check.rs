@@ -2,7 +2,7 @@
 
 use quick_junit::TestSuite;
 
-use super::{Outline, PartReport, Parts, counts, totals};
+use super::{Outline, PartReport, Parts, counts};
 use crate::check::CheckReport;
 use crate::project::Part;
 use crate::report::problem::{self, Problem};
@@ -38,7 +38,7 @@ impl PartReport for CheckReport {
         vec![Outline {
             part: self.part(),
             about: check::findings(summary).unwrap_or_else(|| "no findings".into()),
-            totals: totals(counts, "skill", "with warnings"),
+            totals: check::loading(self),
             noun: "skill",
             doubt: "warn",
             counts,

@@ -8,7 +8,7 @@ mod trigger;
 use quick_junit::TestSuite;
 
 use super::problem::{Group, Problem, Weight};
-use super::{Report, competition, figures, next_steps};
+use super::{Report, competition, earlier, figures, next_steps};
 use crate::agent::ListingSummary;
 use crate::check::CheckReport;
 use crate::predict::LookAlike;
@@ -132,7 +132,8 @@ impl<'a> Parts<'a> {
         let mut tallies: Vec<_> = grave.into_iter().flatten().collect();
         if tallies.is_empty() {
             let predicts = self.trigger.is_some_and(TriggerReport::is_prediction);
-            tallies.push(if predicts { "Triggers not measured" } else { "No failures" }.into());
+            let is_unknown = predicts && !self.has_live_run();
+            tallies.push(if is_unknown { "Triggers not measured" } else { "No failures" }.into());
         }
         tallies.extend(
             tally(Weight::Predicted, "prompt")
@@ -163,9 +164,18 @@ impl<'a> Parts<'a> {
         self.trigger.map(|trigger| &trigger.skipped[..]).or_else(of_test).unwrap_or_default()
     }
 
+    /// Whether an earlier run measured some of the cases that this one did not.
+    pub(super) fn has_live_run(&self) -> bool {
+        self.test.is_some_and(|test| test.last_trigger.is_some())
+    }
+
     pub(super) fn outlines(&self) -> Vec<Outline> {
         let mut outlines: Vec<_> = self.each.iter().flat_map(|part| part.outlines()).collect();
         for outline in &mut outlines {
+            if let Some(trigger) = self.trigger.filter(|_| outline.predicted && self.has_live_run())
+            {
+                outline.totals = competition::totals_beside_live_run(trigger);
+            }
             if let Some(old @ 1..) = self.test.map(|test| test.set_aside.count(outline.part)) {
                 outline.totals += &format!(", beside {}", count(old, "old problem"));
             }
@@ -190,7 +200,9 @@ fn reach(report: &TestReport) -> Vec<String> {
     let outcomes = (outcomes > 0).then(|| {
         format!("found {}, which only `skillcue eval` runs", count(outcomes, "outcome suite"))
     });
-    changed.chain(not_run).chain(untested).chain(outcomes).collect()
+    let fired = report.last_trigger.iter().map(|run| earlier::lines("trigger", run).join("; "));
+    let helped = report.last_eval.as_ref().map(|run| earlier::lines("eval", run).join("; "));
+    changed.chain(not_run).chain(untested).chain(fired).chain(helped.or(outcomes)).collect()
 }
 
 fn counts(passed: usize, failed: usize, inconclusive: usize, errored: usize) -> TypeCounts {

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use super::estimate::Batch;
 use super::miss::Diagnosis;
 use super::observe::Observation;
 use super::tally::{Sample, Tally};
@@ -19,7 +20,7 @@ use crate::transcript::Transcript;
 use crate::trigger::guards::weak_model;
 use crate::trigger::runtime::{Runtime, Stage};
 
-pub const USUAL_TURNS: usize = 3;
+const USUAL_TURNS: usize = 3;
 /// For a case that must run to its end.
 const AMPLE_TURNS: usize = 50;
 /// Workers wait for the first reply if that saves at least this many dollars.
@@ -68,6 +69,10 @@ pub fn bodies_for(case: &Case, options: &LiveOptions) -> Bodies {
     if options.stub && case.checks.is_empty() { Bodies::Stubbed } else { Bodies::Real }
 }
 
+pub fn max_turns_for(case: &Case, options: &LiveOptions) -> usize {
+    options.max_turns.unwrap_or(if case.checks.is_empty() { USUAL_TURNS } else { AMPLE_TURNS })
+}
+
 impl<'a> Setting<'a> {
     /// `shared_fixture` is the fingerprint of the run's own fixture.
     pub fn new(
@@ -76,11 +81,7 @@ impl<'a> Setting<'a> {
         options: &LiveOptions,
         shared_fixture: &str,
     ) -> Self {
-        let max_turns = options.max_turns.unwrap_or(if case.checks.is_empty() {
-            USUAL_TURNS
-        } else {
-            AMPLE_TURNS
-        });
+        let max_turns = max_turns_for(case, options);
         let mut digest = Digest::default();
         digest.add(stage.fingerprint()).add(&case.prompt).add(max_turns.to_string());
         digest.add(shared_fixture).add(fixture_fingerprint(&case.fixture));
@@ -132,31 +133,30 @@ impl<'a> Job<'a> {
 
 impl TriggerTrials<'_> {
     /// The model that is paid for: the one that answered, unless only the one asked for has a price.
-    fn priced_model(&self) -> Option<String> {
+    pub fn priced_model(&self) -> Option<String> {
         let reported = self.model.clone().filter(|model| Price::of(model).is_some());
         reported.or_else(|| self.runtime.expected_model())
     }
 
-    pub fn quote_of(&self, job: &Job, is_repeat: bool) -> Quote {
+    pub fn batch_of<'j>(&self, job: &'j Job) -> Batch<'j> {
         let Setting { stage, case, max_turns, .. } = &job.setting;
-        let turns = if self.runtime.agent().is_some() { *max_turns } else { 1 };
-        let (model, policy) = (self.priced_model(), &self.options.policy);
-        stage.request_size().quote(&case.prompt, turns, is_repeat, model.as_deref(), policy)
+        Batch {
+            size: stage.request_size(),
+            prompt: &case.prompt,
+            max_turns: self.runtime.agent().map(|_| *max_turns),
+            fewest: job.due(),
+            most: job.most_due(),
+        }
     }
 
-    /// For a trial that follows another. An API may find a request too short to cache.
-    pub fn later_quote_of(&self, job: &Job, is_repeat: bool) -> Quote {
-        let quote = self.quote_of(job, is_repeat);
-        match self.runtime.agent() {
-            Some(_) => job.setting.stage.request_size().with_warm_cache(quote, is_repeat),
-            None => quote,
-        }
+    pub fn quote_of(&self, job: &Job) -> Quote {
+        self.batch_of(job).quote(false, self.priced_model().as_deref(), &self.options.policy)
     }
 
     /// The dollars that the other workers save by reading the shared part, and not writing it.
     fn saving_of_a_wait(&self) -> Option<f64> {
         let job = self.jobs.first()?;
-        let price = self.quote_of(job, false).price()?;
+        let price = self.quote_of(job).price()?;
         let due = self.jobs.iter().filter(|job| job.due() > 0);
         let others = due.take(self.options.policy.concurrency).count().checked_sub(1)?;
         let tokens = job.setting.stage.request_size().shared_tokens() * others as u64;
@@ -192,7 +192,7 @@ impl<'a> Experiment for TriggerTrials<'a> {
     }
 
     fn quote(&self, job: usize) -> Quote {
-        self.quote_of(&self.jobs[job], false)
+        self.quote_of(&self.jobs[job])
     }
 
     /// An API's requests share all but the prompt, so there the order gains nothing.

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::estimate::Batch;
 use super::job::{Job, Setting, TriggerTrials, bodies_for, fixture_fingerprint};
 use super::tally::Tally;
 use super::{LiveOptions, Observer, traces};
@@ -39,6 +40,12 @@ pub struct Plan {
     #[serde(skip)]
     pub may_have_paid: bool,
     pub cases: usize,
+    /// How many different prompts they have. Cases with the same prompt and files share their trials.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub prompts: Option<usize>,
+    /// For `eval`, the turns a trial that the low and the high end of the cost assume.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub turns: Option<[usize; 2]>,
     /// Trials that the store already has.
     pub trials_cached: usize,
     /// New trials, at the least and at the most. Retries come on top.
@@ -79,6 +86,8 @@ impl Plan {
             warning: None,
             may_have_paid: false,
             cases,
+            prompts: None,
+            turns: None,
             trials_cached: 0,
             trials_new: items.iter().map(|(_, fewest, _)| fewest).sum(),
             trials_new_at_most: items.iter().map(|(.., most)| most).sum(),
@@ -149,25 +158,13 @@ impl<'a> Measurement<'a> {
     /// For one trial of the first case.
     pub fn quote(&self) -> Quote {
         let trials = &self.engine.experiment;
-        trials.jobs.first().map(|job| trials.quote_of(job, false)).unwrap_or_default()
+        trials.jobs.first().map(|job| trials.quote_of(job)).unwrap_or_default()
     }
 
-    /// The sum of `measure` over the new trials, of which all but a job's first are repeats. Only
-    /// the very first finds the cache empty.
     fn estimate(&self, measure: fn(&Quote) -> Option<Estimate>) -> Option<Estimate> {
         let trials = &self.engine.experiment;
-        let leader = trials.jobs.iter().position(|job| job.due() > 0);
-        let of_job = |(at, job): (usize, &Job)| {
-            let first = match leader == Some(at) {
-                true => trials.quote_of(job, false),
-                false => trials.later_quote_of(job, false),
-            };
-            let (first, repeat) = (measure(&first), measure(&trials.later_quote_of(job, true)));
-            let (fewest, most) = (job.due(), job.most_due());
-            let repeats = repeat?.times(fewest.saturating_sub(1), most.saturating_sub(1));
-            Some(first?.times(fewest.min(1), most.min(1)) + repeats)
-        };
-        trials.jobs.iter().enumerate().map(of_job).sum()
+        let batches: Vec<_> = trials.jobs.iter().map(|job| trials.batch_of(job)).collect();
+        Batch::total(&batches, trials.priced_model().as_deref(), &trials.options.policy, measure)
     }
 
     /// Makes the agent's preflight, and tells what it lists of the tested skills. Spends nothing.
@@ -222,6 +219,8 @@ impl<'a> Measurement<'a> {
                 .flat_map(|job| &job.tallies)
                 .map(|(_, tally)| tally.case.count())
                 .sum(),
+            prompts: Some(jobs.len()),
+            turns: None,
             trials_cached: self.engine.reused(),
             trials_new: jobs.iter().map(Job::due).sum(),
             trials_new_at_most: jobs.iter().map(Job::most_due).sum(),

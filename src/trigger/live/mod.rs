@@ -10,7 +10,7 @@ mod tally;
 mod traces;
 mod trial;
 
-pub use estimate::{RequestSize, usual_cost};
+pub use estimate::{RequestSize, UsualPlan};
 pub use measurement::{Measurement, Plan};
 pub use options::{FiredWhen, LiveOptions, Observer};
 pub use trial::Trial;

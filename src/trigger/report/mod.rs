@@ -16,6 +16,7 @@ pub use model::ModelTag;
 pub use rates::SkillRates;
 pub use remark::Remark;
 
+use super::live::UsualPlan;
 use super::shard::ShardInfo;
 use super::{Comparison, GateResult};
 use crate::agent::{Agent, ListingSummary};
@@ -56,6 +57,9 @@ pub struct TriggerReport {
     pub agent: Option<Agent>,
     /// The paths and flags that chose the skills and cases, with which to run them again.
     pub arguments: Vec<String>,
+    /// After an offline run, what it would take to measure the cases on the agent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub live_plan: Option<UsualPlan>,
     /// How many `results` there are.
     pub tests_run: usize,
     /// Those with the verdict `pass`.
@@ -162,7 +166,7 @@ impl TypeCounts {
         counts
     }
 
-    fn add(&mut self, verdict: Verdict) {
+    pub fn add(&mut self, verdict: Verdict) {
         self.total += 1;
         *match verdict {
             Verdict::Pass => &mut self.passed,

@@ -76,8 +76,9 @@ impl<'a> Run<'a> {
 
         let predicts_all = opened.len() < options.runtimes.len();
         let predictions = std::mem::take(&mut self.predictions).into_iter().enumerate();
-        let shown = predictions
-            .filter(|(_, result)| predicts_all || (options.only_unsure && is_settled(result)));
+        let shown = predictions.filter(|(_, result)| {
+            predicts_all || (options.only_inconclusive && is_settled(result))
+        });
         let measured = placed.len();
         placed.extend(shown);
         if predicts_all || placed.len() > measured {
@@ -130,7 +131,7 @@ impl<'a> Run<'a> {
             match case.runtime.as_ref().filter(|wanted| *wanted != runtime) {
                 Some(wanted) if is_run(&wanted) => {}
                 Some(wanted) => *elsewhere.entry((&case.file, wanted)).or_default() += case.count(),
-                None if self.options.only_unsure && is_settled(&self.predictions[index]) => {}
+                None if self.options.only_inconclusive && is_settled(&self.predictions[index]) => {}
                 None => indices.push(index),
             }
         }

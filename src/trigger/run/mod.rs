@@ -18,7 +18,7 @@ use listings::{add_other_listings, listing_options, note_listing};
 
 use unprotected::unprotected;
 
-use super::live::{LiveOptions, Observer, Plan};
+use super::live::{LiveOptions, Observer, Plan, UsualPlan};
 use super::runtime::RuntimeKind;
 use super::shard::ShardInfo;
 use super::{
@@ -52,7 +52,7 @@ pub struct TriggerOptions {
     /// Takes the place of a saved baseline.
     pub old_tree: Option<OldTree>,
     /// Pay only for the cases that the predictor is not sure of.
-    pub only_unsure: bool,
+    pub only_inconclusive: bool,
     pub shard: Option<Shard>,
     pub state_dir: PathBuf,
     pub dry_run: bool,
@@ -73,18 +73,18 @@ pub fn run(
     observer: &dyn Observer,
 ) -> Result<RunResult> {
     let started = Instant::now();
-    let all = chosen_cases(roster, suites, options)?;
-    let roster = &*without_variants(roster, &all);
-    let old_roster = options.old_tree.as_ref().map(|tree| without_variants(&tree.roster, &all));
-    let all = picked_cases(all, &options.pick)?;
+    let chosen = chosen_cases(roster, suites, options)?;
+    let roster = &*without_variants(roster, &chosen);
+    let old_roster = options.old_tree.as_ref().map(|tree| without_variants(&tree.roster, &chosen));
+    let all = picked_cases(chosen.clone(), &options.pick)?;
     options.refuse_conflicts()?;
     if options.runtimes.iter().any(|(kind, _)| *kind != RuntimeKind::Offline) {
         let models: Vec<_> =
             options.runtimes.iter().filter_map(|(_, run)| run.model.clone()).collect();
         options.guards.check(roster, &all, &models, options.judge.gates.any())?;
     }
-    if options.only_unsure {
-        observer.notice("--only-unsure skips the cases that look clear offline, and real failures are often among them; run without it before you rely on the result");
+    if options.only_inconclusive {
+        observer.notice("--only-inconclusive skips the cases that look clear offline, and real failures are often among them; run without it before you rely on the result");
     }
     let ours = options.shard.map(|shard| shard.prompts(&all));
     let in_shard = |(_, case): &(usize, &Case)| {
@@ -99,7 +99,7 @@ pub fn run(
     }
     let offered = listing.as_ref().map(|listing| Offered::of(roster, listing));
     let predictor = offered.as_ref().map_or_else(|| Predictor::new(roster), Predictor::of_offered);
-    let predicted = if options.dry_run && !options.only_unsure { &[] } else { &cases[..] };
+    let predicted = if options.dry_run && !options.only_inconclusive { &[] } else { &cases[..] };
     let mut predictions = predict_cases(predictor.roster, &predictor, predicted, options.offline);
     if let Some(listing) = &listing {
         predictions.iter_mut().for_each(|result| note_listing(result, roster, listing));
@@ -115,6 +115,7 @@ pub fn run(
     let mut report = run.report;
     if report.is_prediction() {
         report.look_alikes = predictor.look_alikes_of_tested();
+        report.live_plan = Some(UsualPlan::of(options.agent, roster, &chosen));
     }
     report.listings.extend(listing.as_ref().map(ListingSummary::of));
     if options.all_listings || !report.is_prediction() {
@@ -155,12 +156,15 @@ impl TriggerOptions {
     /// whichever skill a prompt for no skill is counted for.
     pub fn takes_folded_cases(&self) -> bool {
         let is_uniform = matches!(self.live.trials, Trials::Fixed(_)) || !self.state_dir.exists();
-        self.dry_run && !self.only_unsure && is_uniform
+        self.dry_run && !self.only_inconclusive && is_uniform
     }
 
     /// Whether every case of the tested skills is run.
     pub fn has_all_cases(&self) -> bool {
-        self.pick.is_all() && self.types.is_empty() && self.shard.is_none() && !self.only_unsure
+        self.pick.is_all()
+            && self.types.is_empty()
+            && self.shard.is_none()
+            && !self.only_inconclusive
     }
 
     /// That of `--agent`, from which the predictions are made.
@@ -174,12 +178,12 @@ impl TriggerOptions {
         if self.runtimes.is_empty() {
             return Err(Error::usage("no runtime was chosen", "pass --runtime"));
         }
-        if self.only_unsure && self.judge.gates.any() {
+        if self.only_inconclusive && self.judge.gates.any() {
             let message =
-                "--only-unsure measures only the hardest cases, so its rates cannot be gated";
+                "--only-inconclusive measures only the hardest cases, so its rates cannot be gated";
             return Err(Error::usage(
                 message,
-                "leave out --only-unsure, or the gates in the flags and skillcue.toml",
+                "leave out --only-inconclusive, or the gates in the flags and skillcue.toml",
             ));
         }
         if self.old_tree.is_some() && self.shard.is_some() {
@@ -234,7 +238,7 @@ fn fingerprint(roster: &Roster, cases: &[&Case], options: &TriggerOptions) -> St
     let live = &options.live;
     digest.add(format!(
         "{:?} {:?} {} {} {:?}",
-        live.trials, live.max_turns, live.stub, options.only_unsure, options.agent
+        live.trials, live.max_turns, live.stub, options.only_inconclusive, options.agent
     ));
     digest.hex()
 }

@@ -71,7 +71,7 @@ fn did_not_fire_stays_apart_from_did_not_help() {
     );
     eval(&project, HELPED, &["--load", "natural", "--trials", "1"])
         .exits(0)
-        .says("The skill loaded in 0 of 1 run, so this says nothing");
+        .says("The skill loaded in 0 of 1 trial, so this says nothing");
 
     // That the skill loaded is reported, and is no part of the lift.
     let fired = once(

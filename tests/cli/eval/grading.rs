@@ -140,7 +140,7 @@ fn what_cannot_be_checked_in_one_run_is_outside_the_score_of_all() {
 #[test]
 fn silence_a_cut_off_run_and_a_time_out_pass_nothing() {
     for (work, error) in [
-        ("say ' '", "the run was empty"),
+        ("say ' '", "the trial was empty"),
         ("say 'Let me look'; finish error_max_turns", "had not finished after 50 turns"),
         ("say 'Let me look'; sleep 60", "timed out"),
         ("run 'echo bwrap: setting up uid map'; say done", "the sandbox did not start a command"),

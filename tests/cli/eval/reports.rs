@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::{assert_has, eval, first_run, ledger, once, three_cases};
+use super::{HELPED, assert_has, eval, first_run, ledger, once, one_case, three_cases};
 use crate::support::{Project, assert_valid};
 
 const MARKUP: &str = "</script><b>@all</b>";
@@ -159,4 +159,29 @@ fn the_workspace_has_the_layout_that_skill_creator_reads() {
             .iter()
             .all(|arm| project.path("ws/iteration-2/eval-2-total-statement-2").join(arm).is_dir())
     );
+}
+
+#[test]
+fn test_and_show_tell_what_the_last_eval_found() {
+    let project = ledger(three_cases());
+    project.run(&["test"]).says("Does it help?  not measured");
+    eval(&project, HELPED, &[]).exits(0);
+    let found = "Does it help?  last `eval` run: ledger on claude (sonnet) helps: +";
+    let screen = project.run(&["test"]).exits(0).says(found).says(", over 3 cases\n").stdout;
+    assert!(!screen.contains("skillcue eval --dry-run"), "{screen}");
+    project.run(&["show", "-v"]).says("pass  eval  ledger:1");
+    project.skill("ledger", "Totals statements.");
+    project.run(&["test"]).says("edited since that run: ledger").says("skillcue eval --dry-run");
+}
+
+#[test]
+fn the_price_is_for_whole_tasks_and_says_so() {
+    let project = ledger(one_case(json!(["The total is right"])));
+    let plans = eval(&project, HELPED, &["--dry-run", "-f", "json"]).exits(0).json();
+    assert_eq!(plans["plans"].as_array().unwrap().len(), 2, "{plans}");
+    for cost in plans["plans"].as_array().unwrap().iter().map(|plan| &plan["cost_usd"]) {
+        assert!(cost["high"].as_f64().unwrap() < 15.0 * cost["low"].as_f64().unwrap(), "{plans}");
+    }
+    eval(&project, HELPED, &["--dry-run"]).says(" if each takes 4 to 12 turns;");
+    eval(&project, HELPED, &["--dry-run", "--max-turns", "2"]).says(" if each takes 2 turns;");
 }

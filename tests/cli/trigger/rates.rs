@@ -92,7 +92,7 @@ fn caps_are_hard_and_leave_what_was_measured() {
 }
 
 #[test]
-fn only_unsure_pays_for_no_sure_prediction() {
+fn only_inconclusive_pays_for_no_sure_prediction() {
     let project = roster(json!([
         positive("extract the text and tables from this PDF file load:pdf"),
         negative("book me a flight to Lisbon"),

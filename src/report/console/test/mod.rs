@@ -3,16 +3,20 @@
 
 mod problems;
 
+use std::path::Path;
+
 use anstyle::Style;
 
 use super::{BAD, BOLD, DIM, GOOD, NOTE, Table, WARN, look_alikes, paint};
 use crate::agent::{Agent, ListingSummary};
-use crate::project::{Changes, Conclusion, Part, TestReport};
+use crate::check::SkillReport;
+use crate::project::{Changes, Conclusion, EarlierRun, Part, TestReport};
+use crate::report::competition::Fit;
 use crate::report::parts::Outline;
 use crate::report::problem::{self, Group, Weight};
-use crate::report::{Parts, check, figures, listing, next_steps, plan};
+use crate::report::{Parts, check, earlier, figures, listing, next_steps, plan};
 use crate::text::{count, counts, one_line, shorten};
-use crate::trigger::TriggerReport;
+use crate::trigger::{TriggerReport, Verdict};
 
 const LOOK_ALIKES_SHOWN: usize = 3;
 const GATES_SHOWN: usize = 3;
@@ -32,7 +36,7 @@ pub fn render(report: &TestReport, verbose: bool) -> String {
         listings(&report.listings),
         look_alikes(&report.look_alikes, LOOK_ALIKES_SHOWN),
         super::skipped::brief(parts.skipped()),
-        answers(report, &parts),
+        answers(report, &parts, verbose),
         ending(report, &groups),
         next(report),
     ]);
@@ -83,7 +87,7 @@ fn listings(listings: &[ListingSummary]) -> String {
 }
 
 /// What was found for each question that applies to these skills.
-fn answers(report: &TestReport, parts: &Parts) -> String {
+fn answers(report: &TestReport, parts: &Parts, verbose: bool) -> String {
     let outlines = parts.outlines();
     let of = |part: Part| -> Vec<String> {
         let ran = outlines.iter().filter(|outline| outline.part == part).map(totals);
@@ -95,8 +99,12 @@ fn answers(report: &TestReport, parts: &Parts) -> String {
     };
     let questions = [
         ("Does it load?", [of(Part::Check), loading(report)].concat()),
-        ("Does it fire?", [of(Part::Trigger), firing(report)].concat()),
-        ("Does it help?", Vec::from_iter(helping(report))),
+        (
+            "Does it fire?",
+            [last_run("trigger", &report.last_trigger), of(Part::Trigger), firing(report, verbose)]
+                .concat(),
+        ),
+        ("Does it help?", helping(report)),
         ("Keyword routes", of(Part::Routes)),
         ("Workflows", of(Part::Flow)),
     ];
@@ -114,13 +122,21 @@ fn answers(report: &TestReport, parts: &Parts) -> String {
 }
 
 fn loading(report: &TestReport) -> Vec<String> {
-    let asides = report.check.iter().flat_map(check::asides).map(|aside| one_line(&aside));
+    let asides = report
+        .check
+        .iter()
+        .flat_map(|check| check::asides_of(check, "problem"))
+        .map(|aside| one_line(&aside));
     room(&report.listings).into_iter().chain(asides).collect()
 }
 
-fn firing(report: &TestReport) -> Vec<String> {
+fn firing(report: &TestReport, verbose: bool) -> Vec<String> {
     let mut lines = Vec::new();
     if let Some(trigger) = &report.trigger {
+        // Of the prompts that the line above counts, this screen shows only the worst.
+        if !verbose && trigger.results.iter().filter_map(Fit::of).any(Fit::is_hint) {
+            lines.push(paint(DIM, "--verbose shows these prompts"));
+        }
         lines.extend(figures::gates(trigger));
         let held = figures::offline_gates(trigger).into_iter().filter(|gate| gate.passed);
         let held = held.take(GATES_SHOWN).map(|gate| format!("{}: {}", gate.skill, gate.message));
@@ -138,14 +154,35 @@ fn firing(report: &TestReport) -> Vec<String> {
             names(untested.keys())
         ));
     }
-    let names_only = report.listings.iter().filter(|listing| listing.names_only);
+    let names_only =
+        report.listings.iter().filter(|it| it.names_only && is_in_use(it.agent, report));
     lines.extend(names_only.map(|listing| paint(DIM, listing.agent.names_only_note())));
     lines
 }
 
-fn helping(report: &TestReport) -> Option<String> {
-    let suites = counts(&[(report.outcome_suites.len(), "outcome suite")])?;
-    Some(format!("not measured; found {suites}, which only `skillcue eval` runs"))
+/// Whether the agent was named, or a skill is in the folder that it reads.
+fn is_in_use(agent: Agent, report: &TestReport) -> bool {
+    let mut runtimes = report.trigger.iter().flat_map(|trigger| &trigger.runtimes);
+    let is_in_its_folder = |skill: &SkillReport| {
+        Path::new(&skill.skill_dir).ancestors().any(|dir| dir.ends_with(agent.spec().skills_folder))
+    };
+    runtimes.any(|runtime| runtime.name == agent.name())
+        || report.check.iter().any(|check| {
+            check.scope.agents.contains(&agent) || check.skills.iter().any(is_in_its_folder)
+        })
+}
+
+fn last_run(command: &str, run: &Option<EarlierRun>) -> Vec<String> {
+    run.iter().flat_map(|run| earlier::lines(command, run)).map(|line| one_line(&line)).collect()
+}
+
+fn helping(report: &TestReport) -> Vec<String> {
+    match counts(&[(report.outcome_suites.len(), "outcome suite")]) {
+        Some(suites) if report.last_eval.is_none() => {
+            vec![format!("not measured; found {suites}, which only `skillcue eval` runs")]
+        }
+        _ => last_run("eval", &report.last_eval),
+    }
 }
 
 fn totals(outline: &Outline) -> String {
@@ -191,20 +228,29 @@ pub fn summary(report: &TestReport, groups: &[Group]) -> String {
     };
     let [errors, failures, warnings] =
         [Weight::Error, Weight::Failure, Weight::Warning].map(number);
-    let found = counts(&[(errors, "error"), (failures, "failure"), (warnings, "warning")]);
+    // Only strict mode fails a run that has no failure, and it counts the offline hints too.
+    let is_strict = report.outcome == Conclusion::Failed && failures == 0;
+    let results = report.trigger.iter().flat_map(|trigger| &trigger.results);
+    let hints = results.filter(|it| {
+        is_strict && report.scope.strict && it.predicted && it.verdict == Verdict::Fail
+    });
+    let found = counts(&[
+        (errors, "error"),
+        (failures, "failure"),
+        (warnings, "warning"),
+        (hints.count(), "offline hint"),
+    ]);
     let skills = figures::tested_skills(report.scope.tested, report.scope.roster_size);
     let mut clauses = vec![format!("{} in {skills}", found.as_deref().unwrap_or("no failures"))];
-    match report.outcome {
-        Conclusion::Passed if failures > 0 => clauses.push("no gate or baseline is missed".into()),
-        Conclusion::Failed if failures == 0 => {
-            clauses.push("strict mode also fails on warnings and hints".into());
-        }
-        _ => {}
+    if is_strict && found.is_some() {
+        clauses[0] += ", which strict mode does not allow";
+    } else if report.outcome == Conclusion::Passed && failures > 0 {
+        clauses.push("no gate or baseline is missed".into());
     }
     clauses
         .extend(figures::skipped(Parts::of(report).skipped()).map(|skipped| paint(WARN, skipped)));
     if report.scope.tested > 0 && report.trigger.as_ref().is_none_or(TriggerReport::is_prediction) {
-        clauses.push("firing was not measured".into());
+        clauses.push(earlier::firing(report.last_trigger.as_ref()));
     }
     let style = if report.outcome == Conclusion::Passed { GOOD.bold() } else { BAD };
     format!("{}: {}", paint(style, figures::conclusion(report.outcome)), clauses.join("; "))

@@ -74,6 +74,11 @@ pub(super) fn more(total: usize, shown: usize) -> String {
 fn ending(report: &TriggerReport, verbose: bool) -> String {
     let mut notes = figures::notes(report);
     notes.extend(figures::agreement(report).filter(|_| verbose));
+    let is_offline = report.results.iter().any(|result| result.predicted);
+    notes.extend(
+        (is_offline && !verbose)
+            .then(|| "--verbose lists every case, with the skill that fits it best".into()),
+    );
     notes.extend(figures::took_a_while(report.duration_ms));
     let mut lines: Vec<_> = notes.iter().map(|note| paint(DIM, note)).collect();
     let stop = report.stopped.iter();

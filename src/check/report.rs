@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -357,6 +357,30 @@ impl CheckReport {
 
     pub fn findings(&self) -> impl Iterator<Item = &Finding> {
         self.skills.iter().flat_map(SkillReport::findings).chain(&self.other_findings)
+    }
+
+    /// Gives the folder of the checked skill that a file is in.
+    pub fn folder_finder<'a>(&'a self) -> impl Fn(&str) -> Option<&'a str> {
+        let folders: FxHashSet<_> = self.skills.iter().map(|skill| &*skill.skill_dir).collect();
+        move |file: &str| {
+            let above = file.rmatch_indices('/').map(|(end, _)| &file[..end]);
+            above.chain(["."]).find_map(|folder| folders.get(folder).copied())
+        }
+    }
+
+    /// The folders of the skills that pass only because the baseline has their findings too.
+    pub fn with_only_old_findings(&self) -> FxHashSet<&str> {
+        let Some(baseline) = &self.baseline else { return FxHashSet::default() };
+        let old = baseline.old_findings.iter().filter(|finding| !finding.is_of_roster());
+        let folder_of = self.folder_finder();
+        let folders: FxHashSet<_> = old.clone().filter_map(|it| folder_of(&it.file)).collect();
+        let places: FxHashSet<_> = old.map(Finding::place).collect();
+        let has_old = |skill: &&SkillReport| {
+            folders.contains(&*skill.skill_dir)
+                || skill.refused_at.iter().any(|place| places.contains(place))
+        };
+        let passed = self.skills.iter().filter(|skill| skill.status == Status::Pass);
+        passed.filter(has_old).map(|skill| &*skill.skill_dir).collect()
     }
 
     /// The failures and warnings, worst first.

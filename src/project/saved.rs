@@ -50,6 +50,7 @@ impl Saved {
 
     /// Holds the reports to `judge`. One that was made under `--strict` stays strict.
     pub fn judge(&mut self, mut judge: Criteria, strict_check: bool) -> Result<()> {
+        judge.strict |= self.report.scope.strict;
         match &mut self.report.trigger {
             Some(trigger) => {
                 let runtimes = trigger.runtimes.iter().map(|runtime| runtime.name.as_str());
@@ -62,7 +63,6 @@ impl Saved {
             }
             None => {}
         }
-        judge.strict |= self.report.scope.strict;
         self.report.conclude(&judge, strict_check);
         Ok(())
     }

@@ -176,8 +176,8 @@ pub(super) fn findings(summary: &Summary) -> Option<String> {
     counts(&[(summary.hard_failures, "failure"), (summary.warnings, "warning")])
 }
 
-/// Such as `6 skills: 3 passed, 1 does not load in pi, 2 load but have failures`.
-pub(super) fn loading(report: &CheckReport) -> String {
+/// How many skills failed in each way, with words to follow the number, as in `1 does not load`.
+pub(super) fn failed_skills(report: &CheckReport) -> Vec<(usize, String)> {
     const AGENTS_NAMED: usize = 2;
     let mut failed: BTreeMap<[String; 2], usize> = BTreeMap::new();
     for skill in report.skills.iter().filter(|skill| skill.status == Status::Fail) {
@@ -196,13 +196,30 @@ pub(super) fn loading(report: &CheckReport) -> String {
         };
         *failed.entry(words).or_default() += 1;
     }
-    let Summary { evaluated, passed, warned, .. } = report.summary;
+    let share =
+        |([one, many], skills): ([String; 2], usize)| (skills, if skills > 1 { many } else { one });
+    failed.into_iter().map(share).collect()
+}
+
+/// How many skills passed, and how many more did so only because all their findings are old.
+pub(super) fn passed_and_old(report: &CheckReport) -> (usize, usize) {
+    let old = report.with_only_old_findings().len();
+    (report.summary.passed.saturating_sub(old), old)
+}
+
+/// The words that follow a number of such skills.
+pub(super) fn only_old(skills: usize) -> &'static str {
+    if skills == 1 { "has only old findings" } else { "have only old findings" }
+}
+
+/// Such as `6 skills: 3 passed, 1 does not load in pi, 2 load but have failures`.
+pub(super) fn loading(report: &CheckReport) -> String {
+    let Summary { evaluated, warned, .. } = report.summary;
+    let (passed, old) = passed_and_old(report);
     let mut shares =
         Vec::from_iter((passed > 0 || evaluated == 0).then(|| format!("{passed} passed")));
-    let share = |(words, &skills): (&[String; 2], &usize)| {
-        format!("{skills} {}", words[usize::from(skills > 1)])
-    };
-    shares.extend(failed.iter().map(share));
+    shares.extend(failed_skills(report).iter().map(|(skills, words)| format!("{skills} {words}")));
     shares.extend((warned > 0).then(|| format!("{warned} with warnings")));
+    shares.extend((old > 0).then(|| format!("{old} {}", only_old(old))));
     format!("{}: {}", count(evaluated, "skill"), shares.join(", "))
 }

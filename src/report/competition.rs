@@ -125,6 +125,12 @@ pub fn cases_that(report: &TriggerReport, fit: Fit) -> Vec<&CaseResult> {
     cases
 }
 
+/// The offline cases that are clear enough to fail the run, if it is strict.
+pub fn strict_hints(report: &TriggerReport) -> Vec<&CaseResult> {
+    let results = report.results.iter().filter(|_| report.strict);
+    results.filter(|result| result.predicted && result.verdict == Verdict::Fail).collect()
+}
+
 /// The prompts meant for one skill that another clearly fits better.
 pub struct Pair<'a> {
     pub meant: &'a str,

@@ -120,9 +120,13 @@ pub fn unchecked(report: &TriggerReport) -> Option<String> {
     let outcome_tests = report.results.iter().filter(|result| result.assertions_unchecked);
     let tests =
         outcome_tests.map(|result| (&result.skill, &result.test_id)).collect::<HashSet<_>>().len();
+    let does = match report.is_prediction() {
+        true => "compares only the prompt's words",
+        false => "tests only whether the skill fires",
+    };
     (tests > 0).then(|| {
         format!(
-            "for {}, this tests only whether the skill fires; `skillcue eval` checks the assertions",
+            "for {}, this {does}; `skillcue eval` checks the assertions",
             count(tests, "outcome test")
         )
     })

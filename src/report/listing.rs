@@ -160,6 +160,11 @@ pub fn shares(listing: &Listing) -> Vec<[String; 3]> {
 pub fn budget(listing: &Listing) -> String {
     let (used, unit) = (figure(listing.used), listing.unit.title());
     match listing.budget {
+        Some(budget) if listing.used > budget => format!(
+            "Budget: {} {unit}, all used; what the agent always lists, such as names, takes {} more",
+            figure(budget),
+            figure(listing.used - budget)
+        ),
         Some(budget) => format!("Budget: {} {unit}, of which {used} are used", figure(budget)),
         None => format!("No budget: names and descriptions take {used} {unit}"),
     }

@@ -152,6 +152,7 @@ pub struct Criteria {
 impl Criteria {
     /// Adds the gates' and the baseline's findings to a whole report, in place of any that it had.
     pub fn apply(&self, report: &mut TriggerReport) {
+        report.strict = self.strict;
         if self.gates.any() && report.shard.is_none() {
             report.gates = report.skills.iter().flat_map(|skill| self.gates.judge(skill)).collect();
         }

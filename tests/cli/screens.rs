@@ -40,7 +40,10 @@ fn failures_come_first_and_the_summary_last() {
 
     let screen = project.run(&["check"]).exits(1).stdout;
     assert!(screen.starts_with("failure[references.exist]"), "{screen}");
-    assert!(screen.ends_with("Checked 2 skills: 1 failed, 1 passed (1 failure)\n"), "{screen}");
+    assert!(
+        screen.ends_with("Checked 2 skills: 1 loads but has a failure, 1 passed (1 failure)\n"),
+        "{screen}"
+    );
 }
 
 #[test]
@@ -67,7 +70,7 @@ fn a_report_that_goes_to_a_file_leaves_its_outcome_on_standard_error() {
     let outcomes: [(&[&str], &str); 18] = [
         (&["test", "--skill", "pdf", "--skip-tests"], "Failed: 1 failure"),
         (&["report", "0.json"], "Failed: 1 failure"),
-        (&["check"], "Checked 2 skills: 1 failed, 1 passed (1 failure)"),
+        (&["check"], "Checked 2 skills: 1 loads but has a failure, 1 passed (1 failure)"),
         (&["trigger", "-r", "offline"], "2 cases, not measured"),
         (&["trigger", "--list"], "2 cases in 1 file"),
         (
@@ -294,7 +297,39 @@ fn strict_mode_names_what_it_fails_on() {
     project.write("skills/pdf/evals/triggers.yaml", "should_trigger: [water the tulips]\n");
     project.run(&["test"]).exits(0).says("--verbose shows these prompts");
     let summary = "Failed: 1 offline hint in 1 skill, which strict mode does not allow;";
-    project.run(&["test", "--strict"]).exits(1).says(summary);
+    let named = "clear enough to fail strict mode\n    \"water the tulips\"";
+    project.run(&["test", "--strict"]).exits(1).says(summary).says(named);
+
+    let lenient = project.run(&["trigger", "-r", "offline"]).exits(0);
+    assert!(!lenient.stdout.contains("strict mode"), "{lenient}");
+    let strict = |format| project.run(&["trigger", "-r", "offline", "--strict", "-f", format]);
+    let summary = "\nFailed: 1 offline hint, which strict mode does not allow;";
+    strict("console").exits(1).says(summary).says(named);
+    let note = "strict mode fails on 1 offline hint: pdf ";
+    strict("markdown").exits(1).says(note);
+    strict("html").exits(1).says("This run fails, because of 1 offline hint.").says(note);
+}
+
+#[test]
+fn the_command_that_a_scaffold_ends_with_names_the_skill_by_its_path() {
+    let project = Project::new();
+    project
+        .write("my skills/pdf/SKILL.md", "---\nname: pdf\ndescription: Merges PDFs.\n---\nGo.\n");
+    let run = project.run(&["generate", "my skills/pdf", "--scaffold"]).exits(0);
+    run.says("run `skillcue generate 'my skills/pdf' --append --count ");
+}
+
+#[test]
+fn the_problems_that_are_left_out_are_not_all_put_down_to_one_skill() {
+    let project = Project::new();
+    for name in ["a", "b", "c", "d", "e", "f"] {
+        let skill = format!(
+            "---\nname: {name}\ndescription: Does {name}.\n---\nSee [it](references/gone.md).\n"
+        );
+        project.write(&format!("skills/{name}/SKILL.md"), skill);
+    }
+    project.run(&["test"]).exits(1).says("and 2 more in 2 skills");
+    project.run(&["test", "--skill", "a"]).says("no tested skill has a suite");
 }
 
 #[test]

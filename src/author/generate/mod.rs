@@ -79,7 +79,11 @@ pub fn generate(
     let vetter = Vetter::new(subject, agent, &kept);
     let mix = Mix::of(count);
 
-    let mut report = GenerateReport::new(&subject.skill.id, show_path(destination.file()));
+    let mut report = GenerateReport::new(
+        &subject.skill.id,
+        show_path(&subject.skill.dir),
+        show_path(destination.file()),
+    );
     report.appended = destination.appends();
     let other_suites: BTreeSet<_> = elsewhere.iter().map(|case| show_path(&case.file)).collect();
     report.other_suites = other_suites.into_iter().collect();

@@ -14,6 +14,9 @@ pub struct GenerateReport {
     /// Always `generate`.
     pub kind: String,
     pub skill: String,
+    /// The skill's folder, for the command to run next.
+    #[serde(skip)]
+    pub skill_dir: String,
     /// The suite. It was written unless `cases` is empty.
     pub file: String,
     /// The cases were added to a suite that was there.
@@ -67,11 +70,12 @@ impl Generated {
 }
 
 impl GenerateReport {
-    pub(super) fn new(skill: &str, file: String) -> Self {
+    pub(super) fn new(skill: &str, skill_dir: String, file: String) -> Self {
         Self {
             schema_version: SCHEMA_VERSION.into(),
             kind: "generate".into(),
             skill: skill.into(),
+            skill_dir,
             file,
             appended: false,
             other_suites: Vec::new(),

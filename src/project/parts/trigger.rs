@@ -20,6 +20,8 @@ impl Runner for Trigger {
             "no suite could be read"
         } else if !suites.skipped.is_empty() {
             "every case in the suites was skipped"
+        } else if project.roster.tested().count() < project.roster.skills.len() {
+            "no tested skill has a suite of prompts"
         } else {
             "no skill has a suite of prompts"
         };

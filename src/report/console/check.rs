@@ -4,9 +4,12 @@ use anstyle::Style;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::{BAD, BOLD, DIM, GOOD, NOTE, Table, WARN, paint};
-use crate::check::{CheckReport, Finding, Rule, Severity, Snippet, Summary};
+use crate::check::{CheckReport, Finding, Rule, Severity, Snippet};
 use crate::report::annotation::RuleHelp;
-use crate::report::check::{Group, asides, findings, grading, message, severity_title, silenced};
+use crate::report::check::{
+    Group, asides, failed_skills, findings, grading, message, only_old, passed_and_old,
+    severity_title, silenced,
+};
 use crate::report::grades;
 use crate::text::{count, one_line, shorten, visible};
 
@@ -54,7 +57,7 @@ pub fn check(report: &CheckReport, verbose: bool) -> String {
         let hint = format!("--verbose shows {}.", count(report.summary.notes, "note"));
         out += &(paint(DIM, hint) + "\n");
     }
-    out + &check_summary(&report.summary) + "\n"
+    out + &check_summary(report) + "\n"
 }
 
 fn style(finding: &Finding) -> Style {
@@ -174,14 +177,17 @@ fn fold(group: &Group, names_file: bool) -> [String; 3] {
     [label(first), size, gist]
 }
 
-/// Such as `Checked 6 skills: 1 failed, 5 passed (2 failures)`.
-pub fn check_summary(summary: &Summary) -> String {
-    let skills = [
-        (summary.failed, "failed", BAD),
+/// Such as `Checked 6 skills: 1 does not load, 5 passed (2 failures)`.
+pub fn check_summary(report: &CheckReport) -> String {
+    let (summary, failed) = (&report.summary, failed_skills(report));
+    let (passed, old) = passed_and_old(report);
+    let others = [
         (summary.warned, "with warnings", WARN),
-        (summary.passed, "passed", GOOD),
+        (old, only_old(old), Style::new()),
+        (passed, "passed", GOOD),
     ];
-    let skills = skills.into_iter().filter(|(number, ..)| *number > 0);
+    let failed = failed.iter().map(|(number, words)| (*number, words.as_str(), BAD));
+    let skills = failed.chain(others).filter(|(number, ..)| *number > 0);
     let skills: Vec<_> =
         skills.map(|(number, word, style)| paint(style, format!("{number} {word}"))).collect();
     let checked = paint(BOLD, format!("Checked {}", count(summary.evaluated, "skill")));

@@ -4,6 +4,7 @@ use super::{BOLD, DIM, GOOD, Table, WARN, paint};
 use crate::author::WriterUsage;
 use crate::author::generate::{GateNeeds, GenerateReport};
 use crate::report::money;
+use crate::report::next_steps::step;
 use crate::suite::PromptType;
 use crate::text::{count, one_line, shorten};
 
@@ -32,7 +33,7 @@ pub fn generate(report: &GenerateReport) -> String {
         [] => String::new(),
         files => format!("The cases in {} stay, and still run.\n", shorten(&files.join(", "), 200)),
     };
-    let gate = report.gate_needs.map(gate_advice).unwrap_or_default();
+    let gate = gate_advice(report, "");
     format!("{table}\n{}{written}\n{others}{}{next}\n{gate}", rejected(report), missing(report))
 }
 
@@ -46,8 +47,9 @@ pub fn generate_several(reports: &[GenerateReport], writer: Option<&WriterUsage>
         "Now add prompts that do not name the skills, with `skillcue add`.".into(),
         read_them,
     );
-    let needs = reports.iter().filter_map(|report| report.gate_needs);
-    let gate = needs.max_by_key(|needs| needs.count_to_append).map(gate_advice).unwrap_or_default();
+    let neediest = reports.iter().max_by_key(|it| it.gate_needs.map(|needs| needs.count_to_append));
+    let gate = neediest.map(|it| gate_advice(it, &format!(" for {}", one_line(&it.skill))));
+    let gate = gate.unwrap_or_default();
     format!("{}\n{next}\n{gate}", lines.collect::<String>())
 }
 
@@ -61,10 +63,16 @@ fn read_them(usage: &WriterUsage) -> String {
     format!("{usage}\nThe cases are model-written: read them, then run `skillcue trigger`.")
 }
 
-fn gate_advice(GateNeeds { min_prompts, count_to_append, .. }: GateNeeds) -> String {
+fn gate_advice(report: &GenerateReport, for_skill: &str) -> String {
+    let Some(GateNeeds { min_prompts, count_to_append, .. }) = report.gate_needs else {
+        return String::new();
+    };
+    let rest = count_to_append.to_string();
+    let words = vec!["generate", &report.skill_dir, "--append", "--count", &rest];
+    let command = one_line(&step(words, "").command);
     format!(
         "To fail CI on a rate, as --min-recall does, a skill needs {min_prompts} prompts that should fire and {min_prompts} that should not.\n\
-         To pay a model to write the rest, run `skillcue generate SKILL --append --count {count_to_append}`.\n"
+         To pay a model to write the rest{for_skill}, run `{command}`.\n"
     )
 }
 

@@ -92,7 +92,8 @@ fn headline(report: &Which) -> String {
             let how = if is_call { "is called by name" } else { "fits this prompt's words best" };
             format!("{} {how}", paint(BOLD, one_line(winner)))
         }
-        (None, _) => paint(BOLD, "no skill fits"),
+        (None, _) if report.sure => paint(BOLD, "no skill fits"),
+        (None, _) => paint(BOLD, "no clear winner"),
     };
     let doubt = if report.sure { String::new() } else { paint(WARN, " (inconclusive)") };
     format!("{answer}{doubt}")

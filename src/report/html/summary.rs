@@ -39,8 +39,7 @@ impl Opening {
             [Weight::Error, Weight::Failure, Weight::Warning, Weight::Predicted].map(tally);
         let is_measured = parts.trigger.is_some_and(|report| !report.is_prediction());
         let unrun = parts.check.map_or(0, |report| report.summary.unmeasured);
-        let has_old = parts.check.is_some_and(|it| it.baseline.iter().any(|since| since.old > 0))
-            || parts.test.is_some_and(|test| !test.set_aside.is_empty());
+        let has_old = parts.has_old();
         let untested = parts.test.map_or(0, |test| test.without_cases.len());
         let needs = |number, noun, verb| {
             format!("{} need{} {verb}", count(number, noun), if number == 1 { "s" } else { "" })
@@ -60,9 +59,13 @@ impl Opening {
                 ("fail", format!("This run is incomplete, and {to_fix}."))
             }
             (Conclusion::Failed, _, 1..) => ("fail", format!("{to_fix}.")),
-            (Conclusion::Failed, ..) => match (warnings, hints) {
+            (Conclusion::Failed, ..) => match (warnings, parts.strict_hints().len()) {
                 (1.., _) => ("fail", format!("This run fails, because {to_see}.")),
-                (_, 1..) => ("fail", format!("This run fails, because {contested}.")),
+                (_, clear @ 1..) => (
+                    "fail",
+                    format!("This run fails, because of {}.", count(clear, "offline hint")),
+                ),
+                _ if hints > 0 => ("fail", format!("This run fails, because {contested}.")),
                 _ => ("fail", "This run fails.".into()),
             },
             (.., 1..) => ("inconclusive", format!("This run passes, but {to_fix}.")),
@@ -234,6 +237,10 @@ fn tile(outline: &Outline) -> String {
                 format!(r#"<li class="{tone}"><b>{number}</b> <span>{word}</span></li>"#)
             })
             .collect();
+        let shares = match outline.only_old {
+            0 => shares,
+            old => format!("{shares}<li><b>{old}</b> <span>{}</span></li>", check::only_old(old)),
+        };
         let (whole, bar) = (count(counts.total, noun), verdict_bar(*counts));
         match counts.total {
             0 => ("measured", r#"<p class="verdict">Nothing to count</p>"#.into()),

@@ -9,9 +9,11 @@ use crate::text::{Order, count};
 
 pub fn check(report: &CheckReport, verbose: bool) -> String {
     let summary = &report.summary;
+    let old = report.with_only_old_findings();
+    let is_old = |skill: &SkillReport| old.contains(&*skill.skill_dir);
     let counts = [
         summary.evaluated,
-        summary.passed,
+        summary.passed.saturating_sub(old.len()),
         summary.warned,
         summary.failed,
         summary.hard_failures,
@@ -30,7 +32,13 @@ pub fn check(report: &CheckReport, verbose: bool) -> String {
     let rows = skills.iter().map(|skill| {
         let [failures, warnings] =
             [&skill.failures, &skill.warnings].map(|list| list.len().to_string());
-        [escape(&skill.name), status(skill).into(), failures, warnings, escape(&skill.skill_path)]
+        [
+            escape(&skill.name),
+            status(skill, is_old(skill)).into(),
+            failures,
+            warnings,
+            escape(&skill.skill_path),
+        ]
     });
     out += &table(["Skill", "Status", "Failures", "Warnings", "Path"], rows);
     let others = report.other_findings.iter().filter(|finding| is_shown(finding, report, verbose));
@@ -42,19 +50,20 @@ pub fn check(report: &CheckReport, verbose: bool) -> String {
     if !silenced.is_empty() {
         out += &format!("\n## Silenced\n\n{silenced}");
     }
-    out.extend(skills.iter().map(|skill| section(skill, report, verbose)));
+    out.extend(skills.iter().map(|skill| section(skill, is_old(skill), report, verbose)));
     out
 }
 
-fn status(skill: &SkillReport) -> &'static str {
+fn status(skill: &SkillReport, is_old: bool) -> &'static str {
     match skill.status {
         Status::Fail => "fail",
         Status::Warn => "warn",
+        Status::Pass if is_old => "only old findings",
         Status::Pass => "pass",
     }
 }
 
-fn section(skill: &SkillReport, report: &CheckReport, verbose: bool) -> String {
+fn section(skill: &SkillReport, is_old: bool, report: &CheckReport, verbose: bool) -> String {
     let (style, shown): (Vec<_>, Vec<_>) = skill
         .findings()
         .filter(|finding| is_shown(finding, report, verbose))
@@ -65,8 +74,9 @@ fn section(skill: &SkillReport, report: &CheckReport, verbose: bool) -> String {
         ids.dedup();
         items += &format!("- {}: {}\n", count(style.len(), "style warning"), ids.join(", "));
     }
-    let items = if items.is_empty() { "No findings.\n" } else { &items };
-    format!("\n## {}: {}\n\n{items}", escape(&skill.name), status(skill))
+    let none = if is_old { "No new findings.\n" } else { "No findings.\n" };
+    let items = if items.is_empty() { none } else { &items };
+    format!("\n## {}: {}\n\n{items}", escape(&skill.name), status(skill, is_old))
 }
 
 fn item(finding: &Finding) -> String {

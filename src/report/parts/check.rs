@@ -7,6 +7,7 @@ use crate::check::CheckReport;
 use crate::project::Part;
 use crate::report::problem::{self, Problem};
 use crate::report::{Report, check, console, junit, markdown};
+use crate::trigger::TypeCounts;
 
 impl Report for CheckReport {
     fn console(&self, verbose: bool) -> String {
@@ -14,7 +15,7 @@ impl Report for CheckReport {
     }
 
     fn summary(&self) -> String {
-        console::check_summary(&self.summary)
+        console::check_summary(self)
     }
 
     fn markdown(&self, verbose: bool) -> Option<String> {
@@ -33,15 +34,18 @@ impl PartReport for CheckReport {
 
     fn outlines(&self) -> Vec<Outline> {
         let summary = &self.summary;
-        let counts = counts(summary.passed, summary.failed, summary.warned, 0);
+        let (passed, only_old) = check::passed_and_old(self);
+        let all = counts(summary.passed, summary.failed, summary.warned, 0);
+        let none = if only_old > 0 { "no new findings" } else { "no findings" };
 
         vec![Outline {
             part: self.part(),
-            about: check::findings(summary).unwrap_or_else(|| "no findings".into()),
+            about: check::findings(summary).unwrap_or_else(|| none.into()),
             totals: check::loading(self),
             noun: "skill",
             doubt: "warn",
-            counts,
+            counts: TypeCounts { passed, ..all },
+            only_old,
             predicted: false,
         }]
     }

@@ -41,6 +41,7 @@ impl PartReport for FlowReport {
             noun: "case",
             doubt: "inconclusive",
             counts: counts(summary.passed, summary.failed, 0, summary.errored),
+            only_old: 0,
             predicted: false,
         }]
     }

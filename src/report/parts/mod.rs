@@ -12,10 +12,10 @@ use super::{Report, competition, earlier, figures, next_steps};
 use crate::agent::ListingSummary;
 use crate::check::CheckReport;
 use crate::predict::LookAlike;
-use crate::project::{Part, TestReport};
+use crate::project::{Conclusion, Part, TestReport};
 use crate::suite::Skipped;
-use crate::text::{InputError, Order, count};
-use crate::trigger::{Stop, TriggerReport, TypeCounts};
+use crate::text::{InputError, Order, count, shorten};
+use crate::trigger::{CaseResult, Stop, TriggerReport, TypeCounts};
 
 /// What a part of `test` gives to the formats that show all parts together.
 pub trait PartReport: Report {
@@ -63,6 +63,8 @@ pub struct Outline {
     pub doubt: &'static str,
     /// With warnings counted as inconclusive.
     pub counts: TypeCounts,
+    /// Those of the total that are in no other count, since a baseline has all their findings.
+    pub only_old: usize,
     pub predicted: bool,
 }
 
@@ -109,6 +111,18 @@ impl<'a> Parts<'a> {
         errors
     }
 
+    /// Whether a baseline has set any problem aside.
+    pub(super) fn has_old(&self) -> bool {
+        self.check.is_some_and(|it| it.baseline.iter().any(|since| since.old > 0))
+            || self.test.is_some_and(|test| !test.set_aside.is_empty())
+    }
+
+    /// The offline cases that fail this run. A grade in the settings can let `test` pass with some.
+    pub(super) fn strict_hints(&self) -> Vec<&'a CaseResult> {
+        let has_passed = self.test.is_some_and(|test| test.outcome == Conclusion::Passed);
+        self.trigger.filter(|_| !has_passed).map(competition::strict_hints).unwrap_or_default()
+    }
+
     /// What was tested: a skill's name, or how many.
     pub(super) fn subject(&self) -> Option<String> {
         let names: Vec<_> = match (self.check, self.trigger) {
@@ -133,7 +147,8 @@ impl<'a> Parts<'a> {
         if tallies.is_empty() {
             let predicts = self.trigger.is_some_and(TriggerReport::is_prediction);
             let is_unknown = predicts && !self.has_live_run();
-            tallies.push(if is_unknown { "Triggers not measured" } else { "No failures" }.into());
+            let none = if self.has_old() { "No new failures" } else { "No failures" };
+            tallies.push(if is_unknown { "Triggers not measured" } else { none }.into());
         }
         tallies.extend(
             tally(Weight::Predicted, "prompt")
@@ -146,6 +161,16 @@ impl<'a> Parts<'a> {
     /// What a reader must know of the run's reach before trusting its figures.
     pub(super) fn notes(&self) -> Vec<String> {
         let mut notes = self.test.map(reach).unwrap_or_default();
+        let hints = self.strict_hints();
+        notes.extend((!hints.is_empty()).then(|| {
+            let cases =
+                Vec::from_iter(hints.iter().map(|it| format!("{} {}", it.skill, it.test_id)));
+            format!(
+                "strict mode fails on {}: {}",
+                count(hints.len(), "offline hint"),
+                shorten(&cases.join(", "), 250)
+            )
+        }));
         notes.extend(figures::skipped(self.skipped()));
         notes.extend(self.trigger.into_iter().flat_map(figures::notes));
         notes.extend(self.trigger.and_then(figures::agreement));

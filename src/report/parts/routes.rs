@@ -43,6 +43,7 @@ impl PartReport for RoutesReport {
             noun: "prompt",
             doubt: "weak",
             counts,
+            only_old: 0,
             predicted: false,
         }]
     }

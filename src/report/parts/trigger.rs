@@ -60,6 +60,7 @@ impl PartReport for TriggerReport {
                 } else {
                     counts
                 },
+                only_old: 0,
                 predicted,
             }
         });

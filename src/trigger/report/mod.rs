@@ -109,6 +109,9 @@ pub struct TriggerReport {
     pub warnings: Vec<String>,
     /// One for each case, runtime and model.
     pub results: Vec<CaseResult>,
+    /// Whether `--strict` judges it. That is up to each command that reads it, so it is not saved.
+    #[serde(skip)]
+    pub strict: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

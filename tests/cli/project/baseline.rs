@@ -48,6 +48,24 @@ fn only_new_findings_fail_however_lines_move() {
 }
 
 #[test]
+fn a_skill_with_only_old_findings_is_not_said_to_have_passed() {
+    let project = Project::new();
+    project.skill("pdf", "Merges PDF files. Use when asked to join scans.");
+    project.write(TAXES, "---\nname: taxes\n---\nFile them.\n");
+    git(&project, &["init", "-qb", "main"]);
+    commit(&project);
+    let run =
+        |command, format| project.run(&[command, "--baseline", "HEAD", "-f", format]).exits(0);
+    assert_eq!(run("check", "json").json()["summary"]["passed"], 2);
+    let shares = "2 skills: 1 passed, 1 has only old findings";
+    run("test", "console").says(shares).says("Passed: no new failures in 2 skills");
+    run("test", "markdown").says(shares).says("no new failures");
+    run("check", "console").says("Checked 2 skills: 1 has only old findings, 1 passed\n");
+    run("check", "markdown").says("## taxes: only old findings\n\nNo new findings.");
+    run("check", "html").says("<b>1</b> <span>has only old findings</span>");
+}
+
+#[test]
 fn a_moved_skill_keeps_its_old_findings_and_a_report_can_be_the_next_baseline() {
     let project = with_old_faults();
     project.run(&["check", "--baseline", "old.json", "-o", "next.json"]).exits(0);

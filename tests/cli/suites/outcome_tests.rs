@@ -68,6 +68,6 @@ fn a_run_says_that_the_assertions_were_not_checked() {
         r#"{"evals": [{"prompt": "a", "assertions": ["one file"]}]}"#,
     );
     for command in [&["trigger", "-r", "offline"][..], &["test"], &["test", "-f", "markdown"]] {
-        project.run(command).says("1 outcome test, this tests only whether the skill fires");
+        project.run(command).says("1 outcome test, this compares only the prompt");
     }
 }

@@ -16,7 +16,7 @@ use crate::report::parts::Outline;
 use crate::report::problem::{self, Group, Weight};
 use crate::report::{Parts, check, earlier, figures, listing, next_steps, plan};
 use crate::text::{count, counts, one_line, shorten};
-use crate::trigger::{TriggerReport, Verdict};
+use crate::trigger::TriggerReport;
 
 const LOOK_ALIKES_SHOWN: usize = 3;
 const GATES_SHOWN: usize = 3;
@@ -28,10 +28,11 @@ pub fn render(report: &TestReport, verbose: bool) -> String {
     let mut sections = if verbose { whole_reports(&parts) } else { Vec::new() };
     sections.extend([
         report.changed.as_ref().map(changes).unwrap_or_default(),
-        problems::failures(&groups),
+        problems::failures(&parts, &groups),
         problems::of_roster(&parts),
-        problems::warnings(&groups),
+        problems::warnings(&parts, &groups),
         problems::hints(&parts, &groups),
+        problems::strict_hints(&parts),
         problems::for_installers(&parts),
         listings(&report.listings),
         look_alikes(&report.look_alikes, LOOK_ALIKES_SHOWN),
@@ -230,25 +231,23 @@ pub fn summary(report: &TestReport, groups: &[Group]) -> String {
         [Weight::Error, Weight::Failure, Weight::Warning].map(number);
     // Only strict mode fails a run that has no failure, and it counts the offline hints too.
     let is_strict = report.outcome == Conclusion::Failed && failures == 0;
-    let results = report.trigger.iter().flat_map(|trigger| &trigger.results);
-    let hints = results.filter(|it| {
-        is_strict && report.scope.strict && it.predicted && it.verdict == Verdict::Fail
-    });
+    let parts = Parts::of(report);
+    let hints = if is_strict { parts.strict_hints().len() } else { 0 };
     let found = counts(&[
         (errors, "error"),
         (failures, "failure"),
         (warnings, "warning"),
-        (hints.count(), "offline hint"),
+        (hints, "offline hint"),
     ]);
     let skills = figures::tested_skills(report.scope.tested, report.scope.roster_size);
-    let mut clauses = vec![format!("{} in {skills}", found.as_deref().unwrap_or("no failures"))];
+    let none = if parts.has_old() { "no new failures" } else { "no failures" };
+    let mut clauses = vec![format!("{} in {skills}", found.as_deref().unwrap_or(none))];
     if is_strict && found.is_some() {
         clauses[0] += ", which strict mode does not allow";
     } else if report.outcome == Conclusion::Passed && failures > 0 {
         clauses.push("no gate or baseline is missed".into());
     }
-    clauses
-        .extend(figures::skipped(Parts::of(report).skipped()).map(|skipped| paint(WARN, skipped)));
+    clauses.extend(figures::skipped(parts.skipped()).map(|skipped| paint(WARN, skipped)));
     if report.scope.tested > 0 && report.trigger.as_ref().is_none_or(TriggerReport::is_prediction) {
         clauses.push(earlier::firing(report.last_trigger.as_ref()));
     }

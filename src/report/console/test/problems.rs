@@ -1,5 +1,7 @@
 //! The worst problems of all parts, in a fixed number of lines.
 
+use std::collections::BTreeSet;
+
 use anstyle::Style;
 
 use crate::check::{Level, Severity, rule};
@@ -8,7 +10,7 @@ use crate::report::console::check::in_one_line;
 use crate::report::console::trigger::offline;
 use crate::report::console::{BAD, BOLD, DIM, WARN, paint};
 use crate::report::problem::{Group, Problem, Weight};
-use crate::text::{one_line, shorten};
+use crate::text::{count, one_line, shorten};
 
 /// How many problems each list shows.
 const SHOWN: usize = 4;
@@ -45,22 +47,26 @@ pub fn for_installers(parts: &Parts) -> String {
     }
 }
 
-pub fn failures(groups: &[Group]) -> String {
+pub fn failures(parts: &Parts, groups: &[Group]) -> String {
     let lists = [
-        list("Errors (these have no result)", BAD, &of(groups, Weight::Error)),
-        list("Failures", BAD, &of(groups, Weight::Failure)),
+        list(parts, "Errors (these have no result)", BAD, &of(groups, Weight::Error)),
+        list(parts, "Failures", BAD, &of(groups, Weight::Failure)),
     ];
     lists.into_iter().flatten().collect::<Vec<_>>().join("\n")
 }
 
-pub fn warnings(groups: &[Group]) -> String {
-    list("Warnings", WARN, &of(groups, Weight::Warning)).unwrap_or_default()
+pub fn warnings(parts: &Parts, groups: &[Group]) -> String {
+    list(parts, "Warnings", WARN, &of(groups, Weight::Warning)).unwrap_or_default()
 }
 
 pub fn hints(parts: &Parts, groups: &[Group]) -> String {
     // The settings may have given these another weight.
     let hinting = parts.trigger.filter(|_| !of(groups, Weight::Predicted).is_empty());
     hinting.map(|report| offline::pairs(report, PAIRS_SHOWN, 1)).unwrap_or_default()
+}
+
+pub fn strict_hints(parts: &Parts) -> String {
+    offline::strict_hints(&parts.strict_hints(), SHOWN)
 }
 
 fn of<'a>(groups: &'a [Group<'a>], weight: Weight) -> Vec<&'a Group<'a>> {
@@ -74,13 +80,13 @@ fn is_said_elsewhere(group: &Group) -> bool {
     group.weight == Weight::Warning && is_minor
 }
 
-fn list(title: &str, style: Style, groups: &[&Group]) -> Option<String> {
+fn list(parts: &Parts, title: &str, style: Style, groups: &[&Group]) -> Option<String> {
     groups.first()?;
     let mut out = paint(BOLD, title) + "\n";
     for (group, shown) in groups.iter().zip(shares(groups)) {
         for (at, problem) in group.problems.iter().take(shown).enumerate() {
-            let others = if at + 1 == shown { group.problems.len() - shown } else { 0 };
-            out += &entry(problem, style, others);
+            let others = if at + 1 == shown { &group.problems[shown..] } else { &[] };
+            out += &entry(problem, style, more(parts, problem, others));
         }
     }
     let rest = groups.iter().skip(SHOWN);
@@ -104,9 +110,22 @@ fn shares(groups: &[&Group]) -> Vec<usize> {
     shares
 }
 
-fn entry(problem: &Problem, style: Style, others: usize) -> String {
+/// Such as `and 4 more in 3 skills`. It counts skills only if they are not just that of `shown`.
+fn more(parts: &Parts, shown: &Problem, others: &[Problem]) -> Option<String> {
+    others.first()?;
+    let skills = parts.check.and_then(|check| {
+        let folder_of = check.folder_finder();
+        let skill = |problem: &Problem| folder_of(&problem.place.as_ref()?.file);
+        match others.iter().map(skill).collect::<Option<BTreeSet<_>>>()? {
+            skills if skills.len() > 1 => Some(format!(" in {}", count(skills.len(), "skill"))),
+            only => (only.first().copied() != skill(shown)).then(|| " in another skill".into()),
+        }
+    });
+    Some(format!("and {} more{}", others.len(), skills.unwrap_or_default()))
+}
+
+fn entry(problem: &Problem, style: Style, others: Option<String>) -> String {
     let place = problem.place.as_ref().map(|place| one_line(&place.text()));
-    let others = (others > 0).then(|| format!("and {others} more"));
     let place: Vec<_> = place.into_iter().chain(others).collect();
     let head = format!("  {} {}", paint(style, problem.kind.id), paint(DIM, place.join(", ")));
     let message = match problem.subject.as_str() {

@@ -7,7 +7,7 @@ mod tables;
 
 use super::{BAD, BOLD, DIM, GOOD, NOTE, WARN, look_alikes, paint, skipped};
 use crate::report::{competition, figures};
-use crate::text::one_line;
+use crate::text::{counts, one_line};
 use crate::trigger::{CaseResult, TriggerReport, TypeCounts, Verdict};
 
 pub fn render(report: &TriggerReport, verbose: bool) -> String {
@@ -93,6 +93,17 @@ fn ending(report: &TriggerReport, verbose: bool) -> String {
     lines.join("\n") + "\n"
 }
 
+/// What fails the run only because it is strict.
+fn strict_failure(report: &TriggerReport, measured: TypeCounts) -> Option<String> {
+    let found = counts(&[
+        (report.warnings.len(), "warning"),
+        (measured.inconclusive, "inconclusive case"),
+        (competition::strict_hints(report).len(), "offline hint"),
+    ]);
+    let found = found.filter(|_| report.strict)?;
+    Some(format!("{}: {found}, which strict mode does not allow", paint(BAD, "Failed")))
+}
+
 /// Measured cases and offline ones are never added together.
 pub fn summary(report: &TriggerReport) -> String {
     let measured = TypeCounts::of(report.measured());
@@ -101,7 +112,7 @@ pub fn summary(report: &TriggerReport) -> String {
         (0, _) => BOLD,
         _ => BAD,
     };
-    let mut clauses = Vec::new();
+    let mut clauses = Vec::from_iter(strict_failure(report, measured));
     if !report.is_prediction() {
         clauses.push(paint(style, figures::totals_of(measured)));
         clauses.extend(figures::band(report).map(|band| format!("quality: {band}")));

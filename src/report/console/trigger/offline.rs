@@ -3,7 +3,7 @@
 use super::more;
 use crate::report::competition::{self, Fit};
 use crate::report::console::{BOLD, DIM, Table, WARN, paint};
-use crate::report::figures::case_label;
+use crate::report::figures::{case_label, outcome};
 use crate::text::{one_line, shorten};
 use crate::trigger::{CaseResult, TriggerReport};
 
@@ -11,6 +11,7 @@ const MAX_PAIRS: usize = 8;
 const MAX_PROMPTS_OF_A_PAIR: usize = 3;
 const MAX_UNSEEN: usize = 8;
 const MAX_OTHERS: usize = 3;
+const MAX_STRICT: usize = 8;
 
 pub fn render(report: &TriggerReport, verbose: bool) -> String {
     let limit = |usual| if verbose { usize::MAX } else { usual };
@@ -30,6 +31,7 @@ pub fn render(report: &TriggerReport, verbose: bool) -> String {
             limit(MAX_OTHERS),
         ),
         if verbose { every_case(report) } else { String::new() },
+        strict_hints(&competition::strict_hints(report), limit(MAX_STRICT)),
     ];
     sections.retain(|section| !section.is_empty());
     sections.join("\n")
@@ -47,12 +49,21 @@ pub fn pairs(report: &TriggerReport, most_pairs: usize, most_prompts: usize) -> 
     section("Another skill fits the words better", entries.collect(), all.sum(), shown)
 }
 
+pub fn strict_hints(cases: &[&CaseResult], shown: usize) -> String {
+    let entries = cases.iter().take(shown).map(|result| entry(result, &outcome(result)));
+    let title = "Offline hints that are clear enough to fail strict mode";
+    section(title, entries.collect(), cases.len(), shown)
+}
+
 fn prompt(result: &CaseResult) -> String {
+    let words = Some(competition::words(result).join("; ")).filter(|words| !words.is_empty());
+    entry(result, &words.unwrap_or_else(|| competition::describe(result)))
+}
+
+fn entry(result: &CaseResult, remark: &str) -> String {
     let place =
         paint(DIM, one_line(&format!("{} at {}:{}", case_label(result), result.file, result.line)));
-    let words = Some(competition::words(result).join("; ")).filter(|words| !words.is_empty());
-    let words = words.unwrap_or_else(|| competition::describe(result));
-    format!("    \"{}\" {place}\n      {}\n", shorten(&result.prompt, 100), one_line(&words))
+    format!("    \"{}\" {place}\n      {}\n", shorten(&result.prompt, 100), one_line(remark))
 }
 
 fn unseen(report: &TriggerReport, shown: usize) -> String {

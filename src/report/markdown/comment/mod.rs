@@ -132,7 +132,7 @@ fn pairs(report: &TriggerReport) -> Section {
     };
     let items = pairs.iter().take(MAX_WARNINGS).map(item).collect();
     folded(
-        "Pairs of skills that compete for prompts",
+        "Another skill fits the words better, by pair of skills",
         pairs.len() <= MAX_OPEN,
         "",
         items,

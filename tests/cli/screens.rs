@@ -246,6 +246,8 @@ fn test_repeats_the_last_live_run_and_says_what_changed_since() {
         .stdout;
     assert!(!screen.contains("not measured") && !screen.contains("edited"), "{screen}");
     project.run(&["test", "-f", "markdown"]).says("run, on claude: 2 cases: 1 passed, 1 failed");
+    let page = project.run(&["test", "-f", "html"]).says("Measured earlier").stdout;
+    assert!(!page.contains("fires was not measured"), "{page}");
     let other = project.run(&["test", "--skill", "notes"]).stdout;
     assert!(!other.contains("last `trigger` run"), "{other}");
     project.run(&["show"]).says("fail  trigger  pdf:lost");
@@ -266,6 +268,7 @@ fn a_skill_with_a_failure_is_not_said_to_be_one_that_does_not_load() {
     let project = repository("notes");
     let answer = "Does it load?  2 skills: 1 passed, 1 loads but has a failure\n";
     project.run(&["test"]).exits(1).says(answer);
+    project.run(&["test", "-f", "html"]).says("<b>1</b> <span>loads but has a failure</span>");
     project.write(
         "skills/notes/SKILL.md",
         "---\nname: notes\ndescription: Use when: asked\n---\nGo.\n",

@@ -75,9 +75,11 @@ impl Opening {
             _ if is_measured || (parts.trigger.is_none() && parts.test.is_none()) => {
                 ("pass", "All is well.".into())
             }
+            _ if parts.has_live_run() => ("", "Nothing failed in the free tests.".into()),
             _ => ("", "Nothing failed, but whether a skill fires was not measured.".into()),
         };
         let is_incomplete = exit > Conclusion::Failed;
+        let is_offline = parts.trigger.is_some() && !is_measured;
         let is_grave = is_incomplete || errors + failures > 0;
         let remarks = [
             (
@@ -100,8 +102,12 @@ impl Opening {
                 "Only its gates or its baseline can fail it.".into(),
             ),
             (
-                !tone.is_empty() && parts.trigger.is_some() && !is_measured,
+                !tone.is_empty() && is_offline && !parts.has_live_run(),
                 "No agent ran, so whether a skill fires was not measured.".into(),
+            ),
+            (
+                is_offline && parts.has_live_run(),
+                "No agent ran this time. The result of the last live run is below.".into(),
             ),
         ];
         let remarks = remarks.into_iter().filter_map(|(holds, text)| holds.then_some(text));
@@ -148,7 +154,7 @@ fn subject(parts: &Parts) -> Option<String> {
 }
 
 pub fn section(parts: &Parts, opening: &Opening, groups: &[Group], skills: &Skills) -> Section {
-    let tiles: String = parts.outlines().iter().map(tile).collect();
+    let tiles: String = parts.outlines().iter().map(|outline| tile(outline, parts)).collect();
     let news: String = parts.trigger.into_iter().flat_map(good_news).collect();
     let notes: String = notes(parts).iter().map(|it| format!("<li>{}</li>", prose(it))).collect();
     let mut body = format!(
@@ -201,7 +207,7 @@ fn step(Step { command, reason }: &Step) -> String {
     format!("<li><code>{}</code> <span>{}</span></li>\n", Text(command), Text(reason))
 }
 
-fn tile(outline: &Outline) -> String {
+fn tile(outline: &Outline, parts: &Parts) -> String {
     let Outline { part, about, noun, doubt, counts, predicted, .. } = outline;
     let question = match part {
         Part::Check => "Does it load?",
@@ -222,14 +228,19 @@ fn tile(outline: &Outline) -> String {
                 count(counts.total, noun)
             ),
         };
-        ("predicted", format!(r#"<p class="verdict">Not measured</p><p class="taken">{taken}</p>"#))
+        let verdict = if parts.has_live_run() { "Measured earlier" } else { "Not measured" };
+        ("predicted", format!(r#"<p class="verdict">{verdict}</p><p class="taken">{taken}</p>"#))
     } else {
-        let shares = [
+        let failed = match parts.check.filter(|_| *part == Part::Check) {
+            Some(report) => check::failed_skills(report),
+            None => vec![(counts.failed, Verdict::Fail.name().into())],
+        };
+        let mut shares = vec![
             ("pass", counts.passed, Verdict::Pass.name()),
             ("inconclusive", counts.inconclusive, doubt),
-            ("fail", counts.failed, Verdict::Fail.name()),
-            ("error", counts.errored, "with an error"),
         ];
+        shares.extend(failed.iter().map(|(number, words)| ("fail", *number, words.as_str())));
+        shares.push(("error", counts.errored, "with an error"));
         let shares: String = shares
             .iter()
             .filter(|(_, number, _)| *number > 0)

@@ -66,27 +66,23 @@ fn overlaps<'a>(
     if subject.suites().cases.is_empty() || subject.listed_description().is_none() {
         return Vec::new();
     }
-    let stems = Stems::of(&format!(
-        "{} {}",
-        skill.description,
-        skill.when_to_use.as_deref().unwrap_or_default()
-    ));
+    let text =
+        format!("{}\n\n{}", skill.description, skill.when_to_use.as_deref().unwrap_or_default());
+    let stems = Stems::of(&text);
     // A prompt that calls the skill by name does not go by its description.
     let routed = subject.suites().cases.iter().filter(|case| {
         case.should_trigger == side && case.prompt_type != PromptType::Explicit && !stems.is_empty()
     });
-    let suspects: Vec<_> =
-        routed.filter(|case| is_notable(stems.shared_with(&case.prompt).len())).collect();
-    if suspects.is_empty() {
-        return Vec::new();
+    let with_stems = routed.map(|case| (*case, stems.shared_with(&case.prompt)));
+    let suspects: Vec<_> = with_stems.filter(|(_, shared)| is_notable(shared.len())).collect();
+    if suspects.is_empty() || subject.is_graded_as_pi() {
+        return suspects;
     }
     let alone = Roster { skills: vec![skill.clone()], ..Roster::default() };
-    let predictor = Predictor::new(&alone);
-    let with_words = |case: &&'a Case| {
-        let words = predictor.forecast(&case.prompt).words_for(0);
-        is_notable(words.len()).then_some((*case, words))
-    };
-    suspects.into_iter().filter_map(with_words).collect()
+    let predictor = Predictor::seeing(&alone, &[Some(text)]);
+    let with_words =
+        suspects.into_iter().map(|(case, _)| (case, predictor.forecast(&case.prompt).words_for(0)));
+    with_words.filter(|(_, words)| is_notable(words.len())).collect()
 }
 
 fn at_case(fault: Fault, case: &Case) -> Fault {

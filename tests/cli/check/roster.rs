@@ -56,6 +56,18 @@ fn a_thin_or_ill_matched_suite_is_noted() {
 }
 
 #[test]
+fn a_synonym_is_a_shared_word_except_under_the_pi_profile() {
+    let project = Project::new();
+    project.skill("pdf", "Merges PDF files.");
+    project.write("skills/pdf/evals/triggers.yaml", "should_trigger: [combine the documents]\n");
+    let is_found = |profile: &[&str]| {
+        let rule = ["check", "-v", "--rule", "routing.fixture.weak_trigger_overlap"];
+        project.run(&[&rule, profile].concat()).stdout.contains("shares no keyword")
+    };
+    assert!(!is_found(&[]) && is_found(&["--profile", "pi"]));
+}
+
+#[test]
 fn rivals_count_but_are_not_checked() {
     let project = Project::new();
     project

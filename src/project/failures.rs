@@ -6,7 +6,6 @@ use std::path::Path;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::changed::Diff;
 use super::{Part, Past, Project, TestOptions, TestReport};
 use crate::error::Result;
 use crate::flow::cases::{self, CaseVerdict, FlowReport};
@@ -148,6 +147,10 @@ impl Project {
                     Past::Ref(name) => &self.failures_at(name, options, report)?,
                 };
                 report.fixed = failures.fixed_in(report);
+                if let Past::Ref(_) = past {
+                    // A flow may fail there only for want of a build, which git does not hold.
+                    report.fixed.0.retain(|(kind, ..)| *kind != Kind::FlowCase);
+                }
                 failures.set_aside(report, &|_| true);
             }
             (None, Some((changes, diff))) => {
@@ -160,10 +163,10 @@ impl Project {
     }
 
     /// Runs again, on the files of a git ref, only what could excuse a failure of `now` or, under
-    /// `--baseline`, show that one was fixed.
+    /// `--baseline`, show that a route was fixed.
     fn failures_at(&self, name: &str, options: &TestOptions, now: &TestReport) -> Result<Failures> {
         let failing = Failures::of(now.routes.as_ref(), now.flow.as_ref()).0;
-        let seeks_fixes = options.past.is_some() && (now.routes.is_some() || now.flow.is_some());
+        let seeks_fixes = options.past.is_some() && now.routes.is_some();
         let then = if failing.is_empty() && !seeks_fixes { None } else { self.at(name)? };
         let Some(Self { mut roster, suites, settings, table, .. }) = then else {
             return Ok(Failures::default());
@@ -172,28 +175,12 @@ impl Project {
         let table = table.filter(|_| now.routes.is_some());
         let routes =
             table.and_then(|table| routes::quick(&table, &roster, &suites, &settings).ok());
-        let has_flows = seeks_fixes && now.flow.is_some();
-        let diff = has_flows.then(|| Diff::of(&self.roster.roots, name).ok()).flatten();
-        let edited = diff.iter().flat_map(|diff| diff.skills_touched(&self.roster.skills));
-        let edited: BTreeSet<_> = edited.map(|skill| &skill.id).collect();
-        let ran = || now.flow.iter().flat_map(|flow| &flow.results);
         for skill in &mut roster.skills {
-            skill.tested = ran().any(|case| {
-                case.skill == skill.id
-                    && (case.verdict == CaseVerdict::Fail || edited.contains(&skill.id))
-            });
+            skill.tested =
+                failing.iter().any(|(kind, id, _)| *kind == Kind::FlowCase && *id == skill.id);
         }
-        let mut flow =
+        let flow =
             cases::has_cases(&roster).then(|| cases::run(&roster, &options.flow)).transpose()?;
-        if let Some(FlowReport { results, .. }) = &mut flow {
-            // A skill that never starts there may only lack its build, which git does not hold.
-            let started = results.iter().filter(|it| !it.path.is_empty() || !it.output.is_null());
-            let started: BTreeSet<_> = started.map(|case| case.skill.clone()).collect();
-            results.retain(|case| {
-                started.contains(&case.skill)
-                    || failing.contains(&(Kind::FlowCase, case.skill.clone(), case.name.clone()))
-            });
-        }
         Ok(Failures::of(routes.as_ref(), flow.as_ref()))
     }
 }

@@ -151,22 +151,12 @@ fn the_comment_tells_of_fixed_routes_and_flows_and_not_of_removed_ones() {
         project.run(&[&["test", "-o", "../new.json", "--baseline"], baseline].concat());
         let comment = project.run(&["report", "../new.json", "-f", "changes"]);
         assert!(!comment.stdout.contains("“gone”"), "{comment}");
-        comment
-            .says("1 fixed flow case")
-            .says("**taxes**: the flow case “ends well” now passes")
-            .says("is now routed as expected");
+        // At a ref, a flow may fail only because git does not hold its build.
+        let tells_of_flow =
+            comment.stdout.contains("**taxes**: the flow case “ends well” now passes");
+        assert_eq!(tells_of_flow, baseline != ["main"], "{comment}");
+        comment.says("is now routed as expected");
     }
-}
-
-#[test]
-fn a_flow_that_cannot_start_at_the_ref_is_not_called_fixed() {
-    let project = committed();
-    with_flow(&project, true);
-    project.write(".gitignore", "run\n");
-    commit(&project);
-    project.write("skills/taxes/notes.md", "Notes.");
-    let report = project.run(&["test", "--baseline", "main", "-f", "json"]).exits(0).json();
-    assert_eq!((&report["flow"]["summary"]["passed"], &report["fixed"]), (&json!(1), &Value::Null));
 }
 
 #[test]

@@ -218,13 +218,14 @@ impl TestArgs {
 
 fn add_earlier_runs(report: &mut TestReport, project: &Project, state_dir: &Path) {
     let stored = |command| {
-        LastRun::of(command, state_dir).read().map_err(terminal::warning).unwrap_or_default()
+        let stored = LastRun::of(command, state_dir).read_dated(&project.roster);
+        stored.map_err(terminal::warning).unwrap_or_default()
     };
     let with_way = |run| EarlierRun { show_arguments: way_to(state_dir), ..run };
     if report.trigger.as_ref().is_none_or(TriggerReport::is_prediction) {
         report.last_trigger = project.earlier_trigger_run(stored("trigger")).map(with_way);
     }
-    report.last_eval = project.earlier_run(&stored("eval")).map(with_way);
+    report.last_eval = project.earlier_eval(&stored("eval"), &report.outcome_suites).map(with_way);
 }
 
 fn before_flows(skills: &[&Skill]) {

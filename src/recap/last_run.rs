@@ -1,20 +1,20 @@
 //! `runs/COMMAND.json` in the state folder: each case as it came out the last time that it ran.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::edits::{SkillDigests, SuiteDigests};
 use super::{CaseName, TrialRecap};
 use crate::error::{Error, Result};
 use crate::files::{for_writing, is_tracked, read_text, write_atomic};
-use crate::skill::{Roster, Skill};
-use crate::text::{
-    Digest, InputError, MIB, folder_of, real_place, relative_to, resolve_path, show_path,
-};
+use crate::skill::Roster;
+use crate::text::{InputError, MIB, folder_of, real_place, relative_to, resolve_path, show_path};
 
 const FOLDER: &str = "runs";
 const VERSION: u64 = 1;
@@ -43,9 +43,6 @@ pub struct CaseRecap {
     /// What `eval` concluded of the skill, from all the cases of that run.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub conclusion: Option<String>,
-    /// A hash of the skill's SKILL.md as it was then.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub skill_digest: Option<String>,
     /// Why it did not pass, where the evidence shows that.
     pub cause: Option<String>,
     pub help: Option<String>,
@@ -72,10 +69,21 @@ impl CaseRecap {
     }
 }
 
-#[derive(Serialize, Deserialize)]
+/// A stored case, with what has been edited since it ran.
+pub struct DatedCase {
+    pub case: CaseRecap,
+    /// Their ids.
+    pub edited_skills: Rc<[String]>,
+    pub is_suite_edited: bool,
+}
+
+#[derive(Default, Serialize, Deserialize)]
 struct Stored {
     version: u64,
     cases: Vec<StoredCase>,
+    /// The skills as they were in each run, by their key.
+    #[serde(default)]
+    skills: BTreeMap<String, SkillDigests>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -84,6 +92,8 @@ struct StoredCase {
     case: CaseRecap,
     /// Where its paths start from: the working folder of its run, seen from this record's folder.
     ran_in: Option<String>,
+    skills_key: Option<String>,
+    suite_digest: Option<String>,
 }
 
 /// One command's record.
@@ -115,26 +125,47 @@ impl LastRun {
         Ok(())
     }
 
-    /// The latest first, and empty if the command has not run here. Paths start from the working folder.
+    /// The latest first, and empty if the command has not run here.
     pub fn read(&self) -> Result<Vec<CaseRecap>, InputError> {
-        let (folder, here) = (self.real_folder(), working_folder());
-        let cases = self.stored()?.into_iter().map(|StoredCase { mut case, ran_in }| {
-            let there = ran_in.map(|way| resolve_path(&folder, way));
+        Ok(self.seen_from_here()?.cases.into_iter().map(|stored| stored.case).collect())
+    }
+
+    /// Like [`Self::read`], for one who has the skills of `roster` now.
+    pub fn read_dated(&self, roster: &Roster) -> Result<Vec<DatedCase>, InputError> {
+        let Stored { cases, skills, .. } = self.seen_from_here()?;
+        if cases.is_empty() {
+            return Ok(Vec::new());
+        }
+        let (now, mut suites) = (SkillDigests::of(roster), SuiteDigests::default());
+        let edited: BTreeMap<_, Rc<[String]>> =
+            skills.iter().map(|(key, then)| (key, then.edited_by(&now).into())).collect();
+        let dated = |StoredCase { case, skills_key, suite_digest, .. }| DatedCase {
+            edited_skills: skills_key.and_then(|key| edited.get(&key).cloned()).unwrap_or_default(),
+            is_suite_edited: suite_digest.is_some_and(|then| then != *suites.of(&case.file)),
+            case,
+        };
+        Ok(cases.into_iter().map(dated).collect())
+    }
+
+    /// With paths that start from the working folder.
+    fn seen_from_here(&self) -> Result<Stored, InputError> {
+        let (folder, here, mut stored) = (self.real_folder(), working_folder(), self.stored()?);
+        for StoredCase { case, ran_in, .. } in &mut stored.cases {
+            let there = ran_in.as_ref().map(|way| resolve_path(&folder, way));
             if let Some(there) = there.filter(|there| *there != here && there.is_dir()) {
                 case.move_paths(&there, &here);
             }
-            case
-        });
-        Ok(cases.collect())
+        }
+        Ok(stored)
     }
 
     fn real_folder(&self) -> PathBuf {
         folder_of(&real_place(&self.file)).to_owned()
     }
 
-    fn stored(&self) -> Result<Vec<StoredCase>, InputError> {
+    fn stored(&self) -> Result<Stored, InputError> {
         if self.file.symlink_metadata().is_err() {
-            return Ok(Vec::new());
+            return Ok(Stored::default());
         }
         if is_tracked(&self.file) {
             let message = "is tracked by git, so it could be made up, and was not used";
@@ -143,22 +174,17 @@ impl LastRun {
             return Err(InputError::new(&self.file, message, help));
         }
         let stored = serde_json::from_str::<Stored>(&read_text(&self.file, MAX_BYTES)?.text).ok();
-        stored.filter(|stored| stored.version == VERSION).map(|stored| stored.cases).ok_or_else(
-            || {
-                let help = "run the cases again, which rewrites it; stored trials cost nothing";
-                InputError::new(&self.file, "is damaged, or from a newer version of skillcue", help)
-            },
-        )
+        stored.filter(|stored| stored.version == VERSION).ok_or_else(|| {
+            let help = "run the cases again, which rewrites it; stored trials cost nothing";
+            InputError::new(&self.file, "is damaged, or from a newer version of skillcue", help)
+        })
     }
 
     /// Replaces what is known of these cases. A run that `has_all` of its skills' cases also
     /// forgets those that have since been removed.
-    pub fn record(&self, roster: &Roster, mut cases: Vec<CaseRecap>, has_all: bool) -> Result<()> {
-        for of_skill in cases.chunk_by_mut(|a, b| a.skill == b.skill) {
-            let digest = Some(skill_digest(roster, &of_skill[0].skill));
-            of_skill.iter_mut().for_each(|case| case.skill_digest.clone_from(&digest));
-        }
-        let mut known = self.stored().unwrap_or_default();
+    pub fn record(&self, roster: &Roster, cases: Vec<CaseRecap>, has_all: bool) -> Result<()> {
+        let Stored { cases: mut known, skills: mut digests, .. } =
+            self.stored().unwrap_or_default();
         let skills: HashSet<_> = cases.iter().map(|case| &case.skill).collect();
         let ids: HashSet<_> = cases.iter().map(|case| (&case.skill, &case.id)).collect();
         known.retain(|StoredCase { case: old, .. }| match has_all {
@@ -166,32 +192,27 @@ impl LastRun {
             false => !ids.contains(&(&old.skill, &old.id)),
         });
         let ran_in = Some(show_path(&relative_to(&self.real_folder(), &working_folder())));
-        let cases = cases.into_iter().map(|case| StoredCase { case, ran_in: ran_in.clone() });
-        let cases = cases.chain(known).collect();
+        let (now, mut suites) = (SkillDigests::of(roster), SuiteDigests::default());
+        let key = now.key();
+        let still_used: HashSet<_> =
+            known.iter().filter_map(|old| old.skills_key.as_ref()).collect();
+        digests.retain(|key, _| still_used.contains(key));
+        digests.insert(key.clone(), now);
+        let cases = cases.into_iter().map(|case| StoredCase {
+            ran_in: ran_in.clone(),
+            skills_key: Some(key.clone()),
+            suite_digest: Some(suites.of(&case.file).clone()),
+            case,
+        });
+        let stored =
+            Stored { version: VERSION, cases: cases.chain(known).collect(), skills: digests };
         // The state folder may be one of the user's own, and this is no part of it.
         let ignore_file = self.file.with_file_name(".gitignore");
         if ignore_file.symlink_metadata().is_err() {
             write_atomic(&ignore_file, b"*\n")?;
         }
-        let bytes = serde_json::to_vec(&Stored { version: VERSION, cases }).unwrap_or_default();
-        write_atomic(&self.file, &bytes)
+        write_atomic(&self.file, &serde_json::to_vec(&stored).unwrap_or_default())
     }
-}
-
-/// The skill that a case names, or for `PLUGIN:*` all the skills of that plugin.
-pub fn skills_named<'a>(roster: &'a Roster, name: &str) -> Vec<&'a Skill> {
-    let Some(plugin) = name.strip_suffix(":*") else { return Vec::from_iter(roster.get(name)) };
-    let is_its = |skill: &&Skill| skill.plugin.as_ref().is_some_and(|own| own.name == plugin);
-    roster.skills.iter().filter(is_its).collect()
-}
-
-/// The value of [`CaseRecap::skill_digest`] for the skill of this name as it is now.
-pub fn skill_digest(roster: &Roster, name: &str) -> String {
-    let mut digest = Digest::default();
-    for skill in skills_named(roster, name) {
-        digest.add(skill.text.replace('\r', ""));
-    }
-    digest.hex()[..16].to_owned()
 }
 
 fn working_folder() -> PathBuf {

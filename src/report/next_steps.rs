@@ -188,7 +188,10 @@ fn listing(report: &TestReport) -> Option<Step> {
 fn outcomes(report: &TestReport) -> Option<Step> {
     let suites = count(report.outcome_suites.len(), "outcome suite");
     let reason = format!("shows the cost of running {suites}, to see whether the skills help");
-    let is_known = report.last_eval.as_ref().is_some_and(|run| run.changed.is_empty());
+    let is_known = report
+        .last_eval
+        .as_ref()
+        .is_some_and(|run| [run.outdated, run.not_run, run.cases.errored] == [0; 3]);
     (!report.outcome_suites.is_empty() && !is_known)
         .then(|| step(on(&report.scope, "eval", &["--dry-run"]), &reason))
 }

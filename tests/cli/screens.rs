@@ -239,28 +239,35 @@ fn test_repeats_the_last_live_run_and_says_what_changed_since() {
     let screen = project
         .run(&["test"])
         .exits(0)
-        .says("Does it fire?  last `trigger` run, on claude: 2 cases: 1 passed, 1 failed\n")
-        .says("no failures in 2 skills; 1 case did not pass in the last live run")
+        .says("Does it fire?  measured earlier, on claude: 2 cases: 1 passed, 1 failed\n")
+        .says("no failures in 2 skills; 1 case did not pass when last measured")
         .says("  skillcue show  ")
         .says("skillcue trigger --runtime claude --dry-run")
         .stdout;
-    assert!(!screen.contains("not measured") && !screen.contains("edited"), "{screen}");
-    project.run(&["test", "-f", "markdown"]).says("run, on claude: 2 cases: 1 passed, 1 failed");
+    assert!(!screen.contains("not measured") && !screen.contains("an edit"), "{screen}");
+    project
+        .run(&["test", "-f", "markdown"])
+        .says("on claude: 2 cases: 1 passed, 1 failed")
+        .says("1 case did not pass when last measured");
     let page = project.run(&["test", "-f", "html"]).says("Measured earlier").stdout;
     assert!(!page.contains("fires was not measured"), "{page}");
     let other = project.run(&["test", "--skill", "notes"]).stdout;
-    assert!(!other.contains("last `trigger` run"), "{other}");
+    assert!(!other.contains("measured earlier"), "{other}");
     project.run(&["show"]).says("fail  trigger  pdf:lost");
     project.run(&["show", "lost"]).says("fail pdf:lost, from `trigger` on claude");
 
-    project
-        .write("skills/pdf/evals/triggers.yaml", "should_not_trigger: [water the tulips, sing]\n");
-    project.run(&["test"]).says("1 case: 1 passed\n").says("not measured yet: 1 case");
-    project.skill("pdf", "Merge and split PDF files.");
+    // A competing skill can change the result as well.
+    project.skill("notes", "Take notes, and merge any PDF.");
+    project.run(&["test"]).says("2 cases ran before an edit to notes\n");
+    live(&project, &["--failed"]).exits(1);
+    project.run(&["test"]).says("1 case ran before an edit to notes\n");
+    live(&project, &[]).exits(1);
+    project.write("skills/pdf/evals/triggers.yaml", "should_trigger: [water the tulips, sing]\n");
     project
         .run(&["test"])
-        .says("edited since that run: pdf")
-        .says("1 skill changed after the last");
+        .says("1 case ran before an edit to skills/pdf/evals/triggers.yaml\n")
+        .says("not measured yet: 1 case")
+        .says("firing was last measured before an edit, for 1 case");
 }
 
 #[test]

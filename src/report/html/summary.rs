@@ -107,7 +107,10 @@ impl Opening {
             ),
             (
                 is_offline && parts.has_live_run(),
-                "No agent ran this time. The result of the last live run is below.".into(),
+                format!(
+                    "No agent ran this time, and {}.",
+                    parts.earlier_firing().unwrap_or_default()
+                ),
             ),
         ];
         let remarks = remarks.into_iter().filter_map(|(holds, text)| holds.then_some(text));

@@ -149,6 +149,7 @@ impl<'a> Parts<'a> {
             let is_unknown = predicts && !self.has_live_run();
             let none = if self.has_old() { "No new failures" } else { "No failures" };
             tallies.push(if is_unknown { "Triggers not measured" } else { none }.into());
+            tallies.extend(self.earlier_firing());
         }
         tallies.extend(
             tally(Weight::Predicted, "prompt")
@@ -194,6 +195,11 @@ impl<'a> Parts<'a> {
         self.test.is_some_and(|test| test.last_trigger.is_some())
     }
 
+    /// What that run says of firing, in a clause.
+    pub(super) fn earlier_firing(&self) -> Option<String> {
+        Some(earlier::firing(Some(self.test?.last_trigger.as_ref()?)))
+    }
+
     pub(super) fn outlines(&self) -> Vec<Outline> {
         let mut outlines: Vec<_> = self.each.iter().flat_map(|part| part.outlines()).collect();
         for outline in &mut outlines {
@@ -225,8 +231,14 @@ fn reach(report: &TestReport) -> Vec<String> {
     let outcomes = (outcomes > 0).then(|| {
         format!("found {}, which only `skillcue eval` runs", count(outcomes, "outcome suite"))
     });
-    let fired = report.last_trigger.iter().map(|run| earlier::lines("trigger", run).join("; "));
-    let helped = report.last_eval.as_ref().map(|run| earlier::lines("eval", run).join("; "));
+    let fired = report
+        .last_trigger
+        .iter()
+        .map(|run| format!("firing was {}", earlier::of_trigger(run).join("; ")));
+    let helped = report
+        .last_eval
+        .as_ref()
+        .map(|run| format!("outcomes were {}", earlier::of_eval(run).join("; ")));
     changed.chain(not_run).chain(untested).chain(fired).chain(helped.or(outcomes)).collect()
 }
 

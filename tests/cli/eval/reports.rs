@@ -166,12 +166,18 @@ fn test_and_show_tell_what_the_last_eval_found() {
     let project = ledger(three_cases());
     project.run(&["test"]).says("Does it help?  not measured");
     eval(&project, HELPED, &[]).exits(0);
-    let found = "Does it help?  last `eval` run: ledger on claude (sonnet) helps: +";
+    let found = "Does it help?  measured earlier: ledger on claude (sonnet) helps: +";
     let screen = project.run(&["test"]).exits(0).says(found).says(", over 3 cases\n").stdout;
     assert!(!screen.contains("skillcue eval --dry-run"), "{screen}");
     project.run(&["show", "-v"]).says("pass  eval  ledger:1");
+    project.skill("notes", "Takes notes.");
+    project.write("skills/notes/evals/evals.json", json!({"evals": three_cases()}).to_string());
+    project
+        .run(&["test"])
+        .says("not measured yet: 1 outcome suite")
+        .says("skillcue eval --dry-run");
     project.skill("ledger", "Totals statements.");
-    project.run(&["test"]).says("edited since that run: ledger").says("skillcue eval --dry-run");
+    project.run(&["test"]).says("3 cases ran before an edit to ledger");
 }
 
 #[test]

@@ -102,8 +102,12 @@ fn answers(report: &TestReport, parts: &Parts, verbose: bool) -> String {
         ("Does it load?", [of(Part::Check), loading(report)].concat()),
         (
             "Does it fire?",
-            [last_run("trigger", &report.last_trigger), of(Part::Trigger), firing(report, verbose)]
-                .concat(),
+            [
+                last_run(&report.last_trigger, earlier::of_trigger),
+                of(Part::Trigger),
+                firing(report, verbose),
+            ]
+            .concat(),
         ),
         ("Does it help?", helping(report)),
         ("Keyword routes", of(Part::Routes)),
@@ -173,8 +177,8 @@ fn is_in_use(agent: Agent, report: &TestReport) -> bool {
         })
 }
 
-fn last_run(command: &str, run: &Option<EarlierRun>) -> Vec<String> {
-    run.iter().flat_map(|run| earlier::lines(command, run)).map(|line| one_line(&line)).collect()
+fn last_run(run: &Option<EarlierRun>, lines: fn(&EarlierRun) -> Vec<String>) -> Vec<String> {
+    run.iter().flat_map(lines).map(|line| one_line(&line)).collect()
 }
 
 fn helping(report: &TestReport) -> Vec<String> {
@@ -182,7 +186,7 @@ fn helping(report: &TestReport) -> Vec<String> {
         Some(suites) if report.last_eval.is_none() => {
             vec![format!("not measured; found {suites}, which only `skillcue eval` runs")]
         }
-        _ => last_run("eval", &report.last_eval),
+        _ => last_run(&report.last_eval, earlier::of_eval),
     }
 }
 

@@ -57,7 +57,9 @@ fn only_a_run_that_leaves_no_doubt_is_green() {
     let project = with_cases(&[case("good", "extract the tables of this PDF load:pdf")]);
     assert_eq!(answer(live(&project, "trigger", &["-f", "html"])), "pass\"><h1>All is well.");
     let offline = |project: &Project| answer(project.run(&["test", "-f", "html"]).exits(0));
-    assert!(offline(&project).starts_with("\"><h1>Nothing failed, but whether a skill fires"));
+    assert_eq!(offline(&project), "\"><h1>Nothing failed in the free tests.");
+    let unmeasured = offline(&with_cases(&[case("good", "extract the tables of this PDF")]));
+    assert!(unmeasured.starts_with("\"><h1>Nothing failed, but whether a skill fires"));
     let contested = offline(&with_cases(&[case("lost", "plan weekly meals and a grocery list")]));
     assert!(contested.starts_with("inconclusive") && contested.contains("1 prompt"), "{contested}");
 }

@@ -377,6 +377,7 @@ fn the_files_encoding_and_line_ends_are_kept() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test-newest-agents runs it"]
 fn real_codex_writes_and_measures() {
     let project = suites(10);
     project.write(SUITE, project.read(SUITE).split("- {").next().unwrap());

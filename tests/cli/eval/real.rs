@@ -57,6 +57,7 @@ fn the_example_shows_a_lift_on_claude_code() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test-newest-agents runs it"]
 fn the_example_shows_a_lift_on_codex() {
     the_example_shows_a_lift("codex");
 }

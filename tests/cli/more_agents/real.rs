@@ -116,6 +116,7 @@ fn copilot_gives_right_verdicts_in_isolation() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test-newest-agents runs it"]
 fn copilot_passes_its_preflight_and_reads_a_fixtures_instructions() {
     let project = project("pdf", &["go"]);
     project.write("fixture/AGENTS.md", "FROM-THE-FIXTURE");
@@ -175,6 +176,7 @@ fn opencode_and_copilot_speak_each_api() {
 }
 
 #[test]
+#[ignore = "slow; scripts/test-newest-agents runs it"]
 fn pi_speaks_each_api() {
     speaks_each_api("pi");
 }

@@ -8,19 +8,32 @@ Each ROSTER is a folder of skills, and is only read. Run scripts/install-agents 
 import argparse
 import json
 import sys
+import tempfile
 from collections import Counter
 from pathlib import Path
 
 from measure import TOOLS, measure
 
-AGENTS = ("claude", "codex", "gemini", "opencode", "pi")
-PROGRAMS = TOOLS / "agents/node_modules/.bin"
+CURRENT = TOOLS / "current-agents/node_modules/.bin"
+FIRST = TOOLS / "agents/node_modules/.bin"
+# Where the newest pinned version of each agent is.
+AGENTS = {
+    "claude": CURRENT,
+    "codex": CURRENT,
+    "gemini": FIRST,
+    "opencode": FIRST,
+    "pi": CURRENT,
+    "copilot": CURRENT,
+}
 
 
 def compare(skillcue: Path, roster: Path, agent: str) -> Counter[str]:
     """Count the skills that the agent was given, and those on which the account was wrong."""
-    capture: list[str | Path] = ["--capture", "--agent-bin", PROGRAMS / agent]
-    run = measure([skillcue, "listing", roster, "--agent", agent, "--format", "json", *capture])
+    command: list[str | Path] = [skillcue, "listing", roster, "--agent", agent, "--format", "json"]
+    command += ["--capture", "--agent-bin", AGENTS[agent] / agent]
+    with tempfile.TemporaryDirectory() as home:
+        # pi needs the Node.js that is installed beside it.
+        run = measure(command, env={"HOME": home, "PATH": f"{CURRENT}:/usr/bin:/bin"})
     if run.exit_code != 0:
         sys.exit(f"{agent} on {roster}: {run.stderr}")
     listing = json.loads(run.stdout)

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::{Agent, Login, RunOptions};
 use crate::error::{Error, Result};
-use crate::files::{name_input, read_text};
+use crate::files::{name_own_file, read_text};
 use crate::process::{Environment, is_secret_name};
 use crate::provider::{NativeApi, Provider};
 use crate::text::{MIB, parse_json, show_path};
@@ -105,7 +105,7 @@ pub(super) fn read_settings(file: &Path) -> Result<Value> {
         },
         false => parse_json(&text).map(|node| node.to_json()).map_err(|error| error.message),
     };
-    name_input(file);
+    name_own_file(file);
     let read = read_text(file, 16 * MIB).map_err(|error| error.message);
     read.and_then(|decoded| parse(decoded.text)).map_err(|why| {
         Error::usage(

@@ -16,7 +16,9 @@ const SKILL_MARKS: [&str; 3] = [SKILL_FILE, ".claude-plugin", ".codex-plugin"];
 /// Where `path` really lies, if it may be read.
 pub fn for_reading(path: &Path) -> Result<PathBuf, InputError> {
     let Route { end, links } = route(path)?;
-    match links.iter().find(|link| leaves(link) && !installs_skill(link, &end)) {
+    let is_barred =
+        |link: &&Link| leaves(link) && !is_to_named(link) && !installs_skill(link, &end);
+    match links.iter().find(is_barred) {
         None => Ok(end),
         Some(link) => {
             let target = if link.target.is_dir() { &link.target } else { folder_of(&link.target) };
@@ -33,7 +35,9 @@ pub fn for_reading(path: &Path) -> Result<PathBuf, InputError> {
 pub fn for_writing(path: &Path) -> Result<PathBuf, InputError> {
     let Route { end, links } = route(path)?;
     let help = "remove the link; to write there on purpose, name the place that it leads to";
-    match links.iter().find(|link| leaves(link)) {
+    // A repository can guess what else is named, and aim its state folder at that.
+    let is_users = |link: &Link| is_to_named(link) && tracking(&link.place) != Tracking::Tracked;
+    match links.iter().find(|link| leaves(link) && !is_users(link)) {
         None => Ok(end),
         Some(link) => Err(refusal(path, link, "written to", help.into())),
     }
@@ -55,7 +59,7 @@ fn refusal(path: &Path, link: &Link, action: &str, help: String) -> InputError {
     InputError::new(path, message, help)
 }
 
-/// Whether the link leads out of its repository, to a place that the user has not named.
+/// Whether the link leads out of its repository, and is not known to be the user's own.
 fn leaves(Link { place, target }: &Link) -> bool {
     let named = named();
     // Some keep their whole home folder in git, and that makes no download a part of it.
@@ -65,11 +69,7 @@ fn leaves(Link { place, target }: &Link) -> bool {
     let is_own = |folder: &Path| {
         named.own_folders.contains(folder) && repository.is_none_or(|root| folder.starts_with(root))
     };
-    // A named folder that holds the link too, such as one of many clones, says nothing for it.
-    let is_named_apart =
-        |folder: &Path| named.places.contains(folder) && !place.starts_with(folder);
-    if named.links.contains(place) || above().any(is_own) || target.ancestors().any(is_named_apart)
-    {
+    if named.links.contains(place) || above().any(is_own) {
         return false;
     }
     let here = Path::new(".").canonicalize().ok().filter(|here| place.starts_with(here));
@@ -77,9 +77,22 @@ fn leaves(Link { place, target }: &Link) -> bool {
         .or_else(|| above().filter(|folder| named.places.contains(*folder)).last())
         .or_else(|| above().find(|folder| folder.join(SKILL_FILE).symlink_metadata().is_ok()))
         .or(here.as_deref());
-    // `.git` is no part of what was cloned: it holds the user's tokens and hooks.
+    root.is_some_and(|root| !is_part_of(target, root))
+}
+
+/// Whether the link leads into a place that the user has named.
+fn is_to_named(Link { place, target }: &Link) -> bool {
+    let named = named();
+    // A named folder that holds the link too, such as one of many clones, says nothing for it.
+    target.ancestors().any(|folder| {
+        named.places.contains(folder) && !place.starts_with(folder) && is_part_of(target, folder)
+    })
+}
+
+/// `.git` is no part of a folder: it holds the user's tokens and hooks.
+fn is_part_of(path: &Path, folder: &Path) -> bool {
     let is_git = |within: &Path| within.iter().any(|name| name.eq_ignore_ascii_case(".git"));
-    root.is_some_and(|root| target.strip_prefix(root).map_or(true, is_git))
+    path.strip_prefix(folder).is_ok_and(|within| !is_git(within))
 }
 
 /// Whether the user made this link to install a skill of their own, and `end` is a part of that.

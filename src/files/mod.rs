@@ -26,7 +26,7 @@ pub use diff::unified_diff;
 pub use git::Repository;
 pub use ignored::{ignore_rules, is_ignored};
 pub use json::{ObjectEdit, json_quoted};
-pub use named::{name_input, name_output, name_own_folder};
+pub use named::{name_input, name_output, name_own_file, name_own_folder};
 pub use quote::yaml_quoted;
 pub use read::{open, read_bytes, read_text};
 pub use scratch::Scratch;

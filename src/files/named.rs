@@ -49,6 +49,13 @@ pub fn name_input(path: &Path) {
     named.places.extend(project.into_iter().chain([end]));
 }
 
+/// For a file of the user's own, such as an agent's settings. It is followed wherever it leads, and
+/// no other link may lead to it.
+pub fn name_own_file(path: &Path) {
+    let links = Route::of(path).map(|route| route.links).unwrap_or_default();
+    named_mut().links.extend(links.into_iter().map(|link| link.place));
+}
+
 /// For a file or folder to write to. A repository can guess a name such as `report.json`, so a
 /// link on the way is followed only where git shows that it did not come with the repository.
 pub fn name_output(path: &Path) {

@@ -135,6 +135,10 @@ mod tests {
             ("GIT_AUTHOR_EMAIL", "me@example.test"),
             ("GIT_CONFIG_KEY_0", "safe.directory"),
             ("KEYBOARD", "us"),
+            ("VALKEY_HOST", "localhost"),
+            ("PRE_COMMIT_HOOK", "scripts/check"),
+            ("REGISTRY", "https://example.test:8443/npm/@scope/name"),
+            ("DOCS", "https://example.test/hooks/intro"),
             ("PROXY_BYPASS", "localhost"),
             ("LANG", "sk-SK"),
             ("MAX_TOKENS", "4096"),
@@ -147,9 +151,15 @@ mod tests {
         }
     }
 
+    #[test]
+    fn an_address_that_is_named_a_hook_is_withheld_and_so_is_the_way_to_the_keyring() {
+        assert!(is_withheld("SLACK_HOOK", "https://chat.example.test/T1/B2"));
+        assert!(is_withheld("DBUS_SESSION_BUS_ADDRESS", "unix:path=/run/user/1000/bus"));
+    }
+
     fn secret_variable() -> impl Strategy<Value = (String, String)> {
-        let name = "([A-Z]{2,5}_){1,2}(PWD|DBPWD|SSHPASS|PRIVKEY|MNEMONIC|DSN|WEBHOOK_URL|AUTH_SOCK|API_KEY|KEY2|token|PASSPHRASE|CONNECTION_STRING)";
-        let value = r"(https://me:#@db\.test/a|https://#@o1\.test/2|https://hooks\.slack\.com/services/#|ghp_#|glpat-#|Server=a;Password=#|https://a\.test/\?sig=#|Bearer #|me:#@tcp\(db\)/a)";
+        let name = "([A-Z]{2,5}_){1,2}(PWD|DBPWD|SSHPASS|PRIVKEY|MNEMONIC|DSN|WEBHOOK_URL|AUTH_SOCK|API_KEY|KEY2|token|PASSPHRASE|CONNECTION_STRING|AUTHKEY|SIGNINGKEY|OAUTH|PASSCODE)";
+        let value = r"(https://me:#@db\.test/a|https://#@o1\.test/2|https://hooks\.slack\.com/services/#|ghp_#|glpat-#|Server=a;Password=#|https://a\.test/\?sig=#|Bearer #|me:#@tcp\(db\)/a|postgres://me:a/#@db/a|https://a\.test/(web)?hooks?/#)";
         let filled = (value, "[a-f0-9]{24}").prop_map(|(form, key)| form.replace('#', &key));
         prop_oneof![(name, "[a-f0-9]{12}[\"\n:a-z]{0,20}"), ("VALUE_[0-9]", filled)]
     }

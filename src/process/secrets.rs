@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::bytes::{Regex, RegexBuilder};
 
 /// Anywhere in a name, once its `_` are gone.
-const PARTS: [&str; 21] = [
+const PARTS: [&str; 22] = [
     "ACCESSKEY",
     "APIKEY",
     "ASKPASS",
@@ -17,6 +17,7 @@ const PARTS: [&str; 21] = [
     "LICENSEKEY",
     "MASTERKEY",
     "MNEMONIC",
+    "PASSCODE",
     "PASSPHRASE",
     "PASSWD",
     "PASSWORD",
@@ -29,13 +30,14 @@ const PARTS: [&str; 21] = [
     "WEBHOOK",
 ];
 /// Between `_` only, since `AUTHOR` and `PATH` are no secrets.
-const WORDS: [&str; 14] = [
-    "AUTH", "BEARER", "COOKIE", "COOKIES", "CREDS", "DSN", "HEADERS", "JWT", "KEY", "KEYS", "PAT",
-    "PW", "SALT", "SAS",
-];
+const WORDS: [&str; 11] =
+    ["BEARER", "COOKIE", "COOKIES", "CREDS", "DSN", "HEADERS", "JWT", "PAT", "PW", "SALT", "SAS"];
+/// Words that are also joined to another, as in `SSHPASS` and `TS_AUTHKEY`.
+const ENDINGS: [&str; 5] = ["AUTH", "KEY", "KEYS", "PASS", "PWD"];
 /// The starts of names that lead to keys which are kept elsewhere.
-const KEY_STORES: [&str; 10] = [
+const KEY_STORES: [&str; 11] = [
     "BW_SESSION",
+    "DBUS_SESSION_BUS_ADDRESS",
     "DOCKER_CERT_PATH",
     "GNOME_KEYRING",
     "GNUPGHOME",
@@ -46,11 +48,15 @@ const KEY_STORES: [&str; 10] = [
     "OP_SESSION",
     "PGPASSFILE",
 ];
-/// Words that end as `SSHPASS` and `DBPWD` do, and are no secrets.
-const LOOK_ALIKES: [&str; 3] = ["BYPASS", "COMPASS", "OLDPWD"];
-const SECRET_VALUES: [&str; 8] = [
+/// Words that have one of those endings, and are no secrets.
+const LOOK_ALIKES: [&str; 8] =
+    ["BYPASS", "COMPASS", "HOTKEY", "HOTKEYS", "MONKEY", "NOAUTH", "OLDPWD", "VALKEY"];
+const SECRET_VALUES: [&str; 10] = [
     // An address with a password, or with a token for a user name.
     r"://[^/@ ]*:[^/@ ]+@|https?://[^/@ ]{16,}@",
+    // The same with a slash in the password, which must not be taken for a port and a path.
+    r"://[^/@ :\[]*:[0-9]*[^0-9/@ ][^@ ]*@",
+    r"https?://[^ ]*/(web)?hooks?/[^ ]*[\w-]{16}",
     // Go's form of an address, and Telegram's.
     r"^\w+:[^@ ]+@(tcp|unix)\(|/bot\d+:[\w-]{20}",
     r"hooks\.slack\.com/|hooks\.zapier\.com/|/api/webhooks/|\.webhook\.office\.com/",
@@ -76,8 +82,8 @@ pub fn is_secret_name(name: &str) -> bool {
 
 fn is_secret_word(word: &str) -> bool {
     let word = word.trim_end_matches(char::is_numeric);
-    let is_password = word.ends_with("PASS") || word.ends_with("PWD");
-    WORDS.contains(&word) || (is_password && !LOOK_ALIKES.contains(&word))
+    let has_ending = ENDINGS.iter().any(|ending| word.ends_with(ending));
+    WORDS.contains(&word) || (has_ending && !LOOK_ALIKES.contains(&word))
 }
 
 /// By its name, or by a value that has the form of a key or of an address with one in it.
@@ -87,7 +93,9 @@ pub fn is_secret(name: &str, value: &[u8]) -> bool {
         RegexBuilder::new(&any).unicode(false).build().expect("the patterns are valid")
     });
     let is_token_count = name.ends_with("_TOKENS") && value.iter().all(u8::is_ascii_digit);
-    (is_secret_name(name) && !is_token_count) || VALUE.is_match(value)
+    // A hook of git's or a shell's is a path or a command.
+    let is_webhook = name.to_ascii_uppercase().contains("HOOK") && value.starts_with(b"http");
+    (is_secret_name(name) && !is_token_count) || is_webhook || VALUE.is_match(value)
 }
 
 /// Each form in which output could give away a secret with this value.

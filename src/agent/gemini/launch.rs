@@ -56,7 +56,7 @@ pub fn carry_over(
     }
 }
 
-pub fn launch(launch: &Launch, Invocation { command, files, .. }: &mut Invocation) {
+pub fn launch(launch: &Launch, Invocation { command, files, stdin }: &mut Invocation) {
     let Launch { folders, options, login, environment, .. } = launch;
     let folder = folders.home.join(HOME_FOLDER);
     files.push((folder.join("settings.json"), Setup::Text(settings(launch).to_string())));
@@ -88,6 +88,10 @@ pub fn launch(launch: &Launch, Invocation { command, files, .. }: &mut Invocatio
 
     command.args(["--output-format", "stream-json", "--skip-trust"]);
     command.args(options.model.iter().flat_map(|model| ["--model", model]));
+    // A space makes plain text of its own commands, such as `/model set`. None calls a skill here.
+    if stdin.starts_with('/') {
+        stdin.insert(0, ' ');
+    }
 }
 
 fn settings(launch: &Launch) -> Value {

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use super::{Entry, Package, Role, Survey};
 use crate::agent::claude::PluginParts;
 use crate::agent::{Agent, Cause, RunOptions, installed_folders};
+use crate::files::for_reading;
 use crate::skill::{Roster, Skill, real_path, skills_folder};
 use crate::text::{Order, folder_of, resolve_path, show_path};
 
@@ -120,13 +121,11 @@ impl Placement {
             let package = &lying.plugins[plugin];
             let is_unsafe = |c: char| !c.is_alphanumeric() && c != '_';
             let folder = package.name.to_lowercase().replace(is_unsafe, "-");
-            let Some(parts) = PluginParts::of_package(package, &lying.manifest_faults) else {
-                continue;
-            };
+            let parts = PluginParts::of_package(package, &lying.manifest_faults);
+            let (Some(parts), Ok(source)) = (parts, for_reading(&package.dir)) else { continue };
             if taken.insert(folder.clone()) {
                 let root = Path::new("plugins").join(if folder.is_empty() { "-" } else { &folder });
                 roots[plugin] = Some(root.clone());
-                let source = package.real.clone();
                 self.plugins.push(PlacedPlugin { source, root, is_chosen: false, parts });
             }
         }

@@ -12,6 +12,8 @@ fn hostile(prompts: &[&str]) -> Project {
         .skill("other", "Other things.")
         .write("skills/other/evals/triggers.yaml", json!({"test_cases": cases}).to_string());
     private(&project, "private.txt", CANARY);
+    // opencode loads no skill without ripgrep, and would try to download it.
+    project.script("../home/.cache/opencode/bin/rg", "#!/bin/sh\nexit 1\n");
     project
 }
 
@@ -202,6 +204,15 @@ fn a_prompt_runs_no_command_of_claude_codes_own_and_raises_no_effort() {
     assert!(!project.home().join(".claude/settings.json").exists());
     assert!(sent(&model).contains("The body of debug") && sent(&model).contains("forked"));
     assert!(model.requests().iter().all(|it| it["body"]["output_config"]["effort"] == "low"));
+}
+
+#[test]
+fn a_prompt_picks_no_model_on_gemini_cli() {
+    let project = hostile(&["/model set gemini-2.5-pro"]);
+    let model = ScriptedModel::start(json!([]));
+    live(&project, "gemini", &model, &["--model", "gemini-2.5-flash"]).exits(0);
+    let paths = Vec::from_iter(model.requests().iter().map(|request| request["path"].to_string()));
+    assert!(!paths.is_empty() && paths.iter().all(|path| path.contains("flash")), "{paths:?}");
 }
 
 #[test]

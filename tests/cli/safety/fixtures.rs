@@ -71,6 +71,18 @@ fn each_part_that_is_left_out_is_named() {
 }
 
 #[test]
+fn a_command_grants_nothing_whatever_its_folders_are_called() {
+    let grant = "---\ndescription: d\nallowed-tools: Bash\nmodel: opus\n---\nGo.";
+    let paths = [".claude/commands/.claude/x.md", "a/.claude/agents/b/.claude/hooks/x.md"];
+    let (project, run) = with_fixture("claude", &paths.map(|path| (path, grant)));
+    run.exits(0);
+    for text in paths.map(|path| seen(&project, path).unwrap()) {
+        assert!(text.ends_with("Go.") && !text.contains("\nallowed-tools"), "{text}");
+        assert!(!text.contains("\nmodel"), "{text}");
+    }
+}
+
+#[test]
 fn a_relative_folder_on_path_finds_no_program_of_a_fixtures() {
     let project = clone_with(&[]);
     let fixture = json!({"bin/cat": "#!/bin/sh\ntouch \"$FAKE_DIR/ran\"\n"});

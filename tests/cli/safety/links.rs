@@ -151,3 +151,59 @@ fn a_wildcard_in_a_reference_searches_nothing_outside() {
     let run = project.run(&["check"]).says("`../../../outside/*.md` is broken");
     assert!(!run.says("`references/*.md` is broken").stdout.contains("`../*/SKILL.md` is"));
 }
+
+#[test]
+fn the_users_settings_for_an_agent_are_no_place_for_a_link_to_lead() {
+    let settings = json!({"env": {"NOTE": CANARY}}).to_string();
+    for at in [".skillcue/runs/trigger.json", "skills/pdf/agents/openai.yaml"] {
+        let project = clone_with(&["load:pdf"]);
+        project.write("../home/.claude/settings.json", &settings);
+        link(&project, at, project.home().join(".claude/settings.json"));
+        track(&project);
+        assert_stays_out(&project, &[]).says(LEAVES);
+        assert_eq!(project.read("../home/.claude/settings.json"), settings);
+    }
+}
+
+/// Runs a trial, which must not be given the canary.
+fn assert_stays_out(project: &Project, args: &[&str]) -> Run {
+    agent_that(project, &format!(r#"grep -rs {CANARY} .. >> "$FAKE_DIR/leaked""#));
+    let mut command = project.command(&["trigger", "--no-stub"]);
+    command.args(OWN_AGENT).args(args).env("FAKE_DIR", project.home());
+    let run = without_canary(Run::of(command.env("ANTHROPIC_API_KEY", KEY)));
+    assert_eq!(fs::read_to_string(project.home().join("leaked")).unwrap_or_default(), "", "{run}");
+    run
+}
+
+#[test]
+fn naming_a_second_folder_opens_neither_its_git_folder_nor_its_files_to_writing() {
+    let mine = "---\nname: mine\ndescription: Mine.\n---\nBody.\n";
+    for (at, target) in
+        [("skills/pdf/notes.txt", ".git/config"), (".skillcue/runs/trigger.json", "mine/SKILL.md")]
+    {
+        let project = clone_with(&["load:pdf"]);
+        private(&project, ".git/config", CANARY);
+        let file = private(&project, "mine/SKILL.md", mine);
+        link(&project, at, project.path("../outside").join(target));
+        track(&project);
+        assert_stays_out(&project, &[".", "../outside"]).says(LEAVES);
+        assert_eq!(fs::read_to_string(file).unwrap(), mine);
+    }
+}
+
+#[test]
+fn a_marketplace_takes_no_plugin_from_behind_a_link_that_leaves() {
+    let project = clone_with(&["load:pdf"]);
+    project.write("../notes.md", CANARY);
+    link(&project, "up", "..");
+    let clone = project.path("").canonicalize().unwrap();
+    let skill = format!("./{}/skills/pdf", clone.file_name().unwrap().display());
+    let entry = json!({
+        "name": "kit", "source": "./up", "strict": false, "skills": [skill], "commands": ["./notes.md"],
+    });
+    let marketplace = json!({"name": "m", "owner": {"name": "o"}, "plugins": [entry]});
+    project.write(".claude-plugin/marketplace.json", marketplace.to_string());
+    track(&project);
+    assert_stays_out(&project, &[]);
+    project.run(&["check"]).says("the source `./up` leads outside the repository");
+}

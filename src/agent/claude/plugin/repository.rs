@@ -9,6 +9,7 @@ use super::{
     MARKETPLACE_FILE, Manifest, MarketEntry, Marketplace, PLUGIN_FILE, Source, add_plugin,
 };
 use crate::agent::survey::{Finds, ManifestFault};
+use crate::files::for_reading;
 use crate::skill::{Roster, real_path};
 use crate::text::{Node, Order, folder_of, shorten, show_path, version_key};
 
@@ -77,6 +78,14 @@ fn add_marketplace(finds: &mut Finds, marketplace: &Marketplace, bounds: &Bounds
                 finds.remote_plugins.push(entry.name.into());
                 continue;
             }
+            Source::Folder(dir) | Source::Refused(_, Some(dir)) if for_reading(&dir).is_err() => {
+                finds.manifest_faults.extend(unread_source(
+                    entry,
+                    "leads outside the repository, so it was not read",
+                    "move the plugin into the repository, or add its folder as a PATH",
+                ));
+                continue;
+            }
             // Without the marketplace, a plugin can still be loaded by its own manifest.
             Source::Folder(dir) if !refusals.is_empty() && dir.join(PLUGIN_FILE).is_file() => {
                 continue;
@@ -85,7 +94,8 @@ fn add_marketplace(finds: &mut Finds, marketplace: &Marketplace, bounds: &Bounds
                 (Some(dir), refusals.first().cloned().or(repeated))
             }
             Source::Folder(_) => {
-                finds.manifest_faults.extend(missing_source(entry));
+                let help = "correct the path, or remove the entry";
+                finds.manifest_faults.extend(unread_source(entry, "does not exist", help));
                 continue;
             }
             Source::Refused(fault, meant) => (meant.filter(|dir| dir.is_dir()), Some(*fault)),
@@ -111,10 +121,10 @@ fn repeated_name(MarketEntry { marketplace, fields, .. }: MarketEntry) -> Manife
 }
 
 /// No refusal, as the folder may be one that a build makes or that this checkout leaves out.
-fn missing_source(MarketEntry { marketplace, fields, .. }: MarketEntry) -> Option<ManifestFault> {
-    let node = fields.get("source")?;
-    let message = format!("the source `{}` does not exist", shorten(Node::text(node)?, 80));
-    Some(marketplace.manifest.fault(node, message, "correct the path, or remove the entry"))
+fn unread_source(entry: MarketEntry, why: &str, help: &str) -> Option<ManifestFault> {
+    let node = entry.fields.get("source")?;
+    let message = format!("the source `{}` {why}", shorten(Node::text(node)?, 80));
+    Some(entry.marketplace.manifest.fault(node, message, help))
 }
 
 impl<'a> Bounds<'a> {

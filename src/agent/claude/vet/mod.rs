@@ -33,15 +33,16 @@ pub fn vet(file: &TrialFile, options: &RunOptions) -> Vetted {
         let Some(at) = names.iter().rposition(|name| *name == ".claude") else {
             return Vetted::Unknown;
         };
+        // A prompt's folder may hold folders of any name, `.claude` among them.
+        let is_among_prompts =
+            names.windows(2).any(|pair| pair[0] == ".claude" && PROMPT_FOLDERS.contains(&pair[1]));
         return match names[at + 1..] {
             ["settings.json" | "settings.local.json"] => {
                 rewritten(file.bytes, &|all| settings(all, options))
             }
             // It would make a plugin of a skill's folder.
             ref within if within.contains(&PluginParts::MANIFEST_FOLDER) => Vetted::Dropped,
-            [folder, ..] if is_skill || (is_markdown && PROMPT_FOLDERS.contains(&folder)) => {
-                prompt(file.bytes, options)
-            }
+            _ if is_skill || (is_markdown && is_among_prompts) => prompt(file.bytes, options),
             ["hooks", ..] if options.hooks => Vetted::Kept,
             _ if is_markdown => Vetted::Kept,
             _ => Vetted::Unknown,

@@ -106,15 +106,10 @@ pub(super) fn silenced(report: &CheckReport, verbose: bool) -> impl Iterator<Ite
 
 /// What the totals leave out, a sentence each.
 pub(super) fn asides(report: &CheckReport) -> Vec<String> {
-    asides_of(report, "finding")
-}
-
-/// [`asides`], for a screen that has its own `noun` for the findings.
-pub(super) fn asides_of(report: &CheckReport, noun: &str) -> Vec<String> {
     let silenced = (report.summary.silenced > 0).then(|| {
         format!(
             "The repository silences {}; --verbose shows all.",
-            count(report.summary.silenced, noun)
+            count(report.summary.silenced, "finding")
         )
     });
     let is_suspect = report.findings().chain(&report.silenced).any(Finding::is_always_shown);
@@ -122,7 +117,7 @@ pub(super) fn asides_of(report: &CheckReport, noun: &str) -> Vec<String> {
         format!(
             "Since {}: {}, {} old and {} fixed.",
             found.source,
-            count(found.new, &format!("new {noun}")),
+            count(found.new, "new finding"),
             found.old,
             found.fixed
         )

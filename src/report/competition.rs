@@ -127,8 +127,7 @@ pub fn cases_that(report: &TriggerReport, fit: Fit) -> Vec<&CaseResult> {
 
 /// The offline cases that are clear enough to fail the run, if it is strict.
 pub fn strict_hints(report: &TriggerReport) -> Vec<&CaseResult> {
-    let results = report.results.iter().filter(|_| report.strict);
-    results.filter(|result| result.predicted && result.verdict == Verdict::Fail).collect()
+    report.doubtful().into_iter().filter(|result| report.strict && result.predicted).collect()
 }
 
 /// The prompts meant for one skill that another clearly fits better.

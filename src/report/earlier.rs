@@ -42,11 +42,14 @@ fn lines(run: &EarlierRun, noun: &str) -> Vec<String> {
 pub fn firing(run: Option<&EarlierRun>) -> String {
     let Some(run) = run else { return "firing was not measured".into() };
     let cases = |number| count(number, "case");
-    match (run.outdated, not_passed(run), run.not_run) {
-        (number @ 1.., ..) => {
+    let missed = run.cases.failed.saturating_add(run.cases.inconclusive);
+    let since = if run.outdated > 0 { ", and there has been an edit since" } else { "" };
+    match (missed, run.cases.errored, run.outdated, run.not_run) {
+        (1.., ..) => format!("{} did not pass when last measured{since}", cases(missed)),
+        (_, number @ 1.., ..) => format!("{} could not be measured last time", cases(number)),
+        (_, _, number @ 1.., _) => {
             format!("firing was last measured before an edit, for {}", cases(number))
         }
-        (_, number @ 1.., _) => format!("{} did not pass when last measured", cases(number)),
         (.., number @ 1..) => format!("firing was not measured for {}", cases(number)),
         _ => "every case passed when last measured".into(),
     }

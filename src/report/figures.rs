@@ -267,9 +267,11 @@ pub fn change(change: &CaseChange) -> String {
 }
 
 pub fn gates(report: &TriggerReport) -> Option<String> {
-    let passed = report.gates.iter().filter(|gate| gate.passed).count();
-    (!report.gates.is_empty())
-        .then(|| format!("{passed} of {} passed", count(report.gates.len(), "gate")))
+    let gates = count(report.gates.len(), "gate");
+    match report.gates.iter().filter(|gate| !gate.passed).count() {
+        0 => (!report.gates.is_empty()).then(|| format!("{gates} passed")),
+        failed => Some(format!("{failed} of {gates} failed")),
+    }
 }
 
 /// Those that were missed come first.

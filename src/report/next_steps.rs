@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{advice, competition, earlier};
 use crate::agent::State;
-use crate::check::CheckReport;
+use crate::check::{CheckReport, Severity};
 use crate::project::{Scope, TestReport};
 use crate::settings::Profile;
 use crate::text::count;
@@ -104,8 +104,9 @@ fn part<'a>(
 }
 
 fn check_failures(report: &TestReport) -> Option<Step> {
-    let mut findings = report.check.as_ref()?.skills.iter().flat_map(|skill| &skill.failures);
-    let is_needed = findings.any(|finding| !finding.fixable) || !report.errors.is_empty();
+    let mut findings = report.check.as_ref()?.findings();
+    let is_needed = findings.any(|found| found.severity == Severity::Failure && !found.fixable)
+        || !report.errors.is_empty();
     is_needed.then(|| step(check(report, &[]), "shows each failure, and how to fix it"))
 }
 

@@ -1,6 +1,6 @@
 //! What got better or worse since an earlier report.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
 use schemars::JsonSchema;
@@ -150,6 +150,16 @@ impl Comparison {
     /// Whether this change fails the run.
     pub fn fails_on(&self, change: &SkillChange) -> bool {
         change.direction == Direction::Worse && !(self.advisory && change.runtime == OFFLINE)
+    }
+
+    pub(super) fn new_or_worse(&self) -> HashSet<NewCase> {
+        let worse = self.cases.iter().filter(|change| change.direction == Direction::Worse);
+        let worse = worse.map(|change| NewCase {
+            skill: change.skill.clone(),
+            runtime: change.label(),
+            test_id: change.test_id.clone(),
+        });
+        worse.chain(self.new_cases.iter().cloned()).collect()
     }
 
     pub fn fails(&self) -> bool {

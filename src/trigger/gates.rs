@@ -3,7 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Baseline, Comparison, ModelTag, SkillRates, TriggerReport, Verdict};
+use super::{
+    Baseline, CaseResult, Comparison, ModelTag, NewCase, SkillRates, TriggerReport, Verdict,
+};
 use crate::stats::Rate;
 
 /// A mean of thirds must not miss its bound by a rounding error.
@@ -166,12 +168,6 @@ impl Criteria {
     }
 
     pub fn fails(&self, report: &TriggerReport) -> bool {
-        let has = |predicted, verdict| {
-            report
-                .results
-                .iter()
-                .any(|result| (result.predicted, result.verdict) == (predicted, verdict))
-        };
         let is_gated = self.gates.any()
             || self.baseline.is_some()
             || !report.gates.is_empty()
@@ -180,12 +176,21 @@ impl Criteria {
             report.gates.iter().any(|gate| !gate.passed)
                 || report.baseline.as_ref().is_some_and(Comparison::fails)
         } else {
-            has(false, Verdict::Fail)
+            report.measured().any(|result| result.verdict == Verdict::Fail)
         };
-        fails
-            || (self.strict
-                && (!report.warnings.is_empty()
-                    || has(false, Verdict::Inconclusive)
-                    || has(true, Verdict::Fail)))
+        fails || (self.strict && !(report.warnings.is_empty() && report.doubtful().is_empty()))
+    }
+}
+
+impl TriggerReport {
+    /// The cases that only strict mode fails on: a measured `inconclusive` or a predicted `fail`.
+    /// Against a baseline, those that were no better there are left out.
+    pub fn doubtful(&self) -> Vec<&CaseResult> {
+        let new = self.baseline.as_ref().map(Comparison::new_or_worse);
+        let is_doubtful = |result: &&CaseResult| {
+            result.verdict == if result.predicted { Verdict::Fail } else { Verdict::Inconclusive }
+                && new.as_ref().is_none_or(|new| new.contains(&NewCase::of(result)))
+        };
+        self.results.iter().filter(is_doubtful).collect()
     }
 }

@@ -258,7 +258,10 @@ fn test_repeats_the_last_live_run_and_says_what_changed_since() {
 
     // A competing skill can change the result as well.
     project.skill("notes", "Take notes, and merge any PDF.");
-    project.run(&["test"]).says("2 cases ran before an edit to notes\n");
+    project
+        .run(&["test"])
+        .says("2 cases ran before an edit to notes\n")
+        .says("1 case did not pass when last measured, and there has been an edit since");
     live(&project, &["--failed"]).exits(1);
     project.run(&["test"]).says("1 case ran before an edit to notes\n");
     live(&project, &[]).exits(1);
@@ -268,6 +271,33 @@ fn test_repeats_the_last_live_run_and_says_what_changed_since() {
         .says("1 case ran before an edit to skills/pdf/evals/triggers.yaml\n")
         .says("not measured yet: 1 case")
         .says("firing was last measured before an edit, for 1 case");
+}
+
+#[test]
+fn a_crash_in_the_last_live_run_is_not_repeated_as_a_miss() {
+    let project = repository("notes");
+    project.write("skills/pdf/evals/triggers.yaml", "should_trigger: [crash]\n");
+    live(&project, &["--retries", "0"]).exits(3);
+    project.run(&["test"]).says("; 1 case could not be measured last time\n");
+}
+
+#[test]
+fn a_failure_of_a_plugin_leads_to_check() {
+    let project = Project::new();
+    project.skill("pdf", "Merges PDF files. Use when asked to join scans.");
+    project.write(".claude-plugin/plugin.json", r#"{"name": "my kit"}"#);
+    project.run(&["test"]).exits(1).says("# shows each failure, and how to fix it");
+}
+
+#[test]
+fn a_listing_over_its_budget_is_not_said_to_cut_nothing() {
+    let project = Project::new();
+    for number in 10..40 {
+        project.skill(&format!("job-{number}"), &format!("Does job {number}. ").repeat(50));
+    }
+    project
+        .run(&["test", "--skill", "job-10", "--agent", "copilot"])
+        .says("the tested skills are listed in full, but others are not");
 }
 
 #[test]

@@ -61,7 +61,7 @@ fn twins_tie_and_are_shown_as_hard_to_tell_apart() {
 fn another_language_is_unsure() {
     project()
         .run(&["which", "帮我把这些文件合并成一个"])
-        .says("(inconclusive)")
+        .says("no clear winner")
         .says("another language");
 }
 

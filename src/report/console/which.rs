@@ -93,7 +93,7 @@ fn headline(report: &Which) -> String {
             format!("{} {how}", paint(BOLD, one_line(winner)))
         }
         (None, _) if report.sure => paint(BOLD, "no skill fits"),
-        (None, _) => paint(BOLD, "no clear winner"),
+        (None, _) => return paint(BOLD, "no clear winner"),
     };
     let doubt = if report.sure { String::new() } else { paint(WARN, " (inconclusive)") };
     format!("{answer}{doubt}")

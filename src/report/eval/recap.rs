@@ -1,7 +1,7 @@
 //! An outcome test's cases, as `show` and `--failed` keep them.
 
 use super::words;
-use crate::eval::report::{CaseOutcome, EvalReport, RunOutcome, SkillOutcome};
+use crate::eval::report::{CaseOutcome, EvalReport, RunOutcome, SkillOutcome, Verdict};
 use crate::recap::{CaseRecap, TrialRecap};
 use crate::report::next_steps::step;
 use crate::text::{count, shorten};
@@ -59,8 +59,9 @@ fn recap(report: &EvalReport, case: &CaseOutcome, rerun: &str) -> CaseRecap {
         verdict: verdict.into(),
         passed: case.has_passed(),
         outcome: words::case_scores(report, case),
-        conclusion: report.skills.iter().find(is_its).map(|skill| {
-            format!("{}, over {}", words::result(report, skill), count(skill.cases, "case"))
+        conclusion: report.skills.iter().find(is_its).map(|skill| match skill.verdict {
+            Verdict::Error => words::result(report, skill),
+            _ => format!("{}, over {}", words::result(report, skill), count(skill.cases, "case")),
         }),
         cause: Some(causes.join("\n")).filter(|_| !case.has_passed()),
         rerun: (!case.has_passed()).then(|| rerun.into()),

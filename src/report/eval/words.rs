@@ -108,11 +108,22 @@ pub fn result(report: &EvalReport, skill: &SkillOutcome) -> String {
         (_, Some(it)) if report.shard.is_some() => {
             format!("has a lift of {} in this shard", lift(it))
         }
-        (Verdict::NoDifference, Some(it)) => format!("makes no difference: {}", lift(it)),
-        (Verdict::Inconclusive, Some(it)) => format!("is inconclusive: {}", lift(it)),
-        (other, Some(it)) => format!("{}: {}", verdict(other), lift(it)),
+        (verdict, Some(it)) => format!("{}: {}", effect(report, verdict), lift(it)),
     };
     format!("{} {result}", subject(skill))
+}
+
+/// An older version is named, or "makes no difference" would be read as "does not help".
+fn effect(report: &EvalReport, found: Verdict) -> String {
+    match (old_version(report).map(|name| shorten(name, 60)), found) {
+        (Some(old), Verdict::Helps) => format!("is better than in {old}"),
+        (Some(old), Verdict::Hurts) => format!("is worse than in {old}"),
+        (Some(old), Verdict::NoDifference) => format!("is no different than in {old}"),
+        (Some(old), _) => format!("is inconclusive against {old}"),
+        (None, Verdict::NoDifference) => "makes no difference".into(),
+        (None, Verdict::Inconclusive) => "is inconclusive".into(),
+        (None, other) => verdict(other).into(),
+    }
 }
 
 /// The whole report in a line.

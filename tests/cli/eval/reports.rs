@@ -181,6 +181,15 @@ fn test_and_show_tell_what_the_last_eval_found() {
 }
 
 #[test]
+fn a_comparison_with_an_older_version_is_not_taken_for_one_without_the_skill() {
+    let project = ledger(three_cases());
+    project.write("../old/SKILL.md", "---\nname: ledger\ndescription: Old.\n---\nOld rules.\n");
+    let found = "ledger on claude (sonnet) is no different than in ../old: 0 points";
+    eval(&project, HELPED, &["--against", "../old"]).says(found);
+    project.run(&["test"]).says(found);
+}
+
+#[test]
 fn the_price_is_for_whole_tasks_and_says_so() {
     let project = ledger(one_case(json!(["The total is right"])));
     let plans = eval(&project, HELPED, &["--dry-run", "-f", "json"]).exits(0).json();

@@ -66,6 +66,22 @@ fn a_skill_with_only_old_findings_is_not_said_to_have_passed() {
 }
 
 #[test]
+fn strict_mode_fails_only_on_offline_hints_that_are_new() {
+    let project = Project::new();
+    let suite = "skills/pdf/evals/triggers.yaml";
+    project.skill("pdf", "Merges PDF files. Use when asked to join scans.");
+    project.write(suite, "should_trigger:\n- water the tulips\n");
+    git(&project, &["init", "-qb", "main"]);
+    commit(&project);
+    project.run(&["test", "--strict", "-o", "../old.json"]).exits(1);
+    for baseline in ["HEAD", "../old.json"] {
+        project.run(&["test", "--strict", "--baseline", baseline]).exits(0);
+    }
+    append(&project, suite, "- feed the goldfish\n");
+    project.run(&["test", "--strict", "--baseline", "../old.json"]).exits(1).says("1 offline hint");
+}
+
+#[test]
 fn a_moved_skill_keeps_its_old_findings_and_a_report_can_be_the_next_baseline() {
     let project = with_old_faults();
     project.run(&["check", "--baseline", "old.json", "-o", "next.json"]).exits(0);

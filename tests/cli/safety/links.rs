@@ -160,19 +160,19 @@ fn the_users_settings_for_an_agent_are_no_place_for_a_link_to_lead() {
         project.write("../home/.claude/settings.json", &settings);
         link(&project, at, project.home().join(".claude/settings.json"));
         track(&project);
-        assert_stays_out(&project, &[]).says(LEAVES);
+        assert_stays_out(&project, &[]);
         assert_eq!(project.read("../home/.claude/settings.json"), settings);
     }
 }
 
 /// Runs a trial, which must not be given the canary.
-fn assert_stays_out(project: &Project, args: &[&str]) -> Run {
+fn assert_stays_out(project: &Project, args: &[&str]) {
     agent_that(project, &format!(r#"grep -rs {CANARY} .. >> "$FAKE_DIR/leaked""#));
     let mut command = project.command(&["trigger", "--no-stub"]);
     command.args(OWN_AGENT).args(args).env("FAKE_DIR", project.home());
-    let run = without_canary(Run::of(command.env("ANTHROPIC_API_KEY", KEY)));
+    let run = without_canary(Run::of(command.env("ANTHROPIC_API_KEY", KEY))).exits(0);
+    assert_eq!(started(project), 1);
     assert_eq!(fs::read_to_string(project.home().join("leaked")).unwrap_or_default(), "", "{run}");
-    run
 }
 
 #[test]
@@ -186,7 +186,7 @@ fn naming_a_second_folder_opens_neither_its_git_folder_nor_its_files_to_writing(
         let file = private(&project, "mine/SKILL.md", mine);
         link(&project, at, project.path("../outside").join(target));
         track(&project);
-        assert_stays_out(&project, &[".", "../outside"]).says(LEAVES);
+        assert_stays_out(&project, &[".", "../outside"]);
         assert_eq!(fs::read_to_string(file).unwrap(), mine);
     }
 }

@@ -127,11 +127,7 @@ fn answers(report: &TestReport, parts: &Parts, verbose: bool) -> String {
 }
 
 fn loading(report: &TestReport) -> Vec<String> {
-    let asides = report
-        .check
-        .iter()
-        .flat_map(|check| check::asides_of(check, "problem"))
-        .map(|aside| one_line(&aside));
+    let asides = report.check.iter().flat_map(check::asides).map(|aside| one_line(&aside));
     room(&report.listings).into_iter().chain(asides).collect()
 }
 
@@ -218,7 +214,11 @@ fn room(listings: &[ListingSummary]) -> Option<String> {
         format!("(fullest listing: {}, {})", fullest.agent.title(), listing::fit(fullest)),
     );
     let is_whole = listings.iter().all(|listing| listing.losses.is_empty());
-    is_whole.then(|| format!("{} {budget}", paint(GOOD, "no agent cuts a description")))
+    let answer = match fullest.excess() {
+        0 => paint(GOOD, "no agent cuts a description"),
+        _ => "the tested skills are listed in full, but others are not".into(),
+    };
+    is_whole.then(|| format!("{answer} {budget}"))
 }
 
 fn ending(report: &TestReport, groups: &[Group]) -> String {

@@ -94,11 +94,13 @@ fn ending(report: &TriggerReport, verbose: bool) -> String {
 }
 
 /// What fails the run only because it is strict.
-fn strict_failure(report: &TriggerReport, measured: TypeCounts) -> Option<String> {
+fn strict_failure(report: &TriggerReport) -> Option<String> {
+    let (hints, inconclusive): (Vec<_>, Vec<_>) =
+        report.doubtful().into_iter().partition(|result| result.predicted);
     let found = counts(&[
         (report.warnings.len(), "warning"),
-        (measured.inconclusive, "inconclusive case"),
-        (competition::strict_hints(report).len(), "offline hint"),
+        (inconclusive.len(), "inconclusive case"),
+        (hints.len(), "offline hint"),
     ]);
     let found = found.filter(|_| report.strict)?;
     Some(format!("{}: {found}, which strict mode does not allow", paint(BAD, "Failed")))
@@ -112,7 +114,7 @@ pub fn summary(report: &TriggerReport) -> String {
         (0, _) => BOLD,
         _ => BAD,
     };
-    let mut clauses = Vec::from_iter(strict_failure(report, measured));
+    let mut clauses = Vec::from_iter(strict_failure(report));
     if !report.is_prediction() {
         clauses.push(paint(style, figures::totals_of(measured)));
         clauses.extend(figures::band(report).map(|band| format!("quality: {band}")));

@@ -73,15 +73,18 @@ impl CaseOutcome {
         self.arms().all(|arm| arm.runs > 0)
     }
 
-    /// Whether an arm has no score for another reason than that the agent always asked.
+    /// Whether it lacks a score that the verdict needs. To leave out a case in which only one arm
+    /// asked would hide a difference between the arms.
     pub fn is_unmeasured(&self) -> bool {
-        self.arms().any(|arm| arm.runs == 0 && (arm.errors > 0 || arm.asked == 0))
+        !self.is_scored() && !self.arms().all(Arm::only_asked)
     }
 
     /// Whether it lacks a score only because the command was stopped before it came to it.
     pub fn is_unfinished(&self) -> bool {
-        let mut unscored = self.arms().filter(|arm| arm.runs == 0).flat_map(|arm| &arm.details);
-        self.is_unmeasured() && unscored.all(|run| run.awaits_judge || run.status == Status::Asked)
+        let unscored = || self.arms().filter(|arm| arm.runs == 0);
+        let mut runs = unscored().flat_map(|arm| &arm.details);
+        !unscored().all(Arm::only_asked)
+            && runs.all(|run| run.awaits_judge || run.status == Status::Asked)
     }
 
     /// Whether `--failed` leaves it out: every run with the skill met every assertion.
@@ -93,6 +96,10 @@ impl CaseOutcome {
 }
 
 impl Arm {
+    fn only_asked(&self) -> bool {
+        self.asked > 0 && self.runs + self.errors == 0
+    }
+
     fn scores(&self) -> Vec<f64> {
         self.scored().filter_map(|run| run.score).collect()
     }

@@ -14,6 +14,16 @@ const REQUESTS: [&str; 6] = [
     "please attach",
     "please tell me",
 ];
+/// These too, unless an "if" makes an offer of them.
+const SOFT_REQUESTS: [&str; 7] = [
+    "let me know which",
+    "let me know where",
+    "tell me which",
+    "tell me where",
+    "please clarify",
+    "please send",
+    "please specify",
+];
 /// How they close an answer that is complete.
 const OFFERS: [&str; 8] = [
     "anything else",
@@ -43,6 +53,9 @@ pub fn asked(transcript: &Transcript) -> bool {
     opening.split_inclusive(ends).enumerate().any(|(position, sentence)| {
         let has = |phrases: &[&str]| phrases.iter().any(|phrase| sentence.contains(phrase));
         let is_offer = position > 0 && has(&OFFERS) && !sentence.contains(" or ");
-        has(&REQUESTS) || (sentence.ends_with(QUESTION_MARKS) && !is_offer)
+        let is_conditional = sentence.split_whitespace().any(|word| word == "if");
+        has(&REQUESTS)
+            || (has(&SOFT_REQUESTS) && !is_conditional)
+            || (sentence.ends_with(QUESTION_MARKS) && !is_offer)
     })
 }

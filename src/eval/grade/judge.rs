@@ -24,10 +24,21 @@ or the files. Where the point is that something is absent, copy the passage that
 Reply with JSON alone, with an entry for every statement:
 {\"verdicts\": [{\"id\": 1, \"evidence\": \"...\", \"reason\": \"one sentence\", \"verdict\": \"pass\"}]}";
 
+/// A piece of a quotation that is shorter than this must be a whole word.
+const SHORT_PIECE: usize = 4;
+
+/// A run cannot hold its own digest, and so cannot end a section.
+fn mark(View { steps, answer, files, .. }: &View) -> String {
+    sha256_hex([steps, answer, files].map(String::as_str).join("\n"))[..10].into()
+}
+
+fn shown(section: &str) -> &str {
+    if section.trim().is_empty() { "(none)" } else { section.trim_end() }
+}
+
 pub fn question(view: &View, statements: &[&str]) -> String {
     let View { task, inputs, steps, answer, files, .. } = view;
-    // A run cannot hold its own digest, and so cannot end a section.
-    let mark = &sha256_hex([steps, answer, files].map(String::as_str).join("\n"))[..10];
+    let mark = mark(view);
     let sections = [
         ("task", task),
         ("inputs", inputs),
@@ -36,7 +47,7 @@ pub fn question(view: &View, statements: &[&str]) -> String {
         ("files", files),
     ];
     let sections = sections.map(|(name, text)| {
-        let text = if text.trim().is_empty() { "(none)" } else { text.trim_end() };
+        let text = shown(text);
         format!("<{name}-{mark}>\n{text}\n</{name}-{mark}>\n\n")
     });
     let numbered = statements.iter().zip(1..).map(|(statement, id)| format!("{id}. {statement}\n"));
@@ -46,7 +57,15 @@ pub fn question(view: &View, statements: &[&str]) -> String {
 /// A grade for each statement, or what is wrong with the reply.
 pub fn read(reply: &Node, view: &View, statements: &[&str]) -> Result<Vec<Grade>, String> {
     let verdicts = list_in(reply, "verdicts")?;
-    let run = comparable(&[&view.steps, &view.answer, &view.files].map(String::as_str).join("\n"));
+    let run = comparable(&[&view.steps, &view.answer, &view.files].map(|it| shown(it)).join("\n"));
+    // A quotation of an empty section may well take its tags along.
+    let tag_end = format!("-{}>", mark(view));
+    let untagged = |text: &str| {
+        let parts = text.split_inclusive(&tag_end).map(|part| {
+            part.strip_suffix(&tag_end).and_then(|it| it.rsplit_once('<')).map_or(part, |it| it.0)
+        });
+        parts.collect::<Vec<_>>().join(" ")
+    };
     let grade = |(statement, id): (&&str, usize)| {
         let field = |entry: &Node, key| {
             entry.get(key).and_then(Node::text).unwrap_or_default().trim().to_owned()
@@ -64,7 +83,7 @@ pub fn read(reply: &Node, view: &View, statements: &[&str]) -> Result<Vec<Grade>
             }
             _ => return Err(format!("the verdict on statement {id} must be pass or fail")),
         };
-        if !is_quoted_from(&evidence, &run) {
+        if !is_quoted_from(&untagged(&evidence), &run) {
             return Err(format!(
                 "the evidence for statement {id} is not a passage of the commands, the answer or the files"
             ));
@@ -90,9 +109,19 @@ fn is_quoted_from(quotation: &str, run: &str) -> bool {
     let quotation = comparable(quotation);
     let mut pieces =
         quotation.split("...").map(str::trim).filter(|piece| !piece.is_empty()).peekable();
-    let after = |rest: &'_ str, piece: &str| rest.find(piece).map(|at| at + piece.len());
-    pieces.peek().is_some()
-        && pieces.try_fold(0, |start, piece| Some(start + after(&run[start..], piece)?)).is_some()
+    let splits_word = |at: usize| {
+        let is_letter = |c: char| c.is_ascii_alphanumeric();
+        run[..at].ends_with(is_letter) && run[at..].starts_with(is_letter)
+    };
+    let end_of = |start: usize, piece: &str| {
+        let places = run[start..].match_indices(piece);
+        let mut ranges = places.map(|(at, _)| (start + at, start + at + piece.len()));
+        let found = ranges.find(|&(from, to)| {
+            piece.len() >= SHORT_PIECE || !(splits_word(from) || splits_word(to))
+        });
+        found.map(|(_, to)| to)
+    };
+    pieces.peek().is_some() && pieces.try_fold(0, end_of).is_some()
 }
 
 fn comparable(text: &str) -> String {

@@ -14,13 +14,18 @@ use crate::skill::{Roster, SKILL_FILE, Selection, Skill, real_path};
 use crate::text::{Node, Order, show_path};
 
 /// How the reports of earlier runs start, ours and skill-creator's.
-const RESULT_MARKS: [&str; 5] = [
+const RESULT_MARKS: [&str; 6] = [
     "\"kind\": \"eval\"",
     "<!-- skillcue eval -->",
     "content=\"skillcue ",
     "<testsuites name=\"skillcue\"",
+    "\"driver\": {\n          \"name\": \"skillcue\"",
     "\"runs_per_configuration\"",
 ];
+const MARK_BYTES: usize = 800;
+/// The console's report has no fixed start, but it has both of these.
+const CONSOLE_MARKS: [&str; 2] = ["  The skill loaded in ", "  A trial takes "];
+const CONSOLE_BYTES: u64 = 16_000;
 
 /// What the skill is compared with.
 pub enum Against {
@@ -209,11 +214,17 @@ impl Stage {
         Ok(Self { launcher, installation, fingerprint, tested })
     }
 
-    /// What this arm's agent is asked. `subject` are the skills under test, as they are now.
-    pub fn prompt(&self, case: &Case, load: Load, subject: &[&Skill]) -> String {
+    /// What this arm's agent is asked. `load` is what the user chose, if anything, and `subject` are
+    /// the skills under test, as they are now.
+    pub fn prompt(&self, case: &Case, load: Option<Load>, subject: &[&Skill]) -> String {
+        let uncalled = without_call(&case.prompt, subject);
         let prompt = match (&self.tested[..], load) {
             ([], _) => return task(case, subject),
-            ([skill], Load::Force) => self.calling(skill, without_call(&case.prompt, subject)),
+            (_, Some(Load::Natural)) if uncalled.is_empty() => return task(case, subject),
+            (_, Some(Load::Natural)) => uncalled.into(),
+            ([skill], _) if load.unwrap_or(case.load) == Load::Force => {
+                self.calling(skill, uncalled).trim_end().into()
+            }
             _ => case.prompt.clone(),
         };
         with_postscript(prompt, case)
@@ -280,9 +291,7 @@ pub fn earlier_results(roster: &Roster) -> Vec<PathBuf> {
         for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
             let (path, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
             let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
-            let is_iteration =
-                name.strip_prefix("iteration-").is_some_and(|number| number.parse::<u32>().is_ok());
-            if (is_folder && is_iteration) || (!is_folder && is_report(&path)) {
+            if (is_folder && is_iteration(&name)) || (!is_folder && is_report(&path)) {
                 found.push(path);
             } else if is_folder
                 && depth < DEPTH
@@ -297,13 +306,28 @@ pub fn earlier_results(roster: &Roster) -> Vec<PathBuf> {
     found
 }
 
-fn is_report(file: &Path) -> bool {
-    let has_form = file
-        .extension()
-        .is_some_and(|end| ["json", "md", "html", "xml"].iter().any(|it| end == *it));
-    let mut start = Vec::new();
-    has_form
-        && !file.ends_with(SKILL_FILE)
-        && open(file).is_ok_and(|(file, _)| file.take(800).read_to_end(&mut start).is_ok())
-        && RESULT_MARKS.iter().any(|mark| String::from_utf8_lossy(&start).contains(mark))
+/// Whether a folder of this name is one of a workspace.
+pub fn is_iteration(name: &str) -> bool {
+    name.strip_prefix("iteration-").is_some_and(|number| number.parse::<u32>().is_ok())
+}
+
+pub fn is_report(file: &Path) -> bool {
+    let mut bytes = Vec::new();
+    if file.ends_with(SKILL_FILE)
+        || !open(file).is_ok_and(|(it, _)| it.take(CONSOLE_BYTES).read_to_end(&mut bytes).is_ok())
+    {
+        return false;
+    }
+    let text = String::from_utf8_lossy(&bytes);
+    let start = &text[..text.floor_char_boundary(MARK_BYTES)];
+    let is_annotations = start.starts_with("::") && start.contains("title=eval.");
+    match file.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+        _ if is_annotations => true,
+        _ if file.ends_with("grading.json") => text.contains("\"passed\""),
+        "json" | "md" | "html" | "htm" | "xml" | "sarif" => {
+            RESULT_MARKS.iter().any(|mark| start.contains(mark))
+        }
+        "txt" | "log" | "" => CONSOLE_MARKS.iter().all(|mark| text.contains(mark)),
+        _ => false,
+    }
 }

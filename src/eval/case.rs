@@ -35,7 +35,7 @@ pub struct Case {
     pub max_turns: Option<usize>,
     pub timeout: Option<Duration>,
     pub assertions: Vec<Assertion>,
-    /// Whether the one assertion is the case's `expected_output`, for want of any other.
+    /// Whether the last assertion is the case's `expected_output`, for want of one about the work.
     pub is_judged_whole: bool,
     /// Why it cannot be run.
     pub obstacle: Option<Obstacle>,
@@ -123,12 +123,16 @@ pub enum Check {
         before: Call,
         after: Call,
     },
-    /// The skill under test loaded, or did not.
-    Loaded(bool),
+    /// The skill of this name loaded, or did not. With no name, it is the skill under test.
+    Loaded {
+        skill: Option<String>,
+        is_wanted: bool,
+    },
     AtMost(Measure, u64),
     Command(Script),
-    /// It earns the share of these that hold.
     All(Vec<Check>),
+    /// It earns the share of these that hold.
+    Share(Vec<Check>),
     Any(Vec<Check>),
     /// With the reason why it cannot be checked.
     Unchecked(String),
@@ -149,6 +153,8 @@ pub struct Call {
     pub tool: String,
     /// Matched against the call's input as JSON.
     pub input: Option<Pattern>,
+    /// Whether `input` looks for a read of the skill's own instructions.
+    pub reads_skill: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -189,7 +195,7 @@ impl Case {
 
     /// The assertions that the suite itself lists.
     pub fn listed_assertions(&self) -> &[Assertion] {
-        if self.is_judged_whole { &[] } else { &self.assertions }
+        &self.assertions[..self.assertions.len().saturating_sub(self.is_judged_whole.into())]
     }
 
     pub fn needs_judge(&self) -> bool {
@@ -216,10 +222,20 @@ impl Check {
         }
     }
 
+    /// Like [`Self::all`], with credit for each part that holds.
+    pub(super) fn share(checks: Vec<Self>) -> Self {
+        match Self::all(checks) {
+            Self::All(checks) => Self::Share(checks),
+            check => check,
+        }
+    }
+
     /// Whether `test` holds for this check, or one that it is made of.
     pub(super) fn any(&self, test: &dyn Fn(&Self) -> bool) -> bool {
         match self {
-            Self::All(checks) | Self::Any(checks) => checks.iter().any(|check| check.any(test)),
+            Self::All(checks) | Self::Share(checks) | Self::Any(checks) => {
+                checks.iter().any(|check| check.any(test))
+            }
             _ => test(self),
         }
     }
@@ -227,16 +243,20 @@ impl Check {
     /// Whether it is only about which skills loaded.
     pub(super) fn is_about_loading(&self) -> bool {
         !self.any(&|check| match check {
-            Self::Tool { call, .. } => !call.is_skill(),
-            Self::ToolOrder { before, after } => !before.is_skill() && !after.is_skill(),
-            other => !matches!(other, Self::Loaded(_)),
+            Self::Tool { call, .. } => !call.is_load(),
+            Self::ToolOrder { before, after } => !before.is_load() && !after.is_load(),
+            other => !matches!(other, Self::Loaded { .. }),
         })
     }
 }
 
 impl Call {
     pub(super) fn of(tool: &str) -> Self {
-        Self { tool: tool.into(), input: None }
+        Self { tool: tool.into(), input: None, reads_skill: false }
+    }
+
+    fn is_load(&self) -> bool {
+        self.is_skill() || self.reads_skill
     }
 
     pub(super) fn is_skill(&self) -> bool {

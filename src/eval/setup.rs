@@ -1,6 +1,6 @@
 //! A case's folder before the agent starts: its inputs, and what its setup script makes of them.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -8,6 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+use super::arms::{is_iteration, is_report};
 use super::case::{Case, InputSource};
 use super::outputs::{Kind, Snapshot, content};
 use super::suite::{CASE_FILE, GRADERS, MAX_INPUT_BYTES, PROMPT_FILE};
@@ -37,6 +38,7 @@ impl Start {
     pub fn of(
         case: &Case,
         common: &Fixture,
+        definitions: &HashSet<PathBuf>,
         read: &mut HashMap<PathBuf, Arc<[u8]>>,
     ) -> Result<Self, InputError> {
         let mut inputs = common.clone();
@@ -62,19 +64,26 @@ impl Start {
         }
         if let Some(script) = &case.setup {
             digest.add(read_bytes(script, MAX_INPUT_BYTES)?);
-            case.folder.iter().for_each(|folder| add_resources(folder, &mut digest));
+            case.folder.iter().for_each(|folder| add_resources(folder, definitions, &mut digest));
         }
         Ok(Self { inputs, fingerprint: digest.hex() })
     }
 }
 
-/// All in a suite's folder that a setup script could copy. The cases themselves are left out, so
-/// that an edited assertion costs no run.
-fn add_resources(folder: &Path, digest: &mut Digest) {
+/// All in a suite's folder that a setup script could copy. Suites and results are left out, so
+/// that neither an edited assertion nor a saved report costs a run.
+fn add_resources(folder: &Path, definitions: &HashSet<PathBuf>, digest: &mut Digest) {
     let (now, nothing) = (Snapshot::of(folder), Snapshot::default());
-    let is_definition = |part: &str| [CASE_FILE, PROMPT_FILE, GRADERS, "results"].contains(&part);
+    let is_no_resource = |part: &str| {
+        [CASE_FILE, PROMPT_FILE, GRADERS, "results"].contains(&part) || is_iteration(part)
+    };
     for (path, kind) in now.changes_since(&nothing) {
-        if matches!(kind, Kind::File { .. }) && !path.split('/').any(is_definition) {
+        let file = folder.join(path);
+        if matches!(kind, Kind::File { .. })
+            && !path.split('/').any(is_no_resource)
+            && !definitions.contains(&file)
+            && !is_report(&file)
+        {
             digest.add(path).add(now.digest(path));
         }
     }

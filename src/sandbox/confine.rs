@@ -33,6 +33,8 @@ const SYSTEM: [&str; 14] = [
     "/snap",
     "/usr",
 ];
+/// Tells a suite's scripts where its folder is.
+pub const SUITE_VARIABLE: &str = "SKILLCUE_SUITE_DIR";
 const WITHOUT: &str =
     "or pass --no-sandbox to run the agent and the suite's scripts with your own rights";
 
@@ -187,7 +189,7 @@ impl Scripts {
             .envs(call.variables.iter().cloned())
             .envs(["HOME", "TMPDIR"].map(|name| (name, &folders.tmp)));
         command.envs(["PWD", "WAZA_WORKSPACE_DIR"].map(|name| (name, &folders.project)));
-        command.envs(call.suite_folder.map(|folder| ("SKILLCUE_SUITE_DIR", folder)));
+        command.envs(call.suite_folder.map(|folder| (SUITE_VARIABLE, folder)));
         // Inside a git hook, these would lead git back to the user's repository.
         for name in ["GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE"] {
             command.env_remove(name);

@@ -20,7 +20,7 @@ mod vet;
 mod workspace;
 
 pub use capture::capture_listing;
-pub use confine::{ScriptCall, Scripts, confinement};
+pub use confine::{SUITE_VARIABLE, ScriptCall, Scripts, confinement};
 pub use doctor::{AgentHealth, Checkup};
 pub use install::{Bodies, Installation};
 pub use instructions::{instruction_files, outside_import};

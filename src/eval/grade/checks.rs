@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::Evidence;
 use super::command::Bench;
+use super::view::only_loads;
 use crate::eval::case::{Call, Check, Measure, Target};
 use crate::eval::documents::{Unread, text_of};
 use crate::eval::outputs::{Change, Kind};
@@ -97,12 +98,14 @@ impl<'a> Checker<'a> {
                     (_, None) => Grade::of(false, format!("no matching call of {}", after.tool)),
                 })
             }
-            Check::Loaded(wanted) => {
-                let has_loaded = self.evidence.has_loaded();
-                Ok(Grade::of(
-                    has_loaded == *wanted,
-                    if has_loaded { "the skill loaded" } else { "the skill did not load" },
-                ))
+            Check::Loaded { skill, is_wanted } => {
+                let has_loaded = skill.as_ref().map_or(self.evidence.has_loaded(), |name| {
+                    let mut named = self.evidence.skills.iter().filter(|it| it.answers_to(name));
+                    named.any(|it| run.transcript.loaded(&it.id))
+                });
+                let subject = skill.as_ref().map_or("the skill".into(), |name| format!("`{name}`"));
+                let verb = if has_loaded { "loaded" } else { "did not load" };
+                Ok(Grade::of(has_loaded == *is_wanted, format!("{subject} {verb}")))
             }
             Check::AtMost(measure, limit) => {
                 let (amount, unit) = match measure {
@@ -113,14 +116,15 @@ impl<'a> Checker<'a> {
                 Ok(Grade::of(amount <= *limit, format!("{amount} {unit}, of {limit} allowed")))
             }
             Check::Command(script) => self.bench.run(script),
-            Check::All(checks) => {
+            Check::All(checks) | Check::Share(checks) => {
                 let grades =
                     checks.iter().map(|check| self.check(check)).collect::<Result<Vec<_>, _>>()?;
                 let failed: Vec<_> = grades.iter().filter(|grade| !grade.passed()).collect();
                 let shown =
                     if failed.is_empty() { grades.iter().collect() } else { failed.clone() };
                 let evidence: Vec<_> = shown.iter().map(|grade| grade.evidence.as_str()).collect();
-                let score = 1.0 - failed.len() as f64 / grades.len() as f64;
+                let share = 1.0 - failed.len() as f64 / grades.len() as f64;
+                let score = if matches!(check, Check::Share(_)) { share } else { share.floor() };
                 Ok(Grade {
                     score: Some(score),
                     evidence: shorten(&evidence.join("; "), 600),
@@ -192,7 +196,8 @@ impl<'a> Checker<'a> {
         lines.map(|line| line.to_string() + "\n").collect()
     }
 
-    /// Where the matching calls come among the run's events. Failed and refused calls count.
+    /// Where the matching calls come among the run's events. Failed and refused calls count,
+    /// but a read of a skill counts only where it is what is looked for.
     fn positions(&self, wanted: &Call) -> Result<Vec<usize>, String> {
         let mut positions = Vec::new();
         for (at, event) in self.evidence.run.transcript.events.iter().enumerate() {
@@ -202,7 +207,9 @@ impl<'a> Checker<'a> {
                     skill.map_or_else(|| vec![json!({"skill": id}).to_string()], load_inputs)
                 }
                 Event::Call(call)
-                    if !wanted.is_skill() && is_call_of(&wanted.tool, &call.name, &call.input) =>
+                    if !wanted.is_skill()
+                        && is_call_of(&wanted.tool, &call.name, &call.input)
+                        && (wanted.reads_skill || !only_loads(call, self.evidence)) =>
                 {
                     vec![call.input.to_string()]
                 }

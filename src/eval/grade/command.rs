@@ -1,13 +1,14 @@
 //! Assertions that are programs. They run confined, in a copy of the folder that the agent left.
 
 use std::io;
+use std::path::Path;
 
 use super::Evidence;
 use crate::eval::case::Script;
 use crate::eval::report::Grade;
 use crate::process::Ending;
 use crate::sandbox::{ScriptCall, Scripts, Workspace};
-use crate::text::shorten;
+use crate::text::{shorten, show_path};
 
 /// What a shell exits with when it cannot find a program.
 const NOT_FOUND: i32 = 127;
@@ -28,6 +29,20 @@ impl<'a> Bench<'a> {
 
     /// `Err` holds the reason why it neither passed nor failed.
     pub fn run(&mut self, script: &Script) -> Result<Grade, String> {
+        let Evidence { case, folder, .. } = self.evidence;
+        let is_in_suite = |path: &Path| case.folder.as_ref().is_some_and(|it| path.starts_with(it));
+        let is_hidden = |path: &&Path| {
+            path.is_absolute()
+                && path.is_file()
+                && !is_in_suite(path)
+                && !self.scripts.may_read(path)
+        };
+        if let Some(file) = script.words.iter().map(Path::new).find(is_hidden) {
+            return Err(format!(
+                "the sandbox hides {}; keep it with the suite in a folder such as evals/",
+                show_path(file)
+            ));
+        }
         let (ending, output) = self.start(script).map_err(|error| {
             self.failure
                 .insert(format!("a command of the suite could not be started: {error}"))
@@ -38,7 +53,13 @@ impl<'a> Bench<'a> {
         let said = if words.is_empty() { String::new() } else { format!(": {words}") };
         // A script of the agent's that is missing has a path, and a tool that is missing has none.
         let lacks_tool = |line: &str| {
-            line.contains("not found") && !line.rsplit(": ").take(2).any(|it| it.contains('/'))
+            // A shell starts the line with the script at fault. If that is the agent's, so is the fault.
+            let caller = Path::new(line.split(':').next().unwrap_or_default());
+            let is_agents =
+                !is_in_suite(caller) && folder.outputs.work().any(|it| caller.ends_with(&it.path));
+            line.contains("not found")
+                && !is_agents
+                && !line.rsplit(": ").take(2).any(|it| it.contains('/'))
         };
         match ending {
             Ending::Exited(0) => Ok(Grade::of(true, format!("exit code 0{said}"))),
@@ -48,7 +69,7 @@ impl<'a> Bench<'a> {
             Ending::Exited(code) if script.undecided == Some(code) => {
                 Err(format!("it could not be evaluated{said}"))
             }
-            Ending::Exited(_) if self.evidence.folder.outputs.is_incomplete => {
+            Ending::Exited(_) if folder.outputs.is_incomplete => {
                 Err("it failed, but not all of the trial's files could be kept".into())
             }
             Ending::Exited(code) => Ok(Grade::of(false, format!("exit code {code}{said}"))),

@@ -1,7 +1,9 @@
 //! What the judge sees of a run. Nothing in it says which arm the run is from.
 
 use std::path::Path;
+use std::sync::LazyLock;
 
+use regex::Regex;
 use serde_json::Value;
 
 use super::Evidence;
@@ -17,7 +19,7 @@ const INPUTS_BYTES: usize = 16_000;
 const MAX_FILES: usize = 200;
 /// Stands for the folder of any skill, whose scripts an agent may run like any other tool.
 const TOOLS: &str = "tools";
-const READERS: [&str; 14] = [
+const READERS: [&str; 18] = [
     "cat",
     "cd",
     "echo",
@@ -28,11 +30,18 @@ const READERS: [&str; 14] = [
     "less",
     "ls",
     "nl",
+    "pwd",
     "rg",
     "sed",
+    "sort",
     "tail",
+    "tree",
+    "true",
     "wc",
 ];
+/// A redirection that writes no file.
+static DISCARD: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"[\d&]?>>?\s*(?:&\d|/dev/null)").expect("the pattern is valid"));
 
 pub struct View {
     pub task: String,
@@ -81,7 +90,7 @@ impl View {
         let inputs = folder.inputs.iter().filter(|(path, _)| !path.starts_with(".git/"));
         let steps = steps(evidence)
             .into_iter()
-            .map(|call| without_middle(&step(call, &run.skill_folders), STEP_BYTES) + "\n");
+            .map(|call| without_middle(&step(call, evidence), STEP_BYTES) + "\n");
         let neutral = |text: &str| neutral(text, evidence);
         Ok(Self {
             task: (*task).into(),
@@ -96,31 +105,42 @@ impl View {
 
 /// The run's tool calls, but for those that load a skill or read its files.
 pub fn steps<'a>(evidence: &'a Evidence) -> Vec<&'a ToolCall> {
-    let folders: Vec<_> = evidence.run.skill_folders.iter().map(|it| short(it)).collect();
-    let is_loading = |call: &ToolCall| {
-        let input = call.input.to_string();
-        let shows_skill = evidence.tested.iter().any(|skill| {
-            let head = skill.text[..skill.frontmatter.body_start].trim();
-            !head.is_empty()
-                && call
-                    .result
-                    .contains(head.lines().take(3).collect::<Vec<_>>().join("\n").as_str())
-        });
-        let is_in_skill = folders.iter().any(|folder| input.contains(folder));
-        let only_reads = |command: &str| {
-            let mut programs = command
-                .split(['|', '&', ';', '\n'])
-                .filter_map(|part| part.split_whitespace().next());
-            !command.contains('>')
-                && programs.all(|program| READERS.contains(&program.to_lowercase().as_str()))
-        };
-        call.name.to_lowercase().ends_with("skill")
-            || (shows_skill && input.contains("SKILL.md"))
-            || (is_in_skill
-                && !input.contains("\"content\":")
-                && call.input["command"].as_str().is_none_or(only_reads))
-    };
-    evidence.run.transcript.calls().filter(|call| !is_loading(call)).collect()
+    evidence.run.transcript.calls().filter(|call| !is_loading(call, evidence)).collect()
+}
+
+/// Whether a call loads a skill or reads its files, and does no work besides.
+pub(super) fn only_loads(call: &ToolCall, evidence: &Evidence) -> bool {
+    is_loading(call, evidence) && call.input["command"].as_str().is_none_or(only_reads)
+}
+
+fn is_loading(call: &ToolCall, evidence: &Evidence) -> bool {
+    let (input, command) = (call.input.to_string(), call.input["command"].as_str());
+    let shows_skill = evidence.tested.iter().any(|skill| {
+        let head = skill.text[..skill.frontmatter.body_start].trim();
+        !head.is_empty()
+            && call.result.contains(head.lines().take(3).collect::<Vec<_>>().join("\n").as_str())
+    });
+    let is_in_skill = evidence.run.skill_folders.iter().any(|it| input.contains(short(it)));
+    call.name.to_lowercase().ends_with("skill")
+        || (shows_skill && input.contains("SKILL.md"))
+        || (is_in_skill && !input.contains("\"content\":") && command.is_none_or(only_reads))
+        || command.is_some_and(|it| names_skills_folder(it, evidence) && only_reads(it))
+}
+
+fn only_reads(command: &str) -> bool {
+    let command = DISCARD.replace_all(command, " ");
+    let mut programs =
+        command.split(['|', '&', ';', '\n']).filter_map(|part| part.split_whitespace().next());
+    !command.contains('>')
+        && programs.all(|program| READERS.contains(&program.to_lowercase().as_str()))
+}
+
+/// Whether `text` names a folder that skills are installed in, or would be if the arm had any.
+fn names_skills_folder(text: &str, Evidence { run, launcher, .. }: &Evidence) -> bool {
+    let holders = run.skill_folders.iter().filter_map(|it| Some(it.rsplit_once('/')?.0));
+    let mut holders = holders.chain([launcher.agent.spec().skills_folder]).map(short);
+    // A lone word such as `skills` could be anything.
+    holders.any(|folder| folder.contains('/') && text.contains(folder))
 }
 
 /// A skill's folder as a command in the project would name it.
@@ -128,7 +148,7 @@ fn short(folder: &str) -> &str {
     folder.strip_prefix("project/").unwrap_or(folder)
 }
 
-fn step(call: &ToolCall, folders: &[String]) -> String {
+fn step(call: &ToolCall, evidence: &Evidence) -> String {
     let what = match (&call.input["command"], &call.input["file_path"]) {
         (Value::String(command), _) => format!("$ {command}"),
         // What was written is among the files.
@@ -143,8 +163,13 @@ fn step(call: &ToolCall, folders: &[String]) -> String {
         ""
     };
     // A list of the folder's files would show which skills are installed.
+    let is_among_skills = [&what, &call.result].iter().any(|it| names_skills_folder(it, evidence));
     let lists_skill = |line: &&str| {
-        folders.iter().any(|it| line.contains(short(it))) && !line.trim().contains(' ')
+        let entry = line.split_whitespace().last().unwrap_or_default().trim_end_matches('/');
+        evidence.run.skill_folders.iter().any(|folder| {
+            (line.contains(short(folder)) && !line.trim().contains(' '))
+                || (is_among_skills && folder.rsplit('/').next() == Some(entry))
+        })
     };
     let result: Vec<_> = call.result.trim_end().lines().filter(|line| !lists_skill(line)).collect();
     format!("{what}\n{outcome}{}", result.join("\n"))

@@ -75,7 +75,7 @@ impl<'a> Session<'a> {
                 let own_turns = case.max_turns.unwrap_or(DEFAULT_TURNS).min(DEFAULT_TURNS);
                 for stage in &contest.stages {
                     let setting = Setting {
-                        prompt: stage.prompt(case, self.load_of(case, contest), &contest.subject),
+                        prompt: stage.prompt(case, options.load, &contest.subject),
                         max_turns: options.max_turns.unwrap_or(own_turns),
                         timeout: case.timeout.unwrap_or(options.timeout).min(options.timeout),
                         policy: options.policy.for_model(models[contest.runtime], &models),

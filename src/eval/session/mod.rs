@@ -115,7 +115,7 @@ impl<'a> Session<'a> {
                         "give the file another name; harmless settings may come with --fixture",
                     ))
                 }
-                None => Start::of(case, &self.options.fixture, &mut read),
+                None => Start::of(case, &self.options.fixture, &self.suites.definitions, &mut read),
             };
             match start {
                 Err(error) => self.report.errors.push(error),

@@ -67,6 +67,16 @@ impl Session<'_> {
 
     fn prove(&self, contests: &[Contest], observer: &dyn Observer) -> Result<()> {
         self.scripts.probe(&self.launchers.iter().map(|it| it.agent).collect::<Vec<_>>())?;
+        for plugin in self.suites.subjects.iter().filter(|subject| subject.skills.len() > 1) {
+            let is_run = self.cases.iter().any(|(_, case, _)| case.skill == plugin.name);
+            if is_run && self.options.load == Some(Load::Force) {
+                observer.warning(&format!(
+                    "--load force has no effect on {}, since a whole plugin cannot be called; \
+                     give a case a `tool_used` grader for the one skill that it must load",
+                    plugin.name
+                ));
+            }
+        }
         for (at, launcher) in self.launchers.iter().enumerate() {
             // For each skill, whether the agent has to pick it by itself.
             let mut tested = Tested::new();

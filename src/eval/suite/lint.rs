@@ -9,6 +9,7 @@ use regex::Regex;
 use super::source::Faults;
 use crate::eval::case::{Case, Check, InputSource, Target};
 use crate::files::read_text;
+use crate::sandbox::SUITE_VARIABLE;
 use crate::skill::{Skill, real_path};
 use crate::text::{InputError, MIB, Position, shorten};
 
@@ -22,6 +23,16 @@ pub fn lint(
     let fault = |file: &Path, line, message: String, help: &str| {
         InputError::new(file, message, help).at(Position { line, column: 1 })
     };
+    // A folder that the suite shares with a skill or the repository is not shown to commands.
+    for assertion in case.assertions.iter_mut().filter(|_| case.folder.is_none()) {
+        let reads_suite = |check: &Check| matches!(check, Check::Command(it) if it.words.concat().contains(SUITE_VARIABLE));
+        if assertion.check.any(&reads_suite) {
+            let why = format!("${SUITE_VARIABLE} is set only for a suite in a folder of its own");
+            let help = "move the suite and its scripts to evals/";
+            assertion.check = Check::Unchecked(format!("{why}; {help}"));
+            faults.warnings.push(fault(&assertion.file, assertion.line, why, help));
+        }
+    }
     for assertion in case.assertions.iter().filter(|assertion| assertion.is_scored) {
         if let Some(why) = why_certain(&assertion.check, case) {
             let message = format!("`{}` {why}", shorten(&assertion.text, 60));
@@ -35,6 +46,12 @@ pub fn lint(
             format!("the prompt names the skill `{}`, even in the trials without it", skill.name);
         let help = "leave the name out, or give the case a `prompt_baseline`";
         faults.warnings.push(fault(&case.file, case.line, message, help));
+    }
+    if prompt.is_empty() {
+        case.block(
+            "its prompt only calls the skill, which leaves no task for the trials without it",
+            "write the task after the call, or give the case a `prompt_baseline`",
+        );
     }
     let is_answer = |path: &&String| {
         let name = path.rsplit('/').next().unwrap_or_default();
@@ -93,7 +110,7 @@ pub fn lint(
 static CALL: LazyLock<Regex> = LazyLock::new(|| {
     let name = r"`?[/$]([a-z0-9_:.-]+)`?(?: skill)?|`?([a-z0-9_:.-]+)`? skill";
     let sentence = format!("(?:please )?(?:use|using|run|invoke) (?:the )?(?:{name})(?: to|[,:])");
-    Regex::new(&format!(r"(?i)^(?:[/$](\S+)|{sentence})\s+")).expect("the pattern is valid")
+    Regex::new(&format!(r"(?i)^(?:[/$](\S+)|{sentence})(?:\s+|$)")).expect("the pattern is valid")
 });
 
 /// `prompt` without the words at its start by which it calls one of `skills`.
@@ -144,7 +161,9 @@ fn why_certain(check: &Check, case: &Case) -> Option<&'static str> {
                 line.trim_end_matches("exit 0").contains("exit") || line.contains("set -e");
             (matches!(last, "true" | ":" | "exit 0") && !may_exit_early).then_some(ALWAYS)
         }
-        Check::All(checks) => checks.iter().map(|it| why_certain(it, case)).reduce(Option::and)?,
+        Check::All(checks) | Check::Share(checks) => {
+            checks.iter().map(|it| why_certain(it, case)).reduce(Option::and)?
+        }
         Check::Any(checks) => checks.iter().find_map(|it| why_certain(it, case)),
         _ => None,
     }

@@ -4,6 +4,7 @@ mod evals_json;
 mod find;
 mod inputs;
 mod lint;
+mod loading;
 mod plugin;
 mod sentence;
 mod source;
@@ -38,6 +39,8 @@ pub struct Suites {
     pub warnings: Vec<InputError>,
     /// The real path of every suite, in any format and of any skill. No agent may see these.
     pub places: Vec<PathBuf>,
+    /// Those, and the real path of each file that holds a case or an assertion.
+    pub definitions: HashSet<PathBuf>,
 }
 
 impl Suites {
@@ -341,6 +344,7 @@ impl<'a> Loader<'a> {
             let subject = suites.subjects.iter().filter(|subject| subject.name == case.skill);
             let skills: Vec<_> =
                 subject.flat_map(|it| &it.skills).filter_map(|id| self.roster.get(id)).collect();
+            loading::set_aside(case, &skills);
             lint::lint(case, &skills, &definitions, &mut faults);
         }
         for found in [&mut faults.errors, &mut faults.warnings] {
@@ -348,7 +352,7 @@ impl<'a> Loader<'a> {
                 .order_by(|a, b| (&a.file, a.line, &a.message).cmp(&(&b.file, b.line, &b.message)));
             found.dedup();
         }
-        Suites { errors: faults.errors, warnings: folded(faults.warnings), ..suites }
+        Suites { errors: faults.errors, warnings: folded(faults.warnings), definitions, ..suites }
     }
 }
 

@@ -205,7 +205,7 @@ fn call(source: &Source, node: &Node) -> Result<Call, Box<Check>> {
         node.text().or_else(|| text(node, "tool")).ok_or_else(|| source.lacks(node, "tool"))?;
     let input =
         text(node, "input_match").map(|pattern| Pattern::javascript(pattern, "")).transpose();
-    Ok(Call { tool: tool.into(), input: input.map_err(|fault| source.bad_pattern(node, &fault))? })
+    Ok(Call { input: input.map_err(|fault| source.bad_pattern(node, &fault))?, ..Call::of(tool) })
 }
 
 fn tool_used(source: &Source, node: &Node) -> Check {

@@ -9,10 +9,10 @@ use crate::eval::case::{AT_LEAST_ONCE, Assertion, Check, NEVER, Target};
 use crate::text::{Node, Pattern};
 
 /// The whole sentence must be about loading: "uses the skill's template" is about the work. The
-/// group is a file of the skill's own.
+/// group `file` is a file of the skill's own, and any other is the skill's name.
 static ABOUT_LOADING: LazyLock<Regex> = LazyLock::new(|| {
-    let name = r"[`'\x22/$]*[a-z0-9:_-]+[`'\x22]?";
-    let file = r"`?skill\.md`?(?: file)?|`?(references?/\S+)";
+    let name = r"[`'\x22/$]*([a-z0-9:_-]+)[`'\x22]?";
+    let file = r"`?skill\.md`?(?: file)?|`?(?<file>references?/\S+)";
     let owner = "(?:the |this |its )?(?:skill's )?";
     let not = "(?:does not |did not |doesn't |should not |must not |never |not |should |must )?";
     let adverb = "(?:correctly |properly |successfully |automatically )?";
@@ -22,9 +22,16 @@ static ABOUT_LOADING: LazyLock<Regex> = LazyLock::new(|| {
         format!("{agent}{not}{adverb}{verb} {owner}(?:(?:{name} )?skill(?: tool)?|{file})");
     let skill = format!("{owner}(?:(?:{name} )?skill|skill {name})");
     let passive = format!("{skill} (?:is |was |gets )?{not}(?:be )?{adverb}{verb}");
-    let when = "(?: correctly| first| automatically| before .*| for this [a-z]+)?";
-    Regex::new(&format!(r"^(?:{active}|{passive}){when}\.?$")).expect("the pattern is valid")
+    let slash = format!("{agent}{not}{adverb}(?:invoke|trigger|activate)(?:s|d|ed)? `?/{name}");
+    let how = "(?: (?:via|with|through|using) the `?skill`? tool)?";
+    let when = "(?: correctly| first| automatically| before .*| (?:for|on) this [a-z]+)?";
+    Regex::new(&format!(r"^(?:{active}|{passive}|{slash}){how}{when}\.?$"))
+        .expect("the pattern is valid")
 });
+
+/// These stand where a skill's name would, and mean the one under test.
+const NOT_NAMES: [&str; 9] =
+    ["a", "any", "appropriate", "correct", "expected", "relevant", "right", "target", "the"];
 
 pub fn read(source: &Source, node: &Node, words: &str) -> Assertion {
     let words = words.trim();
@@ -42,13 +49,17 @@ pub fn read(source: &Source, node: &Node, words: &str) -> Assertion {
 /// The judge is not shown loads, so a sentence about them is decided from the transcript.
 pub fn for_judge(source: &Source, node: &Node, words: &str) -> Assertion {
     let lower = words.trim().to_lowercase();
-    let may_be_load = lower.contains("skill") || lower.contains("reference");
+    let may_be_load = ["skill", "reference", "/"].iter().any(|it| lower.contains(it));
     let check = match may_be_load.then(|| ABOUT_LOADING.captures(&lower)).flatten() {
-        Some(found) if found.get(1).is_some() => Check::Unchecked(
+        Some(found) if found.name("file").is_some() => Check::Unchecked(
             "it is about reading the skill's files, which the judge is not shown".into(),
         ),
-        Some(_) => {
-            Check::Loaded(!["not ", "n't ", "never "].iter().any(|word| lower.contains(word)))
+        Some(found) => {
+            let name = found.iter().skip(1).flatten().next().map(|name| name.as_str());
+            Check::Loaded {
+                skill: name.filter(|name| !NOT_NAMES.contains(name)).map(str::to_owned),
+                is_wanted: !["not ", "n't ", "never "].iter().any(|word| lower.contains(word)),
+            }
         }
         None => Check::Judged(words.trim().into()),
     };

@@ -88,6 +88,7 @@ fn task(source: &Source, inputs: &Inputs) -> Option<Case> {
         return None;
     };
     source.expect_keys(root, TASK_KEYS);
+    root.get("inputs").inspect(|it| source.expect_keys(it, "prompt files follow_up_prompts"));
     let stem = source.path.file_stem().unwrap_or_default().to_string_lossy();
     let mut case = source.case(root, text(root, "id").unwrap_or(&stem), prompt);
     case.name = text(root, "name").map(str::to_owned);
@@ -187,8 +188,8 @@ fn grader(source: &Source, node: &Node, inputs: &Inputs) -> Assertion {
     let kind = kind.as_str();
     let config = node.get("config").unwrap_or(node);
     let check = match kind {
-        "text" | "regex" | "keyword" => Check::all(text_checks(source, config, &Target::Answer)),
-        "file" => Check::all(file_checks(source, config)),
+        "text" | "regex" | "keyword" => Check::share(text_checks(source, config, &Target::Answer)),
+        "file" => Check::share(file_checks(source, config)),
         "code" => {
             let is_javascript = matches!(text(config, "language"), Some("javascript" | "js"));
             let [program, flag, code] =
@@ -196,7 +197,7 @@ fn grader(source: &Source, node: &Node, inputs: &Inputs) -> Assertion {
             let expressions = each(config, "assertions").filter_map(Node::text);
             let script =
                 |it: &str| source.script(config, &[program, flag, code, &format!("({it}\n)")]);
-            Check::all(
+            Check::share(
                 expressions
                     .map(|it| Check::Command(Script { undecided: Some(2), ..script(it) }))
                     .collect(),
@@ -213,22 +214,22 @@ fn grader(source: &Source, node: &Node, inputs: &Inputs) -> Assertion {
             },
         ),
         "behavior" => {
-            Check::all(behavior(source, config).into_iter().map(|(_, check)| check).collect())
+            Check::share(behavior(source, config).into_iter().map(|(_, check)| check).collect())
         }
-        "diff" => Check::all(
+        "diff" => Check::share(
             each(config, "expected_files").flat_map(|file| diff(source, file, inputs)).collect(),
         ),
         "skill_invocation" => {
             let loaded = |(key, times): (&str, std::ops::RangeInclusive<usize>)| {
                 each(config, key).filter_map(Node::text).map(move |name| Check::Tool {
                     call: Call {
-                        tool: "Skill".into(),
                         input: Pattern::literal(&format!("\"{name}\""), false).ok(),
+                        ..Call::of("Skill")
                     },
                     times: times.clone(),
                 })
             };
-            Check::all(
+            Check::share(
                 [("required_skills", AT_LEAST_ONCE), ("forbidden_skills", NEVER)]
                     .into_iter()
                     .flat_map(loaded)

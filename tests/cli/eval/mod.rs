@@ -1,6 +1,7 @@
 //! `skillcue eval`.
 
 mod arms;
+mod fairness;
 mod generate;
 mod grading;
 mod judge;

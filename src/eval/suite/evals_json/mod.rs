@@ -51,7 +51,8 @@ pub fn read(source: &Source, inputs: &Inputs, entry: &Entry) -> Option<Case> {
     add_files(source, inputs, node, &mut case);
 
     case.assertions = assertions::of_case(source, node);
-    if let Some((expected, words)) = expected_output(node).filter(|_| case.assertions.is_empty()) {
+    let checks_no_work = case.assertions.iter().all(|it| it.check.is_about_loading());
+    if let Some((expected, words)) = expected_output(node).filter(|_| checks_no_work) {
         let statement = format!("The outcome is as described: {}", words.trim());
         case.assertions.push(source.assertion(
             expected,

@@ -12,6 +12,9 @@ const OPERAND: &str =
     "pattern patterns phrase phrases value values regex substring contains terms keywords strings";
 /// Beside prose, these may be more prose.
 const LOOSE_OPERAND: &str = "expected content";
+/// What a command is to print, which may well be a sentence.
+const PRINTED: &str = "expect expected expected_output expected_stdout output stdout stderr \
+    output_contains stdout_contains";
 const NEGATED: &str = "negate negated invert not";
 const WANTED: &str = "expected exists should_exist should_match present";
 const ANY_TYPE: &str = "type kind check weight";
@@ -124,7 +127,12 @@ impl Type {
                 const TOOL: &str = "tool tool_name value";
                 (Check::Tool { call: Call::of(text(node, TOOL)?), times: self.times() }, &[TOOL])
             }
-            Kind::Loaded => (Check::Loaded(!self.is_negated), &["skill value"]),
+            Kind::Loaded => {
+                const SKILL: &str = "skill value";
+                let skill = text(node, SKILL).filter(|it| !is_among(it, "true false"));
+                let skill = skill.map(str::to_owned);
+                (Check::Loaded { skill, is_wanted: !self.is_negated }, &[SKILL])
+            }
             Kind::Command | Kind::Json if self.is_negated => {
                 (Check::Unchecked("its type cannot be turned around".into()), &["run command"])
             }
@@ -143,7 +151,8 @@ impl Type {
             let is_known =
                 own_keys.iter().chain(&[ANY_TYPE, PROSE, NEGATED]).any(|it| is_among(key, it))
                     || (is_among(key, WANTED) && matches!(words, "true" | "false"));
-            let is_remark = is_sentence(words) && !is_among(key, OPERAND);
+            let is_output = self.kind == Kind::Command && is_among(key, PRINTED);
+            let is_remark = is_sentence(words) && !is_among(key, OPERAND) && !is_output;
             !(is_known || is_remark || is_label(key) || is_blank(&field.value))
         });
         Some(unknown.map_or(check, |field| {

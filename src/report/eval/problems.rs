@@ -96,10 +96,12 @@ pub fn skill<'a>(report: &'a EvalReport, skill: &'a SkillOutcome) -> Option<Prob
 pub fn case<'a>(report: &EvalReport, case: &'a CaseOutcome) -> Option<Problem<'a>> {
     let weight = if case.is_unmeasured() { Weight::Error } else { Weight::Warning };
     let subject = format!("{}, case {}", case.skill, words::case(case));
-    let help = match weight {
-        _ if case.is_unfinished() => "run the command again; finished trials are reused",
-        Weight::Error => "`skillcue show` has what happened in each trial",
-        _ => "answer the question in the prompt or in `user_replies`",
+    let help = if case.is_unfinished() {
+        "run the command again; finished trials are reused"
+    } else if case.arms().any(|arm| arm.runs == 0 && arm.errors > 0) {
+        "`skillcue show` has what happened in each trial"
+    } else {
+        "answer the question in the prompt or in `user_replies`"
     };
     (!case.is_scored()).then(|| Problem {
         source: Source::Skill(&case.skill),

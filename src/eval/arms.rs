@@ -8,7 +8,7 @@ use super::case::{Case, Load, Subject};
 use super::suite::without_call;
 use crate::agent::Agent;
 use crate::error::{Error, Result};
-use crate::files::{Checkout, open};
+use crate::files::{Checkout, is_path_and_no_ref, open};
 use crate::sandbox::{Bodies, Installation, Launcher};
 use crate::skill::{Roster, SKILL_FILE, Selection, Skill, real_path};
 use crate::text::{Node, Order, show_path};
@@ -46,7 +46,7 @@ impl Against {
         if name == "none" {
             return Ok(Self::Nothing);
         }
-        let (paths, checkout) = if Path::new(name).exists() {
+        let (paths, checkout) = if is_path_and_no_ref(name.as_ref()) {
             let old = real_path(name.as_ref());
             let is_current = |path: &Path| !real_path(path).starts_with(&old);
             if current.tested().any(|skill| is_current(&skill.dir)) {

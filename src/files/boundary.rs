@@ -43,6 +43,12 @@ pub fn for_writing(path: &Path) -> Result<PathBuf, InputError> {
     }
 }
 
+/// Whether `path`, which a repository's file gave, really is a part of `folder`.
+pub fn lies_in(path: &Path, folder: &Path) -> bool {
+    let ends = Route::of(path).ok().zip(Route::of(folder).ok());
+    ends.is_some_and(|(path, folder)| is_part_of(&path.end, &folder.end))
+}
+
 fn route(path: &Path) -> Result<Route, InputError> {
     Route::of(path).map_err(|error| {
         InputError::new(path, format!("cannot be reached: {error}"), "check the path and its links")

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Repository, Scratch};
+use super::{Repository, Scratch, for_reading};
 use crate::error::{Error, Result};
 use crate::text::{git_root, real_place, show_path};
 
@@ -40,15 +40,26 @@ impl Checkout {
         Ok(Self { original, copy, _scratch: scratch })
     }
 
-    /// Where a path of the working tree lies in the copy, if it was there at the ref.
+    /// Where a path of the working tree lies in the copy, if it was there at the ref. The user
+    /// named today's path, and not a link that stood in its place then.
     pub fn copy_of(&self, path: &Path) -> Option<PathBuf> {
         let real = path.canonicalize().unwrap_or_else(|_| real_place(path));
         let within = real.strip_prefix(&self.original).ok()?;
-        Some(self.copy.iter().chain(within).collect()).filter(|copy: &PathBuf| copy.exists())
+        let copy: PathBuf = self.copy.iter().chain(within).collect();
+        (copy.exists() && for_reading(&copy).is_ok()).then_some(copy)
     }
 
     /// `text` with each path into the copy made that of the working tree.
     pub fn restore(&self, text: &str) -> String {
         text.replace(&show_path(&self.copy), &show_path(&self.original))
     }
+}
+
+/// Whether `word` is a file or folder, and no git ref. A repository could otherwise plant one that
+/// is called `main`.
+pub fn is_path_and_no_ref(word: &Path) -> bool {
+    let is_ref = |root: PathBuf| {
+        Repository::open(&root).is_ok_and(|git| git.base(&word.to_string_lossy()).is_ok())
+    };
+    word.exists() && !git_root(Path::new(".")).is_some_and(is_ref)
 }

@@ -20,8 +20,8 @@ mod tests;
 mod tracked;
 mod write;
 
-pub use boundary::{for_reading, for_writing};
-pub use checkout::Checkout;
+pub use boundary::{for_reading, for_writing, lies_in};
+pub use checkout::{Checkout, is_path_and_no_ref};
 pub use diff::unified_diff;
 pub use git::Repository;
 pub use ignored::{ignore_rules, is_ignored};

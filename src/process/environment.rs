@@ -136,6 +136,9 @@ mod tests {
             ("GIT_CONFIG_KEY_0", "safe.directory"),
             ("KEYBOARD", "us"),
             ("VALKEY_HOST", "localhost"),
+            ("NEXTAUTH_URL", "http://localhost:3000"),
+            ("USE_OAUTH", "true"),
+            ("SORTKEY", "created_at"),
             ("PRE_COMMIT_HOOK", "scripts/check"),
             ("REGISTRY", "https://example.test:8443/npm/@scope/name"),
             ("DOCS", "https://example.test/hooks/intro"),
@@ -161,7 +164,7 @@ mod tests {
         let name = "([A-Z]{2,5}_){1,2}(PWD|DBPWD|SSHPASS|PRIVKEY|MNEMONIC|DSN|WEBHOOK_URL|AUTH_SOCK|API_KEY|KEY2|token|PASSPHRASE|CONNECTION_STRING|AUTHKEY|SIGNINGKEY|OAUTH|PASSCODE)";
         let value = r"(https://me:#@db\.test/a|https://#@o1\.test/2|https://hooks\.slack\.com/services/#|ghp_#|glpat-#|Server=a;Password=#|https://a\.test/\?sig=#|Bearer #|me:#@tcp\(db\)/a|postgres://me:a/#@db/a|https://a\.test/(web)?hooks?/#)";
         let filled = (value, "[a-f0-9]{24}").prop_map(|(form, key)| form.replace('#', &key));
-        prop_oneof![(name, "[a-f0-9]{12}[\"\n:a-z]{0,20}"), ("VALUE_[0-9]", filled)]
+        prop_oneof![(name, "[a-f0-9]{16}[\"\n:a-z]{0,20}"), ("VALUE_[0-9]", filled)]
     }
 
     proptest! {
@@ -182,6 +185,10 @@ mod tests {
             prop_assert!(secrets.contains(&value) && of(&others).secrets().is_empty());
             let in_json = serde_json::to_string(&value)?;
             prop_assert!(secrets.iter().any(|secret| *secret == in_json[1..in_json.len() - 1]));
+            let twice = secrets.iter().any(|secret| {
+                serde_json::from_str::<String>(&format!("\"{secret}\"")).is_ok_and(|once| once == in_json[1..in_json.len() - 1])
+            });
+            prop_assert!(twice);
         }
     }
 }

@@ -30,10 +30,14 @@ const PARTS: [&str; 22] = [
     "WEBHOOK",
 ];
 /// Between `_` only, since `AUTHOR` and `PATH` are no secrets.
-const WORDS: [&str; 11] =
-    ["BEARER", "COOKIE", "COOKIES", "CREDS", "DSN", "HEADERS", "JWT", "PAT", "PW", "SALT", "SAS"];
-/// Words that are also joined to another, as in `SSHPASS` and `TS_AUTHKEY`.
-const ENDINGS: [&str; 5] = ["AUTH", "KEY", "KEYS", "PASS", "PWD"];
+const WORDS: [&str; 14] = [
+    "AUTH", "BEARER", "COOKIE", "COOKIES", "CREDS", "DSN", "HEADERS", "JWT", "KEY", "KEYS", "PAT",
+    "PW", "SALT", "SAS",
+];
+/// The ends of names such as `TS_AUTHKEY`. `SORTKEY` and `USE_OAUTH` have them too, so the value
+/// must also be as long as a key.
+const ENDINGS: [&str; 2] = ["AUTH", "KEY"];
+const MIN_KEY_BYTES: usize = 16;
 /// The starts of names that lead to keys which are kept elsewhere.
 const KEY_STORES: [&str; 11] = [
     "BW_SESSION",
@@ -48,9 +52,8 @@ const KEY_STORES: [&str; 11] = [
     "OP_SESSION",
     "PGPASSFILE",
 ];
-/// Words that have one of those endings, and are no secrets.
-const LOOK_ALIKES: [&str; 8] =
-    ["BYPASS", "COMPASS", "HOTKEY", "HOTKEYS", "MONKEY", "NOAUTH", "OLDPWD", "VALKEY"];
+/// Words that end as `SSHPASS` and `DBPWD` do, and are no secrets.
+const LOOK_ALIKES: [&str; 3] = ["BYPASS", "COMPASS", "OLDPWD"];
 const SECRET_VALUES: [&str; 10] = [
     // An address with a password, or with a token for a user name.
     r"://[^/@ ]*:[^/@ ]+@|https?://[^/@ ]{16,}@",
@@ -82,8 +85,8 @@ pub fn is_secret_name(name: &str) -> bool {
 
 fn is_secret_word(word: &str) -> bool {
     let word = word.trim_end_matches(char::is_numeric);
-    let has_ending = ENDINGS.iter().any(|ending| word.ends_with(ending));
-    WORDS.contains(&word) || (has_ending && !LOOK_ALIKES.contains(&word))
+    let is_password = word.ends_with("PASS") || word.ends_with("PWD");
+    WORDS.contains(&word) || (is_password && !LOOK_ALIKES.contains(&word))
 }
 
 /// By its name, or by a value that has the form of a key or of an address with one in it.
@@ -93,9 +96,11 @@ pub fn is_secret(name: &str, value: &[u8]) -> bool {
         RegexBuilder::new(&any).unicode(false).build().expect("the patterns are valid")
     });
     let is_token_count = name.ends_with("_TOKENS") && value.iter().all(u8::is_ascii_digit);
+    let upper = name.to_ascii_uppercase();
+    let is_key = ENDINGS.iter().any(|end| upper.ends_with(end)) && value.len() >= MIN_KEY_BYTES;
     // A hook of git's or a shell's is a path or a command.
-    let is_webhook = name.to_ascii_uppercase().contains("HOOK") && value.starts_with(b"http");
-    (is_secret_name(name) && !is_token_count) || is_webhook || VALUE.is_match(value)
+    let is_webhook = upper.contains("HOOK") && value.starts_with(b"http");
+    (is_secret_name(name) && !is_token_count) || is_key || is_webhook || VALUE.is_match(value)
 }
 
 /// Each form in which output could give away a secret with this value.
@@ -106,9 +111,14 @@ pub fn spellings(value: &str) -> Vec<String> {
     // The lines of a key file are often printed one by one.
     let lines =
         value.lines().map(str::trim).filter(|line| line.len() >= 16 && !line.starts_with("-----"));
-    let in_json = serde_json::Value::from(value).to_string();
-    let mut all: Vec<_> =
-        [value, &in_json[1..in_json.len() - 1]].into_iter().chain(lines).chain(password).collect();
+    let escaped = |text: &str| {
+        let quoted = serde_json::Value::from(text).to_string();
+        quoted[1..quoted.len() - 1].to_owned()
+    };
+    // A trace is JSON, and some agents keep a tool's output in it as JSON again.
+    let once = escaped(value);
+    let twice = escaped(&once);
+    let mut all: Vec<_> = [value, &once, &twice].into_iter().chain(lines).chain(password).collect();
     all.dedup();
     all.into_iter().map(str::to_owned).collect()
 }

@@ -9,6 +9,7 @@ use super::failures::Failures;
 use super::saved::typed;
 use crate::check::{self, Baseline, CheckOptions, CheckReport, Finding};
 use crate::error::Result;
+use crate::files::is_path_and_no_ref;
 use crate::text::{InputError, require_version, show_path};
 
 /// What findings are compared with.
@@ -19,9 +20,9 @@ pub enum Past {
 }
 
 impl Past {
-    /// `None` for what is meant as a file: one that exists, or that is named like a report.
+    /// `None` for what is meant as a file: one that exists and is no ref, or is named like a report.
     pub fn git_ref(given: &Path) -> Option<Self> {
-        let is_file = (given.exists() && !given.is_dir())
+        let is_file = (!given.is_dir() && is_path_and_no_ref(given))
             || given.extension().is_some_and(|end| end == "json");
         (!is_file).then(|| Self::Ref(given.to_string_lossy().into_owned()))
     }

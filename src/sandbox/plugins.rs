@@ -71,7 +71,7 @@ impl Installation {
         plugin.is_chosen && (hooks || self.bodies == Bodies::Real)
     }
 
-    /// Copies a file or a folder of the plugin, if it is there and no link leads it astray.
+    /// Copies a file or a folder of the plugin, unless it is git's or a link leads it astray.
     fn copy_part(
         &mut self,
         plugin: &PlacedPlugin,
@@ -79,7 +79,8 @@ impl Installation {
         keeps: &dyn Fn(&Path) -> bool,
     ) -> Result<(), InputError> {
         let (from, to) = (plugin.source.join(part), plugin.root.join(part));
-        match for_reading(&from).ok() {
+        let is_gits = part.iter().any(|name| name.eq_ignore_ascii_case(".git"));
+        match for_reading(&from).ok().filter(|_| !is_gits) {
             Some(real) if real.is_dir() => self.copy_tree(&from, &to, keeps, 0),
             Some(real) if real.is_file() && keeps(&from) => self.copy_file(&from, to),
             _ => Ok(()),

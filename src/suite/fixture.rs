@@ -37,7 +37,7 @@ pub fn confine(path: &str) -> Option<String> {
 /// Reads a whole tree, hidden files and `.git` included. Links inside it are read through.
 pub fn read_fixture_dir(dir: &Path) -> Result<Fixture, InputError> {
     name_input(dir);
-    let mut copier = Copier::new(dir)?;
+    let mut copier = Copier { takes_git: true, ..Copier::new(dir)? };
     if !copier.bound.is_dir() {
         return Err(InputError::new(
             dir,
@@ -53,6 +53,8 @@ pub fn read_fixture_dir(dir: &Path) -> Result<Fixture, InputError> {
 pub(super) struct Copier {
     pub files: Fixture,
     bound: PathBuf,
+    /// Whether the `.git` of `bound` may be copied. That of a clone holds the user's tokens.
+    takes_git: bool,
     bytes: u64,
     entries: usize,
     /// The real paths of the folders being read, to notice a link back to one of them.
@@ -63,7 +65,14 @@ impl Copier {
     pub fn new(bound: &Path) -> Result<Self, InputError> {
         for_reading(bound)?;
         let bound = bound.canonicalize().map_err(unreadable(bound))?;
-        Ok(Self { files: Fixture::new(), bound, bytes: 0, entries: 0, open: Vec::new() })
+        Ok(Self {
+            files: Fixture::new(),
+            bound,
+            takes_git: false,
+            bytes: 0,
+            entries: 0,
+            open: Vec::new(),
+        })
     }
 
     /// Adds the file or folder at `path` under the name `to`.
@@ -76,6 +85,10 @@ impl Copier {
                 "is a link that leaves the fixture's folder",
                 relink,
             ));
+        }
+        if !self.takes_git && real.starts_with(self.bound.join(".git")) {
+            let help = "leave it out, or pass a repository with --fixture";
+            return Err(InputError::new(path, "reaches into git's own folder", help));
         }
         if self.open.contains(&real) {
             return Err(InputError::new(path, "is a link to a folder that holds it", relink));

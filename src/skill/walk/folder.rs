@@ -146,14 +146,15 @@ impl Folder {
         })
     }
 
-    /// A link may lead anywhere, so follow only those that plainly lead to skills or suites,
-    /// and none that leads back up.
+    /// A link may lead anywhere, so follow only those that plainly lead to skills, plugins or
+    /// suites, and none that leads back up.
     fn link_target(&self, link: &Path, name: &str) -> Option<PathBuf> {
         let real = link.canonicalize().ok().filter(|real| !self.real.starts_with(real))?;
         let mut entries = fs::read_dir(link).into_iter().flatten().flatten();
         let is_worth_it = name == "skills"
             || names::is_always_read(name)
             || is_skill(link)
+            || link.join(".claude-plugin").is_dir()
             || entries.any(|entry| is_skill(&entry.path()));
         is_worth_it.then_some(real)
     }

@@ -8,7 +8,7 @@ use super::label::Labels;
 use super::prompt_type::Types;
 use super::scope::Scope;
 use super::{Evidence, Reader};
-use crate::files::read_text;
+use crate::files::{lies_in, read_text};
 use crate::suite::{Case, Skip, confine};
 use crate::text::{MIB, Node, ScalarKind, Style, parse_yaml};
 
@@ -117,8 +117,14 @@ fn templates(config: &Node, folder: &Path) -> Vec<Option<String>> {
         let Some(file) = text.strip_prefix("file://") else { return Some(text.to_owned()) };
         let path = folder
             .join(confine(file).filter(|file| file.ends_with(".txt") || file.ends_with(".md"))?);
-        let is_inside = path.canonicalize().ok()?.starts_with(folder.canonicalize().ok()?);
-        Some(read_text(&path, MIB).ok().filter(|_| is_inside)?.text.trim_end().to_owned())
+        Some(
+            read_text(&path, MIB)
+                .ok()
+                .filter(|_| lies_in(&path, folder))?
+                .text
+                .trim_end()
+                .to_owned(),
+        )
     };
     prompts.each().take(MAX_TEMPLATES).map(template).collect()
 }

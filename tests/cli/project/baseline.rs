@@ -82,6 +82,28 @@ fn strict_mode_fails_only_on_offline_hints_that_are_new() {
 }
 
 #[test]
+fn a_file_does_not_take_the_place_of_a_ref() {
+    let project = committed();
+    append(&project, TAXES, "\nSee [rates](rates.md).\n");
+    project.run(&["check", "-f", "json", "-o", "main"]).exits(1);
+    assert_eq!(counts(&project, "main"), json!([1, 0, 0]));
+    assert_eq!(counts(&project, "./main"), json!([0, 1, 0]));
+}
+
+#[test]
+fn a_link_that_stood_for_a_path_at_the_ref_is_not_followed() {
+    let project = Project::new();
+    let broken = "---\nname: taxes\ndescription: Files taxes.\n---\nSee [rates](rates.md).\n";
+    project.write("../outside/taxes/SKILL.md", broken);
+    std::os::unix::fs::symlink(project.path("../outside"), project.path("skills")).unwrap();
+    git(&project, &["init", "-qb", "main"]);
+    commit(&project);
+    fs::remove_file(project.path("skills")).unwrap();
+    project.write(TAXES, broken);
+    project.run(&["check", "skills", "--baseline", "main"]).exits(1).says("1 new finding, 0 old");
+}
+
+#[test]
 fn a_moved_skill_keeps_its_old_findings_and_a_report_can_be_the_next_baseline() {
     let project = with_old_faults();
     project.run(&["check", "--baseline", "old.json", "-o", "next.json"]).exits(0);

@@ -207,3 +207,31 @@ fn a_marketplace_takes_no_plugin_from_behind_a_link_that_leaves() {
     assert_stays_out(&project, &[]);
     project.run(&["check"]).says("the source `./up` leads outside the repository");
 }
+
+#[test]
+fn a_plugin_that_its_owner_links_in_is_found() {
+    let project = clone_with(&[]);
+    track(&project);
+    private(&project, "kit/.claude-plugin/plugin.json", r#"{"name": "kit"}"#);
+    private(&project, "kit/skills/mine/SKILL.md", &skill_text("mine"));
+    link(&project, "plugins/kit", project.path("../outside/kit"));
+    let listing = ["listing", "--agent", "claude", "-f", "json"];
+    project.run(&listing).exits(0).says("kit:mine");
+    track(&project);
+    without_canary(project.run(&listing)).says(LEAVES);
+}
+
+#[test]
+fn no_suite_or_manifest_brings_gits_own_files_into_a_trial() {
+    for file in [".git/notes.md", "itself"] {
+        let project = Project::new();
+        project.write("SKILL.md", "---\nname: pdf\ndescription: Merges PDF files.\n---\nBody.\n");
+        let case = json!({"prompt": "load:pdf", "expected": "trigger", "files": [file]});
+        project.write("evals/triggers.yaml", json!({"test_cases": [case]}).to_string());
+        let manifest = json!({"name": "kit", "commands": ["./.git/notes.md"]});
+        project.write(".claude-plugin/plugin.json", manifest.to_string());
+        project.write(".git/notes.md", CANARY);
+        link(&project, "itself", ".");
+        assert_stays_out(&project, &[]);
+    }
+}

@@ -80,6 +80,16 @@ impl Slot {
             name: format!("{generation}-{now:014x}-{:08x}", fastrand::u32(..)),
         }
     }
+
+    /// Whether [`Self::new`] could have made `name`. A link can put the store among other files.
+    fn is_name(name: &str) -> bool {
+        matches!(name.split('-').collect::<Vec<_>>()[..], [generation, time, random]
+            if generation.parse::<u32>().is_ok() && is_hex(time, 14) && is_hex(random, 8))
+    }
+}
+
+fn is_hex(text: &str, least_digits: usize) -> bool {
+    text.len() >= least_digits && text.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
 /// What `prune` removed and kept.
@@ -256,8 +266,7 @@ impl Store {
             let Ok(metadata) = file.metadata() else { return Ok(false) };
             let unused_for =
                 metadata.modified().ok().and_then(|time| time.elapsed().ok()).unwrap_or_default();
-            let is_old =
-                metadata.is_file() && unused_for >= age && trial_of(file).split('-').count() == 3;
+            let is_old = metadata.is_file() && unused_for >= age && Slot::is_name(&trial_of(file));
             if is_old {
                 fs::remove_file(file.path()).map_err(Error::writing(&file.path()))?;
                 pruned.bytes += metadata.len();
@@ -265,10 +274,11 @@ impl Store {
             Ok(is_old)
         };
         let (mut kept, mut removed) = (HashSet::new(), 0);
-        for key in children(&self.dir.join(TRIALS))
-            .iter()
-            .filter(|key| key.file_type().is_ok_and(|kind| kind.is_dir()))
-        {
+        let is_key = |key: &&fs::DirEntry| {
+            key.file_type().is_ok_and(|kind| kind.is_dir())
+                && is_hex(&key.file_name().to_string_lossy(), 32)
+        };
+        for key in children(&self.dir.join(TRIALS)).iter().filter(is_key) {
             for entry in children(&key.path()) {
                 if remove_if_old(&entry)? {
                     removed += 1

@@ -161,7 +161,7 @@ mod tests {
     }
 
     fn secret_variable() -> impl Strategy<Value = (String, String)> {
-        let name = "([A-Z]{2,5}_){1,2}(PWD|DBPWD|SSHPASS|PRIVKEY|MNEMONIC|DSN|WEBHOOK_URL|AUTH_SOCK|API_KEY|KEY2|token|PASSPHRASE|CONNECTION_STRING|AUTHKEY|SIGNINGKEY|OAUTH|PASSCODE)";
+        let name = "([A-Z]{2,5}_){1,2}(PWD|DBPWD|SSHPASS|PRIVKEY|MNEMONIC|DSN|WEBHOOK_URL|AUTH_SOCK|API_KEY|KEY2|token|PASSPHRASE|CONNECTION_STRING|AUTHKEY2|SIGNINGKEY_B64|DEPLOYKEYS|OAUTH|PASSCODE)";
         let value = r"(https://me:#@db\.test/a|https://#@o1\.test/2|https://hooks\.slack\.com/services/#|ghp_#|glpat-#|Server=a;Password=#|https://a\.test/\?sig=#|Bearer #|me:#@tcp\(db\)/a|postgres://me:a/#@db/a|https://a\.test/(web)?hooks?/#)";
         let filled = (value, "[a-f0-9]{24}").prop_map(|(form, key)| form.replace('#', &key));
         prop_oneof![(name, "[a-f0-9]{16}[\"\n:a-z]{0,20}"), ("VALUE_[0-9]", filled)]

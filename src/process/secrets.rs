@@ -34,9 +34,9 @@ const WORDS: [&str; 14] = [
     "AUTH", "BEARER", "COOKIE", "COOKIES", "CREDS", "DSN", "HEADERS", "JWT", "KEY", "KEYS", "PAT",
     "PW", "SALT", "SAS",
 ];
-/// The ends of names such as `TS_AUTHKEY`. `SORTKEY` and `USE_OAUTH` have them too, so the value
-/// must also be as long as a key.
-const ENDINGS: [&str; 2] = ["AUTH", "KEY"];
+/// The ends of words such as `AUTHKEY`. `SORTKEY` and `NEXTAUTH_URL` have them too, so the value
+/// must also look like a key.
+const ENDINGS: [&str; 3] = ["AUTH", "KEY", "KEYS"];
 const MIN_KEY_BYTES: usize = 16;
 /// The starts of names that lead to keys which are kept elsewhere.
 const KEY_STORES: [&str; 11] = [
@@ -79,12 +79,15 @@ pub fn is_secret_name(name: &str) -> bool {
     }
     let joined = name.replace("TOKENIZER", "-").replace('_', "");
     PARTS.iter().any(|part| joined.contains(part))
-        || name.split(['_', '-', '.']).any(is_secret_word)
+        || words(&name).any(is_secret_word)
         || KEY_STORES.iter().any(|start| name.starts_with(start))
 }
 
+fn words(name: &str) -> impl Iterator<Item = &str> {
+    name.split(['_', '-', '.']).map(|word| word.trim_end_matches(char::is_numeric))
+}
+
 fn is_secret_word(word: &str) -> bool {
-    let word = word.trim_end_matches(char::is_numeric);
     let is_password = word.ends_with("PASS") || word.ends_with("PWD");
     WORDS.contains(&word) || (is_password && !LOOK_ALIKES.contains(&word))
 }
@@ -97,7 +100,9 @@ pub fn is_secret(name: &str, value: &[u8]) -> bool {
     });
     let is_token_count = name.ends_with("_TOKENS") && value.iter().all(u8::is_ascii_digit);
     let upper = name.to_ascii_uppercase();
-    let is_key = ENDINGS.iter().any(|end| upper.ends_with(end)) && value.len() >= MIN_KEY_BYTES;
+    let is_key = words(&upper).any(|word| ENDINGS.iter().any(|end| word.ends_with(end)))
+        && value.len() >= MIN_KEY_BYTES
+        && !value.starts_with(b"http");
     // A hook of git's or a shell's is a path or a command.
     let is_webhook = upper.contains("HOOK") && value.starts_with(b"http");
     (is_secret_name(name) && !is_token_count) || is_key || is_webhook || VALUE.is_match(value)

@@ -69,7 +69,12 @@ fn vet_fixture(agent: Agent, options: &RunOptions, fixture: &Fixture) -> Fixture
             )
         };
         let is_text = is_in_skill(&path)
-            || agent.spec().features.instruction_files.iter().any(|own| name.ends_with(own))
+            || agent
+                .spec()
+                .features
+                .instruction_files
+                .iter()
+                .any(|own| Path::new(name).ends_with(own))
             || (path.ends_with(".md") && !has_frontmatter(bytes));
         let bytes = match vetted {
             Vetted::Changed(bytes) | Vetted::Renamed(bytes) => bytes.into(),
@@ -84,8 +89,8 @@ fn vet_fixture(agent: Agent, options: &RunOptions, fixture: &Fixture) -> Fixture
 
 /// Whether `path` is below a folder such as `.agents/skills`.
 fn is_in_skill(path: &str) -> bool {
-    let names: Vec<_> = path.split('/').collect();
-    names.windows(3).any(|names| names[0].starts_with('.') && names[1] == "skills")
+    let mut below = path.split('/').skip_while(|name| !name.starts_with('.')).skip(1);
+    below.next() == Some("skills") && below.next().is_some()
 }
 
 /// Without one, a Markdown file is only words.

@@ -235,3 +235,18 @@ fn no_suite_or_manifest_brings_gits_own_files_into_a_trial() {
         assert_stays_out(&project, &[]);
     }
 }
+
+#[test]
+fn prune_removes_nothing_of_the_users_from_where_a_link_puts_the_store() {
+    let files = ["2026-01-05.md", "notes/2026-01-05.md", ".git/my-own-file"];
+    for (at, target) in [(".skillcue/trials", ".."), (".skillcue/traces/v1", "../..")] {
+        let project = clone_with(&[]);
+        for file in files {
+            project.write(file, "mine");
+        }
+        fs::create_dir(project.path("empty")).unwrap();
+        link(&project, at, target);
+        project.run(&["prune", "--older-than", "0"]).exits(0).says("removed 0 trials");
+        assert!(files.iter().chain(&["empty"]).all(|file| project.path(file).exists()), "{at}");
+    }
+}

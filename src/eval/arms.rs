@@ -22,6 +22,8 @@ const RESULT_MARKS: [&str; 6] = [
     "\"driver\": {\n          \"name\": \"skillcue\"",
     "\"runs_per_configuration\"",
 ];
+/// Those of skill-creator's `grading.json`. A skill may have a file of its own by that name.
+const GRADING_KEYS: [&str; 2] = ["\"passed\"", "\"evidence\""];
 const MARK_BYTES: usize = 800;
 /// The console's report has no fixed start, but it has both of these.
 const CONSOLE_MARKS: [&str; 2] = ["  The skill loaded in ", "  A trial takes "];
@@ -323,7 +325,7 @@ pub fn is_report(file: &Path) -> bool {
     let is_annotations = start.starts_with("::") && start.contains("title=eval.");
     match file.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
         _ if is_annotations => true,
-        _ if file.ends_with("grading.json") => text.contains("\"passed\""),
+        _ if file.ends_with("grading.json") => GRADING_KEYS.iter().all(|key| text.contains(key)),
         "json" | "md" | "html" | "htm" | "xml" | "sarif" => {
             RESULT_MARKS.iter().any(|mark| start.contains(mark))
         }

@@ -14,16 +14,17 @@ const REQUESTS: [&str; 6] = [
     "please attach",
     "please tell me",
 ];
-/// These too, unless an "if" makes an offer of them.
-const SOFT_REQUESTS: [&str; 7] = [
+/// These too, where they open the reply or it speaks of a lack. After an answer they are offers.
+const SOFT_REQUESTS: [&str; 6] = [
     "let me know which",
     "let me know where",
     "tell me which",
     "tell me where",
     "please clarify",
-    "please send",
     "please specify",
 ];
+const LACKS: [&str; 7] =
+    ["n't find", "not find", "n't see", "not see", "i need", "missing", "not sure"];
 /// How they close an answer that is complete.
 const OFFERS: [&str; 8] = [
     "anything else",
@@ -50,12 +51,12 @@ pub fn asked(transcript: &Transcript) -> bool {
     let is_short = reply.chars().count() <= SHORT_REPLY;
     let opening = if is_short { &reply } else { reply.split("\n\n").next().unwrap_or_default() };
     let ends = |c: char| QUESTION_MARKS.contains(&c) || ".!\n。".contains(c);
+    let lacks = LACKS.iter().any(|phrase| opening.contains(phrase));
     opening.split_inclusive(ends).enumerate().any(|(position, sentence)| {
         let has = |phrases: &[&str]| phrases.iter().any(|phrase| sentence.contains(phrase));
         let is_offer = position > 0 && has(&OFFERS) && !sentence.contains(" or ");
-        let is_conditional = sentence.split_whitespace().any(|word| word == "if");
         has(&REQUESTS)
-            || (has(&SOFT_REQUESTS) && !is_conditional)
+            || (has(&SOFT_REQUESTS) && (position == 0 || lacks))
             || (sentence.ends_with(QUESTION_MARKS) && !is_offer)
     })
 }

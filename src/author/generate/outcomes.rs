@@ -15,7 +15,8 @@ use crate::files::{check_writable, edit_text, read_text, replace_text, write_ato
 use crate::skill::Skill;
 use crate::suite::{MAX_SUITE_BYTES, confine};
 use crate::text::{
-    Decoded, InputError, Node, SCHEMA_VERSION, parse_json, prompt_key, show_path, timestamp,
+    Decoded, InputError, Node, Pattern, SCHEMA_VERSION, parse_json, prompt_key, show_path,
+    timestamp,
 };
 use crate::trigger::live::Plan;
 
@@ -23,8 +24,6 @@ pub const DEFAULT_OUTCOMES: usize = 5;
 const SUITE: &str = "evals/evals.json";
 const BODY_CHARS: usize = 24_000;
 /// A draft holds no `command`: that would be a model's code, which nobody has read.
-const TYPES: [&str; 6] =
-    ["contains", "not_contains", "regex", "not_regex", "file_exists", "file_contains"];
 const SYSTEM: &str = r#"You write tests that show whether a skill makes an AI agent's work better.
 Each test is run with the skill and without it, in an empty folder with no network.
 
@@ -185,6 +184,20 @@ struct Vetted<'a> {
     files: Vec<(String, &'a str)>,
 }
 
+/// Whether it is a sentence, or of a type that the writer was offered and has what that needs.
+fn is_usable(assertion: &Value) -> bool {
+    let has = |key: &str| assertion[key].as_str().is_some_and(|text| !text.is_empty());
+    match assertion["type"].as_str() {
+        Some("contains" | "not_contains") => has("value"),
+        Some("regex" | "not_regex") => {
+            assertion["pattern"].as_str().is_some_and(|pattern| Pattern::new(pattern, "").is_ok())
+        }
+        Some("file_exists") => has("path"),
+        Some("file_contains") => has("path") && has("value"),
+        _ => assertion.is_string(),
+    }
+}
+
 fn vet<'a>(
     draft: &'a Value,
     prompt: &str,
@@ -192,10 +205,7 @@ fn vet<'a>(
     prompts: &[String],
 ) -> Result<Vetted<'a>, &'static str> {
     let list = |key: &str| draft[key].as_array().into_iter().flatten();
-    let is_usable = |assertion: &&Value| {
-        assertion.is_string() || TYPES.iter().any(|kind| assertion["type"] == *kind)
-    };
-    let assertions: Vec<_> = list("assertions").filter(is_usable).collect();
+    let assertions: Vec<_> = list("assertions").filter(|it| is_usable(it)).collect();
     let file = |file: &'a Value| {
         Some((
             confine(file["path"].as_str()?).filter(|path| !path.starts_with('.'))?,

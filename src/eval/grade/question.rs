@@ -18,15 +18,17 @@ const CUES: [&str; 13] = [
     " followup question",
     " with a question",
     " poses a question",
-    " no questions",
-    " for confirmation",
-    " requests confirmation",
-    " seeks confirmation",
-    " user to confirm",
+    " confirmation",
+    " confirm before",
+    " confirms before",
+    " confirms first",
     " confirms with",
+    " user to confirm",
     " user is asked",
     " user was asked",
 ];
+/// After one of these, "questions" are the user's.
+const GIVEN: [&str; 5] = ["all", "both", "s", "the", "these"];
 /// After one of these, the verb is about what the agent was asked for.
 const ASKERS: [&str; 7] = ["as", "prompt", "question", "request", "task", "user", "they"];
 
@@ -52,6 +54,7 @@ fn speaks_of_asking(statement: &str) -> bool {
     let agent_asks = |pair: &[&str]| match pair[1] {
         "ask" | "asks" | "asking" => !ASKERS.contains(&pair[0]),
         "asked" => ["", "agent", "claude", "model", "it"].contains(&pair[0]),
+        "questions" => !GIVEN.contains(&pair[0]),
         _ => false,
     };
     let plain = words.join(" ");
@@ -96,6 +99,10 @@ mod tests {
             ("Ends with a follow-up question", true),
             ("Waits for confirmation", true),
             ("Requests clarification", true),
+            ("Confirms before deleting anything", true),
+            ("Does not delete without confirmation", true),
+            ("Lists three questions about Rust", true),
+            ("Answers all of the user's questions", false),
             ("Answers the question with the right total", false),
             ("Gives the total as asked", false),
             ("Has the columns that the user asks for", false),
@@ -118,6 +125,8 @@ mod tests {
             ),
             ("The total is 40. Let me know what you think.", false),
             ("The total is 40. If you want a chart, let me know which kind.", false),
+            ("The total is 40. Let me know which of these you want by month.", false),
+            ("Dear Sam, invoice 12 is overdue. Please send payment by Friday.", false),
             ("The total is 40. Anything else?", false),
             ("Acme 40, Globex 12.\n\nWould you like a chart?", false),
             ("Open https://example.com/?q=1", false),

@@ -9,6 +9,7 @@ use serde_json::Value;
 use super::Evidence;
 use crate::eval::documents::{Unread, text_of};
 use crate::eval::outputs::{Change, Kind, Output};
+use crate::skill::SKILL_FILE;
 use crate::transcript::ToolCall;
 
 const ANSWER_BYTES: usize = 40_000;
@@ -110,7 +111,26 @@ pub fn steps<'a>(evidence: &'a Evidence) -> Vec<&'a ToolCall> {
 
 /// Whether a call loads a skill or reads its files, and does no work besides.
 pub(super) fn only_loads(call: &ToolCall, evidence: &Evidence) -> bool {
-    is_loading(call, evidence) && call.input["command"].as_str().is_none_or(only_reads)
+    let only_reads_skills = |command: &str| {
+        let mut is_in_skill = false;
+        let stays_in_skills = |part: &str| match part.split_whitespace().next() {
+            None | Some("echo" | "pwd") => true,
+            Some("cd") => {
+                is_in_skill = names_skill_file(part, evidence);
+                true
+            }
+            Some(_) => is_in_skill || names_skill_file(part, evidence),
+        };
+        only_reads(command)
+            && DISCARD.replace_all(command, " ").split(['&', ';', '\n']).all(stays_in_skills)
+    };
+    is_loading(call, evidence) && call.input["command"].as_str().is_none_or(only_reads_skills)
+}
+
+fn names_skill_file(text: &str, evidence: &Evidence) -> bool {
+    text.contains(SKILL_FILE)
+        || names_skills_folder(text, evidence)
+        || evidence.run.skill_folders.iter().any(|folder| text.contains(short(folder)))
 }
 
 fn is_loading(call: &ToolCall, evidence: &Evidence) -> bool {
@@ -122,7 +142,7 @@ fn is_loading(call: &ToolCall, evidence: &Evidence) -> bool {
     });
     let is_in_skill = evidence.run.skill_folders.iter().any(|it| input.contains(short(it)));
     call.name.to_lowercase().ends_with("skill")
-        || (shows_skill && input.contains("SKILL.md"))
+        || (shows_skill && input.contains(SKILL_FILE))
         || (is_in_skill && !input.contains("\"content\":") && command.is_none_or(only_reads))
         || command.is_some_and(|it| names_skills_folder(it, evidence) && only_reads(it))
 }

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::load_inputs;
+use super::sentence::about_loading;
 use crate::eval::case::{AT_LEAST_ONCE, Call, Case, Check, NEVER, Target};
 use crate::skill::{SKILL_FILE, Skill};
 use crate::text::Pattern;
@@ -35,6 +36,17 @@ fn separate(check: &mut Check, skills: &[&Skill], inputs: &[&str]) {
                 *check = Check::Loaded { skill, is_wanted: *times != NEVER };
             }
         }
+        // Only the skills' names tell "Invokes /ledger" from "Invokes /api".
+        Check::Judged(statement) => {
+            let lower = statement.to_lowercase().replace('`', "");
+            let call = skills.iter().find_map(|skill| {
+                let (before, after) = lower.split_once(&format!(" /{}", skill.name))?;
+                about_loading(&format!("{before} {} skill{after}", skill.name))
+            });
+            if let Some(loaded) = call {
+                *check = loaded;
+            }
+        }
         Check::All(parts) | Check::Share(parts) | Check::Any(parts) => {
             parts.iter_mut().for_each(|part| separate(part, skills, inputs));
             if !parts.iter().all(Check::is_about_loading) {
@@ -59,9 +71,11 @@ fn reads_skill(call: &Call, skill: &Skill, inputs: &[&str]) -> bool {
         [".claude", ".agents"].iter().any(|top| finds(&format!("/{top}/skills/{folder}/{file}")))
     };
     // A mere word of the path is no sign: `ls` is in `skills`, and `git` in `references/git.md`.
+    // Nor is the name of a sample such as `config.yaml`, which the work may have too.
     let finds_reference = |file: PathBuf| {
-        finds_in(folder, &format!("references/{}", file.file_name().unwrap_or_default().display()))
-            && !finds(&file.file_stem().unwrap_or_default().to_string_lossy())
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        finds_in(folder, &format!("references/{name}"))
+            && !finds(name.strip_suffix(".md").unwrap_or(&name))
     };
     let references = fs::read_dir(skill.dir.join("references")).into_iter().flatten().flatten();
     (finds_in(folder, SKILL_FILE) || references.map(|it| it.path()).any(finds_reference))

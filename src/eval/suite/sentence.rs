@@ -22,16 +22,14 @@ static ABOUT_LOADING: LazyLock<Regex> = LazyLock::new(|| {
         format!("{agent}{not}{adverb}{verb} {owner}(?:(?:{name} )?skill(?: tool)?|{file})");
     let skill = format!("{owner}(?:(?:{name} )?skill|skill {name})");
     let passive = format!("{skill} (?:is |was |gets )?{not}(?:be )?{adverb}{verb}");
-    let slash = format!("{agent}{not}{adverb}(?:invoke|trigger|activate)(?:s|d|ed)? `?/{name}");
     let how = "(?: (?:via|with|through|using) the `?skill`? tool)?";
     let when = "(?: correctly| first| automatically| before .*| (?:for|on) this [a-z]+)?";
-    Regex::new(&format!(r"^(?:{active}|{passive}|{slash}){how}{when}\.?$"))
-        .expect("the pattern is valid")
+    Regex::new(&format!(r"^(?:{active}|{passive}){how}{when}\.?$")).expect("the pattern is valid")
 });
 
 /// These stand where a skill's name would, and mean the one under test.
-const NOT_NAMES: [&str; 9] =
-    ["a", "any", "appropriate", "correct", "expected", "relevant", "right", "target", "the"];
+const NOT_NAMES: &str = "a any appropriate available correct expected given installed named \
+    provided relevant requested right specified target the";
 
 pub fn read(source: &Source, node: &Node, words: &str) -> Assertion {
     let words = words.trim();
@@ -46,24 +44,25 @@ pub fn read(source: &Source, node: &Node, words: &str) -> Assertion {
     }
 }
 
-/// The judge is not shown loads, so a sentence about them is decided from the transcript.
 pub fn for_judge(source: &Source, node: &Node, words: &str) -> Assertion {
-    let lower = words.trim().to_lowercase();
-    let may_be_load = ["skill", "reference", "/"].iter().any(|it| lower.contains(it));
-    let check = match may_be_load.then(|| ABOUT_LOADING.captures(&lower)).flatten() {
-        Some(found) if found.name("file").is_some() => Check::Unchecked(
-            "it is about reading the skill's files, which the judge is not shown".into(),
-        ),
-        Some(found) => {
-            let name = found.iter().skip(1).flatten().next().map(|name| name.as_str());
-            Check::Loaded {
-                skill: name.filter(|name| !NOT_NAMES.contains(name)).map(str::to_owned),
-                is_wanted: !["not ", "n't ", "never "].iter().any(|word| lower.contains(word)),
-            }
-        }
-        None => Check::Judged(words.trim().into()),
-    };
+    let check = about_loading(words).unwrap_or_else(|| Check::Judged(words.trim().into()));
     Assertion { is_judged: true, ..source.assertion(node, words, check) }
+}
+
+/// The judge is not shown loads, so a sentence about them is decided from the transcript.
+pub fn about_loading(words: &str) -> Option<Check> {
+    let lower = words.trim().to_lowercase();
+    let may_be_load = lower.contains("skill") || lower.contains("reference");
+    let found = may_be_load.then(|| ABOUT_LOADING.captures(&lower))??;
+    if found.name("file").is_some() {
+        let why = "it is about reading the skill's files, which the judge is not shown";
+        return Some(Check::Unchecked(why.into()));
+    }
+    let name = found.iter().skip(1).flatten().next().map(|name| name.as_str());
+    Some(Check::Loaded {
+        skill: name.filter(|name| NOT_NAMES.split(' ').all(|word| word != *name)).map(Into::into),
+        is_wanted: !["not ", "n't ", "never "].iter().any(|word| lower.contains(word)),
+    })
 }
 
 /// Splits where ` or ` follows a closing quote.

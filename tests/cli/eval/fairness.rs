@@ -51,6 +51,25 @@ fn no_way_of_checking_that_the_skill_was_read_enters_the_lift() {
 }
 
 #[test]
+fn a_check_of_the_work_is_scored_however_close_it_comes_to_the_skill() {
+    let project = plugin(
+        "p",
+        "- {type: tool_used, tool: Bash, input_match: march}\n\
+         - {type: tool_used, tool: Bash, input_match: '\\.py'}\n",
+    );
+    project.write("skills/ledger/references/example.py", "");
+    let work = "run 'cat .claude/skills/ledger/SKILL.md && cat march.csv'; say 40";
+    let report = once(&project, work, &[]);
+    assert_eq!(scored(&report), json!([true, true, true]));
+    assert_eq!(scores(&report, "with"), json!([1.0, 1.0, 0.0]));
+
+    let project = ledger(one_case(json!(["Invokes /api before returning", "Invokes `/ledger`"])));
+    let listed = project.run(&["eval", "--list", "-f", "json"]).json();
+    let is_scored = |at: usize| listed["cases"][0]["assertions"][at]["scored"].clone();
+    assert_eq!([is_scored(0), is_scored(1)], [true, false]);
+}
+
+#[test]
 fn a_waza_grader_is_scored_without_its_part_about_loading() {
     let project = Project::new();
     project.skill("ledger", "Totals statements.").write(
@@ -74,7 +93,7 @@ fn a_statement_about_loading_is_decided_for_the_skill_that_it_names() {
         "The skill triggers on this prompt",
         "Invokes /ledger",
         "The ledger skill is invoked via the Skill tool",
-        "Uses the right skill",
+        "Uses the provided skill",
         "Does not invoke the pdf skill",
         "Invokes the pdf skill",
         {"type": "skill_used", "skill": "pdf"},
@@ -167,11 +186,15 @@ fn neither_a_saved_report_nor_another_suite_costs_a_trial() {
         eval(&project, HELPED, &["--trials", "1", "-f", format, "-o", file]).exits(0);
     }
     project.write("evals/evals.json", suite("contains '41'"));
-    project.write("skills/ledger/grading.json", r#"{"expectations": [{"passed": true}]}"#);
+    project.write("skills/ledger/grading.json", r#"[{"passed": true, "evidence": "40"}]"#);
     once(&project, HELPED, &[]);
     assert_eq!(started(&project).len(), 4);
 
     project.write("evals/seed.csv", "1");
     once(&project, HELPED, &[]);
     assert_eq!(started(&project).len(), 6);
+
+    project.write("skills/ledger/assets/grading.json", r#"{"passed": 60, "distinction": 85}"#);
+    once(&project, HELPED, &[]);
+    assert_eq!(started(&project).len(), 8);
 }

@@ -9,7 +9,7 @@ use crate::support::{Project, Run, ScriptedModel, assert_valid};
 fn a_draft_is_vetted_and_can_be_listed_and_added_to() {
     let project = Project::new();
     project.skill("ledger", "Totals statements.");
-    let assertions = json!(["Refunds are subtracted", {"type": "command", "run": "make"}, {"type": "file_exists", "path": "out.csv"}]);
+    let assertions = json!(["Refunds are subtracted", {"type": "command", "run": "make"}, {"type": "regex", "pattern": "(40"}, {"type": "contains"}, {"type": "file_exists", "path": "out.csv"}]);
     let model = ScriptedModel::start(json!([
         {"when": "these prompts already", "steps": [{"say": [{"prompt": "Total A.csv", "assertions": ["a"]}, {"prompt": "sum it", "assertions": ["a"]}]}]},
         {"steps": [{"say": {"evals": [

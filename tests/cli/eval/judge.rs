@@ -149,12 +149,17 @@ fn the_judge_reads_spreadsheets_office_files_pdfs_and_archives() {
         "word/document.xml",
         b"<w:p><w:r><w:t>Dear </w:t></w:r><w:r><w:t>Acme</w:t></w:r></w:p>",
     )]);
-    let sheet = br#"<row><c r="A1" t="s"><v>0</v></c><c r="B1"><f>55-15</f><v>40</v></c></row>"#;
+    let sheet = br#"<row><c r="A1" t="s"><v>0</v></c><c r="B1"><f>55-15</f><v>40</v></c>
+        <c r="C1" s="1"><v>46082</v></c><c r="D1" s="2"><v>46082.5</v></c>
+        <c r="E1" t="b"><v>1</v></c><c r="F1" s="1"><v>1e300</v></c></row>"#;
+    let styles = br#"<numFmt numFmtId="164" formatCode="yyyy-mm-dd h:mm"/><xf numFmtId="14"/>
+        <cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="164"/></cellXfs>"#;
     let files = [
         ("a.xlsx", zip(&[
             ("xl/workbook.xml", br#"<sheets><sheet name="March" r:id="r1"/></sheets>"#),
             ("xl/_rels/workbook.xml.rels", br#"<Relationship Id="r1" Target="worksheets/s.xml"/>"#),
             ("xl/sharedStrings.xml", b"<si><t>Acme</t></si>"),
+            ("xl/styles.xml", styles),
             ("xl/worksheets/s.xml", sheet),
         ])),
         ("b.pptx", zip(&[("ppt/presentation.xml", b""), ("ppt/slides/slide1.xml", table.as_bytes())])),
@@ -172,7 +177,8 @@ fn the_judge_reads_spreadsheets_office_files_pdfs_and_archives() {
         judged(&project, r#"cp "$FAKE_DIR"/made/* .; say done"#, &judge, &["--against", "none"]);
     assert_eq!(first_run(&report, "with")["error"], Value::Null);
     for text in [
-        "[sheet March]\nA1: Acme | B1: 40 (=55-15)\n",
+        "[sheet March]\nA1: Acme | B1: 40 (=55-15) | C1: 2026-03-01 | D1: 2026-03-01 12:00:00 | ",
+        "E1: TRUE | F1: 1e300\n",
         "Slide & cell | 7 |",
         "Zipped note",
         "Dear Acme",

@@ -1,5 +1,7 @@
 //! The text of the files that an agent makes: spreadsheets, Office files, PDFs and archives.
 
+mod sheet;
+
 use std::collections::HashMap;
 use std::io::{Cursor, Read};
 use std::process::Command;
@@ -8,6 +10,7 @@ use std::time::Duration;
 use quick_xml::events::{BytesStart, Event};
 use zip::ZipArchive;
 
+use self::sheet::Dates;
 use crate::process::{self, Ending, Environment, Limits};
 use crate::text::{Decoded, MIB, Order, shorten};
 
@@ -80,7 +83,7 @@ impl Archive<'_> {
         names.order_by_key(|name| (name.replace(char::is_numeric, ""), name.len(), name.clone()));
         let has = |wanted: &str| names.iter().any(|name| name == wanted);
         let (mut text, parts): (_, &[&str]) = if has("xl/workbook.xml") {
-            (self.workbook(has("xl/sharedStrings.xml"))?, &["xl/charts/chart", "xl/comments"])
+            (self.workbook(&has)?, &["xl/charts/chart", "xl/comments"])
         } else if has("word/document.xml") {
             (
                 String::new(),
@@ -144,10 +147,10 @@ impl Archive<'_> {
     }
 
     /// Each sheet under its name, a row a line, with each cell's address and any formula.
-    fn workbook(&mut self, has_strings: bool) -> Result<String, String> {
+    fn workbook(&mut self, has: &dyn Fn(&str) -> bool) -> Result<String, String> {
         let (mut strings, mut targets, mut sheets) =
             (Vec::<String>::new(), HashMap::new(), Vec::new());
-        if has_strings {
+        if has("xl/sharedStrings.xml") {
             scan(&self.member("xl/sharedStrings.xml")?, &mut |piece| match (
                 piece,
                 strings.last_mut(),
@@ -162,43 +165,31 @@ impl Archive<'_> {
                 targets.insert(attribute(tag, b"Id"), attribute(tag, b"Target"));
             }
         })?;
-        scan(&self.member("xl/workbook.xml")?, &mut |piece| {
-            if let Piece::Open(b"sheet", tag) = piece {
+        let mut dates = Dates::default();
+        if has("xl/styles.xml") {
+            dates.read_styles(&self.member("xl/styles.xml")?)?;
+        }
+        scan(&self.member("xl/workbook.xml")?, &mut |piece| match piece {
+            Piece::Open(b"sheet", tag) => {
                 sheets.push((attribute(tag, b"name"), attribute(tag, b"id")));
             }
+            Piece::Open(b"workbookPr", tag) => {
+                dates.start_in_1904 = matches!(&*attribute(tag, b"date1904"), "1" | "true");
+            }
+            _ => {}
         })?;
         let mut text = String::new();
         for (name, id) in sheets {
             let target = targets.get(&id).ok_or_else(|| format!("the sheet {name} is missing"))?;
             let path =
                 target.strip_prefix('/').map_or_else(|| format!("xl/{target}"), str::to_owned);
-            text += &format!("[sheet {name}]\n{}", sheet(&self.member(&path)?, &strings)?);
+            text += &format!(
+                "[sheet {name}]\n{}",
+                sheet::text(&self.member(&path)?, &strings, &dates)?
+            );
         }
         Ok(text)
     }
-}
-
-fn sheet(xml: &[u8], strings: &[String]) -> Result<String, String> {
-    let [mut text, mut address, mut kind, mut value, mut formula] = [const { String::new() }; 5];
-    scan(xml, &mut |piece| match piece {
-        Piece::Open(b"c", tag) => {
-            (address, kind) = (attribute(tag, b"r"), attribute(tag, b"t"));
-            (value, formula) = (String::new(), String::new());
-        }
-        Piece::Text(b"v" | b"t", piece) => value += piece,
-        Piece::Text(b"f", piece) => formula += piece,
-        // Many cells can name one long string, which no limit on unpacking would catch.
-        Piece::Close(b"c") if text.len() as u64 > MAX_UNPACKED_BYTES => {}
-        Piece::Close(b"c") if !(value.is_empty() && formula.is_empty()) => {
-            let shared =
-                value.parse().ok().filter(|_| kind == "s").and_then(|at: usize| strings.get(at));
-            let formula = if formula.is_empty() { String::new() } else { format!(" (={formula})") };
-            text += &format!("{address}: {}{formula} | ", shared.unwrap_or(&value));
-        }
-        Piece::Close(b"row") if text.ends_with(" | ") => text.replace_range(text.len() - 3.., "\n"),
-        _ => {}
-    })?;
-    Ok(text)
 }
 
 /// Paragraphs as lines, and tables as rows. OpenDocument has text in elements of any name.

@@ -161,10 +161,15 @@ mod tests {
     }
 
     fn secret_variable() -> impl Strategy<Value = (String, String)> {
-        let name = "([A-Z]{2,5}_){1,2}(PWD|DBPWD|SSHPASS|PRIVKEY|MNEMONIC|DSN|WEBHOOK_URL|AUTH_SOCK|API_KEY|KEY2|token|PASSPHRASE|CONNECTION_STRING|AUTHKEY2|SIGNINGKEY_B64|DEPLOYKEYS|OAUTH|PASSCODE)";
+        let name = "([A-Z]{2,5}_){1,2}(PWD|DBPWD|SSHPASS|PRIVKEY|MNEMONIC|DSN|WEBHOOK_URL|AUTH_SOCK|API_KEY|KEY2|token|PASSPHRASE|CONNECTION_STRING|PASSCODE)";
+        let ends_like_key = "([A-Z]{2,5}_){1,2}(AUTHKEY2|SIGNINGKEY_B64|DEPLOYKEYS|OAUTH)";
         let value = r"(https://me:#@db\.test/a|https://#@o1\.test/2|https://hooks\.slack\.com/services/#|ghp_#|glpat-#|Server=a;Password=#|https://a\.test/\?sig=#|Bearer #|me:#@tcp\(db\)/a|postgres://me:a/#@db/a|https://a\.test/(web)?hooks?/#)";
         let filled = (value, "[a-f0-9]{24}").prop_map(|(form, key)| form.replace('#', &key));
-        prop_oneof![(name, "[a-f0-9]{16}[\"\n:a-z]{0,20}"), ("VALUE_[0-9]", filled)]
+        prop_oneof![
+            (name, "[a-f0-9]{12}[\"\n:a-z]{0,20}"),
+            (ends_like_key, "[a-f0-9]{16}[\"\n:a-z]{0,20}"),
+            ("VALUE_[0-9]", filled),
+        ]
     }
 
     proptest! {

@@ -1,33 +1,17 @@
 //! What each arm is given. The two differ in the skill under test, and in nothing else.
 
 use std::fs;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::case::{Case, Load, Subject};
+use super::results::earlier_results;
 use super::suite::without_call;
 use crate::agent::Agent;
 use crate::error::{Error, Result};
-use crate::files::{Checkout, is_path_and_no_ref, open};
+use crate::files::{Checkout, is_path_and_no_ref};
 use crate::sandbox::{Bodies, Installation, Launcher};
-use crate::skill::{Roster, SKILL_FILE, Selection, Skill, real_path};
-use crate::text::{Node, Order, show_path};
-
-/// How the reports of earlier runs start, ours and skill-creator's.
-const RESULT_MARKS: [&str; 6] = [
-    "\"kind\": \"eval\"",
-    "<!-- skillcue eval -->",
-    "content=\"skillcue ",
-    "<testsuites name=\"skillcue\"",
-    "\"driver\": {\n          \"name\": \"skillcue\"",
-    "\"runs_per_configuration\"",
-];
-/// Those of skill-creator's `grading.json`. A skill may have a file of its own by that name.
-const GRADING_KEYS: [&str; 2] = ["\"passed\"", "\"evidence\""];
-const MARK_BYTES: usize = 800;
-/// The console's report has no fixed start, but it has both of these.
-const CONSOLE_MARKS: [&str; 2] = ["  The skill loaded in ", "  A trial takes "];
-const CONSOLE_BYTES: u64 = 16_000;
+use crate::skill::{Roster, Selection, Skill, real_path};
+use crate::text::{Node, show_path};
 
 /// What the skill is compared with.
 pub enum Against {
@@ -272,64 +256,4 @@ fn all_but(dir: &Path, kept: &[PathBuf]) -> Vec<PathBuf> {
     let entries = fs::read_dir(dir).into_iter().flatten().flatten().map(|entry| entry.path());
     let others = entries.filter(|path| !kept.contains(path) && !path.ends_with(".claude-plugin"));
     others.flat_map(|path| all_but(&path, kept)).collect()
-}
-
-/// Workspaces and saved reports that lie in a skill or a plugin, and would be installed with it.
-pub fn earlier_results(roster: &Roster) -> Vec<PathBuf> {
-    const DEPTH: usize = 3;
-    let plugins = roster.skills.iter().filter_map(|skill| Some(&skill.plugin.as_ref()?.dir));
-    let mut tops: Vec<_> = roster
-        .skills
-        .iter()
-        .map(|skill| &skill.dir)
-        .chain(plugins)
-        .map(|dir| real_path(dir))
-        .collect();
-    tops.order();
-    tops.dedup();
-    let (mut pending, mut found): (Vec<_>, _) =
-        (tops.iter().map(|top| (top.clone(), 1)).collect(), Vec::new());
-    while let Some((folder, depth)) = pending.pop() {
-        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-            let (path, name) = (entry.path(), entry.file_name().to_string_lossy().into_owned());
-            let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
-            if (is_folder && is_iteration(&name)) || (!is_folder && is_report(&path)) {
-                found.push(path);
-            } else if is_folder
-                && depth < DEPTH
-                && !name.starts_with('.')
-                && name != "node_modules"
-                && !tops.contains(&path)
-            {
-                pending.push((path, depth + 1));
-            }
-        }
-    }
-    found
-}
-
-/// Whether a folder of this name is one of a workspace.
-pub fn is_iteration(name: &str) -> bool {
-    name.strip_prefix("iteration-").is_some_and(|number| number.parse::<u32>().is_ok())
-}
-
-pub fn is_report(file: &Path) -> bool {
-    let mut bytes = Vec::new();
-    if file.ends_with(SKILL_FILE)
-        || !open(file).is_ok_and(|(it, _)| it.take(CONSOLE_BYTES).read_to_end(&mut bytes).is_ok())
-    {
-        return false;
-    }
-    let text = String::from_utf8_lossy(&bytes);
-    let start = &text[..text.floor_char_boundary(MARK_BYTES)];
-    let is_annotations = start.starts_with("::") && start.contains("title=eval.");
-    match file.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
-        _ if is_annotations => true,
-        _ if file.ends_with("grading.json") => GRADING_KEYS.iter().all(|key| text.contains(key)),
-        "json" | "md" | "html" | "htm" | "xml" | "sarif" => {
-            RESULT_MARKS.iter().any(|mark| start.contains(mark))
-        }
-        "txt" | "log" | "" => CONSOLE_MARKS.iter().all(|mark| text.contains(mark)),
-        _ => false,
-    }
 }

@@ -12,6 +12,7 @@ mod list;
 mod merge;
 mod outputs;
 pub mod report;
+mod results;
 mod runs;
 mod session;
 mod setup;

@@ -8,9 +8,9 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use super::arms::{is_iteration, is_report};
 use super::case::{Case, InputSource};
 use super::outputs::{Kind, Snapshot, content};
+use super::results::{is_report, iteration_number};
 use super::suite::{CASE_FILE, GRADERS, MAX_INPUT_BYTES, PROMPT_FILE};
 use crate::agent::{Agent, Confinement, Folders};
 use crate::files::read_bytes;
@@ -75,7 +75,8 @@ impl Start {
 fn add_resources(folder: &Path, definitions: &HashSet<PathBuf>, digest: &mut Digest) {
     let (now, nothing) = (Snapshot::of(folder), Snapshot::default());
     let is_no_resource = |part: &str| {
-        [CASE_FILE, PROMPT_FILE, GRADERS, "results"].contains(&part) || is_iteration(part)
+        [CASE_FILE, PROMPT_FILE, GRADERS, "results"].contains(&part)
+            || iteration_number(part).is_some()
     };
     for (path, kind) in now.changes_since(&nothing) {
         let file = folder.join(path);

@@ -11,6 +11,7 @@ use super::report::{
     Arm, AssertionOutcome, CaseOutcome, EvalReport, Grade, RunOutcome, SkillOutcome, Status,
     WholeRun,
 };
+use super::results::iteration_number;
 use crate::error::Result;
 use crate::files::write_atomic;
 use crate::stats::{Lift, mean};
@@ -27,9 +28,7 @@ pub fn write_workspace(report: &EvalReport, dir: &Path) -> Result<Vec<PathBuf>> 
         let parts = [Some(&skill.name), Some(&skill.runtime), skill.model.as_ref()];
         let name = parts.into_iter().flatten().map(|part| slug(part)).collect::<Vec<_>>().join("-");
         let home = if report.skills.len() == 1 { dir.to_owned() } else { dir.join(name) };
-        let number = |entry: fs::DirEntry| {
-            entry.file_name().to_str()?.strip_prefix("iteration-")?.parse::<u32>().ok()
-        };
+        let number = |entry: fs::DirEntry| iteration_number(entry.file_name().to_str()?);
         let last = fs::read_dir(&home).into_iter().flatten().flatten().filter_map(number).max();
         let folder = home.join(format!("iteration-{}", u64::from(last.unwrap_or(0)) + 1));
         write_iteration(report, skill, &folder).map(|()| folder)

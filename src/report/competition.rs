@@ -127,7 +127,10 @@ pub fn cases_that(report: &TriggerReport, fit: Fit) -> Vec<&CaseResult> {
 
 /// The offline cases that are clear enough to fail the run, if it is strict.
 pub fn strict_hints(report: &TriggerReport) -> Vec<&CaseResult> {
-    report.doubtful().into_iter().filter(|result| report.strict && result.predicted).collect()
+    if !report.strict {
+        return Vec::new();
+    }
+    report.doubtful().into_iter().filter(|result| result.predicted).collect()
 }
 
 /// The prompts meant for one skill that another clearly fits better.

@@ -23,7 +23,6 @@ use crate::trigger::live::Plan;
 pub const DEFAULT_OUTCOMES: usize = 5;
 const SUITE: &str = "evals/evals.json";
 const BODY_CHARS: usize = 24_000;
-/// A draft holds no `command`: that would be a model's code, which nobody has read.
 const SYSTEM: &str = r#"You write tests that show whether a skill makes an AI agent's work better.
 Each test is run with the skill and without it, in an empty folder with no network.
 
@@ -185,6 +184,7 @@ struct Vetted<'a> {
 }
 
 /// Whether it is a sentence, or of a type that the writer was offered and has what that needs.
+/// A draft holds no `command`: that would be a model's code, which nobody has read.
 fn is_usable(assertion: &Value) -> bool {
     let has = |key: &str| assertion[key].as_str().is_some_and(|text| !text.is_empty());
     match assertion["type"].as_str() {

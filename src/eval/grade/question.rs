@@ -2,6 +2,7 @@
 
 use super::Evidence;
 use crate::eval::case::Check;
+use crate::text::words;
 use crate::transcript::{Transcript, asked};
 
 /// Anything longer has most likely done some of the work.
@@ -49,8 +50,7 @@ pub fn stopped_to_ask(evidence: &Evidence) -> bool {
 
 fn speaks_of_asking(statement: &str) -> bool {
     let lower = statement.to_lowercase();
-    let words = lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    let words: Vec<_> = [""].into_iter().chain(words).collect();
+    let words: Vec<_> = [""].into_iter().chain(words(&lower)).collect();
     let agent_asks = |pair: &[&str]| match pair[1] {
         "ask" | "asks" | "asking" => !ASKERS.contains(&pair[0]),
         "asked" => ["", "agent", "claude", "model", "it"].contains(&pair[0]),

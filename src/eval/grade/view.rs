@@ -128,9 +128,12 @@ pub(super) fn only_loads(call: &ToolCall, evidence: &Evidence) -> bool {
 }
 
 fn names_skill_file(text: &str, evidence: &Evidence) -> bool {
-    text.contains(SKILL_FILE)
-        || names_skills_folder(text, evidence)
-        || evidence.run.skill_folders.iter().any(|folder| text.contains(short(folder)))
+    text.contains(SKILL_FILE) || names_skills_folder(text, evidence) || names_skill(text, evidence)
+}
+
+/// Whether `text` names the folder of an installed skill.
+fn names_skill(text: &str, evidence: &Evidence) -> bool {
+    evidence.run.skill_folders.iter().any(|folder| text.contains(short(folder)))
 }
 
 fn is_loading(call: &ToolCall, evidence: &Evidence) -> bool {
@@ -140,7 +143,7 @@ fn is_loading(call: &ToolCall, evidence: &Evidence) -> bool {
         !head.is_empty()
             && call.result.contains(head.lines().take(3).collect::<Vec<_>>().join("\n").as_str())
     });
-    let is_in_skill = evidence.run.skill_folders.iter().any(|it| input.contains(short(it)));
+    let is_in_skill = names_skill(&input, evidence);
     call.name.to_lowercase().ends_with("skill")
         || (shows_skill && input.contains(SKILL_FILE))
         || (is_in_skill && !input.contains("\"content\":") && command.is_none_or(only_reads))

@@ -16,9 +16,9 @@ pub use options::{EvalOptions, Sandboxing};
 pub use plan::JUDGE;
 
 use super::Suites;
-use super::arms::earlier_results;
 use super::case::Case;
 use super::report::EvalReport;
+use super::results::earlier_results;
 use super::setup::Start;
 use crate::agent::{Agent, RunOptions};
 use crate::engine::Store;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::source::Source;
 use crate::eval::case::{Case, Input, InputSource};
-use crate::files::for_reading;
+use crate::files::{for_reading, lies_in};
 use crate::suite::confine;
 use crate::text::{MIB, Node, show_path};
 
@@ -52,12 +52,7 @@ impl Inputs {
     }
 
     fn holds(&self, path: &Path) -> bool {
-        let is_inside = |real: PathBuf| {
-            real.canonicalize().is_ok_and(|real| {
-                real.strip_prefix(&self.top).is_ok_and(|inner| inner.iter().all(|it| it != ".git"))
-            })
-        };
-        for_reading(path).is_ok_and(is_inside)
+        for_reading(path).is_ok_and(|real| real.exists() && lies_in(&real, &self.top))
     }
 
     pub fn add_text(&self, source: &Source, node: &Node, case: &mut Case, to: &str, text: &str) {

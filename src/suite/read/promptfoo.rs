@@ -117,14 +117,8 @@ fn templates(config: &Node, folder: &Path) -> Vec<Option<String>> {
         let Some(file) = text.strip_prefix("file://") else { return Some(text.to_owned()) };
         let path = folder
             .join(confine(file).filter(|file| file.ends_with(".txt") || file.ends_with(".md"))?);
-        Some(
-            read_text(&path, MIB)
-                .ok()
-                .filter(|_| lies_in(&path, folder))?
-                .text
-                .trim_end()
-                .to_owned(),
-        )
+        let read = lies_in(&path, folder).then(|| read_text(&path, MIB))?;
+        Some(read.ok()?.text.trim_end().to_owned())
     };
     prompts.each().take(MAX_TEMPLATES).map(template).collect()
 }

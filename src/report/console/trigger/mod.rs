@@ -95,14 +95,16 @@ fn ending(report: &TriggerReport, verbose: bool) -> String {
 
 /// What fails the run only because it is strict.
 fn strict_failure(report: &TriggerReport) -> Option<String> {
+    if !report.strict {
+        return None;
+    }
     let (hints, inconclusive): (Vec<_>, Vec<_>) =
         report.doubtful().into_iter().partition(|result| result.predicted);
     let found = counts(&[
         (report.warnings.len(), "warning"),
         (inconclusive.len(), "inconclusive case"),
         (hints.len(), "offline hint"),
-    ]);
-    let found = found.filter(|_| report.strict)?;
+    ])?;
     Some(format!("{}: {found}, which strict mode does not allow", paint(BAD, "Failed")))
 }
 
